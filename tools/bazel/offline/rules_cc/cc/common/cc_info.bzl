@@ -1,0 +1,5 @@
+"""Forwards to the C++ provider that is built into Bazel."""
+
+load(":native.bzl", "NativeCcInfo")
+
+CcInfo = NativeCcInfo

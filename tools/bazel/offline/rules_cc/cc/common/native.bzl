@@ -1,0 +1,3 @@
+"""Renames the built-in provider, since no file can define a name in terms of itself."""
+
+NativeCcInfo = CcInfo

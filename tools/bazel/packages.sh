@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# Finds and installs the system packages in packages.txt. Part of setup.sh.
+
+has_program() { command -v "$1"; }
+has_header() { printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | g++ -E -x c++ -; }
+has_library() { [[ -e $1 && $1 == /* || $(g++ -print-file-name="$1") == /* ]]; }
+has_python() { /usr/bin/python3 -c "import $1"; }
+
+# A removed package leaves its .icd file behind, so the library that the file names must exist too.
+has_driver() {
+  local icd
+  for icd in {/etc/OpenCL/vendors,"${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"}/*"$1"*.icd; do
+    if [[ -f $icd ]] && has_library "$(<"$icd")"; then return 0; fi
+  done
+  return 1
+}
+
+package_table() { grep -v '^#' "$CLRIG_ROOT/tools/bazel/packages.txt"; }
+
+# Prints "PACKAGE (PROBE WHAT)" for each package of the given groups that is missing.
+missing_packages() {
+  local group package probe what
+  while read -r group package probe what; do
+    if [[ " $* " == *" $group "* ]] && ! "has_$probe" "$what" </dev/null &>/dev/null; then
+      echo "$package ($probe $what)"
+    fi
+  done < <(package_table)
+}
+
+apt_install() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=300)
+  local log=$CLRIG_SCRATCH/apt.log
+  if ((EUID != 0)); then apt=(sudo "${apt[@]}"); fi
+  local install=("${apt[@]}" install --no-install-recommends "$@")
+
+  say "installing with apt: $*"
+  "${install[@]}" </dev/null &>"$log" && return
+  # A new machine has no package lists, and an old one's name files that are gone. One unreachable
+  # source fails the update, though the packages may come from another.
+  say "updating apt's package lists"
+  "${apt[@]}" update </dev/null &>"$log" || true
+  "${install[@]}" </dev/null &>>"$log" || tail -n 20 "$log" >&2
+}
+
+# Makes sure that the packages of the given groups are there, or exits with a list of them.
+require_packages() {
+  local missing
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]} > 0)) || return 0
+
+  if has_program apt-get >/dev/null && { ((EUID == 0)) || has_program sudo >/dev/null; }; then
+    apt_install "${missing[@]%% *}"
+    mapfile -t missing < <(missing_packages "$@")
+    ((${#missing[@]} > 0)) || return 0
+  fi
+  die "install these Debian packages, or what stands for them on this system, and run this again:" \
+    "${missing[@]/#/  }"
+}
+
+# Prints "PACKAGE VERSION" for the installed packages that can change an output or a test's result.
+package_versions() {
+  local packages
+  mapfile -t packages < <(package_table | awk '$3 != "program" || $2 ~ /tidy/ { print $2 }')
+  dpkg-query --show --showformat='${db:Status-Status} ${binary:Package} ${Version}\n' \
+    "${packages[@]}" binutils libc6-dev 'libstdc++-*-dev' 2>/dev/null |
+    sed -n 's/^installed //p' || true
+}
+
+# Succeeds if a package that the file RECORD lists has since been upgraded or removed.
+packages_changed_since() {
+  [[ -s $1 ]] && grep -qvxFf <(package_versions) "$1"
+}
