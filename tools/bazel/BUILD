@@ -1,1 +1,11 @@
 exports_files(["clang_tidy.sh"])
+
+filegroup(
+    name = "setup",
+    srcs = [
+        "count_tests.py",
+        "packages.sh",
+        "setup.sh",
+    ],
+    visibility = ["//:__pkg__"],
+)

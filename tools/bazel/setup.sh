@@ -41,6 +41,11 @@ choose_bazel_flags() {
   if ! is_writable "${HOME:-/dev/null}/.cache/bazel"; then
     bazel_startup_flags+=("--output_user_root=$CLRIG_CACHE/output")
   fi
+  # Bazel 7 is the last that builds with no network, and the first that needs telling to.
+  (exec_bazel --version) &>"$BAZEL_LOG" || true
+  if grep -q '^bazel 7\.' "$BAZEL_LOG"; then
+    bazel_flags+=(--noenable_bzlmod)
+  fi
 }
 
 # Replaces the current subshell with Bazel. Its server outlives this script, and whoever reads from
@@ -52,6 +57,7 @@ exec_bazel() {
     if ((fd > 2)); then exec {fd}>&-; fi
   done
   cd "$CLRIG_ROOT" || exit
+  if [[ $1 == --version ]]; then exec bazel --version </dev/null; fi
   exec bazel "${bazel_startup_flags[@]}" "$1" "${bazel_flags[@]}" "${@:2}" </dev/null
 }
 
