@@ -1,0 +1,29 @@
+#include "clrig/runtime/transfer.h"
+
+namespace clrig {
+
+Transfer& Transfer::operator=(Transfer&& other) noexcept {
+  Transfer replaced(std::move(other));
+  std::swap(event_, replaced.event_);
+  std::swap(ended_, replaced.ended_);
+  return *this;
+}
+
+Transfer::~Transfer() {
+  if (internal::Quietly([this] { Wait(); }) || ended_) return;
+  // The wait itself failed, so the device may still be using the memory.
+  internal::Quietly([this] { event_.api().clFinish(event_.Info<CL_EVENT_COMMAND_QUEUE>()); });
+}
+
+void Transfer::Wait() {
+  if (!event_ || ended_) return;
+  try {
+    event_.Wait();
+    ended_ = true;
+  } catch (const Error& error) {
+    ended_ = error.code() == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    throw;
+  }
+}
+
+}  // namespace clrig

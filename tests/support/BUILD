@@ -1,0 +1,14 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
+
+package(default_visibility = ["//examples:__subpackages__", "//tests:__subpackages__"])
+
+clrig_library(
+    name = "pocl",
+    testonly = True,
+    srcs = ["pocl.cc"],
+    hdrs = ["pocl.h"],
+    deps = [
+        "//runtime",
+        "//tools/bazel/deps:pocl",
+    ],
+)
