@@ -83,7 +83,10 @@ class Mocker final : public CallableMocker<Result, Args...> {
     auto spec = std::make_unique<Spec>(
         kFallbackLocation, -1,
         typename Spec::ArgumentMatcherTuple(testing::A<ShownParameter<Args>>()...));
-    spec->WillByDefault([this](Args... args) { return (owner_.fallback().*member_)(args...); });
+    spec->WillByDefault([this](Args... args) {
+      const auto member = member_;  // Without the copy, g++ 12 warns under UBSan.
+      return (owner_.fallback().*member)(args...);
+    });
     specs.push_back(spec.release());  // The mocker deletes it.
   }
 
