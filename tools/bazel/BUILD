@@ -1,4 +1,7 @@
-exports_files(["clang_tidy.sh"])
+exports_files([
+    "clang_tidy.sh",
+    "without_aslr.sh",
+])
 
 filegroup(
     name = "setup",
