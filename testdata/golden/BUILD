@@ -1,0 +1,8 @@
+filegroup(
+    name = "golden",
+    srcs = glob(
+        ["**"],
+        exclude = ["BUILD"],
+    ),
+    visibility = ["//:__subpackages__"],
+)
