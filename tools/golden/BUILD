@@ -1,0 +1,64 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
+
+RUNNER = [
+    "internal/binary_runner",
+    "internal/launches",
+    "internal/programs",
+    "internal/queue_runner",
+]
+
+# Reading cases and comparing arrays, which need no device.
+clrig_library(
+    name = "cases",
+    srcs = glob(
+        ["internal/*.cc"],
+        exclude = [stem + ".cc" for stem in RUNNER],
+    ),
+    hdrs = glob(
+        ["internal/*.h"],
+        exclude = [stem + ".h" for stem in RUNNER],
+    ),
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//fakes/compare",
+        "//runtime:api",
+        "//tools/bazel/deps:fmt",
+        "//tools/bazel/deps:toml",
+    ],
+)
+
+clrig_library(
+    name = "runner",
+    srcs = [stem + ".cc" for stem in RUNNER],
+    hdrs = [stem + ".h" for stem in RUNNER],
+    deps = [
+        ":cases",
+        "//runtime",
+        "//tools/bazel/deps:fmt",
+    ],
+)
+
+clrig_library(
+    name = "golden",
+    srcs = [
+        "find_cases.cc",
+        "golden.cc",
+    ],
+    hdrs = ["golden.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":cases",
+        ":runner",
+        "//runtime",
+    ],
+)
+
+clrig_library(
+    name = "gtest",
+    hdrs = ["golden_tests.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":golden",
+        "//tools/bazel/deps:gtest",
+    ],
+)

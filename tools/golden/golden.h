@@ -1,0 +1,53 @@
+// Runs golden cases, as docs/golden.md describes them, on any table.
+//
+//   clrig::SystemApi api;
+//   for (const std::string& path : clrig::FindGoldenCases("testdata/golden")) {
+//     for (const clrig::GoldenProblem& problem : clrig::RunGoldenCase(api, path).problems) {
+//       std::cerr << path << ':' << problem.line << ": " << problem.message << '\n';
+//     }
+//   }
+
+#ifndef CLRIG_TOOLS_GOLDEN_GOLDEN_H_
+#define CLRIG_TOOLS_GOLDEN_GOLDEN_H_
+
+#include <string>
+#include <vector>
+
+#include "clrig/runtime/api.h"
+#include "clrig/runtime/platform.h"
+
+namespace clrig {
+
+struct GoldenOptions {
+  // A case runs on the first device that this finds.
+  DeviceConfig device{};
+};
+
+enum class GoldenOutcome {
+  kPassed,
+  kFailed,   // a value differs, the program does not build, or an OpenCL call fails
+  kInvalid,  // the case file, or a file that it names, has a mistake
+};
+
+struct GoldenProblem {
+  int line = 1;  // of the case file
+  std::string message{};
+};
+
+struct GoldenResult {
+  GoldenOutcome outcome = GoldenOutcome::kPassed;
+  std::vector<GoldenProblem> problems{};  // empty just when the case passed
+};
+
+// A file stands for itself, and a folder for each *.golden.toml below it, in sorted order. Never
+// empty: it throws a std::runtime_error that names the path and the cause instead.
+std::vector<std::string> FindGoldenCases(const std::string& path);
+
+// Runs the case in a context of its own. Whatever the outcome, its commands have ended and its
+// objects are released on return. Several threads may run cases at once.
+[[nodiscard]] GoldenResult RunGoldenCase(Api& api, const std::string& path,
+                                         const GoldenOptions& options = {});
+
+}  // namespace clrig
+
+#endif  // CLRIG_TOOLS_GOLDEN_GOLDEN_H_

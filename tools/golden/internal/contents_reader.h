@@ -1,0 +1,39 @@
+#ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CONTENTS_READER_H_
+#define CLRIG_TOOLS_GOLDEN_INTERNAL_CONTENTS_READER_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "clrig/tools/golden/internal/array.h"
+#include "clrig/tools/golden/internal/node.h"
+
+namespace clrig::internal::golden {
+
+// Reads the keys `data`, `fill` and `random`, which buffers, writes and expectations share. Throws
+// CaseError.
+class ContentsReader {
+ public:
+  // Paths are relative to the folder of `case_path`.
+  explicit ContentsReader(std::string case_path) : case_path_(std::move(case_path)) {}
+
+  // The contents that `table` gives, if any. With a `count`, they must have that many elements.
+  std::optional<Array> Read(const Node& table, ElementType type, std::optional<size_t> count);
+
+  // The value of a `data` key: a path or numbers.
+  Array ReadData(const Node& data, ElementType type, std::optional<size_t> count);
+
+  Array Zeros(const Node& blamed, ElementType type, size_t count);
+
+ private:
+  Array ReadNpyFile(const Node& path, ElementType type);
+  Array ReadInline(const Node& data, ElementType type);
+
+  std::string case_path_;
+  ArrayBudget budget_;
+};
+
+}  // namespace clrig::internal::golden
+
+#endif  // CLRIG_TOOLS_GOLDEN_INTERNAL_CONTENTS_READER_H_

@@ -1,0 +1,25 @@
+#ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_LAUNCHES_H_
+#define CLRIG_TOOLS_GOLDEN_INTERNAL_LAUNCHES_H_
+
+#include <vector>
+
+#include "clrig/runtime/kernel.h"
+#include "clrig/tools/golden/internal/binding.h"
+#include "clrig/tools/golden/internal/case.h"
+
+namespace clrig::internal::golden {
+
+// Steps that name one kernel share it, so its arguments must be set before each launch.
+struct Launch {
+  Kernel kernel;
+  std::vector<BoundArgument> arguments;
+};
+
+// One for each step of the case, and empty for a transfer. Throws CaseError if a step does not suit
+// `program`, and RunError if it does not suit `device`.
+std::vector<Launch> PrepareLaunches(const Case& golden, const Context& context,
+                                    const Device& device, const Program& program);
+
+}  // namespace clrig::internal::golden
+
+#endif  // CLRIG_TOOLS_GOLDEN_INTERNAL_LAUNCHES_H_

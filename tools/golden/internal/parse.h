@@ -1,0 +1,47 @@
+// The parts of the case parser. Each throws CaseError, and needs the parts before it.
+
+#ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_PARSE_H_
+#define CLRIG_TOOLS_GOLDEN_INTERNAL_PARSE_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clrig/tools/golden/internal/case.h"
+#include "clrig/tools/golden/internal/contents_reader.h"
+#include "clrig/tools/golden/internal/node.h"
+#include "clrig/tools/golden/internal/suggest.h"
+
+namespace clrig::internal::golden {
+
+std::vector<BufferSpec> ParseBuffers(const Node& buffers, ContentsReader& contents);
+
+KernelStep ParseKernelStep(const Node& step, const Case& so_far);
+std::vector<Step> ParseSteps(const Node& steps, const Case& so_far, ContentsReader& contents);
+
+// Keeps the file's order where it can.
+std::vector<size_t> OrderSteps(const Case& so_far);
+
+// Decides which buffers the runner uploads and copies back by itself.
+void ParseAutomaticTransfers(const Node& buffers, Case& so_far);
+
+std::vector<Expectation> ParseExpectations(const Node& expect, const Case& so_far,
+                                           ContentsReader& contents);
+
+ElementType ParseType(const Node& type);
+
+// The index of the item called `name`. `kind` is a word such as "buffer".
+template <typename Item>
+size_t IndexOf(const std::vector<Item>& items, std::string_view kind, const std::string& name,
+               const Node& blamed) {
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (items[i].name == name) return i;
+  }
+  blamed.Fail("unknown " + std::string(kind) + " \"" + name + "\"; " +
+              Suggest(name, NamesOf(items)));
+}
+
+}  // namespace clrig::internal::golden
+
+#endif  // CLRIG_TOOLS_GOLDEN_INTERNAL_PARSE_H_

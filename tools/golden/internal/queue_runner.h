@@ -1,0 +1,16 @@
+#ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_QUEUE_RUNNER_H_
+#define CLRIG_TOOLS_GOLDEN_INTERNAL_QUEUE_RUNNER_H_
+
+#include "clrig/runtime/platform.h"
+#include "clrig/tools/golden/internal/case.h"
+#include "clrig/tools/golden/internal/run.h"
+
+namespace clrig::internal::golden {
+
+// Runs a source case, with no order between its steps but what the case asks for. Throws CaseError,
+// RunError or Error.
+Results RunOnQueues(const Case& golden, Api& api, const DeviceConfig& config);
+
+}  // namespace clrig::internal::golden
+
+#endif  // CLRIG_TOOLS_GOLDEN_INTERNAL_QUEUE_RUNNER_H_
