@@ -1,0 +1,39 @@
+load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_library")
+
+clrig_library(
+    name = "command_line",
+    srcs = ["command_line.cc"],
+    hdrs = [
+        "command_line.h",
+        "verb.h",
+    ],
+    # CLI11 compiles several times faster unoptimised, and runs once.
+    copts = ["-O0"],
+    deps = ["//tools/bazel/deps:cli11"],
+)
+
+clrig_library(
+    name = "verbs",
+    srcs = glob(["*_verb.cc"]) + ["backend.cc"],
+    hdrs = [
+        "backend.h",
+        "verbs.h",
+    ],
+    deps = [
+        ":command_line",
+        "//runtime",
+        "//tools/bazel/deps:fmt",
+        "//tools/bazel/deps:pocl",
+        "//tools/golden",
+    ],
+)
+
+clrig_binary(
+    name = "clrig",
+    srcs = ["main.cc"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":command_line",
+        ":verbs",
+    ],
+)

@@ -1,0 +1,96 @@
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "clrig/tools/cli/backend.h"
+#include "clrig/tools/cli/verbs.h"
+#include "clrig/tools/golden/golden.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+// Keeps standard output in step with standard error, and complete if a kernel crashes the driver.
+void PrintNow(const std::string& text, std::FILE* stream = stdout) {
+  fmt::print(stream, "{}", text);
+  static_cast<void>(std::fflush(stream));
+}
+
+class GoldenVerb : public Verb {
+ public:
+  Usage Declare() override {
+    Usage usage{.name = "golden",
+                .summary = "Run kernels and compare their results with golden data",
+                .example = "clrig golden testdata/golden",
+                .options = backend_options_.Declare()};
+    usage.options.push_back({.name = "PATH",
+                             .help = "A case file, or a folder for each *.golden.toml below it",
+                             .target = &paths_,
+                             .required = true});
+    return usage;
+  }
+
+  int Run() override {
+    const std::vector<std::string> cases = FindCases();
+    if (cases.empty()) return kExitBadInput;
+    const Backend backend = backend_options_.Open();
+    PrintNow(backend.description + '\n');
+    for (const std::string& path : cases) RunCase(backend, path);
+
+    PrintNow(fmt::format("{} passed, {} failed, {} invalid\n", passed_, failed_, invalid_));
+    if (invalid_ != 0) return kExitBadInput;
+    return failed_ != 0 ? kExitFailed : kExitClean;
+  }
+
+ private:
+  std::vector<std::string> FindCases() {
+    std::vector<std::string> cases;
+    for (const std::string& path : paths_) {
+      try {
+        const std::vector<std::string> found = FindGoldenCases(path);
+        cases.insert(cases.end(), found.begin(), found.end());
+      } catch (const std::runtime_error& error) {
+        PrintNow(fmt::format("clrig: {}\n", error.what()), stderr);
+        ++invalid_;
+      }
+    }
+    return cases;
+  }
+
+  void RunCase(const Backend& backend, const std::string& path) {
+    PrintNow(path + " ... ");
+    const GoldenResult result = RunGoldenCase(*backend.api, path, {.device = backend.device});
+    switch (result.outcome) {
+      case GoldenOutcome::kPassed:
+        ++passed_;
+        PrintNow("ok\n");
+        break;
+      case GoldenOutcome::kFailed:
+        ++failed_;
+        PrintNow("FAILED\n");
+        break;
+      case GoldenOutcome::kInvalid:
+        ++invalid_;
+        PrintNow("INVALID\n");
+        break;
+    }
+    for (const GoldenProblem& problem : result.problems) {
+      PrintNow(fmt::format("{}:{}: {}\n", path, problem.line, problem.message),
+               result.outcome == GoldenOutcome::kInvalid ? stderr : stdout);
+    }
+  }
+
+  BackendOptions backend_options_;
+  std::vector<std::string> paths_;
+  size_t passed_ = 0;
+  size_t failed_ = 0;
+  size_t invalid_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Verb> MakeGoldenVerb() { return std::make_unique<GoldenVerb>(); }
+
+}  // namespace clrig::internal::cli

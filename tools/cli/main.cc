@@ -1,0 +1,21 @@
+#include <exception>
+#include <iostream>
+
+#include "clrig/tools/cli/command_line.h"
+#include "clrig/tools/cli/verbs.h"
+
+int main(int argc, char** argv) {
+  namespace cli = clrig::internal::cli;
+  try {
+    cli::Verbs verbs;
+    verbs.push_back(cli::MakeGoldenVerb());
+    cli::Verb* const verb = cli::ParseCommandLine(verbs, argc, argv);
+    return verb == nullptr ? cli::kExitClean : verb->Run();
+  } catch (const cli::UsageError& error) {
+    std::cerr << "clrig: " << error.what() << '\n';
+    return cli::kExitBadInput;
+  } catch (const std::exception& error) {
+    std::cerr << "clrig: " << error.what() << '\n';
+    return cli::kExitBroken;
+  }
+}

@@ -1,0 +1,16 @@
+// One function for each *_verb.cc.
+
+#ifndef CLRIG_TOOLS_CLI_VERBS_H_
+#define CLRIG_TOOLS_CLI_VERBS_H_
+
+#include <memory>
+
+#include "clrig/tools/cli/verb.h"
+
+namespace clrig::internal::cli {
+
+std::unique_ptr<Verb> MakeGoldenVerb();
+
+}  // namespace clrig::internal::cli
+
+#endif  // CLRIG_TOOLS_CLI_VERBS_H_
