@@ -1,0 +1,79 @@
+#include "fakes/icd/internal/scopes.h"
+
+#include <atomic>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "clrig/fakes/icd/internal/c_boundary.h"
+
+namespace clrig::internal::icd {
+namespace {
+
+struct Scope {
+  const void* identity;
+  Api* api;
+};
+
+struct Scopes {
+  std::mutex mutex;
+  std::vector<Scope> oldest_first;  // Guarded by mutex.
+};
+
+// Never destroyed, since a scope may be a global.
+Scopes& LiveScopes() {
+  static auto& scopes = *new Scopes;
+  return scopes;
+}
+
+constinit std::atomic<Api*> newest_table = nullptr;
+constinit std::atomic<bool> a_scope_has_ended = false;
+constinit std::atomic<bool> exiting = false;
+
+// The main thread's own objects are destroyed before every global. An atexit handler would come
+// after the globals that were made later than it.
+struct ExitWatch {
+  ~ExitWatch() { exiting = true; }
+};
+thread_local ExitWatch exit_watch;
+[[maybe_unused]] const ExitWatch* const main_thread_watch = &exit_watch;
+
+// These have no outputs, and nothing is left for them to do once their objects' table is gone.
+bool OnlyTidiesUp(std::string_view function) {
+  return function.starts_with("clRelease") || function == "clSVMFree" || function == "clFlush" ||
+         function == "clFinish";
+}
+
+}  // namespace
+
+void BeginScope(const void* scope, Api& api) {
+  Scopes& scopes = LiveScopes();
+  const std::scoped_lock lock(scopes.mutex);
+  scopes.oldest_first.push_back({.identity = scope, .api = &api});
+  newest_table = &api;
+}
+
+void EndScope(const void* scope) {
+  Scopes& scopes = LiveScopes();
+  const std::scoped_lock lock(scopes.mutex);
+  std::erase_if(scopes.oldest_first, [scope](const Scope& live) { return live.identity == scope; });
+  a_scope_has_ended = true;
+  newest_table = scopes.oldest_first.empty() ? nullptr : scopes.oldest_first.back().api;
+}
+
+Api* TableInScope() { return newest_table; }
+
+cl_int AnswerWithNoTable(const char* function) {
+  // No test can keep a scope around the destructors of a host's globals, or of opencl.hpp's.
+  if (exiting && a_scope_has_ended && OnlyTidiesUp(function)) return CL_SUCCESS;
+  return ReportFailure(
+      function, CL_INVALID_OPERATION,
+      a_scope_has_ended
+          ? "no table is in scope any more. Keep a clrig::ScopedApi alive until the code under "
+            "test has joined its threads and released its objects."
+          : "no table is in scope. This program links clrig's link seam in place of OpenCL: create "
+            "a clrig::ScopedApi before the call, as in `clrig::ScopedApi scope(api);`, or link "
+            "-lOpenCL to reach a real driver.");
+}
+
+}  // namespace clrig::internal::icd

@@ -1,0 +1,63 @@
+// The cl* symbols of the link seam.
+
+#include <string_view>
+
+#include "clrig/fakes/icd/internal/c_boundary.h"
+#include "clrig/runtime/forwarding_api.h"
+#include "fakes/icd/internal/scopes.h"
+
+namespace clrig::internal::icd {
+namespace {
+
+// Null unless the table has a member for this extension function.
+void* ExtensionSymbol(const char* function) {
+  if (function == nullptr) return nullptr;
+  const std::string_view wanted = function;
+#define CLRIG_FIND(Result, name, parameters, arguments) \
+  if (wanted == #name) return reinterpret_cast<void*>(&::name);
+  CLRIG_EXTENSION_ENTRY_POINTS(CLRIG_FIND)
+#undef CLRIG_FIND
+  // The core function under its older name.
+  if (wanted == "clGetKernelSubGroupInfoKHR") {
+    return reinterpret_cast<void*>(&::clGetKernelSubGroupInfo);
+  }
+  return nullptr;
+}
+
+// Like an ICD loader, hands out its own symbols for the extension functions that it knows. A
+// table's address would bypass its wrappers, and hosts keep addresses for longer than a scope.
+class Loader final : public ForwardingApi {
+ public:
+  using ForwardingApi::ForwardingApi;
+
+  void* clGetExtensionFunctionAddress(const char* func_name) override {
+    if (void* symbol = ExtensionSymbol(func_name)) return symbol;
+    return target().clGetExtensionFunctionAddress(func_name);
+  }
+
+  void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform,
+                                                 const char* func_name) override {
+    if (void* symbol = ExtensionSymbol(func_name)) return symbol;
+    return target().clGetExtensionFunctionAddressForPlatform(platform, func_name);
+  }
+};
+
+template <typename Result, typename... Args>
+auto Symbol(const char* function, Result (Api::*member)(Args...)) {
+  return [=](Args... args) -> Result {
+    Api* table = TableInScope();
+    if (table == nullptr) return ResultFor<Result>(AnswerWithNoTable(function), args...);
+    Loader loader(*table);
+    return CallFromC(loader, function, member, args...);
+  };
+}
+
+}  // namespace
+}  // namespace clrig::internal::icd
+
+#define CLRIG_DEFINE(Result, name, parameters, arguments)                    \
+  extern "C" [[gnu::visibility("default")]] Result name parameters {         \
+    return clrig::internal::icd::Symbol(#name, &clrig::Api::name) arguments; \
+  }
+CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
+#undef CLRIG_DEFINE
