@@ -81,6 +81,14 @@ auto ReturnInfo(const std::type_identity_t<T>& value) {
   static_assert(!std::is_same_v<T, bool>, "clrig: OpenCL's truth values are cl_bool");
   return ReturnInfoArray(std::vector<T>{value});
 }
+// Refuses a scalar with no type. CL_COMPLETE and CL_FALSE are 0, which would pass for a null text.
+template <int&... kNoExplicitType, typename T>
+  requires(std::is_scalar_v<T> && !std::is_same_v<T, const char*> && !std::is_same_v<T, char*>)
+auto ReturnInfo(T /*value*/) {
+  static_assert(!std::is_scalar_v<T>,
+                "clrig: a scalar needs its type, as in ReturnInfo<cl_int>(CL_COMPLETE)");
+  return ReturnInfo("");
+}
 
 // Answers CL_PROGRAM_BINARY_SIZES and CL_PROGRAM_BINARIES with one binary for each device.
 internal::mock::CallAction<internal::mock::GiveBinaries> ReturnBinaries(

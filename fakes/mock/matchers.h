@@ -44,6 +44,7 @@ auto RangeMatcher(bool null_means_zero, Size... sizes) {
 }  // namespace internal::mock
 
 // Any parameter by its name in <CL/cl.h>, with a value or a matcher: HasParam<"size">(Ge(64)).
+// A string is compared as text: HasParam<"kernel_name">("blur").
 template <internal::mock::Name kName, typename M>
 auto HasParam(M matcher) {
   return internal::mock::ParameterMatcher<kName, M>(std::move(matcher));

@@ -7,6 +7,7 @@
 #include <optional>
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -87,11 +88,22 @@ class ParameterMatcher {
     using C = Call<RawParameter<Args>...>;
     static_assert(kHas<C, kName>, "clrig: this call has no parameter of that name");
     using T = decltype(Get<kName>(std::declval<C>()));
-    const auto typed = testing::MatcherCast<T>(matcher_);
-    return CallMatcher<ReadParameter<kName, T>>(kName.text, testing::MatcherCast<const T&>(typed));
+    return CallMatcher<ReadParameter<kName, T>>(kName.text,
+                                                testing::MatcherCast<const T&>(Typed<T>()));
   }
 
  private:
+  template <typename T>
+  testing::Matcher<T> Typed() const {
+    // GoogleMock would compare the addresses of two C strings.
+    if constexpr (std::is_same_v<T, const char*> && !std::is_null_pointer_v<M> &&
+                  std::is_convertible_v<M, std::string_view>) {
+      return testing::StrEq(std::string(matcher_));
+    } else {
+      return testing::MatcherCast<T>(matcher_);
+    }
+  }
+
   M matcher_;
 };
 
