@@ -1,3 +1,4 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
 load("//tools/bazel:script.bzl", "clrig_script_test")
 
 clrig_script_test(
@@ -5,4 +6,17 @@ clrig_script_test(
     size = "small",
     src = "scripts_test.py",
     data = ["//:scripts"],
+)
+
+# The script `check` builds these with CMake. This target gives clang-tidy their flags.
+clrig_library(
+    name = "consumer",
+    testonly = True,
+    srcs = glob(["consumer/*.cc"]),
+    deps = [
+        "//fakes/icd:link_seam",
+        "//fakes/mock",
+        "//runtime",
+        "//tools/golden:gtest",
+    ],
 )

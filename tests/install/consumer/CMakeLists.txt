@@ -1,0 +1,31 @@
+# A project that uses an installed clrig. tests/install/check builds and runs it.
+cmake_minimum_required(VERSION 3.20)
+project(consumer CXX)
+
+option(WITH_TESTS "Build what needs GoogleTest" ON)
+add_compile_options(-Wall -Wextra -Werror)
+
+find_package(clrig REQUIRED)
+add_executable(host host.cc)
+target_link_libraries(host PRIVATE clrig::runtime)
+
+# The seam must win even where the loader comes first.
+add_executable(seam seam.cc)
+target_link_libraries(seam PRIVATE OpenCL clrig::link_seam)
+
+if(WITH_TESTS)
+  find_package(GTest REQUIRED)
+  add_executable(fakes_test fakes_test.cc)
+  target_link_libraries(fakes_test PRIVATE clrig::fakes GTest::gtest_main)
+  add_executable(golden_test golden_test.cc)
+  target_link_libraries(golden_test PRIVATE clrig::golden GTest::gtest_main)
+
+  # No public header may include one that was not installed.
+  set(include_folder "${clrig_DIR}/../../../include")
+  file(GLOB_RECURSE headers RELATIVE "${include_folder}" "${include_folder}/*.h")
+  list(FILTER headers EXCLUDE REGEX "/internal/")
+  list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
+  file(WRITE "${CMAKE_BINARY_DIR}/headers.cc" ${headers})
+  add_library(headers OBJECT "${CMAKE_BINARY_DIR}/headers.cc")
+  target_link_libraries(headers PRIVATE clrig::fakes clrig::golden)
+endif()
