@@ -1,0 +1,13 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
+
+clrig_library(
+    name = "profile",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        "//runtime:api",
+        "//tools/bazel/deps:json",
+        "//tools/bazel/deps:toml",
+    ],
+)

@@ -1,0 +1,83 @@
+#include "clrig/fakes/sim/profile/internal/profile_data.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "clrig/fakes/sim/profile/internal/parameters.h"
+#include "clrig/fakes/sim/profile/internal/words.h"
+#include "clrig/runtime/internal/text.h"
+
+namespace clrig::internal {
+
+namespace profile {
+
+void SetExtension(Values& stated, std::string_view extension, bool present) {
+  auto& text = std::get<std::string>(stated.try_emplace(CL_DEVICE_EXTENSIONS, "").first->second);
+  std::vector<std::string> words = Split(text);
+  std::erase(words, extension);
+  if (present) words.emplace_back(extension);
+  text = Join(words, " ");
+}
+
+void RemoveVendor(Values& stated) {
+  for (const cl_uint id : std::initializer_list<cl_uint>{
+           CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_VERSION, CL_DEVICE_NAME,
+           CL_DEVICE_VENDOR, CL_DEVICE_VENDOR_ID, CL_DEVICE_VERSION, CL_DRIVER_VERSION}) {
+    stated.erase(id);
+  }
+}
+
+std::optional<std::string> ExtensionRefusal(const Resolution& resolution,
+                                            std::string_view extension, bool present) {
+  if (HasWord(std::get<std::string>(resolution.answers.at(CL_DEVICE_EXTENSIONS)), extension) ==
+      present) {
+    return std::nullopt;
+  }
+  if (!present) return "the specification requires it of this device";
+  if (std::ranges::count(ServedExtensions(), extension) == 0) return "clrig does not serve it";
+  if (extension.starts_with("cles_")) return "it is for an embedded device with that feature";
+  if (extension == "cl_ext_device_fission") return "it needs CL_DEVICE_PARTITION_PROPERTIES";
+  if (extension.find("image") != std::string_view::npos) return "it needs CL_DEVICE_IMAGE_SUPPORT";
+  return "an embedded device needs cles_khr_int64 for it";
+}
+
+std::optional<std::string> Refusal(const Resolution& resolution, cl_uint id, const Value& value) {
+  if (id == CL_DEVICE_EXTENSIONS) {
+    for (const std::string& extension : Split(std::get<std::string>(value))) {
+      if (auto refusal = ExtensionRefusal(resolution, extension, true)) {
+        return "it cannot hold " + Quote(extension) + ", as " + *refusal;
+      }
+    }
+    return std::nullopt;
+  }
+  const auto answer = resolution.answers.find(id);
+  if (answer == resolution.answers.end()) return "the simulator answers it";
+  if (const auto reason = resolution.reasons.find(id);
+      reason != resolution.reasons.end() && answer->second != value) {
+    return std::string(reason->second);
+  }
+  if (Defaults().contains(id) || answer->second == value) return std::nullopt;
+  return "it follows from the other values";
+}
+
+}  // namespace profile
+
+ProfileData::ProfileData(profile::Source from)
+    : source(std::move(from)), resolution(profile::Resolve(source.stated)) {
+  for (const auto& [id, value] : resolution.answers) {
+    const size_t offset =
+        (bytes.size() + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+    bytes.resize(offset);
+    profile::Encode(profile::GetParameter(id), value, bytes);
+    extents.push_back({.id = id, .offset = offset, .size = bytes.size() - offset});
+  }
+}
+
+std::optional<std::span<const std::byte>> ProfileData::Find(cl_uint id) const {
+  const auto found = std::ranges::lower_bound(extents, id, {}, &Extent::id);
+  if (found == extents.end() || found->id != id) return std::nullopt;
+  return std::span(bytes).subspan(found->offset, found->size);
+}
+
+}  // namespace clrig::internal

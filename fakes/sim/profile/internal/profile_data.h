@@ -1,0 +1,63 @@
+// What a Profile points to, and the changes that every way of making one shares.
+
+#ifndef CLRIG_FAKES_SIM_PROFILE_INTERNAL_PROFILE_DATA_H_
+#define CLRIG_FAKES_SIM_PROFILE_INTERNAL_PROFILE_DATA_H_
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clrig/fakes/sim/profile/internal/resolve.h"
+#include "clrig/fakes/sim/profile/internal/value.h"
+
+namespace clrig::internal {
+
+struct ProfileData;
+
+namespace profile {
+
+// All that a profile's author says. The answers follow from it.
+struct Source {
+  std::string name;
+  Values stated;
+  bool zero_copy = false;
+  std::vector<std::string> notes = {};
+};
+
+// Throws ProfileError for an unknown name.
+const std::shared_ptr<const ProfileData>& BuiltInData(std::string_view name);
+
+void SetExtension(Values& stated, std::string_view extension, bool present);
+void RemoveVendor(Values& stated);
+
+// Why the device does not answer `value`, or has not that extension, although it was stated.
+std::optional<std::string> Refusal(const Resolution& resolution, cl_uint id, const Value& value);
+std::optional<std::string> ExtensionRefusal(const Resolution& resolution,
+                                            std::string_view extension, bool present);
+
+}  // namespace profile
+
+struct ProfileData {
+  explicit ProfileData(profile::Source from);
+
+  std::optional<std::span<const std::byte>> Find(cl_uint id) const;
+
+  struct Extent {
+    cl_uint id;
+    size_t offset;
+    size_t size;
+  };
+
+  profile::Source source;
+  profile::Resolution resolution;
+  std::vector<std::byte> bytes;  // Every answer in its C type, each aligned for any of them.
+  std::vector<Extent> extents;   // In order of id.
+};
+
+}  // namespace clrig::internal
+
+#endif  // CLRIG_FAKES_SIM_PROFILE_INTERNAL_PROFILE_DATA_H_

@@ -1,0 +1,30 @@
+// Splitting, joining and comparing short texts.
+
+#ifndef CLRIG_FAKES_SIM_PROFILE_INTERNAL_WORDS_H_
+#define CLRIG_FAKES_SIM_PROFILE_INTERNAL_WORDS_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clrig::internal::profile {
+
+constexpr bool IsControl(char c) { return (c >= 0 && c < ' ') || c == '\x7f'; }
+
+std::string_view Trim(std::string_view text);
+std::string Lower(std::string_view text);
+
+// The trimmed pieces between any of `separators`, without the empty ones.
+std::vector<std::string> Split(std::string_view text, std::string_view separators = " ");
+std::string Join(std::span<const std::string> words, std::string_view separator);
+
+// `text` in quotes, cut short and without control characters, so that it is fit for a message.
+std::string Quote(std::string_view text);
+
+// The candidate that is fewest edits away from `word`. There must be one.
+std::string Nearest(std::string_view word, std::span<const std::string> candidates);
+
+}  // namespace clrig::internal::profile
+
+#endif  // CLRIG_FAKES_SIM_PROFILE_INTERNAL_WORDS_H_
