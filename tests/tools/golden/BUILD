@@ -1,0 +1,55 @@
+load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_test")
+load("//tools/bazel:script.bzl", "clrig_script_test")
+
+clrig_test(
+    name = "golden_test",
+    srcs = [
+        "arrays_test.cc",
+        "case_files.h",
+        "load_case_test.cc",
+        "runner_on_mock_test.cc",
+    ],
+    tags = ["sanitize"],
+    deps = [
+        "//fakes/mock",
+        "//tools/golden",
+        "//tools/golden:cases",
+    ],
+)
+
+clrig_test(
+    name = "pocl_test",
+    size = "medium",
+    srcs = [
+        "case_files.h",
+        "pocl_test.cc",
+    ],
+    data = ["//testdata/golden"],
+    deps = [
+        "//runtime",
+        "//tests/support:pocl",
+        "//tools/golden:gtest",
+    ],
+)
+
+clrig_binary(
+    name = "cases_as_tests",
+    testonly = True,
+    srcs = ["cases_as_tests.cc"],
+    deps = [
+        "//runtime",
+        "//tools/golden:gtest",
+    ],
+)
+
+clrig_script_test(
+    name = "command_test",
+    size = "medium",
+    src = "command_test.py",
+    data = [
+        ":cases_as_tests",
+        "//docs:golden.md",
+        "//testdata/golden",
+        "//tools/cli:clrig",
+    ],
+)

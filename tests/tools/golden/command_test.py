@@ -1,0 +1,176 @@
+#!/usr/bin/python3
+"""Runs `clrig golden` and the GoogleTest adapter as a user does, on POCL."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+CLRIG = Path("tools/cli/clrig").absolute()
+CASES_AS_TESTS = Path("tests/tools/golden/cases_as_tests").absolute()
+SHIPPED = Path("testdata/golden").absolute()
+MANUAL = Path("docs/golden.md").absolute()
+SCRATCH = os.environ["TEST_TMPDIR"]
+ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "POCL_CACHE_DIR": f"{SCRATCH}/pocl"}
+
+ROUND_TRIP = """source = "saxpy.cl"
+buffers.x = {{ type = "{type}", data = "{name}.npy" }}
+steps = [{{ read = "x" }}]
+expect.x = {values}
+"""
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=SCRATCH))
+
+    def run_in_folder(self, *command, **variables):
+        return subprocess.run(command, cwd=self.folder, env=ENVIRONMENT | variables, timeout=250,
+                              capture_output=True, encoding="utf-8")
+
+    def golden(self, *arguments, **variables):
+        return self.run_in_folder(CLRIG, "golden", *arguments, **variables)
+
+    def copy_saxpy(self, name, old="", new=""):
+        case = shutil.copytree(SHIPPED / "saxpy", self.folder / name) / "saxpy.golden.toml"
+        text = case.read_text().replace(old, new)
+        case.unlink()
+        case.write_text(text)
+        return case
+
+
+class Command(InFolder):
+    def test_passes_and_names_the_device(self):
+        self.copy_saxpy("good")
+        for options in [], ["--backend", "pocl"], ["--backend=system"]:
+            result = self.golden("good", *options)
+            device, *rest = result.stdout.splitlines()
+            self.assertRegex(device, r'^platform ".+", device ".+"$')
+            self.assertEqual(rest, ["good/saxpy.golden.toml ... ok",
+                                    "1 passed, 0 failed, 0 invalid"])
+            self.assertEqual((result.returncode, result.stderr), (0, ""))
+
+    def test_a_mismatch_exits_1_and_reads_as_in_the_manual(self):
+        self.copy_saxpy("saxpy", "a = 2.0", "a = 2.5")
+        result = self.golden("saxpy")
+        self.assertEqual(result.returncode, 1)
+        report = result.stdout.split("\n", 1)[1]
+        self.assertIn("4 of 4 values differ", report)
+        self.assertIn(report, MANUAL.read_text())
+
+    def test_a_bad_case_exits_2_and_does_not_stop_the_others(self):
+        self.copy_saxpy("a", "global", "globl")
+        self.copy_saxpy("b", "a = 2.0", "a = 2.5")
+        self.copy_saxpy("c")
+        result = self.golden("a", "missing", "b", "c/saxpy.golden.toml")
+        self.assertEqual(result.returncode, 2)
+        self.assertEqual(result.stderr,
+                         "clrig: missing: No such file or directory\n"
+                         'a/saxpy.golden.toml:9: unknown key "globl"; did you mean "global"?\n')
+        self.assertTrue(result.stdout.endswith("1 passed, 1 failed, 2 invalid\n"), result.stdout)
+
+    def test_finding_no_case_is_a_failure(self):
+        (self.folder / "._saxpy.golden.toml").write_bytes(b"\0\5\26\7")
+        result = self.golden(".")
+        self.assertEqual((result.returncode, result.stderr),
+                         (2, "clrig: .: no *.golden.toml file is in or below this folder\n"))
+
+    def test_wrong_usage_exits_2(self):
+        for arguments, cause in [([], "name a verb"), (["gold"], '"gold" is not a verb'),
+                                 (["golden"], "PATH is required"),
+                                 (["golden", ".", "--fast"], "--fast"),
+                                 (["golden", ".", "--backend", "cuda"], "cuda not in")]:
+            result = self.run_in_folder(CLRIG, *arguments)
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+            self.assertIn(cause, result.stderr)
+
+    def test_help_has_an_example(self):
+        result = self.golden("--help")
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("Usage: clrig golden [OPTIONS] PATH...", result.stdout)
+        self.assertIn("Example:\n  clrig golden testdata/golden", result.stdout)
+
+    def test_a_machine_without_a_driver_exits_3(self):
+        self.copy_saxpy("good")
+        result = self.golden("good", "--backend", "system", OCL_ICD_VENDORS=str(self.folder))
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("no OpenCL platform is installed", result.stderr)
+
+
+class FilesAsSaved(InFolder):
+    def test_windows_text_in_a_folder_with_an_odd_name(self):
+        name = "[mes données, {1}]"
+        case = self.copy_saxpy(name)
+        for path in case, case.with_name("saxpy.cl"):
+            text = path.read_text()
+            path.unlink()
+            path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+        result = self.golden(name)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn(f"{name}/saxpy.golden.toml ... ok", result.stdout)
+
+    def test_each_form_of_npy_gives_the_same_values(self):
+        shutil.copy(SHIPPED / "saxpy/saxpy.cl", self.folder)
+        values = np.arange(24).reshape(2, 4, 3)
+        forms = [(values.astype(order + code), None) for order in "<>"
+                 for code in "i1 u1 i2 u2 i4 u4 i8 u8 f4 f8".split()]
+        forms += [(values, (major, 0)) for major in (1, 2, 3)]
+        forms += [(np.asfortranarray(values), None), (values.ravel(), None), (values > 9, None)]
+        for name, (array, version) in enumerate(forms):
+            with open(self.folder / f"{name}.npy", "wb") as file:
+                np.lib.format.write_array(file, array, version)
+            for type in "float", "short3":
+                (self.folder / f"{name}-{type}.golden.toml").write_text(ROUND_TRIP.format(
+                    type=type, name=name, values=array.astype(int).ravel().tolist()))
+        result = self.golden(".")
+        self.assertEqual(result.stdout.splitlines()[-1],
+                         f"{2 * len(forms)} passed, 0 failed, 0 invalid", result)
+
+
+class Adapter(InFolder):
+    def test_each_case_is_a_test_that_can_fail(self):
+        self.copy_saxpy("cases/a-b")
+        self.copy_saxpy("cases/a_b", "a = 2.0", "a = 2.5")
+        self.copy_saxpy("cases/c", "global", "globl")
+        result = self.run_in_folder(CASES_AS_TESTS, "cases/")
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(re.findall(r"\[ +(OK|FAILED) +\] (\S+) \(", result.stdout),
+                         [("OK", "Kernels.a_b/saxpy"), ("FAILED", "Kernels.a_b/saxpy_"),
+                          ("FAILED", "Kernels.c/saxpy")])
+        self.assertRegex(result.stdout, r'a_b/saxpy.golden.toml:13: Failure\n.*\nbuffer "y": 4 of')
+
+    def test_finding_no_case_is_a_failing_test(self):
+        result = self.run_in_folder(CASES_AS_TESTS, ".")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(".: no *.golden.toml file is in or below this folder", result.stdout)
+
+
+class ShippedData(InFolder):
+    def test_the_numpy_script_reproduces_it_and_notices_a_change(self):
+        script = shutil.copytree(SHIPPED, self.folder / "golden") / "make_data.py"
+        result = self.run_in_folder(script, "--check")
+        self.assertEqual(result.returncode, 0, result)
+
+        bins = script.with_name("histogram") / "bins.npy"
+        changed = np.load(bins) + 1
+        bins.unlink()
+        np.save(bins, changed)
+        result = self.run_in_folder(script, "--check")
+        self.assertEqual((result.returncode, result.stdout),
+                         (1, f"{bins}: differs from what this script gives\n"))
+
+    def test_the_manual_quotes_it(self):
+        shipped = [path.read_text() for path in SHIPPED.rglob("*.golden.toml")]
+        snippets = re.findall(r"```toml\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+        self.assertTrue(snippets)
+        for snippet in snippets:
+            self.assertTrue(any(snippet in text for text in shipped), snippet)
+
+
+if __name__ == "__main__":
+    unittest.main()
