@@ -77,7 +77,7 @@ def main() -> int:
         for name, pair in PAIRS.items():
             # In turns, so that a change in the machine's load falls on both.
             rounds = [[cpu_seconds(command, text) for text in pair] for _ in range(options.rounds)]
-            alone, with_mock = map(min, zip(*rounds))
+            alone, with_mock = (min(times) for times in zip(*rounds))
             ratios.append(with_mock / alone)
             print(f"{name:20}{alone:10.2f} s{with_mock:8.2f} s{ratios[-1]:8.2f}", flush=True)
     met = max(ratios) <= TARGET

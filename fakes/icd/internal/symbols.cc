@@ -61,3 +61,12 @@ auto Symbol(const char* function, Result (Api::*member)(Args...)) {
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE
+
+// ICD loaders export the older name too.
+extern "C" [[gnu::visibility("default")]] cl_int clGetKernelSubGroupInfoKHR(
+    cl_kernel in_kernel, cl_device_id in_device, cl_kernel_sub_group_info param_name,
+    size_t input_value_size, const void* input_value, size_t param_value_size, void* param_value,
+    size_t* param_value_size_ret) {
+  return clGetKernelSubGroupInfo(in_kernel, in_device, param_name, input_value_size, input_value,
+                                 param_value_size, param_value, param_value_size_ret);
+}

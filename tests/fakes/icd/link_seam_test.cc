@@ -123,6 +123,7 @@ TEST(LinkSeam, SendsEverySymbolToItsMember) {
   check(#name, CallWithDistinctArguments(&::name));
   CLRIG_ENTRY_POINTS(CLRIG_CHECK)
 #undef CLRIG_CHECK
+  check("clGetKernelSubGroupInfo", CallWithDistinctArguments(&::clGetKernelSubGroupInfoKHR));
 }
 
 // A table that is known by what its clFlush returns.
