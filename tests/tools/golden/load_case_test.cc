@@ -169,7 +169,19 @@ TEST(LoadCase, RefusesWhatPassesALimit) {
             "2: the case has 4097 buffers, and the limit is 4096");
 }
 
+TEST(LoadCase, RefusesAKeyThatWouldOverflowTheStack) {
+  std::string key;
+  std::string numbers;
+  for (int i = 0; i < 1000; ++i) {
+    key += R"(a."\",".'='.)";
+    numbers += "0.5, ";
+  }
+  EXPECT_EQ(Refusal("\n" + key + "a = 1"), "2: a key has more than 256 parts");
+  EXPECT_EQ(RefusalWith("[1, 2, 3, 4] }", "[" + numbers + "] }  # " + key), "accepted");
+}
+
 TEST(LoadCase, RefusesBadSteps) {
+  EXPECT_EQ(RefusalWith(R"("k")", R"("k\u0000x")"), R"(6: "kernel" holds a NUL)");
   EXPECT_EQ(RefusalWith("global = [4]", ""), R"(5: a kernel step needs "global")");
   EXPECT_EQ(RefusalWith("[4]", "[1, 1, 1, 1]"), R"(7: "global" must have 1 to 3 sizes, not 4)");
   EXPECT_EQ(RefusalWith("[4]", "[4]\nlocal = [3]"),

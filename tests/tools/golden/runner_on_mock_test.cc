@@ -23,7 +23,7 @@ using testing::StartsWith;
 
 // A driver whose kernels take one argument that it cannot describe. It counts references.
 class RunnerOnMock : public testing::Test {
- protected:
+ public:
   RunnerOnMock() {
     test::WriteFile("k.cl", "kernel void k(global int* x) {}");
     DescribeDevice();

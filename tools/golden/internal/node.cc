@@ -27,6 +27,8 @@ std::optional<uint64_t> ParseDigits(std::string_view text) {
 
 const std::string& Node::AsString() const {
   if (kind_ != Kind::kString) FailAsNot("a string");
+  // A path or a kernel's name would silently end there.
+  if (text_.find('\0') != std::string::npos) Fail(fmt::format(R"("{}" holds a NUL)", key_));
   return text_;
 }
 

@@ -11,6 +11,35 @@
 #include "clrig/tools/golden/internal/node.h"
 
 namespace clrig::internal::golden {
+namespace {
+
+// toml++ recurses once for each part of a dotted key, with no limit of its own. A key lies on one
+// line, with no comma or equals sign outside its quotes.
+void RefuseEndlessKeys(std::string_view text) {
+  constexpr int kMaxDots = 255;
+  int line = 1;
+  int dots = 0;
+  char closer = '\0';  // What ends the string or the comment that the scan is in.
+  bool escaped = false;
+  for (const char c : text) {
+    if (c == '\n') {
+      ++line;
+      dots = 0;
+      closer = '\0';
+    } else if (closer != '\0') {
+      if (c == closer && !escaped) closer = '\0';
+    } else if (c == '"' || c == '\'' || c == '#') {
+      closer = c == '#' ? '\n' : c;
+    } else if (c == ',' || c == '=') {
+      dots = 0;
+    } else if (c == '.' && ++dots > kMaxDots) {
+      throw CaseError("a key has more than 256 parts", line);
+    }
+    escaped = closer == '"' && c == '\\' && !escaped;
+  }
+}
+
+}  // namespace
 
 class TomlConverter {
  public:
@@ -66,6 +95,7 @@ class TomlConverter {
 };
 
 Node Node::ParseToml(std::string_view text) {
+  RefuseEndlessKeys(text);
   try {
     return TomlConverter::Convert(toml::parse(text), "", 0);
   } catch (const toml::parse_error& error) {
