@@ -9,6 +9,7 @@
 
 namespace clrig::internal::cli {
 
+std::unique_ptr<Verb> MakeDevicesVerb();
 std::unique_ptr<Verb> MakeGoldenVerb();
 
 }  // namespace clrig::internal::cli

@@ -1,6 +1,5 @@
 #include "clrig/fakes/sim/profile/profile.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "clrig/fakes/sim/profile/internal/parameters.h"
@@ -45,17 +44,6 @@ constexpr cl_image_format kFormats[] = {
     {CL_R, CL_SNORM_INT16},
 };
 
-Profile ChangeExtension(const ProfileData& from, std::string_view extension, bool present) {
-  profile::Source source = from.source;
-  profile::SetExtension(source.stated, extension, present);
-  auto data = std::make_shared<const ProfileData>(std::move(source));
-  if (const auto refusal = profile::ExtensionRefusal(data->resolution, extension, present)) {
-    throw ProfileError(profile::Quote(extension) + " cannot be " +
-                       (present ? "added: " : "removed: ") + *refusal);
-  }
-  return Profile(std::move(data));
-}
-
 }  // namespace
 
 Profile::Profile() : data_(profile::BuiltInData("strict")) {}
@@ -84,11 +72,11 @@ bool Profile::HasExtension(std::string_view extension) const {
 }
 
 Profile Profile::WithExtension(std::string_view extension) const {
-  return ChangeExtension(*data_, extension, true);
+  return ChangeExtension(extension, true);
 }
 
 Profile Profile::WithoutExtension(std::string_view extension) const {
-  return ChangeExtension(*data_, extension, false);
+  return ChangeExtension(extension, false);
 }
 
 bool Profile::zero_copy() const { return data_->source.zero_copy; }
@@ -128,6 +116,17 @@ std::string Profile::Describe() const {
   }
   for (const std::string& note : notes()) text += "note: " + note + "\n";
   return text;
+}
+
+Profile Profile::ChangeExtension(std::string_view extension, bool present) const {
+  profile::Source source = data_->source;
+  profile::SetExtension(source.stated, extension, present);
+  auto data = std::make_shared<const ProfileData>(std::move(source));
+  if (const auto refusal = profile::ExtensionRefusal(data->resolution, extension, present)) {
+    throw ProfileError(profile::Quote(extension) + " cannot be " +
+                       (present ? "added: " : "removed: ") + *refusal);
+  }
+  return Profile(std::move(data));
 }
 
 std::span<const std::byte> Profile::Bytes(cl_uint parameter) const {

@@ -52,7 +52,6 @@ class Profile {
  public:
   // The built-in "strict".
   Profile();
-  explicit Profile(std::shared_ptr<const internal::ProfileData> data);
 
   static Profile BuiltIn(std::string_view name);
   static std::vector<std::string> BuiltInNames();
@@ -119,6 +118,9 @@ class Profile {
   std::string Describe() const;
 
  private:
+  explicit Profile(std::shared_ptr<const internal::ProfileData> data);
+
+  Profile ChangeExtension(std::string_view extension, bool present) const;
   std::span<const std::byte> Bytes(cl_uint parameter) const;
   Profile WithBytes(cl_uint parameter, std::span<const std::byte> bytes) const;
 

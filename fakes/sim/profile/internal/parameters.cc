@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <limits>
 #include <type_traits>
 
 #include "clrig/runtime/internal/info_parameters.h"
@@ -10,7 +9,8 @@
 namespace clrig::internal::profile {
 namespace {
 
-#define CLRIG_SYMBOL(constant, label) {constant, #constant, label}
+#define CLRIG_SYMBOL(constant, label) \
+  { constant, #constant, label }
 
 constexpr Symbol kTypes[] = {
     CLRIG_SYMBOL(CL_DEVICE_TYPE_DEFAULT, "Default"),

@@ -41,6 +41,14 @@ const Parameter* FindParameter(std::string_view name);
 // `id` must be among Parameters().
 const Parameter& GetParameter(cl_uint id);
 
+// By its name or its label, in any case.
+const Symbol* FindSymbol(const Parameter& parameter, std::string_view word);
+std::string SymbolNames(const Parameter& parameter);
+
+// The value that a list makes: its bits together, or the list. Nothing if it must be one and is
+// not.
+std::optional<Value> Combine(const Parameter& parameter, const Numbers& numbers);
+
 // Why no device can have this value, whatever its other values are: "it must be from 1 to 65536".
 std::optional<std::string> Objection(const Parameter& parameter, const Value& value);
 

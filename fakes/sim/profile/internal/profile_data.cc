@@ -35,7 +35,7 @@ std::optional<std::string> ExtensionRefusal(const Resolution& resolution,
     return std::nullopt;
   }
   if (!present) return "the specification requires it of this device";
-  if (std::ranges::count(ServedExtensions(), extension) == 0) return "clrig does not serve it";
+  if (std::ranges::count(ServedExtensions(), extension) == 0) return "not served by clrig";
   if (extension.starts_with("cles_")) return "it is for an embedded device with that feature";
   if (extension == "cl_ext_device_fission") return "it needs CL_DEVICE_PARTITION_PROPERTIES";
   if (extension.find("image") != std::string_view::npos) return "it needs CL_DEVICE_IMAGE_SUPPORT";
@@ -46,7 +46,7 @@ std::optional<std::string> Refusal(const Resolution& resolution, cl_uint id, con
   if (id == CL_DEVICE_EXTENSIONS) {
     for (const std::string& extension : Split(std::get<std::string>(value))) {
       if (auto refusal = ExtensionRefusal(resolution, extension, true)) {
-        return "it cannot hold " + Quote(extension) + ", as " + *refusal;
+        return Quote(extension) + " cannot be added: " + *refusal;
       }
     }
     return std::nullopt;

@@ -170,6 +170,9 @@ class Resolver {
     for (const cl_uint id : Ids{CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE}) {
       Cap(id, CL_DEVICE_GLOBAL_MEM_SIZE, "it cannot exceed CL_DEVICE_GLOBAL_MEM_SIZE");
     }
+    if (Get(CL_DEVICE_LOCAL_MEM_TYPE) == CL_NONE) {
+      Zero({CL_DEVICE_LOCAL_MEM_SIZE}, "CL_DEVICE_LOCAL_MEM_TYPE is CL_NONE");
+    }
     Force(CL_DEVICE_EXECUTION_CAPABILITIES, Get(CL_DEVICE_EXECUTION_CAPABILITIES) | CL_EXEC_KERNEL,
           "every device runs kernels");
     Force(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,

@@ -12,22 +12,18 @@ namespace {
 
 constexpr size_t kLongestText = 16 * kKiB;
 
-const Symbol* FindSymbol(const Parameter& parameter, uint64_t value) {
+const Symbol* SymbolOf(const Parameter& parameter, uint64_t value) {
   const auto found = std::ranges::find(parameter.symbols, value, &Symbol::value);
   return found == parameter.symbols.end() ? nullptr : &*found;
 }
 
 std::optional<std::string> NumberObjection(const Parameter& parameter, uint64_t number) {
   if (!parameter.symbols.empty()) {
-    std::vector<std::string> names;
     uint64_t all_bits = 0;
-    for (const Symbol& symbol : parameter.symbols) {
-      names.emplace_back(symbol.name);
-      all_bits |= symbol.value;
-    }
+    for (const Symbol& symbol : parameter.symbols) all_bits |= symbol.value;
     const bool known = parameter.kind == Kind::kBits ? (number & ~all_bits) == 0
-                                                     : FindSymbol(parameter, number) != nullptr;
-    if (!known) return "it takes only " + Join(names, ", ");
+                                                     : SymbolOf(parameter, number) != nullptr;
+    if (!known) return "it takes only " + SymbolNames(parameter);
   } else if (number < parameter.least || number > parameter.most) {
     return "it must be from " + std::to_string(parameter.least) + " to " +
            std::to_string(parameter.most);
@@ -40,7 +36,7 @@ std::optional<std::string> NumberObjection(const Parameter& parameter, uint64_t 
 std::string NumberToText(const Parameter& parameter, uint64_t number) {
   if (parameter.kind == Kind::kBool && number <= 1) return number == 1 ? "CL_TRUE" : "CL_FALSE";
   if (parameter.kind != Kind::kBits) {
-    const Symbol* symbol = FindSymbol(parameter, number);
+    const Symbol* symbol = SymbolOf(parameter, number);
     return symbol != nullptr ? std::string(symbol->name) : std::to_string(number);
   }
   std::vector<std::string> names;
@@ -61,6 +57,28 @@ void Append(const void* data, size_t size, std::vector<std::byte>& bytes) {
 static_assert(std::endian::native == std::endian::little);
 
 }  // namespace
+
+const Symbol* FindSymbol(const Parameter& parameter, std::string_view word) {
+  const std::string lower = Lower(word);
+  for (const Symbol& symbol : parameter.symbols) {
+    if (lower == Lower(symbol.name) || lower == Lower(symbol.label)) return &symbol;
+  }
+  return nullptr;
+}
+
+std::string SymbolNames(const Parameter& parameter) {
+  std::vector<std::string> names;
+  for (const Symbol& symbol : parameter.symbols) names.emplace_back(symbol.name);
+  return Join(names, ", ");
+}
+
+std::optional<Value> Combine(const Parameter& parameter, const Numbers& numbers) {
+  if (parameter.kind == Kind::kNumbers || parameter.kind == Kind::kChoices) return numbers;
+  if (parameter.kind != Kind::kBits && numbers.size() != 1) return std::nullopt;
+  uint64_t bits = 0;
+  for (const uint64_t number : numbers) bits |= number;
+  return bits;
+}
 
 std::optional<std::string> Objection(const Parameter& parameter, const Value& value) {
   if (const auto* number = std::get_if<uint64_t>(&value))
@@ -121,8 +139,7 @@ Value Decode(const Parameter& parameter, std::span<const std::byte> bytes) {
   for (size_t i = 0; i < numbers.size(); ++i) {
     std::memcpy(&numbers[i], &bytes[i * parameter.width], parameter.width);
   }
-  if (parameter.kind == Kind::kNumbers || parameter.kind == Kind::kChoices) return numbers;
-  return numbers.front();
+  return *Combine(parameter, numbers);
 }
 
 }  // namespace clrig::internal::profile

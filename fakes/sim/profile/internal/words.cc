@@ -60,7 +60,9 @@ std::string Join(std::span<const std::string> words, std::string_view separator)
 }
 
 std::string Quote(std::string_view text) {
-  std::string shown(text.substr(0, kLongestQuote));
+  size_t size = std::min(text.size(), kLongestQuote);
+  while (size != 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // Inside UTF-8.
+  std::string shown(text.substr(0, size));
   std::ranges::replace_if(shown, IsControl, '?');
   return '"' + shown + (text.size() > kLongestQuote ? "...\"" : "\"");
 }

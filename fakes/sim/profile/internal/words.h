@@ -10,7 +10,7 @@
 
 namespace clrig::internal::profile {
 
-constexpr bool IsControl(char c) { return (c >= 0 && c < ' ') || c == '\x7f'; }
+constexpr bool IsControl(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }
 
 std::string_view Trim(std::string_view text);
 std::string Lower(std::string_view text);

@@ -1,0 +1,8 @@
+filegroup(
+    name = "devices",
+    srcs = glob(
+        ["**"],
+        exclude = ["BUILD"],
+    ),
+    visibility = ["//:__subpackages__"],
+)
