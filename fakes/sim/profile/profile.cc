@@ -1,11 +1,11 @@
 #include "clrig/fakes/sim/profile/profile.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "clrig/fakes/sim/profile/internal/parameters.h"
 #include "clrig/fakes/sim/profile/internal/profile_data.h"
 #include "clrig/fakes/sim/profile/internal/words.h"
-#include "clrig/runtime/internal/text.h"
 
 namespace clrig {
 namespace {
@@ -67,8 +67,9 @@ std::optional<std::span<const std::byte>> Profile::PlatformInfo(cl_platform_info
 }
 
 bool Profile::HasExtension(std::string_view extension) const {
-  return internal::HasWord(reinterpret_cast<const char*>(Bytes(CL_DEVICE_EXTENSIONS).data()),
-                           extension);
+  const auto& names = std::get<profile::VersionedNames>(
+      data_->resolution.answers.at(CL_DEVICE_EXTENSIONS_WITH_VERSION));
+  return std::ranges::count(names, extension, &profile::VersionedName::name) != 0;
 }
 
 Profile Profile::WithExtension(std::string_view extension) const {

@@ -20,7 +20,9 @@ size_t FindDocument(std::string_view text) {
   for (size_t at = text.find('{'); at != std::string_view::npos; at = text.find('{', at + 1)) {
     const std::string_view rest =
         text.substr(std::min(text.find_first_not_of(" \t\n", at + 1), text.size()));
-    if (rest.starts_with(R"("platforms")") || rest.starts_with(R"("devices")")) return at;
+    for (const char* key : {R"("platforms")", R"("devices")", R"("icd_loader")"}) {
+      if (rest.starts_with(key)) return at;
+    }
   }
   return std::string_view::npos;
 }
@@ -48,9 +50,9 @@ void AddMembers(const Json& object, Fields& fields) {
   if (!object.is_object()) return;
   for (const auto& [key, value] : object.items()) {
     const Parameter* parameter = FindClinfoParameter(key);
+    if (parameter == nullptr || value.is_null()) continue;
     // One that is longer is refused later, without a copy of it for each device.
-    if (parameter != nullptr)
-      AddField(fields, parameter->id, {.text = FieldText(value).substr(0, kLongestLine + 1)});
+    AddField(fields, parameter->id, {.text = FieldText(value).substr(0, kLongestLine + 1)});
   }
 }
 

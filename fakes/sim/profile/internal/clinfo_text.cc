@@ -96,7 +96,8 @@ class TextReader {
       AddPlatformField(ids[0], line);
       return;
     }
-    if (ids[0] == (line.is_amd ? CL_DEVICE_TYPE : CL_DEVICE_NAME)) {
+    const cl_uint first_of_device = line.is_amd ? CL_DEVICE_TYPE : CL_DEVICE_NAME;
+    if (ids[0] == first_of_device) {
       devices_.push_back(platforms_.empty() ? Fields() : platforms_[platform_].fields);
     }
     if (!devices_.empty()) AddDeviceFields(ids, line);

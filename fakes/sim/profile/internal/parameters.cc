@@ -9,8 +9,7 @@
 namespace clrig::internal::profile {
 namespace {
 
-#define CLRIG_SYMBOL(constant, label) \
-  { constant, #constant, label }
+#define CLRIG_SYMBOL(constant, label) (Symbol{constant, #constant, label})
 
 constexpr Symbol kTypes[] = {
     CLRIG_SYMBOL(CL_DEVICE_TYPE_DEFAULT, "Default"),

@@ -150,6 +150,14 @@ TEST(Clinfo, RefusesAChoiceThatIsNotOneDevice) {
   EXPECT_EQ(LoadText(H100(), "f#2").Get<CL_DEVICE_MAX_COMPUTE_UNITS>(), 132);
 }
 
+TEST(Clinfo, ReadsJsonThatAnotherToolRewrote) {
+  const std::string reordered =
+      Replaced(H100(kJson), R"({ "platforms")", R"({"icd_loader": {}, "platforms")");
+  const Profile profile = LoadText(Replaced(reordered, R"("NVIDIA CUDA")", "null"));
+  EXPECT_EQ(profile.Get<CL_DEVICE_MAX_COMPUTE_UNITS>(), 132);
+  EXPECT_EQ(profile.notes().at(0), "took CL_PLATFORM_NAME from the defaults: not in the file");
+}
+
 TEST(Clinfo, TellsTheDimensionsOfImagesApart) {
   const Profile profile =
       LoadText(Replaced(Replaced(H100(), "32768x32768", "11x22"), "16384x16384x16384", "33x44x55"));
