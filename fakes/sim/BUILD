@@ -1,0 +1,13 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
+
+clrig_library(
+    name = "sim",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
+    linkopts = ["-pthread"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//fakes/sim/profile",
+        "//runtime:api",
+    ],
+)

@@ -1,0 +1,69 @@
+// The optional features that the simulator lacks. Each call answers as the specification's
+// appendix on OpenCL 3.0 backwards compatibility prescribes, and the devices' queries agree.
+
+#include "clrig/fakes/sim/internal/driver.h"
+
+namespace clrig::internal::sim {
+
+cl_mem Driver::clCreatePipe(cl_context context, cl_mem_flags /*flags*/, cl_uint /*packet_size*/,
+                            cl_uint /*max_packets*/, const cl_pipe_properties* /*properties*/,
+                            cl_int* /*errcode_ret*/) {
+  objects.Get<Context>(context);
+  Refuse(CL_INVALID_OPERATION, "no device has pipes");
+}
+
+cl_int Driver::clGetPipeInfo(cl_mem pipe, cl_pipe_info /*parameter*/, size_t /*size*/,
+                             void* /*value*/, size_t* /*size_ret*/) {
+  objects.Get<Memory>(pipe);
+  Refuse(CL_INVALID_MEM_OBJECT, "it is not a pipe");
+}
+
+cl_int Driver::clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
+                                              cl_command_queue /*queue*/) {
+  objects.Get<Context>(context)->DeviceOf(objects, device);
+  Refuse(CL_INVALID_OPERATION, "the device has no queues of its own");
+}
+
+cl_program Driver::clCreateProgramWithIL(cl_context context, const void* /*il*/, size_t /*length*/,
+                                         cl_int* /*errcode_ret*/) {
+  objects.Get<Context>(context);
+  Refuse(CL_INVALID_OPERATION, "no device takes programs as IL");
+}
+
+cl_int Driver::clSetProgramSpecializationConstant(cl_program program, cl_uint /*id*/,
+                                                  size_t /*size*/, const void* /*value*/) {
+  objects.Get<Program>(program);
+  Refuse(CL_INVALID_OPERATION, "no device takes programs as IL");
+}
+
+cl_program Driver::clCreateProgramWithBuiltInKernels(cl_context raw, cl_uint count,
+                                                     const cl_device_id* list,
+                                                     const char* /*names*/,
+                                                     cl_int* /*errcode_ret*/) {
+  const auto context = objects.Get<Context>(raw);
+  Require(count > 0 && list != nullptr, CL_INVALID_VALUE, "there is no device");
+  for (cl_device_id device : std::span(list, count)) context->DeviceOf(objects, device);
+  Refuse(CL_INVALID_VALUE, "no device has built-in kernels");
+}
+
+cl_int Driver::clSetProgramReleaseCallback(cl_program program, raw::ProgramCallback /*notify*/,
+                                           void* /*user_data*/) {
+  objects.Get<Program>(program);
+  Refuse(CL_INVALID_OPERATION, "no device has destructors for program-scope variables");
+}
+
+cl_int Driver::clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
+                                       cl_kernel_sub_group_info /*parameter*/,
+                                       size_t /*input_size*/, const void* /*input*/,
+                                       size_t /*size*/, void* /*value*/, size_t* /*size_ret*/) {
+  objects.Get<Kernel>(kernel)->DeviceOf(objects, device);
+  Refuse(CL_INVALID_OPERATION, "the device has no sub-groups");
+}
+
+cl_int Driver::clGetGLContextInfoKHR(const cl_context_properties* /*properties*/,
+                                     cl_gl_context_info /*parameter*/, size_t /*size*/,
+                                     void* /*value*/, size_t* /*size_ret*/) {
+  Refuse(CL_INVALID_OPERATION, "the platform lacks cl_khr_gl_sharing");
+}
+
+}  // namespace clrig::internal::sim

@@ -1,0 +1,60 @@
+#include "clrig/fakes/sim/internal/driver.h"
+
+#include <utility>
+
+#include "clrig/runtime/internal/check.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+constexpr int kPausesToWaitForCallback = 20;
+
+}  // namespace
+
+Driver::Driver(Api& api, SimulatorOptions simulator_options)
+    : table(api),
+      options(std::move(simulator_options)),
+      poison(options.poison),
+      journal(options.history_limit),
+      callbacks(mutex, journal, kPausesToWaitForCallback * options.pause),
+      platform(std::make_shared<Platform>()),
+      scheduler(mutex, objects, journal, callbacks, options.schedule, options.pause) {
+  objects.Pin(*platform);
+  for (const Profile& profile : options.devices) {
+    const auto& device = devices.emplace_back(std::make_shared<Device>());
+    device->profile = profile;
+    device->compute_units = profile.Get<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    device->budget.capacity = profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    objects.Pin(*device);
+  }
+}
+
+Driver::~Driver() {
+  scheduler.DropPending();
+  objects.ReleaseAll();
+}
+
+void Driver::Stop() {
+  scheduler.Stop();
+  callbacks.Stop();
+  ForgetExtensionFunctions(*this);
+}
+
+void Driver::Charge(Storage& storage, Device& device) {
+  Budget& budget = device.Root().budget;
+  if (storage.ChargeTo(budget)) return;
+  // Memory that the host has released may be waiting only for commands that ran late.
+  scheduler.RunAll();
+  if (storage.ChargeTo(budget)) return;
+  Refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+         Count(storage.size(), "byte") + " do not fit: " + std::to_string(budget.used) +
+             " of CL_DEVICE_GLOBAL_MEM_SIZE, " + std::to_string(budget.capacity) + ", are in use");
+}
+
+void Driver::ChargeIfPlaced(Storage& storage, const Context& context) {
+  Device& first = context.devices.front()->Root();
+  if (!context.AnyDevice([&](Device& device) { return &device.Root() != &first; }))
+    Charge(storage, first);
+}
+
+}  // namespace clrig::internal::sim

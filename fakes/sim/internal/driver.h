@@ -1,0 +1,62 @@
+// The simulated platform behind Simulator. Its entry points are defined in a file for each family
+// of objects. They run under `mutex`, and return an error by throwing a Refusal.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_DRIVER_H_
+#define CLRIG_FAKES_SIM_INTERNAL_DRIVER_H_
+
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "clrig/fakes/sim/internal/body_engine.h"
+#include "clrig/fakes/sim/internal/callback_thread.h"
+#include "clrig/fakes/sim/internal/journal.h"
+#include "clrig/fakes/sim/internal/objects.h"
+#include "clrig/fakes/sim/internal/scheduler.h"
+#include "clrig/fakes/sim/simulator.h"
+
+namespace clrig::internal::sim {
+
+struct Driver {
+  Driver(Api& api, SimulatorOptions simulator_options);
+  ~Driver();
+
+  // Ends the driver's threads, which may still be calling the table. Takes the lock itself.
+  void Stop();
+
+#define CLRIG_DECLARE(Result, name, parameters, arguments) Result name parameters;
+  CLRIG_ENTRY_POINTS(CLRIG_DECLARE)
+#undef CLRIG_DECLARE
+
+  // The root devices of a type; refuses if there is none.
+  Devices DevicesOfType(cl_device_type type) const;
+
+  // Makes `storage` count against the device's global memory, or refuses. May unlock.
+  void Charge(Storage& storage, Device& device);
+
+  // The same at creation, where the context leaves no doubt about the device.
+  void ChargeIfPlaced(Storage& storage, const Context& context);
+
+  Api& table;
+  const SimulatorOptions options;
+  BodyEngine bodies;
+  Engine& engine = bodies;
+
+  // Guards all below, and every object.
+  std::mutex mutex;
+  Poison poison;
+  Journal journal;
+  std::string last_refusal;
+  CallbackThread callbacks;
+  Registry objects;
+  std::shared_ptr<Platform> platform;
+  Devices devices;
+  Scheduler scheduler;
+};
+
+// Ends what clGetExtensionFunctionAddress began: its functions no longer look in this driver.
+void ForgetExtensionFunctions(const Driver& driver);
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_DRIVER_H_

@@ -1,0 +1,194 @@
+// Launching kernels and native functions.
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <stdexcept>
+
+#include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/launch_range.h"
+#include "clrig/fakes/sim/internal/new_command.h"
+#include "clrig/runtime/internal/check.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+// A launch with its arguments as they were when it was enqueued. It runs outside the lock.
+struct Launch {
+  void operator()() {
+    // Local memory is made only now, so that pending launches do not hold any.
+    std::list<Storage> local_memory;
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const ArgumentRecord& record = (*records)[i];
+      if (!record.value.empty())
+        arguments[i].bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
+      if (record.local_bytes == 0) continue;
+      guarded[i] = &local_memory.emplace_back(*poison, record.local_bytes);
+      arguments[i].bytes = {guarded[i]->data(), record.local_bytes};
+    }
+    code->run(range, arguments);
+    for (size_t i = 0; i < guarded.size(); ++i) {
+      const std::optional<size_t> past =
+          guarded[i] == nullptr ? std::nullopt : guarded[i]->TakeOverrun();
+      if (!past) continue;
+      const size_t size = arguments[i].bytes.size();
+      throw std::out_of_range("it wrote at byte " + std::to_string(size + *past) + " of " +
+                              DescribeArgument(*code, i) + ", which has " + Count(size, "byte"));
+    }
+  }
+
+  std::shared_ptr<const KernelCode> code;
+  NDRange range;
+  Poison* poison;
+  const std::vector<ArgumentRecord>* records;
+  std::vector<Argument> arguments;
+  std::vector<Storage*>
+      guarded;  // for each argument that may be written and ends where its storage does
+};
+
+void RequireResources(const Kernel& kernel, const Profile& profile) {
+  const cl_ulong local_limit = profile.Get<CL_DEVICE_LOCAL_MEM_SIZE>();
+  if (kernel.LocalBytes() > local_limit) {
+    Refuse(CL_OUT_OF_RESOURCES, kernel.Describe() + " takes " + Count(kernel.LocalBytes(), "byte") +
+                                    " of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is " +
+                                    std::to_string(local_limit));
+  }
+  size_t bytes = 0;
+  size_t read_images = 0;
+  size_t written_images = 0;
+  size_t samplers = 0;
+  for (const Parameter& parameter : kernel.code->parameters) {
+    bytes += parameter.kind == Parameter::Kind::kValue ? parameter.size
+                                                       : profile.Get<CL_DEVICE_ADDRESS_BITS>() / 8;
+    if (parameter.kind == Parameter::Kind::kImage)
+      ++(parameter.may_write ? written_images : read_images);
+    if (parameter.kind == Parameter::Kind::kSampler) ++samplers;
+  }
+  Require(bytes <= profile.Get<CL_DEVICE_MAX_PARAMETER_SIZE>(), CL_OUT_OF_RESOURCES,
+          "the arguments exceed CL_DEVICE_MAX_PARAMETER_SIZE");
+  if (read_images + written_images + samplers == 0) return;
+  Require(read_images <= profile.Get<CL_DEVICE_MAX_READ_IMAGE_ARGS>() &&
+              written_images <= profile.Get<CL_DEVICE_MAX_WRITE_IMAGE_ARGS>() &&
+              samplers <= profile.Get<CL_DEVICE_MAX_SAMPLERS>(),
+          CL_OUT_OF_RESOURCES, "the kernel takes more images or samplers than the device allows");
+}
+
+void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& record,
+          Launch& launch, size_t index) {
+  Argument& argument = launch.arguments[index];
+  Storage* storage = nullptr;
+  if (record.sampler != nullptr) {
+    argument.sampler = objects.Get<Sampler>(record.sampler)->state;
+  } else if (record.memory != nullptr) {
+    const Memory& memory = command.AnyMemory(record.memory);
+    storage = memory.storage.get();
+    argument.bytes = {memory.data(), memory.size};
+    argument.image = memory.image;
+  } else if (record.svm != nullptr) {
+    Require(command.device().HasSvm(), CL_INVALID_OPERATION, "the device has no SVM");
+    storage = command.Svm(record.svm, 0);
+    Require(storage != nullptr, CL_INVALID_OPERATION,
+            "the pointer is not in an SVM allocation of the context");
+    argument.bytes = {static_cast<std::byte*>(const_cast<void*>(record.svm)),
+                      storage->data() + storage->size()};
+  }
+  if (storage != nullptr && launch.code->parameters[index].may_write &&
+      std::to_address(argument.bytes.end()) == storage->data() + storage->size()) {
+    launch.guarded[index] = storage;
+  }
+}
+
+uint64_t DurationOf(const KernelOptions& options, const NDRange& range) {
+  uint64_t duration = 0;
+  const bool overflows =
+      __builtin_mul_overflow(options.duration_per_item.count(), range.size(), &duration) ||
+      __builtin_add_overflow(duration, options.duration.count(), &duration);
+  return overflows ? std::numeric_limits<uint64_t>::max() : duration;
+}
+
+cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
+                    const RangeParameters& given) {
+  const auto kernel = driver.objects.Get<Kernel>(raw);
+  Require(kernel->program->context.get() == &command.context(), CL_INVALID_CONTEXT,
+          "the kernel belongs to another context than the queue");
+  const Program::Build* const build = kernel->program->ExecutableFor(command.device());
+  Require(build != nullptr, CL_INVALID_PROGRAM_EXECUTABLE,
+          "the program is not built for the queue's device");
+  const KernelCode& code = *kernel->code;
+  const size_t count = kernel->arguments.size();
+
+  Event::Work& work = command.work();
+  CommandRecord& record = work.record;
+  record.kernel = code.name;
+  for (size_t i = 0; i < count; ++i) {
+    if (!kernel->arguments[i])
+      Refuse(CL_INVALID_KERNEL_ARGS, DescribeArgument(code, i) + " is not set");
+    record.arguments.push_back(*kernel->arguments[i]);
+  }
+  record.range = CheckedRange(given, command.device().profile, code, build->uniform_groups);
+  RequireResources(*kernel, command.device().profile);
+
+  Launch launch{kernel->code,
+                record.range,
+                &driver.poison,
+                &record.arguments,
+                std::vector<Argument>(count),
+                std::vector<Storage*>(count)};
+  for (size_t i = 0; i < count; ++i) {
+    AboutArgument(code, i, [&] { Bind(driver.objects, command, record.arguments[i], launch, i); });
+  }
+  if (record.range.size() == 0) return command.Submit({});
+  work.duration = DurationOf(code.options, record.range);
+  work.runs_host_code = true;
+  return command.Submit(std::move(launch));
+}
+
+}  // namespace
+
+cl_int Driver::clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                      const size_t* offset, const size_t* global,
+                                      const size_t* local, cl_uint wait_count,
+                                      const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*this, __func__, CL_COMMAND_NDRANGE_KERNEL, queue,
+                     {wait_count, wait_list, event});
+  return SubmitLaunch(*this, command, kernel, {dimensions, offset, global, local});
+}
+
+cl_int Driver::clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                             const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*this, __func__, CL_COMMAND_TASK, queue, {wait_count, wait_list, event});
+  constexpr size_t kOne = 1;
+  return SubmitLaunch(*this, command, kernel, {1, nullptr, &kOne, &kOne});
+}
+
+cl_int Driver::clEnqueueNativeKernel(cl_command_queue queue, raw::NativeKernel function, void* args,
+                                     size_t size, cl_uint count, const cl_mem* buffers,
+                                     const void** places, cl_uint wait_count,
+                                     const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*this, __func__, CL_COMMAND_NATIVE_KERNEL, queue,
+                     {wait_count, wait_list, event});
+  Require((command.device().profile.Get<CL_DEVICE_EXECUTION_CAPABILITIES>() &
+           CL_EXEC_NATIVE_KERNEL) != 0,
+          CL_INVALID_OPERATION, "the device cannot run native kernels");
+  Require(function != nullptr, CL_INVALID_VALUE, "the function is null");
+  Require((args == nullptr) == (size == 0), CL_INVALID_VALUE,
+          "the arguments must be null exactly when their size is 0");
+  Require((count == 0) == (buffers == nullptr) && (count == 0) == (places == nullptr),
+          CL_INVALID_VALUE,
+          "the lists of buffers and places must be null exactly when their length is 0");
+  const auto* const bytes = static_cast<const std::byte*>(args);
+  std::vector<std::byte> copy(bytes, bytes + size);
+  for (cl_uint i = 0; i < count; ++i) {
+    const size_t offset =
+        reinterpret_cast<uintptr_t>(places[i]) - reinterpret_cast<uintptr_t>(args);
+    Require(size >= sizeof(void*) && offset <= size - sizeof(void*), CL_INVALID_VALUE,
+            "a buffer's place is outside the arguments");
+    const void* const pointer = buffers[i] == nullptr ? nullptr : command.Buffer(buffers[i]).data();
+    std::memcpy(&copy[offset], &pointer, sizeof(pointer));
+  }
+  command.Moves(size);
+  command.work().runs_host_code = true;
+  return command.Submit([function, copy = std::move(copy)]() mutable { function(copy.data()); });
+}
+
+}  // namespace clrig::internal::sim

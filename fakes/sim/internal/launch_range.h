@@ -1,0 +1,24 @@
+// The specification's and the device's limits on a launch's work-items.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_LAUNCH_RANGE_H_
+#define CLRIG_FAKES_SIM_INTERNAL_LAUNCH_RANGE_H_
+
+#include "clrig/fakes/sim/internal/engine.h"
+#include "clrig/fakes/sim/profile/profile.h"
+
+namespace clrig::internal::sim {
+
+struct RangeParameters {
+  cl_uint dimensions;
+  const size_t* offset;
+  const size_t* global;
+  const size_t* local;
+};
+
+// The range that the kernel sees. A null global size is an empty range.
+NDRange CheckedRange(const RangeParameters& given, const Profile& profile, const KernelCode& code,
+                     bool uniform_groups);
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_LAUNCH_RANGE_H_

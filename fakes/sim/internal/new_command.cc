@@ -1,0 +1,148 @@
+#include "clrig/fakes/sim/internal/new_command.h"
+
+#include <new>
+#include <utility>
+
+#include "clrig/fakes/sim/internal/memory_rules.h"
+
+namespace clrig::internal::sim {
+
+namespace {
+
+void RequireHostRect(const void* pointer, const Rect& rect) {
+  Require(pointer != nullptr, CL_INVALID_VALUE, "the host pointer is null");
+  Sum(reinterpret_cast<uintptr_t>(pointer), rect.End(), CL_INVALID_VALUE);
+}
+
+}  // namespace
+
+NewCommand::NewCommand(Driver& driver, const char* function, cl_command_type type,
+                       cl_command_queue queue, EventParameters events)
+    : driver_(driver), command_(std::make_shared<Event>()), event_out_(events.event) {
+  command_->queue = driver.objects.Get<Queue>(queue);
+  command_->context = command_->queue->context;
+  command_->function = function;
+  command_->type = type;
+  command_->profiled = (command_->queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+  command_->work = std::make_unique<Event::Work>();
+  work().record = {.function = function, .type = type, .queue = queue, .device = device().raw()};
+
+  Require((events.wait_count == 0) == (events.wait_list == nullptr), CL_INVALID_EVENT_WAIT_LIST,
+          "the wait list must be null exactly when its length is 0");
+  for (cl_event raw : std::span(events.wait_list, events.wait_count)) {
+    wait_list_.push_back(driver.objects.Get<Event>(raw, CL_INVALID_EVENT_WAIT_LIST));
+    Require(wait_list_.back()->context == command_->context, CL_INVALID_CONTEXT,
+            "an event belongs to another context than the queue");
+  }
+}
+
+Memory& NewCommand::Buffer(cl_mem raw) {
+  auto memory = driver_.objects.Get<Memory>(raw);
+  Require(memory->IsBuffer(), CL_INVALID_MEM_OBJECT, "an image stands where a buffer must");
+  return Use(std::move(memory));
+}
+
+Memory& NewCommand::Image(cl_mem raw) {
+  auto memory = driver_.objects.Get<Memory>(raw);
+  Require(!memory->IsBuffer(), CL_INVALID_MEM_OBJECT, "a buffer stands where an image must");
+  return Use(std::move(memory));
+}
+
+Memory& NewCommand::AnyMemory(cl_mem raw) { return Use(driver_.objects.Get<Memory>(raw)); }
+
+Memory& NewCommand::Use(std::shared_ptr<Memory> memory) {
+  Require(memory->context == command_->context, CL_INVALID_CONTEXT,
+          "a memory object belongs to another context than the queue");
+  if (memory->IsBuffer()) {
+    Require(
+        memory->Origin() % device().SubBufferAlignment() == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+        "the sub-buffer's origin is not a multiple of the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN");
+  } else {
+    Require(device().HasImages(), CL_INVALID_OPERATION, "the device has no images");
+    Require(ImageFits(device(), memory->type, memory->image.extent), CL_INVALID_IMAGE_SIZE,
+            "the image is too large for the device");
+    Require(HasFormat(device(), memory->type, memory->image.format), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+            "the device lacks the image's format");
+  }
+  driver_.Charge(*memory->storage, device());
+  try {
+    memory->data();
+  } catch (const std::bad_alloc&) {
+    Refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+           "the simulator's own process has no room for the " + memory->Describe());
+  }
+  work().record.memory.push_back(memory->raw());
+  return *work().memory.emplace_back(std::move(memory));
+}
+
+Storage* NewCommand::Svm(const void* pointer, size_t size) {
+  std::shared_ptr<Storage> storage = context().FindSvm(pointer, size);
+  if (storage == nullptr) return nullptr;
+  driver_.Charge(*storage, device());
+  return work().svm.emplace_back(std::move(storage)).get();
+}
+
+void NewCommand::Moves(size_t bytes) const {
+  constexpr size_t kBytesPerMicrosecond = 16'000;
+  work().duration = (1 + bytes / kBytesPerMicrosecond) * 1000;
+}
+
+cl_int NewCommand::Submit(std::function<void()> action, cl_bool blocking) {
+  Scheduler& scheduler = driver_.scheduler;
+  if (blocking != CL_FALSE) scheduler.RequireMayBlock();
+  work().action = std::move(action);
+  cl_event raw = event_out_ == nullptr ? nullptr : driver_.objects.Publish(command_);
+  // Before anything runs, since a kernel or a callback may look at the host's variable.
+  if (blocking == CL_FALSE) SetIfAsked(event_out_, raw);
+  scheduler.Submit(command_, wait_list_);
+  if (blocking == CL_FALSE) {
+    scheduler.Advance();
+    return CL_SUCCESS;
+  }
+  scheduler.Wait({command_});
+  // A call that returns an error returns no event.
+  if (command_->status < 0 && raw != nullptr) driver_.objects.Release<Event>(raw);
+  command_->RequireSuccess();
+  SetIfAsked(event_out_, raw);
+  return CL_SUCCESS;
+}
+
+cl_int NewCommand::SubmitRead(const Memory& from, const Rect& from_rect, void* to,
+                              const Rect& to_rect, cl_bool blocking) {
+  RequireInside(from, from_rect);
+  RequireHostRect(to, to_rect);
+  RequireHostMayRead(from);
+  return SubmitBytes(from.data(), from_rect, to, to_rect, blocking);
+}
+
+cl_int NewCommand::SubmitWrite(const void* from, const Rect& from_rect, const Memory& to,
+                               const Rect& to_rect, cl_bool blocking) {
+  RequireInside(to, to_rect);
+  RequireHostRect(from, from_rect);
+  RequireHostMayWrite(to);
+  return SubmitBytes(from, from_rect, to.data(), to_rect, blocking);
+}
+
+cl_int NewCommand::SubmitCopy(const Memory& from, const Rect& from_rect, const Memory& to,
+                              const Rect& to_rect) {
+  RequireInside(from, from_rect);
+  RequireInside(to, to_rect);
+  RequireApart(from, from_rect, to, to_rect);
+  return SubmitBytes(from.data(), from_rect, to.data(), to_rect, CL_FALSE);
+}
+
+cl_int NewCommand::SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect) {
+  Moves(rect.ByteCount());
+  return Submit([pattern = std::move(pattern), to, rect] {
+    for (size_t row = 0; row < rect.RowCount(); ++row)
+      Repeat(pattern, to + rect.RowStart(row), rect.width);
+  });
+}
+
+cl_int NewCommand::SubmitBytes(const void* from, const Rect& from_rect, void* to,
+                               const Rect& to_rect, cl_bool blocking) {
+  Moves(from_rect.ByteCount());
+  return Submit([=] { Copy(from, from_rect, to, to_rect); }, blocking);
+}
+
+}  // namespace clrig::internal::sim

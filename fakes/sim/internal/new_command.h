@@ -1,0 +1,69 @@
+// What every clEnqueue* call has in common: the checks of its queue, wait list and memory objects,
+// and handing the command to the scheduler.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_NEW_COMMAND_H_
+#define CLRIG_FAKES_SIM_INTERNAL_NEW_COMMAND_H_
+
+#include <functional>
+#include <memory>
+
+#include "clrig/fakes/sim/internal/driver.h"
+
+namespace clrig::internal::sim {
+
+struct EventParameters {
+  cl_uint wait_count = 0;
+  const cl_event* wait_list = nullptr;
+  cl_event* event = nullptr;
+};
+
+// Leaves no trace in the queue unless it is submitted.
+class NewCommand {
+ public:
+  NewCommand(Driver& driver, const char* function, cl_command_type type, cl_command_queue queue,
+             EventParameters events);
+
+  Context& context() const { return *command_->context; }
+  Device& device() const { return *command_->queue->device; }
+  Event::Work& work() const { return *command_->work; }
+
+  // Each checks that the queue's device can use the object, allocates it there, and keeps it alive
+  // until the command has ended. They may unlock.
+  Memory& Buffer(cl_mem raw);
+  Memory& Image(cl_mem raw);
+  Memory& AnyMemory(cl_mem raw);
+
+  // The same for the SVM allocation that holds these bytes; null if there is none.
+  Storage* Svm(const void* pointer, size_t size);
+
+  // For a transfer's virtual duration.
+  void Moves(size_t bytes) const;
+
+  // Returns CL_SUCCESS, or refuses if the command is blocking and fails.
+  cl_int Submit(std::function<void()> action, cl_bool blocking = CL_FALSE);
+
+  // Transfers, with the checks that buffers and images share.
+  cl_int SubmitRead(const Memory& from, const Rect& from_rect, void* to, const Rect& to_rect,
+                    cl_bool blocking);
+  cl_int SubmitWrite(const void* from, const Rect& from_rect, const Memory& to, const Rect& to_rect,
+                     cl_bool blocking);
+  cl_int SubmitCopy(const Memory& from, const Rect& from_rect, const Memory& to,
+                    const Rect& to_rect);
+
+  // Unchecked.
+  cl_int SubmitBytes(const void* from, const Rect& from_rect, void* to, const Rect& to_rect,
+                     cl_bool blocking);
+  cl_int SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect);
+
+ private:
+  Memory& Use(std::shared_ptr<Memory> memory);
+
+  Driver& driver_;
+  std::shared_ptr<Event> command_;
+  Events wait_list_;
+  cl_event* event_out_;
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_NEW_COMMAND_H_

@@ -1,0 +1,211 @@
+// Building, compiling and linking. A build ends before its call returns. Its callback runs on the
+// caller's thread, and may block.
+
+#include <algorithm>
+
+#include "clrig/fakes/sim/internal/build_options.h"
+#include "clrig/fakes/sim/internal/driver.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+using Builds = std::vector<Program::Build*>;
+
+void RequireWellFormed(cl_uint count, const cl_device_id* list, raw::ProgramCallback notify,
+                       const void* user_data) {
+  Require((count == 0) == (list == nullptr), CL_INVALID_VALUE,
+          "the list of devices must be null exactly when its length is 0");
+  Require(notify != nullptr || user_data == nullptr, CL_INVALID_VALUE,
+          "there is user data but no callback");
+}
+
+void RequireIdle(const Program::Build& build) {
+  Require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
+          "an earlier build of the program has not ended");
+}
+
+Builds ChooseBuilds(const Driver& driver, Program& program, cl_uint count,
+                    const cl_device_id* list) {
+  Builds builds;
+  for (cl_device_id device : std::span(list, count))
+    builds.push_back(&program.RequireBuildFor(*driver.objects.Get<Device>(device)));
+  for (size_t i = 0; count == 0 && i < program.builds.size(); ++i)
+    builds.push_back(&program.builds[i]);
+  for (const Program::Build* build : builds) RequireIdle(*build);
+  Require(program.kernel_count == 0, CL_INVALID_OPERATION, "kernels of the program still exist");
+  return builds;
+}
+
+// Runs the engine outside the lock, since a compiler is slow. Returns whether it succeeded.
+template <class Make>
+bool Run(Driver& driver, Program::Build& build, const BuildOptions& options, const Make& make) {
+  BuildResult result{nullptr, options.Obstacle(build.device->profile)};
+  build.options = options.text();
+  build.status = CL_BUILD_IN_PROGRESS;
+  if (result.log.empty()) {
+    if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
+      result.log = "clrig's engine failed: " + MessageOf(exception);
+      driver.journal.Fail(result.log);
+    }
+  }
+  build.module = std::move(result.module);
+  build.log = std::move(result.log);
+  build.status = build.module ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+  return build.module != nullptr;
+}
+
+bool Compile(Driver& driver, const Builds& builds, const std::vector<Source>& sources,
+             const BuildOptions& options, cl_program_binary_type type) {
+  for (const Program::Build* build : builds) {
+    Require(build->device->profile.Get<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE,
+            CL_COMPILER_NOT_AVAILABLE, "the device runs only binaries");
+  }
+  bool succeeded = true;
+  for (Program::Build* build : builds) {
+    build->uniform_groups = options.NeedsUniformGroups();
+    build->has_argument_info = options.Has("-cl-kernel-arg-info");
+    succeeded &= Run(driver, *build, options,
+                     [&] { return driver.engine.Compile(sources, options.text(), type); });
+  }
+  return succeeded;
+}
+
+void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data) {
+  if (notify == nullptr) return;
+  if (const auto exception = RunUnlocked(driver.mutex, [&] { notify(program.raw(), user_data); })) {
+    driver.journal.Fail("a callback threw: " + MessageOf(exception));
+  }
+}
+
+// What the inputs hold for the device of `build`: something from each, or nothing from any.
+std::vector<std::shared_ptr<const Module>> PartsFor(
+    Program::Build& build, const std::vector<std::shared_ptr<Program>>& inputs) {
+  std::vector<std::shared_ptr<const Module>> parts;
+  build.uniform_groups = false;
+  build.has_argument_info = true;
+  for (const auto& input : inputs) {
+    const Program::Build* const part = input->BuildFor(*build.device);
+    if (part == nullptr) continue;
+    RequireIdle(*part);
+    if (part->module == nullptr || part->module->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+      continue;
+    parts.push_back(part->module);
+    build.uniform_groups |= part->uniform_groups;
+    build.has_argument_info &= part->has_argument_info;
+  }
+  Require(parts.empty() || parts.size() == inputs.size(), CL_INVALID_OPERATION,
+          "some of the programs are not compiled for a device");
+  return parts;
+}
+
+}  // namespace
+
+cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id* list,
+                              const char* text, raw::ProgramCallback notify, void* user_data) {
+  const auto program = objects.Get<Program>(raw);
+  RequireWellFormed(count, list, notify, user_data);
+  const Builds builds = ChooseBuilds(*this, *program, count, list);
+  Require(program->origin != Program::Origin::kLink, CL_INVALID_OPERATION,
+          "a linked program cannot be built again");
+  const BuildOptions build_options(text, CL_INVALID_BUILD_OPTIONS);
+  bool succeeded = true;
+  if (program->origin == Program::Origin::kSource) {
+    succeeded = Compile(*this, builds, {{"", program->source}}, build_options,
+                        CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+  } else {
+    for (const Program::Build* build : builds) {
+      Require(build->module->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BINARY,
+              "the binary is not an executable; link it instead");
+    }
+    for (Program::Build* build : builds) {
+      build->options = build_options.text();
+      build->status = CL_BUILD_SUCCESS;
+      build->uniform_groups = build_options.Has("-cl-uniform-work-group-size");
+    }
+  }
+  Notify(*this, *program, notify, user_data);
+  Require(succeeded, CL_BUILD_PROGRAM_FAILURE, "see the build log");
+  return CL_SUCCESS;
+}
+
+cl_int Driver::clCompileProgram(cl_program raw, cl_uint count, const cl_device_id* list,
+                                const char* text, cl_uint header_count, const cl_program* headers,
+                                const char** header_names, raw::ProgramCallback notify,
+                                void* user_data) {
+  const auto program = objects.Get<Program>(raw);
+  RequireWellFormed(count, list, notify, user_data);
+  Require((header_count == 0) == (headers == nullptr) &&
+              (header_count == 0) == (header_names == nullptr),
+          CL_INVALID_VALUE,
+          "the lists of headers and names must be null exactly when their length is 0");
+  const Builds builds = ChooseBuilds(*this, *program, count, list);
+  Require(program->origin == Program::Origin::kSource, CL_INVALID_OPERATION,
+          "the program has no source");
+  std::vector<Source> sources = {{"", program->source}};
+  for (cl_uint i = 0; i < header_count; ++i) {
+    const auto header = objects.Get<Program>(headers[i]);
+    Require(header->context == program->context, CL_INVALID_CONTEXT,
+            "a header belongs to another context");
+    Require(header_names[i] != nullptr, CL_INVALID_VALUE, "a header's name is null");
+    sources.push_back({header_names[i], header->source});
+  }
+  const bool succeeded =
+      Compile(*this, builds, sources, BuildOptions(text, CL_INVALID_COMPILER_OPTIONS),
+              CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+  Notify(*this, *program, notify, user_data);
+  Require(succeeded, CL_COMPILE_PROGRAM_FAILURE, "see the build log");
+  return CL_SUCCESS;
+}
+
+cl_program Driver::clLinkProgram(cl_context context, cl_uint count, const cl_device_id* list,
+                                 const char* text, cl_uint input_count,
+                                 const cl_program* input_list, raw::ProgramCallback notify,
+                                 void* user_data, cl_int* errcode_ret) {
+  const auto program = std::make_shared<Program>();
+  program->context = objects.Get<Context>(context);
+  program->origin = Program::Origin::kLink;
+  RequireWellFormed(count, list, notify, user_data);
+  Require(input_count > 0 && input_list != nullptr, CL_INVALID_VALUE, "there is nothing to link");
+  std::vector<std::shared_ptr<Program>> inputs;
+  for (cl_program input : std::span(input_list, input_count)) {
+    inputs.push_back(objects.Get<Program>(input));
+    Require(inputs.back()->context == program->context, CL_INVALID_CONTEXT,
+            "a program belongs to another context");
+  }
+  for (cl_device_id device : std::span(list, count))
+    program->builds.push_back({program->context->DeviceOf(objects, device)});
+  for (size_t i = 0; count == 0 && i < program->context->devices.size(); ++i)
+    program->builds.push_back({program->context->devices[i]});
+  const BuildOptions link_options(text, CL_INVALID_LINKER_OPTIONS);
+  const cl_program_binary_type type = link_options.Has("-create-library")
+                                          ? CL_PROGRAM_BINARY_TYPE_LIBRARY
+                                          : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+
+  bool succeeded = true;
+  bool any_linked = false;
+  for (Program::Build& build : program->builds) {
+    Require(build.device->profile.Get<CL_DEVICE_LINKER_AVAILABLE>() == CL_TRUE,
+            CL_LINKER_NOT_AVAILABLE, "the device runs only binaries");
+    const auto parts = PartsFor(build, inputs);
+    if (parts.empty()) continue;
+    any_linked = true;
+    succeeded &= Run(*this, build, link_options,
+                     [&] { return engine.Link(parts, link_options.text(), type); });
+  }
+  Require(any_linked, CL_INVALID_OPERATION,
+          "none of the programs is a compiled object or a library");
+  // A failed link returns its program too, for the log.
+  cl_program raw = objects.Publish(program);
+  Notify(*this, *program, notify, user_data);
+  if (!succeeded) SetIfAsked(errcode_ret, CL_LINK_PROGRAM_FAILURE);
+  return raw;
+}
+
+cl_int Driver::clUnloadPlatformCompiler(cl_platform_id raw) {
+  objects.Get<Platform>(raw);
+  return CL_SUCCESS;
+}
+
+cl_int Driver::clUnloadCompiler() { return clUnloadPlatformCompiler(platform->raw()); }
+
+}  // namespace clrig::internal::sim

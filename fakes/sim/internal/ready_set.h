@@ -1,0 +1,51 @@
+// The commands that may run now, and the schedule's choices among them.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_READY_SET_H_
+#define CLRIG_FAKES_SIM_INTERNAL_READY_SET_H_
+
+#include <cstdint>
+#include <map>
+
+#include "clrig/fakes/sim/internal/objects.h"
+#include "clrig/fakes/sim/schedule.h"
+
+namespace clrig::internal::sim {
+
+class ReadySet {
+ public:
+  explicit ReadySet(Schedule schedule);
+
+  void Add(Event& command);
+
+  // To be called when something starts to wait for a command, ready or not.
+  void Promote(const Event& command);
+
+  // The next command to run while the host waits; null if nothing that it waits for is ready.
+  Event* TakeForWait();
+
+  // A command to run although nothing may be waiting for it; null to leave it at that.
+  Event* TakeUnasked();
+
+  Event* TakeOldest();
+
+  // How often the host must ask for a command's status before it runs.
+  unsigned polls_to_run() const { return polls_to_run_; }
+
+ private:
+  using Pool = std::map<uint64_t, Event*>;  // by sequence number
+
+  uint64_t Random(uint64_t bound);
+  bool Hurries();
+  Event* TakeRandom(Pool& pool);
+
+  const Schedule::Kind kind_;
+  uint64_t random_state_;
+  uint64_t hurry_ = 0;  // in eighths
+  unsigned polls_to_run_ = 3;
+  Pool wanted_;
+  Pool unwanted_;
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_READY_SET_H_

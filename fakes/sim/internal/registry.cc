@@ -1,0 +1,76 @@
+#include "clrig/fakes/sim/internal/registry.h"
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+
+namespace clrig::internal::sim {
+namespace {
+
+// Far from small numbers and from real addresses, so that neither is mistaken for a handle.
+void* NewHandle() {
+  static std::atomic<uintptr_t> next = 0xC1'0000'0000'0000;
+  return reinterpret_cast<void*>(
+      next.fetch_add(alignof(std::max_align_t), std::memory_order_relaxed));
+}
+
+}  // namespace
+
+Object::~Object() {
+  if (registry_ != nullptr) registry_->objects_.erase(handle_);
+}
+
+void Registry::Pin(Object& object) {
+  object.handle_ = NewHandle();
+  objects_.emplace(object.handle_, &object);
+  object.registry_ = this;
+  object.reachable_ = true;
+}
+
+void Registry::Add(Object& object) {
+  Pin(object);
+  object.reachable_ = false;
+  AddReference(object);
+}
+
+void Registry::AddReference(Object& object) {
+  if (object.references_++ == 0) object.held_by_host_ = object.shared_from_this();
+}
+
+void Registry::DropReference(Object& object, cl_int code) {
+  Require(object.references_ > 0, code, "the host holds no reference to release");
+  if (--object.references_ == 0) object.held_by_host_.reset();
+}
+
+std::shared_ptr<Object> Registry::FindObject(const void* handle) const {
+  const auto found = objects_.find(handle);
+  if (found == objects_.end()) return nullptr;
+  Object& object = *found->second;
+  return object.references_ > 0 || object.reachable_ ? object.shared_from_this() : nullptr;
+}
+
+void Registry::RefuseHandle(const void* handle, const char* noun, cl_int code) const {
+  const std::string subject = std::string("the ") + noun;
+  if (handle == nullptr) Refuse(code, subject + " is null");
+  if (const auto other = FindObject(handle))
+    Refuse(code, subject + " is another kind of object: " + other->Describe());
+  Refuse(code, subject + " was released, or does not come from this simulator");
+}
+
+std::vector<std::string> Registry::DescribeHeld() const {
+  const std::map<const void*, Object*> oldest_first(objects_.begin(), objects_.end());
+  std::vector<std::string> descriptions;
+  for (const auto& [handle, object] : oldest_first) {
+    if (object->references_ > 0) descriptions.push_back(object->Describe());
+  }
+  return descriptions;
+}
+
+void Registry::ReleaseAll() {
+  for (const auto& object : All<Object>()) {
+    object->references_ = 0;
+    object->held_by_host_.reset();
+  }
+}
+
+}  // namespace clrig::internal::sim

@@ -1,0 +1,124 @@
+// Orders commands and runs them, one at a time, on whichever thread needs them to run.
+//
+// A command is ready when its prerequisites have ended, and wanted when something waits for it or
+// for a command that depends on it. Each edge is walked once to want and once to end, without
+// recursion.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_SCHEDULER_H_
+#define CLRIG_FAKES_SIM_INTERNAL_SCHEDULER_H_
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "clrig/fakes/sim/internal/callback_thread.h"
+#include "clrig/fakes/sim/internal/journal.h"
+#include "clrig/fakes/sim/internal/objects.h"
+#include "clrig/fakes/sim/internal/ready_set.h"
+
+namespace clrig::internal::sim {
+
+// Every member but Stop needs the mutex, and may unlock it for a while.
+class Scheduler {
+ public:
+  Scheduler(std::mutex& mutex, Registry& objects, Journal& journal, CallbackThread& callbacks,
+            Schedule schedule, std::chrono::milliseconds pause)
+      : mutex_(mutex),
+        objects_(objects),
+        journal_(journal),
+        callbacks_(callbacks),
+        pause_(pause),
+        ready_(schedule) {}
+
+  // Puts a command in its queue. Never unlocks; call Advance or Wait next.
+  void Submit(const std::shared_ptr<Event>& command, const Events& wait_list);
+
+  // Runs what the schedule runs without being asked.
+  void Advance();
+
+  // Never unlocks.
+  void Flush(Queue& queue);
+
+  // Refuses if it is called from a kernel, which would wait for itself.
+  void RequireMayBlock() const;
+
+  // Both flush, and block until the commands have ended.
+  void Wait(const Events& events);
+  void Finish(Queue& queue);
+
+  // The host has asked for the event's status.
+  void Poll(Event& event);
+
+  void EndUserEvent(Event& event, cl_int status);
+  void AddCallback(Event& event, Event::Callback callback);
+
+  // Runs what can run in the queues that the host has released along with their context, since it
+  // cannot wait for those any more.
+  void RunOrphans(const Context& context);
+
+  // Runs all that can run, for the memory that it frees.
+  void RunAll();
+
+  // To be called at the end of every entry point.
+  void BeforeReturning();
+
+  // Virtual time, which moves on with every look at it.
+  uint64_t Now();
+
+  // Ends the background thread. DropPending then forgets the commands that have not run.
+  void Stop();
+  void DropPending();
+
+ private:
+  static void AddPrerequisite(Event& command, Event& prerequisite);
+
+  // Commands of the queue whose end means that all its present commands have ended.
+  static Events Frontier(const Queue& queue);
+
+  static bool IsFlushed(const Event& command) {
+    return command.sequence <= command.queue->flushed_through;
+  }
+
+  void Want(Event& event);
+  bool WantWatched();
+  bool RunForWait();
+  void Run(Event& command);
+  cl_int Perform(Event& command);
+  void SetStatus(Event& event, cl_int status);
+  void End(Event& event, cl_int status);
+  void Retire(Event& command);
+
+  // In background.cc.
+  void WakeBackground();
+  void ServeSleepers();
+  bool WantOverdueWork(unsigned quiet_ticks);
+
+  std::mutex& mutex_;
+  Registry& objects_;
+  Journal& journal_;
+  CallbackThread& callbacks_;
+  const std::chrono::milliseconds pause_;
+
+  // Guarded by mutex_.
+  ReadySet ready_;
+  std::map<uint64_t, Event*> watched_;  // pending commands with callbacks, by sequence number
+  uint64_t sequence_ = 0;
+  uint64_t clock_ = 0;
+  uint64_t activity_ = 0;  // counts commands submitted and ended
+  size_t pending_ = 0;
+  size_t flushed_pending_ = 0;
+  std::thread::id runner_;  // of the command that is running
+  bool background_idle_ = false;
+  bool stopping_ = false;
+
+  std::condition_variable_any ended_;
+  std::condition_variable_any wake_background_;
+  std::thread background_;  // started when a call first leaves flushed work behind
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_SCHEDULER_H_

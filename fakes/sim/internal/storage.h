@@ -1,0 +1,79 @@
+// Bytes of device memory, which hold poison until they are written.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_STORAGE_H_
+#define CLRIG_FAKES_SIM_INTERNAL_STORAGE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace clrig::internal::sim {
+
+class Poison {
+ public:
+  explicit Poison(uint32_t pattern) : pattern_(pattern) {}
+  Poison(const Poison&) = delete;
+  Poison& operator=(const Poison&) = delete;
+  ~Poison();
+
+  // The pattern is aligned to addresses, so that it reads the same wherever a fill began.
+  void Fill(std::byte* bytes, size_t size) const;
+  std::byte At(const std::byte* address) const;
+
+  // Covers whole pages with private views of one poisoned file, so that a page costs memory only
+  // once it is written. Throws std::bad_alloc.
+  void MapOver(std::byte* pages, size_t size);
+
+ private:
+  uint32_t pattern_;
+  int file_ = -1;
+};
+
+// How much of a root device's global memory is in use.
+struct Budget {
+  uint64_t capacity = 0;
+  uint64_t used = 0;
+};
+
+class Storage {
+ public:
+  // Enough for OpenCL's largest type.
+  static constexpr size_t kAlignment = 128;
+
+  Storage(Poison& poison, size_t size) : poison_(poison), size_(size) {}
+
+  // Memory that stays the host's, and is never poisoned.
+  Storage(Poison& poison, size_t size, std::byte* borrowed)
+      : poison_(poison), size_(size), data_(borrowed), owned_(false) {}
+
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  size_t size() const { return size_; }
+
+  // Allocates on the first call, which must hold the driver's lock. Throws std::bad_alloc.
+  std::byte* data();
+
+  void Discard(size_t offset, size_t size);
+
+  // How far past the end the first byte lies that was written there. Repairs the damage.
+  std::optional<size_t> TakeOverrun();
+
+  // Moves the cost of these bytes to `budget`. Returns false if they do not fit.
+  bool ChargeTo(Budget& budget);
+
+ private:
+  bool IsPaged() const;
+  size_t AllocatedSize() const;
+
+  Poison& poison_;
+  const size_t size_;
+  std::byte* data_ = nullptr;
+  const bool owned_ = true;
+  Budget* budget_ = nullptr;
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_STORAGE_H_

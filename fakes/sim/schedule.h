@@ -1,0 +1,50 @@
+// When a Simulator runs the commands that it may run.
+//
+//   clrig::Simulator simulator({.schedule = clrig::Schedule::Seeded(7)});
+
+#ifndef CLRIG_FAKES_SIM_SCHEDULE_H_
+#define CLRIG_FAKES_SIM_SCHEDULE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace clrig {
+
+// Every schedule is legal, so a correct host gets the same results from all of them.
+class Schedule {
+ public:
+  enum class Kind { kEager, kLate, kSeeded };
+
+  // Late.
+  Schedule() = default;
+
+  // Each command runs as soon as it may, the oldest first.
+  static Schedule Eager() { return {Kind::kEager, 0}; }
+
+  // A command runs only when something waits for it, the newest first.
+  static Schedule Late() { return {}; }
+
+  // The seed picks the moments and the order. It picks the same ones on every machine.
+  static Schedule Seeded(uint64_t seed) { return {Kind::kSeeded, seed}; }
+
+  // Reads what ToString writes: "eager", "late", or a seed in decimal.
+  static std::optional<Schedule> Parse(std::string_view text);
+  std::string ToString() const;
+
+  Kind kind() const { return kind_; }
+  uint64_t seed() const { return seed_; }
+
+  friend bool operator==(const Schedule&, const Schedule&) = default;
+
+ private:
+  Schedule(Kind kind, uint64_t seed) : kind_(kind), seed_(seed) {}
+
+  Kind kind_ = Kind::kLate;
+  uint64_t seed_ = 0;
+};
+
+}  // namespace clrig
+
+#endif  // CLRIG_FAKES_SIM_SCHEDULE_H_

@@ -1,0 +1,111 @@
+// A whole OpenCL 3.0 platform that needs no driver: deterministic, and as unforgiving as the
+// specification allows.
+//
+//   clrig::Simulator simulator;
+//   simulator.DefineKernel("twice", [](std::span<float> values) {
+//     for (float& value : values) value *= 2;
+//   });
+//   RunApplication(simulator);
+
+#ifndef CLRIG_FAKES_SIM_SIMULATOR_H_
+#define CLRIG_FAKES_SIM_SIMULATOR_H_
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/sim/history.h"
+#include "clrig/fakes/sim/internal/body_signature.h"
+#include "clrig/fakes/sim/kernel_body.h"
+#include "clrig/fakes/sim/profile/profile.h"
+#include "clrig/fakes/sim/schedule.h"
+#include "clrig/runtime/api.h"
+
+namespace clrig {
+namespace internal::sim {
+
+struct Driver;
+
+}  // namespace internal::sim
+
+struct SimulatorOptions {
+  // At least one. The first also describes the platform.
+  std::vector<Profile> devices = {Profile()};
+
+  Schedule schedule{};
+
+  // What new device memory holds, repeated. The default is a NaN as a float and as a double.
+  uint32_t poison = 0xFFFA5A5A;
+
+  // The real time after which a host that makes no progress is taken to be asleep, waiting for a
+  // callback. See Simulator::PauseRanOut.
+  std::chrono::milliseconds pause{25};
+
+  // How many of the latest commands History keeps.
+  size_t history_limit = 10'000;
+};
+
+// Thread-safe. Simulators share nothing, and one refuses another's handles.
+class Simulator final : public Api {
+ public:
+  Simulator();
+
+  // Throws std::invalid_argument if there is no device or the pause is not positive.
+  explicit Simulator(SimulatorOptions options);
+
+  // Drops the commands that have not run, and prints the failures that nobody took.
+  ~Simulator() override;
+
+  // Gives `name` a C++ body, in every program that has such a kernel; see kernel_body.h. A program
+  // whose source declares no kernel has them all. Kernel objects keep the body they were made with.
+  template <class Body>
+  void DefineKernel(std::string name, Body body, KernelOptions options = {}) {
+    Define(std::move(name), internal::sim::CodeOf(std::move(body)), std::move(options));
+  }
+
+  // Makes clCreateProgramWithBinary accept these bytes, as an executable with the named kernels,
+  // or with all of them if none is named.
+  void DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels = {});
+  void DefineBinary(std::string_view binary, std::vector<std::string> kernels = {}) {
+    DefineBinary(std::as_bytes(std::span(binary)), std::move(kernels));
+  }
+
+  // The commands that have ended, in the order in which they did; or just the kernel launches.
+  std::vector<CommandRecord> History() const;
+  std::vector<CommandRecord> Launches() const;
+
+  // What should fail a test: a body that threw or wrote past its buffer, a callback that threw, a
+  // kernel without a body. Each is returned once. A Rig reports them to GoogleTest.
+  std::vector<std::string> TakeFailures();
+
+  // The latest call that returned an error, and why; empty if there was none.
+  std::string LastRefusal() const;
+
+  // The objects that the host has not released, oldest first: "buffer of 4096 bytes".
+  std::vector<std::string> HeldObjects() const;
+
+  // Whether real time has had a say, so that the same schedule may not repeat this run: flushed
+  // work ran because the host seemed asleep, or a callback kept the host waiting.
+  bool PauseRanOut() const;
+
+  const SimulatorOptions& options() const;
+
+#define CLRIG_DECLARE(Result, name, parameters, arguments) Result name parameters override;
+  CLRIG_ENTRY_POINTS(CLRIG_DECLARE)
+#undef CLRIG_DECLARE
+
+ private:
+  void Define(std::string name, internal::sim::KernelCode code, KernelOptions options);
+
+  std::unique_ptr<internal::sim::Driver> driver_;
+};
+
+}  // namespace clrig
+
+#endif  // CLRIG_FAKES_SIM_SIMULATOR_H_
