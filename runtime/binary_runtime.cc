@@ -38,18 +38,38 @@ struct NamedKernel {
   throw Error("clrig::BinaryRuntime::" + std::string(member), code, cause);
 }
 
+// Asked only once the driver has refused a launch: the caller may also have set arguments on the
+// Kernel itself.
+void RefuseUnboundArguments(const NamedKernel& named, const std::string& subject) {
+  std::string unbound;
+  internal::Quietly([&] {
+    const cl_uint count = named.kernel.Info<CL_KERNEL_NUM_ARGS>();
+    for (cl_uint index = 0; index < count; ++index) {
+      if (named.bindings.contains(index)) continue;
+      unbound += (unbound.empty() ? "argument " : ", argument ") + std::to_string(index);
+      internal::Quietly([&] {
+        const std::string name = named.kernel.ArgInfo<CL_KERNEL_ARG_NAME>(index);
+        if (!name.empty()) unbound += " (" + name + ")";
+      });
+    }
+  });
+  if (!unbound.empty())
+    Refuse("Launch", CL_INVALID_KERNEL_ARGS, subject + " has nothing bound to " + unbound);
+}
+
 }  // namespace
 
 struct BinaryRuntime::State {
   explicit State(Api& table) : api(table) {}
 
-  // These three need `mutex`.
+  // Needs `mutex`.
   void RequirePrepared(std::string_view member) const {
     if (!context) Refuse(member, CL_INVALID_OPERATION, "call PrepareDevices first");
   }
 
+  // Needs `kernel_mutex`.
   NamedKernel& FindKernel(std::string_view member, const std::string& name) {
-    RequirePrepared(member);
+    CheckPrepared(member);
     if (const auto found = kernels.find(name); found != kernels.end()) return found->second;
     std::string known;
     for (const auto& entry : kernels) known += (known.empty() ? "" : ", ") + Quoted(entry.first);
@@ -58,6 +78,7 @@ struct BinaryRuntime::State {
                (known.empty() ? "; call CreateKernel first" : "; CreateKernel has made " + known));
   }
 
+  // Needs `mutex`.
   std::unique_ptr<internal::Lane>& LaneSlot(std::string_view member, size_t index) {
     RequirePrepared(member);
     if (index < lanes.size()) return lanes[index];
@@ -80,16 +101,18 @@ struct BinaryRuntime::State {
 
   Api& api;
 
-  // Never held while the host waits for a device or a build.
+  // The order of locking is build_mutex, kernel_mutex, mutex. This last one is never held across
+  // a command, which some drivers run inside the call.
   std::mutex mutex;
   std::vector<Device> devices;  // guarded by mutex until `context` is set, then constant
   Context context;              // guarded by mutex until it is set, then constant
 
-  // Taken before `mutex`.
   std::mutex build_mutex;
   std::map<BinaryKey, Program> programs;  // guarded by build_mutex
 
-  std::map<std::string, NamedKernel> kernels;  // guarded by mutex
+  // Held from setting a kernel's arguments until it is enqueued.
+  std::mutex kernel_mutex;
+  std::map<std::string, NamedKernel> kernels;  // guarded by kernel_mutex
 
   // Last, so that the queues finish before anything is released. One slot for each device.
   std::vector<std::unique_ptr<internal::Lane>> lanes;  // guarded by mutex
@@ -134,7 +157,7 @@ Kernel BinaryRuntime::CreateKernelFrom(const std::string& name,
   const BinaryKey key = KeyOf(binaries);
   const std::lock_guard building(state_->build_mutex);
   {
-    const std::lock_guard lock(state_->mutex);
+    const std::lock_guard lock(state_->kernel_mutex);
     if (const auto found = state_->kernels.find(name); found != state_->kernels.end()) {
       if (found->second.binary == key) return found->second.kernel;
       Refuse("CreateKernel", CL_INVALID_OPERATION,
@@ -148,7 +171,7 @@ Kernel BinaryRuntime::CreateKernelFrom(const std::string& name,
     program = state_->programs.emplace(key, std::move(built)).first;
   }
   Kernel kernel(program->second, name);
-  const std::lock_guard lock(state_->mutex);
+  const std::lock_guard lock(state_->kernel_mutex);
   state_->kernels.emplace(name, NamedKernel{kernel, key});
   return kernel;
 }
@@ -157,10 +180,9 @@ Queue BinaryRuntime::CreateQueue(size_t device_index, QueueOptions options) {
   const std::lock_guard lock(state_->mutex);
   std::unique_ptr<internal::Lane>& lane = state_->LaneSlot("CreateQueue", device_index);
   if (lane == nullptr) {
-    lane =
-        std::make_unique<internal::Lane>(Queue(state_->context, state_->devices[device_index],
-                                               options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0),
-                                         options.profiling);
+    Queue queue(state_->context, state_->devices[device_index],
+                options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
+    lane = std::make_unique<internal::Lane>(std::move(queue), device_index, options.profiling);
   } else if (lane->profiling() != options.profiling) {
     Refuse("CreateQueue", CL_INVALID_OPERATION,
            "device " + std::to_string(device_index) + " already has a queue with profiling " +
@@ -196,7 +218,7 @@ HostBuffer BinaryRuntime::CreateBufferOver(std::span<const std::byte> host, bool
 }
 
 void BinaryRuntime::RequireKernel(const std::string& kernel) const {
-  const std::lock_guard lock(state_->mutex);
+  const std::lock_guard lock(state_->kernel_mutex);
   state_->FindKernel("Bind", kernel);
 }
 
@@ -214,16 +236,13 @@ Binding BinaryRuntime::BindLocal(const std::string& kernel, cl_uint index, Local
 }
 
 Binding BinaryRuntime::BindNow(Binding binding) {
-  const std::lock_guard lock(state_->mutex);
+  const std::lock_guard lock(state_->kernel_mutex);
   ApplyLocked(binding);
   return binding;
 }
 
 void BinaryRuntime::ApplyLocked(const Binding& binding) {
   NamedKernel& named = state_->FindKernel("Bind", binding.kernel());
-  const auto current = named.bindings.find(binding.index());
-  if (current != named.bindings.end() && current->second == binding) return;
-
   if (const auto* const buffer = std::get_if<HostBuffer>(&binding.argument_)) {
     const Buffer<std::byte>& memory = buffer->device_buffer();
     if (buffer->state_->context != state_->context.get()) {
@@ -245,14 +264,15 @@ Event BinaryRuntime::Launch(const std::string& kernel, size_t device_index,
   const auto launch = std::make_shared<internal::PendingLaunch>();
   launch->subject = "kernel " + Quoted(kernel) + " on device " + std::to_string(device_index);
   try {
-    const std::lock_guard lock(state_->mutex);
+    const std::lock_guard lock(state_->kernel_mutex);
     const NamedKernel& named = state_->FindKernel("Launch", kernel);
     for (const Binding& binding : bindings) {
       if (binding.kernel() != kernel) {
         Refuse("Launch", CL_INVALID_KERNEL_ARGS,
                launch->subject + " was given a binding of kernel " + Quoted(binding.kernel()));
       }
-      ApplyLocked(binding);
+      const auto current = named.bindings.find(binding.index());
+      if (current == named.bindings.end() || current->second != binding) ApplyLocked(binding);
     }
     std::vector<internal::HostBufferState*> buffers;
     for (const auto& [index, binding] : named.bindings) {
@@ -260,10 +280,15 @@ Event BinaryRuntime::Launch(const std::string& kernel, size_t device_index,
       if (buffer != nullptr && std::ranges::find(buffers, buffer) == buffers.end())
         buffers.push_back(buffer);
     }
-    Event ran = internal::EnqueueLaunch(
-        {lane.queue(), named.kernel, options.range, buffers, options.copy_back}, launch);
-    lane.Add(launch);
-    return ran;
+    try {
+      Event ran = internal::EnqueueLaunch(
+          {lane.queue(), named.kernel, options.range, buffers, options.copy_back}, launch);
+      lane.Add(launch);
+      return ran;
+    } catch (const Error& error) {
+      if (error.code() == CL_INVALID_KERNEL_ARGS) RefuseUnboundArguments(named, launch->subject);
+      throw;
+    }
   } catch (...) {
     // The caller's memory may die as the exception travels.
     launch->Outcome();

@@ -48,7 +48,7 @@ class BinaryRuntime {
       kIsConst<Range> ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
 
  public:
-  // Launch waits for a device's oldest launch when this many have not been awaited, so that a host
+  // Launch waits for a device's oldest launch when this many are outstanding, so that a host
   // that never waits does not pile up buffers and events.
   static constexpr size_t kMaxPendingLaunches = 256;
 
@@ -101,9 +101,9 @@ class BinaryRuntime {
   Event Launch(const std::string& kernel, size_t device_index,
                const std::vector<Binding>& bindings = {}, const LaunchOptions& options = {});
 
-  // Ready when the device's launches so far have ended, copy-back included. Carries the first
-  // failure among those that no earlier Await covered. Neither this call nor the future's
-  // destructor blocks.
+  // Ready when everything now in the device's queue has ended, copy-back included; later launches
+  // do not hold it up. Carries the first failure since the previous Await. Neither this call nor
+  // the future's destructor blocks.
   [[nodiscard]] std::future<void> Await(size_t device_index);
 
  private:

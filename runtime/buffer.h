@@ -58,12 +58,12 @@ class Buffer : public Memory {
             host.size()};
   }
 
-  size_t size() const { return size_; }
-  internal::BufferBytes bytes() const { return {get(), 0, size_ * sizeof(T)}; }
+  size_t size() const { return get() == nullptr ? 0 : size_; }
+  internal::BufferBytes bytes() const { return {get(), 0, size() * sizeof(T)}; }
 
   // For transfers and maps of a part. Makes no OpenCL object.
   DeviceSlice<T, internal::BufferBytes> Slice(size_t first, size_t count) const {
-    internal::CheckSlice(first, count, size_);
+    internal::CheckSlice(first, count, size());
     return DeviceSlice<T, internal::BufferBytes>({get(), first * sizeof(T), count * sizeof(T)});
   }
 

@@ -97,7 +97,10 @@ std::vector<Device> BorrowDevices(Api& api, const std::vector<cl_device_id>& raw
 }
 
 void RequireExtension(const Device& device, std::string_view extension, std::string_view call) {
-  if (!device.HasExtension(extension)) throw MissingExtensionError(call, extension);
+  if (device.HasExtension(extension) ||
+      HasWord(device.GetPlatform().Info<CL_PLATFORM_EXTENSIONS>(), extension))
+    return;
+  throw MissingExtensionError(call, extension);
 }
 
 void RequireVersion(const Device& device, int major, int minor, std::string_view call) {

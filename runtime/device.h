@@ -46,7 +46,7 @@ namespace internal {
 std::vector<cl_device_id> RawDevices(std::span<const Device> devices);
 std::vector<Device> BorrowDevices(Api& api, const std::vector<cl_device_id>& raw);
 
-// Throws MissingExtensionError for `call` unless `device` advertises the extension.
+// Throws MissingExtensionError for `call` unless `device` or its platform advertises the extension.
 void RequireExtension(const Device& device, std::string_view extension, std::string_view call);
 
 // An older platform has no dispatch entry for a newer call, so the loader would crash on it.

@@ -51,7 +51,8 @@ class BinaryError : public Error {
  public:
   BinaryError(cl_int code, std::string_view subject, std::vector<cl_int> statuses);
 
-  // One code for each device, in the order in which the devices were given.
+  // One code for each device, in the order in which the devices were given. A device that the
+  // driver said nothing of has the call's own code.
   const std::vector<cl_int>& statuses() const { return statuses_; }
 
  private:

@@ -1,6 +1,5 @@
 #include "clrig/runtime/event.h"
 
-#include <memory>
 #include <string>
 #include <utility>
 
@@ -12,7 +11,7 @@ namespace {
 using EventCallbacks = internal::Callbacks<cl_int>;
 
 void CL_CALLBACK RunCallback(cl_event /*event*/, cl_int status, void* key) {
-  if (const auto callback = EventCallbacks::Take(key)) callback(status);
+  EventCallbacks::RunOnce(key, status);
 }
 
 std::string DescribeFailedWait(std::span<const Event> events, cl_int code) {
@@ -48,19 +47,11 @@ std::chrono::nanoseconds Event::Duration() const {
 }
 
 std::future<void> Event::OnStatus(cl_int status, std::function<void(cl_int)> callback) const {
-  Api& table = api();
-  const auto task = std::make_shared<std::packaged_task<void(cl_int)>>(std::move(callback));
-  std::future<void> result = task->get_future();
-  void* const key = EventCallbacks::Add([task](cl_int reached) { (*task)(reached); });
-  try {
-    internal::Check(table.clSetEventCallback(get(), status, &RunCallback, key),
+  return EventCallbacks::AddOnce(std::move(callback), [&](void* key) {
+    internal::Check(api().clSetEventCallback(get(), status, &RunCallback, key),
                     "clSetEventCallback",
                     [&] { return "a callback for status " + std::to_string(status); });
-  } catch (...) {
-    EventCallbacks::Take(key);
-    throw;
-  }
-  return result;
+  });
 }
 
 UserEvent::UserEvent(const Context& context)

@@ -38,8 +38,9 @@ class Event : public Handle<cl_event> {
   }
   std::chrono::nanoseconds Duration() const;
 
-  // Runs `callback` once, on any thread, with `status` when the command reaches it or with a
-  // negative code if the command fails. It must not block. The future carries what it throws.
+  // Runs `callback` once, on any thread, with `status` when the command reaches it. A callback for
+  // CL_COMPLETE gets a negative code if the command fails. It must not block. The future carries
+  // what it throws.
   std::future<void> OnStatus(cl_int status, std::function<void(cl_int)> callback) const;
   std::future<void> OnComplete(std::function<void(cl_int)> callback) const {
     return OnStatus(CL_COMPLETE, std::move(callback));

@@ -44,7 +44,7 @@ size_t SizeAtCreation(const ImageShape& shape, const Pitches& pitches, size_t pi
 
 Image::Image(const Context& context, cl_image_format format, ImageShape shape, cl_mem_flags flags,
              const Source& source)
-    : shape_(shape), pixel_size_(internal::PixelSize(format)) {
+    : format_(format), shape_(shape), pixel_size_(internal::PixelSize(format)) {
   constexpr std::string_view kCall = "clCreateImage";
   if ((flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0) {
     internal::CheckHostSize(source.host.size(), SizeAtCreation(shape, source.pitches, pixel_size_),
@@ -63,6 +63,7 @@ Image::Image(const Context& context, cl_image_format format, ImageShape shape, c
 
 Image::Image(Api& api, cl_mem raw, Ownership ownership)
     : Memory(api, raw, ownership),
+      format_(ImageInfo<CL_IMAGE_FORMAT>()),
       shape_{.type = Info<CL_MEM_TYPE>()},
       pixel_size_(ImageInfo<CL_IMAGE_ELEMENT_SIZE>()) {
   Region& region = shape_.region;

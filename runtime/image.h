@@ -1,7 +1,8 @@
 // Images and samplers.
 //
-//   clrig::Image photo(context, {CL_RGBA, CL_UNORM_INT8}, clrig::ImageShape::Of2D(640, 480),
-//   pixels); clrig::Sampler sampler(context, {.filter = CL_FILTER_LINEAR});
+//   const auto shape = clrig::ImageShape::Of2D(640, 480);
+//   clrig::Image photo(context, {CL_RGBA, CL_UNORM_INT8}, shape, pixels);
+//   clrig::Sampler sampler(context, {.filter = CL_FILTER_LINEAR});
 
 #ifndef CLRIG_RUNTIME_IMAGE_H_
 #define CLRIG_RUNTIME_IMAGE_H_
@@ -48,7 +49,7 @@ class Image : public Memory {
       : Image(context, format, shape, flags | CL_MEM_COPY_HOST_PTR,
               Source{.host = std::as_bytes(std::span(pixels)), .pitches = pitches}) {}
 
-  // Asks the driver for the shape.
+  // Asks the driver for the format and the shape.
   Image(Api& api, cl_mem raw, Ownership ownership);
 
   // CL_MEM_USE_HOST_PTR, on the terms of Buffer::Over.
@@ -69,6 +70,7 @@ class Image : public Memory {
             Source{.buffer = buffer.get()}};
   }
 
+  const cl_image_format& format() const { return format_; }
   const ImageShape& shape() const { return shape_; }
   size_t pixel_size() const { return pixel_size_; }
   Box whole() const { return {.region = shape_.region}; }
@@ -91,6 +93,7 @@ class Image : public Memory {
   Image(const Context& context, cl_image_format format, ImageShape shape, cl_mem_flags flags,
         const Source& source);
 
+  cl_image_format format_{};
   ImageShape shape_;
   size_t pixel_size_ = 0;
 };

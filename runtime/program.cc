@@ -6,7 +6,8 @@
 namespace clrig {
 namespace {
 
-// Drivers leave the statuses alone when they refuse the call for another reason.
+// Drivers leave statuses alone when they refuse the call for another reason, or at an earlier
+// device.
 constexpr cl_int kNoStatus = 1;
 
 std::string DescribeBinaries(std::span<const Device> devices, const std::vector<size_t>& sizes,
@@ -15,9 +16,14 @@ std::string DescribeBinaries(std::span<const Device> devices, const std::vector<
   for (size_t i = 0; i < devices.size(); ++i) {
     text.append(i == 0 ? "device " : "; device ").append(std::to_string(i));
     internal::Quietly([&] { text += " (" + devices[i].Info<CL_DEVICE_NAME>() + ")"; });
-    text += statuses[i] == CL_SUCCESS ? " accepted" : " refused";
-    text += " a binary of " + internal::Count(sizes[i], "byte");
-    if (statuses[i] != CL_SUCCESS) text += " with " + ErrorName(statuses[i]);
+    const std::string binary = "a binary of " + internal::Count(sizes[i], "byte");
+    if (statuses[i] == CL_SUCCESS) {
+      text += " accepted " + binary;
+    } else if (statuses[i] == kNoStatus) {
+      text += " gave no status for " + binary;
+    } else {
+      text += " refused " + binary + " with " + ErrorName(statuses[i]);
+    }
   }
   return text;
 }
@@ -58,12 +64,11 @@ Program Program::FromBinaries(const Context& context, std::span<const Device> de
                                                 pointers.data(), statuses.data(), &code),
                   Ownership::kAdopt);
 
-  std::ranges::replace(statuses, kNoStatus, code);
-  const auto refused =
-      std::ranges::find_if(statuses, [](cl_int status) { return status != CL_SUCCESS; });
+  const auto refused = std::ranges::find_if(statuses, [](cl_int status) { return status < 0; });
   if (code == CL_SUCCESS && refused != statuses.end()) code = *refused;
   if (code == CL_SUCCESS) return program;
   const std::string subject = DescribeBinaries(devices, sizes, statuses);
+  std::ranges::replace(statuses, kNoStatus, code);
   throw BinaryError(code, subject, std::move(statuses));
 }
 

@@ -1,7 +1,6 @@
 // Program's members that build, compile and link.
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "clrig/runtime/internal/callbacks.h"
@@ -67,9 +66,7 @@ void FinishBuild(const Program& program, const BuildOptions& options,
   if (on_built) on_built(program);
 }
 
-void CL_CALLBACK RunCallback(cl_program /*program*/, void* key) {
-  if (const auto callback = BuildCallbacks::Take(key)) callback();
-}
+void CL_CALLBACK RunCallback(cl_program /*program*/, void* key) { BuildCallbacks::RunOnce(key); }
 
 }  // namespace
 
@@ -83,28 +80,10 @@ void Program::Build(const BuildOptions& options) const {
 std::future<void> Program::BuildAsync(const BuildOptions& options,
                                       std::function<void(const Program&)> on_built) const {
   const RawOptions raw(options);
-  const auto promise = std::make_shared<std::promise<void>>();
-  std::future<void> result = promise->get_future();
-  // The callback drops its references before it makes the future ready, so that whoever waits may
-  // then destroy the table.
-  struct Work {
-    Program program;
-    BuildOptions options;
-    std::function<void(const Program&)> on_built;
+  auto finish = [program = *this, options, on_built = std::move(on_built)] {
+    FinishBuild(program, options, on_built);
   };
-  void* const key = BuildCallbacks::Add(
-      [promise,
-       work = std::make_shared<Work>(Work{*this, options, std::move(on_built)})]() mutable {
-        try {
-          const std::shared_ptr<Work> taken = std::move(work);
-          FinishBuild(taken->program, taken->options, taken->on_built);
-        } catch (...) {
-          promise->set_exception(std::current_exception());
-          return;
-        }
-        promise->set_value();
-      });
-  try {
+  return BuildCallbacks::AddOnce(std::move(finish), [&](void* key) {
     const cl_int code = api().clBuildProgram(get(), raw.device_count(), raw.devices(), raw.text(),
                                              &RunCallback, key);
     if (code == CL_BUILD_PROGRAM_FAILURE) {
@@ -112,11 +91,7 @@ std::future<void> Program::BuildAsync(const BuildOptions& options,
     } else {
       CheckBuild(code, "clBuildProgram", *this, options);
     }
-  } catch (...) {
-    BuildCallbacks::Take(key);
-    throw;
-  }
-  return result;
+  });
 }
 
 void Program::Compile(const std::vector<Header>& headers, const BuildOptions& options) const {

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "clrig/runtime/internal/enqueue.h"
+
 namespace clrig {
 namespace {
 
@@ -72,6 +74,10 @@ void Queue::Barrier(const Sync& sync) const {
   internal::Enqueue(api(), "clEnqueueBarrierWithWaitList", "a barrier", sync, [&](auto... events) {
     return api().clEnqueueBarrierWithWaitList(get(), events...);
   });
+}
+
+void Queue::ThrowBadLaunch(cl_int code, const Kernel& kernel, const NDRange& range) {
+  throw Error("clEnqueueNDRangeKernel", code, kernel.Describe() + " over " + range.ToString());
 }
 
 void Queue::Migrate(const std::vector<std::reference_wrapper<const Memory>>& objects,

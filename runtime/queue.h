@@ -19,7 +19,6 @@
 
 #include "clrig/runtime/buffer.h"
 #include "clrig/runtime/image.h"
-#include "clrig/runtime/internal/enqueue.h"
 #include "clrig/runtime/internal/queue_commands.h"
 #include "clrig/runtime/kernel.h"
 #include "clrig/runtime/mapping.h"
@@ -55,24 +54,23 @@ class Queue : public Handle<cl_command_queue> {
   void Marker(const Sync& sync = {}) const;
   void Barrier(const Sync& sync = {}) const;
 
-  void Launch(const Kernel& kernel, const NDRange& range = {}, const Sync& sync = {}) const {
-    internal::Enqueue(
-        api(), "clEnqueueNDRangeKernel",
-        [&] { return kernel.Describe() + " over " + range.ToString(); }, sync,
-        [&](auto... events) {
-          return api().clEnqueueNDRangeKernel(
-              get(), kernel.get(), range.dimensions(),
-              range.has_offset() ? range.offset().data() : nullptr, range.global().data(),
-              range.has_local() ? range.local().data() : nullptr, events...);
-        });
+  // Two overloads, so that the commonest launch does not pay for building an empty Sync.
+  void Launch(const Kernel& kernel, const NDRange& range = {}) const {
+    EnqueueKernel(kernel, range, 0, nullptr, nullptr);
+  }
+  void Launch(const Kernel& kernel, const NDRange& range, const Sync& sync) const {
+    cl_event event = nullptr;
+    EnqueueKernel(kernel, range, sync.after.size(), sync.after.data(),
+                  sync.event == nullptr ? nullptr : &event);
+    if (sync.event != nullptr) *sync.event = Event(api(), event, Ownership::kAdopt);
   }
 
   // ---- Buffers, SVM buffers and their slices. Both sides must have the same size.
 
   template <DeviceRange From>
-  std::vector<Element<From>> Read(const From& from) const {
+  std::vector<Element<From>> Read(const From& from, const Sync& sync = {}) const {
     std::vector<Element<From>> values(from.size());
-    Read(from, std::span(values));
+    Read(from, std::span(values), sync);
     return values;
   }
   template <DeviceRange From>
@@ -194,13 +192,14 @@ class Queue : public Handle<cl_command_queue> {
     Async(sync).CopyImage(from, box, to, origin);
   }
 
-  // `color` is RGBA: cl_float for normalized and float formats, else cl_int or cl_uint.
+  // `color` is RGBA: cl_int or cl_uint for the formats of such integers, and else cl_float. Another
+  // type is refused, since the driver would take its bits for a color.
   template <class Channel>
     requires std::same_as<Channel, cl_float> || std::same_as<Channel, cl_int> ||
              std::same_as<Channel, cl_uint>
   void FillImage(const Image& to, const Box& box, const std::array<Channel, 4>& color,
                  const Sync& sync = {}) const {
-    Async(sync).FillImage(to, box, color.data());
+    Async(sync).FillImage(to, box, color.data(), internal::kColorType<Channel>);
   }
 
   template <DeviceRange To>
@@ -250,6 +249,17 @@ class Queue : public Handle<cl_command_queue> {
   }
 
  private:
+  void EnqueueKernel(const Kernel& kernel, const NDRange& range, cl_uint wait_count,
+                     const cl_event* wait_list, cl_event* event) const {
+    const cl_int code = api().clEnqueueNDRangeKernel(
+        get(), kernel.get(), range.dimensions(),
+        range.has_offset() ? range.offset().data() : nullptr, range.global().data(),
+        range.has_local() ? range.local().data() : nullptr, wait_count, wait_list, event);
+    if (code != CL_SUCCESS) [[unlikely]]
+      ThrowBadLaunch(code, kernel, range);
+  }
+  [[noreturn]] static void ThrowBadLaunch(cl_int code, const Kernel& kernel, const NDRange& range);
+
   internal::QueueCommands Blocking(const Sync& sync) const { return {*this, CL_TRUE, sync}; }
   internal::QueueCommands Async(const Sync& sync) const { return {*this, CL_FALSE, sync}; }
 };

@@ -11,8 +11,7 @@ Transfer& Transfer::operator=(Transfer&& other) noexcept {
 
 Transfer::~Transfer() {
   if (internal::Quietly([this] { Wait(); }) || ended_) return;
-  // The wait itself failed, so the device may still be using the memory.
-  internal::Quietly([this] { event_.api().clFinish(event_.Info<CL_EVENT_COMMAND_QUEUE>()); });
+  internal::FinishQueueOf(event_);
 }
 
 void Transfer::Wait() {
@@ -24,6 +23,10 @@ void Transfer::Wait() {
     ended_ = error.code() == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     throw;
   }
+}
+
+void internal::FinishQueueOf(const Event& event) noexcept {
+  Quietly([&] { event.api().clFinish(event.Info<CL_EVENT_COMMAND_QUEUE>()); });
 }
 
 }  // namespace clrig

@@ -39,6 +39,12 @@ class [[nodiscard]] Transfer {
   bool ended_ = false;
 };
 
+namespace internal {
+
+// For when a wait has itself failed, and the device may still be using host memory.
+void FinishQueueOf(const Event& event) noexcept;
+
+}  // namespace internal
 }  // namespace clrig
 
 #endif  // CLRIG_RUNTIME_TRANSFER_H_

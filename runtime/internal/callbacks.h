@@ -4,10 +4,15 @@
 #define CLRIG_RUNTIME_INTERNAL_CALLBACKS_H_
 
 #include <cstdint>
+#include <exception>
 #include <functional>
+#include <future>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <utility>
+
+#include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal {
 
@@ -39,6 +44,40 @@ class Callbacks {
     const std::lock_guard lock(table.mutex);
     auto node = table.functions.extract(key);
     return node ? std::move(node.mapped()) : Function();
+  }
+
+  // Runs `install(key)`, which gives the driver a C callback that calls RunOnce. The future carries
+  // what `function` throws.
+  template <class Install>
+  static std::future<void> AddOnce(Function function, const Install& install) {
+    const auto promise = std::make_shared<std::promise<void>>();
+    std::future<void> result = promise->get_future();
+    void* const key =
+        Add([promise, function = std::move(function)](Arguments... arguments) mutable {
+          try {
+            // What the function holds is released first, so whoever waits may then destroy the
+            // table.
+            const Function taken = std::exchange(function, nullptr);
+            taken(arguments...);
+          } catch (...) {
+            promise->set_exception(std::current_exception());
+            return;
+          }
+          promise->set_value();
+        });
+    try {
+      install(key);
+    } catch (...) {
+      Take(key);
+      throw;
+    }
+    return result;
+  }
+
+  static void RunOnce(void* key, Arguments... arguments) noexcept {
+    Quietly([&] {
+      if (const Function function = Take(key)) function(arguments...);
+    });
   }
 
  private:

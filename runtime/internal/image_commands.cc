@@ -23,6 +23,21 @@ void CheckBufferSize(BufferBytes buffer, const Image& image, const Box& box,
                   std::to_string(buffer.size));
 }
 
+std::string_view ColorTypeOf(const cl_image_format& format) {
+  switch (format.image_channel_data_type) {
+    case CL_SIGNED_INT8:
+    case CL_SIGNED_INT16:
+    case CL_SIGNED_INT32:
+      return kColorType<cl_int>;
+    case CL_UNSIGNED_INT8:
+    case CL_UNSIGNED_INT16:
+    case CL_UNSIGNED_INT32:
+      return kColorType<cl_uint>;
+    default:
+      return kColorType<cl_float>;
+  }
+}
+
 }  // namespace
 
 Transfer QueueCommands::ReadImage(const Image& from, const Box& box, std::span<std::byte> to,
@@ -55,8 +70,15 @@ void QueueCommands::CopyImage(const Image& from, const Box& box, const Image& to
   });
 }
 
-void QueueCommands::FillImage(const Image& to, const Box& box, const void* color) const {
-  Enqueue(api_, "clEnqueueFillImage", Subject(box), sync_, [&](auto... events) {
+void QueueCommands::FillImage(const Image& to, const Box& box, const void* color,
+                              std::string_view color_type) const {
+  constexpr std::string_view kCall = "clEnqueueFillImage";
+  if (const std::string_view needed = ColorTypeOf(to.format()); color_type != needed) {
+    throw Error(kCall, CL_INVALID_VALUE,
+                "the image's format needs a color of " + std::string(needed) + ", not of " +
+                    std::string(color_type));
+  }
+  Enqueue(api_, kCall, Subject(box), sync_, [&](auto... events) {
     return api_.clEnqueueFillImage(queue_.get(), to.get(), color, AsArray(box.origin).data(),
                                    AsArray(box.region).data(), events...);
   });

@@ -1,66 +1,81 @@
 #include "clrig/runtime/internal/lane.h"
 
+#include <string>
+
 namespace clrig::internal {
 
 Lane::~Lane() {
-  waiters_.clear();
-  // After a failed clFinish, the commands may still be using the caller's memory.
+  {
+    const std::lock_guard lock(mutex_);
+    closing_ = true;
+  }
+  wake_server_.notify_one();
+  if (server_.joinable()) server_.join();
   if (Quietly([this] { queue_.Finish(); })) return;
-  for (const auto& launch : backlog_.launches) launch->Outcome();
+  // After a failed clFinish, the commands may still be using the caller's memory.
+  for (const Entry& entry : pending_) entry.commands->Outcome();
 }
 
 void Lane::WaitForRoom(size_t limit) {
   std::unique_lock lock(mutex_);
-  while (backlog_.launches.size() >= limit) {
-    const auto oldest = backlog_.launches.front();
-    lock.unlock();
-    const std::exception_ptr failure = oldest->Outcome();
-    lock.lock();
-    // Another thread may have dealt with it meanwhile.
-    if (backlog_.launches.empty() || backlog_.launches.front() != oldest) continue;
-    backlog_.launches.pop_front();
-    if (!backlog_.failure) backlog_.failure = failure;
-  }
+  while (pending_.size() - awaits_ >= limit) RetireOldest(lock);
 }
 
 void Lane::Add(std::shared_ptr<const PendingLaunch> launch) {
   const std::lock_guard lock(mutex_);
-  backlog_.launches.push_back(std::move(launch));
+  pending_.push_back({std::move(launch)});
 }
 
-// Not std::async, whose future would block the caller in its destructor.
+// A marker, because clFinish on another thread could also wait for later launches. A thread of our
+// own, because drivers drop the callbacks of failed commands, and the future of std::async blocks
+// in its destructor.
 std::future<void> Lane::Await() {
+  auto marker = std::make_shared<PendingLaunch>();
+  marker->subject = "awaiting device " + std::to_string(device_index_);
+  std::exception_ptr refusal;
+  try {
+    Event reached;
+    queue_.Marker({.event = &reached});
+    marker->steps.push_back({"clEnqueueMarkerWithWaitList", std::move(reached)});
+    queue_.Flush();
+  } catch (const Error&) {
+    refusal = std::current_exception();
+  }
   const std::lock_guard lock(mutex_);
-  waiters_.remove_if([](const Waiter& waiter) { return waiter.done.load(); });
-  std::promise<void> promise;
-  std::future<void> future = promise.get_future();
-  Waiter& waiter = waiters_.emplace_back();
-  waiter.thread =
-      std::jthread([this, &waiter, promise = std::move(promise), backlog = backlog_]() mutable {
-        const std::exception_ptr failure = Finish(std::move(backlog));
-        if (failure) {
-          promise.set_exception(failure);
-        } else {
-          promise.set_value();
-        }
-        waiter.done = true;
-      });
-  backlog_ = {};
-  return future;
+  if (!server_.joinable()) server_ = std::thread(&Lane::ServeAwaits, this);
+  pending_.push_back({std::move(marker), std::promise<void>(), refusal});
+  ++awaits_;
+  wake_server_.notify_one();
+  return pending_.back().awaited->get_future();
 }
 
-std::exception_ptr Lane::Finish(Backlog backlog) const {
-  for (const auto& launch : backlog.launches) {
-    const std::exception_ptr failure = launch->Outcome();
-    if (!backlog.failure) backlog.failure = failure;
+void Lane::RetireOldest(std::unique_lock<std::mutex>& lock) {
+  auto oldest = pending_.front().commands;
+  lock.unlock();
+  const std::exception_ptr outcome = oldest->Outcome();
+  lock.lock();
+  // Another thread may have dealt with it meanwhile.
+  if (pending_.empty() || pending_.front().commands != oldest) return;
+  oldest.reset();
+  if (!failure_) failure_ = outcome ? outcome : pending_.front().refusal;
+  std::optional<std::promise<void>> awaited = std::move(pending_.front().awaited);
+  pending_.pop_front();
+  if (!awaited) return;
+  --awaits_;
+  if (failure_) {
+    awaited->set_exception(std::exchange(failure_, nullptr));
+  } else {
+    awaited->set_value();
   }
-  backlog.launches.clear();
-  try {
-    queue_.Finish();
-  } catch (...) {
-    if (!backlog.failure) backlog.failure = std::current_exception();
+}
+
+void Lane::ServeAwaits() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_server_.wait(lock, [this] { return awaits_ > 0 || closing_; });
+    if (awaits_ == 0) return;
+    RetireOldest(lock);
   }
-  return backlog.failure;
 }
 
 }  // namespace clrig::internal

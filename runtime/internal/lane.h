@@ -1,15 +1,15 @@
-// A device's queue in a BinaryRuntime, and the launches in it that nobody has awaited.
+// A device's queue in a BinaryRuntime, and the launches in it that are not known to have ended.
 
 #ifndef CLRIG_RUNTIME_INTERNAL_LANE_H_
 #define CLRIG_RUNTIME_INTERNAL_LANE_H_
 
-#include <atomic>
+#include <condition_variable>
 #include <deque>
 #include <exception>
 #include <future>
-#include <list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -20,9 +20,10 @@ namespace clrig::internal {
 // Thread-safe.
 class Lane {
  public:
-  Lane(Queue queue, bool profiling) : queue_(std::move(queue)), profiling_(profiling) {}
+  Lane(Queue queue, size_t device_index, bool profiling)
+      : queue_(std::move(queue)), device_index_(device_index), profiling_(profiling) {}
 
-  // Finishes the queue.
+  // Makes every future ready, and finishes the queue.
   ~Lane();
 
   const Queue& queue() const { return queue_; }
@@ -33,28 +34,31 @@ class Lane {
 
   void Add(std::shared_ptr<const PendingLaunch> launch);
 
-  // Ready when the launches so far have ended. Carries the first failure among them.
+  // Ready when the commands so far have ended. Carries the first failure since the last call.
   std::future<void> Await();
 
  private:
-  struct Backlog {
-    std::deque<std::shared_ptr<const PendingLaunch>> launches;
-    std::exception_ptr failure;  // of a launch that has left `launches`
+  // A launch, or the marker of an Await.
+  struct Entry {
+    std::shared_ptr<const PendingLaunch> commands;
+    std::optional<std::promise<void>> awaited{};
+    std::exception_ptr refusal{};  // of the marker
   };
 
-  struct Waiter {
-    std::atomic<bool> done = false;
-    std::jthread thread;
-  };
-
-  std::exception_ptr Finish(Backlog backlog) const;
+  void RetireOldest(std::unique_lock<std::mutex>& lock);
+  void ServeAwaits();
 
   const Queue queue_;
+  const size_t device_index_;
   const bool profiling_;
 
   std::mutex mutex_;
-  Backlog backlog_;            // guarded by mutex_
-  std::list<Waiter> waiters_;  // guarded by mutex_
+  std::condition_variable wake_server_;
+  std::deque<Entry> pending_;   // guarded by mutex_
+  size_t awaits_ = 0;           // guarded by mutex_; the markers in pending_
+  std::exception_ptr failure_;  // guarded by mutex_; for the next marker to report
+  bool closing_ = false;        // guarded by mutex_
+  std::thread server_;          // guarded by mutex_; started by the first Await
 };
 
 }  // namespace clrig::internal

@@ -39,25 +39,30 @@ void RefuseOverlappingResults(const LaunchPlan& plan, const std::string& subject
   }
 }
 
+void WaitFor(const PendingLaunch::Step& step, const std::string& subject) {
+  cl_event event = step.event.get();
+  const cl_int code = step.event.api().clWaitForEvents(1, &event);
+  if (code == CL_SUCCESS) return;
+  if (code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+    throw Error(step.call, step.event.Status(), subject + ", after the command was accepted");
+  }
+  FinishQueueOf(step.event);
+  throw Error("clWaitForEvents", code, subject);
+}
+
 }  // namespace
 
 std::exception_ptr PendingLaunch::Outcome() const {
-  try {
-    // What follows a failed command may still run, so every step is waited for and asked.
-    std::exception_ptr first;
-    for (const Step& step : steps) {
-      cl_event event = step.event.get();
-      const cl_int code = step.event.api().clWaitForEvents(1, &event);
-      if (code == CL_SUCCESS || first) continue;
-      first = std::make_exception_ptr(
-          code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
-              ? Error(step.call, step.event.Status(), subject + ", after the command was accepted")
-              : Error("clWaitForEvents", code, subject));
+  // What follows a failed command may still run, so every step is waited for.
+  std::exception_ptr first;
+  for (const Step& step : steps) {
+    try {
+      WaitFor(step, subject);
+    } catch (...) {
+      if (!first) first = std::current_exception();
     }
-    return first;
-  } catch (...) {
-    return std::current_exception();
   }
+  return first;
 }
 
 Event EnqueueLaunch(const LaunchPlan& plan, const std::shared_ptr<PendingLaunch>& launch) {

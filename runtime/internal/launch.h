@@ -34,7 +34,7 @@ struct HostBufferState {
   cl_mem_flags flags = 0;
   cl_context context = nullptr;
 
-  // Both are guarded by the runtime's mutex.
+  // Both are guarded by the runtime's kernel_mutex.
   bool device_is_newer = false;
   std::weak_ptr<const PendingLaunch> last_launch{};
 };

@@ -4,6 +4,8 @@
 #define CLRIG_RUNTIME_INTERNAL_QUEUE_COMMANDS_H_
 
 #include <span>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "clrig/runtime/image.h"
@@ -16,6 +18,11 @@ struct ElementRegion {
   Region region;
   size_t element_size;
 };
+
+template <class Channel>
+constexpr std::string_view kColorType = std::is_floating_point_v<Channel> ? "cl_float"
+                                        : std::is_signed_v<Channel>       ? "cl_int"
+                                                                          : "cl_uint";
 
 // Lives for one command.
 class QueueCommands {
@@ -46,7 +53,8 @@ class QueueCommands {
   Transfer WriteImage(const Image& to, const Box& box, std::span<const std::byte> from,
                       const Pitches& pitches) const;
   void CopyImage(const Image& from, const Box& box, const Image& to, const Origin& origin) const;
-  void FillImage(const Image& to, const Box& box, const void* color) const;
+  void FillImage(const Image& to, const Box& box, const void* color,
+                 std::string_view color_type) const;
   void CopyImageToBuffer(const Image& from, const Box& box, BufferBytes to) const;
   void CopyBufferToImage(BufferBytes from, const Image& to, const Box& box) const;
   std::pair<MappedBytes, Pitches> MapImage(const Image& image, const Box& box, MapAccess access,

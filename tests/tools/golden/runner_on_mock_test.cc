@@ -47,6 +47,11 @@ class RunnerOnMock : public testing::Test {
     ON_CALL(api, clCreateCommandQueue).WillByDefault([this](auto, auto, auto, cl_int* code) {
       return Create(references.contains(first_queue) ? second_queue : first_queue, code);
     });
+    ON_CALL(api, clEnqueueMarkerWithWaitList)
+        .WillByDefault([this](auto, auto, auto, cl_event* event) {
+          *event = NewEvent();
+          return CL_SUCCESS;
+        });
     CountReferences();
   }
 
