@@ -1,0 +1,14 @@
+load("//tools/bazel:cc.bzl", "clrig_binary")
+
+clrig_binary(
+    name = "launch",
+    testonly = True,
+    srcs = ["launch.cc"],
+    deps = [
+        "//runtime",
+        "//tests/support:pocl",
+        "//tools/bazel/deps:benchmark",
+        "//tools/bazel/deps:icd_loader",
+        "//tools/bazel/deps:opencl_hpp",
+    ],
+)
