@@ -45,9 +45,6 @@ struct ArgumentRecord {
 
 // A command that has ended. The handles are for comparing: the record does not keep them valid.
 struct CommandRecord {
-  // The kernel's name for a launch, otherwise the entry point's.
-  const std::string& name() const { return kernel.empty() ? function : kernel; }
-
   std::string function{};  // "clEnqueueWriteBuffer"
   cl_command_type type = 0;
   cl_command_queue queue = nullptr;
@@ -69,6 +66,9 @@ struct CommandRecord {
   std::chrono::nanoseconds start{};
   std::chrono::nanoseconds end{};
 };
+
+// "bytes 00 00 80 3f", "memory object 0xc1000000000040"
+std::ostream& operator<<(std::ostream& out, const ArgumentRecord& argument);
 
 // `clEnqueueNDRangeKernel "saxpy" over 1024`
 std::ostream& operator<<(std::ostream& out, const CommandRecord& record);

@@ -8,7 +8,7 @@ clrig_library(
     srcs = ["pocl.cc"],
     hdrs = ["pocl.h"],
     deps = [
+        "//fakes/pocl",
         "//runtime",
-        "//tools/bazel/deps:pocl",
     ],
 )

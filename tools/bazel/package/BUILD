@@ -15,6 +15,9 @@ clrig_package(
         "//fakes/icd:link_seam": "link_seam",
         "//fakes/compare": "fakes",
         "//fakes/mock": "fakes",
+        "//fakes/sim": "fakes",
+        "//fakes/pocl": "fakes",
+        "//fakes/gtest": "fakes",
         "//tools/golden:gtest": "golden",
     },
 )

@@ -1,0 +1,15 @@
+load("//tools/bazel:cc.bzl", "clrig_test")
+
+exports_files(["scaler_test.cc"])
+
+clrig_test(
+    name = "scaler_test",
+    srcs = ["scaler_test.cc"],
+    args = ["--clrig_require_pocl"],
+    copts = ["-O0"],
+    deps = [
+        "//fakes/gtest",
+        "//fakes/mock",
+        "//runtime",
+    ],
+)

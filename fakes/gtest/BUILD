@@ -1,0 +1,15 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
+
+clrig_library(
+    name = "gtest",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
+    visibility = ["//visibility:public"],
+    deps = [
+        "//fakes/compare",
+        "//fakes/pocl",
+        "//fakes/sim",
+        "//runtime:api",
+        "//tools/bazel/deps:gtest",
+    ],
+)

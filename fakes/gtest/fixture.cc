@@ -1,0 +1,46 @@
+#include "clrig/fakes/gtest/fixture.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "clrig/fakes/gtest/internal/settings.h"
+#include "clrig/runtime/error.h"
+
+namespace clrig {
+
+Backend RigTest::ChooseBackend() const {
+  return internal::ChosenBackend().value_or(Backend::kSimulator);
+}
+
+void RigTest::SetUp() {
+  const bool demands_pocl =
+      internal::ChosenBackend() == Backend::kPocl || internal::PoclIsRequired();
+  SimulatorOptions options = Options();
+  options.schedule = internal::ChosenSchedule().value_or(options.schedule);
+  if (const std::optional<Profile> device = internal::ChosenDevice())
+    std::ranges::fill(options.devices, *device);
+  try {
+    rig_ = std::make_unique<Rig>(ChooseBackend(), std::move(options));
+  } catch (const Error& error) {
+    if (demands_pocl) FAIL() << "POCL is required but missing: " << error.what();
+    GTEST_SKIP() << "POCL is missing: " << error.what();
+  }
+}
+
+Rig& RigTest::rig() const {
+  if (rig_ == nullptr)
+    throw std::logic_error("there is no Rig before RigTest::SetUp has run, nor in a skipped test");
+  return *rig_;
+}
+
+std::vector<Backend> Backends() {
+  try {
+    if (const std::optional<Backend> chosen = internal::ChosenBackend()) return {*chosen};
+  } catch (const std::invalid_argument&) {
+    // GoogleTest cannot report an error yet; each test's SetUp meets this one again.
+  }
+  return {Backend::kSimulator, Backend::kPocl};
+}
+
+}  // namespace clrig

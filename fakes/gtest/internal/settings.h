@@ -1,0 +1,21 @@
+// What the user chose for this run of the tests, by a flag such as --clrig_backend=pocl or else by
+// a variable such as CLRIG_BACKEND. Each throws std::invalid_argument for a value that is not
+// valid.
+
+#ifndef CLRIG_FAKES_GTEST_INTERNAL_SETTINGS_H_
+#define CLRIG_FAKES_GTEST_INTERNAL_SETTINGS_H_
+
+#include <optional>
+
+#include "clrig/fakes/gtest/rig.h"
+
+namespace clrig::internal {
+
+std::optional<Backend> ChosenBackend();
+std::optional<Schedule> ChosenSchedule();
+std::optional<Profile> ChosenDevice();
+bool PoclIsRequired();
+
+}  // namespace clrig::internal
+
+#endif  // CLRIG_FAKES_GTEST_INTERNAL_SETTINGS_H_

@@ -1,0 +1,60 @@
+// Matchers for arrays of numbers, and for a simulator's history.
+//
+//   EXPECT_THAT(result, clrig::WithinUlps(expected, 2));
+//   EXPECT_THAT(result, clrig::Within({1.0F, 2.0F}, {.abs = 1e-6, .rel = 1e-3}));
+//   EXPECT_THAT(simulator.Launches(), ElementsAre(clrig::Ran("scan"), clrig::Ran("add", x, 4U)));
+//
+// Tolerance states the rules for NaN, infinity and signed zero. A mismatch says how many values
+// differ, and shows the first and the worst.
+
+#ifndef CLRIG_FAKES_GTEST_MATCHERS_H_
+#define CLRIG_FAKES_GTEST_MATCHERS_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <ranges>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "clrig/fakes/compare/tolerance.h"
+#include "clrig/fakes/gtest/internal/array_matcher.h"
+#include "clrig/fakes/gtest/internal/ran_matcher.h"
+
+namespace clrig {
+
+// `expected` is copied, and rounded to the actual values' type if that is float or double.
+template <class T = double, std::ranges::range Range = std::initializer_list<T>>
+auto Within(const Range& expected, const Tolerance& tolerance) {
+  return internal::ArrayMatcher(
+      std::vector(std::ranges::begin(expected), std::ranges::end(expected)), tolerance);
+}
+
+template <class T = double, std::ranges::range Range = std::initializer_list<T>>
+auto WithinUlps(const Range& expected, uint64_t ulps) {
+  return Within(expected, {.ulps = ulps});
+}
+
+template <class T = double, std::ranges::range Range = std::initializer_list<T>>
+auto WithinAbs(const Range& expected, double distance) {
+  return Within(expected, {.abs = distance});
+}
+
+template <class T = double, std::ranges::range Range = std::initializer_list<T>>
+auto WithinRel(const Range& expected, double fraction) {
+  return Within(expected, {.rel = fraction});
+}
+
+// Matches a completed command by its kernel's name or its entry point's. With arguments, a launch
+// must have had exactly those: each is a value, a cl_mem or cl_sampler or a runtime object that
+// holds one, an SVM pointer, nullptr, or clrig::Local<T>(count).
+template <class... Arguments>
+internal::RanMatcher Ran(std::string name, const Arguments&... arguments) {
+  return {std::move(name), {internal::RecordOf(arguments)...}};
+}
+
+}  // namespace clrig
+
+#endif  // CLRIG_FAKES_GTEST_MATCHERS_H_

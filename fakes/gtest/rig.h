@@ -1,0 +1,73 @@
+// A simulator or POCL, joined to GoogleTest.
+//
+//   TEST(Blur, WaitsForTheUploadOnEverySchedule) {
+//     clrig::ForEachSchedule([](clrig::Rig& rig) {
+//       rig.DefineKernel("blur", [](std::span<const float> in, std::span<float> out) { ... });
+//       EXPECT_THAT(Blur(rig.api()).Run(image), clrig::WithinUlps(expected, 2));
+//     });
+//   }
+
+#ifndef CLRIG_FAKES_GTEST_RIG_H_
+#define CLRIG_FAKES_GTEST_RIG_H_
+
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "clrig/fakes/gtest/matchers.h"  // IWYU pragma: export
+#include "clrig/fakes/sim/simulator.h"
+
+namespace clrig {
+
+enum class Backend { kSimulator, kPocl };
+
+// "sim" or "pocl".
+std::ostream& operator<<(std::ostream& out, Backend backend);
+
+// Create and destroy it on the test's thread, and let it outlive the objects made through it.
+class Rig {
+ public:
+  Rig() : Rig(SimulatorOptions()) {}
+  explicit Rig(SimulatorOptions options) : Rig(Backend::kSimulator, std::move(options)) {}
+
+  // POCL ignores the options. Throws Error if it is missing.
+  explicit Rig(Backend backend, SimulatorOptions options = {});
+
+  // Fails the current test with each of the simulator's failures, such as a body that threw.
+  ~Rig();
+
+  Api& api() const { return *api_; }
+  bool simulated() const { return simulator_ != nullptr; }
+
+  // Throws std::logic_error on POCL.
+  Simulator& simulator() const;
+
+  // Does nothing on POCL, which runs the program's own OpenCL C.
+  template <class Body>
+  void DefineKernel(std::string name, Body body, KernelOptions options = {}) {
+    if (simulated()) simulator_->DefineKernel(std::move(name), std::move(body), std::move(options));
+  }
+
+ private:
+  std::unique_ptr<Api> api_;
+  Simulator* simulator_ = nullptr;
+};
+
+struct ScheduleOptions {
+  // The seeds from 1 to this are tried, after eager and late.
+  uint64_t seeds = 20;
+
+  // Its schedule is ignored.
+  SimulatorOptions simulator{};
+};
+
+// Runs `test` on a new Rig for each schedule, up to the first on which it fails or throws. Failures
+// name the schedule. The flag --clrig_schedule=eager|late|SEED runs only that one.
+void ForEachSchedule(const std::function<void(Rig&)>& test, const ScheduleOptions& options = {});
+
+}  // namespace clrig
+
+#endif  // CLRIG_FAKES_GTEST_RIG_H_
