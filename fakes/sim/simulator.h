@@ -34,6 +34,16 @@ struct Driver;
 
 }  // namespace internal::sim
 
+// What builds a program from source.
+enum class KernelEngine {
+  // C++ bodies if they cover the source's kernels, or if POCL is missing. Otherwise as kPocl.
+  kAutomatic,
+  // Nothing is compiled, and no process is started.
+  kBodies,
+  // POCL, in a helper process. A C++ body still replaces the kernel of its name.
+  kPocl,
+};
+
 struct SimulatorOptions {
   // At least one. The first also describes the platform.
   std::vector<Profile> devices = {Profile()};
@@ -49,6 +59,14 @@ struct SimulatorOptions {
 
   // How many of the latest commands History keeps.
   size_t history_limit = 10'000;
+
+  KernelEngine engine = KernelEngine::kAutomatic;
+
+  // The real time after which a compiled kernel is stopped and its command fails. Zero for none.
+  std::chrono::milliseconds kernel_time_limit = std::chrono::minutes(1);
+
+  // Spreads a compiled kernel's work-groups over all cores. One with a race may then not repeat.
+  bool all_cores = false;
 };
 
 // Thread-safe. Simulators share nothing, and one refuses another's handles.

@@ -21,6 +21,7 @@ clrig_library(
     ],
     deps = [
         ":command_line",
+        "//fakes/sim",
         "//fakes/sim/profile",
         "//runtime",
         "//tools/bazel/deps:fmt",

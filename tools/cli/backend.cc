@@ -1,5 +1,7 @@
 #include "clrig/tools/cli/backend.h"
 
+#include <charconv>
+#include <cstdio>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -7,22 +9,92 @@
 #include "clrig/runtime/system_api.h"
 
 namespace clrig::internal::cli {
+namespace {
+
+Profile ReadDevice(const std::string& name_or_file) {
+  try {
+    const Profile profile = Profile::Load(name_or_file);
+    for (const std::string& note : profile.notes())
+      fmt::print(stderr, "clrig: device {}: {}\n", profile.name(), note);
+    return profile;
+  } catch (const ProfileError& error) {
+    throw UsageError(error.what());
+  }
+}
+
+Schedule ReadSchedule(const std::string& text) {
+  if (const std::optional<Schedule> schedule = Schedule::Parse(text)) return *schedule;
+  throw UsageError(fmt::format(R"(--schedule takes eager, late or a seed, not "{}")", text));
+}
+
+std::chrono::milliseconds ReadTimeLimit(const std::string& text) {
+  constexpr double kMostSeconds = 1e9;
+  double seconds = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, seconds);
+  const bool in_range = seconds >= 0 && seconds <= kMostSeconds;
+  if (error != std::errc() || stop != end || !in_range) {
+    throw UsageError(
+        fmt::format(R"(--kernel-time-limit takes seconds, or 0 for none, not "{}")", text));
+  }
+  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace
 
 std::vector<Option> BackendOptions::Declare() {
   return {{.name = "--backend",
-           .help = "pocl: POCL's CPU device; system: the ICD loader's first device",
+           .help = "sim: the simulator; pocl: POCL's CPU device; system: the ICD loader's devices",
            .target = &backend_,
            .value_name = "NAME",
-           .choices = {"pocl", "system"}}};
+           .choices = {"sim", "pocl", "system"}},
+          {.name = "--device",
+           .help = "The simulated device: one of clrig devices (strict), clinfo's output, or TOML",
+           .target = &device_,
+           .value_name = "NAME|FILE"},
+          {.name = "--schedule",
+           .help = "When the simulator runs commands (late)",
+           .target = &schedule_,
+           .value_name = "eager|late|SEED"},
+          {.name = "--kernel-time-limit",
+           .help = "The simulator stops a kernel that runs longer (60); 0 for no limit",
+           .target = &kernel_time_limit_,
+           .value_name = "SECONDS"},
+          {.name = "--all-cores",
+           .help = "The simulator runs each kernel on all cores, so a run may not repeat",
+           .target = &all_cores_}};
+}
+
+SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
+  const auto given = [this](const char* option, bool is_given) {
+    if (is_given && backend_ != "sim")
+      throw UsageError(fmt::format("{} needs --backend sim, not {}", option, backend_));
+    return is_given;
+  };
+  SimulatorOptions options;
+  if (given("--schedule", !schedule_.empty())) options.schedule = ReadSchedule(schedule_);
+  if (given("--kernel-time-limit", !kernel_time_limit_.empty()))
+    options.kernel_time_limit = ReadTimeLimit(kernel_time_limit_);
+  options.all_cores = given("--all-cores", all_cores_);
+  if (given("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
+  return options;
 }
 
 Backend BackendOptions::Open() const {
+  SimulatorOptions options = ReadSimulatorOptions();
   const bool is_pocl = backend_ == "pocl";
   Backend backend;
   if (is_pocl)
     backend.device = {.platform = "Portable Computing Language", .type = CL_DEVICE_TYPE_CPU};
   try {
-    backend.api = std::make_unique<SystemApi>();
+    if (backend_ == "sim") {
+      options.engine = KernelEngine::kPocl;
+      auto simulator = std::make_unique<Simulator>(std::move(options));
+      backend.simulator = simulator.get();
+      backend.api = std::move(simulator);
+    } else {
+      backend.api = std::make_unique<SystemApi>();
+    }
     const Device device = FindDevices(*backend.api, backend.device).front();
     backend.description =
         fmt::format(R"(platform "{}", device "{}")", device.GetPlatform().Info<CL_PLATFORM_NAME>(),
@@ -34,6 +106,8 @@ Backend BackendOptions::Open() const {
         may_lack_cache ? "; POCL needs a folder that it can write, which POCL_CACHE_DIR names"
                        : ""));
   }
+  if (backend.simulator != nullptr)
+    backend.description += ", schedule " + backend.simulator->options().schedule.ToString();
   return backend;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/sim/simulator.h"
 #include "clrig/runtime/api.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/tools/cli/verb.h"
@@ -15,6 +16,7 @@ namespace clrig::internal::cli {
 
 struct Backend {
   std::unique_ptr<Api> api;
+  Simulator* simulator = nullptr;  // `api`, if that is one
   DeviceConfig device;
   // Names the platform and the device that answered, since a loader may pick another than expected.
   std::string description;
@@ -25,11 +27,25 @@ class BackendOptions {
   // The options point into this object.
   std::vector<Option> Declare();
 
-  // Throws if the backend has no device.
+  // "sim", "pocl" or "system".
+  const std::string& backend() const { return backend_; }
+
+  // What Profile::Load takes.
+  std::string device() const { return device_.empty() ? Profile().name() : device_; }
+
+  // Prints the notes of a profile that --device names to standard error. Throws UsageError for a
+  // bad value, and for an option of the simulator's with another backend.
+  SimulatorOptions ReadSimulatorOptions() const;
+
+  // Throws as ReadSimulatorOptions does, or if the backend has no device.
   Backend Open() const;
 
  private:
-  std::string backend_ = "pocl";
+  std::string backend_ = "sim";
+  std::string device_;
+  std::string schedule_;
+  std::string kernel_time_limit_;
+  bool all_cores_ = false;
 };
 
 }  // namespace clrig::internal::cli
