@@ -1,8 +1,10 @@
 // A user's test, with clrig::fakes alone.
 
+#include "clrig/fakes/gtest/rig.h"
 #include "clrig/fakes/mock/mock_api.h"
 #include "clrig/runtime/error.h"
 #include "clrig/runtime/platform.h"
+#include "clrig/runtime/queue.h"
 
 namespace {
 
@@ -11,6 +13,20 @@ TEST(Installed, MockFailsTheRuntime) {
   EXPECT_CALL(api, clGetPlatformIDs).WillOnce(clrig::FailWith(CL_OUT_OF_HOST_MEMORY));
   EXPECT_THAT([&] { clrig::Platform::All(api); },
               testing::ThrowsMessage<clrig::Error>(testing::HasSubstr("CL_OUT_OF_HOST_MEMORY")));
+}
+
+TEST(Installed, SimulatorRunsABody) {
+  clrig::ForEachSchedule([](clrig::Rig& rig) {
+    rig.DefineKernel("answer", [](std::span<int> out) { out[0] = 42; });
+    const clrig::Context context(clrig::FindDevices(rig.api()));
+    const clrig::Queue queue(context, context.Devices().front());
+    const auto program =
+        clrig::Program::FromSource(context, "kernel void answer(global int* out);");
+    program.Build();
+    const clrig::Buffer<int> out(context, 1);
+    queue.Launch(clrig::Kernel(program, "answer").SetArgs(out));
+    EXPECT_THAT(queue.Read(out), testing::ElementsAre(42));
+  });
 }
 
 }  // namespace

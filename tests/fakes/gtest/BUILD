@@ -1,0 +1,29 @@
+load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_test")
+load("//tools/bazel:script.bzl", "clrig_script_test")
+
+clrig_test(
+    name = "rig_test",
+    srcs = ["rig_test.cc"],
+    deps = [
+        "//fakes/gtest",
+        "//runtime",
+    ],
+)
+
+clrig_binary(
+    name = "specimen",
+    testonly = True,
+    srcs = ["specimen.cc"],
+    deps = [
+        "//fakes/gtest",
+        "//runtime",
+        "//tools/bazel/deps:gtest_main",
+    ],
+)
+
+clrig_script_test(
+    name = "flags_test",
+    size = "small",
+    src = "flags_test.py",
+    data = [":specimen"],
+)

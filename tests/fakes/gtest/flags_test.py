@@ -1,0 +1,76 @@
+#!/usr/bin/python3
+"""What a user of the fixtures sees: flags, skips and failures."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+
+POCL = "Portable Computing Language"
+
+
+def run(tests, *flags, **variables):
+    environment = {name: value for name, value in os.environ.items()
+                   if name not in ("XML_OUTPUT_FILE", "TEST_PREMATURE_EXIT_FILE")}
+    done = subprocess.run(["tests/fakes/gtest/specimen", f"--gtest_filter={tests}", *flags],
+                          env={**environment, **variables}, text=True, timeout=120,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    return done.returncode, done.stdout
+
+
+def said(what, output):
+    return re.findall(rf"^{what}: (.*)$", output, re.MULTILINE)
+
+
+class Fixtures(unittest.TestCase):
+    def test_a_parameter_chooses_each_backend(self):
+        status, output = run("BackendTest.*")
+        self.assertEqual((status, said("platform", output)), (0, ["clrig", POCL]))
+        self.assertIn("BackendTest.Introduces/pocl", output)
+
+    def test_a_flag_or_a_variable_chooses_one(self):
+        self.assertEqual(said("platform", run("RigTest.*")[1]), ["clrig"])
+        self.assertEqual(said("platform", run("*Introduces*", "--clrig_backend=pocl")[1]),
+                         [POCL, POCL])
+        self.assertEqual(said("platform", run("*Introduces*", CLRIG_BACKEND="sim")[1]),
+                         ["clrig", "clrig"])
+
+    def test_flags_choose_the_device_and_the_schedule(self):
+        output = run("RigTest.*", "--clrig_device=nvidia-h100", "--clrig_schedule=7")[1]
+        self.assertEqual(said("platform", output), ["NVIDIA CUDA"])
+        self.assertEqual(said("schedule", output), ["7"])
+
+    def test_a_missing_pocl_skips_unless_it_is_demanded(self):
+        with tempfile.TemporaryDirectory() as empty:
+            status, output = run("*/pocl", OCL_ICD_VENDORS=empty)
+            self.assertEqual(status, 0)
+            self.assertRegex(output, r"(?s)POCL is missing.*SKIPPED")
+            for flag in ("--clrig_require_pocl", "--clrig_backend=pocl"):
+                status, output = run("*/pocl", flag, OCL_ICD_VENDORS=empty)
+                self.assertEqual(status, 1)
+                self.assertIn("POCL is required but missing", output)
+
+    def test_a_bad_value_is_named(self):
+        for flag in ("backend", "schedule", "device", "require_pocl"):
+            status, output = run("RigTest.*", f"--clrig_{flag}=bogus")
+            self.assertEqual(status, 1)
+            self.assertIn("bogus", output)
+
+
+class ForEachSchedule(unittest.TestCase):
+    def test_stops_at_the_first_failure_and_says_how_to_repeat_it(self):
+        status, output = run("Schedules.MissAnEvent")
+        self.assertEqual((status, said("schedule", output)), (1, ["eager", "late"]))
+        flag = re.search(r"to repeat this schedule, pass (\S+)", output).group(1)
+        status, output = run("Schedules.MissAnEvent", flag)
+        self.assertEqual((status, said("schedule", output)), (1, ["late"]))
+
+    def test_names_the_schedule_of_an_exception(self):
+        status, output = run("Schedules.Throw")
+        self.assertEqual(status, 1)
+        self.assertRegex(output, r"(?s)the test threw: no luck.*--clrig_schedule=eager")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,42 @@
+// Tests, some of which fail, for flags_test.py to run and read.
+
+#include <iostream>
+#include <stdexcept>
+
+#include "clrig/fakes/gtest/fixture.h"
+#include "clrig/runtime/platform.h"
+#include "clrig/runtime/queue.h"
+
+namespace clrig {
+namespace {
+
+void Introduce(const Rig& rig) {
+  const Device device = FindDevices(rig.api()).front();
+  std::cout << "platform: " << device.GetPlatform().Info<CL_PLATFORM_NAME>() << "\n";
+  if (rig.simulated())
+    std::cout << "schedule: " << rig.simulator().options().schedule.ToString() << "\n";
+}
+
+TEST_F(RigTest, Introduces) { Introduce(rig()); }
+
+CLRIG_INSTANTIATE_ON_BACKENDS(BackendTest);
+
+TEST_P(BackendTest, Introduces) { Introduce(rig()); }
+
+TEST(Schedules, MissAnEvent) {
+  ForEachSchedule([](Rig& rig) {
+    Introduce(rig);
+    const Context context(FindDevices(rig.api()));
+    const Queue queue(context, context.Devices().front(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const Buffer<int> buffer(context, 1);
+    queue.Fill(buffer, 1);
+    EXPECT_EQ(queue.Read(buffer)[0], 1);
+  });
+}
+
+TEST(Schedules, Throw) {
+  ForEachSchedule([](Rig& /*rig*/) { throw std::runtime_error("no luck"); });
+}
+
+}  // namespace
+}  // namespace clrig
