@@ -29,6 +29,7 @@ namespace clrig {
 
 class Queue : public Handle<cl_command_queue> {
   template <class Range>
+  // NOLINTNEXTLINE(readability-redundant-typename): Clang before 16 needs it
   using Element = typename Range::value_type;
 
  public:

@@ -28,7 +28,7 @@ SvmAllocation AllocateSvm(const Context& context, cl_svm_mem_flags flags, size_t
   if (std::ranges::none_of(context.Devices(), HasSvm)) {
     throw Error(kCall, CL_INVALID_OPERATION, "no device of the context has shared virtual memory");
   }
-  SvmDeleter deleter = {context};
+  SvmDeleter deleter = {{context.api(), context.get(), Ownership::kRetain}};
   // An alignment of 0 suits every OpenCL type, of which a long16 is the widest.
   const auto requested = static_cast<cl_uint>(alignment > sizeof(cl_long16) ? alignment : 0);
   void* const pointer = context.api().clSVMAlloc(context.get(), flags, size, requested);

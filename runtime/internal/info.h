@@ -42,6 +42,7 @@ template <Query kQuery, cl_uint kParameter>
 struct Parameter;
 
 template <Query kQuery, cl_uint kParameter>
+// NOLINTNEXTLINE(readability-redundant-typename): Clang before 16 needs it
 using InfoType = typename Parameter<kQuery, kParameter>::Type;
 
 #define CLRIG_PARAMETER(query, parameter, name, Result) \

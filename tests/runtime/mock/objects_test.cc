@@ -14,8 +14,9 @@ using testing::Throw;
 // Matches a pointer to these values.
 template <class T>
 testing::Matcher<const T*> PointsAt(std::vector<T> values) {
-  return testing::Truly(
-      [values](const T* list) { return std::equal(values.begin(), values.end(), list); });
+  return testing::Truly([values = std::move(values)](const T* list) {
+    return std::equal(values.begin(), values.end(), list);
+  });
 }
 
 template <class Raw>
@@ -383,6 +384,7 @@ TEST_F(MockEvent, ACallbackIsDestroyedOnceItHasRunOrBeenRefused) {
   const auto add = [&] { return gate.OnComplete([captured](cl_int) {}); };
   const std::future<void> kept = add();
   EXPECT_EQ(CodeOf(add), "CL_INVALID_VALUE");
+  EXPECT_TRUE(kept.valid());
   EXPECT_EQ(captured.use_count(), 1);
 }
 
