@@ -124,7 +124,7 @@ std::vector<std::string> Simulator::HeldObjects() const {
 
 bool Simulator::PauseRanOut() const {
   const std::lock_guard lock(driver_->mutex);
-  return driver_->journal.pause_ran_out;
+  return driver_->journal.pause_ran_out();
 }
 
 const SimulatorOptions& Simulator::options() const { return driver_->options; }

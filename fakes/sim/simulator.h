@@ -119,6 +119,8 @@ class Simulator final : public Api {
 #undef CLRIG_DECLARE
 
  private:
+  friend internal::sim::Driver& DriverOf(Simulator& simulator) { return *simulator.driver_; }
+
   void Define(std::string name, internal::sim::KernelCode code, KernelOptions options);
 
   std::unique_ptr<internal::sim::Driver> driver_;

@@ -38,7 +38,7 @@ void Scheduler::ServeSleepers() {
     while (!stopping_ && runner_ == std::thread::id()) {
       Event* const command = ready_.TakeForWait();
       if (command == nullptr) break;
-      journal_.pause_ran_out = true;
+      journal_.NotePauseRanOut();
       Run(*command);
     }
   }

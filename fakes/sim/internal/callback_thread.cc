@@ -20,7 +20,7 @@ void CallbackThread::Deliver() {
   changed_.wait(mutex_, [this] { return busy_ || posted_.empty(); });
   if (changed_.wait_for(mutex_, patience_, [this] { return !busy_; })) return;
   overdue_ = true;
-  journal_.pause_ran_out = true;
+  journal_.NotePauseRanOut();
 }
 
 void CallbackThread::Serve() {

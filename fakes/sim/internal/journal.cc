@@ -11,7 +11,12 @@ void Journal::Record(CommandRecord record) {
   if (history_.size() > history_limit_) history_.pop_front();
 }
 
-void Journal::Fail(std::string message) {
+void Journal::NotePauseRanOut() {
+  if (!std::exchange(pause_ran_out_, true) && listener) listener(News::kPauseRanOut, "");
+}
+
+void Journal::Add(News news, std::string message) {
+  if (listener) listener(news, message);
   constexpr size_t kLimit = 20;
   if (failures_.size() < kLimit) {
     failures_.push_back(std::move(message));

@@ -5,7 +5,9 @@
 
 #include <deque>
 #include <exception>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "clrig/fakes/sim/history.h"
@@ -15,21 +17,32 @@ namespace clrig::internal::sim {
 // Both lists are bounded, so that a long run takes flat memory.
 class Journal {
  public:
+  enum class News { kFailure, kLimit, kPauseRanOut };
+
   explicit Journal(size_t history_limit) : history_limit_(history_limit) {}
 
   void Record(CommandRecord record);
   const std::deque<CommandRecord>& history() const { return history_; }
 
-  void Fail(std::string message);
+  // The program's fault, and a shortcoming of clrig's own. TakeFailures returns both.
+  void Fail(std::string message) { Add(News::kFailure, std::move(message)); }
+  void HitLimit(std::string message) { Add(News::kLimit, std::move(message)); }
   std::vector<std::string> TakeFailures();
 
-  bool pause_ran_out = false;
+  void NotePauseRanOut();
+  bool pause_ran_out() const { return pause_ran_out_; }
+
+  // Hears the news as it happens, under the driver's lock, so that a crash cannot lose it.
+  std::function<void(News, const std::string&)> listener;
 
  private:
+  void Add(News news, std::string message);
+
   const size_t history_limit_;
   std::deque<CommandRecord> history_;
   std::vector<std::string> failures_;
   size_t dropped_failures_ = 0;
+  bool pause_ran_out_ = false;
 };
 
 std::string MessageOf(const std::exception_ptr& exception);

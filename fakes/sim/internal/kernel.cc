@@ -14,7 +14,7 @@ std::shared_ptr<Kernel> NewKernel(Driver& driver, const std::shared_ptr<Program>
   try {
     code = program->AnyExecutable().Find(name);
   } catch (const EngineLimit& limit) {
-    driver.journal.Fail(limit.message);
+    driver.journal.HitLimit(limit.message);
     Refuse(CL_INVALID_KERNEL_NAME, limit.message);
   }
   if (code == nullptr) Refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel " + Quoted(name));

@@ -45,7 +45,7 @@ bool Run(Driver& driver, Program::Build& build, const BuildOptions& options, con
   if (result.log.empty()) {
     if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
       result.log = "clrig's engine failed: " + MessageOf(exception);
-      driver.journal.Fail(result.log);
+      driver.journal.HitLimit(result.log);
     }
   }
   build.module = std::move(result.module);

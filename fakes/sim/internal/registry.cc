@@ -7,8 +7,10 @@
 namespace clrig::internal::sim {
 namespace {
 
+constinit HandleSource* handle_source = nullptr;
+
 // Far from small numbers and from real addresses, so that neither is mistaken for a handle.
-void* NewHandle() {
+void* NewNumber() {
   static std::atomic<uintptr_t> next = 0xC1'0000'0000'0000;
   return reinterpret_cast<void*>(
       next.fetch_add(alignof(std::max_align_t), std::memory_order_relaxed));
@@ -16,20 +18,25 @@ void* NewHandle() {
 
 }  // namespace
 
+void TakeHandlesFrom(HandleSource& source) { handle_source = &source; }
+
 Object::~Object() {
   if (registry_ != nullptr) registry_->objects_.erase(handle_);
 }
 
-void Registry::Pin(Object& object) {
-  object.handle_ = NewHandle();
-  objects_.emplace(object.handle_, &object);
+void Registry::Enter(Object& object, void* handle) {
+  object.handle_ = handle;
+  objects_.emplace(handle, &object);
   object.registry_ = this;
+}
+
+void Registry::Pin(Object& object) {
+  Enter(object, handle_source != nullptr ? handle_source->Pinned(pinned_++) : NewNumber());
   object.reachable_ = true;
 }
 
 void Registry::Add(Object& object) {
-  Pin(object);
-  object.reachable_ = false;
+  Enter(object, handle_source != nullptr ? handle_source->Fresh() : NewNumber());
   AddReference(object);
 }
 

@@ -15,6 +15,19 @@ namespace clrig::internal::sim {
 
 class Registry;
 
+// Makes handles that an ICD loader may dereference. Each is higher than the last.
+class HandleSource {
+ public:
+  virtual ~HandleSource() = default;
+
+  // For the platform and the root devices, in their order.
+  virtual void* Pinned(size_t index) = 0;
+  virtual void* Fresh() = 0;
+};
+
+// For a process that has one simulator at a time, before the first. `source` must never end.
+void TakeHandlesFrom(HandleSource& source);
+
 // An object lives while the host holds a reference or another object needs it.
 class Object : public std::enable_shared_from_this<Object> {
  public:
@@ -35,6 +48,19 @@ class Object : public std::enable_shared_from_this<Object> {
 
  private:
   friend class Registry;
+
+// Makes handles that an ICD loader may dereference. Each is higher than the last.
+class HandleSource {
+ public:
+  virtual ~HandleSource() = default;
+
+  // For the platform and the root devices, in their order.
+  virtual void* Pinned(size_t index) = 0;
+  virtual void* Fresh() = 0;
+};
+
+// For a process that has one simulator at a time, before the first. `source` must never end.
+void TakeHandlesFrom(HandleSource& source);
 
   Registry* registry_ = nullptr;
   void* handle_ = nullptr;
@@ -113,6 +139,7 @@ class Registry {
  private:
   friend class Object;
 
+  void Enter(Object& object, void* handle);
   void Add(Object& object);
   static void AddReference(Object& object);
   static void DropReference(Object& object, cl_int code);
@@ -120,6 +147,7 @@ class Registry {
   [[noreturn]] void RefuseHandle(const void* handle, const char* noun, cl_int code) const;
 
   std::unordered_map<const void*, Object*> objects_;
+  size_t pinned_ = 0;
 };
 
 }  // namespace clrig::internal::sim

@@ -32,6 +32,7 @@ namespace clrig {
 namespace internal {
 
 struct ProfileData;
+struct ProfileSnapshot;
 
 constexpr Query ProfileQuery(cl_uint parameter) {
   return parameter < CL_DEVICE_TYPE ? Query::kPlatform : Query::kDevice;
@@ -118,6 +119,8 @@ class Profile {
   std::string Describe() const;
 
  private:
+  friend struct internal::ProfileSnapshot;
+
   explicit Profile(std::shared_ptr<const internal::ProfileData> data);
 
   Profile ChangeExtension(std::string_view extension, bool present) const;
