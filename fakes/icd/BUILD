@@ -1,4 +1,4 @@
-load("//tools/bazel:cc.bzl", "clrig_library")
+load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_library")
 
 # What any way of offering a table to C callers needs.
 clrig_library(
@@ -26,4 +26,61 @@ clrig_library(
         "//runtime:api",
     ],
     alwayslink = True,
+)
+
+# What the clrig command shares with the processes of a program that it runs.
+clrig_library(
+    name = "channel",
+    srcs = ["internal/channel.cc"],
+    hdrs = ["internal/channel.h"],
+    visibility = [
+        "//tests/fakes/icd:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
+    deps = [
+        "//fakes/sim",
+        "//fakes/sim/profile",
+    ],
+)
+
+STACK = [
+    "internal/dispatch",
+    "internal/handle_pages",
+    "internal/loader_api",
+    "internal/process",
+    "internal/stack",
+    "internal/wrappers",
+]
+
+clrig_library(
+    name = "stack",
+    srcs = [part + ".cc" for part in STACK],
+    hdrs = [part + ".h" for part in STACK],
+    linkopts = ["-ldl"],
+    visibility = ["//tests/fakes/icd:__pkg__"],
+    deps = [
+        ":c_boundary",
+        ":channel",
+        "//fakes/sim",
+        "//runtime:api",
+    ],
+)
+
+# The ICD and the layer, in one library.
+clrig_binary(
+    name = "libclrig_icd.so",
+    srcs = ["internal/exports.cc"],
+    linkopts = [
+        "-Wl,--version-script=$(location internal/exports.lds)",
+        "-Wl,--wrap=__cxa_atexit",
+        "-Wl,-z,defs",
+        # Khronos' loader unloads layers, and this one has threads.
+        "-Wl,-z,nodelete",
+    ],
+    linkshared = True,
+    visibility = ["//visibility:public"],
+    deps = [
+        "internal/exports.lds",
+        ":stack",
+    ],
 )

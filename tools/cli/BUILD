@@ -14,13 +14,22 @@ clrig_library(
 
 clrig_library(
     name = "verbs",
-    srcs = glob(["*_verb.cc"]) + ["backend.cc"],
+    srcs = glob(["*_verb.cc"]) + [
+        "backend.cc",
+        "installation.cc",
+        "program.cc",
+        "run_folder.cc",
+    ],
     hdrs = [
         "backend.h",
+        "installation.h",
+        "program.h",
+        "run_folder.h",
         "verbs.h",
     ],
     deps = [
         ":command_line",
+        "//fakes/icd:channel",
         "//fakes/sim",
         "//fakes/sim/profile",
         "//runtime",
@@ -33,6 +42,7 @@ clrig_library(
 clrig_binary(
     name = "clrig",
     srcs = ["main.cc"],
+    data = ["//fakes/icd:libclrig_icd.so"],
     visibility = ["//visibility:public"],
     deps = [
         ":command_line",

@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   try {
     cli::Verbs verbs;
     verbs.push_back(cli::MakeGoldenVerb());
+    verbs.push_back(cli::MakeRunVerb());
     verbs.push_back(cli::MakeDevicesVerb());
     cli::Verb* const verb = cli::ParseCommandLine(verbs, argc, argv);
     return verb == nullptr ? cli::kExitClean : verb->Run();

@@ -32,10 +32,11 @@ Result ResultFor(cl_int code, [[maybe_unused]] Args... args) {
   }
 }
 
-template <typename Result, typename... Args>
-Result CallFromC(Api& api, const char* function, Result (Api::*member)(Args...), Args... args) {
+// Runs `call`, which stands for `function` with these arguments.
+template <typename Result, typename Call, typename... Args>
+Result CatchForC(const char* function, const Call& call, Args... args) {
   try {
-    return (api.*member)(args...);
+    return call();
   } catch (...) {
     // pthread_exit and pthread_cancel unwind with no C++ exception, and must not be stopped.
     if (!std::current_exception()) throw;

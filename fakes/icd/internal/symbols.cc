@@ -48,7 +48,7 @@ auto Symbol(const char* function, Result (Api::*member)(Args...)) {
     Api* table = TableInScope();
     if (table == nullptr) return ResultFor<Result>(AnswerWithNoTable(function), args...);
     Loader loader(*table);
-    return CallFromC(loader, function, member, args...);
+    return CatchForC<Result>(function, [&] { return (loader.*member)(args...); }, args...);
   };
 }
 

@@ -1,0 +1,83 @@
+// What the clrig command shares with every process of the program that it runs: settings one way,
+// counts and notices the other.
+//
+// It is a folder, named by an environment variable. So it serves child processes whatever
+// descriptors they close, and what a process has sent outlasts its crash.
+
+#ifndef CLRIG_FAKES_ICD_INTERNAL_CHANNEL_H_
+#define CLRIG_FAKES_ICD_INTERNAL_CHANNEL_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/sim/simulator.h"
+
+namespace clrig::internal::icd {
+
+inline constexpr const char* kChannelVariable = "CLRIG_CHANNEL";
+
+struct Settings {
+  // Nothing for the loader's own drivers.
+  std::optional<SimulatorOptions> simulator;
+};
+
+struct Notice {
+  enum class Kind : char {
+    kError,    // the program's fault
+    kLimit,    // clrig's own
+    kWarning,  // not a finding, but worth knowing
+    kDevice,   // the name of a real device that the program uses
+  };
+
+  Kind kind;
+  std::string text;
+};
+
+// Sums over all processes, in memory that they share.
+struct Counts {
+  std::atomic<uint64_t> processes;
+  std::atomic<uint64_t> calls;
+  std::atomic<uint64_t> launches;
+  std::atomic<uint64_t> errors;
+  std::atomic<uint64_t> limits;
+  std::atomic<bool> pause_ran_out;
+};
+
+// Both ways of opening one throw std::runtime_error.
+class Channel {
+ public:
+  // The command's end. `folder` is an absolute path to a folder of the caller's.
+  static Channel Create(const std::string& folder, const Settings& settings);
+
+  // A process's end.
+  static Channel Join(const std::string& folder);
+
+  Settings ReadSettings() const;
+  Counts& counts() const { return *counts_; }
+
+  // Thread-safe, and takes no lock. Counts every error and limit, but passes on only the first
+  // thousand of each. Falls back on standard error.
+  void Send(const Notice& notice) const;
+
+  // What has been sent since the last call.
+  std::vector<Notice> Receive();
+
+ private:
+  struct Unmap {
+    void operator()(Counts* counts) const;
+  };
+
+  explicit Channel(std::string folder);
+
+  std::string folder_;
+  std::unique_ptr<Counts, Unmap> counts_;
+  size_t received_bytes_ = 0;
+};
+
+}  // namespace clrig::internal::icd
+
+#endif  // CLRIG_FAKES_ICD_INTERNAL_CHANNEL_H_

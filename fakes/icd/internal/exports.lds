@@ -1,0 +1,11 @@
+{
+  global:
+    clGetExtensionFunctionAddress;
+    clGetLayerInfo;
+    clGetPlatformInfo;
+    clIcdGetPlatformIDsKHR;
+    clInitLayer;
+    clInitLayerWithProperties;
+  local:
+    *;
+};

@@ -1,0 +1,73 @@
+#include "clrig/fakes/icd/internal/process.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <stdexcept>
+#include <utility>
+
+#include "clrig/fakes/icd/internal/dispatch.h"
+
+namespace clrig::internal::icd {
+namespace {
+
+// Keeps the library that holds `address` from being unloaded.
+void Pin(void* address) {
+  Dl_info info{};
+  if (dladdr(address, &info) != 0) dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+// pthread_once, unlike a local static, starts again in a child that was forked in the middle.
+constinit pthread_once_t joined = PTHREAD_ONCE_INIT;
+constinit Process* process = nullptr;
+
+}  // namespace
+
+Process* Process::Get() {
+  pthread_once(&joined, [] {
+    try {
+      const char* const folder = std::getenv(kChannelVariable);
+      if (folder == nullptr)
+        throw std::runtime_error(std::string(kChannelVariable) + " is not set");
+      process = new Process(Channel::Join(folder));
+      pthread_atfork([] { process->mutex_.lock(); }, [] { process->mutex_.unlock(); },
+                     [] { process->AfterForkInChild(); });
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "clrig: this process cannot reach `clrig run`: %s\n", error.what());
+    }
+  });
+  return process;
+}
+
+Process::Process(Channel channel)
+    : channel_(std::move(channel)), settings_(channel_.ReadSettings()) {
+  if (simulates()) sim::TakeHandlesFrom(handles_.emplace(&DriverDispatch()));
+}
+
+Stack& Process::BuildStack() {
+  const std::lock_guard lock(mutex_);
+  if (stack_ == nullptr) stack_ = new Stack(settings_, channel_, loader_, inherited_);
+  return *stack_;
+}
+
+void Process::AfterForkInChild() {
+  // Still reachable, for the sake of leak checkers.
+  abandoned_.push_back(stack_.exchange(nullptr));
+  if (handles_) inherited_ = handles_->issued();
+  mutex_.unlock();
+}
+
+void Process::Attach(const cl_icd_dispatch& loader, size_t count) {
+  // The stack keeps calling a loader that the program has closed.
+  Pin(reinterpret_cast<void*>(loader.clGetPlatformIDs));
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(attached_, true))
+    std::memcpy(&next_, &loader, std::min(sizeof(next_), count * sizeof(void*)));
+}
+
+}  // namespace clrig::internal::icd

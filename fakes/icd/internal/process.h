@@ -1,0 +1,60 @@
+// The library's state in one process of the program. It is never destroyed, since the program's
+// global destructors and threads may call in until the very end.
+
+#ifndef CLRIG_FAKES_ICD_INTERNAL_PROCESS_H_
+#define CLRIG_FAKES_ICD_INTERNAL_PROCESS_H_
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "clrig/fakes/icd/internal/channel.h"
+#include "clrig/fakes/icd/internal/handle_pages.h"
+#include "clrig/fakes/icd/internal/loader_api.h"
+#include "clrig/fakes/icd/internal/stack.h"
+
+namespace clrig::internal::icd {
+
+// Thread-safe.
+class Process {
+ public:
+  // Joins the run at first use. Null, after a message on standard error, if there is none to join.
+  static Process* Get();
+
+  bool simulates() const { return settings_.simulator.has_value(); }
+
+  // A forked child gets a stack of its own, because its parent's may be locked, and has lost its
+  // threads.
+  Stack& stack() {
+    Stack* const stack = stack_.load(std::memory_order_acquire);
+    return stack != nullptr ? *stack : BuildStack();
+  }
+
+  // Puts the stack over a loader whose table has `count` entries. Of several loaders in a process,
+  // the first serves all.
+  void Attach(const cl_icd_dispatch& loader, size_t count);
+  const cl_icd_dispatch& loader() const { return next_; }
+
+ private:
+  explicit Process(Channel channel);
+
+  Stack& BuildStack();
+  void AfterForkInChild();
+
+  const Channel channel_;
+  const Settings settings_;
+  std::optional<HandlePages> handles_;
+  std::atomic<Stack*> stack_ = nullptr;
+
+  std::mutex mutex_;
+  HandlePages::Issued inherited_;  // guarded by mutex_
+  std::vector<Stack*> abandoned_;  // guarded by mutex_
+  bool attached_ = false;          // guarded by mutex_
+  cl_icd_dispatch next_{};         // constant once attached
+  LoaderApi loader_{next_};
+};
+
+}  // namespace clrig::internal::icd
+
+#endif  // CLRIG_FAKES_ICD_INTERNAL_PROCESS_H_

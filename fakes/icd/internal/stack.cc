@@ -1,0 +1,49 @@
+#include "clrig/fakes/icd/internal/stack.h"
+
+#include <utility>
+
+#include "clrig/fakes/icd/internal/wrappers.h"
+#include "clrig/fakes/sim/internal/driver.h"
+
+namespace clrig::internal::icd {
+namespace {
+
+std::unique_ptr<Api> Simulate(SimulatorOptions options, const Channel& channel) {
+  options.engine = KernelEngine::kPocl;
+  options.history_limit = 0;
+  auto simulator = std::make_unique<Simulator>(std::move(options));
+  using News = sim::Journal::News;
+  DriverOf(*simulator).journal.listener = [&channel](News news, const std::string& text) {
+    if (news == News::kPauseRanOut) {
+      channel.counts().pause_ran_out = true;
+    } else {
+      channel.Send({news == News::kLimit ? Notice::Kind::kLimit : Notice::Kind::kError, text});
+    }
+  };
+  return simulator;
+}
+
+}  // namespace
+
+Stack::Stack(const Settings& settings, const Channel& channel, Api& loader,
+             HandlePages::Issued inherited)
+    : bottom_(&loader), top_(&loader) {
+  if (settings.simulator) {
+    Push(Simulate(*settings.simulator, channel));
+    bottom_ = top_;
+  } else {
+    Push(NameDevices(top(), channel));
+  }
+  Push(CountLaunches(top(), channel));
+
+  // A wrapper that watches or changes the program's calls goes here, the innermost first.
+
+  if (inherited.begin != inherited.end) Push(ExcuseInherited(top(), channel, inherited));
+  Push(CountCalls(top(), channel));
+}
+
+void Stack::Push(std::unique_ptr<Api> table) {
+  top_ = tables_.emplace_back(std::move(table)).get();
+}
+
+}  // namespace clrig::internal::icd

@@ -1,0 +1,37 @@
+// The tables that a program's calls pass through: wrappers, over the simulator or a real driver.
+
+#ifndef CLRIG_FAKES_ICD_INTERNAL_STACK_H_
+#define CLRIG_FAKES_ICD_INTERNAL_STACK_H_
+
+#include <memory>
+#include <vector>
+
+#include "clrig/fakes/icd/internal/channel.h"
+#include "clrig/fakes/icd/internal/handle_pages.h"
+#include "clrig/runtime/api.h"
+
+namespace clrig::internal::icd {
+
+class Stack {
+ public:
+  // `loader` answers unless the settings ask for the simulator. `inherited` is what a simulator
+  // made before this process was forked. `channel` and `loader` must outlive the stack.
+  Stack(const Settings& settings, const Channel& channel, Api& loader,
+        HandlePages::Issued inherited);
+
+  Api& top() const { return *top_; }
+
+  // For calls that are not the program's.
+  Api& bottom() const { return *bottom_; }
+
+ private:
+  void Push(std::unique_ptr<Api> table);
+
+  std::vector<std::unique_ptr<Api>> tables_;
+  Api* bottom_;
+  Api* top_;
+};
+
+}  // namespace clrig::internal::icd
+
+#endif  // CLRIG_FAKES_ICD_INTERNAL_STACK_H_

@@ -1,0 +1,152 @@
+#include "clrig/fakes/icd/internal/wrappers.h"
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "clrig/runtime/forwarding_api.h"
+
+namespace clrig::internal::icd {
+namespace {
+
+class CallCounter final : public Api {
+ public:
+  CallCounter(Api& target, Counts& counts) : target_(target), counts_(counts) {}
+
+#define CLRIG_DEFINE(Result, name, parameters, arguments)  \
+  Result name parameters override {                        \
+    counts_.calls.fetch_add(1, std::memory_order_relaxed); \
+    return target_.name arguments;                         \
+  }
+  CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
+#undef CLRIG_DEFINE
+
+ private:
+  Api& target_;
+  Counts& counts_;
+};
+
+class LaunchCounter final : public ForwardingApi {
+ public:
+  LaunchCounter(Api& target, Counts& counts) : ForwardingApi(target), counts_(counts) {}
+
+  cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                const size_t* offset, const size_t* global, const size_t* local,
+                                cl_uint wait_count, const cl_event* wait_list,
+                                cl_event* event) override {
+    return Count(target().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                                 wait_count, wait_list, event));
+  }
+
+  cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                       const cl_event* wait_list, cl_event* event) override {
+    return Count(target().clEnqueueTask(queue, kernel, wait_count, wait_list, event));
+  }
+
+ private:
+  cl_int Count(cl_int code) {
+    if (code == CL_SUCCESS) counts_.launches.fetch_add(1, std::memory_order_relaxed);
+    return code;
+  }
+
+  Counts& counts_;
+};
+
+class DeviceNamer final : public ForwardingApi {
+ public:
+  DeviceNamer(Api& target, const Channel& channel) : ForwardingApi(target), channel_(channel) {}
+
+  cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                        cl_command_queue_properties properties,
+                                        cl_int* errcode_ret) override {
+    return Name(device, target().clCreateCommandQueue(context, device, properties, errcode_ret));
+  }
+
+  cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                      const cl_queue_properties* properties,
+                                                      cl_int* errcode_ret) override {
+    return Name(device, target().clCreateCommandQueueWithProperties(context, device, properties,
+                                                                    errcode_ret));
+  }
+
+ private:
+  cl_command_queue Name(cl_device_id device, cl_command_queue queue) {
+    char name[1024] = "";
+    if (queue != nullptr && target().clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof(name), name,
+                                                     nullptr) == CL_SUCCESS) {
+      const std::lock_guard lock(mutex_);
+      if (sent_.insert(name).second) channel_.Send({Notice::Kind::kDevice, name});
+    }
+    return queue;
+  }
+
+  const Channel& channel_;
+  std::mutex mutex_;
+  std::set<std::string> sent_;  // guarded by mutex_
+};
+
+const void* FirstPointer() { return nullptr; }
+
+template <class First, class... Rest>
+const void* FirstPointer([[maybe_unused]] First first, Rest... /*rest*/) {
+  if constexpr (std::is_pointer_v<First>) {
+    return first;
+  } else {
+    return nullptr;
+  }
+}
+
+class InheritanceExcuser final : public Api {
+ public:
+  InheritanceExcuser(Api& target, const Channel& channel, HandlePages::Issued inherited)
+      : target_(target), channel_(channel), inherited_(inherited) {}
+
+#define CLRIG_DEFINE(Result, name, parameters, arguments)                              \
+  Result name parameters override {                                                    \
+    if (Excuses(#name, FirstPointer arguments)) return std::type_identity_t<Result>(); \
+    return target_.name arguments;                                                     \
+  }
+  CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
+#undef CLRIG_DEFINE
+
+ private:
+  bool Excuses(std::string_view function, const void* handle) {
+    if (!inherited_.Contains(handle)) return false;
+    if (function.starts_with("clRelease") || function == "clSVMFree") return true;
+    if (!warned_.exchange(true)) {
+      channel_.Send({Notice::Kind::kWarning,
+                     std::string(function) +
+                         " fails in a forked child, because its object was made before the fork; "
+                         "create the context in the child"});
+    }
+    return false;
+  }
+
+  Api& target_;
+  const Channel& channel_;
+  const HandlePages::Issued inherited_;
+  std::atomic<bool> warned_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Api> CountCalls(Api& target, const Channel& channel) {
+  return std::make_unique<CallCounter>(target, channel.counts());
+}
+
+std::unique_ptr<Api> CountLaunches(Api& target, const Channel& channel) {
+  return std::make_unique<LaunchCounter>(target, channel.counts());
+}
+
+std::unique_ptr<Api> NameDevices(Api& target, const Channel& channel) {
+  return std::make_unique<DeviceNamer>(target, channel);
+}
+
+std::unique_ptr<Api> ExcuseInherited(Api& target, const Channel& channel,
+                                     HandlePages::Issued inherited) {
+  return std::make_unique<InheritanceExcuser>(target, channel, inherited);
+}
+
+}  // namespace clrig::internal::icd

@@ -1,0 +1,29 @@
+// The wrappers that a run needs for itself. Each keeps a reference to its arguments.
+
+#ifndef CLRIG_FAKES_ICD_INTERNAL_WRAPPERS_H_
+#define CLRIG_FAKES_ICD_INTERNAL_WRAPPERS_H_
+
+#include <memory>
+
+#include "clrig/fakes/icd/internal/channel.h"
+#include "clrig/fakes/icd/internal/handle_pages.h"
+#include "clrig/runtime/api.h"
+
+namespace clrig::internal::icd {
+
+std::unique_ptr<Api> CountCalls(Api& target, const Channel& channel);
+
+// Counts the launches that `target` accepts.
+std::unique_ptr<Api> CountLaunches(Api& target, const Channel& channel);
+
+// Sends the name of each device that gets a queue, since a loader may pick another than expected.
+std::unique_ptr<Api> NameDevices(Api& target, const Channel& channel);
+
+// For a forked child, whose simulator does not know its parent's objects. Releasing one succeeds,
+// as destructors will. The first other use gets a warning that explains the refusal.
+std::unique_ptr<Api> ExcuseInherited(Api& target, const Channel& channel,
+                                     HandlePages::Issued inherited);
+
+}  // namespace clrig::internal::icd
+
+#endif  // CLRIG_FAKES_ICD_INTERNAL_WRAPPERS_H_

@@ -1,0 +1,144 @@
+#include "clrig/tools/cli/program.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "clrig/tools/cli/verb.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+// What the program should inherit, and clrig must change for itself.
+struct SignalState {
+  sigset_t mask;
+  struct sigaction on_child;
+};
+
+sigset_t AllSignals() {
+  sigset_t all;
+  sigfillset(&all);
+  return all;
+}
+
+SignalState TakeOverSignals() {
+  SignalState before{};
+  const sigset_t all = AllSignals();
+  sigprocmask(SIG_BLOCK, &all, &before.mask);
+  // While SIGCHLD is ignored, a child's status is thrown away.
+  const struct sigaction by_default{};
+  sigaction(SIGCHLD, &by_default, &before.on_child);
+  return before;
+}
+
+std::vector<char*> Pointers(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+[[noreturn]] void ThrowErrno() {
+  throw std::system_error(errno, std::generic_category(), "cannot start a process");
+}
+
+pid_t Start(std::vector<std::string> command, const Environment& environment,
+            const SignalState& signals) {
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : environment) variables.push_back(name + '=' + value);
+  const std::vector<char*> argv = Pointers(command);
+  const std::vector<char*> envp = Pointers(variables);
+
+  int failure[2];  // carries errno if exec fails, and closes if it succeeds
+  if (pipe2(failure, O_CLOEXEC) != 0) ThrowErrno();
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) ThrowErrno();
+  if (child == 0) {
+    // The one signal that cannot be passed on.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(kExitBroken);
+    sigaction(SIGCHLD, &signals.on_child, nullptr);
+    sigprocmask(SIG_SETMASK, &signals.mask, nullptr);
+    execvpe(argv[0], argv.data(), envp.data());
+    const int error = errno;
+    _exit(write(failure[1], &error, sizeof(error)) > 0 ? kExitBadInput : kExitBroken);
+  }
+  close(failure[1]);
+  int error = 0;
+  const bool failed = read(failure[0], &error, sizeof(error)) > 0;
+  close(failure[0]);
+  if (!failed) return child;
+  waitpid(child, nullptr, 0);
+  throw UsageError(fmt::format(R"(cannot run "{}": {})", command[0], std::strerror(error)));
+}
+
+// The other end of a pipe must notice when the program closes its end.
+void LetGoOfStreams() {
+  const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  if (nothing < 0) return;
+  dup2(nothing, STDIN_FILENO);
+  dup2(nothing, STDOUT_FILENO);
+  if (nothing > STDOUT_FILENO) close(nothing);
+}
+
+// A terminal signals the whole process group, so the program has those already. Its hang-up goes
+// to the leader of the session alone.
+bool IsForProgram(const siginfo_t& info, pid_t child) {
+  if (info.si_code > 0) return info.si_signo == SIGHUP && getsid(0) == getpid();
+  return info.si_pid != child && info.si_pid != getpid();
+}
+
+void Suffer(int signal) {
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, signal);
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(raise(signal));
+  sigprocmask(SIG_UNBLOCK, &only, nullptr);
+  sigprocmask(SIG_BLOCK, &only, nullptr);
+}
+
+}  // namespace
+
+Ending RunProgram(const std::vector<std::string>& command, const Environment& environment,
+                  const std::function<void()>& watch) {
+  const pid_t child = Start(command, environment, TakeOverSignals());
+  LetGoOfStreams();
+  const sigset_t all = AllSignals();
+  while (true) {
+    constexpr timespec kInterval = {.tv_sec = 0, .tv_nsec = 100'000'000};
+    siginfo_t info{};
+    if (sigtimedwait(&all, &info, &kInterval) > 0 && IsForProgram(info, child))
+      kill(child, info.si_signo);
+    int status = 0;
+    const bool changed = waitpid(child, &status, WNOHANG | WUNTRACED) == child;
+    watch();
+    if (!changed) continue;
+    if (WIFEXITED(status)) return {.status = WEXITSTATUS(status)};
+    if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status)};
+    // The shell's job control waits for clrig. SIGSTOP comes from someone who knows the program.
+    if (WSTOPSIG(status) != SIGSTOP) Suffer(WSTOPSIG(status));
+  }
+}
+
+int EndLike(Ending ending) {
+  if (ending.signal == 0) return ending.status;
+  // A core file of clrig's would take the place of the program's.
+  prctl(PR_SET_DUMPABLE, 0);
+  Suffer(ending.signal);
+  // The first process of a container is immune to its own signals.
+  constexpr int kShellOffset = 128;
+  return kShellOffset + ending.signal;
+}
+
+}  // namespace clrig::internal::cli
