@@ -1,4 +1,4 @@
-// The scheduler's background thread, for a host that waits for flushed work without telling OpenCL.
+// The scheduler's background thread, for a host that waits for work without telling OpenCL.
 
 #include "clrig/fakes/sim/internal/scheduler.h"
 
@@ -17,7 +17,7 @@ void Scheduler::BeforeReturning() {
 }
 
 void Scheduler::WakeBackground() {
-  if (flushed_pending_ == 0 || stopping_) return;
+  if (!MayHaveSleepers() || stopping_) return;
   if (!background_.joinable()) background_ = std::thread([this] { ServeSleepers(); });
   if (background_idle_) wake_background_.notify_one();
 }
@@ -26,15 +26,18 @@ void Scheduler::ServeSleepers() {
   const std::lock_guard lock(mutex_);
   unsigned quiet_ticks = 0;
   while (!stopping_) {
+    if (!MayHaveSleepers()) quiet_ticks = 0;
     background_idle_ = true;
-    wake_background_.wait(mutex_, [this] { return stopping_ || flushed_pending_ > 0; });
+    wake_background_.wait(mutex_, [this] { return stopping_ || MayHaveSleepers(); });
     background_idle_ = false;
 
     const uint64_t activity = activity_;
     if (wake_background_.wait_for(mutex_, pause_, [this] { return stopping_; })) return;
-    const bool running = runner_ != std::thread::id();
-    quiet_ticks = activity_ == activity && !running ? quiet_ticks + 1 : 0;
-    if (!WantOverdueWork(quiet_ticks)) continue;
+    const bool quiet = activity_ == activity;
+    // A host that waits for a slow kernel or callback is not asleep.
+    if (quiet && (runner_ != std::thread::id() || callbacks_.IsAwaited())) continue;
+    quiet_ticks = quiet ? quiet_ticks + 1 : 0;
+    if (ready_.empty() || !WantOverdueWork(quiet_ticks)) continue;
     while (!stopping_ && runner_ == std::thread::id()) {
       Event* const command = ready_.TakeForWait();
       if (command == nullptr) break;
@@ -45,20 +48,27 @@ void Scheduler::ServeSleepers() {
 }
 
 bool Scheduler::WantOverdueWork(unsigned quiet_ticks) {
+  const bool long_quiet = quiet_ticks > 0 && quiet_ticks % kLongWaitInTicks == 0;
   bool any = false;
-  for (const auto& [sequence, command] : watched_) {
-    if (!IsFlushed(*command)) continue;
-    if (++command->work->ticks_watched < kLongWaitInTicks && quiet_ticks == 0) continue;
+  const auto want = [&](Event& command) {
     any = true;
-    Want(*command);
+    // That alone changes the order, whichever thread then runs the command.
+    if (Want(command)) journal_.NotePauseRanOut();
+  };
+  for (const auto& [sequence, command] : watched_) {
+    // A driver need not ever start work that was not flushed, but a hang explains nothing.
+    const bool overdue = IsFlushed(*command)
+                             ? ++command->work->ticks_watched >= kLongWaitInTicks || quiet_ticks > 0
+                             : long_quiet;
+    if (overdue) want(*command);
   }
-  if (quiet_ticks == 0 || quiet_ticks % kLongWaitInTicks != 0) return any;
+  if (!long_quiet) return any;
   for (const auto& queue : objects_.All<Queue>()) {
     for (const auto& command : queue->pending) {
-      if (IsFlushed(*command)) Want(*command);
+      if (IsFlushed(*command)) want(*command);
     }
   }
-  return true;
+  return any;
 }
 
 void Scheduler::Stop() {

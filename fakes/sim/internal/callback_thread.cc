@@ -16,11 +16,16 @@ void CallbackThread::Deliver() {
   changed_.notify_all();
   if (overdue_ || std::this_thread::get_id() == thread_.get_id()) return;
 
+  ++waiters_;
   // The time that the thread takes to wake up on a busy machine does not count.
   changed_.wait(mutex_, [this] { return busy_ || posted_.empty(); });
-  if (changed_.wait_for(mutex_, patience_, [this] { return !busy_; })) return;
+  const bool returned = changed_.wait_for(mutex_, patience_, [this] { return !busy_; });
+  --waiters_;
+  if (returned) return;
   overdue_ = true;
   journal_.NotePauseRanOut();
+  // A host that holds such a lock around every call must not pay in full every time.
+  patience_ /= 2;
 }
 
 void CallbackThread::Serve() {

@@ -43,6 +43,9 @@ class CallbackThread {
   // Lets what was posted run. May unlock.
   void Deliver();
 
+  // Whether a thread is in Deliver, waiting for callbacks to return.
+  bool IsAwaited() const { return waiters_ > 0; }
+
   // Runs what was posted, and drops what is posted later.
   void Stop();
 
@@ -51,9 +54,10 @@ class CallbackThread {
 
   std::mutex& mutex_;
   Journal& journal_;
-  const std::chrono::milliseconds patience_;
 
   // Guarded by mutex_.
+  std::chrono::milliseconds patience_;
+  int waiters_ = 0;
   std::deque<std::function<void()>> posted_;
   bool undelivered_ = false;
   bool busy_ = false;

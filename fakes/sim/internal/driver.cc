@@ -1,5 +1,6 @@
 #include "clrig/fakes/sim/internal/driver.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "clrig/runtime/internal/check.h"
@@ -9,6 +10,11 @@ namespace {
 
 constexpr int kPausesToWaitForCallback = 20;
 
+// A longer one, such as milliseconds::max(), would overflow the clock and run out at once.
+std::chrono::milliseconds PauseOf(const SimulatorOptions& options) {
+  return std::min<std::chrono::milliseconds>(options.pause, std::chrono::years(1));
+}
+
 }  // namespace
 
 Driver::Driver(Api& api, SimulatorOptions simulator_options)
@@ -16,9 +22,9 @@ Driver::Driver(Api& api, SimulatorOptions simulator_options)
       options(std::move(simulator_options)),
       poison(options.poison),
       journal(options.history_limit),
-      callbacks(mutex, journal, kPausesToWaitForCallback * options.pause),
+      callbacks(mutex, journal, kPausesToWaitForCallback * PauseOf(options)),
       platform(std::make_shared<Platform>()),
-      scheduler(mutex, objects, journal, callbacks, options.schedule, options.pause) {
+      scheduler(mutex, objects, journal, callbacks, options.schedule, PauseOf(options)) {
   objects.Pin(*platform);
   for (const Profile& profile : options.devices) {
     const auto& device = devices.emplace_back(std::make_shared<Device>());

@@ -248,6 +248,7 @@ struct Queue final : ObjectOf<cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
   Event* barrier = nullptr;                   // the latest that is pending
   uint64_t flushed_through = 0;               // a sequence number
   bool has_unseen_failure = false;
+  bool has_unseen_failed_barrier = false;
 };
 
 // A command, or a user event.
@@ -279,7 +280,8 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
 
     std::list<std::shared_ptr<Event>>::iterator place;  // in the queue's `pending`
     std::vector<std::shared_ptr<Event>> prerequisites;
-    size_t unmet = 0;
+    size_t unmet_commands = 0;
+    size_t unmet_user_events = 0;
     bool covers_queue = false;  // it comes after every earlier command of its queue
     bool doomed = false;        // a prerequisite has failed
     bool wanted = false;        // something waits for it
@@ -301,8 +303,8 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
   uint64_t end = 0;
 
   uint64_t sequence = 0;
-  std::vector<Event*> dependants;  // pending, so their queues own them
-  std::unique_ptr<Work> work;      // null for a user event, and once the command has ended
+  std::vector<std::shared_ptr<Event>> dependants;  // until it has ended
+  std::unique_ptr<Work> work;  // null for a user event, and once the command has ended
 };
 
 using Events = std::vector<std::shared_ptr<Event>>;

@@ -58,12 +58,12 @@ Event* ReadySet::TakeUnasked() {
   return TakeRandom(unwanted_);
 }
 
-Event* ReadySet::TakeOldest() {
+Event* ReadySet::TakeOldest(uint64_t through) {
   Pool& pool =
       unwanted_.empty() || (!wanted_.empty() && wanted_.begin()->first < unwanted_.begin()->first)
           ? wanted_
           : unwanted_;
-  return pool.empty() ? nullptr : Take(pool, pool.begin());
+  return pool.empty() || pool.begin()->first > through ? nullptr : Take(pool, pool.begin());
 }
 
 }  // namespace clrig::internal::sim

@@ -26,7 +26,10 @@ class ReadySet {
   // A command to run although nothing may be waiting for it; null to leave it at that.
   Event* TakeUnasked();
 
-  Event* TakeOldest();
+  // Null unless its sequence number is at most `through`.
+  Event* TakeOldest(uint64_t through = UINT64_MAX);
+
+  bool empty() const { return wanted_.empty() && unwanted_.empty(); }
 
   // How often the host must ask for a command's status before it runs.
   unsigned polls_to_run() const { return polls_to_run_; }

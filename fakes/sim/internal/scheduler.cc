@@ -15,24 +15,39 @@ constexpr size_t kMaxPending = size_t{1} << 17;
 constexpr unsigned kPollsToRunUnflushed = 64;
 
 // Once the host knows of a failure, what it enqueues next is no longer cancelled by it.
+void ForgetFailures(Queue& queue) {
+  queue.has_unseen_failure = queue.has_unseen_failed_barrier = false;
+}
+
 void NoteSeen(const Event& event) {
-  if (event.status < 0 && event.queue) event.queue->has_unseen_failure = false;
+  if (event.status < 0 && event.queue) ForgetFailures(*event.queue);
+}
+
+size_t& UnmetLike(const Event& prerequisite, Event::Work& work) {
+  return prerequisite.queue ? work.unmet_commands : work.unmet_user_events;
+}
+
+void AddPrerequisite(const std::shared_ptr<Event>& command,
+                     const std::shared_ptr<Event>& prerequisite) {
+  Event::Work& work = *command->work;
+  if (prerequisite->Ended()) {
+    work.doomed |= prerequisite->status < 0;
+    return;
+  }
+  work.prerequisites.push_back(prerequisite);
+  prerequisite->dependants.push_back(command);
+  ++UnmetLike(*prerequisite, work);
+}
+
+// A doomed command still ends after the commands before it, whose memory the host may then free.
+// It does not wait for user events, which a host that has given up may never set.
+bool IsUnblocked(const Event::Work& work) {
+  return work.unmet_commands == 0 && (work.doomed || work.unmet_user_events == 0);
 }
 
 }  // namespace
 
 uint64_t Scheduler::Now() { return clock_ += kTick; }
-
-void Scheduler::AddPrerequisite(Event& command, Event& prerequisite) {
-  if (prerequisite.Ended()) {
-    command.work->doomed |= prerequisite.status < 0;
-    return;
-  }
-  command.work->prerequisites.push_back(
-      std::static_pointer_cast<Event>(prerequisite.shared_from_this()));
-  prerequisite.dependants.push_back(&command);
-  ++command.work->unmet;
-}
 
 Events Scheduler::Frontier(const Queue& queue) {
   Events frontier;
@@ -55,17 +70,18 @@ void Scheduler::Submit(const std::shared_ptr<Event>& command, const Events& wait
                       ((is_barrier || command->type == CL_COMMAND_MARKER) && wait_list.empty());
   if (work.covers_queue) {
     work.doomed = queue.has_unseen_failure;
-    for (const auto& earlier : Frontier(queue)) AddPrerequisite(*command, *earlier);
-  } else if (queue.barrier != nullptr) {
-    AddPrerequisite(*command, *queue.barrier);
+    for (const auto& earlier : Frontier(queue)) AddPrerequisite(command, earlier);
+  } else {
+    work.doomed = queue.has_unseen_failed_barrier;
+    if (queue.barrier != nullptr) AddPrerequisite(command, *queue.barrier->work->place);
   }
-  for (const auto& event : wait_list) AddPrerequisite(*command, *event);
+  for (const auto& event : wait_list) AddPrerequisite(command, event);
 
   if (is_barrier) queue.barrier = command.get();
   work.place = queue.pending.insert(queue.pending.end(), command);
   ++pending_;
   ++activity_;
-  if (work.unmet > 0) return;
+  if (!IsUnblocked(work)) return;
   if (work.doomed) {
     End(*command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   } else {
@@ -86,13 +102,14 @@ void Scheduler::Flush(Queue& queue) {
   while (first != queue.pending.begin() && !IsFlushed(**std::prev(first))) --first;
   for (; first != queue.pending.end(); ++first) {
     ++flushed_pending_;
+    ++activity_;
     SetStatus(**first, CL_SUBMITTED);
   }
   queue.flushed_through = sequence_;
 }
 
-void Scheduler::Want(Event& event) {
-  if (!event.work || event.work->wanted) return;
+bool Scheduler::Want(Event& event) {
+  if (!event.work || event.work->wanted) return false;
   std::vector<Event*> stack = {&event};
   while (!stack.empty()) {
     Event& next = *stack.back();
@@ -101,15 +118,31 @@ void Scheduler::Want(Event& event) {
     ready_.Promote(next);
     for (const auto& prerequisite : next.work->prerequisites) stack.push_back(prerequisite.get());
   }
+  return true;
 }
 
 bool Scheduler::WantWatched() {
   bool any = false;
-  for (const auto& [sequence, command] : watched_) {
-    any |= !command->work->wanted;
-    Want(*command);
-  }
+  for (const auto& [sequence, command] : std::exchange(newly_watched_, {})) any |= Want(*command);
   return any;
+}
+
+void Scheduler::RunTowards(const Event& event) {
+  while (!event.Ended() && runner_ == std::thread::id()) {
+    // If a user event is in the way, a callback of other work may set it.
+    if (!RunForWait() && !WantWatched()) return;
+  }
+}
+
+// Unlike a wait, it takes up the watched commands only once: callbacks may go on adding more.
+void Scheduler::RunForPoll(const Event& event) {
+  const auto run_wanted = [&] {
+    while (!event.Ended() && RunForWait()) {
+    }
+  };
+  run_wanted();
+  if (!event.Ended() && runner_ == std::thread::id() && WantWatched()) run_wanted();
+  Advance();
 }
 
 void Scheduler::RequireMayBlock() const {
@@ -125,10 +158,7 @@ void Scheduler::Wait(const Events& events) {
   }
   callbacks_.Deliver();
   for (const auto& event : events) {
-    while (!event->Ended()) {
-      if (RunForWait()) continue;
-      // A user event is in the way. A callback of other work may set it, or else another thread.
-      if (runner_ == std::thread::id() && WantWatched()) continue;
+    for (RunTowards(*event); !event->Ended(); RunTowards(*event)) {
       WakeBackground();
       ended_.wait(mutex_);
     }
@@ -139,16 +169,17 @@ void Scheduler::Wait(const Events& events) {
 
 void Scheduler::Finish(Queue& queue) {
   Wait(Frontier(queue));
-  queue.has_unseen_failure = false;
+  ForgetFailures(queue);
 }
 
 void Scheduler::Poll(Event& event) {
-  if (event.work &&
-      ++event.work->polls >= (IsFlushed(event) ? ready_.polls_to_run() : kPollsToRunUnflushed)) {
-    Want(event);
-    while (!event.Ended() && RunForWait()) {
+  if (event.work) {
+    if (++event.work->polls >= (IsFlushed(event) ? ready_.polls_to_run() : kPollsToRunUnflushed)) {
+      Want(event);
+      RunForPoll(event);
     }
-    Advance();
+  } else if (!event.Ended() && ++user_event_polls_ % ready_.polls_to_run() == 0) {
+    RunForPoll(event);
   }
   NoteSeen(event);
 }
@@ -160,9 +191,16 @@ void Scheduler::EndUserEvent(Event& event, cl_int status) {
 }
 
 void Scheduler::AddCallback(Event& event, Event::Callback callback) {
+  if (event.status <= callback.status) {
+    Post(event, callback);
+    NoteSeen(event);
+    return;
+  }
   event.callbacks.push_back(callback);
-  if (event.work) watched_.emplace(event.sequence, &event);
-  SetStatus(event, event.status);
+  if (!event.work) return;
+  ++activity_;
+  watched_.emplace(event.sequence, &event);
+  newly_watched_.emplace(event.sequence, &event);
 }
 
 void Scheduler::RunOrphans(const Context& context) {
@@ -176,10 +214,12 @@ void Scheduler::RunOrphans(const Context& context) {
 }
 
 void Scheduler::RunAll() {
+  // Callbacks may go on enqueuing for ever.
+  const uint64_t last = sequence_;
   while (runner_ != std::this_thread::get_id()) {
     if (runner_ != std::thread::id()) {
       ended_.wait(mutex_);
-    } else if (Event* const command = ready_.TakeOldest()) {
+    } else if (Event* const command = ready_.TakeOldest(last)) {
       Run(*command);
     } else {
       return;
@@ -238,36 +278,51 @@ cl_int Scheduler::Perform(Event& command) {
 void Scheduler::SetStatus(Event& event, cl_int status) {
   if (event.status == CL_QUEUED && status < CL_QUEUED) event.submitted = Now();
   event.status = std::min(event.status, status);
+  if (event.callbacks.empty()) return;
   std::erase_if(event.callbacks, [&](const Event::Callback& callback) {
     if (event.status > callback.status) return false;
-    callbacks_.Post([callback, raw = event.Lend(), alive = event.shared_from_this(),
-                     reached = event.status < 0 ? event.status : callback.status] {
-      callback.function(raw, reached, callback.data);
-    });
+    Post(event, callback);
     return true;
+  });
+  if (!event.callbacks.empty()) return;
+  watched_.erase(event.sequence);
+  newly_watched_.erase(event.sequence);
+}
+
+void Scheduler::Post(Event& event, const Event::Callback& callback) {
+  callbacks_.Post([callback, raw = event.Lend(), alive = event.shared_from_this(),
+                   reached = event.status < 0 ? event.status : callback.status] {
+    callback.function(raw, reached, callback.data);
   });
 }
 
 void Scheduler::End(Event& event, cl_int status) {
-  // Cancelled dependants join the list, in place of recursion.
-  Events cancelled;
-  std::shared_ptr<Event> next = std::static_pointer_cast<Event>(event.shared_from_this());
-  for (size_t i = 0;; next = std::move(cancelled[i++])) {
-    SetStatus(*next, status);
-    for (Event* const dependant : std::exchange(next->dependants, {})) {
+  Events cancelled;  // dependants join the list, in place of recursion
+  Events reported;   // failures that a callback tells the host of
+  const auto end_one = [&](const std::shared_ptr<Event>& ending, cl_int outcome) {
+    if (outcome < 0 && !ending->callbacks.empty()) reported.push_back(ending);
+    SetStatus(*ending, outcome);
+    for (const auto& dependant : std::exchange(ending->dependants, {})) {
+      if (dependant->Ended()) continue;
       Event::Work& work = *dependant->work;
-      work.doomed |= status < 0;
-      if (--work.unmet > 0) continue;
+      work.doomed |= outcome < 0;
+      --UnmetLike(*ending, work);
+      if (!IsUnblocked(work)) continue;
       if (work.doomed) {
-        cancelled.push_back(*work.place);
+        cancelled.push_back(dependant);
       } else {
         ready_.Add(*dependant);
       }
     }
-    if (next->work) Retire(*next);
-    if (i == cancelled.size()) break;
-    status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    if (ending->work) Retire(*ending);
+  };
+  end_one(std::static_pointer_cast<Event>(event.shared_from_this()), status);
+  for (size_t i = 0; i < cancelled.size();) {
+    const std::shared_ptr<Event> next = std::move(cancelled[i++]);
+    // A wait list may name an event twice.
+    if (!next->Ended()) end_one(next, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   }
+  for (const auto& failure : reported) NoteSeen(*failure);
   ended_.notify_all();
 }
 
@@ -277,11 +332,11 @@ void Scheduler::Retire(Event& command) {
   if (command.start == 0) command.start = Now();
   command.end = clock_;
   queue.has_unseen_failure |= command.status < 0;
+  queue.has_unseen_failed_barrier |= command.status < 0 && command.type == CL_COMMAND_BARRIER;
   if (queue.barrier == &command) queue.barrier = nullptr;
   if (IsFlushed(command)) --flushed_pending_;
   --pending_;
   ++activity_;
-  watched_.erase(command.sequence);
   queue.pending.erase(work->place);
 
   work->record.event = command.raw();
@@ -295,7 +350,10 @@ void Scheduler::DropPending() {
   std::list<std::shared_ptr<Event>> dropped;
   for (const auto& queue : objects_.All<Queue>()) dropped.splice(dropped.end(), queue->pending);
   // The edges go first, so that a long chain is not destroyed by recursion.
-  for (const auto& command : dropped) command->work.reset();
+  for (const auto& command : dropped) {
+    command->work.reset();
+    command->dependants.clear();
+  }
 }
 
 }  // namespace clrig::internal::sim

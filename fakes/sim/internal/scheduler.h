@@ -59,7 +59,7 @@ class Scheduler {
   // cannot wait for those any more.
   void RunOrphans(const Context& context);
 
-  // Runs all that can run, for the memory that it frees.
+  // Runs all that has been enqueued and can run, for the memory that it frees.
   void RunAll();
 
   // To be called at the end of every entry point.
@@ -73,8 +73,6 @@ class Scheduler {
   void DropPending();
 
  private:
-  static void AddPrerequisite(Event& command, Event& prerequisite);
-
   // Commands of the queue whose end means that all its present commands have ended.
   static Events Frontier(const Queue& queue);
 
@@ -82,16 +80,24 @@ class Scheduler {
     return command.sequence <= command.queue->flushed_through;
   }
 
-  void Want(Event& event);
+  // Both return whether anything is wanted now that was not before.
+  bool Want(Event& event);
   bool WantWatched();
+
+  // Runs commands until `event` has ended, or nothing that could end it can run.
+  void RunTowards(const Event& event);
+  void RunForPoll(const Event& event);
+
   bool RunForWait();
   void Run(Event& command);
   cl_int Perform(Event& command);
   void SetStatus(Event& event, cl_int status);
+  void Post(Event& event, const Event::Callback& callback);
   void End(Event& event, cl_int status);
   void Retire(Event& command);
 
   // In background.cc.
+  bool MayHaveSleepers() const { return flushed_pending_ > 0 || !watched_.empty(); }
   void WakeBackground();
   void ServeSleepers();
   bool WantOverdueWork(unsigned quiet_ticks);
@@ -104,19 +110,21 @@ class Scheduler {
 
   // Guarded by mutex_.
   ReadySet ready_;
-  std::map<uint64_t, Event*> watched_;  // pending commands with callbacks, by sequence number
+  std::map<uint64_t, Event*> watched_;        // pending commands with callbacks, by sequence number
+  std::map<uint64_t, Event*> newly_watched_;  // those that WantWatched has not seen
   uint64_t sequence_ = 0;
   uint64_t clock_ = 0;
-  uint64_t activity_ = 0;  // counts commands submitted and ended
+  uint64_t activity_ = 0;  // counts commands submitted, flushed, watched and ended
   size_t pending_ = 0;
   size_t flushed_pending_ = 0;
+  unsigned user_event_polls_ = 0;
   std::thread::id runner_;  // of the command that is running
   bool background_idle_ = false;
   bool stopping_ = false;
 
   std::condition_variable_any ended_;
   std::condition_variable_any wake_background_;
-  std::thread background_;  // started when a call first leaves flushed work behind
+  std::thread background_;  // started when a call first leaves work behind for it
 };
 
 }  // namespace clrig::internal::sim
