@@ -1,5 +1,6 @@
 #include "clrig/fakes/sim/internal/ready_set.h"
 
+#include <array>
 #include <iterator>
 #include <utility>
 
@@ -17,8 +18,10 @@ Event* Take(Pool& pool, typename Pool::iterator place) {
 
 ReadySet::ReadySet(Schedule schedule) : kind_(schedule.kind()), random_state_(schedule.seed()) {
   if (kind_ != Schedule::Kind::kSeeded) return;
-  // Seeds differ in temper too, from nearly late to nearly eager.
-  hurry_ = 1 + Random(6);
+  // Seeds differ in temper too, from late to nearly eager. Most are slow, since only commands that
+  // pile up can change places.
+  constexpr std::array<uint64_t, 6> kTempers = {0, 1, 2, 4, 8, 12};
+  hurry_ = kTempers[Random(kTempers.size())];
   polls_to_run_ = 1 + static_cast<unsigned>(Random(8));
 }
 
@@ -30,7 +33,7 @@ uint64_t ReadySet::Random(uint64_t bound) {
   return (bits ^ (bits >> 31)) % bound;
 }
 
-bool ReadySet::Hurries() { return Random(8) < hurry_; }
+bool ReadySet::Hurries() { return Random(16) < hurry_; }
 
 Event* ReadySet::TakeRandom(Pool& pool) {
   const uint64_t first = pool.begin()->first;

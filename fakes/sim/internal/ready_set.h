@@ -43,7 +43,7 @@ class ReadySet {
 
   const Schedule::Kind kind_;
   uint64_t random_state_;
-  uint64_t hurry_ = 0;  // in eighths
+  uint64_t hurry_ = 0;  // in sixteenths
   unsigned polls_to_run_ = 3;
   Pool wanted_;
   Pool unwanted_;
