@@ -1,0 +1,13 @@
+load("//tools/bazel:cc.bzl", "clrig_binary")
+
+clrig_binary(
+    name = "simulator",
+    testonly = True,
+    srcs = ["simulator.cc"],
+    deps = [
+        "//fakes/sim",
+        "//runtime",
+        "//tests/support:pocl",
+        "//tools/bazel/deps:benchmark",
+    ],
+)

@@ -1,0 +1,285 @@
+// What the simulator costs: for a small test, for many commands, and for memory that is not used.
+//
+//   bazel run //tests/bench/simulator
+//
+// Each figure is a ratio within one run. Times are the process's CPU time, which load on the
+// machine hardly changes, and the two sides of a ratio take turns. A missed target gives exit
+// status 1.
+
+#include "clrig/fakes/sim/simulator.h"
+
+#include <malloc.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <ctime>
+#include <fstream>
+#include <iostream>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+
+#include "clrig/runtime/platform.h"
+#include "clrig/runtime/queue.h"
+#include "clrig/tests/support/pocl.h"
+
+namespace clrig {
+namespace {
+
+constexpr const char* kSource = "kernel void add(global int* sum, int n) { *sum += n; }";
+constexpr const char* kChildFlag = "--first_result_on_pocl";
+
+// Ten times the work may take this much longer for each piece, since less of it fits the caches.
+// Quadratic work would take ten times longer.
+constexpr double kMostPerPiece = 2;
+
+bool missed_a_target = false;
+
+void Require(bool holds, const char* target) {
+  if (holds) return;
+  std::cerr << "missed: " << target << '\n';
+  missed_a_target = true;
+}
+
+double CpuSeconds() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+// A context, a queue, a built kernel and a buffer.
+struct Adder {
+  explicit Adder(const Device& device)
+      : context(device), queue(context, device), sum(context, std::array<cl_int, 1>{}) {
+    const auto program = Program::FromSource(context, kSource);
+    program.Build();
+    kernel = Kernel(program, "add");
+    kernel.SetArgs(sum, cl_int{1});
+  }
+
+  void RequireSum(int launches) const {
+    if (queue.Read(sum).at(0) != launches) throw std::runtime_error("not every launch ran");
+  }
+
+  Context context;
+  Queue queue;
+  Buffer<cl_int> sum;
+  Kernel kernel;
+};
+
+Device DeviceWithAdd(Simulator& simulator) {
+  simulator.DefineKernel("add", [](std::span<cl_int> sum, cl_int n) { sum[0] += n; });
+  return FindDevices(simulator).front();
+}
+
+// In the child: writes its CPU time at the first result, and skips the teardown.
+[[noreturn]] void ReportFirstResultOnPocl() {
+  const Adder adder(test::PoclDevice());
+  adder.queue.Launch(adder.kernel, 1);
+  adder.RequireSum(1);
+  const double seconds = CpuSeconds();
+  _exit(write(STDOUT_FILENO, &seconds, sizeof(seconds)) == sizeof(seconds) ? 0 : 1);
+}
+
+// The lesser of real time and CPU time, so that neither load nor POCL's threads count against it.
+double SecondsToFirstResultOnPocl() {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw std::runtime_error("no pipe");
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  std::string self = "/proc/self/exe";
+  std::string flag = kChildFlag;
+  const std::array<char*, 3> arguments = {self.data(), flag.data(), nullptr};
+  const auto start = std::chrono::steady_clock::now();
+  pid_t child = 0;
+  const int error = posix_spawn(&child, self.c_str(), &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  double cpu = 0;
+  const bool answered = error == 0 && read(ends[0], &cpu, sizeof(cpu)) == sizeof(cpu);
+  const std::chrono::duration<double> real = std::chrono::steady_clock::now() - start;
+  close(ends[0]);
+  if (error == 0) waitpid(child, nullptr, 0);
+  if (!answered) throw std::runtime_error("POCL gave no result");
+  return std::min(cpu, real.count());
+}
+
+double SecondsForSmallTest() {
+  constexpr int kBatch = 500;
+  const double start = CpuSeconds();
+  for (int i = 0; i < kBatch; ++i) {
+    Simulator simulator;
+    const Adder adder(DeviceWithAdd(simulator));
+    adder.queue.Launch(adder.kernel, 1);
+    adder.RequireSum(1);
+  }
+  return (CpuSeconds() - start) / kBatch;
+}
+
+void SmallTest(benchmark::State& state) {
+  test::PreparePocl();
+  SecondsToFirstResultOnPocl();  // fills its cache
+  std::vector<double> pocl;
+  std::vector<double> simulator;
+  for ([[maybe_unused]] auto iteration : state) {
+    pocl.push_back(SecondsToFirstResultOnPocl());
+    simulator.push_back(SecondsForSmallTest());
+  }
+  const double ratio = Median(pocl) / Median(simulator);
+  state.counters = {{"pocl_ms", Median(pocl) * 1e3},
+                    {"simulator_us", Median(simulator) * 1e6},
+                    {"pocl/simulator", ratio}};
+  Require(ratio > 1000, "a small test takes under 1/1000 of POCL's time to its first result");
+}
+
+double HeapBytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+struct Cost {
+  double seconds = 0;
+  double peak_heap = 0;
+};
+
+// Each launch has an event, and the host waits after every thousand.
+Cost Commands(int count) {
+  const double heap_before = HeapBytes();
+  Cost cost;
+  const double start = CpuSeconds();
+  {
+    Simulator simulator;
+    const Adder adder(DeviceWithAdd(simulator));
+    Event last;
+    for (int i = 1; i <= count; ++i) {
+      adder.queue.Launch(adder.kernel, 1, {.event = &last});
+      if (i % 50'000 == 0) cost.peak_heap = std::max(cost.peak_heap, HeapBytes() - heap_before);
+      if (i % 1000 == 0) last.Wait();
+    }
+    adder.RequireSum(count);
+  }
+  cost.seconds = CpuSeconds() - start;
+  return cost;
+}
+
+void MillionCommands(benchmark::State& state) {
+  std::vector<double> each;
+  std::vector<double> slowdown;
+  std::vector<double> growth;
+  for ([[maybe_unused]] auto iteration : state) {
+    const Cost few = Commands(100'000);
+    const Cost many = Commands(1'000'000);
+    each.push_back(many.seconds / 1e6);
+    slowdown.push_back(many.seconds / few.seconds / 10);
+    growth.push_back(many.peak_heap / few.peak_heap);
+  }
+  state.counters = {{"command_ns", Median(each) * 1e9},
+                    {"time_each_1M/100k", Median(slowdown)},
+                    {"heap_1M/100k", Median(growth)}};
+  Require(Median(slowdown) < kMostPerPiece, "a million commands take linear time");
+  Require(Median(growth) < 1.02, "a million commands take flat memory");
+}
+
+enum class Ending { kCompleted, kCancelled, kDropped };
+
+// Launches on two queues, each waiting for the one before, and the first for a user event.
+double SecondsPerLink(int links, Ending ending) {
+  const double start = CpuSeconds();
+  {
+    Simulator simulator({.pause = std::chrono::hours(1)});
+    const Device device = DeviceWithAdd(simulator);
+    const Adder adder(device);
+    const Queue other(adder.context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const UserEvent gate(adder.context);
+    Event last = gate;  // NOLINT(cppcoreguidelines-slicing): a UserEvent is only a handle
+    for (int i = 0; i < links; ++i) {
+      const Queue& queue = i % 2 == 0 ? other : adder.queue;
+      queue.Launch(adder.kernel, 1, {.after = {last}, .event = &last});
+      queue.Flush();
+    }
+    if (ending == Ending::kCompleted) gate.Complete();
+    if (ending == Ending::kCancelled) gate.Fail(CL_OUT_OF_RESOURCES);
+    if (ending != Ending::kDropped) {
+      adder.queue.Finish();
+      adder.RequireSum(ending == Ending::kCompleted ? links : 0);
+    }
+  }
+  return (CpuSeconds() - start) / links;
+}
+
+void Chain(benchmark::State& state, Ending ending) {
+  std::vector<double> each;
+  std::vector<double> slowdown;
+  for ([[maybe_unused]] auto iteration : state) {
+    // Both sides start with a heap that has given its free pages back.
+    malloc_trim(0);
+    const double few = SecondsPerLink(10'000, ending);
+    malloc_trim(0);
+    each.push_back(SecondsPerLink(100'000, ending));
+    slowdown.push_back(each.back() / few);
+  }
+  state.counters = {{"link_ns", Median(each) * 1e9}, {"time_each_100k/10k", Median(slowdown)}};
+  Require(Median(slowdown) < kMostPerPiece, "a chain takes linear time");
+}
+
+double ResidentBytes() {
+  double total = 0;
+  double resident = 0;
+  std::ifstream("/proc/self/statm") >> total >> resident;
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+void HugeBuffer(benchmark::State& state) {
+  constexpr size_t kSize = size_t{16} << 30;
+  const Profile large =
+      Profile().With<CL_DEVICE_GLOBAL_MEM_SIZE>(2 * kSize).With<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(
+          kSize);
+  for ([[maybe_unused]] auto iteration : state) {
+    Simulator simulator({.devices = {large}});
+    Adder adder(DeviceWithAdd(simulator));
+    malloc_trim(0);
+    ResidentBytes();  // its own first run touches pages
+    const double before = ResidentBytes();
+    const Buffer<cl_int> huge(adder.context, kSize / sizeof(cl_int));
+    const double untouched = ResidentBytes() - before;
+
+    adder.queue.Fill(huge.Slice(0, 1), 0);
+    adder.queue.Launch(adder.kernel.SetArgs(huge, cl_int{1}), 1);
+    Require(adder.queue.Read(huge.Slice(0, 1)).at(0) == 1, "the huge buffer works");
+    const double used = ResidentBytes() - before;
+    state.counters = {{"untouched_KiB", untouched / 1024}, {"one_word_used_KiB", used / 1024}};
+    Require(untouched / kSize < 1e-5, "an untouched buffer costs no memory");
+    Require(used / kSize < 1e-3, "a buffer costs little more than the pages that are used");
+  }
+}
+
+BENCHMARK(SmallTest)->Iterations(15);
+BENCHMARK(HugeBuffer)->Iterations(1);
+BENCHMARK(MillionCommands)->Iterations(3);
+BENCHMARK_CAPTURE(Chain, completed, Ending::kCompleted)->Iterations(5);
+BENCHMARK_CAPTURE(Chain, cancelled, Ending::kCancelled)->Iterations(5);
+BENCHMARK_CAPTURE(Chain, dropped, Ending::kDropped)->Iterations(5);
+
+}  // namespace
+}  // namespace clrig
+
+int main(int argc, char** argv) {
+  if (argc == 2 && std::string(argv[1]) == clrig::kChildFlag) clrig::ReportFirstResultOnPocl();
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  benchmark::RunSpecifiedBenchmarks();
+  return clrig::missed_a_target ? 1 : 0;
+}
