@@ -33,10 +33,7 @@ clrig_library(
     name = "channel",
     srcs = ["internal/channel.cc"],
     hdrs = ["internal/channel.h"],
-    visibility = [
-        "//tests/fakes/icd:__pkg__",
-        "//tools/cli:__pkg__",
-    ],
+    visibility = ["//tools/cli:__pkg__"],
     deps = [
         "//fakes/sim",
         "//fakes/sim/profile",
@@ -57,7 +54,6 @@ clrig_library(
     srcs = [part + ".cc" for part in STACK],
     hdrs = [part + ".h" for part in STACK],
     linkopts = ["-ldl"],
-    visibility = ["//tests/fakes/icd:__pkg__"],
     deps = [
         ":c_boundary",
         ":channel",
@@ -71,11 +67,15 @@ clrig_binary(
     name = "libclrig_icd.so",
     srcs = ["internal/exports.cc"],
     linkopts = [
+        # Profiles arrive already read, so the program need not load a TOML library.
+        "-Wl,--as-needed",
         "-Wl,--version-script=$(location internal/exports.lds)",
         "-Wl,--wrap=__cxa_atexit",
         "-Wl,-z,defs",
         # Khronos' loader unloads layers, and this one has threads.
         "-Wl,-z,nodelete",
+        # Unless this comes before the other libraries, gold exports the templates that they use.
+        "-lstdc++",
     ],
     linkshared = True,
     visibility = ["//visibility:public"],

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <memory>
 #include <stdexcept>
 #include <utility>
 
@@ -35,8 +36,7 @@ Process* Process::Get() {
       if (folder == nullptr)
         throw std::runtime_error(std::string(kChannelVariable) + " is not set");
       process = new Process(Channel::Join(folder));
-      pthread_atfork([] { process->mutex_.lock(); }, [] { process->mutex_.unlock(); },
-                     [] { process->AfterForkInChild(); });
+      pthread_atfork(nullptr, nullptr, [] { process->AfterForkInChild(); });
     } catch (const std::exception& error) {
       std::fprintf(stderr, "clrig: this process cannot reach `clrig run`: %s\n", error.what());
     }
@@ -59,15 +59,17 @@ void Process::AfterForkInChild() {
   // Still reachable, for the sake of leak checkers.
   abandoned_.push_back(stack_.exchange(nullptr));
   if (handles_) inherited_ = handles_->issued();
-  mutex_.unlock();
+  // Its holder is gone. Taking it before the fork could deadlock with the simulator's handlers.
+  std::construct_at(&mutex_);
 }
 
 void Process::Attach(const cl_icd_dispatch& loader, size_t count) {
   // The stack keeps calling a loader that the program has closed.
   Pin(reinterpret_cast<void*>(loader.clGetPlatformIDs));
   const std::lock_guard lock(mutex_);
-  if (!std::exchange(attached_, true))
-    std::memcpy(&next_, &loader, std::min(sizeof(next_), count * sizeof(void*)));
+  if (attached_) return;
+  std::memcpy(&next_, &loader, std::min(sizeof(next_), count * sizeof(void*)));
+  attached_ = true;
 }
 
 }  // namespace clrig::internal::icd

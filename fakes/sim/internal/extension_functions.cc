@@ -1,6 +1,8 @@
 // Plain C functions for the extensions' entry points. Such a function has no table to go by, so it
 // asks the simulators that have handed it out which of them knows its first argument.
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <string_view>
 
@@ -16,7 +18,12 @@ struct Issuers {
 
 // Never destroyed, since a Simulator may be a global.
 Issuers& TheIssuers() {
-  static auto* const issuers = new Issuers;
+  static Issuers* const issuers = [] {
+    // A forked child must not find the lock taken by a thread that it does not have.
+    const auto unlock = [] { TheIssuers().mutex.unlock(); };
+    pthread_atfork([] { TheIssuers().mutex.lock(); }, unlock, unlock);
+    return new Issuers;
+  }();
   return *issuers;
 }
 
