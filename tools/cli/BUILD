@@ -17,12 +17,14 @@ clrig_library(
     srcs = glob(["*_verb.cc"]) + [
         "backend.cc",
         "installation.cc",
+        "probe.cc",
         "program.cc",
         "run_folder.cc",
     ],
     hdrs = [
         "backend.h",
         "installation.h",
+        "probe.h",
         "program.h",
         "run_folder.h",
         "verbs.h",

@@ -1,6 +1,5 @@
 #include "clrig/tools/cli/installation.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -11,16 +10,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void AddDrivers(const fs::path& folder, std::vector<std::string>& drivers) {
+std::optional<std::string> FindPoclIn(const fs::path& folder) {
   std::error_code unreadable;
-  std::vector<fs::path> files(fs::directory_iterator(folder, unreadable), {});
-  std::ranges::sort(files);
-  for (const fs::path& file : files) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+    const fs::path& file = entry.path();
     std::string library;
     if (file.extension() != ".icd" || !std::getline(std::ifstream(file), library)) continue;
     library.erase(library.find_last_not_of(" \t\r") + 1);
-    if (!library.empty() && std::ranges::count(drivers, library) == 0) drivers.push_back(library);
+    if (fs::path(library).filename().string().starts_with("libpocl")) return library;
   }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -37,18 +36,11 @@ std::string FindIcdLibrary() {
                            " is missing; install clrig again, and move the prefix only as a whole");
 }
 
-std::vector<std::string> SystemDrivers() {
-  std::vector<std::string> drivers;
-  if (const char* const folder = std::getenv("OCL_ICD_VENDORS")) AddDrivers(folder, drivers);
-  AddDrivers("/etc/OpenCL/vendors", drivers);
-  return drivers;
-}
-
 std::optional<std::string> FindPoclDriver() {
-  for (const std::string& driver : SystemDrivers()) {
-    if (fs::path(driver).filename().string().starts_with("libpocl")) return driver;
+  if (const char* const folder = std::getenv("OCL_ICD_VENDORS")) {
+    if (std::optional<std::string> library = FindPoclIn(folder)) return library;
   }
-  return std::nullopt;
+  return FindPoclIn("/etc/OpenCL/vendors");
 }
 
 }  // namespace clrig::internal::cli

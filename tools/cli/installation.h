@@ -5,7 +5,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace clrig::internal::cli {
 
@@ -13,10 +12,7 @@ namespace clrig::internal::cli {
 // Throws if the library is missing.
 std::string FindIcdLibrary();
 
-// The libraries that the system's .icd files name.
-std::vector<std::string> SystemDrivers();
-
-// POCL's among them, if it is installed.
+// POCL's library, if an .icd file names it.
 std::optional<std::string> FindPoclDriver();
 
 }  // namespace clrig::internal::cli
