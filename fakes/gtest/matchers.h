@@ -10,6 +10,7 @@
 #ifndef CLRIG_FAKES_GTEST_MATCHERS_H_
 #define CLRIG_FAKES_GTEST_MATCHERS_H_
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <ranges>
@@ -28,6 +29,8 @@ namespace clrig {
 // `expected` is copied, and rounded to the actual values' type if that is float or double.
 template <class T = double, std::ranges::range Range = std::initializer_list<T>>
 auto Within(const Range& expected, const Tolerance& tolerance) {
+  static_assert(ComparableNumber<std::ranges::range_value_t<Range>>,
+                "compare integers, floats or doubles; view vectors and structs as a span of those");
   return internal::ArrayMatcher(
       std::vector(std::ranges::begin(expected), std::ranges::end(expected)), tolerance);
 }
@@ -36,6 +39,10 @@ template <class T = double, std::ranges::range Range = std::initializer_list<T>>
 auto WithinUlps(const Range& expected, uint64_t ulps) {
   return Within(expected, {.ulps = ulps});
 }
+
+// ULPs are counted, so a bound such as 1e-5 would mean 0: use WithinAbs or WithinRel.
+template <class T = double, std::ranges::range Range = std::initializer_list<T>>
+void WithinUlps(const Range& expected, std::floating_point auto ulps) = delete;
 
 template <class T = double, std::ranges::range Range = std::initializer_list<T>>
 auto WithinAbs(const Range& expected, double distance) {
@@ -49,10 +56,10 @@ auto WithinRel(const Range& expected, double fraction) {
 
 // Matches a completed command by its kernel's name or its entry point's. With arguments, a launch
 // must have had exactly those: each is a value, a cl_mem or cl_sampler or a runtime object that
-// holds one, an SVM pointer, nullptr, or clrig::Local<T>(count).
+// holds one, an SVM pointer, nullptr, clrig::Local<T>(count), or testing::_ for any.
 template <class... Arguments>
 internal::RanMatcher Ran(std::string name, const Arguments&... arguments) {
-  return {std::move(name), {internal::RecordOf(arguments)...}};
+  return {std::move(name), {internal::ExpectationOf(arguments)...}};
 }
 
 }  // namespace clrig

@@ -36,7 +36,8 @@ class Rig {
   // POCL ignores the options. Throws Error if it is missing.
   explicit Rig(Backend backend, SimulatorOptions options = {});
 
-  // Fails the current test with each of the simulator's failures, such as a body that threw.
+  // Fails the current test with each of the simulator's failures, such as a body that threw. If the
+  // test has failed, prints why the simulator last refused a call.
   ~Rig();
 
   Api& api() const { return *api_; }
@@ -54,6 +55,7 @@ class Rig {
  private:
   std::unique_ptr<Api> api_;
   Simulator* simulator_ = nullptr;
+  int earlier_problems_;
 };
 
 struct ScheduleOptions {
@@ -65,7 +67,8 @@ struct ScheduleOptions {
 };
 
 // Runs `test` on a new Rig for each schedule, up to the first on which it fails or throws. Failures
-// name the schedule. The flag --clrig_schedule=eager|late|SEED runs only that one.
+// name the schedule. The flag --clrig_schedule=eager|late|SEED runs only that one, and
+// --clrig_device=NAME|FILE replaces every device.
 void ForEachSchedule(const std::function<void(Rig&)>& test, const ScheduleOptions& options = {});
 
 }  // namespace clrig

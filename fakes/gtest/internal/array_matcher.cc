@@ -1,8 +1,12 @@
 #include "clrig/fakes/gtest/internal/array_matcher.h"
 
+#include <array>
+#include <cstdint>
+#include <cstring>
 #include <iomanip>
 #include <sstream>
 
+#include "clrig/fakes/sim/simulator.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal {
@@ -23,7 +27,18 @@ void ArrayMismatch::Explain(size_t size, int digits, bool is_floating, std::ostr
     if (is_floating && std::isfinite(value.distance.ulps))
       text << " (" << Count(static_cast<size_t>(value.distance.ulps), "ULP") << ")";
   }
+  if (poisoned > 0) {
+    text << "\n  poison in " << Count(poisoned, "value")
+         << ": memory was read before it was written; is an event or a transfer missing?";
+  }
   out << text.str();
+}
+
+bool IsPoison(std::span<const std::byte> value) {
+  static const uint32_t poison = SimulatorOptions().poison;
+  const std::array pattern = {poison, poison};
+  return (value.size() == sizeof(poison) || value.size() == sizeof(pattern)) &&
+         std::memcmp(value.data(), pattern.data(), value.size()) == 0;
 }
 
 void DescribeArray(size_t size, const Tolerance& tolerance, bool negated, std::ostream& out) {

@@ -7,6 +7,7 @@
 #include <limits>
 #include <ostream>
 #include <ranges>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -28,9 +29,13 @@ struct ArrayMismatch {
   void Explain(size_t size, int digits, bool is_floating, std::ostream& out) const;
 
   size_t count = 0;
+  size_t poisoned = 0;
   Value first;
   Value worst;
 };
+
+// Whether a value holds the simulator's default poison. A narrow one could do so by chance.
+bool IsPoison(std::span<const std::byte> value);
 
 void DescribeArray(size_t size, const Tolerance& tolerance, bool negated, std::ostream& out);
 
@@ -54,6 +59,7 @@ class ArrayMatcher {
     for (const T actual : values) {
       // A long double holds every 64-bit integer.
       const auto wanted = static_cast<long double>(expected_[index]);
+      const size_t earlier = mismatch.count;
       if (!Represents<T>(wanted)) {
         mismatch.Add(
             {index, wanted, static_cast<long double>(actual),
@@ -65,6 +71,8 @@ class ArrayMatcher {
                       DistanceBetween(expected, actual)},
                      tolerance_);
       }
+      if (mismatch.count > earlier && IsPoison(std::as_bytes(std::span(&actual, 1))))
+        ++mismatch.poisoned;
       ++index;
     }
     constexpr bool kFloating = std::is_floating_point_v<T>;

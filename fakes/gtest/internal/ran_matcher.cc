@@ -15,9 +15,10 @@ bool RanMatcher::MatchAndExplain(const CommandRecord& record, std::ostream* out)
     return false;
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (record.arguments[i] == arguments[i]) continue;
+    const std::optional<ArgumentRecord>& expected = arguments[i];
+    if (!expected || record.arguments[i] == *expected) continue;
     if (out != nullptr)
-      *out << "whose argument " << i << " was " << record.arguments[i] << ", not " << arguments[i];
+      *out << "whose argument " << i << " was " << record.arguments[i] << ", not " << *expected;
     return false;
   }
   return true;
@@ -25,7 +26,14 @@ bool RanMatcher::MatchAndExplain(const CommandRecord& record, std::ostream* out)
 
 void RanMatcher::DescribeTo(std::ostream* out) const {
   *out << "is a completed " << Quoted(name);
-  for (size_t i = 0; i < arguments.size(); ++i) *out << (i == 0 ? " with " : ", ") << arguments[i];
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    *out << (i == 0 ? " with " : ", ");
+    if (const std::optional<ArgumentRecord>& expected = arguments[i]) {
+      *out << *expected;
+    } else {
+      *out << "anything";
+    }
+  }
 }
 
 void RanMatcher::DescribeNegationTo(std::ostream* out) const {

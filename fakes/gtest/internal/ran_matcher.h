@@ -5,10 +5,13 @@
 
 #include <cstddef>
 #include <iosfwd>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
+
+#include <gmock/gmock.h>
 
 #include "clrig/fakes/sim/history.h"
 
@@ -37,6 +40,19 @@ ArgumentRecord RecordOf(const T& argument) {
   }
 }
 
+// Nothing for testing::_. Other matchers can be plain data too, and must not pass for values.
+template <class T>
+std::optional<ArgumentRecord> ExpectationOf(const T& argument) {
+  if constexpr (std::is_same_v<T, std::remove_const_t<decltype(testing::_)>>) {
+    return std::nullopt;
+  } else {
+    static_assert(!std::is_class_v<T> || !(std::is_convertible_v<T, testing::Matcher<float>> ||
+                                           std::is_convertible_v<T, testing::Matcher<double>>),
+                  "Ran takes values and testing::_; apply a matcher to arguments[i].As<T>()");
+    return RecordOf(argument);
+  }
+}
+
 struct RanMatcher {
   using is_gtest_matcher = void;
 
@@ -45,7 +61,7 @@ struct RanMatcher {
   void DescribeNegationTo(std::ostream* out) const;
 
   std::string name;
-  std::vector<ArgumentRecord> arguments;  // none matches any
+  std::vector<std::optional<ArgumentRecord>> arguments;  // none matches any
 };
 
 }  // namespace internal

@@ -30,14 +30,14 @@ class Fixtures(unittest.TestCase):
         self.assertIn("BackendTest.Introduces/pocl", output)
 
     def test_a_flag_or_a_variable_chooses_one(self):
-        self.assertEqual(said("platform", run("RigTest.*")[1]), ["clrig"])
+        self.assertEqual(said("platform", run("RigTest.Introduces")[1]), ["clrig"])
         self.assertEqual(said("platform", run("*Introduces*", "--clrig_backend=pocl")[1]),
                          [POCL, POCL])
         self.assertEqual(said("platform", run("*Introduces*", CLRIG_BACKEND="sim")[1]),
                          ["clrig", "clrig"])
 
     def test_flags_choose_the_device_and_the_schedule(self):
-        output = run("RigTest.*", "--clrig_device=nvidia-h100", "--clrig_schedule=7")[1]
+        output = run("RigTest.Introduces", "--clrig_device=nvidia-h100", "--clrig_schedule=7")[1]
         self.assertEqual(said("platform", output), ["NVIDIA CUDA"])
         self.assertEqual(said("schedule", output), ["7"])
 
@@ -53,9 +53,15 @@ class Fixtures(unittest.TestCase):
 
     def test_a_bad_value_is_named(self):
         for flag in ("backend", "schedule", "device", "require_pocl"):
-            status, output = run("RigTest.*", f"--clrig_{flag}=bogus")
+            status, output = run("RigTest.Introduces", f"--clrig_{flag}=bogus")
             self.assertEqual(status, 1)
             self.assertIn("bogus", output)
+
+    def test_only_a_failed_test_says_why_a_call_was_refused(self):
+        for test in ("RigTest.Refusal", "Refusal.OnASchedule", "Refusal.InAPlainRig"):
+            self.assertRegex(run(test)[1], r"note: the last call .* refused: .*argument 0")
+        status, output = run("Refusal.Expected")
+        self.assertEqual((status, said("note", output)), (0, []))
 
 
 class ForEachSchedule(unittest.TestCase):
@@ -65,6 +71,15 @@ class ForEachSchedule(unittest.TestCase):
         flag = re.search(r"to repeat this schedule, pass (\S+)", output).group(1)
         status, output = run("Schedules.MissAnEvent", flag)
         self.assertEqual((status, said("schedule", output)), (1, ["late"]))
+
+    def test_a_flag_chooses_the_device(self):
+        output = run("Schedules.MissAnEvent", "--clrig_device=nvidia-h100")[1]
+        self.assertEqual(set(said("platform", output)), {"NVIDIA CUDA"})
+
+    def test_points_at_the_test_and_gives_the_cause_first(self):
+        output = run("Schedules.BodyThrows")[1]
+        self.assertEqual(re.findall(r"(\w+\.cc):\d+: Failure", output), ["specimen.cc"] * 2)
+        self.assertRegex(output, r'(?s)kernel "k" failed: no luck.*the test threw')
 
     def test_names_the_schedule_of_an_exception(self):
         status, output = run("Schedules.Throw")

@@ -15,6 +15,7 @@
 namespace clrig {
 namespace {
 
+using testing::_;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -86,6 +87,21 @@ TEST(Within, ShowsTheCountTheFirstAndTheWorst) {
             "is within 2 ULPs of the 2 expected values");
 }
 
+TEST(Within, NamesPoison) {
+  Rig rig;
+  const Launcher host(rig.api());
+  EXPECT_THAT(Explain(WithinUlps({1, 2}, 1), host.queue.Read(Buffer<float>(host.context, 2))),
+              HasSubstr("poison in 2 values: memory was read before it was written"));
+  EXPECT_THAT(Explain(WithinAbs({1}, 0), host.queue.Read(Buffer<cl_long>(host.context, 1))),
+              HasSubstr("poison in 1 value:"));
+  EXPECT_THAT(Explain(WithinUlps({1}, 1), std::vector{NAN}), Not(HasSubstr("poison")));
+}
+
+template <class Bound>
+constexpr bool kCountsUlps =
+    requires(std::vector<float> values, Bound bound) { WithinUlps(values, bound); };
+static_assert(kCountsUlps<int> && !kCountsUlps<double>);
+
 TEST(Ran, MatchesANameAndEveryKindOfArgument) {
   Rig rig;
   rig.DefineKernel(
@@ -106,6 +122,10 @@ TEST(Ran, MatchesANameAndEveryKindOfArgument) {
             "whose argument 4 was bytes 02 01, not bytes 02 01 00 00");
   EXPECT_THAT(Explain(Ran("k", svm, buffer, nullptr, Local<int>(2), 258), launch),
               HasSubstr("whose argument 0 was memory object 0x"));
+  EXPECT_THAT(launch, Ran("k", buffer, _, _, _, cl_ushort{258}));
+  EXPECT_THAT(launch, Not(Ran("k", buffer, _, _, _, cl_ushort{259})));
+  EXPECT_EQ(testing::DescribeMatcher<CommandRecord>(Ran("k", _)),
+            R"(is a completed "k" with anything)");
   EXPECT_EQ(Explain(Ran("k", buffer), launch), "which had 5 arguments");
   launch.status = CL_OUT_OF_RESOURCES;
   EXPECT_THAT(launch, Not(Ran("k")));

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "clrig/fakes/gtest/fixture.h"
+#include "clrig/runtime/error.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/queue.h"
 
@@ -31,6 +32,41 @@ TEST(Schedules, MissAnEvent) {
     const Buffer<int> buffer(context, 1);
     queue.Fill(buffer, 1);
     EXPECT_EQ(queue.Read(buffer)[0], 1);
+  });
+}
+
+void LaunchWithNoArguments(Rig& rig) {
+  const Context context(FindDevices(rig.api()));
+  const Queue queue(context, context.Devices().front());
+  const auto program = Program::FromSource(context, "kernel void k() {}");
+  program.Build();
+  queue.Launch(Kernel(program, "k"));
+  queue.Read(Buffer<int>(context, 1));
+}
+
+void MissAnArgument(Rig& rig) {
+  rig.DefineKernel("k", [](int /*value*/) {});
+  LaunchWithNoArguments(rig);
+}
+
+TEST(Refusal, OnASchedule) { ForEachSchedule(MissAnArgument); }
+
+TEST_F(RigTest, Refusal) { MissAnArgument(rig()); }
+
+TEST(Refusal, InAPlainRig) {
+  Rig rig;
+  MissAnArgument(rig);
+}
+
+TEST(Refusal, Expected) {
+  Rig rig;
+  EXPECT_THROW(MissAnArgument(rig), Error);
+}
+
+TEST(Schedules, BodyThrows) {
+  ForEachSchedule([](Rig& rig) {
+    rig.DefineKernel("k", [] { throw std::runtime_error("no luck"); });
+    LaunchWithNoArguments(rig);
   });
 }
 
