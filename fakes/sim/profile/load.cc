@@ -77,9 +77,14 @@ size_t Choose(const std::vector<Fields>& devices, const Location& location) {
 Source ReadClinfo(const Location& location, std::string_view text) {
   std::optional<std::vector<Fields>> devices = ReadClinfoJson(location.path, text);
   if (!devices) devices = ReadClinfoText(location.path, text);
+  if (devices->empty() && text.find("Number of platforms") != std::string_view::npos) {
+    throw ErrorAt(location.path, 0,
+                  "clinfo found no device; run it where the device and its driver are");
+  }
   if (devices->empty()) {
     throw ErrorAt(location.path, 0,
-                  "no device found; expected the output of clinfo (plain, --raw or --json) or a "
+                  "no device found; expected the whole output of clinfo (plain, --raw or --json, "
+                  "without --list) or a "
                   "TOML override");
   }
   const size_t chosen = Choose(*devices, location);

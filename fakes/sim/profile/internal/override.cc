@@ -29,16 +29,18 @@ std::string KeyOf(const Parameter& parameter) {
   return key;
 }
 
-// "64 KiB"
+// "64 KiB" or "1.5 GiB", rounded down to whole bytes.
 std::optional<uint64_t> ParseSize(std::string_view text) {
   constexpr std::pair<std::string_view, uint64_t> kUnits[] = {
       {"KiB", kKiB}, {"MiB", kMiB}, {"GiB", kGiB}, {"TiB", kKiB * kGiB}};
-  uint64_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  double count = 0;
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), count, std::chars_format::fixed);
   for (const auto& [name, bytes] : kUnits) {
-    if (error == std::errc() && Trim(text.substr(end - text.data())) == name &&
-        count <= UINT64_MAX / bytes)
-      return count * bytes;
+    const double size = count * static_cast<double>(bytes);
+    if (error == std::errc() && Trim(text.substr(end - text.data())) == name && size >= 0 &&
+        size < 0x1p64)
+      return static_cast<uint64_t>(size);
   }
   return std::nullopt;
 }

@@ -247,8 +247,10 @@ TEST(Load, NamesTheCauseForWhatIsNoProfile) {
             "nvidia-h100)");
   EXPECT_EQ(Refusal([] { return Profile::Load("testdata"); }), "testdata: Is a directory");
   EXPECT_EQ(RefusalOf("Number of platforms   0\n"),
-            "f: no device found; expected the output of clinfo (plain, --raw or --json) or a TOML "
-            "override");
+            "f: clinfo found no device; run it where the device and its driver are");
+  EXPECT_EQ(RefusalOf("Platform #0: NVIDIA CUDA\n `-- Device #0: NVIDIA H100\n"),
+            "f: no device found; expected the whole output of clinfo (plain, --raw or --json, "
+            "without --list) or a TOML override");
   EXPECT_EQ(RefusalOf(std::string("\177ELF\0", 5)), "f: the file is not text");
   EXPECT_EQ(RefusalOf("$ clinfo\n{\"platforms\": [1 2]}"),
             "f:2: the JSON is broken or cut short after \"$ clinfo?{\"platforms\": [1 2]\"; "
@@ -296,6 +298,15 @@ TEST(Override, ChangesAnImportedDevice) {
   EXPECT_EQ(profile.Get<CL_DEVICE_TYPE>(), CL_DEVICE_TYPE_ACCELERATOR);
   EXPECT_TRUE(profile.HasExtension("cl_ext_device_fission"));
   EXPECT_TRUE(profile.zero_copy());
+}
+
+TEST(Override, TakesASizeWithAFraction) {
+  const Profile profile = LoadText("device.global_mem_size = '1.5 GiB'", "f.toml");
+  EXPECT_EQ(profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>(), 1536 << 20);
+  for (const std::string size : {"-1 GiB", "nan GiB", "inf GiB", "16777216 TiB"}) {
+    EXPECT_TRUE(RefusalOf("device.global_mem_size = '" + size + "'", "f.toml")
+                    .starts_with("f.toml:1: device.global_mem_size must be a number of bytes"));
+  }
 }
 
 TEST(Override, NamesTheLineAndTheCause) {
