@@ -13,7 +13,8 @@ Kernel::Kernel(const Program& program, std::string name) : name_(std::move(name)
     std::string subject = "kernel " + internal::Quoted(name_);
     if (code == CL_INVALID_KERNEL_NAME) {
       internal::Quietly([&] {
-        subject += "; the program has " + internal::Quoted(program.Info<CL_PROGRAM_KERNEL_NAMES>());
+        const std::string names = program.Info<CL_PROGRAM_KERNEL_NAMES>();
+        subject += "; the program has " + (names.empty() ? "none" : internal::Quoted(names));
       });
     }
     return subject;

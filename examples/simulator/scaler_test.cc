@@ -73,7 +73,8 @@ TEST(Scale, LeaksNothingWhenTheLaunchFails) {
 
 TEST(BinaryRuntime, RunsTheStandInOfAnFpgaImage) {
   const std::vector<std::byte> image(4096, std::byte{0xAB});
-  clrig::Simulator simulator({.devices = {clrig::Profile::BuiltIn("fpga")}});
+  const auto card = clrig::Profile::BuiltIn("fpga").With<CL_PLATFORM_NAME>("Xilinx");
+  clrig::Simulator simulator({.devices = {card}});
   simulator.DefineBinary(image, {"negate"});
   simulator.DefineKernel("negate", [](std::span<int> values) {
     for (int& value : values) value = -value;
@@ -81,7 +82,7 @@ TEST(BinaryRuntime, RunsTheStandInOfAnFpgaImage) {
 
   std::vector<int> values = {1, 2, 3};
   clrig::BinaryRuntime runtime(simulator);
-  runtime.PrepareDevices({.type = CL_DEVICE_TYPE_ACCELERATOR});
+  runtime.PrepareDevices({.platform = "xilinx", .type = CL_DEVICE_TYPE_ACCELERATOR});
   runtime.CreateKernel("negate", image);
   runtime.CreateQueue(0);
   runtime.Launch("negate", 0, {runtime.Bind("negate", 0, values)});

@@ -1,12 +1,13 @@
 // What a C++ stand-in for a kernel can take. Its parameters are the kernel's signature:
 //
-//   simulator.DefineKernel("shade", [](clrig::NDRange range,          // optional, and no argument
-//                                      std::span<const float> in,     // global const float*
-//                                      std::span<float> out,          // global float*
-//                                      clrig::LocalSpan<int> scratch, // local int*
-//                                      clrig::ImageView<const cl_uchar4> texture,  // read_only
-//                                      image2d_t clrig::SamplerState sampler,   // sampler_t
-//                                      cl_float2 scale) { ... });     // a scalar, vector or struct
+//   simulator.DefineKernel("shade", [](
+//       clrig::NDRange range,                      // optional, and no argument
+//       std::span<const float> in,                 // global const float*
+//       std::span<float> out,                      // global float*
+//       clrig::LocalSpan<int> scratch,             // local int*
+//       clrig::ImageView<const cl_uchar4> texture, // read_only image2d_t
+//       clrig::SamplerState sampler,               // sampler_t
+//       cl_float2 scale) { ... });                 // a scalar, vector or struct
 //
 // A body runs once for a whole launch, on any thread, and never beside another command. Its
 // arguments are valid until it returns. It must not make a blocking OpenCL call.

@@ -120,7 +120,7 @@ BodyOf<std::remove_cvref_t<Parameters>...> SignatureOf(const std::function<Resul
 template <class Body>
 KernelCode CodeOf(Body body) {
   static_assert(
-      requires { std::function(body); },
+      std::is_copy_constructible_v<Body> && requires { std::function(body); },
       "a body must be copyable and name its parameters' types, so no `auto` parameters");
   return decltype(SignatureOf(std::function(body)))::Wrap(std::move(body));
 }
