@@ -310,6 +310,13 @@ TEST(VirtualTime, NeverWraps) {
   EXPECT_GT(previous_end, std::chrono::years(100));
 }
 
+// Sanitizers make each link up to a hundred times slower, and its stack frames larger.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr size_t kLinks = 10'000;
+#else
+constexpr size_t kLinks = 100'000;
+#endif
+
 // Runs `use` on a chain of markers behind a user event, with a stack of a few bytes for each link.
 // The chain alone holds its events.
 void WithLongChain(void (*use)(Host& host, cl_event gate, cl_event last)) {
@@ -318,7 +325,7 @@ void WithLongChain(void (*use)(Host& host, cl_event gate, cl_event last)) {
     const std::array queues = {host.NewQueue(), host.NewQueue(kOutOfOrder, 1)};
     cl_event gate = host.NewUserEvent();
     cl_event last = host.Marker(queues[0], {gate});
-    for (size_t i = 1; i < 100'000; ++i)
+    for (size_t i = 1; i < kLinks; ++i)
       Ok(host.api().clReleaseEvent(std::exchange(last, host.Marker(queues[i % 2], {last}))));
     for (cl_command_queue queue : queues) host.Flush(queue);
     use(host, gate, last);
