@@ -271,8 +271,7 @@ Event BinaryRuntime::Launch(const std::string& kernel, size_t device_index,
         Refuse("Launch", CL_INVALID_KERNEL_ARGS,
                launch->subject + " was given a binding of kernel " + Quoted(binding.kernel()));
       }
-      const auto current = named.bindings.find(binding.index());
-      if (current == named.bindings.end() || current->second != binding) ApplyLocked(binding);
+      ApplyLocked(binding);
     }
     std::vector<internal::HostBufferState*> buffers;
     for (const auto& [index, binding] : named.bindings) {
@@ -286,6 +285,7 @@ Event BinaryRuntime::Launch(const std::string& kernel, size_t device_index,
       lane.Add(launch);
       return ran;
     } catch (const Error& error) {
+      launch->DiscardResults();
       if (error.code() == CL_INVALID_KERNEL_ARGS) RefuseUnboundArguments(named, launch->subject);
       throw;
     }

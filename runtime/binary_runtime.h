@@ -33,12 +33,14 @@ struct LaunchOptions {
   NDRange range{};
 
   // Whether the buffers that the kernel may write come back into their host memory. If not, the
-  // next launch that uses such a buffer takes the device's contents and ignores the host's.
+  // next launch that uses such a buffer takes the device's contents and ignores the host's,
+  // unless a launch that used the buffer is known to have failed.
   bool copy_back = true;
 };
 
 // Thread-safe. Every failure is an Error that names its cause. Host memory must stay alive, and be
-// left alone, from a Launch until its device has been awaited or the runtime destroyed.
+// left alone, from a Launch until its device has been awaited or the runtime destroyed. With
+// CL_MEM_USE_HOST_PTR it must also outlive the buffer.
 class BinaryRuntime {
   template <class Range>
   static constexpr bool kIsConst =

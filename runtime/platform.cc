@@ -96,6 +96,8 @@ std::vector<Device> Platform::AskGlContext(std::vector<cl_context_properties> pr
                                            std::string_view name) const {
   constexpr std::string_view kCall = "clGetGLContextInfoKHR";
   if (!HasExtension("cl_khr_gl_sharing")) throw MissingExtensionError(kCall, "cl_khr_gl_sharing");
+  if (properties.size() % 2 != 0)
+    throw Error(kCall, CL_INVALID_VALUE, "properties come in pairs, without a terminator");
   properties.insert(properties.end(),
                     {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(get()), 0});
   return internal::BorrowDevices(api(),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/runtime/internal/text.h"
+
 namespace clrig {
 namespace {
 
@@ -26,6 +28,12 @@ std::string DescribeBinaries(std::span<const Device> devices, const std::vector<
     }
   }
   return text;
+}
+
+// A platform may have devices that are older than itself, and do not know the query.
+bool TakesIl(const Device& device) {
+  return internal::ParseVersion(device.Info<CL_DEVICE_VERSION>()) >= std::pair(2, 1) &&
+         !device.Info<CL_DEVICE_IL_VERSION>().empty();
 }
 
 }  // namespace
@@ -76,9 +84,7 @@ Program Program::FromIl(const Context& context, std::span<const std::byte> il) {
   constexpr std::string_view kCall = "clCreateProgramWithIL";
   const std::vector<Device> devices = context.Devices();
   internal::RequireVersion(devices.at(0), 2, 1, kCall);
-  if (std::ranges::all_of(devices, [](const Device& device) {
-        return device.Info<CL_DEVICE_IL_VERSION>().empty();
-      })) {
+  if (std::ranges::none_of(devices, TakesIl)) {
     throw Error(kCall, CL_INVALID_OPERATION, "no device of the context takes programs as IL");
   }
   cl_program program =

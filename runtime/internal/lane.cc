@@ -56,6 +56,7 @@ void Lane::RetireOldest(std::unique_lock<std::mutex>& lock) {
   lock.lock();
   // Another thread may have dealt with it meanwhile.
   if (pending_.empty() || pending_.front().commands != oldest) return;
+  if (outcome) oldest->DiscardResults();
   oldest.reset();
   if (!failure_) failure_ = outcome ? outcome : pending_.front().refusal;
   std::optional<std::promise<void>> awaited = std::move(pending_.front().awaited);

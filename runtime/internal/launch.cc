@@ -8,7 +8,7 @@ namespace clrig::internal {
 namespace {
 
 bool NeedsUpload(const HostBufferState& state) {
-  return !state.device_is_newer &&
+  return !*state.device_is_newer &&
          (state.flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) == 0;
 }
 
@@ -65,6 +65,10 @@ std::exception_ptr PendingLaunch::Outcome() const {
   return first;
 }
 
+void PendingLaunch::DiscardResults() const {
+  for (const DeviceIsNewer& device_is_newer : results) *device_is_newer = false;
+}
+
 Event EnqueueLaunch(const LaunchPlan& plan, const std::shared_ptr<PendingLaunch>& launch) {
   RefuseOverlappingResults(plan, launch->subject);
 
@@ -95,6 +99,8 @@ Event EnqueueLaunch(const LaunchPlan& plan, const std::shared_ptr<PendingLaunch>
   Event ran;
   plan.queue.Launch(plan.kernel, plan.range, {after, &ran});
   add_step("clEnqueueNDRangeKernel", ran);
+  for (const HostBufferState* state : plan.buffers)
+    launch->results.push_back(state->device_is_newer);
   // A read, because neither clFinish nor a migration must change host memory.
   for (const HostBufferState* state : plan.buffers) {
     if (!ComesBack(plan, *state)) continue;
@@ -104,7 +110,7 @@ Event EnqueueLaunch(const LaunchPlan& plan, const std::shared_ptr<PendingLaunch>
   plan.queue.Flush();
 
   for (HostBufferState* state : plan.buffers) {
-    state->device_is_newer = KernelMayWrite(*state) && !plan.copy_back;
+    *state->device_is_newer = KernelMayWrite(*state) && !plan.copy_back;
     state->last_launch = launch;
   }
   return ran;

@@ -3,6 +3,7 @@
 #ifndef CLRIG_RUNTIME_INTERNAL_LAUNCH_H_
 #define CLRIG_RUNTIME_INTERNAL_LAUNCH_H_
 
+#include <atomic>
 #include <exception>
 #include <memory>
 #include <span>
@@ -13,11 +14,17 @@
 
 namespace clrig::internal {
 
+// Whether a buffer's next launch must keep the device's contents and ignore the host's.
+using DeviceIsNewer = std::shared_ptr<std::atomic<bool>>;
+
 // The commands of a launch that may not have ended. It holds no buffer: the driver keeps those
 // alive for as long as it needs them.
 struct PendingLaunch {
   // Blocks until the launch has ended. Returns what went wrong with it, if anything.
   std::exception_ptr Outcome() const;
+
+  // For a launch that has failed, and so left its buffers undefined on the device.
+  void DiscardResults() const;
 
   struct Step {
     const char* call;
@@ -26,6 +33,7 @@ struct PendingLaunch {
 
   std::string subject;
   std::vector<Step> steps;  // each waits for the one before
+  std::vector<DeviceIsNewer> results;
 };
 
 struct HostBufferState {
@@ -34,9 +42,8 @@ struct HostBufferState {
   cl_mem_flags flags = 0;
   cl_context context = nullptr;
 
-  // Both are guarded by the runtime's kernel_mutex.
-  bool device_is_newer = false;
-  std::weak_ptr<const PendingLaunch> last_launch{};
+  DeviceIsNewer device_is_newer = std::make_shared<std::atomic<bool>>(false);
+  std::weak_ptr<const PendingLaunch> last_launch{};  // guarded by the runtime's kernel_mutex
 };
 
 struct LaunchPlan {

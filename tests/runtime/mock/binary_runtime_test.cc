@@ -204,11 +204,11 @@ TEST_F(MockBinaryRuntime, ALaunchUploadsRunsAndReadsBackEachAfterTheOneBefore) {
   EXPECT_CALL(api, clFlush(raw_queues[1])).Times(2);
   ExpectWait(raw_done);
 
-  const std::vector<Binding> bindings = {
-      runtime->Bind("vadd", 0, in),
-      runtime->Bind("vadd", 1, out, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR),
-      runtime->BindValue("vadd", 2, 7), runtime->BindLocal("vadd", 3, Local<int>(4))};
-  EXPECT_EQ(runtime->Launch("vadd", 1, bindings).get(), ran);
+  runtime->Bind("vadd", 0, in);
+  runtime->Bind("vadd", 1, out, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR);
+  runtime->BindValue("vadd", 2, 7);
+  runtime->BindLocal("vadd", 3, Local<int>(4));
+  EXPECT_EQ(runtime->Launch("vadd", 1).get(), ran);
   runtime->Await(1).get();
   EXPECT_THAT(out, ElementsAre(8, 9));
 }
@@ -231,6 +231,31 @@ TEST_F(MockBinaryRuntime, WithoutCopyBackTheResultMovesToTheNextDevice) {
   EXPECT_CALL(api, clEnqueueReadBuffer).With(HasParam<"command_queue">(raw_queues[0])).Times(0);
   runtime->Launch("vadd", 0, {}, {.range = {4, 2}, .copy_back = false});
   runtime->Launch("vadd", 1);
+}
+
+TEST_F(MockBinaryRuntime, AfterAFailedLaunchABufferStartsFromHostMemoryAgain) {
+  runtime->Bind("vadd", 0, out);
+  const auto launch = [&] { runtime->Launch("vadd", 0, {}, {.copy_back = false}); };
+  EXPECT_CALL(api, clEnqueueWriteBuffer).Times(3).WillRepeatedly(ReturnNewEvent());
+  EXPECT_CALL(api, clEnqueueMigrateMemObjects).Times(3).WillRepeatedly(ReturnNewEvent());
+  FailNextKernel();
+  launch();  // uploads
+  launch();
+  EXPECT_THAT(ErrorOfAwait(), HasSubstr("CL_OUT_OF_RESOURCES"));
+  launch();  // uploads
+  launch();
+
+  // The kernel runs, so repeating the launch on the device's contents would apply it twice.
+  EXPECT_CALL(api, clEnqueueReadBuffer).WillOnce(FailWith(CL_OUT_OF_RESOURCES));
+  EXPECT_EQ(CodeOf([&] { runtime->Launch("vadd", 0); }), "CL_OUT_OF_RESOURCES");
+  launch();  // uploads
+}
+
+TEST_F(MockBinaryRuntime, ALaunchsBindingsReplaceWhatWasSetOnTheKernelItself) {
+  const Binding seven = runtime->BindValue("vadd", 0, 7);
+  runtime->CreateKernel("vadd", image).SetArg(0, 8);
+  EXPECT_CALL(api, clSetKernelArg).With(SetsArg(0, 7));
+  runtime->Launch("vadd", 0, {seven});
 }
 
 TEST_F(MockBinaryRuntime, ABufferBoundTwiceMovesOnce) {

@@ -227,6 +227,8 @@ TEST_F(MockExtension, AsksAboutAGlContextOnItsOwnPlatform) {
   EXPECT_TRUE(platform.GlDevices({CL_GL_CONTEXT_KHR, 7}) == std::vector{device});
   EXPECT_FALSE(current().has_value());
   EXPECT_EQ(CodeOf(current), "CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR");
+  EXPECT_THAT(ErrorOf([&] { platform.GlDevices({CL_GL_CONTEXT_KHR, 7, 0}); }),
+              HasSubstr("without a terminator"));
 }
 
 using MockContext = MockTest;

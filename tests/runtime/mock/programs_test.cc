@@ -42,6 +42,9 @@ TEST_F(MockProgram, IsMadeFromIlWhereADeviceTakesIt) {
       .WillOnce(FailWith(CL_INVALID_VALUE));
   EXPECT_TRUE(make());
   EXPECT_EQ(ErrorOf(make), "clCreateProgramWithIL failed with CL_INVALID_VALUE: 5 bytes of IL");
+  Answer(CL_DEVICE_VERSION, "OpenCL 1.2 old");  // It does not know CL_DEVICE_IL_VERSION.
+  EXPECT_CALL(api, clGetDeviceInfo).With(Queries(CL_DEVICE_IL_VERSION)).Times(0);
+  EXPECT_THAT(ErrorOf(make), HasSubstr("no device of the context takes programs as IL"));
   Answer(CL_PLATFORM_VERSION, "OpenCL 2.0 old");
   EXPECT_THAT(ErrorOf(make), HasSubstr("it needs OpenCL 2.1"));
 }
