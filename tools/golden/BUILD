@@ -21,6 +21,7 @@ clrig_library(
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//fakes/compare",
+        "//fakes/compare:spelling",
         "//runtime:api",
         "//tools/bazel/deps:fmt",
         "//tools/bazel/deps:toml",

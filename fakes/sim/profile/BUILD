@@ -6,6 +6,7 @@ clrig_library(
     hdrs = glob(["**/*.h"]),
     visibility = ["//visibility:public"],
     deps = [
+        "//fakes/compare:spelling",
         "//runtime:api",
         "//tools/bazel/deps:json",
         "//tools/bazel/deps:toml",

@@ -7,6 +7,7 @@
 
 #include <toml++/toml.h>
 
+#include "clrig/fakes/compare/internal/spelling.h"
 #include "clrig/fakes/sim/profile/internal/input.h"
 #include "clrig/fakes/sim/profile/internal/parameters.h"
 #include "clrig/fakes/sim/profile/internal/words.h"
@@ -106,7 +107,8 @@ class OverrideReader {
     if (node.is_table() && key.find('.') == std::string::npos) known = {"device", "platform"};
     const Parameter* parameter = FindParameter(key.substr(key.find('.') + 1));
     return Error(node, "unknown key " + Quote(key) + "; the nearest is " +
-                           Quote(parameter != nullptr ? KeyOf(*parameter) : Nearest(key, known)));
+                           Quote(parameter != nullptr ? KeyOf(*parameter)
+                                                      : FindNearestName(key, known).name));
   }
 
   ProfileError Refused(const Setting& setting, const std::string& reason) const {
@@ -202,7 +204,7 @@ class OverrideReader {
       const std::vector<std::string> served(ServedExtensions().begin(), ServedExtensions().end());
       if (std::ranges::count(served, name) == 0) {
         throw Error(*node, "clrig serves no extension " + Quote(name) + "; the nearest is " +
-                               Quote(Nearest(name, served)));
+                               Quote(FindNearestName(name, served).name));
       }
       SetExtension(source_.stated, name, present);
       extension_changes_.push_back({node, name, present});

@@ -1,26 +1,11 @@
 #include "clrig/fakes/sim/profile/internal/words.h"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 namespace clrig::internal::profile {
 namespace {
 
 constexpr size_t kLongestQuote = 80;
-
-size_t EditDistance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char c : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      const size_t replaced = diagonal + (c == to[i - 1] ? 0 : 1);
-      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-    }
-  }
-  return row.back();
-}
 
 }  // namespace
 
@@ -65,18 +50,6 @@ std::string Quote(std::string_view text) {
   std::string shown(text.substr(0, size));
   std::ranges::replace_if(shown, IsControl, '?');
   return '"' + shown + (text.size() > kLongestQuote ? "...\"" : "\"");
-}
-
-std::string Nearest(std::string_view word, std::span<const std::string> candidates) {
-  const std::string typed = Lower(word.substr(0, kLongestQuote));
-  // A word that is part of a name, or holds one, means that name more surely than a lookalike.
-  return *std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
-    const std::string known = Lower(candidate);
-    const size_t distance = EditDistance(typed, known);
-    const bool close =
-        distance <= 2 || known.find(typed) != std::string::npos || typed.ends_with(known);
-    return std::pair(!close, distance);
-  });
 }
 
 }  // namespace clrig::internal::profile

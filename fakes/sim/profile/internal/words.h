@@ -1,4 +1,4 @@
-// Splitting, joining and comparing short texts.
+// Splitting, joining and quoting short texts.
 
 #ifndef CLRIG_FAKES_SIM_PROFILE_INTERNAL_WORDS_H_
 #define CLRIG_FAKES_SIM_PROFILE_INTERNAL_WORDS_H_
@@ -21,9 +21,6 @@ std::string Join(std::span<const std::string> words, std::string_view separator)
 
 // `text` in quotes, cut short and without control characters, so that it is fit for a message.
 std::string Quote(std::string_view text);
-
-// The candidate that is fewest edits away from `word`. There must be one.
-std::string Nearest(std::string_view word, std::span<const std::string> candidates);
 
 }  // namespace clrig::internal::profile
 
