@@ -59,6 +59,25 @@ TEST(Compare, ExplainsZerosAndNans) {
             "  worst: y[1] expected 1, actual nan, distance inf");
 }
 
+TEST(Compare, CountsAHalfsOwnUlps) {
+  constexpr Number kInfinity = std::numeric_limits<Number>::infinity();
+  const Array expected = Make("half", {1, -0x1p-24, kNan, 0});
+  const Array actual = Make("half", {1 + 0x1p-10, 0x1p-24, kNan, -0.0});
+  EXPECT_EQ(Report(expected, actual, {.ulps = 2}), "equal");
+  EXPECT_EQ(Report(expected, actual, {.abs = 0.001}), "equal");
+  EXPECT_EQ(
+      Report(expected, actual, {.ulps = 1, .signed_zeros = true}),
+      "buffer \"y\": 2 of 4 values differ by more than 1 ULP\n"
+      "  first: y[1] expected -5.9604645e-08, actual 5.9604645e-08, distance 1.19209e-07 (2 ULPs)\n"
+      "  worst: y[1] expected -5.9604645e-08, actual 5.9604645e-08, distance 1.19209e-07 (2 ULPs)");
+  EXPECT_NE(Report(Make("half", {65504}), Make("half", {kInfinity}), {.ulps = 9}), "equal");
+}
+
+TEST(Array, RoundsToTheNearestHalfAndRefusesAnOverflow) {
+  EXPECT_EQ(Report(Make("half2", {2048, 65504}), Make("half2", {2049, 65519})), "equal");
+  EXPECT_THROW(Make("half", {65520}), CaseError);
+}
+
 TEST(Compare, NamesTheComponentAndSkipsPadding) {
   const Array expected = Make("char3", {1, 2, 3, 4, 5, 6});
   Array actual = expected.Clone();
@@ -122,7 +141,7 @@ TEST(ReadNpy, NamesWhatIsWrong) {
   EXPECT_EQ(refusal("3,", "-3,"), "the .npy header is damaged: expected a size");
   EXPECT_EQ(refusal("'shape': (3,), ", ""), "the .npy header is damaged: expected shape");
   EXPECT_EQ(refusal("|u1", "<c8"),
-            "the array's dtype is '<c8'; save booleans, integers, float32 or float64");
+            "the array's dtype is '<c8'; save booleans, integers, float16, float32 or float64");
   EXPECT_EQ(refusal("'|u1'", "[('a', '|u1')]"), "the array has named fields; save plain numbers");
   EXPECT_EQ(NpyRefusal("PK\x03\x04"), "this is a .npz archive; save one array with numpy.save");
   EXPECT_EQ(NpyRefusal(Npy(kHeader), "char"),

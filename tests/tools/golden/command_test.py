@@ -118,7 +118,7 @@ class FilesAsSaved(InFolder):
         shutil.copy(SHIPPED / "saxpy/saxpy.cl", self.folder)
         values = np.arange(24).reshape(2, 4, 3)
         forms = [(values.astype(order + code), None) for order in "<>"
-                 for code in "i1 u1 i2 u2 i4 u4 i8 u8 f4 f8".split()]
+                 for code in "i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8".split()]
         forms += [(values, (major, 0)) for major in (1, 2, 3)]
         forms += [(np.asfortranarray(values), None), (values.ravel(), None), (values > 9, None)]
         for name, (array, version) in enumerate(forms):

@@ -128,6 +128,20 @@ TEST(Harness, ChecksArgumentsAgainstTheSignature) {
       R"(invalid 7: argument "a" of kernel "paired": its type is not known; state it, as in { type = "float", value = 2 })");
 }
 
+TEST(Harness, PassesBuffersOfHalves) {
+  constexpr std::string_view kOnHalves = R"(
+typedef half stored;
+kernel void axmy(float a, global const half* x, global stored* y, local int* scratch) {
+  size_t i = get_global_id(0);
+  vstore_half(a * vload_half(i, x) - vload_half(i, y), i, y);
+})";
+  const std::string text = Replaced(kCase, "float", "half");
+  EXPECT_EQ(Outcome(Replaced(text, "float", "half"), kOnHalves), "passed");
+  EXPECT_EQ(
+      Outcome(text, kOnHalves),
+      R"(invalid 7: argument "y" of kernel "axmy": it points to stored (half), but buffer "y" holds float)");
+}
+
 TEST(Harness, SeesThroughTypedefs) {
   const std::string text = Replaced(Replaced(kCase, "axmy", "hidden"), "[2, 5]", "[3, 3]");
   EXPECT_EQ(Outcome(text), "passed");

@@ -1,13 +1,34 @@
 #include "clrig/tools/golden/internal/compare.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace clrig::internal::golden {
 namespace {
 
 // Blocks with equal bytes need no look at their values.
 constexpr size_t kBlockBytes = 4096;
+
+// A half compares as the float of its value, except that its ULPs are its own.
+Distance DistanceBetween(Half expected, Half actual) {
+  Distance distance = clrig::DistanceBetween<float>(expected, actual);
+  if (std::isfinite(distance.ulps)) {
+    distance.ulps = UlpDistance(expected.StepsFromZero(), actual.StepsFromZero());
+  }
+  return distance;
+}
+
+bool NumbersMatch(Half expected, Half actual, Tolerance tolerance) {
+  const uint64_t ulps = std::exchange(tolerance.ulps, 0);
+  if (clrig::NumbersMatch<float>(expected, actual, tolerance)) return true;
+  const Distance distance = DistanceBetween(expected, actual);
+  return distance.ulps != 0 && distance.ulps <= ulps;
+}
+
+using clrig::DistanceBetween;
+using clrig::NumbersMatch;
 
 void Record(const Difference& difference, const Tolerance& tolerance, Mismatch& mismatch) {
   if (mismatch.count++ == 0) {

@@ -18,8 +18,9 @@ std::string NumPyName(Scalar scalar) {
 }  // namespace
 
 std::string NameOf(Scalar scalar) {
-  constexpr std::array<const char*, kScalars.size()> kNames = {
-      "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"};
+  constexpr std::array<const char*, kScalars.size()> kNames = {"char", "uchar", "short", "ushort",
+                                                               "int",  "uint",  "long",  "ulong",
+                                                               "half", "float", "double"};
   return kNames.at(static_cast<size_t>(scalar));
 }
 

@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "clrig/tools/golden/internal/half.h"
+
 namespace clrig::internal::golden {
 
 enum class Scalar : uint8_t {
@@ -21,13 +23,14 @@ enum class Scalar : uint8_t {
   kUint,
   kLong,
   kUlong,
+  kHalf,
   kFloat,
   kDouble
 };
 
 inline constexpr std::array kScalars = {
-    Scalar::kChar, Scalar::kUchar, Scalar::kShort, Scalar::kUshort, Scalar::kInt,
-    Scalar::kUint, Scalar::kLong,  Scalar::kUlong, Scalar::kFloat,  Scalar::kDouble};
+    Scalar::kChar, Scalar::kUchar, Scalar::kShort, Scalar::kUshort, Scalar::kInt,   Scalar::kUint,
+    Scalar::kLong, Scalar::kUlong, Scalar::kHalf,  Scalar::kFloat,  Scalar::kDouble};
 inline constexpr std::array<size_t, 6> kWidths = {1, 2, 3, 4, 8, 16};
 
 // Returns visitor(T{}), where T is the C++ type of `scalar`.
@@ -50,6 +53,8 @@ decltype(auto) Visit(Scalar scalar, const Visitor& visitor) {
       return visitor(int64_t{});
     case Scalar::kUlong:
       return visitor(uint64_t{});
+    case Scalar::kHalf:
+      return visitor(Half{});
     case Scalar::kFloat:
       return visitor(float{});
     case Scalar::kDouble:
@@ -65,7 +70,7 @@ inline size_t SizeOf(Scalar scalar) {
 }
 
 inline bool IsFloating(Scalar scalar) {
-  return scalar == Scalar::kFloat || scalar == Scalar::kDouble;
+  return scalar == Scalar::kHalf || scalar == Scalar::kFloat || scalar == Scalar::kDouble;
 }
 
 struct ElementType {

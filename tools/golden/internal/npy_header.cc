@@ -94,7 +94,7 @@ class Scanner {
 std::string TypeCode(Scalar scalar) {
   return Visit(scalar, []<typename T>(T /*zero*/) {
     const char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-    return fmt::format("{}{}", std::is_floating_point_v<T> ? 'f' : integer_kind, sizeof(T));
+    return fmt::format("{}{}", std::is_integral_v<T> ? integer_kind : 'f', sizeof(T));
   });
 }
 
@@ -111,8 +111,9 @@ void ParseDescription(Scanner& scanner, NpyHeader& header) {
         description.starts_with(std::endian::native == std::endian::little ? '>' : '<');
     return;
   }
-  throw CaseError(fmt::format(
-      "the array's dtype is '{}'; save booleans, integers, float32 or float64", description));
+  throw CaseError(
+      fmt::format("the array's dtype is '{}'; save booleans, integers, float16, float32 or float64",
+                  description));
 }
 
 NpyHeader ParseDictionary(std::string_view text) {

@@ -26,10 +26,10 @@ template <typename T>
 
 template <typename T>
 T Narrow(Number value, Scalar scalar) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (!std::is_integral_v<T>) {
     static_assert(std::numeric_limits<T>::is_iec559);
     const auto rounded = static_cast<T>(value);
-    if (std::isinf(rounded) && !std::isinf(value)) ThrowOutOfRange<T>(value, scalar);
+    if (std::isinf(+rounded) && !std::isinf(value)) ThrowOutOfRange<T>(value, scalar);
     return rounded;
   } else {
     if (!std::isnan(value) && !InRange<T>(value)) ThrowOutOfRange<T>(value, scalar);

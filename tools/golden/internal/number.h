@@ -24,7 +24,7 @@ void StoreNumber(Number value, Scalar scalar, std::byte* destination);
 // Throws if StoreNumber would.
 void CheckFits(Number value, Scalar scalar);
 
-// The shortest text that reads back as this value of `scalar`.
+// The shortest text that reads back as this value of `scalar`; for a half, as that float.
 std::string FormatNumber(Number value, Scalar scalar);
 
 // The same for a number that has no type yet.

@@ -71,6 +71,8 @@ std::string ProbeKernel(const std::string& type_name, const std::vector<ElementT
     const char* needs = "";
     if (types[i].scalar == Scalar::kDouble) {
       needs = " && defined(cl_khr_fp64)";
+    } else if (types[i].scalar == Scalar::kHalf && types[i].width > 1) {
+      needs = " && defined(cl_khr_fp16)";
     } else if (SizeOf(types[i].scalar) == sizeof(cl_long)) {
       needs = " && (!defined(__EMBEDDED_PROFILE__) || defined(cles_khr_int64))";
     }
