@@ -81,6 +81,7 @@ Rig::Rig(Backend backend, SimulatorOptions options) : earlier_problems_(Problems
 Rig::~Rig() {
   if (!simulated()) return;
   ReportFailures(*simulator_);
+  if (testing::Test::IsSkipped()) return;
   // A host shows only the code. This is no failure of its own, as the host may have coped with it.
   const std::string refusal = simulator_->LastRefusal();
   if (!refusal.empty() && (ProblemsSoFar() > earlier_problems_ || std::uncaught_exceptions() > 0))
