@@ -14,8 +14,11 @@ cl_int SubmitMigration(NewCommand& command, cl_uint count, const cl_mem* list,
   RequireValidMigrationFlags(flags);
   std::vector<const Memory*> objects;
   size_t bytes = 0;
-  for (cl_mem raw : std::span(list, count))
-    bytes += objects.emplace_back(&command.AnyMemory(raw))->size;
+  for (cl_mem raw : std::span(list, count)) {
+    const Memory& memory = *objects.emplace_back(&command.Hold(raw));
+    if ((flags & CL_MIGRATE_MEM_OBJECT_HOST) == 0) command.Place(memory);
+    bytes += memory.size;
+  }
   command.Moves(bytes);
   return command.Submit([objects = std::move(objects), flags] {
     for (const Memory* memory : objects) {

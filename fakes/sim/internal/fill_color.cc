@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <string_view>
+#include <utility>
 
 #include <CL/cl_half.h>
 
@@ -14,44 +14,6 @@
 
 namespace clrig::internal::sim {
 namespace {
-
-// The channels in memory's order; 'x' is padding.
-std::string_view ChannelsOf(cl_channel_order order) {
-  switch (order) {
-    case CL_A:
-      return "a";
-    case CL_RG:
-      return "rg";
-    case CL_RA:
-      return "ra";
-    case CL_Rx:
-      return "rx";
-    case CL_RGx:
-      return "rgx";
-    case CL_RGB:
-    case CL_sRGB:
-      return "rgb";
-    case CL_RGBx:
-    case CL_sRGBx:
-      return "rgbx";
-    case CL_RGBA:
-    case CL_sRGBA:
-      return "rgba";
-    case CL_BGRA:
-    case CL_sBGRA:
-      return "bgra";
-    case CL_ARGB:
-      return "argb";
-    case CL_ABGR:
-      return "abgr";
-    default:
-      return "r";
-  }
-}
-
-float ToSrgb(float linear) {
-  return linear < 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
 
 uint32_t Normalized(uint32_t bits, float lowest, float scale) {
   const float value = std::bit_cast<float>(bits);
@@ -88,50 +50,18 @@ uint32_t Convert(cl_channel_type type, uint32_t bits) {
   }
 }
 
-// The widths of red, green, blue and alpha, from the highest bits down; zeros unless it is packed.
-std::array<int, 4> PackedWidths(cl_channel_type type) {
-  switch (type) {
-    case CL_UNORM_SHORT_565:
-      return {5, 6, 5, 0};
-    case CL_UNORM_SHORT_555:
-      return {5, 5, 5, 0};
-    case CL_UNORM_INT_101010:
-      return {10, 10, 10, 0};
-    case CL_UNORM_INT_101010_2:
-      return {10, 10, 10, 2};
-    default:
-      return {};
-  }
-}
-
 }  // namespace
 
 std::vector<std::byte> PixelOf(const cl_image_format& format, const void* color) {
   static_assert(std::endian::native == std::endian::little);
-  const cl_channel_order order = format.image_channel_order;
-  std::array<uint32_t, 4> rgba{};
-  std::memcpy(rgba.data(), color, order == CL_DEPTH ? sizeof(float) : sizeof(rgba));
-  if (order >= CL_sRGB && order <= CL_sBGRA) {
-    for (size_t i = 0; i < 3; ++i)
-      rgba[i] = std::bit_cast<uint32_t>(ToSrgb(std::bit_cast<float>(rgba[i])));
-  }
-
+  std::array<uint32_t, 4> channels{};
+  std::memcpy(channels.data(), color, sizeof(channels));
+  // Profiles have the orders CL_R, CL_RGBA and CL_BGRA.
+  if (format.image_channel_order == CL_BGRA) std::swap(channels[0], channels[2]);
+  const size_t channel_size = PixelSize({CL_R, format.image_channel_data_type});
   std::vector<std::byte> pixel(PixelSize(format));
-  if (const std::array<int, 4> widths = PackedWidths(format.image_channel_data_type);
-      widths[0] != 0) {
-    uint32_t packed = 0;
-    for (size_t i = 0; i < 4; ++i)
-      packed =
-          packed << widths[i] | Normalized(rgba[i], 0, static_cast<float>((1 << widths[i]) - 1));
-    std::memcpy(pixel.data(), &packed, pixel.size());
-    return pixel;
-  }
-  const std::string_view channels = ChannelsOf(order);
-  const size_t channel_size = pixel.size() / channels.size();
-  for (size_t i = 0; i < channels.size(); ++i) {
-    if (channels[i] == 'x') continue;
-    const uint32_t value = Convert(format.image_channel_data_type,
-                                   rgba.at(std::string_view("rgba").find(channels[i])));
+  for (size_t i = 0; i * channel_size < pixel.size(); ++i) {
+    const uint32_t value = Convert(format.image_channel_data_type, channels.at(i));
     std::memcpy(&pixel[i * channel_size], &value, channel_size);
   }
   return pixel;

@@ -10,7 +10,7 @@
 
 namespace clrig::internal::sim {
 
-// `color` is RGBA of float, int or uint, as the format's channel type has it; one float for depth.
+// `color` is RGBA of float, int or uint, as the format's channel type has it.
 std::vector<std::byte> PixelOf(const cl_image_format& format, const void* color);
 
 }  // namespace clrig::internal::sim

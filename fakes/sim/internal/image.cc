@@ -51,7 +51,7 @@ void RequireFitsBuffer(const Memory& image, const Memory& buffer) {
   Require(buffer.IsBuffer(), CL_INVALID_IMAGE_DESCRIPTOR,
           "the image cannot be made from another image");
   if (image.type == CL_MEM_OBJECT_IMAGE2D) {
-    size_t pitch_alignment = 0;
+    size_t pitch_alignment = 1;
     size_t base_alignment = 1;
     for (const auto& device : image.context->devices) {
       pitch_alignment =
@@ -59,8 +59,6 @@ void RequireFitsBuffer(const Memory& image, const Memory& buffer) {
       base_alignment = std::max<size_t>(
           base_alignment, device->profile.Get<CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT>());
     }
-    Require(pitch_alignment > 0, CL_INVALID_OPERATION,
-            "no device can make a 2-D image from a buffer");
     const size_t pixel = image.image.pixel_size;
     Require(image.image_row_pitch % (pitch_alignment * pixel) == 0,
             CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
@@ -73,36 +71,15 @@ void RequireFitsBuffer(const Memory& image, const Memory& buffer) {
   Require(image.size <= buffer.size, CL_INVALID_IMAGE_SIZE, "the image is larger than its buffer");
 }
 
-cl_channel_order LinearOrder(cl_channel_order order) {
-  switch (order) {
-    case CL_sBGRA:
-      return CL_BGRA;
-    case CL_sRGBA:
-      return CL_RGBA;
-    case CL_sRGB:
-      return CL_RGB;
-    case CL_sRGBx:
-      return CL_RGBx;
-    case CL_DEPTH:
-      return CL_R;
-    default:
-      return order;
-  }
-}
-
 void ViewImage(Memory& image, const Memory& parent, const cl_image_desc& desc) {
-  const cl_image_format format = image.image.format;
   Require(parent.type == CL_MEM_OBJECT_IMAGE2D && image.image.extent == parent.image.extent &&
               (desc.image_row_pitch == 0 || desc.image_row_pitch == parent.image_row_pitch),
           CL_INVALID_IMAGE_DESCRIPTOR,
           "the descriptor differs from that of the image that it views");
-  Require(format.image_channel_data_type == parent.image.format.image_channel_data_type &&
-              LinearOrder(format.image_channel_order) ==
-                  LinearOrder(parent.image.format.image_channel_order),
-          CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+  // Only sRGB and depth orders may differ from their parent's, and no profile has those.
+  Require(SameFormat(image.image.format, parent.image.format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
           "the format does not go with that of the image that it views");
   image.image = parent.image;
-  image.image.format = format;
   image.image_row_pitch = parent.image_row_pitch;
   image.size = parent.size;
 }
@@ -128,7 +105,7 @@ cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
   }),
           CL_INVALID_IMAGE_SIZE,
           "a size of the image is 0, or exceeds the device's CL_DEVICE_IMAGE* limit");
-  Require(context.AnyDevice([&](const Device& device) { return HasFormat(device, type, *format); }),
+  Require(context.AnyDevice([&](const Device& device) { return HasFormat(device, *format); }),
           CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "no device has the format; see clGetSupportedImageFormats");
 
@@ -145,6 +122,10 @@ cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
   auto parent = driver.objects.Get<Memory>(desc->buffer, descriptor_code);
   Require(parent->context == image->context, CL_INVALID_CONTEXT,
           "the memory object belongs to another context");
+  Require(type != CL_MEM_OBJECT_IMAGE2D || context.AnyDevice([](const Device& device) {
+    return device.profile.HasExtension("cl_khr_image2d_from_buffer");
+  }),
+          CL_INVALID_OPERATION, "no device of the context has cl_khr_image2d_from_buffer");
   if (type == CL_MEM_OBJECT_IMAGE2D && !parent->IsBuffer()) {
     ViewImage(*image, *parent, *desc);
   } else {
@@ -153,6 +134,13 @@ cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
   }
   Derive(*image, std::move(parent), 0);
   return driver.objects.Publish(image);
+}
+
+bool KernelsCanAccess(const Profile& profile, cl_mem_object_type type, cl_mem_flags flags) {
+  const bool at_once = (flags & CL_MEM_KERNEL_READ_AND_WRITE) != 0;
+  if (at_once && profile.Get<CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS>() == 0) return false;
+  const bool writes = at_once || (flags & CL_MEM_READ_ONLY) == 0;
+  return !writes || type != CL_MEM_OBJECT_IMAGE3D || profile.HasExtension("cl_khr_3d_image_writes");
 }
 
 cl_image_desc OldDescriptor(cl_mem_object_type type, const std::array<size_t, 3>& extent,
@@ -210,13 +198,11 @@ cl_int Driver::clGetSupportedImageFormats(cl_context raw, cl_mem_flags flags,
   Require(capacity > 0 || formats == nullptr, CL_INVALID_VALUE, "the list has room for no entry");
   std::vector<cl_image_format> found;
   for (const auto& device : context->devices) {
-    if ((flags & CL_MEM_KERNEL_READ_AND_WRITE) != 0 &&
-        device->profile.Get<CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS>() == 0)
-      continue;
+    if (!KernelsCanAccess(device->profile, type, flags)) continue;
     for (const cl_image_format& format : device->profile.ImageFormats()) {
       const bool listed = std::ranges::any_of(
           found, [&](const cl_image_format& other) { return SameFormat(format, other); });
-      if (!listed && HasFormat(*device, type, format)) found.push_back(format);
+      if (!listed) found.push_back(format);
     }
   }
   if (formats != nullptr)

@@ -105,7 +105,7 @@ void* Driver::clEnqueueMapImage(cl_command_queue queue, cl_mem raw, cl_bool bloc
           "there is no place for a pitch that the image has");
   const Mapping mapping =
       SubmitMap(*this, command, image, ImageRect(image, origin, region), flags, blocking);
-  *row_pitch = mapping.host.row_step;
+  *row_pitch = mapping.staging ? mapping.host.row_step : image.image_row_pitch;
   const size_t slice_step = rows_are_slices ? mapping.host.row_step : mapping.host.slice_step;
   SetIfAsked(slice_pitch, has_slices ? slice_step : 0);
   return mapping.pointer;
@@ -116,7 +116,7 @@ cl_int Driver::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void*
                                        cl_event* event) {
   NewCommand command(*this, __func__, CL_COMMAND_UNMAP_MEM_OBJECT, queue,
                      {wait_count, wait_list, event});
-  Memory& memory = command.AnyMemory(raw);
+  Memory& memory = command.Hold(raw);
   const Mapping mapping = Remove(memory, pointer);
   command.Moves(mapping.writes ? mapping.device.ByteCount() : 0);
   return command.Submit([mapping, &memory] {

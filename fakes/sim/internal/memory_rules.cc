@@ -163,10 +163,7 @@ bool ImageFits(const Device& device, cl_mem_object_type type, const std::array<s
   return std::ranges::equal(extent, limit, std::less_equal());
 }
 
-bool HasFormat(const Device& device, cl_mem_object_type type, const cl_image_format& format) {
-  if (format.image_channel_order == CL_DEPTH && type != CL_MEM_OBJECT_IMAGE2D &&
-      type != CL_MEM_OBJECT_IMAGE2D_ARRAY)
-    return false;
+bool HasFormat(const Device& device, const cl_image_format& format) {
   return std::ranges::any_of(device.profile.ImageFormats(), [&](const cl_image_format& other) {
     return SameFormat(format, other);
   });

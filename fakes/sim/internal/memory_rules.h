@@ -44,7 +44,7 @@ bool IsImageType(cl_mem_object_type type);
 bool HasSlices(cl_mem_object_type type);
 bool SameFormat(const cl_image_format& a, const cl_image_format& b);
 bool ImageFits(const Device& device, cl_mem_object_type type, const std::array<size_t, 3>& extent);
-bool HasFormat(const Device& device, cl_mem_object_type type, const cl_image_format& format);
+bool HasFormat(const Device& device, const cl_image_format& format);
 
 // The bytes of an image's pixels.
 Rect ImageRect(const Memory& image, const size_t* origin, const size_t* region);

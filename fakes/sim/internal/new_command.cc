@@ -37,42 +37,53 @@ NewCommand::NewCommand(Driver& driver, const char* function, cl_command_type typ
 }
 
 Memory& NewCommand::Buffer(cl_mem raw) {
-  auto memory = driver_.objects.Get<Memory>(raw);
-  Require(memory->IsBuffer(), CL_INVALID_MEM_OBJECT, "an image stands where a buffer must");
-  return Use(std::move(memory));
+  Memory& memory = Hold(raw);
+  Require(memory.IsBuffer(), CL_INVALID_MEM_OBJECT, "an image stands where a buffer must");
+  return Use(memory);
 }
 
 Memory& NewCommand::Image(cl_mem raw) {
-  auto memory = driver_.objects.Get<Memory>(raw);
-  Require(!memory->IsBuffer(), CL_INVALID_MEM_OBJECT, "a buffer stands where an image must");
-  return Use(std::move(memory));
+  Memory& memory = Hold(raw);
+  Require(!memory.IsBuffer(), CL_INVALID_MEM_OBJECT, "a buffer stands where an image must");
+  return Use(memory);
 }
 
-Memory& NewCommand::AnyMemory(cl_mem raw) { return Use(driver_.objects.Get<Memory>(raw)); }
+Memory& NewCommand::AnyMemory(cl_mem raw) { return Use(Hold(raw)); }
 
-Memory& NewCommand::Use(std::shared_ptr<Memory> memory) {
+Memory& NewCommand::Hold(cl_mem raw) {
+  auto memory = driver_.objects.Get<Memory>(raw);
   Require(memory->context == command_->context, CL_INVALID_CONTEXT,
           "a memory object belongs to another context than the queue");
-  if (memory->IsBuffer()) {
+  work().record.memory.push_back(raw);
+  return *work().memory.emplace_back(std::move(memory));
+}
+
+void NewCommand::Place(const Memory& memory) {
+  Require(device().CanAllocate(memory.size), CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "a memory object exceeds the CL_DEVICE_MAX_MEM_ALLOC_SIZE of the queue's device");
+  driver_.Charge(*memory.storage, device());
+  try {
+    memory.data();
+  } catch (const std::bad_alloc&) {
+    Refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+           "the simulator's own process has no room for the " + memory.Describe());
+  }
+}
+
+Memory& NewCommand::Use(Memory& memory) {
+  if (memory.IsBuffer()) {
     Require(
-        memory->Origin() % device().SubBufferAlignment() == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+        memory.Origin() % device().SubBufferAlignment() == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
         "the sub-buffer's origin is not a multiple of the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN");
   } else {
     Require(device().HasImages(), CL_INVALID_OPERATION, "the device has no images");
-    Require(ImageFits(device(), memory->type, memory->image.extent), CL_INVALID_IMAGE_SIZE,
+    Require(ImageFits(device(), memory.type, memory.image.extent), CL_INVALID_IMAGE_SIZE,
             "the image is too large for the device");
-    Require(HasFormat(device(), memory->type, memory->image.format), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+    Require(HasFormat(device(), memory.image.format), CL_IMAGE_FORMAT_NOT_SUPPORTED,
             "the device lacks the image's format");
   }
-  driver_.Charge(*memory->storage, device());
-  try {
-    memory->data();
-  } catch (const std::bad_alloc&) {
-    Refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
-           "the simulator's own process has no room for the " + memory->Describe());
-  }
-  work().record.memory.push_back(memory->raw());
-  return *work().memory.emplace_back(std::move(memory));
+  Place(memory);
+  return memory;
 }
 
 Storage* NewCommand::Svm(const void* pointer, size_t size) {

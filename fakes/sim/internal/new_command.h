@@ -36,6 +36,11 @@ class NewCommand {
   // The same for the SVM allocation that holds these bytes; null if there is none.
   Storage* Svm(const void* pointer, size_t size);
 
+  // For a command that only moves the object: Hold keeps it alive, and Place allocates it on the
+  // device, which may unlock.
+  Memory& Hold(cl_mem raw);
+  void Place(const Memory& memory);
+
   // For a transfer's virtual duration.
   void Moves(size_t bytes) const;
 
@@ -56,7 +61,7 @@ class NewCommand {
   cl_int SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect);
 
  private:
-  Memory& Use(std::shared_ptr<Memory> memory);
+  Memory& Use(Memory& memory);
 
   Driver& driver_;
   std::shared_ptr<Event> command_;

@@ -182,18 +182,14 @@ cl_program Driver::clLinkProgram(cl_context context, cl_uint count, const cl_dev
                                           : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
 
   bool succeeded = true;
-  bool any_linked = false;
   for (Program::Build& build : program->builds) {
     Require(build.device->profile.Get<CL_DEVICE_LINKER_AVAILABLE>() == CL_TRUE,
             CL_LINKER_NOT_AVAILABLE, "the device runs only binaries");
     const auto parts = PartsFor(build, inputs);
     if (parts.empty()) continue;
-    any_linked = true;
     succeeded &= Run(*this, build, link_options,
                      [&] { return engine.Link(parts, link_options.text(), type); });
   }
-  Require(any_linked, CL_INVALID_OPERATION,
-          "none of the programs is a compiled object or a library");
   // A failed link returns its program too, for the log.
   cl_program raw = objects.Publish(program);
   Notify(*this, *program, notify, user_data);

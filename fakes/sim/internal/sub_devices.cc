@@ -1,7 +1,6 @@
 // Sub-devices, as core OpenCL and as cl_ext_device_fission make them.
 
 #include <algorithm>
-#include <set>
 
 #include "clrig/fakes/sim/internal/driver.h"
 
@@ -70,16 +69,6 @@ cl_device_affinity_domain ResolveDomain(const Device& device, cl_device_affinity
              : domain;
 }
 
-cl_uint CountNames(const Device& device, const cl_device_partition_property_ext* names) {
-  std::set<cl_device_partition_property_ext> seen;
-  for (; *names != CL_PARTITION_BY_NAMES_LIST_END_EXT; ++names) {
-    Require(*names < device.compute_units && seen.insert(*names).second,
-            CL_INVALID_PARTITION_NAME_EXT, "a compute unit does not exist, or is named twice");
-  }
-  Require(!seen.empty(), CL_INVALID_VALUE, "the list of names is empty");
-  return static_cast<cl_uint>(seen.size());
-}
-
 // Returns no device if the host only asks how many there would be.
 Devices Split(Registry& objects, const std::shared_ptr<Device>& parent, const Shares& shares,
               cl_uint capacity, cl_device_id* out, cl_uint* count) {
@@ -141,21 +130,18 @@ cl_int Driver::clCreateSubDevicesEXT(cl_device_id raw,
   RequireListed(*parent, CL_DEVICE_PARTITION_TYPES_EXT, properties[0]);
   Shares shares;
   size_t length = 2;
-  switch (properties[0]) {
-    case CL_DEVICE_PARTITION_EQUALLY_EXT:
+  if (properties[0] == CL_DEVICE_PARTITION_BY_COUNTS_EXT) {
+    shares = ByCounts(*parent, properties + 1, kExtension);
+    length += shares.size();
+  } else {
+    if (properties[0] == CL_DEVICE_PARTITION_EQUALLY_EXT) {
       shares = Equally(*parent, static_cast<int64_t>(properties[1]), kExtension);
-      break;
-    case CL_DEVICE_PARTITION_BY_COUNTS_EXT:
-      shares = ByCounts(*parent, properties + 1, kExtension);
-      length += shares.size();
-      break;
-    case CL_DEVICE_PARTITION_BY_NAMES_EXT:
-      shares = {CountNames(*parent, properties + 1)};
-      length += shares[0];
-      break;
-    default:
+    } else {
       RequireListed(*parent, CL_DEVICE_AFFINITY_DOMAINS_EXT, properties[1]);
       shares = Halves(*parent, kExtension);
+    }
+    Require(properties[2] == CL_PROPERTIES_LIST_END_EXT, CL_INVALID_VALUE,
+            "the properties must name one scheme, and end with CL_PROPERTIES_LIST_END_EXT");
   }
   for (const auto& device : Split(objects, parent, shares, capacity, out, count)) {
     device->partition_ext.assign(properties, properties + length);
