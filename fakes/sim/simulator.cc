@@ -70,6 +70,8 @@ SimulatorOptions Checked(SimulatorOptions options) {
   if (options.devices.empty()) throw std::invalid_argument("a Simulator needs at least one device");
   if (options.pause.count() <= 0)
     throw std::invalid_argument("a Simulator's pause must be positive");
+  if (options.kernel_time_limit.count() < 0)
+    throw std::invalid_argument("a Simulator's kernel time limit cannot be negative");
   return options;
 }
 

@@ -74,7 +74,7 @@ class Simulator final : public Api {
  public:
   Simulator();
 
-  // Throws std::invalid_argument if there is no device or the pause is not positive.
+  // Throws std::invalid_argument if there is no device, or a time is out of range.
   explicit Simulator(SimulatorOptions options);
 
   // Drops the commands that have not run, and prints the failures that nobody took.

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/runtime/program.h"
 #include "clrig/runtime/system_api.h"
 
 namespace clrig::internal::cli {
@@ -38,6 +39,14 @@ std::chrono::milliseconds ReadTimeLimit(const std::string& text) {
         fmt::format(R"(--kernel-time-limit takes seconds, or 0 for none, not "{}")", text));
   }
   return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+}
+
+// Without POCL every build would fail, and the fault would seem to be the user's.
+void RequireEngine(Simulator& simulator) {
+  const Device device = FindDevices(simulator).front();
+  Quietly([&] { Program::FromSource(Context(device), "kernel void probe(void) {}").Build(); });
+  const std::vector<std::string> failures = simulator.TakeFailures();
+  if (!failures.empty()) throw std::runtime_error(failures.front());
 }
 
 }  // namespace
@@ -106,8 +115,7 @@ Backend BackendOptions::Open() const {
         may_lack_cache ? "; POCL needs a folder that it can write, which POCL_CACHE_DIR names"
                        : ""));
   }
-  if (backend.simulator != nullptr)
-    backend.description += ", schedule " + backend.simulator->options().schedule.ToString();
+  if (backend.simulator != nullptr) RequireEngine(*backend.simulator);
   return backend;
 }
 

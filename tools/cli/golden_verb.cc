@@ -61,7 +61,11 @@ class GoldenVerb : public Verb {
 
   void RunCase(const Backend& backend, const std::string& path) {
     PrintNow(path + " ... ");
-    const GoldenResult result = RunGoldenCase(*backend.api, path, {.device = backend.device});
+    GoldenResult result = RunGoldenCase(*backend.api, path, {.device = backend.device});
+    std::vector<std::string> failures;
+    if (backend.simulator != nullptr) failures = backend.simulator->TakeFailures();
+    if (!failures.empty() && result.outcome == GoldenOutcome::kPassed)
+      result.outcome = GoldenOutcome::kFailed;
     switch (result.outcome) {
       case GoldenOutcome::kPassed:
         ++passed_;
@@ -80,6 +84,7 @@ class GoldenVerb : public Verb {
       PrintNow(fmt::format("{}:{}: {}\n", path, problem.line, problem.message),
                result.outcome == GoldenOutcome::kInvalid ? stderr : stdout);
     }
+    for (const std::string& failure : failures) PrintNow(fmt::format("{}: {}\n", path, failure));
   }
 
   BackendOptions backend_options_;

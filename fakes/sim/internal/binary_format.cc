@@ -1,18 +1,21 @@
 #include "clrig/fakes/sim/internal/binary_format.h"
 
+#include <string>
+
 // Inlined, so that users of the simulator need not link the library.
 #define XXH_INLINE_ALL
 #define XXH_NO_XXH3
-#include <string>
-
 #include <xxhash.h>
+
+#include "clrig/fakes/sim/internal/helper/wire.h"
+#include "clrig/fakes/sim/profile/internal/binary_version.h"
 
 namespace clrig::internal::sim {
 namespace {
 
-constexpr std::string_view kMagicAndVersion = "clrigbin\1";
-constexpr size_t kHeaderSize = kMagicAndVersion.size() + 1;
 constexpr size_t kChecksumSize = sizeof(XXH64_canonical_t);
+
+std::string Heading() { return std::string("clrigbin") + static_cast<char>(kBinaryVersion); }
 
 std::string Checksum(std::string_view bytes) {
   XXH64_canonical_t sum;
@@ -22,22 +25,27 @@ std::string Checksum(std::string_view bytes) {
 
 }  // namespace
 
-std::vector<std::byte> PackBinary(const BinaryContents& contents) {
-  std::string text(kMagicAndVersion);
-  text.append(1, static_cast<char>(contents.type)).append(contents.payload);
+std::vector<std::byte> PackBinary(const ProgramImage& image) {
+  std::string text = Heading();
+  helper::Encode(text, image);
   text += Checksum(text);
   const auto bytes = std::as_bytes(std::span(text));
   return {bytes.begin(), bytes.end()};
 }
 
-std::optional<BinaryContents> UnpackBinary(std::span<const std::byte> binary) {
+std::optional<ProgramImage> UnpackBinary(std::span<const std::byte> binary) {
   const std::string_view text(reinterpret_cast<const char*>(binary.data()), binary.size());
-  if (text.size() < kHeaderSize + kChecksumSize || !text.starts_with(kMagicAndVersion))
+  const std::string heading = Heading();
+  if (text.size() < heading.size() + kChecksumSize || !text.starts_with(heading))
     return std::nullopt;
-  const std::string_view checked = text.substr(0, text.size() - kChecksumSize);
+  std::string_view checked = text.substr(0, text.size() - kChecksumSize);
   if (!text.ends_with(Checksum(checked))) return std::nullopt;
-  return BinaryContents{std::to_integer<cl_program_binary_type>(binary[kHeaderSize - 1]),
-                        checked.substr(kHeaderSize)};
+  checked.remove_prefix(heading.size());
+  try {
+    return helper::Decoded<ProgramImage>(checked);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace clrig::internal::sim

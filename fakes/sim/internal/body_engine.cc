@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "clrig/fakes/sim/internal/binary_format.h"
-#include "clrig/fakes/sim/internal/source_scan.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::sim {
@@ -13,12 +12,22 @@ namespace clrig::internal::sim {
 // Bodies are looked up when they are needed, so a test may define them after the build.
 class BodyEngine::BodyModule final : public Module {
  public:
-  BodyModule(const BodyEngine& engine, cl_program_binary_type type, std::vector<std::byte> binary,
-             SourceNames names)
-      : engine_(engine), type_(type), binary_(std::move(binary)), names_(std::move(names)) {}
+  BodyModule(const BodyEngine& engine, ProgramImage image, SourceNames names, std::string obstacle,
+             std::vector<std::byte> stand_in = {})
+      : engine_(engine),
+        image_(std::move(image)),
+        names_(std::move(names)),
+        obstacle_(std::move(obstacle)),
+        binary_(std::move(stand_in)) {}
 
-  cl_program_binary_type type() const override { return type_; }
-  std::span<const std::byte> binary() const override { return binary_; }
+  const ProgramImage& image() const override { return image_; }
+
+  std::span<const std::byte> binary() const override {
+    std::call_once(packed_, [this] {
+      if (binary_.empty()) binary_ = PackBinary(image_);
+    });
+    return binary_;
+  }
 
   std::vector<std::string> KernelNames() const override {
     const std::lock_guard lock(engine_.mutex_);
@@ -37,7 +46,7 @@ class BodyEngine::BodyModule final : public Module {
     const auto body = engine_.bodies_.find(name);
     if (body != engine_.bodies_.end())
       return Declares(name) || MayHave(name) ? body->second : nullptr;
-    if (Declares(name)) throw EngineLimit{NoBody(name)};
+    if (Declares(name) || (!obstacle_.empty() && MayHave(name))) throw EngineLimit{NoBody(name)};
     return nullptr;
   }
 
@@ -47,12 +56,15 @@ class BodyEngine::BodyModule final : public Module {
     for (const std::string& name : names_.kernels) {
       if (!engine_.bodies_.contains(name)) log += NoBody(name) + "\n";
     }
+    if (log.empty() && !obstacle_.empty())
+      log = "clrig has not compiled this, since " + obstacle_ + "\n";
     return log;
   }
 
  private:
-  static std::string NoBody(const std::string& name) {
-    return "clrig cannot run kernel " + Quoted(name) + " until DefineKernel gives it a C++ body";
+  std::string NoBody(const std::string& name) const {
+    return "clrig cannot run kernel " + Quoted(name) + " until DefineKernel gives it a C++ body" +
+           (obstacle_.empty() ? "" : ", since " + obstacle_);
   }
 
   bool Declares(const std::string& name) const {
@@ -65,9 +77,11 @@ class BodyEngine::BodyModule final : public Module {
   }
 
   const BodyEngine& engine_;
-  const cl_program_binary_type type_;
-  const std::vector<std::byte> binary_;
+  const ProgramImage image_;
   const SourceNames names_;
+  const std::string obstacle_;
+  mutable std::once_flag packed_;
+  mutable std::vector<std::byte> binary_;
 };
 
 void BodyEngine::Define(KernelCode code) {
@@ -89,43 +103,39 @@ void BodyEngine::Define(KernelCode code) {
 
 void BodyEngine::DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels) {
   if (binary.empty()) throw std::invalid_argument("a program binary cannot be empty");
-  auto module = std::make_shared<BodyModule>(*this, CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
-                                             std::vector(binary.begin(), binary.end()),
-                                             SourceNames{std::move(kernels)});
+  auto module = std::make_shared<BodyModule>(
+      *this, ProgramImage{.recipe = {.type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE}},
+      SourceNames{std::move(kernels)}, "", std::vector(binary.begin(), binary.end()));
   const std::lock_guard lock(mutex_);
   stand_ins_.insert(stand_ins_.begin(), std::move(module));
 }
 
-BuildResult BodyEngine::Build(const std::string& text, cl_program_binary_type type) const {
-  auto module =
-      std::make_shared<BodyModule>(*this, type, PackBinary({type, text}), ScanSource(text));
+bool BodyEngine::Covers(const SourceNames& names) const {
+  const std::lock_guard lock(mutex_);
+  return !bodies_.empty() && std::ranges::all_of(names.kernels, [this](const std::string& name) {
+    return bodies_.contains(name);
+  });
+}
+
+BuildResult BodyEngine::Build(ProgramImage image, SourceNames names,
+                              const std::string& obstacle) const {
+  auto module = std::make_shared<BodyModule>(*this, std::move(image), std::move(names), obstacle);
   std::string log = module->Log();
   return {std::move(module), std::move(log)};
 }
 
-BuildResult BodyEngine::Compile(std::span<const Source> sources, const std::string& /*options*/,
-                                cl_program_binary_type type) {
-  std::string text;
-  for (const Source& source : sources) text.append(source.text).append("\n");
-  return Build(text, type);
+std::shared_ptr<const KernelCode> BodyEngine::Find(const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  const auto body = bodies_.find(name);
+  return body == bodies_.end() ? nullptr : body->second;
 }
 
-BuildResult BodyEngine::Link(std::span<const std::shared_ptr<const Module>> parts,
-                             const std::string& /*options*/, cl_program_binary_type type) {
-  std::string text;
-  for (const auto& part : parts) text += UnpackBinary(part->binary()).value().payload;
-  return Build(text, type);
-}
-
-std::shared_ptr<const Module> BodyEngine::Load(std::span<const std::byte> binary) {
-  {
-    const std::lock_guard lock(mutex_);
-    for (const auto& module : stand_ins_) {
-      if (std::ranges::equal(module->binary(), binary)) return module;
-    }
+std::shared_ptr<const Module> BodyEngine::FindStandIn(std::span<const std::byte> binary) const {
+  const std::lock_guard lock(mutex_);
+  for (const auto& module : stand_ins_) {
+    if (std::ranges::equal(module->binary(), binary)) return module;
   }
-  const auto contents = UnpackBinary(binary);
-  return contents ? Build(std::string(contents->payload), contents->type).module : nullptr;
+  return nullptr;
 }
 
 }  // namespace clrig::internal::sim

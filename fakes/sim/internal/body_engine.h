@@ -11,25 +11,29 @@
 #include <vector>
 
 #include "clrig/fakes/sim/internal/engine.h"
+#include "clrig/fakes/sim/internal/source_scan.h"
 
 namespace clrig::internal::sim {
 
-// It must outlive its modules.
-class BodyEngine final : public Engine {
+// Thread-safe. It must outlive its modules.
+class BodyEngine {
  public:
   void Define(KernelCode code);
   void DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels);
 
-  BuildResult Compile(std::span<const Source> sources, const std::string& options,
-                      cl_program_binary_type type) override;
-  BuildResult Link(std::span<const std::shared_ptr<const Module>> parts, const std::string& options,
-                   cl_program_binary_type type) override;
-  std::shared_ptr<const Module> Load(std::span<const std::byte> binary) override;
+  // Whether each kernel that a source declares has a body. One that declares none is taken for a
+  // placeholder, once there are bodies.
+  bool Covers(const SourceNames& names) const;
+
+  // `obstacle` says why the kernels without a body cannot be compiled, if they were meant to be.
+  BuildResult Build(ProgramImage image, SourceNames names, const std::string& obstacle = "") const;
+
+  // Null if there is none.
+  std::shared_ptr<const KernelCode> Find(const std::string& name) const;
+  std::shared_ptr<const Module> FindStandIn(std::span<const std::byte> binary) const;
 
  private:
   class BodyModule;
-
-  BuildResult Build(const std::string& text, cl_program_binary_type type) const;
 
   mutable std::mutex mutex_;
   std::map<std::string, std::shared_ptr<const KernelCode>> bodies_;  // guarded by mutex_

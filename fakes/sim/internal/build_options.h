@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_SIM_INTERNAL_BUILD_OPTIONS_H_
 #define CLRIG_FAKES_SIM_INTERNAL_BUILD_OPTIONS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,11 +13,24 @@ namespace clrig::internal::sim {
 
 class BuildOptions {
  public:
-  // Refuses with `code` an option that is neither the specification's nor a vendor's "-cl-NAME-".
+  struct Macro {
+    std::string name;                  // with its parameters
+    std::optional<std::string> value;  // nothing for -U
+  };
+
+  // Refuses with `code` an option that is not the specification's, a vendor's, or one of the C
+  // compilers' that drivers commonly take.
   BuildOptions(const char* text, cl_int code);
 
   const std::string& text() const { return text_; }
   bool Has(std::string_view option) const;
+
+  cl_version language() const { return language_; }  // 0 for the device's default
+  const std::vector<Macro>& macros() const { return macros_; }
+  const std::vector<std::string>& include_folders() const { return include_folders_; }
+
+  // The options that change what the compiler does, each after a space.
+  std::string CompilerFlags() const;
 
   // Why the device cannot build with these options, or nothing.
   std::string Obstacle(const Profile& profile) const;
@@ -25,9 +39,13 @@ class BuildOptions {
   bool NeedsUniformGroups() const;
 
  private:
+  void AddValue(char option, const std::string& value);
+
   std::string text_;
-  std::vector<std::string> words_;  // without the values of -D and -I
-  cl_version language_ = 0;         // 0 for the device's default
+  std::vector<std::string> words_;  // of the specification's that take no value
+  cl_version language_ = 0;
+  std::vector<Macro> macros_;
+  std::vector<std::string> include_folders_;
 };
 
 }  // namespace clrig::internal::sim

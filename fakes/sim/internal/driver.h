@@ -13,6 +13,7 @@
 #include "clrig/fakes/sim/internal/journal.h"
 #include "clrig/fakes/sim/internal/objects.h"
 #include "clrig/fakes/sim/internal/scheduler.h"
+#include "clrig/fakes/sim/internal/toolchain.h"
 #include "clrig/fakes/sim/simulator.h"
 
 namespace clrig::internal::sim {
@@ -40,7 +41,7 @@ struct Driver {
   Api& table;
   const SimulatorOptions options;
   BodyEngine bodies;
-  Engine& engine = bodies;
+  Toolchain toolchain{options, bodies};
 
   // Guards all below, and every object.
   std::mutex mutex;

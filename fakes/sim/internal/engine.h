@@ -8,31 +8,43 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "clrig/fakes/sim/internal/program_image.h"
 #include "clrig/fakes/sim/kernel_body.h"
 #include "clrig/runtime/nd_range.h"
 
 namespace clrig::internal::sim {
 
+class Storage;
+
 struct Parameter {
   enum class Kind { kValue, kGlobal, kLocal, kImage, kSampler };
 
   Kind kind = Kind::kValue;
-  size_t size = 0;  // of the value, the element pointed to, or the pixel
+  size_t size = 0;  // of the value, the element pointed to, or the pixel; 0 if unknown
   size_t alignment = 1;
   bool may_write = false;
-  cl_mem_object_type image_type = 0;
-  std::string type_name{};  // empty if unknown
+  cl_mem_object_type image_type = 0;  // 0 for any
+  std::string type_name{};            // empty if unknown
+
+  // Only a compiler knows these.
+  bool is_constant = false;
+  bool is_read_write_image = false;
+  std::optional<cl_kernel_arg_type_qualifier> qualifiers{};
 };
 
 struct Argument {
   std::span<std::byte> bytes{};
   ImageLayout image{};
   SamplerState sampler{};
+  cl_mem_object_type image_type = 0;
+  Storage* storage = nullptr;   // that holds `bytes`; null for a value
+  bool host_may_touch = false;  // the rest of the storage, while the kernel runs
 };
 
 struct KernelCode {
@@ -40,7 +52,12 @@ struct KernelCode {
   std::vector<Parameter> parameters{};
   KernelOptions options{};
 
-  // Runs one launch to its end. Throws if the kernel fails.
+  // From OpenCL C, so it runs work-group by work-group, and its range must have a local size.
+  bool is_compiled = false;
+  std::string attributes{};
+
+  // Runs one launch to its end. Throws if the kernel fails. After those of its parameters come
+  // arguments for the SVM that it may reach through pointers.
   std::function<void(const NDRange&, std::span<const Argument>)> run{};
 };
 
@@ -49,7 +66,8 @@ class Module {
  public:
   virtual ~Module() = default;
 
-  virtual cl_program_binary_type type() const = 0;
+  cl_program_binary_type type() const { return image().recipe.type; }
+  virtual const ProgramImage& image() const = 0;
   virtual std::span<const std::byte> binary() const = 0;
   virtual std::vector<std::string> KernelNames() const = 0;
 
@@ -70,21 +88,6 @@ struct Source {
 struct BuildResult {
   std::shared_ptr<const Module> module{};  // null if the build failed
   std::string log{};
-};
-
-// Thread-safe.
-class Engine {
- public:
-  virtual ~Engine() = default;
-
-  // `sources` is the program, then the headers that it may include.
-  virtual BuildResult Compile(std::span<const Source> sources, const std::string& options,
-                              cl_program_binary_type type) = 0;
-  virtual BuildResult Link(std::span<const std::shared_ptr<const Module>> parts,
-                           const std::string& options, cl_program_binary_type type) = 0;
-
-  // Null unless the bytes are a binary of this engine.
-  virtual std::shared_ptr<const Module> Load(std::span<const std::byte> binary) = 0;
 };
 
 }  // namespace clrig::internal::sim

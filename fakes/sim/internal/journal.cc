@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "clrig/fakes/sim/internal/engine.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::sim {
@@ -36,6 +37,8 @@ std::string MessageOf(const std::exception_ptr& exception) {
     std::rethrow_exception(exception);
   } catch (const std::exception& error) {
     return error.what();
+  } catch (const EngineLimit& limit) {
+    return limit.message;
   } catch (const std::string& text) {
     return text;
   } catch (const char* text) {

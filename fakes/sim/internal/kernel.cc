@@ -27,7 +27,8 @@ std::shared_ptr<Kernel> NewKernel(Driver& driver, const std::shared_ptr<Program>
 
 std::string AttributesOf(const Kernel& kernel) {
   const auto& size = kernel.code->options.required_local;
-  if (size[0] == 0 || kernel.program->origin != Program::Origin::kSource) return "";
+  if (kernel.program->origin != Program::Origin::kSource) return "";
+  if (kernel.code->is_compiled || size[0] == 0) return kernel.code->attributes;
   return "reqd_work_group_size(" + std::to_string(size[0]) + "," + std::to_string(size[1]) + "," +
          std::to_string(size[2]) + ")";
 }
@@ -35,6 +36,7 @@ std::string AttributesOf(const Kernel& kernel) {
 cl_kernel_arg_address_qualifier AddressOf(const Parameter& parameter) {
   switch (parameter.kind) {
     case Parameter::Kind::kGlobal:
+      return parameter.is_constant ? CL_KERNEL_ARG_ADDRESS_CONSTANT : CL_KERNEL_ARG_ADDRESS_GLOBAL;
     case Parameter::Kind::kImage:
       return CL_KERNEL_ARG_ADDRESS_GLOBAL;
     case Parameter::Kind::kLocal:
@@ -75,6 +77,7 @@ cl_kernel Driver::clCloneKernel(cl_kernel raw, cl_int* /*errcode_ret*/) {
   const auto source = objects.Get<Kernel>(raw);
   const auto clone = std::make_shared<Kernel>(source->program, source->code);
   clone->arguments = source->arguments;
+  clone->indirect_svm = source->indirect_svm;
   return objects.Publish(clone);
 }
 
@@ -123,11 +126,13 @@ cl_int Driver::clGetKernelArgInfo(cl_kernel raw, cl_uint index, cl_kernel_arg_in
     case CL_KERNEL_ARG_ACCESS_QUALIFIER:
       if (declared.kind != Parameter::Kind::kImage)
         return reply.Value<cl_kernel_arg_access_qualifier>(CL_KERNEL_ARG_ACCESS_NONE);
+      if (declared.is_read_write_image)
+        return reply.Value<cl_kernel_arg_access_qualifier>(CL_KERNEL_ARG_ACCESS_READ_WRITE);
       return reply.Value<cl_kernel_arg_access_qualifier>(
           declared.may_write ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY : CL_KERNEL_ARG_ACCESS_READ_ONLY);
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
-      return reply.Value<cl_kernel_arg_type_qualifier>(
-          is_pointer && !declared.may_write ? CL_KERNEL_ARG_TYPE_CONST : CL_KERNEL_ARG_TYPE_NONE);
+      return reply.Value<cl_kernel_arg_type_qualifier>(declared.qualifiers.value_or(
+          is_pointer && !declared.may_write ? CL_KERNEL_ARG_TYPE_CONST : CL_KERNEL_ARG_TYPE_NONE));
     case CL_KERNEL_ARG_TYPE_NAME:
       Require(!declared.type_name.empty(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
               "clrig cannot name this type of a C++ body");

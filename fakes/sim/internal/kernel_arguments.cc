@@ -31,9 +31,9 @@ std::shared_ptr<T> ObjectAt(const Registry& objects, const Kernel& kernel, const
 }
 
 void RequireMatchingImage(const Parameter& parameter, const Memory& image) {
-  Require(image.type == parameter.image_type, CL_INVALID_MEM_OBJECT,
-          "it takes another type of image");
-  if (image.image.pixel_size != parameter.size) {
+  Require(parameter.image_type == 0 ? !image.IsBuffer() : image.type == parameter.image_type,
+          CL_INVALID_MEM_OBJECT, "it takes another type of image");
+  if (parameter.size != 0 && image.image.pixel_size != parameter.size) {
     Refuse(CL_INVALID_MEM_OBJECT, "the body takes pixels of " + Count(parameter.size, "byte") +
                                       ", not " + std::to_string(image.image.pixel_size));
   }
@@ -66,7 +66,8 @@ ArgumentRecord Read(const Registry& objects, const Kernel& kernel, const Paramet
       return {.memory = buffer->raw()};
     }
     default: {
-      RequireSize(size, parameter.size);
+      if (parameter.size != 0) RequireSize(size, parameter.size);
+      Require(size > 0, CL_INVALID_ARG_SIZE, "a value cannot be empty");
       Require(value != nullptr, CL_INVALID_ARG_VALUE, "the value is null");
       const auto* const bytes = static_cast<const std::byte*>(value);
       return {.value = {bytes, bytes + size}};
@@ -103,14 +104,16 @@ cl_int Driver::clSetKernelArgSVMPointer(cl_kernel raw, cl_uint index, const void
   return CL_SUCCESS;
 }
 
-// Only checks: a simulated kernel can reach every SVM allocation as it is.
 cl_int Driver::clSetKernelExecInfo(cl_kernel raw, cl_kernel_exec_info parameter, size_t size,
                                    const void* value) {
-  RequireSvm(*objects.Get<Kernel>(raw));
+  const auto kernel = objects.Get<Kernel>(raw);
+  RequireSvm(*kernel);
   Require(value != nullptr || size == 0, CL_INVALID_VALUE, "the value is null");
   if (parameter == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
     Require(size % sizeof(void*) == 0, CL_INVALID_VALUE,
             "the size is not that of a list of pointers");
+    kernel->indirect_svm.resize(size / sizeof(void*));
+    if (size > 0) std::memcpy(kernel->indirect_svm.data(), value, size);
     return CL_SUCCESS;
   }
   Require(parameter == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE,

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 #include <stdexcept>
+#include <thread>
 
 #include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/fakes/sim/internal/launch_range.h"
@@ -18,13 +19,14 @@ struct Launch {
   void operator()() {
     // Local memory is made only now, so that pending launches do not hold any.
     std::list<Storage> local_memory;
-    for (size_t i = 0; i < arguments.size(); ++i) {
+    for (size_t i = 0; i < records->size(); ++i) {
       const ArgumentRecord& record = (*records)[i];
       if (!record.value.empty())
         arguments[i].bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
       if (record.local_bytes == 0) continue;
       guarded[i] = &local_memory.emplace_back(*poison, record.local_bytes);
       arguments[i].bytes = {guarded[i]->data(), record.local_bytes};
+      arguments[i].storage = guarded[i];
     }
     code->run(range, arguments);
     for (size_t i = 0; i < guarded.size(); ++i) {
@@ -57,13 +59,17 @@ void RequireResources(const Kernel& kernel, const Profile& profile) {
   size_t read_images = 0;
   size_t written_images = 0;
   size_t samplers = 0;
+  size_t constants = 0;
   for (const Parameter& parameter : kernel.code->parameters) {
     bytes += parameter.kind == Parameter::Kind::kValue ? parameter.size
                                                        : profile.Get<CL_DEVICE_ADDRESS_BITS>() / 8;
     if (parameter.kind == Parameter::Kind::kImage)
       ++(parameter.may_write ? written_images : read_images);
     if (parameter.kind == Parameter::Kind::kSampler) ++samplers;
+    if (parameter.is_constant) ++constants;
   }
+  Require(constants <= profile.Get<CL_DEVICE_MAX_CONSTANT_ARGS>(), CL_OUT_OF_RESOURCES,
+          "the kernel has more constant arguments than CL_DEVICE_MAX_CONSTANT_ARGS");
   Require(bytes <= profile.Get<CL_DEVICE_MAX_PARAMETER_SIZE>(), CL_OUT_OF_RESOURCES,
           "the arguments exceed CL_DEVICE_MAX_PARAMETER_SIZE");
   if (read_images + written_images + samplers == 0) return;
@@ -71,6 +77,14 @@ void RequireResources(const Kernel& kernel, const Profile& profile) {
               written_images <= profile.Get<CL_DEVICE_MAX_WRITE_IMAGE_ARGS>() &&
               samplers <= profile.Get<CL_DEVICE_MAX_SAMPLERS>(),
           CL_OUT_OF_RESOURCES, "the kernel takes more images or samplers than the device allows");
+}
+
+void RequireFitsConstant(const Memory& buffer, const Profile& profile) {
+  const cl_ulong limit = profile.Get<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>();
+  if (buffer.size <= limit) return;
+  Refuse(CL_OUT_OF_RESOURCES, "the " + buffer.Describe() +
+                                  " exceeds CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, " +
+                                  std::to_string(limit));
 }
 
 void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& record,
@@ -84,6 +98,10 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     storage = memory.storage.get();
     argument.bytes = {memory.data(), memory.size};
     argument.image = memory.image;
+    argument.image_type = memory.type;
+    argument.host_may_touch = command.context().IsZeroCopy();
+    if (launch.code->parameters[index].is_constant)
+      RequireFitsConstant(memory, command.device().profile);
   } else if (record.svm != nullptr) {
     Require(command.device().HasSvm(), CL_INVALID_OPERATION, "the device has no SVM");
     storage = command.Svm(record.svm, 0);
@@ -92,9 +110,26 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     argument.bytes = {static_cast<std::byte*>(const_cast<void*>(record.svm)),
                       storage->data() + storage->size()};
   }
+  argument.storage = storage;
   if (storage != nullptr && launch.code->parameters[index].may_write &&
       std::to_address(argument.bytes.end()) == storage->data() + storage->size()) {
     launch.guarded[index] = storage;
+  }
+}
+
+// What a compiler's kernel needs beyond a body's: whole work-groups, and the SVM that it may reach.
+void PrepareCompiled(const Driver& driver, NewCommand& command, const Kernel& kernel,
+                     Launch& launch) {
+  if (!launch.range.has_local()) {
+    // Several for each core, so that all of them finish at about the same time.
+    static const size_t groups_for_all_cores =
+        size_t{8} * std::max(1U, std::thread::hardware_concurrency());
+    launch.range = WithChosenGroups(launch.range, command.device().profile,
+                                    driver.options.all_cores ? groups_for_all_cores : 1);
+  }
+  for (const void* pointer : kernel.indirect_svm) {
+    if (Storage* const storage = command.Svm(pointer, 0))
+      launch.arguments.push_back({.bytes = {storage->data(), storage->size()}, .storage = storage});
   }
 }
 
@@ -138,6 +173,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
     AboutArgument(code, i, [&] { Bind(driver.objects, command, record.arguments[i], launch, i); });
   }
   if (record.range.size() == 0) return command.Submit({});
+  if (code.is_compiled) PrepareCompiled(driver, command, *kernel, launch);
   work.duration = DurationOf(code.options, record.range);
   work.runs_host_code = true;
   return command.Submit(std::move(launch));

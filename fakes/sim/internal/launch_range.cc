@@ -69,4 +69,20 @@ NDRange CheckedRange(const RangeParameters& given, const Profile& profile, const
   return range;
 }
 
+NDRange WithChosenGroups(const NDRange& range, const Profile& profile, size_t least_groups) {
+  // More than GPUs have would gain nothing, and POCL has a limit too.
+  constexpr size_t kLargest = 1024;
+  const std::vector<size_t> limits = profile.Get<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  size_t room =
+      std::clamp<size_t>(range.size() / least_groups, 1,
+                         std::min(kLargest, profile.Get<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
+  Size3 local = {1, 1, 1};
+  for (size_t i = 0; i < range.dimensions(); ++i) {
+    local[i] = std::min({room, limits.at(i), range.global()[i]});
+    while (range.global()[i] % local[i] != 0) --local[i];
+    room /= local[i];
+  }
+  return range.WithLocal(std::span(local).first(range.dimensions()));
+}
+
 }  // namespace clrig::internal::sim

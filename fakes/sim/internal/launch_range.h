@@ -19,6 +19,10 @@ struct RangeParameters {
 NDRange CheckedRange(const RangeParameters& given, const Profile& profile, const KernelCode& code,
                      bool uniform_groups);
 
+// The range with the largest work-groups that divide it and fit the device, and that leave at least
+// `least_groups` of them if it has as many items.
+NDRange WithChosenGroups(const NDRange& range, const Profile& profile, size_t least_groups);
+
 }  // namespace clrig::internal::sim
 
 #endif  // CLRIG_FAKES_SIM_INTERNAL_LAUNCH_RANGE_H_

@@ -217,6 +217,7 @@ struct Kernel final : ObjectOf<cl_kernel, CL_INVALID_KERNEL> {
 
   // Handles only: a kernel must not keep its arguments alive.
   std::vector<std::optional<ArgumentRecord>> arguments;
+  std::vector<const void*> indirect_svm;  // from clSetKernelExecInfo
 };
 
 // `argument 1 ("out") of kernel "blur"`

@@ -57,7 +57,8 @@ cl_program Driver::clCreateProgramWithBinary(cl_context context, cl_uint count,
     Program::Build& build = program->builds[i];
     cl_int status = CL_INVALID_VALUE;
     if (lengths[i] > 0 && binaries[i] != nullptr) {
-      build.module = engine.Load(std::as_bytes(std::span(binaries[i], lengths[i])));
+      build.module =
+          toolchain.Load(std::as_bytes(std::span(binaries[i], lengths[i])), build.device->profile);
       status = build.module ? CL_SUCCESS : CL_INVALID_BINARY;
     }
     any_empty |= status == CL_INVALID_VALUE;
@@ -66,7 +67,8 @@ cl_program Driver::clCreateProgramWithBinary(cl_context context, cl_uint count,
   }
   Require(!any_empty, CL_INVALID_VALUE, "a binary is empty");
   Require(!any_foreign, CL_INVALID_BINARY,
-          "a binary is neither a whole one of the simulator's nor one given to DefineBinary");
+          "a binary is neither a whole one of this simulator's, for such a device, nor one given "
+          "to DefineBinary");
   return objects.Publish(program);
 }
 

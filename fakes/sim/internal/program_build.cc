@@ -64,10 +64,26 @@ bool Compile(Driver& driver, const Builds& builds, const std::vector<Source>& so
   for (Program::Build* build : builds) {
     build->uniform_groups = options.NeedsUniformGroups();
     build->has_argument_info = options.Has("-cl-kernel-arg-info");
-    succeeded &= Run(driver, *build, options,
-                     [&] { return driver.engine.Compile(sources, options.text(), type); });
+    succeeded &= Run(driver, *build, options, [&] {
+      return driver.toolchain.Compile(sources, options, build->device->profile, type);
+    });
   }
   return succeeded;
+}
+
+bool BuildBinary(Driver& driver, Program::Build& build, const BuildOptions& options) {
+  const std::shared_ptr<const Module> given = build.module;
+  build.uniform_groups = options.Has("-cl-uniform-work-group-size");
+  if (given->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+    build.options = options.text();
+    build.status = CL_BUILD_SUCCESS;
+    return true;
+  }
+  if (Run(driver, build, options,
+          [&] { return driver.toolchain.Link({&given, 1}, CL_PROGRAM_BINARY_TYPE_EXECUTABLE); }))
+    return true;
+  build.module = given;
+  return false;
 }
 
 void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data) {
@@ -113,15 +129,7 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
     succeeded = Compile(*this, builds, {{"", program->source}}, build_options,
                         CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
   } else {
-    for (const Program::Build* build : builds) {
-      Require(build->module->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE, CL_INVALID_BINARY,
-              "the binary is not an executable; link it instead");
-    }
-    for (Program::Build* build : builds) {
-      build->options = build_options.text();
-      build->status = CL_BUILD_SUCCESS;
-      build->uniform_groups = build_options.Has("-cl-uniform-work-group-size");
-    }
+    for (Program::Build* build : builds) succeeded &= BuildBinary(*this, *build, build_options);
   }
   Notify(*this, *program, notify, user_data);
   Require(succeeded, CL_BUILD_PROGRAM_FAILURE, "see the build log");
@@ -187,8 +195,7 @@ cl_program Driver::clLinkProgram(cl_context context, cl_uint count, const cl_dev
             CL_LINKER_NOT_AVAILABLE, "the device runs only binaries");
     const auto parts = PartsFor(build, inputs);
     if (parts.empty()) continue;
-    succeeded &= Run(*this, build, link_options,
-                     [&] { return engine.Link(parts, link_options.text(), type); });
+    succeeded &= Run(*this, build, link_options, [&] { return toolchain.Link(parts, type); });
   }
   // A failed link returns its program too, for the log.
   cl_program raw = objects.Publish(program);

@@ -266,7 +266,13 @@ cl_int Scheduler::Perform(Event& command) {
   const std::string subject =
       work.record.kernel.empty() ? command.function : "kernel \"" + work.record.kernel + "\"";
   const std::string message = subject + " failed: " + MessageOf(exception);
-  journal_.Fail(message);
+  try {
+    std::rethrow_exception(exception);
+  } catch (const EngineLimit&) {
+    journal_.HitLimit(message);
+  } catch (...) {
+    journal_.Fail(message);
+  }
   if (const auto& context = command.context; context->notify != nullptr) {
     callbacks_.Post(
         [context, message] { context->notify(message.c_str(), nullptr, 0, context->notify_data); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 namespace clrig::internal::sim {
 namespace {
@@ -15,22 +16,10 @@ size_t Past(std::string_view text, std::string_view end, size_t from) {
   return found == std::string_view::npos ? text.size() : found + end.size();
 }
 
-// The length of the word, comment, literal or single character that `text` begins with.
-size_t TokenLength(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
-  if (text.starts_with("/*")) return Past(text, "*/", 2);
-  if (text.starts_with("\\\n") || text.starts_with("\\\r\n")) return Past(text, "\n", 0);
-  if (IsWordCharacter(text[0]))
-    return static_cast<size_t>(std::ranges::find_if_not(text, IsWordCharacter) - text.begin());
-  if (text[0] != '"' && text[0] != '\'') return 1;
-  size_t end = 1;
-  while (end < text.size() && text[end] != text[0] && text[end] != '\n')
-    end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
-}
-
 class Scanner {
  public:
+  explicit Scanner(SourceNames& names) : names_(names) {}
+
   void Take(std::string_view token) {
     if (IsWordCharacter(token[0])) {
       TakeWord(token);
@@ -41,12 +30,11 @@ class Scanner {
     }
   }
 
-  SourceNames names;
-
  private:
   void TakeWord(std::string_view word) {
+    if (std::exchange(after_hint_, word == "vec_type_hint") && !in_directive_) hint_ = word;
     if (in_directive_ || (braces_ == 0 && parentheses_ > 0 && !in_signature_)) {
-      names.macro_words.emplace(word);
+      names_.macro_words.emplace(word);
     } else if (word == "kernel" || word == "__kernel") {
       in_signature_ = true;
       named_ = false;
@@ -60,18 +48,24 @@ class Scanner {
       if (in_signature_ && !named_ && parentheses_ == 0 && seen_void_ &&
           !last_word_.starts_with("__attribute")) {
         named_ = true;
-        if (std::ranges::find(names.kernels, last_word_) == names.kernels.end())
-          names.kernels.emplace_back(last_word_);
+        if (std::ranges::find(names_.kernels, last_word_) == names_.kernels.end())
+          names_.kernels.emplace_back(last_word_);
+        name_ = last_word_;
       }
       ++parentheses_;
     }
     if (token == ")") --parentheses_;
     if (token == "{") ++braces_;
     if (token == "}") --braces_;
-    if (token == "{" || token == ";") in_signature_ = false;
+    if (token == "{" || token == ";") {
+      if (in_signature_ && named_ && !hint_.empty()) names_.type_hints.emplace(name_, hint_);
+      in_signature_ = false;
+      hint_ = {};
+    }
     seen_void_ = in_signature_ && (seen_void_ || last_word_ == "void");
   }
 
+  SourceNames& names_;
   bool in_directive_ = false;
   bool in_signature_ = false;  // between `kernel` and the body
   bool seen_void_ = false;
@@ -79,18 +73,33 @@ class Scanner {
   int braces_ = 0;
   int parentheses_ = 0;
   std::string_view last_word_;
+  std::string_view name_;
+  bool after_hint_ = false;
+  std::string_view hint_;
 };
 
 }  // namespace
 
-SourceNames ScanSource(std::string_view source) {
-  Scanner scanner;
+size_t TokenLength(std::string_view text) {
+  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("/*")) return Past(text, "*/", 2);
+  if (text.starts_with("\\\n") || text.starts_with("\\\r\n")) return Past(text, "\n", 0);
+  if (IsWordCharacter(text[0]))
+    return static_cast<size_t>(std::ranges::find_if_not(text, IsWordCharacter) - text.begin());
+  if (text[0] != '"' && text[0] != '\'') return 1;
+  size_t end = 1;
+  while (end < text.size() && text[end] != text[0] && text[end] != '\n')
+    end += text[end] == '\\' ? 2 : 1;
+  return std::min(end + 1, text.size());
+}
+
+void ScanSource(std::string_view source, SourceNames& names) {
+  Scanner scanner(names);
   while (!source.empty()) {
     const size_t length = TokenLength(source);
     scanner.Take(source.substr(0, length));
     source.remove_prefix(length);
   }
-  return std::move(scanner.names);
 }
 
 }  // namespace clrig::internal::sim

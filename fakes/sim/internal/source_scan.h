@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_SIM_INTERNAL_SOURCE_SCAN_H_
 #define CLRIG_FAKES_SIM_INTERNAL_SOURCE_SCAN_H_
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -17,9 +18,16 @@ struct SourceNames {
   // The words that a macro could turn into a kernel's name: those in directives, and the arguments
   // of calls outside any function.
   std::set<std::string> macro_words{};
+
+  // The operand of each kernel's vec_type_hint.
+  std::map<std::string, std::string> type_hints{};
 };
 
-SourceNames ScanSource(std::string_view source);
+// Adds to `names`.
+void ScanSource(std::string_view source, SourceNames& names);
+
+// The length of the word, comment, literal or single character that `text` begins with.
+size_t TokenLength(std::string_view text);
 
 }  // namespace clrig::internal::sim
 

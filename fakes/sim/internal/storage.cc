@@ -1,16 +1,20 @@
 #include "clrig/fakes/sim/internal/storage.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstring>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "clrig/fakes/sim/internal/rect.h"
+#include "clrig/fakes/sim/internal/shared_memory.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -21,6 +25,29 @@ constexpr size_t kTileSize = size_t{4} << 20;
 
 // Poison past the end, so that a kernel that overshoots is named before it harms the heap.
 constexpr size_t kGuardSize = 1024;
+
+// A hint, in a band that a new process such as the helper leaves empty and that sanitizers allow.
+void* NextSvmPlace(size_t size) {
+  constexpr uintptr_t kStart = 0x7E80'0000'0000;
+  constexpr uintptr_t kLength = 0x40'0000'0000;
+  static std::atomic<uintptr_t> used = 0;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point
+  return reinterpret_cast<void*>(kStart + used.fetch_add(size) % kLength);
+}
+
+// Whether a page of a private view has been copied, and so written. True if Linux will not say.
+bool MayBeWritten(int page_map, std::span<const std::byte> pages) {
+  constexpr uint64_t kPresentOrSwapped = uint64_t{3} << 62;
+  constexpr uint64_t kOfFile = uint64_t{1} << 61;
+  std::vector<uint64_t> entries(pages.size() / PageSize());
+  const size_t size = entries.size() * sizeof(uint64_t);
+  const size_t first = reinterpret_cast<uintptr_t>(pages.data()) / PageSize();
+  return pread(page_map, entries.data(), size, static_cast<off_t>(first * sizeof(uint64_t))) !=
+             static_cast<ssize_t>(size) ||
+         std::ranges::any_of(entries, [](uint64_t entry) {
+           return (entry & kPresentOrSwapped) != 0 && (entry & kOfFile) == 0;
+         });
+}
 
 }  // namespace
 
@@ -62,44 +89,87 @@ void Poison::MapOver(std::byte* pages, size_t size) {
 Storage::~Storage() {
   if (budget_ != nullptr) budget_->used -= size_;
   if (!owned_ || data_ == nullptr) return;
+  if (shared_ != nullptr) shared_->Release(data_);
   if (IsPaged()) {
-    munmap(data_, AllocatedSize());
+    munmap(data_ - Margin(), AllocatedSize() + 2 * Margin());
   } else {
     ::operator delete(data_, std::align_val_t{kAlignment});
   }
 }
 
-bool Storage::IsPaged() const { return size_ >= kTileSize; }
+size_t Storage::AllocatedSize() const {
+  return IsPaged() ? RoundUp(size_ + kGuardSize, PageSize()) : size_ + kGuardSize;
+}
 
-size_t Storage::AllocatedSize() const { return size_ + kGuardSize; }
+size_t Storage::Margin() const { return is_svm_ ? helper::kMargin : 0; }
 
 std::byte* Storage::data() {
   if (data_ != nullptr) return data_;
-  if (!IsPaged()) {
+  if (IsPaged()) {
+    MapPages();
+  } else {
     data_ = static_cast<std::byte*>(::operator new(AllocatedSize(), std::align_val_t{kAlignment}));
     poison_.Fill(data_, AllocatedSize());
-    return data_;
   }
-  void* const pages =
-      mmap(nullptr, AllocatedSize(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return data_;
+}
+
+void Storage::MapPages() {
+  const size_t size = AllocatedSize();
+  const size_t whole = size + 2 * Margin();
+  if (whole < size_) throw std::bad_alloc();
+  void* const reserved = mmap(is_svm_ ? NextSvmPlace(whole) : nullptr, whole, PROT_NONE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (reserved == MAP_FAILED) throw std::bad_alloc();
+  std::byte* const pages = static_cast<std::byte*>(reserved) + Margin();
   try {
-    poison_.MapOver(static_cast<std::byte*>(pages), AllocatedSize());
+    if (size_ >= kTileSize) {
+      poison_.MapOver(pages, size);
+    } else if (mmap(pages, size, PROT_READ | PROT_WRITE,
+                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_POPULATE, -1, 0) != MAP_FAILED) {
+      poison_.Fill(pages, size);
+    } else {
+      throw std::bad_alloc();
+    }
   } catch (...) {
-    munmap(pages, AllocatedSize());
+    munmap(reserved, whole);
     throw;
   }
-  data_ = static_cast<std::byte*>(pages);
-  return data_;
+  data_ = pages;
 }
 
 void Storage::Discard(size_t offset, size_t size) {
   if (!owned_ || data_ == nullptr) return;
-  if (IsPaged() && size == size_) {
+  if (size_ >= kTileSize && size == size_) {
+    if (shared_ != nullptr) std::exchange(shared_, nullptr)->Release(data_);
     poison_.MapOver(data_, AllocatedSize());
   } else {
     poison_.Fill(data_ + offset, size);
   }
+}
+
+uint64_t Storage::ShareIn(SharedMemory& shared) {
+  if (const std::optional<uint64_t> offset = shared.OffsetOf(data_)) return *offset;
+  const uint64_t offset = shared.Share({data_, AllocatedSize()}, PartsWorthKeeping());
+  shared_ = &shared;
+  return offset;
+}
+
+// Shared pages cannot be views of the poison, so those of vast storage that were never written
+// give it up, to go on costing nothing.
+std::vector<std::span<std::byte>> Storage::PartsWorthKeeping() const {
+  const std::span whole(data_, AllocatedSize());
+  // After a fork it is a view of what it held before.
+  if (whole.size() <= helper::kDenseSize || shared_ != nullptr) return {whole};
+  std::vector<std::span<std::byte>> parts;
+  const int page_map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+  for (size_t offset = 0; offset < whole.size(); offset += kTileSize) {
+    const std::span tile = whole.subspan(offset, std::min(kTileSize, whole.size() - offset));
+    if (offset == 0 || offset + tile.size() > size_ || MayBeWritten(page_map, tile))
+      parts.push_back(tile);
+  }
+  if (page_map >= 0) close(page_map);
+  return parts;
 }
 
 std::optional<size_t> Storage::TakeOverrun() {

@@ -6,8 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 namespace clrig::internal::sim {
+
+class SharedMemory;
 
 class Poison {
  public:
@@ -40,7 +44,16 @@ class Storage {
   // Enough for OpenCL's largest type.
   static constexpr size_t kAlignment = 128;
 
+  // From this size on it has pages of its own.
+  static constexpr size_t kPagedSize = size_t{64} << 10;
+
+  struct ForSvm {};
+
   Storage(Poison& poison, size_t size) : poison_(poison), size_(size) {}
+
+  // Memory at an address that the helper process can use too.
+  Storage(Poison& poison, size_t size, ForSvm /*tag*/)
+      : poison_(poison), size_(size), is_svm_(true) {}
 
   // Memory that stays the host's, and is never poisoned.
   Storage(Poison& poison, size_t size, std::byte* borrowed)
@@ -51,6 +64,8 @@ class Storage {
   ~Storage();
 
   size_t size() const { return size_; }
+  bool is_svm() const { return is_svm_; }
+  bool IsPaged() const { return owned_ && (is_svm_ || size_ >= kPagedSize); }
 
   // Allocates on the first call, which must hold the driver's lock. Throws std::bad_alloc.
   std::byte* data();
@@ -63,14 +78,22 @@ class Storage {
   // Moves the cost of these bytes to `budget`. Returns false if they do not fit.
   bool ChargeTo(Budget& budget);
 
+  // Moves paged storage into the file, unless it is there, and returns its offset. `shared` must
+  // outlive it. Throws std::system_error.
+  uint64_t ShareIn(SharedMemory& shared);
+
  private:
-  bool IsPaged() const;
   size_t AllocatedSize() const;
+  size_t Margin() const;
+  void MapPages();
+  std::vector<std::span<std::byte>> PartsWorthKeeping() const;
 
   Poison& poison_;
   const size_t size_;
   std::byte* data_ = nullptr;
   const bool owned_ = true;
+  const bool is_svm_ = false;
+  SharedMemory* shared_ = nullptr;  // once it has been shared
   Budget* budget_ = nullptr;
 };
 

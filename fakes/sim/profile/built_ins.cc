@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/sim/profile/internal/binary_version.h"
 #include "clrig/fakes/sim/profile/internal/profile_data.h"
 #include "clrig/fakes/sim/profile/internal/words.h"
 #include "clrig/fakes/sim/profile/profile.h"
@@ -124,7 +125,7 @@ Source NvidiaH100() {
               {CL_DEVICE_VENDOR, "NVIDIA Corporation"},
               {CL_DEVICE_VENDOR_ID, 0x10deU},
               {CL_DEVICE_VERSION, "OpenCL 3.0 CUDA"},
-              {CL_DRIVER_VERSION, "580.178.04+clrig"},
+              {CL_DRIVER_VERSION, internal::DriverVersion("580.178.04")},
               {CL_DEVICE_EXTENSIONS,
                "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_fp64 "
                "cl_khr_3d_image_writes cl_khr_icd"},

@@ -1,4 +1,11 @@
-load("//tools/bazel:cc.bzl", "clrig_test")
+load("//tools/bazel:cc.bzl", "clrig_library", "clrig_test")
+
+clrig_library(
+    name = "host",
+    testonly = True,
+    hdrs = ["host.h"],
+    visibility = ["//tests/fakes/sim:__subpackages__"],
+)
 
 clrig_test(
     name = "simulator_test",

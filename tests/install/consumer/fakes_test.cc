@@ -29,4 +29,16 @@ TEST(Installed, SimulatorRunsABody) {
   });
 }
 
+TEST(Installed, SimulatorCompilesAKernel) {
+  clrig::Simulator simulator;
+  const clrig::Context context(clrig::FindDevices(simulator));
+  const clrig::Queue queue(context, context.Devices().front());
+  const auto program =
+      clrig::Program::FromSource(context, "kernel void answer(global int* out) { *out = 42; }");
+  program.Build();
+  const clrig::Buffer<int> out(context, 1);
+  queue.Launch(clrig::Kernel(program, "answer").SetArgs(out));
+  EXPECT_THAT(queue.Read(out), testing::ElementsAre(42));
+}
+
 }  // namespace

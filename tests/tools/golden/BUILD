@@ -49,6 +49,7 @@ clrig_script_test(
     data = [
         ":cases_as_tests",
         "//docs:golden.md",
+        "//testdata/devices",
         "//testdata/golden",
         "//tools/cli:clrig",
     ],

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Runs `clrig golden` and the GoogleTest adapter as a user does, on POCL."""
+"""Runs `clrig golden` and the GoogleTest adapter as a user does."""
 
 import os
 import re
@@ -14,6 +14,7 @@ import numpy as np
 CLRIG = Path("tools/cli/clrig").absolute()
 CASES_AS_TESTS = Path("tests/tools/golden/cases_as_tests").absolute()
 SHIPPED = Path("testdata/golden").absolute()
+CLINFO = Path("testdata/devices/nvidia-h100.clinfo.txt").absolute()
 MANUAL = Path("docs/golden.md").absolute()
 SCRATCH = os.environ["TEST_TMPDIR"]
 ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "POCL_CACHE_DIR": f"{SCRATCH}/pocl"}
@@ -63,6 +64,22 @@ class Command(InFolder):
         self.assertIn("4 of 4 values differ", report)
         self.assertIn(report, MANUAL.read_text())
 
+    def test_the_simulator_is_the_default_and_takes_a_device_and_a_schedule(self):
+        self.copy_saxpy("good")
+        self.assertIn('platform "clrig"', self.golden("good").stdout)
+        result = self.golden("good", "--device", CLINFO, "--schedule", "7", "--all-cores")
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertIn("H100", result.stdout)
+        self.assertRegex(result.stderr, r"(?m)^clrig: device .*cl_nv_")
+
+    def test_a_kernel_that_overruns_fails_its_case_and_not_the_next(self):
+        self.copy_saxpy("a", "global = [4]", "global = [4096]")
+        self.copy_saxpy("b")
+        result = self.golden("a", "b")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn('wrote at byte 16 of argument 2 ("y") of kernel "saxpy"', result.stdout)
+        self.assertIn("b/saxpy.golden.toml ... ok", result.stdout)
+
     def test_a_bad_case_exits_2_and_does_not_stop_the_others(self):
         self.copy_saxpy("a", "global", "globl")
         self.copy_saxpy("b", "a = 2.0", "a = 2.5")
@@ -84,7 +101,12 @@ class Command(InFolder):
         for arguments, cause in [([], "name a verb"), (["gold"], '"gold" is not a verb'),
                                  (["golden"], "PATH is required"),
                                  (["golden", ".", "--fast"], "--fast"),
-                                 (["golden", ".", "--backend", "cuda"], "cuda not in")]:
+                                 (["golden", ".", "--backend", "cuda"], "cuda not in"),
+                                 (["golden", SHIPPED, "--device", "abacus"], "abacus"),
+                                 (["golden", SHIPPED, "--schedule", "soon"], '"soon"'),
+                                 (["golden", SHIPPED, "--kernel-time-limit", "nan"], '"nan"'),
+                                 (["golden", SHIPPED, "--backend=pocl", "--schedule=1"],
+                                  "--schedule needs --backend sim")]:
             result = self.run_in_folder(CLRIG, *arguments)
             self.assertEqual((result.returncode, result.stdout), (2, ""))
             self.assertIn(cause, result.stderr)
@@ -100,6 +122,9 @@ class Command(InFolder):
         result = self.golden("good", "--backend", "system", OCL_ICD_VENDORS=str(self.folder))
         self.assertEqual(result.returncode, 3)
         self.assertIn("no OpenCL platform is installed", result.stderr)
+        result = self.golden("good", CLRIG_POCL_LIBRARY=str(self.folder / "libpocl.so"))
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("POCL is missing", result.stderr)
 
 
 class FilesAsSaved(InFolder):

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/sim/profile/internal/binary_version.h"
 #include "clrig/fakes/sim/profile/internal/clinfo.h"
 #include "clrig/fakes/sim/profile/internal/input.h"
 #include "clrig/fakes/sim/profile/internal/words.h"
@@ -66,7 +67,7 @@ class Importer {
     // Clients cache program binaries by device name and driver version. The simulator's binaries
     // and the real device's must not meet there.
     if (read_.contains(CL_DRIVER_VERSION))
-      std::get<std::string>(source_.stated[CL_DRIVER_VERSION]) += "+clrig";
+      std::get<std::string>(source_.stated[CL_DRIVER_VERSION]) += DriverVersion("");
 
     const Resolution resolution = Resolve(source_.stated);
     NoteDefaults(resolution);

@@ -1,3 +1,4 @@
+#include "clrig/fakes/sim/profile/internal/binary_version.h"
 #include "clrig/fakes/sim/profile/internal/resolve.h"
 
 namespace clrig::internal::profile {
@@ -14,7 +15,7 @@ const Values& Defaults() {
       {CL_DEVICE_VENDOR, "clrig"},
       {CL_DEVICE_VENDOR_ID, 0U},
       {CL_DEVICE_VERSION, "OpenCL 3.0 clrig"},
-      {CL_DRIVER_VERSION, "1.0"},
+      {CL_DRIVER_VERSION, DriverVersion("1.0")},
       {CL_DEVICE_TYPE, Number(CL_DEVICE_TYPE_GPU)},
       {CL_DEVICE_PROFILE, "FULL_PROFILE"},
       {CL_DEVICE_EXTENSIONS, ""},

@@ -90,7 +90,7 @@ TEST_P(EveryForm, MasksWhatIsNotServedAndSaysSo) {
   EXPECT_EQ(Answers(pocl), Answers(Profile::Load("testdata/devices/pocl.clinfo.json#PTHREAD")));
   EXPECT_EQ(pocl.Get<CL_PLATFORM_VENDOR>(), "The pocl project");
   EXPECT_EQ(pocl.Get<CL_DEVICE_PARTITION_PROPERTIES>().size(), 2);
-  EXPECT_EQ(pocl.Get<CL_DRIVER_VERSION>(), "3.1+debian+clrig");
+  EXPECT_EQ(pocl.Get<CL_DRIVER_VERSION>(), "3.1+debian+clrig.1");
   EXPECT_FALSE(pocl.zero_copy());
   EXPECT_EQ(pocl.notes(),
             (Notes{"changed CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: clrig has no all-devices scope",

@@ -1,0 +1,48 @@
+#include "clrig/fakes/sim/internal/fork_aware.h"
+
+#include <pthread.h>
+
+#include <new>
+#include <set>
+#include <utility>
+
+namespace clrig::internal::sim {
+namespace {
+
+struct Listeners {
+  std::recursive_mutex mutex;
+  std::set<const std::function<void()>*> functions;  // guarded by mutex
+};
+
+// Never destroyed, since a program's global destructors may still call OpenCL.
+Listeners& TheListeners() {
+  static Listeners* const listeners = [] {
+    auto* const made = new Listeners;
+    pthread_atfork([] { TheListeners().mutex.lock(); }, [] { TheListeners().mutex.unlock(); },
+                   [] {
+                     // The child's thread has another id, so it could not unlock the old one.
+                     new (&TheListeners().mutex) std::recursive_mutex;
+                     for (const auto* function : TheListeners().functions) (*function)();
+                   });
+    return made;
+  }();
+  return *listeners;
+}
+
+}  // namespace
+
+AfterFork::AfterFork(std::function<void()> function) : function_(std::move(function)) {
+  const auto lock = Lock();
+  TheListeners().functions.insert(&function_);
+}
+
+AfterFork::~AfterFork() {
+  const auto lock = Lock();
+  TheListeners().functions.erase(&function_);
+}
+
+std::unique_lock<std::recursive_mutex> AfterFork::Lock() {
+  return std::unique_lock(TheListeners().mutex);
+}
+
+}  // namespace clrig::internal::sim

@@ -1,0 +1,28 @@
+// For what a forked child must not go on sharing with its parent.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_FORK_AWARE_H_
+#define CLRIG_FAKES_SIM_INTERNAL_FORK_AWARE_H_
+
+#include <functional>
+#include <mutex>
+
+namespace clrig::internal::sim {
+
+// While it lives, runs a function in the child of each fork.
+class AfterFork {
+ public:
+  explicit AfterFork(std::function<void()> function);
+  AfterFork(const AfterFork&) = delete;
+  AfterFork& operator=(const AfterFork&) = delete;
+  ~AfterFork();
+
+  // Holds off every fork, so it guards what such a function reads. Take no other lock under it.
+  static std::unique_lock<std::recursive_mutex> Lock();
+
+ private:
+  std::function<void()> function_;
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_FORK_AWARE_H_

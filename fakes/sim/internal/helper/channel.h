@@ -1,0 +1,57 @@
+// Messages between two processes that take turns. They pass through shared memory; the socket only
+// wakes a peer that has gone to sleep, carries what is too long, and tells when the peer has died.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_HELPER_CHANNEL_H_
+#define CLRIG_FAKES_SIM_INTERNAL_HELPER_CHANNEL_H_
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "clrig/fakes/sim/internal/helper/protocol.h"
+
+namespace clrig::internal::helper {
+
+struct alignas(64) Mailbox {
+  enum class State : uint32_t { kEmpty, kAwaited, kFull };
+
+  std::atomic<State> state;
+  std::atomic<int> sender_core;
+  uint64_t size;
+  std::array<char, size_t{32} << 10> bytes;
+};
+
+// The contents of kControlFile, which starts as zeros.
+struct Control {
+  Mailbox requests;
+  Mailbox replies;
+  Fault fault;
+};
+
+// Owns nothing. Not thread-safe.
+class Channel {
+ public:
+  Channel(int socket, Mailbox& in, Mailbox& out) : socket_(socket), in_(in), out_(out) {}
+
+  // Each returns false if the peer has gone.
+  bool Send(std::string_view message);
+  bool Receive(std::string& message);
+
+  // Whether the peer has yet to pick up the latest message.
+  bool IsUnread() const { return out_.state == Mailbox::State::kFull; }
+
+ private:
+  void Spin() const;
+  bool Write(std::string_view bytes) const;
+  bool Read(char* bytes, size_t size) const;
+
+  int socket_;
+  Mailbox& in_;
+  Mailbox& out_;
+};
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_HELPER_CHANNEL_H_

@@ -1,0 +1,26 @@
+// Ends the helper with a Fault that says why.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_HELPER_FAULTS_H_
+#define CLRIG_FAKES_SIM_INTERNAL_HELPER_FAULTS_H_
+
+#include <vector>
+
+#include "clrig/fakes/sim/internal/helper/protocol.h"
+#include "clrig/fakes/sim/internal/helper/views.h"
+
+namespace clrig::internal::helper {
+
+// Takes the signals of a crash, which LLVM takes back whenever it first compiles. Call it on the
+// thread that runs kernels. It leaves SIGFPE to POCL, which steps over a division by zero.
+void CatchFaults(Fault& report);
+
+// The views of the launch that is running, or null.
+void SetRunningViews(const std::vector<View>* views);
+
+// Also ends the linker, if that is running.
+[[noreturn]] void Die();
+[[noreturn]] void Die(const Fault& fault);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_HELPER_FAULTS_H_

@@ -1,0 +1,116 @@
+#include "clrig/fakes/sim/internal/helper/pocl.h"
+
+#include <dlfcn.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+
+namespace clrig::internal::helper {
+namespace {
+
+std::string Variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+// POCL writes libraries there, and loads them.
+bool CanHoldCache(const std::string& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  struct statvfs system{};
+  return std::filesystem::is_directory(folder, error) && access(folder.c_str(), W_OK | X_OK) == 0 &&
+         statvfs(folder.c_str(), &system) == 0 && (system.f_flag & ST_NOEXEC) == 0;
+}
+
+// In a folder that all users share, someone else may have made it first.
+bool MakePrivate(const std::string& folder) {
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat status{};
+  return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
+         status.st_uid == geteuid();
+}
+
+std::string ChooseCacheFolder() {
+  for (const auto& [variable, below] : {std::pair{"POCL_CACHE_DIR", ""},
+                                        {"TEST_TMPDIR", "/pocl"},
+                                        {"XDG_CACHE_HOME", "/pocl/kcache"},
+                                        {"HOME", "/.cache/pocl/kcache"}}) {
+    const std::string root = Variable(variable);
+    if (!root.empty() && CanHoldCache(root + below)) return root + below;
+  }
+  for (const std::string& root :
+       {Variable("TMPDIR"), std::string("/tmp"), std::string("/var/tmp")}) {
+    const std::string folder = root + "/clrig-cache-" + std::to_string(geteuid());
+    if (!root.empty() && MakePrivate(folder) && CanHoldCache(folder)) return folder;
+  }
+  throw std::runtime_error("POCL needs a folder that it can write; name one in POCL_CACHE_DIR");
+}
+
+void* OpenLibrary() {
+  const std::string chosen = Variable("CLRIG_POCL_LIBRARY");
+  if (void* library = dlopen(chosen.empty() ? "libpocl.so.2" : chosen.c_str(), RTLD_LAZY))
+    return library;
+  const std::string reason = dlerror();
+  std::string registered;
+  if (chosen.empty() && std::getline(std::ifstream("/etc/OpenCL/vendors/pocl.icd"), registered)) {
+    if (void* library = dlopen(registered.c_str(), RTLD_LAZY)) return library;
+  }
+  throw std::runtime_error("POCL is missing (" + reason + "); on Debian, install pocl-opencl-icd");
+}
+
+cl_platform_id OpenPlatform() {
+  const auto find = reinterpret_cast<void* (*)(const char*)>(
+      dlsym(OpenLibrary(), "clGetExtensionFunctionAddress"));
+  const auto list = reinterpret_cast<decltype(&clIcdGetPlatformIDsKHR)>(
+      find == nullptr ? nullptr : find("clIcdGetPlatformIDsKHR"));
+  if (list == nullptr) throw std::runtime_error("POCL's library is not an OpenCL driver");
+  cl_platform_id platform = nullptr;
+  Check(list(1, &platform, nullptr), "to name its platform");
+  return platform;
+}
+
+}  // namespace
+
+std::string PrepareEnvironment(bool all_cores) {
+  std::string cache = std::filesystem::absolute(ChooseCacheFolder());
+  setenv("POCL_CACHE_DIR", cache.c_str(), 1);
+  setenv("POCL_DEVICES", all_cores ? "pthread" : "basic", 1);
+  // These would change what a kernel means, or whether it runs.
+  for (const char* name : {"POCL_EXTRA_BUILD_FLAGS", "POCL_OFFLINE_COMPILE", "POCL_SIGFPE_HANDLER",
+                           "POCL_MAX_WORK_GROUP_SIZE", "POCL_MEMORY_LIMIT"}) {
+    unsetenv(name);
+  }
+  // A test's cache starts empty, and otherwise each new local size compiles the kernel again.
+  if (!Variable("TEST_TMPDIR").empty()) setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  // POCL runs `ld`.
+  const std::string path = Variable("PATH");
+  setenv("PATH", (path + (path.empty() ? "" : ":") + "/usr/local/bin:/usr/bin:/bin").c_str(), 1);
+  // hwloc's plug-ins are slow to load, and one of them opens the ICD loader.
+  setenv("HWLOC_PLUGINS_PATH", "", 1);
+  return cache;
+}
+
+Pocl::Pocl() {
+  cl_platform_id platform = OpenPlatform();
+  cl = *reinterpret_cast<const cl_icd_dispatch* const*>(platform);
+  Check(cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr),
+        "to open its CPU device");
+  cl_int code = CL_SUCCESS;
+  context = cl->clCreateContext(nullptr, 1, &device, nullptr, nullptr, &code);
+  Check(code, "a context");
+  queue = cl->clCreateCommandQueue(context, device, 0, &code);
+  Check(code, "a queue");
+}
+
+void Check(cl_int code, const char* what) {
+  if (code == CL_SUCCESS) return;
+  throw std::runtime_error(std::string("POCL refuses ") + what + " with error " +
+                           std::to_string(code));
+}
+
+}  // namespace clrig::internal::helper

@@ -1,0 +1,99 @@
+#include "clrig/fakes/sim/internal/helper_process.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "clrig/fakes/sim/internal/helper/executable.h"
+#include "clrig/fakes/sim/internal/helper/wire.h"
+#include "clrig/fakes/sim/internal/spawn.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+std::string LastLines(const File& file) {
+  constexpr off_t kLength = 1000;
+  std::string text(kLength, '\0');
+  const off_t from = std::max<off_t>(0, lseek(file.get(), 0, SEEK_END) - kLength);
+  text.resize(
+      static_cast<size_t>(std::max<ssize_t>(0, pread(file.get(), text.data(), kLength, from))));
+  text.erase(text.find_last_not_of('\n') + 1);
+  return text;
+}
+
+File WriteProgram() {
+  // Linux 6.3's MFD_EXEC, without which it may refuse to run the file. Older ones refuse the flag.
+  constexpr unsigned kExecutable = 0x10;
+  const int descriptor = memfd_create("clrig-engine", MFD_CLOEXEC | kExecutable);
+  File program = descriptor >= 0 ? File(descriptor) : File::InMemory("clrig-engine");
+  program.WriteAt(0, helper::Executable());
+  return program;
+}
+
+}  // namespace
+
+HelperProcess::HelperProcess(const File& memory, bool all_cores,
+                             std::chrono::milliseconds time_limit) {
+  try {
+    Start(memory, all_cores, time_limit);
+    if (!channel().Receive(reply_)) Mourn();
+  } catch (const std::runtime_error& error) {
+    throw PoclUnavailable(error.what());
+  }
+  if (!reply_.empty()) throw PoclUnavailable(reply_);
+}
+
+void HelperProcess::Start(const File& memory, bool all_cores,
+                          std::chrono::milliseconds time_limit) {
+  // A child that held either end of the socket would hide a death from the other.
+  const auto lock = AfterFork::Lock();
+  const File control = File::InMemory("clrig-control");
+  control.Resize(sizeof(helper::Control));
+  void* const mapped =
+      mmap(nullptr, sizeof(helper::Control), PROT_READ | PROT_WRITE, MAP_SHARED, control.get(), 0);
+  if (mapped == MAP_FAILED) ThrowErrno("cannot map shared memory");
+  control_.reset(static_cast<helper::Control*>(mapped),
+                 [](void* pages) { munmap(pages, sizeof(helper::Control)); });
+
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    ThrowErrno("cannot open a socket");
+  socket_ = File(ends[0]);
+  const File far_end(ends[1]);
+  const File input = File::InMemory("clrig-input");
+  const File output = File::InMemory("clrig-output");
+  errors_ = File::InMemory("clrig-errors");
+  SpawnDetached(WriteProgram(),
+                {"clrig-engine", all_cores ? "1" : "0", std::to_string(time_limit.count())},
+                std::array{input.get(), output.get(), errors_.get(), far_end.get(), control.get(),
+                           memory.get()});
+}
+
+std::string_view HelperProcess::Ask(std::string_view request) {
+  if (!channel().Send(request) || !channel().Receive(reply_)) Mourn();
+  std::string_view reply = reply_;
+  const auto error = helper::Decoded<std::string>(reply);
+  if (!error.empty()) throw std::runtime_error(error);
+  return reply;
+}
+
+void HelperProcess::Mourn() {
+  const bool began = !channel().IsUnread();
+  {
+    const auto lock = AfterFork::Lock();
+    socket_ = File();
+  }
+  const helper::Fault fault = control_->fault;
+  std::string message = "the helper process ended";
+  if (const char* const name = sigabbrev_np(fault.signal); fault.signal != 0 && name != nullptr)
+    message.append(" with SIG").append(name);
+  if (const std::string printed = LastLines(errors_); !printed.empty()) message += ": " + printed;
+  throw HelperDied(message, fault, began);
+}
+
+}  // namespace clrig::internal::sim

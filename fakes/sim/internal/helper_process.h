@@ -1,0 +1,61 @@
+// The simulator's end of one helper process. See helper/protocol.h.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_HELPER_PROCESS_H_
+#define CLRIG_FAKES_SIM_INTERNAL_HELPER_PROCESS_H_
+
+#include <chrono>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "clrig/fakes/sim/internal/file.h"
+#include "clrig/fakes/sim/internal/fork_aware.h"
+#include "clrig/fakes/sim/internal/helper/channel.h"
+
+namespace clrig::internal::sim {
+
+// POCL cannot be used on this machine.
+class PoclUnavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The process has ended in the middle of a request.
+class HelperDied : public std::runtime_error {
+ public:
+  HelperDied(const std::string& message, const helper::Fault& last_words, bool had_begun)
+      : std::runtime_error(message), fault(last_words), began(had_begun) {}
+
+  helper::Fault fault;
+  bool began;  // false if it was already dead
+};
+
+// The process ends with this object, or with the host. Not thread-safe.
+class HelperProcess {
+ public:
+  // Throws PoclUnavailable.
+  HelperProcess(const File& memory, bool all_cores, std::chrono::milliseconds time_limit);
+
+  // False once it has died, and in a forked child.
+  bool alive() const { return static_cast<bool>(socket_); }
+
+  // Returns the reply past its error, valid until the next call. Throws HelperDied, or
+  // std::runtime_error with that error.
+  std::string_view Ask(std::string_view request);
+
+ private:
+  void Start(const File& memory, bool all_cores, std::chrono::milliseconds time_limit);
+  helper::Channel channel() { return {socket_.get(), control_->replies, control_->requests}; }
+  [[noreturn]] void Mourn();
+
+  File socket_;
+  File errors_;  // its standard error
+  std::shared_ptr<helper::Control> control_;
+  std::string reply_;
+  AfterFork after_fork_{[this] { socket_ = File(); }};
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_HELPER_PROCESS_H_

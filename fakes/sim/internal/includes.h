@@ -1,0 +1,26 @@
+// Reads a program's headers when it is built, as a driver does. So the program still runs after the
+// files have changed or gone, although it may have to be compiled again.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_INCLUDES_H_
+#define CLRIG_FAKES_SIM_INTERNAL_INCLUDES_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/sim/internal/engine.h"
+
+namespace clrig::internal::sim {
+
+// Appends the first of `sources` to `text`, with each #include replaced by the header. It looks
+// beside the including header, among the other `sources`, in `folders`, and in the working
+// directory. Returns false if it left one to the compiler: one that a macro names, that it cannot
+// find, or that is too much.
+bool InlineIncludes(std::span<const Source> sources, const std::vector<std::string>& folders,
+                    std::string& text);
+
+std::string WorkingDirectory();
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_INCLUDES_H_

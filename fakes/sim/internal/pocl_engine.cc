@@ -1,0 +1,182 @@
+#include "clrig/fakes/sim/internal/pocl_engine.h"
+
+#include <array>
+#include <charconv>
+#include <csignal>
+#include <cstdio>
+#include <utility>
+
+#include "clrig/fakes/sim/internal/helper/wire.h"
+#include "clrig/fakes/sim/internal/objects.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+using helper::Fault;
+using helper::Verb;
+
+EngineLimit Limit(const std::exception& cause) {
+  return {std::string("clrig cannot run it: ") + cause.what()};
+}
+
+std::string Hexadecimal(uint64_t value) {
+  std::array<char, 16> digits{};
+  return "0x" +
+         std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), value, 16).ptr);
+}
+
+// The arguments that an address near zero may have come from.
+std::string NullArguments(const KernelCode& code, const helper::LaunchRequest& launch) {
+  std::string text;
+  for (size_t i = 0; i < launch.arguments.size(); ++i) {
+    if (launch.arguments[i].kind == helper::LaunchArgument::Kind::kNull)
+      text.append("; ").append(DescribeArgument(code, i)).append(" is null");
+  }
+  return text;
+}
+
+// Through the host's own stream, so that it lands in order, wherever that leads by now.
+void Print(const std::string& text) {
+  if (text.empty()) return;
+  std::ignore = std::fwrite(text.data(), 1, text.size(), stdout);
+  std::ignore = std::fflush(stdout);
+}
+
+}  // namespace
+
+PoclEngine::Program::Program(PoclEngine& engine, ProgramImage image)
+    : engine_(engine), id_(++engine.next_id_), image_(std::move(image)) {}
+
+PoclEngine::Program::~Program() {
+  const std::lock_guard lock(engine_.released_mutex_);
+  engine_.released_programs_.push_back(id_);
+}
+
+template <class Action>
+auto PoclEngine::WithHelper(const Action& action) {
+  for (bool is_new = false;; is_new = true) {
+    if (!helper_ || !helper_->alive()) {
+      loaded_.clear();
+      helper_.emplace(shared_.file(), all_cores_, time_limit_);
+    }
+    try {
+      return action();
+    } catch (const HelperDied& death) {
+      if (death.began || is_new) throw;
+    }
+  }
+}
+
+template <class Body>
+std::string_view PoclEngine::Ask(Verb verb, const Body& body) {
+  helper::Released released{.programs = {}, .memory = shared_.TakeReleased()};
+  {
+    const std::lock_guard lock(released_mutex_);
+    released.programs.swap(released_programs_);
+  }
+  for (const uint64_t id : released.programs) loaded_.erase(id);
+  request_.clear();
+  helper::Encode(request_, verb);
+  helper::Encode(request_, released);
+  helper::Encode(request_, body);
+  return helper_->Ask(request_);
+}
+
+std::shared_ptr<const PoclEngine::Program> PoclEngine::Build(ProgramImage image, std::string& log) {
+  const auto program = std::make_shared<Program>(*this, std::move(image));
+  const helper::BuildRequest request{program->id_, program->image_.recipe, /*describe=*/true};
+  const std::lock_guard lock(mutex_);
+  std::string_view bytes = WithHelper([&] { return Ask(Verb::kBuild, request); });
+  auto reply = helper::Decoded<helper::BuildReply>(bytes);
+  log = std::move(reply.log);
+  if (!reply.succeeded) return nullptr;
+  loaded_.insert(program->id_);
+  program->image_.compiled = true;
+  program->image_.kernels = std::move(reply.kernels);
+  return program;
+}
+
+void PoclEngine::Load(const Program& program) {
+  if (loaded_.contains(program.id_)) return;
+  std::string_view bytes =
+      Ask(Verb::kBuild, helper::BuildRequest{program.id_, program.image_.recipe});
+  const auto reply = helper::Decoded<helper::BuildReply>(bytes);
+  if (!reply.succeeded) throw std::runtime_error("its program no longer builds:\n" + reply.log);
+  loaded_.insert(program.id_);
+}
+
+std::string PoclEngine::Export(const Program& program) {
+  const std::lock_guard lock(mutex_);
+  try {
+    std::string_view reply = WithHelper([&] {
+      Load(program);
+      return Ask(Verb::kExport, program.id_);
+    });
+    return helper::Decoded<std::string>(reply);
+  } catch (const std::runtime_error&) {
+    return "";
+  }
+}
+
+void PoclEngine::Run(const Program& program, const KernelCode& code, const NDRange& range,
+                     std::span<const Argument> arguments) {
+  const std::lock_guard lock(mutex_);
+  launch_.program = program.id_;
+  launch_.kernel = code.name;
+  launch_.dimensions = range.dimensions();
+  launch_.offset = range.offset();
+  launch_.global = range.global();
+  launch_.local = range.local();
+
+  try {
+    memory_.Begin(code, arguments, launch_);
+  } catch (const std::exception& error) {
+    throw Limit(error);
+  }
+  std::optional<HelperDied> death;
+  try {
+    std::string_view reply = WithHelper([&] {
+      Load(program);
+      return Ask(Verb::kLaunch, launch_);
+    });
+    Print(helper::Decoded<std::string>(reply));
+  } catch (const HelperDied& error) {
+    death = error;
+  } catch (const std::exception& error) {
+    memory_.End();
+    throw Limit(error);
+  }
+  // A kernel that runs off an end passes the guard bytes before it reaches the guard page.
+  if (const std::optional<std::string> place = memory_.End())
+    throw std::runtime_error("it wrote at " + *place);
+  if (!death) return;
+  const Fault& fault = death->fault;
+  if (fault.cause == Fault::Cause::kEngine || fault.cause == Fault::Cause::kUnknown)
+    throw Limit(*death);
+  const bool is_stray = fault.has_address && fault.region < 0 && !fault.overflowed_stack;
+  throw std::runtime_error(Explain(*death) + (is_stray ? NullArguments(code, launch_) : ""));
+}
+
+std::string PoclEngine::Explain(const HelperDied& death) const {
+  const Fault& fault = death.fault;
+  if (fault.cause == Fault::Cause::kTimeLimit)
+    return "it ran past the time limit of " + std::to_string(time_limit_.count()) + " ms";
+  if (fault.overflowed_stack) {
+    return "a work-group's private memory and calls overflowed clrig's stack of " +
+           std::to_string(helper::kStackSize >> 20) + " MiB";
+  }
+  if (fault.has_address) {
+    const std::string access = fault.access == Fault::Access::kWrite  ? "it wrote at "
+                               : fault.access == Fault::Access::kRead ? "it read at "
+                                                                      : "it crashed at ";
+    if (fault.region < 0)
+      return access + "address " + Hexadecimal(fault.address) +
+             ", which is in none of its arguments";
+    return access + memory_.DescribePlace(static_cast<size_t>(fault.region), fault.offset);
+  }
+  return fault.signal == SIGSEGV || fault.signal == SIGBUS
+             ? "it crashed on a wild pointer, or on one that is misaligned for its type"
+             : "it crashed on a trap, or in code that the compiler found to be undefined";
+}
+
+}  // namespace clrig::internal::sim

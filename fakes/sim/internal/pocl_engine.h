@@ -1,0 +1,91 @@
+// The engine that compiles OpenCL C with POCL and runs it, in a helper process. The process starts
+// when it is first needed, and again after a kernel has ended it.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_POCL_ENGINE_H_
+#define CLRIG_FAKES_SIM_INTERNAL_POCL_ENGINE_H_
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/sim/internal/engine.h"
+#include "clrig/fakes/sim/internal/helper_process.h"
+#include "clrig/fakes/sim/internal/launch_memory.h"
+#include "clrig/fakes/sim/internal/shared_memory.h"
+
+namespace clrig::internal::sim {
+
+// Thread-safe; it serves one request at a time. It must outlive its programs, and all storage that
+// a kernel has used. What is thrown as std::runtime_error says whose fault it is.
+class PoclEngine {
+ public:
+  // A program that the helper can be given again at any time.
+  class Program {
+   public:
+    Program(PoclEngine& engine, ProgramImage image);
+    Program(const Program&) = delete;
+    Program& operator=(const Program&) = delete;
+    ~Program();
+
+    const ProgramImage& image() const { return image_; }
+
+   private:
+    friend class PoclEngine;
+
+    PoclEngine& engine_;
+    const uint64_t id_;
+    ProgramImage image_;
+  };
+
+  PoclEngine(bool all_cores, std::chrono::milliseconds time_limit)
+      : all_cores_(all_cores), time_limit_(time_limit) {}
+
+  // Null if the program has errors. Throws PoclUnavailable.
+  std::shared_ptr<const Program> Build(ProgramImage image, std::string& log);
+
+  // POCL's own binary, or nothing if it cannot make one.
+  std::string Export(const Program& program);
+
+  // The range must have a local size.
+  void Run(const Program& program, const KernelCode& code, const NDRange& range,
+           std::span<const Argument> arguments);
+
+ private:
+  // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead.
+  template <class Action>
+  auto WithHelper(const Action& action);
+
+  template <class Body>
+  std::string_view Ask(helper::Verb verb, const Body& body);
+
+  void Load(const Program& program);
+  std::string Explain(const HelperDied& death) const;
+
+  const bool all_cores_;
+  const std::chrono::milliseconds time_limit_;
+  std::atomic<uint64_t> next_id_ = 0;
+  SharedMemory shared_;
+
+  // A mutex of its own, since a program may be released while a kernel runs.
+  std::mutex released_mutex_;
+  std::vector<uint64_t> released_programs_;  // guarded by released_mutex_
+
+  // Guards all below.
+  std::mutex mutex_;
+  std::optional<HelperProcess> helper_;
+  std::set<uint64_t> loaded_;  // the programs that this helper has
+  LaunchMemory memory_{shared_};
+  helper::LaunchRequest launch_;  // this and the next are kept for their capacity
+  std::string request_;
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_POCL_ENGINE_H_

@@ -1,0 +1,58 @@
+// The file through which the helper process sees device memory. Pages move into it when a compiled
+// kernel first needs them, and keep their addresses.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_SHARED_MEMORY_H_
+#define CLRIG_FAKES_SIM_INTERNAL_SHARED_MEMORY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "clrig/fakes/sim/internal/file.h"
+#include "clrig/fakes/sim/internal/fork_aware.h"
+#include "clrig/fakes/sim/internal/helper/protocol.h"
+
+namespace clrig::internal::sim {
+
+size_t PageSize();
+size_t RoundUp(size_t size, size_t multiple);
+
+// Thread-safe, but for Share and file, which take turns. In a forked child nothing is shared any
+// more, and the pages become private.
+class SharedMemory {
+ public:
+  SharedMemory() = default;
+
+  const File& file();
+
+  // Where in the file the pages that begin at `start` lie, if they are shared.
+  std::optional<uint64_t> OffsetOf(const std::byte* start) const;
+
+  // Replaces whole mapped pages, and returns their offset. Only the `kept` parts keep their
+  // contents; the rest becomes zeros that cost nothing. Throws std::system_error.
+  uint64_t Share(std::span<std::byte> pages, std::span<const std::span<std::byte>> kept);
+
+  // Frees the pages' part of the file, if they have one. The caller then unmaps them.
+  void Release(const std::byte* start);
+
+  // What has been released since the last call.
+  std::vector<helper::Extent> TakeReleased();
+
+ private:
+  void Unshare();
+
+  // Guarded by AfterFork::Lock.
+  File file_;
+  uint64_t end_ = 0;  // offsets are never used twice
+  std::map<std::byte*, helper::Extent, std::less<>> blocks_;
+  std::vector<helper::Extent> released_;
+
+  AfterFork after_fork_{[this] { Unshare(); }};
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_SHARED_MEMORY_H_
