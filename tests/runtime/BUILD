@@ -97,3 +97,14 @@ clrig_test(
         "//tests/support:pocl",
     ],
 )
+
+clrig_test(
+    name = "simulator_test",
+    size = "medium",
+    srcs = ["device/simulator_backend.cc"],
+    deps = [
+        ":device_tests",
+        ":opencl_c_tests",
+        "//fakes/sim",
+    ],
+)
