@@ -12,3 +12,14 @@ clrig_library(
         "//runtime",
     ],
 )
+
+filegroup(
+    name = "clrig_command",
+    testonly = True,
+    srcs = ["clrig_command.py"],
+    data = [
+        "//fakes/icd:libclrig_icd.so",
+        "//tests/fakes/icd:client",
+        "//tools/cli:clrig",
+    ],
+)

@@ -1,4 +1,4 @@
-load("//tools/bazel:cc.bzl", "clrig_test")
+load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_test")
 load("//tools/bazel:script.bzl", "clrig_script_test")
 
 clrig_test(
@@ -20,4 +20,24 @@ clrig_script_test(
         "//examples/link_seam:c_host_test",
         "//examples/link_seam:hpp_host_test",
     ],
+)
+
+clrig_binary(
+    name = "client",
+    testonly = True,
+    srcs = ["client.cc"],
+    linkopts = [
+        "-ldl",
+        "-pthread",
+    ],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+# --test_env=CLRIG_TEST_LOADER_DIR=FOLDER runs it with the libOpenCL.so.1 in that folder.
+clrig_script_test(
+    name = "loader_test",
+    size = "medium",
+    src = "loader_test.py",
+    data = ["//tests/support:clrig_command"],
 )

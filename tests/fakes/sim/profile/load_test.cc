@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/sim/profile/internal/snapshot.h"
 #include "clrig/fakes/sim/profile/profile.h"
 #include "tests/fakes/sim/profile/refusal.h"
 
@@ -352,6 +353,21 @@ TEST(Override, NamesTheLineAndTheCause) {
               std::string("f.toml:") + message);
   }
   EXPECT_TRUE(RefusalOf("\nbase = cpu", "f.toml").starts_with("f.toml:2: not valid TOML: "));
+}
+
+TEST(ProfileSnapshot, RestoresEveryAnswer) {
+  using internal::ProfileSnapshot;
+  std::vector<Profile> profiles = {
+      Profile().With<CL_DEVICE_NAME>(R"(a "quoted" \ name)").WithZeroCopy(true)};
+  for (const std::string& name : Profile::BuiltInNames())
+    profiles.push_back(Profile::BuiltIn(name));
+  for (const Profile& profile : profiles) {
+    const std::string snapshot = ProfileSnapshot::Take(profile);
+    // The notes, which come last, are left out.
+    const std::string restored = ProfileSnapshot::Restore(snapshot).Describe();
+    EXPECT_EQ(restored, profile.Describe().substr(0, restored.size()));
+    EXPECT_THROW(ProfileSnapshot::Restore(snapshot.substr(0, snapshot.size() / 2)), ProfileError);
+  }
 }
 
 }  // namespace
