@@ -47,6 +47,17 @@ Parameter ParameterOf(const helper::ParameterInfo& info) {
   return parameter;
 }
 
+// POCL knows images and samplers by their types' names, and would take any other for a buffer.
+std::string LimitOf(const KernelCode& code) {
+  for (const Parameter& parameter : code.parameters) {
+    if ((parameter.kind == Parameter::Kind::kSampler && parameter.type_name != "sampler_t") ||
+        (parameter.kind == Parameter::Kind::kImage && parameter.image_type == 0)) {
+      return "clrig cannot run it: POCL does not see through the typedef " + parameter.type_name;
+    }
+  }
+  return "";
+}
+
 // POCL leaves out a vec_type_hint of a scalar.
 std::string AttributesOf(const helper::KernelInfo& info, const helper::Recipe& recipe) {
   constexpr std::string_view kHint = "vec_type_hint";
@@ -104,8 +115,9 @@ class CompiledModule final : public Module {
       code->parameters.push_back(ParameterOf(parameter));
       code->options.argument_names.push_back(parameter.name);
     }
-    code->run = [&engine = engine_, program = program_, self = code.get()](
+    code->run = [&engine = engine_, program = program_, self = code.get(), limit = LimitOf(*code)](
                     const NDRange& range, std::span<const Argument> arguments) {
+      if (!limit.empty()) throw EngineLimit{limit};
       engine.Run(*program, *self, range, arguments);
     };
     return code;

@@ -20,6 +20,8 @@ kernel void copy(global const int* in, global int* out) {
   out[get_global_id(0)] = in[get_global_id(0)];
 }
 kernel void stash(volatile local int* scratch) { scratch[get_local_id(0)] = 1; }
+typedef sampler_t Filter;
+kernel void sample(Filter filter) {}
 kernel void spin(volatile global int* x) { while (*x) {} }
 kernel void hoard(global int* x) {
   volatile int own[100000000];
@@ -146,6 +148,7 @@ TEST(KernelFailure, LimitOfTheEngineIsCalledClrigs) {
   const Buffer<int> x(host.context, 8192);
   EXPECT_THAT(host.Run("copy", NDRange(8192).WithLocal({8192}), x, x),
               StartsWith(R"(kernel "copy" failed: clrig cannot run it: POCL runs work-groups)"));
+  EXPECT_THAT(host.Run("sample", 1, Sampler(host.context)), HasSubstr("clrig cannot run it"));
   EXPECT_THAT(host.Run("hoard", 1, host.one), HasSubstr("overflowed clrig's stack"));
   host.ExpectLaterKernelsRun();
 }

@@ -18,7 +18,6 @@ using ::testing::IsEmpty;
 constexpr const char* kSource = R"(
 typedef struct { char tag; float4 scale; } Settings;
 typedef float real;
-typedef sampler_t Filter;
 struct Pair { int a, b; };
 
 kernel void increment(global int* x) { x[get_global_id(0)] += 1; }
@@ -40,7 +39,7 @@ kernel void reverse(global int* x, local int* dynamic) {
   x[get_global_id(0)] = fixed[i];
 }
 kernel void groups(global int* out) { for (int d = 0; d < 3; ++d) out[d] = get_local_size(d); }
-kernel void sample(read_only image2d_t in, Filter filter, write_only image2d_t out) {
+kernel void sample(read_only image2d_t in, sampler_t filter, write_only image2d_t out) {
   write_imagef(out, (int2)(0, 0), read_imagef(in, filter, (float2)(1.0f, 1.0f)));
 }
 kernel void pixels(read_only image1d_array_t a, read_only image3d_t b, read_only image1d_buffer_t c,
