@@ -2,6 +2,7 @@
 # Finds and installs the system packages in packages.txt. Part of setup.sh.
 
 has_program() { command -v "$1"; }
+has_file() { [[ -e $1 ]]; }
 has_header() { printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | g++ -E -x c++ -; }
 has_library() { [[ -e $1 && $1 == /* || $(g++ -print-file-name="$1") == /* ]]; }
 has_python() { /usr/bin/python3 -c "import $1"; }
@@ -60,7 +61,7 @@ require_packages() {
 # Prints "PACKAGE VERSION" for the installed packages that can change an output or a test's result.
 package_versions() {
   local packages
-  mapfile -t packages < <(package_table | awk '$3 != "program" || $2 ~ /tidy/ { print $2 }')
+  mapfile -t packages < <(package_table | awk '$3 !~ /program|file/ || $2 ~ /tidy/ { print $2 }')
   dpkg-query --show --showformat='${db:Status-Status} ${binary:Package} ${Version}\n' \
     "${packages[@]}" binutils libc6-dev 'libstdc++-*-dev' 2>/dev/null |
     sed -n 's/^installed //p' || true

@@ -1,0 +1,153 @@
+"""Times `clrig run` beside plain POCL and Oclgrind, and exits with 1 if a ratio misses its target.
+
+The contenders take turns, so that a change in the machine's load falls on all of them. A ratio is
+the median of the rounds' own ratios, and the middle half of those is printed beside it.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from clients import Client, Clrig, Driver, Pocl, all_clients
+
+POCL_PLATFORM = "Portable Computing Language"
+
+
+class Workload:
+    """workload.cc, running on one driver and idle between tasks."""
+
+    def __init__(self, built: Path, driver: Driver, platform: str) -> None:
+        self.process = subprocess.Popen(
+            [*driver.prefix, str(built / "tests/bench/run/workload")],
+            env=driver.environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        if (answered := self.answer()) != platform:
+            sys.exit(f"{answered} answered in place of {platform}")
+
+    def answer(self) -> str:
+        assert self.process.stdout
+        return self.process.stdout.readline().strip() or sys.exit("the workload has failed")
+
+    def seconds(self, task: str, amount: int) -> float:
+        print(task, amount, file=self.process.stdin, flush=True)
+        return float(self.answer())
+
+    def round_trip(self, count: int) -> float:
+        return self.seconds("round-trips", count) / count
+
+    def close(self) -> None:
+        self.process.communicate()
+        if self.process.returncode != 0:
+            sys.exit(f"the workload's status was {self.process.returncode}")
+
+
+def take_turns(rounds: int, *contenders: Callable[[], float]) -> list[list[float]]:
+    """Each contender's times, after a round that only fills the caches."""
+    times: list[list[float]] = [[] for _ in contenders]
+    for number in range(rounds + 1):
+        for turn in range(len(contenders)):
+            index = (number + turn) % len(contenders)
+            times[index].append(contenders[index]())
+    return [own[1:] for own in times]
+
+
+def typical(times: list[float]) -> str:
+    median = statistics.median(times)
+    return f"{median * 1e6:.1f} us" if median < 0.01 else f"{median:.2f} s"
+
+
+def report(name: str, ours: list[float], theirs: list[float], target: float) -> bool:
+    ratios = [our / their for our, their in zip(ours, theirs)]
+    low, ratio, high = statistics.quantiles(ratios, method="inclusive")
+    print(
+        f"{name:28}{typical(ours):>11}{typical(theirs):>11}{ratio:8.3f}{low:8.3f}..{high:<6.3f}"
+        f"{target:7.2f} {'met' if ratio <= target else 'MISSED'}",
+        flush=True,
+    )
+    return ratio <= target
+
+
+def round_trip(built: Path, folder: Path, rounds: int) -> list[bool]:
+    """Writes 4 KiB, launches a kernel on it, and reads it back."""
+    with (
+        closing(Workload(built, Clrig(folder / "clrig", built, []), "clrig")) as clrig,
+        closing(Workload(built, Pocl(folder / "pocl"), POCL_PLATFORM)) as pocl,
+        closing(Workload(built, Driver(folder / "grind", ["oclgrind"], {}), "Oclgrind")) as grind,
+    ):
+        # Batches of like length are as likely to be interrupted.
+        ours, on_pocl, on_oclgrind = take_turns(
+            40 * rounds,
+            partial(clrig.round_trip, 2000),
+            partial(pocl.round_trip, 500),
+            partial(grind.round_trip, 20),
+        )
+    return [
+        report("round trip, POCL", ours, on_pocl, 0.5),
+        report("round trip, Oclgrind", ours, on_oclgrind, 1 / 50),
+    ]
+
+
+def long_kernel(built: Path, folder: Path, rounds: int) -> list[bool]:
+    with (
+        closing(Workload(built, Clrig(folder / "clrig", built, ["--all-cores"]), "clrig")) as clrig,
+        closing(Workload(built, Pocl(folder / "pocl"), POCL_PLATFORM)) as pocl,
+    ):
+        trial = 100_000
+        steps = round(trial / min(pocl.seconds("long-kernel", trial) for _ in range(4)))
+        ours, theirs = take_turns(
+            2 * rounds, *(partial(each.seconds, "long-kernel", steps) for each in (clrig, pocl))
+        )
+    return [report("one-second kernel, POCL", ours, theirs, 1.1)]
+
+
+def client_seconds(driver: Driver, client: Client) -> float:
+    run = driver.run(client)
+    if run.status != 0 or not run.outcomes:
+        sys.exit(f"{run.log}\n{client.name} has failed")
+    return run.seconds
+
+
+def clients(built: Path, folder: Path, rounds: int) -> list[bool]:
+    drivers = Clrig(folder / "clrig", built, []), Pocl(folder / "pocl")
+    met = []
+    for client in all_clients(built):
+        ours, theirs = take_turns(
+            rounds, *(partial(client_seconds, driver, client) for driver in drivers)
+        )
+        met.append(report(f"{client.name}, POCL", ours, theirs, 1.25))
+    return met
+
+
+BENCHMARKS = {"round-trip": round_trip, "long-kernel": long_kernel, "clients": clients}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="speed", description=__doc__)
+    parser.add_argument("built", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--only", choices=BENCHMARKS, action="append", help="may be repeated")
+    parser.add_argument(
+        "--rounds", type=int, default=5, help="for each client; short tasks get more (default: 5)"
+    )
+    options = parser.parse_args()
+    if options.rounds < 2:
+        parser.error("--rounds must be at least 2")
+
+    print(f"{'task, against':28}{'clrig':>11}{'other':>11}   ratio   middle half    target")
+    met = []
+    for name in options.only or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as folder:
+            met += BENCHMARKS[name](options.built, Path(folder), options.rounds)
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
