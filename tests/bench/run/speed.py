@@ -17,6 +17,7 @@ from pathlib import Path
 from clients import Client, Clrig, Driver, Pocl, all_clients
 
 POCL_PLATFORM = "Portable Computing Language"
+OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
 
 
 class Workload:
@@ -81,7 +82,7 @@ def round_trip(built: Path, folder: Path, rounds: int) -> list[bool]:
     with (
         closing(Workload(built, Clrig(folder / "clrig", built, []), "clrig")) as clrig,
         closing(Workload(built, Pocl(folder / "pocl"), POCL_PLATFORM)) as pocl,
-        closing(Workload(built, Driver(folder / "grind", ["oclgrind"], {}), "Oclgrind")) as grind,
+        closing(Workload(built, Driver(folder / "grind", [], OCLGRIND), "Oclgrind")) as grind,
     ):
         # Batches of like length are as likely to be interrupted.
         ours, on_pocl, on_oclgrind = take_turns(
