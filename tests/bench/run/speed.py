@@ -42,9 +42,6 @@ class Workload:
         print(task, amount, file=self.process.stdin, flush=True)
         return float(self.answer())
 
-    def round_trip(self, count: int) -> float:
-        return self.seconds("round-trips", count) / count
-
     def close(self) -> None:
         self.process.communicate()
         if self.process.returncode != 0:
@@ -84,12 +81,11 @@ def round_trip(built: Path, folder: Path, rounds: int) -> list[bool]:
         closing(Workload(built, Pocl(folder / "pocl"), POCL_PLATFORM)) as pocl,
         closing(Workload(built, Driver(folder / "grind", [], OCLGRIND), "Oclgrind")) as grind,
     ):
-        # Batches of like length are as likely to be interrupted.
         ours, on_pocl, on_oclgrind = take_turns(
             40 * rounds,
-            partial(clrig.round_trip, 2000),
-            partial(pocl.round_trip, 500),
-            partial(grind.round_trip, 20),
+            partial(clrig.seconds, "round-trips", 500),
+            partial(pocl.seconds, "round-trips", 500),
+            partial(grind.seconds, "round-trips", 9),
         )
     return [
         report("round trip, POCL", ours, on_pocl, 0.5),

@@ -1,8 +1,9 @@
 // An ordinary OpenCL program for speed.py to time on several drivers in turn.
 //
 // It prints its platform's name, and then answers each line of standard input with the seconds that
-// it took: "round-trips COUNT" or "long-kernel STEPS".
+// one write, launch and read took: "round-trips COUNT" or "long-kernel STEPS".
 
+#include <algorithm>
 #include <chrono>
 #include <exception>
 #include <iostream>
@@ -45,27 +46,33 @@ class Workload {
     std::iota(input_.begin(), input_.end(), 0);
   }
 
-  void RoundTrips(cl_uint count) {
+  // The median leaves out the trips during which another process had the core.
+  double RoundTrips(cl_uint count) {
     increment_.SetArgs(buffer_);
-    for (cl_uint i = 0; i < count; ++i) {
+    std::vector<double> seconds(std::max(count, 1U));
+    for (double& each : seconds) {
       ++input_.back();
-      RoundTrip(increment_, nullptr);
+      each = RoundTrip(increment_, nullptr);
       if (output_.back() != input_.back() + 1) throw std::runtime_error("a wrong increment");
     }
+    std::ranges::sort(seconds);
+    return seconds[seconds.size() / 2];
   }
 
-  void LongKernel(cl_uint steps) {
+  double LongKernel(cl_uint steps) {
     const size_t group = 16;
-    RoundTrip(scramble_.SetArgs(buffer_, steps), &group);
+    const double seconds = RoundTrip(scramble_.SetArgs(buffer_, steps), &group);
     if (output_.back() != Scrambled(input_.back(), steps))
       throw std::runtime_error("a wrong scramble");
+    return seconds;
   }
 
  private:
   // The bare calls, with no events: the cheapest way to ask any driver for this.
-  void RoundTrip(const Kernel& kernel, const size_t* group) {
+  double RoundTrip(const Kernel& kernel, const size_t* group) {
     Api& api = queue_.api();
     const size_t bytes = kValues * sizeof(cl_uint);
+    const auto start = std::chrono::steady_clock::now();
     if (api.clEnqueueWriteBuffer(queue_.get(), buffer_.get(), CL_FALSE, 0, bytes, input_.data(), 0,
                                  nullptr, nullptr) != CL_SUCCESS ||
         api.clEnqueueNDRangeKernel(queue_.get(), kernel.get(), 1, nullptr, &kValues, group, 0,
@@ -74,6 +81,7 @@ class Workload {
                                 nullptr, nullptr) != CL_SUCCESS) {
       throw std::runtime_error("a command failed");
     }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
 
   Context context_;
@@ -92,16 +100,13 @@ void Serve(Api& api) {
   std::string task;
   // Reading std::cin flushes std::cout.
   for (cl_uint amount = 0; std::cin >> task >> amount;) {
-    const auto start = std::chrono::steady_clock::now();
     if (task == "round-trips") {
-      workload.RoundTrips(amount);
+      std::cout << workload.RoundTrips(amount) << '\n';
     } else if (task == "long-kernel") {
-      workload.LongKernel(amount);
+      std::cout << workload.LongKernel(amount) << '\n';
     } else {
       throw std::runtime_error("no task is called " + task);
     }
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    std::cout << took.count() << '\n';
   }
 }
 
