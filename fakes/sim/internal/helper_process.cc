@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <tuple>
+#include <utility>
 
 #include "clrig/fakes/sim/internal/helper/executable.h"
 #include "clrig/fakes/sim/internal/helper/wire.h"
@@ -24,6 +26,13 @@ std::string LastLines(const File& file) {
       static_cast<size_t>(std::max<ssize_t>(0, pread(file.get(), text.data(), kLength, from))));
   text.erase(text.find_last_not_of('\n') + 1);
   return text;
+}
+
+// The end to read, and the end to write.
+std::pair<File, File> OpenPipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) ThrowErrno("cannot open a pipe");
+  return {File(ends[0]), File(ends[1])};
 }
 
 File WriteProgram() {
@@ -50,7 +59,7 @@ HelperProcess::HelperProcess(const File& memory, bool all_cores,
 
 void HelperProcess::Start(const File& memory, bool all_cores,
                           std::chrono::milliseconds time_limit) {
-  // A child that held either end of the socket would hide a death from the other.
+  // A child that held either end of the socket or of a bell would hide a death from the other.
   const auto lock = AfterFork::Lock();
   const File control = File::InMemory("clrig-control");
   control.Resize(sizeof(helper::Control));
@@ -63,15 +72,18 @@ void HelperProcess::Start(const File& memory, bool all_cores,
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     ThrowErrno("cannot open a socket");
-  socket_ = File(ends[0]);
+  ends_.socket = File(ends[0]);
   const File far_end(ends[1]);
+  File far_reply_bell;
+  std::tie(ends_.request_bell_reader, ends_.request_bell) = OpenPipe();
+  std::tie(ends_.reply_bell, far_reply_bell) = OpenPipe();
   const File input = File::InMemory("clrig-input");
   const File output = File::InMemory("clrig-output");
   errors_ = File::InMemory("clrig-errors");
   SpawnDetached(WriteProgram(),
                 {"clrig-engine", all_cores ? "1" : "0", std::to_string(time_limit.count())},
                 std::array{input.get(), output.get(), errors_.get(), far_end.get(), control.get(),
-                           memory.get()});
+                           memory.get(), ends_.request_bell_reader.get(), far_reply_bell.get()});
 }
 
 std::string_view HelperProcess::Ask(std::string_view request) {
@@ -86,7 +98,7 @@ void HelperProcess::Mourn() {
   const bool began = !channel().IsUnread();
   {
     const auto lock = AfterFork::Lock();
-    socket_ = File();
+    ends_ = Ends();
   }
   const helper::Fault fault = control_->fault;
   std::string message = "the helper process ended";

@@ -38,22 +38,32 @@ class HelperProcess {
   HelperProcess(const File& memory, bool all_cores, std::chrono::milliseconds time_limit);
 
   // False once it has died, and in a forked child.
-  bool alive() const { return static_cast<bool>(socket_); }
+  bool alive() const { return static_cast<bool>(ends_.socket); }
 
   // Returns the reply past its error, valid until the next call. Throws HelperDied, or
   // std::runtime_error with that error.
   std::string_view Ask(std::string_view request);
 
  private:
+  struct Ends {
+    File socket;
+    File request_bell;
+    File request_bell_reader;  // so that ringing for a dead helper raises no SIGPIPE in the host
+    File reply_bell;
+  };
+
   void Start(const File& memory, bool all_cores, std::chrono::milliseconds time_limit);
-  helper::Channel channel() { return {socket_.get(), control_->replies, control_->requests}; }
+  helper::Channel channel() {
+    return {ends_.socket.get(), control_->replies, ends_.reply_bell.get(), control_->requests,
+            ends_.request_bell.get()};
+  }
   [[noreturn]] void Mourn();
 
-  File socket_;
+  Ends ends_;
   File errors_;  // its standard error
   std::shared_ptr<helper::Control> control_;
   std::string reply_;
-  AfterFork after_fork_{[this] { socket_ = File(); }};
+  AfterFork after_fork_{[this] { ends_ = Ends(); }};
 };
 
 }  // namespace clrig::internal::sim

@@ -1,5 +1,6 @@
-// Messages between two processes that take turns. They pass through shared memory; the socket only
-// wakes a peer that has gone to sleep, carries what is too long, and tells when the peer has died.
+// Messages between two processes that take turns. They pass through shared memory, and a socket
+// carries what is too long. A byte in a pipe, the bell, wakes a peer that has gone to sleep, at
+// half the cost of one in the socket. Both tell when the peer has died.
 
 #ifndef CLRIG_FAKES_SIM_INTERNAL_HELPER_CHANNEL_H_
 #define CLRIG_FAKES_SIM_INTERNAL_HELPER_CHANNEL_H_
@@ -13,6 +14,10 @@
 #include "clrig/fakes/sim/internal/helper/protocol.h"
 
 namespace clrig::internal::helper {
+
+// The helper's ends of the bells.
+inline constexpr int kRequestBellFile = kMemoryFile + 1;
+inline constexpr int kReplyBellFile = kMemoryFile + 2;
 
 struct alignas(64) Mailbox {
   enum class State : uint32_t { kEmpty, kAwaited, kFull };
@@ -33,7 +38,8 @@ struct Control {
 // Owns nothing. Not thread-safe.
 class Channel {
  public:
-  Channel(int socket, Mailbox& in, Mailbox& out) : socket_(socket), in_(in), out_(out) {}
+  Channel(int socket, Mailbox& in, int in_bell, Mailbox& out, int out_bell)
+      : socket_(socket), in_(in), in_bell_(in_bell), out_(out), out_bell_(out_bell) {}
 
   // Each returns false if the peer has gone.
   bool Send(std::string_view message);
@@ -45,11 +51,12 @@ class Channel {
  private:
   void Spin() const;
   bool Write(std::string_view bytes) const;
-  bool Read(char* bytes, size_t size) const;
 
   int socket_;
   Mailbox& in_;
+  int in_bell_;
   Mailbox& out_;
+  int out_bell_;
 };
 
 }  // namespace clrig::internal::helper

@@ -121,8 +121,9 @@ void StandAlone() {
   // A session of its own keeps the terminal's signals away, and lets Die end the linker too.
   setsid();
   prctl(PR_SET_NAME, "clrig-engine");
-  closefrom(kMemoryFile + 1);
-  for (const int file : {kSocketFile, kControlFile, kMemoryFile}) fcntl(file, F_SETFD, FD_CLOEXEC);
+  closefrom(kReplyBellFile + 1);
+  for (const int file : {kSocketFile, kControlFile, kMemoryFile, kRequestBellFile, kReplyBellFile})
+    fcntl(file, F_SETFD, FD_CLOEXEC);
   // Ignoring a signal first discards it, if one came for the host's process group.
   for (int signal = 1; signal < NSIG; ++signal) {
     std::ignore = std::signal(signal, SIG_IGN);
@@ -150,7 +151,7 @@ void EnlargeStacks() {
       mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED, kControlFile, 0);
   if (shared == MAP_FAILED) Die();
   Control& control = *static_cast<Control*>(shared);
-  Channel channel(kSocketFile, control.requests, control.replies);
+  Channel channel(kSocketFile, control.requests, kRequestBellFile, control.replies, kReplyBellFile);
   try {
     settings.cache_folder = PrepareEnvironment(settings.all_cores);
     EnlargeStacks();
