@@ -63,12 +63,15 @@ class UserEvent : public Event {
 void WaitAll(std::span<const Event> events);
 
 // The events that a command waits for. It borrows them, and allocates only for a long list. An
-// empty Event is passed on for the driver to refuse: skipping it would hide a missing dependency.
+// empty Event throws Error: it is a missing dependency, which some drivers would skip in silence.
 class WaitList {
  public:
   struct Entry {
-    Entry(const Event& event) : raw(event.get()) {}  // NOLINT(google-explicit-constructor)
-    Entry(cl_event event) : raw(event) {}            // NOLINT(google-explicit-constructor)
+    Entry(const Event& event) : Entry(event.get()) {}  // NOLINT(google-explicit-constructor)
+    Entry(cl_event event) : raw(event) {               // NOLINT(google-explicit-constructor)
+      if (raw == nullptr) [[unlikely]]
+        internal::ThrowEmpty("event in a wait list");
+    }
     cl_event raw;
   };
 

@@ -11,6 +11,7 @@ Kernel::Kernel(const Program& program, std::string name) : name_(std::move(name)
       {api, api.clCreateKernel(program.get(), name_.c_str(), &code), Ownership::kAdopt});
   internal::Check(code, "clCreateKernel", [&] {
     std::string subject = "kernel " + internal::Quoted(name_);
+    if (code == CL_INVALID_PROGRAM_EXECUTABLE) subject += "; build the program first";
     if (code == CL_INVALID_KERNEL_NAME) {
       internal::Quietly([&] {
         const std::string names = program.Info<CL_PROGRAM_KERNEL_NAMES>();

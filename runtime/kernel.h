@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "clrig/runtime/host_memory.h"
 #include "clrig/runtime/program.h"
 #include "clrig/runtime/slice.h"
 
@@ -73,6 +74,11 @@ class Kernel : public Handle<cl_kernel> {
   void SetArg(cl_uint index, const Svm& svm) {
     SetSvmArg(index, svm.bytes().pointer);
   }
+
+  // Host memory means nothing on a device: copy it into a Buffer, and pass that.
+  template <HostRange Range>
+    requires(!KernelValue<Range>)
+  void SetArg(cl_uint index, const Range& host_memory_needs_a_buffer) = delete;
 
   // For a value whose type is known only at run time.
   void SetArgBytes(cl_uint index, std::span<const std::byte> value) {

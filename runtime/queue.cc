@@ -76,8 +76,17 @@ void Queue::Barrier(const Sync& sync) const {
   });
 }
 
-void Queue::ThrowBadLaunch(cl_int code, const Kernel& kernel, const NDRange& range) {
-  throw Error("clEnqueueNDRangeKernel", code, kernel.Describe() + " over " + range.ToString());
+void Queue::ThrowBadLaunch(cl_int code, const Kernel& kernel, const NDRange& range) const {
+  std::string subject = kernel.Describe() + " over " + range.ToString();
+  if (code == CL_INVALID_KERNEL_ARGS) subject += "; an argument is not set";
+  if (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE) {
+    internal::Quietly([&] {
+      const size_t limit =
+          kernel.WorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(Device(api(), Info<CL_QUEUE_DEVICE>()));
+      subject += "; on this device its groups hold up to " + internal::Count(limit, "work-item");
+    });
+  }
+  throw Error("clEnqueueNDRangeKernel", code, subject);
 }
 
 void Queue::Migrate(const std::vector<std::reference_wrapper<const Memory>>& objects,

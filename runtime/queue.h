@@ -259,7 +259,7 @@ class Queue : public Handle<cl_command_queue> {
     if (code != CL_SUCCESS) [[unlikely]]
       ThrowBadLaunch(code, kernel, range);
   }
-  [[noreturn]] static void ThrowBadLaunch(cl_int code, const Kernel& kernel, const NDRange& range);
+  [[noreturn]] void ThrowBadLaunch(cl_int code, const Kernel& kernel, const NDRange& range) const;
 
   internal::QueueCommands Blocking(const Sync& sync) const { return {*this, CL_TRUE, sync}; }
   internal::QueueCommands Async(const Sync& sync) const { return {*this, CL_FALSE, sync}; }

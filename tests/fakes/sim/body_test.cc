@@ -158,6 +158,17 @@ TEST(Body, CanRequireALocalSize) {
   EXPECT_EQ(local, 16);
 }
 
+TEST(Body, IsHeldToTheLimitsThatTheRuntimeThenNames) {
+  Host host;
+  Kernel kernel = host.Define("k", [](int) {});
+  EXPECT_THAT([&] { host.queue.Launch(kernel); },
+              testing::ThrowsMessage<Error>(HasSubstr("an argument is not set")));
+  EXPECT_THAT([&] { host.queue.Launch(kernel.SetArgs(1), NDRange(512).WithLocal({512})); },
+              testing::ThrowsMessage<Error>(HasSubstr("its groups hold up to 256 work-items")));
+  EXPECT_THAT([&] { Kernel(Program::FromSource(host.context, "kernel void k(int);"), "k"); },
+              testing::ThrowsMessage<Error>(HasSubstr("build the program first")));
+}
+
 TEST(Body, TakesItsVirtualDuration) {
   Host host;
   Event event;

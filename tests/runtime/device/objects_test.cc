@@ -21,6 +21,13 @@ TEST_F(Platforms, ListTheirDevicesAnewOnEveryCall) {
                         platform.Info<CL_PLATFORM_NAME>());
 }
 
+using WaitLists = DeviceTest;
+
+TEST_F(WaitLists, RefuseAnEmptyEventWhateverTheDriverWouldDo) {
+  CLRIG_EXPECT_CONTAINS(ErrorOf([&] { queue.Marker({.after = {Event()}}); }),
+                        "the event in a wait list is empty");
+}
+
 using Queries = DeviceTest;
 
 // A result type of the wrong size would be refused, or be filled only in part.
