@@ -30,7 +30,6 @@ clrig_test(
         "mock/fixture.h",
     ],
     data = [":libold_loader.so"],
-    tags = ["sanitize"],
     deps = [
         ":support",
         "//fakes/mock",
@@ -102,6 +101,7 @@ clrig_test(
     name = "simulator_test",
     size = "medium",
     srcs = ["device/simulator_backend.cc"],
+    tags = ["sanitize"],
     deps = [
         ":device_tests",
         ":opencl_c_tests",

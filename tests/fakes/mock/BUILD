@@ -5,7 +5,6 @@ load(":headers.bzl", "headers")
 clrig_test(
     name = "mock_test",
     srcs = glob(["*_test.cc"]) + ["failures.h"],
-    tags = ["sanitize"],
     deps = ["//fakes/mock"],
 )
 

@@ -9,7 +9,10 @@ clrig_test(
         "load_case_test.cc",
         "runner_on_mock_test.cc",
     ],
-    tags = ["sanitize"],
+    tags = [
+        "one_thread",
+        "sanitize",
+    ],
     deps = [
         "//fakes/mock",
         "//tools/golden",

@@ -9,7 +9,10 @@ clrig_test(
         "refusal.h",
     ],
     data = ["//testdata/devices"],
-    tags = ["sanitize"],
+    tags = [
+        "one_thread",
+        "sanitize",
+    ],
     deps = ["//fakes/sim/profile"],
 )
 
