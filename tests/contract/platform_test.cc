@@ -155,7 +155,7 @@ class SubDevices : public ContractTest {
     ContractTest::SetUp();
     if (IsSkipped() || HasFatalFailure()) return;
     NEEDS(HasSubDevices());
-    units_ = Info<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    units_ = Info<cl_int>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
   }
 
   template <class Property>
