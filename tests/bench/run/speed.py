@@ -60,14 +60,14 @@ def take_turns(rounds: int, *contenders: Callable[[], float]) -> list[list[float
 
 def typical(times: list[float]) -> str:
     median = statistics.median(times)
-    return f"{median * 1e6:.1f} us" if median < 0.01 else f"{median:.2f} s"
+    return f"{median * 1e6:.1f} us" if median < 0.05 else f"{median:.2f} s"
 
 
 def report(name: str, ours: list[float], theirs: list[float], target: float) -> bool:
     ratios = [our / their for our, their in zip(ours, theirs)]
     low, ratio, high = statistics.quantiles(ratios, method="inclusive")
     print(
-        f"{name:28}{typical(ours):>11}{typical(theirs):>11}{ratio:8.3f}{low:8.3f}..{high:<6.3f}"
+        f"{name:28}{typical(ours):>11}{typical(theirs):>11}{ratio:8.4f}{low:8.4f}..{high:<6.4f}"
         f"{target:7.2f} {'met' if ratio <= target else 'MISSED'}",
         flush=True,
     )
