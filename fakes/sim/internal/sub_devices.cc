@@ -30,7 +30,10 @@ void RequireListed(const Device& device, cl_device_info list, Property property)
 
 Shares Equally(const Device& device, int64_t units, Codes codes) {
   Require(units > 0, CL_INVALID_VALUE, "a sub-device needs at least one compute unit");
-  Require(units <= device.compute_units, codes.failed, "the device has too few compute units");
+  Require(units <= device.compute_units, codes.bad_count,
+          "a sub-device would exceed CL_DEVICE_MAX_COMPUTE_UNITS");
+  // The specification has this scheme make "smaller" devices.
+  Require(units < device.compute_units, codes.failed, "a sub-device would be the whole device");
   return Shares(std::min<size_t>(device.compute_units / units, device.MaxSubDevices()),
                 static_cast<cl_uint>(units));
 }
