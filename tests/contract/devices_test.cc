@@ -70,8 +70,9 @@ TEST_F(Devices, RunOnlyWhatWasBuiltForThemOrTheirParent) {
   cl_program program = FromSource(kScaleSource);
   Ok(cl->clBuildProgram(program, 1, &device, "", nullptr, nullptr));
   ExpectInfo<cl_build_status>({program, devices[1]}, CL_PROGRAM_BUILD_STATUS, CL_BUILD_NONE);
+  ExpectInfo<cl_build_status>({program, devices[2]}, CL_PROGRAM_BUILD_STATUS, CL_BUILD_SUCCESS);
   const auto sizes = Info<Xyz>(program, CL_PROGRAM_BINARY_SIZES);
-  EXPECT_TRUE(sizes.x > 0 && sizes.y == 0);
+  EXPECT_TRUE(sizes.x > 0 && sizes.y == 0 && sizes.z == sizes.x);
 
   cl_mem values = BufferOfInts({2});
   cl_kernel kernel = NewKernel(program, "scale");
@@ -81,6 +82,20 @@ TEST_F(Devices, RunOnlyWhatWasBuiltForThemOrTheirParent) {
   queue = QueueOn(2);
   Ok(Launch(kernel, 1));
   EXPECT_EQ(ReadInts(values), Ints{6});
+}
+
+TEST_F(Devices, LinkWhatWasCompiledForTheirParent) {
+  Simulate({Profile()});
+  const cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+  Ok(cl->clCreateSubDevices(device, one_unit, 1, &devices.emplace_back(), nullptr));
+  Adopt(devices[1]);
+  context = NewContext();
+  cl_program part = FromSource(kScaleSource);
+  Ok(cl->clCompileProgram(part, 1, &device, "", 0, nullptr, nullptr, nullptr, nullptr));
+  cl_program program =
+      Own(cl->clLinkProgram(context, 1, &devices[1], "", 1, &part, nullptr, nullptr, &error));
+  ExpectInfo<cl_uint>({program, devices[1]}, CL_PROGRAM_BINARY_TYPE,
+                      CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
 }
 
 TEST_F(Devices, JudgeEachBinaryByItself) {

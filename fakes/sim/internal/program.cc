@@ -3,18 +3,20 @@
 #include <algorithm>
 
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/sub_devices.h"
 
 namespace clrig::internal::sim {
 namespace {
 
-cl_int ReplyBinaries(const Program& program, const Reply& reply) {
+cl_int ReplyBinaries(Program& program, const Reply& reply) {
   const size_t size = program.builds.size() * sizeof(void*);
   SetIfAsked(reply.size_ret, size);
   if (reply.value == nullptr) return CL_SUCCESS;
   Require(reply.size >= size, CL_INVALID_VALUE, "the list needs a pointer for each device");
   std::byte* const* places = static_cast<std::byte* const*>(reply.value);
   for (const Program::Build& build : program.builds) {
-    if (build.module && *places != nullptr) std::ranges::copy(build.module->binary(), *places);
+    const auto& module = BuildInEffect(program, *build.device)->module;
+    if (module && *places != nullptr) std::ranges::copy(module->binary(), *places);
     ++places;
   }
   return CL_SUCCESS;
@@ -98,8 +100,10 @@ cl_int Driver::clGetProgramInfo(cl_program raw, cl_program_info parameter, size_
       return reply.Bytes({});
     case CL_PROGRAM_BINARY_SIZES: {
       std::vector<size_t> sizes;
-      for (const Program::Build& build : program->builds)
-        sizes.push_back(build.module ? build.module->binary().size() : 0);
+      for (const Program::Build& build : program->builds) {
+        const auto& module = BuildInEffect(*program, *build.device)->module;
+        sizes.push_back(module ? module->binary().size() : 0);
+      }
       return reply.Array(sizes);
     }
     case CL_PROGRAM_BINARIES:
@@ -125,7 +129,8 @@ cl_int Driver::clGetProgramBuildInfo(cl_program raw, cl_device_id device,
                                      cl_program_build_info parameter, size_t size, void* value,
                                      size_t* size_ret) {
   const auto program = objects.Get<Program>(raw);
-  const Program::Build& build = program->RequireBuildFor(*objects.Get<Device>(device));
+  const Program::Build& own = program->RequireBuildFor(*objects.Get<Device>(device));
+  const Program::Build& build = *BuildInEffect(*program, *own.device);
   const Reply reply{size, value, size_ret};
   switch (parameter) {
     case CL_PROGRAM_BUILD_STATUS:

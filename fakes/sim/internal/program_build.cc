@@ -5,6 +5,7 @@
 
 #include "clrig/fakes/sim/internal/build_options.h"
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/sub_devices.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -100,7 +101,7 @@ std::vector<std::shared_ptr<const Module>> PartsFor(
   build.uniform_groups = false;
   build.has_argument_info = true;
   for (const auto& input : inputs) {
-    const Program::Build* const part = input->BuildFor(*build.device);
+    const Program::Build* const part = BuildInEffect(*input, *build.device);
     if (part == nullptr) continue;
     RequireIdle(*part);
     if (part->module == nullptr || part->module->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)

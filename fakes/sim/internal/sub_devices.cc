@@ -1,5 +1,7 @@
 // Sub-devices, as core OpenCL and as cl_ext_device_fission make them.
 
+#include "clrig/fakes/sim/internal/sub_devices.h"
+
 #include <algorithm>
 
 #include "clrig/fakes/sim/internal/driver.h"
@@ -97,6 +99,14 @@ std::shared_ptr<Device> FissionDevice(const Registry& objects, cl_device_id raw)
 }
 
 }  // namespace
+
+const Program::Build* BuildInEffect(Program& program, const Device& device) {
+  for (const Device* owner = &device; owner != nullptr; owner = owner->parent.get()) {
+    const Program::Build* const build = program.BuildFor(*owner);
+    if (build != nullptr && (build->status != CL_BUILD_NONE || build->module)) return build;
+  }
+  return program.BuildFor(device);
+}
 
 cl_int Driver::clCreateSubDevices(cl_device_id raw, const cl_device_partition_property* properties,
                                   cl_uint capacity, cl_device_id* out, cl_uint* count) {
