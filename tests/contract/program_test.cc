@@ -247,7 +247,8 @@ TEST_P(Programs, AreLinkedFromTheBinariesOfObjects) {
   ExpectInfo<cl_uint>({object, device}, CL_PROGRAM_BINARY_TYPE,
                       CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
   ExpectToScale(Own(Link({object})));
-  Expect(OrPocl(CL_INVALID_BINARY, CL_SUCCESS), BuildWith(object));
+  Ok(BuildWith(object));
+  if (UnlessPocl("finds no kernel in a built object")) ExpectToScale(object);
 }
 
 TEST_P(Programs, RefuseBadLinks) {
