@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 
-#include <new>
 #include <set>
 #include <utility>
 
@@ -10,7 +9,7 @@ namespace clrig::internal::sim {
 namespace {
 
 struct Listeners {
-  std::recursive_mutex mutex;
+  std::mutex mutex;
   std::set<const std::function<void()>*> functions;  // guarded by mutex
 };
 
@@ -20,9 +19,8 @@ Listeners& TheListeners() {
     auto* const made = new Listeners;
     pthread_atfork([] { TheListeners().mutex.lock(); }, [] { TheListeners().mutex.unlock(); },
                    [] {
-                     // The child's thread has another id, so it could not unlock the old one.
-                     new (&TheListeners().mutex) std::recursive_mutex;
                      for (const auto* function : TheListeners().functions) (*function)();
+                     TheListeners().mutex.unlock();
                    });
     return made;
   }();
@@ -41,8 +39,6 @@ AfterFork::~AfterFork() {
   TheListeners().functions.erase(&function_);
 }
 
-std::unique_lock<std::recursive_mutex> AfterFork::Lock() {
-  return std::unique_lock(TheListeners().mutex);
-}
+std::unique_lock<std::mutex> AfterFork::Lock() { return std::unique_lock(TheListeners().mutex); }
 
 }  // namespace clrig::internal::sim

@@ -17,7 +17,7 @@ class AfterFork {
   ~AfterFork();
 
   // Holds off every fork, so it guards what such a function reads. Take no other lock under it.
-  static std::unique_lock<std::recursive_mutex> Lock();
+  static std::unique_lock<std::mutex> Lock();
 
  private:
   std::function<void()> function_;
