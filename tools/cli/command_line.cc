@@ -66,7 +66,11 @@ Verb* ParseCommandLine(const Verbs& verbs, int argc, const char* const* argv) {
   for (const std::unique_ptr<Verb>& verb : verbs) {
     const Usage usage = verb->Declare();
     CLI::App* command = app.add_subcommand(usage.name, usage.summary)->group("Verbs");
-    command->footer("Example:\n  " + usage.example + "\n\n" + kExitStatuses);
+    command->footer("Example:\n  " + usage.example + "\n\n" + kExitStatuses +
+                    (usage.runs_a_program
+                         ? " A program that fails with no finding passes its own status on."
+                         : ""));
+    command->positionals_at_end(usage.runs_a_program);
     command->callback([&chosen, &verb] { chosen = verb.get(); });
     for (const Option& option : usage.options) AddOption(option, *command);
     names += (names.empty() ? "" : ", ") + usage.name;

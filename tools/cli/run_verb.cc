@@ -36,7 +36,8 @@ class RunVerb : public Verb {
     Usage usage{.name = "run",
                 .summary = "Run any OpenCL program, unmodified, on the simulator or a real driver",
                 .example = "clrig run --device nvidia-h100 -- ./app --size 64",
-                .options = backend_options_.Declare()};
+                .options = backend_options_.Declare(),
+                .runs_a_program = true};
     usage.options.push_back({.name = "--min-launches",
                              .help = "Fail unless the program launches at least N kernels",
                              .target = &min_launches_,
@@ -93,7 +94,8 @@ class RunVerb : public Verb {
 
   void WarnOfNoUse() const {
     Say(fmt::format(
-        "warning: the program never used OpenCL, or did so past clrig: with a cleared environment, "
+        "warning: the program never used OpenCL, or clrig could not see it, as with a cleared "
+        "environment, "
         "{}",
         settings_.simulator ? "or a driver that it loads itself"
                             : "a driver that it loads itself, or a loader without layers"));

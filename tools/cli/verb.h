@@ -39,6 +39,8 @@ struct Usage {
   std::string summary;
   std::string example;
   std::vector<Option> options;
+  // Whether all from the first positional argument on is another program's, also without "--".
+  bool runs_a_program = false;
 };
 
 class Verb {

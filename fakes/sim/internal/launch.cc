@@ -35,7 +35,7 @@ struct Launch {
       if (!past) continue;
       const size_t size = arguments[i].bytes.size();
       throw std::out_of_range("it wrote at byte " + std::to_string(size + *past) + " of " +
-                              DescribeArgument(*code, i) + ", which has " + Count(size, "byte"));
+                              NameArgument(*code, i) + ", which has " + Count(size, "byte"));
     }
   }
 

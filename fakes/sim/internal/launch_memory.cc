@@ -250,7 +250,7 @@ std::string LaunchMemory::DescribePlace(size_t region_index, int64_t offset) con
   }
   return "byte " + std::to_string(best.byte) + " of " +
          (best.index < code_->parameters.size()
-              ? DescribeArgument(*code_, best.index)
+              ? NameArgument(*code_, best.index)
               : "an SVM allocation given to clSetKernelExecInfo") +
          ", which has " + Count(arguments_[best.index].bytes.size(), "byte");
 }

@@ -36,7 +36,7 @@ class LaunchMemory {
   // Brings the results back and repairs the guard bytes. Describes the first that was written.
   std::optional<std::string> End();
 
-  // `byte 64 of argument 1 ("out") of kernel "blur", which has 64 bytes`, for an offset from the
+  // `byte 64 of argument 1 ("out"), which has 64 bytes`, for an offset from the
   // start of a region's pages.
   std::string DescribePlace(size_t region, int64_t offset) const;
 

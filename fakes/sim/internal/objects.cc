@@ -104,11 +104,15 @@ cl_ulong Kernel::LocalBytes() const {
   return total;
 }
 
-std::string DescribeArgument(const KernelCode& code, size_t index) {
+std::string NameArgument(const KernelCode& code, size_t index) {
   std::string text = "argument " + std::to_string(index);
   if (index < code.options.argument_names.size())
     text += " (" + Quoted(code.options.argument_names[index]) + ")";
-  return text + " of kernel " + Quoted(code.name);
+  return text;
+}
+
+std::string DescribeArgument(const KernelCode& code, size_t index) {
+  return NameArgument(code, index) + " of kernel " + Quoted(code.name);
 }
 
 void Event::RequireSuccess() const {

@@ -220,7 +220,8 @@ struct Kernel final : ObjectOf<cl_kernel, CL_INVALID_KERNEL> {
   std::vector<const void*> indirect_svm;  // from clSetKernelExecInfo
 };
 
-// `argument 1 ("out") of kernel "blur"`
+// `argument 1 ("out")`, and the same with `of kernel "blur"`.
+std::string NameArgument(const KernelCode& code, size_t index);
 std::string DescribeArgument(const KernelCode& code, size_t index);
 
 // Runs `function`, and names the argument in its refusal.

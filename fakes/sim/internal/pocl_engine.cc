@@ -30,7 +30,7 @@ std::string NullArguments(const KernelCode& code, const helper::LaunchRequest& l
   std::string text;
   for (size_t i = 0; i < launch.arguments.size(); ++i) {
     if (launch.arguments[i].kind == helper::LaunchArgument::Kind::kNull)
-      text.append("; ").append(DescribeArgument(code, i)).append(" is null");
+      text.append("; ").append(NameArgument(code, i)).append(" is null");
   }
   return text;
 }

@@ -119,6 +119,12 @@ class ProcessTest(CommandTest):
         words = ["", "--", "--help", "--device", "golden", "++", "[a,b]", "a b", "$HOME", "é"]
         self.assertEqual(run("--", "printf", r"%s\n", *words).stdout.splitlines(), words)
 
+    def test_options_after_the_program_are_its_own(self) -> None:
+        words = ["--no-check", "-c", "--", "--device", "cpu"]
+        result = run("--schedule", "eager", "printf", r"%s\n", *words)
+        self.assertEqual(result.stdout.splitlines(), words)
+        self.assertIn("device strict, schedule eager", result.stderr)
+
     def test_streams_and_status_are_the_programs(self) -> None:
         result = run("--", "sh", "-c", "cat; echo complaint >&2; exit 42", input="in")
         self.assertEqual((result.stdout, result.returncode), ("in", 42))

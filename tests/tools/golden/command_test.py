@@ -77,7 +77,7 @@ class Command(InFolder):
         self.copy_saxpy("b")
         result = self.golden("a", "b")
         self.assertEqual(result.returncode, 1)
-        self.assertIn('wrote at byte 16 of argument 2 ("y") of kernel "saxpy"', result.stdout)
+        self.assertIn('wrote at byte 16 of argument 2 ("y")', result.stdout)
         self.assertIn("b/saxpy.golden.toml ... ok", result.stdout)
 
     def test_a_bad_case_exits_2_and_does_not_stop_the_others(self):

@@ -57,8 +57,7 @@ struct Failing : Host {
 
 std::string Overrun(int64_t element, size_t size) {
   return R"(kernel "put" failed: it wrote at byte )" + std::to_string(element * 4) +
-         R"( of argument 1 ("out") of kernel "put", which has )" + std::to_string(size * 4) +
-         " bytes";
+         R"( of argument 1 ("out"), which has )" + std::to_string(size * 4) + " bytes";
 }
 
 TEST(KernelFailure, WriteOutsideABufferNamesTheArgumentAndTheOffset) {
@@ -124,7 +123,7 @@ TEST(KernelFailure, CrashLeavesMemoryAndLaterKernelsIntact) {
     EXPECT_EQ(host.Run("put", 1, host.one, large, cl_long{5}), "");
     EXPECT_THAT(host.Run("put", 1, host.one, nullptr, cl_long{4}),
                 HasSubstr(R"(at address 0x10, which is in none of its arguments; )"
-                          R"(argument 1 ("out") of kernel "put" is null)"));
+                          R"(argument 1 ("out") is null)"));
     EXPECT_THAT(host.Run("put", 1, host.one, large, cl_long{1} << 60), HasSubstr("wild pointer"));
     EXPECT_EQ(host.Run("put", 1, host.one, large, cl_long{6}), "");
     EXPECT_THAT(host.queue.Read(large.Slice(5, 2)), Each(1));
