@@ -10,7 +10,6 @@
 #define CLRIG_FAKES_SIM_INTERNAL_HELPER_WIRE_H_
 
 #include <cstdint>
-#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -57,7 +56,7 @@ void Decode(std::string_view& in, T& value) {
   if constexpr (requires { T::Fields(value); }) {
     std::apply([&](auto&... fields) { (Decode(in, fields), ...); }, T::Fields(value));
   } else if constexpr (std::is_trivially_copyable_v<T>) {
-    std::memcpy(&value, TakeBytes(in, sizeof(T)).data(), sizeof(T));
+    TakeBytes(in, sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
   } else {
     uint64_t size = 0;
     Decode(in, size);
