@@ -69,6 +69,10 @@ class RunVerb : public Verb {
     const icd::Counts& counts = channel.counts();
     const bool too_few = counts.launches < min_launches;
     if (counts.processes == 0) WarnOfNoUse();
+    if (settings_.simulator && ending.Succeeded() && counts.launches > counts.launches_ended) {
+      Say(fmt::format("warning: {} never ran, because the program ended without waiting",
+                      Count(counts.launches - counts.launches_ended, "launched kernel")));
+    }
     if (too_few) {
       Say(fmt::format("error: the program launched {}, but --min-launches asks for {}",
                       Count(counts.launches, "kernel"), min_launches));
@@ -95,8 +99,7 @@ class RunVerb : public Verb {
   void WarnOfNoUse() const {
     Say(fmt::format(
         "warning: the program never used OpenCL, or clrig could not see it, as with a cleared "
-        "environment, "
-        "{}",
+        "environment, {}",
         settings_.simulator ? "or a driver that it loads itself"
                             : "a driver that it loads itself, or a loader without layers"));
   }

@@ -42,6 +42,7 @@ struct Counts {
   std::atomic<uint64_t> processes;
   std::atomic<uint64_t> calls;
   std::atomic<uint64_t> launches;
+  std::atomic<uint64_t> launches_ended;  // counted only on the simulator
   std::atomic<uint64_t> errors;
   std::atomic<uint64_t> limits;
   std::atomic<bool> pause_ran_out;

@@ -16,6 +16,8 @@ std::unique_ptr<Api> Simulate(SimulatorOptions options, const Channel& channel) 
   DriverOf(*simulator).journal.listener = [&channel](News news, const std::string& text) {
     if (news == News::kPauseRanOut) {
       channel.counts().pause_ran_out = true;
+    } else if (news == News::kLaunchEnded) {
+      ++channel.counts().launches_ended;
     } else {
       channel.Send({news == News::kLimit ? Notice::Kind::kLimit : Notice::Kind::kError, text});
     }

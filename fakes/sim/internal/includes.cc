@@ -44,6 +44,26 @@ std::optional<std::string_view> Directive(std::string_view line, std::string_vie
   return line;
 }
 
+// Whether all of the header is skipped when it is included inside itself.
+bool IsGuarded(std::string_view text) {
+  int depth = 0;
+  int outermost = 0;
+  bool opens_with_ifndef = false;
+  bool has_other_part = false;
+  for (; !text.empty(); text.remove_prefix(LineLength(text))) {
+    const std::string_view line = text.substr(0, LineLength(text));
+    if (Directive(line, "pragma").value_or("").starts_with("once")) return true;
+    if (Directive(line, "if") && depth++ == 0) {
+      ++outermost;
+      opens_with_ifndef = Directive(line, "ifndef") || Directive(line, "if")->starts_with('!');
+    }
+    if (Directive(line, "endif")) --depth;
+    has_other_part |=
+        (depth == 1 && Directive(line, "el")) || (depth == 0 && Directive(line, "include"));
+  }
+  return outermost == 1 && opens_with_ifndef && !has_other_part;
+}
+
 std::string LineMarker(size_t line, const std::string& name) {
   std::string marker = "#line " + std::to_string(line) + " \"";
   for (const char c : name) marker.append(c == '"' || c == '\\' ? "\\" : "") += c;
@@ -61,6 +81,7 @@ class Inliner {
     open_.push_back(header.name);
     std::string_view text = header.text;
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    if (text.find("__has_include") != std::string_view::npos) LeaveToCompiler(header);
     const size_t start = out_.size();
     bool is_once = false;
     for (size_t number = 1; !text.empty();) {
@@ -95,28 +116,39 @@ class Inliner {
   }
 
   bool is_complete() const { return is_complete_; }
+  const std::vector<std::string>& header_folders() const { return header_folders_; }
 
  private:
+  void LeaveToCompiler(const Header& from) {
+    is_complete_ = false;
+    const std::string folder = fs::path(from.name).parent_path();
+    if (from.is_file && !folder.empty() && std::ranges::count(header_folders_, folder) == 0)
+      header_folders_.push_back(folder);
+  }
   // NOLINTNEXTLINE(misc-no-recursion)
   bool Include(std::string_view operand, const Header& from) {
     const size_t end = operand.find(operand.starts_with('<') ? '>' : '"', 1);
     const bool is_named = end != std::string_view::npos && (operand[0] == '<' || operand[0] == '"');
     const std::optional<Header> header =
         is_named && out_.size() < kMostBytes && open_.size() < kMostDepth
-            ? Find(std::string(operand.substr(1, end - 1)), from)
+            ? Find(std::string(operand.substr(1, end - 1)), operand[0] == '"' ? &from : nullptr)
             : std::nullopt;
-    if (!header) {
-      is_complete_ = false;
+    const bool is_open = header && std::ranges::count(open_, header->name) > 0;
+    // Only the preprocessor knows when a header without a guard stops including itself.
+    if (!header || (is_open && !IsGuarded(header->text))) {
+      LeaveToCompiler(from);
       return false;
     }
-    // Inside itself, a header with a guard is empty, and one without never ends.
-    if (std::ranges::find(open_, header->name) == open_.end()) Expand(*header);
+    if (!is_open) Expand(*header);
     return true;
   }
 
-  std::optional<Header> Find(const std::string& name, const Header& from) const {
-    const fs::path beside = (fs::path(from.name).parent_path() / name).lexically_normal();
-    if (auto header = from.is_file ? Read(beside) : FindEmbedded(beside)) return header;
+  // `from` is null for <name>, which is not looked for beside the including header.
+  std::optional<Header> Find(const std::string& name, const Header* from) const {
+    if (from != nullptr) {
+      const fs::path beside = fs::path(from->name).parent_path() / name;
+      if (auto header = from->is_file ? Read(beside) : FindEmbedded(beside)) return header;
+    }
     if (auto header = FindEmbedded(name)) return header;
     for (const std::string& folder : folders_) {
       if (auto header = Read(fs::path(folder) / name)) return header;
@@ -137,23 +169,29 @@ class Inliner {
     if (!fs::is_regular_file(path, error)) return std::nullopt;
     std::ifstream file(path, std::ios::binary);
     if (!file) return std::nullopt;
-    return Header{path.lexically_normal(), {std::istreambuf_iterator<char>(file), {}}, true};
+    // After a symbolic link, ".." does not lead where its spelling suggests.
+    fs::path name = path.lexically_normal();
+    if (!fs::equivalent(name, path, error))
+      name = fs::canonical(path.parent_path(), error) / path.filename();
+    return Header{name, {std::istreambuf_iterator<char>(file), {}}, true};
   }
 
   std::span<const Source> embedded_;
   const std::vector<std::string>& folders_;
   std::string& out_;
   std::vector<std::string> open_;
+  std::vector<std::string> header_folders_;
   bool has_markers_ = false;
   bool is_complete_ = true;
 };
 
 }  // namespace
 
-bool InlineIncludes(std::span<const Source> sources, const std::vector<std::string>& folders,
+bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& folders,
                     std::string& text) {
   Inliner inliner(sources.subspan(1), folders, text);
   inliner.Expand({"<source>", sources.front().text, false});
+  folders.insert(folders.end(), inliner.header_folders().begin(), inliner.header_folders().end());
   return inliner.is_complete();
 }
 

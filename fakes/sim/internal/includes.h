@@ -14,9 +14,10 @@ namespace clrig::internal::sim {
 
 // Appends the first of `sources` to `text`, with each #include replaced by the header. It looks
 // beside the including header, among the other `sources`, in `folders`, and in the working
-// directory. Returns false if it left one to the compiler: one that a macro names, that it cannot
-// find, or that is too much.
-bool InlineIncludes(std::span<const Source> sources, const std::vector<std::string>& folders,
+// directory. Returns false if it left something to the compiler: a header that a macro names, that
+// it cannot find, that includes itself or that is too much, or __has_include. Then it adds to
+// `folders` those that the compiler would have searched beside the including headers.
+bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& folders,
                     std::string& text);
 
 std::string WorkingDirectory();

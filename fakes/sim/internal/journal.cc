@@ -8,6 +8,7 @@
 namespace clrig::internal::sim {
 
 void Journal::Record(CommandRecord record) {
+  if (listener && !record.kernel.empty()) listener(News::kLaunchEnded, record.kernel);
   history_.push_back(std::move(record));
   if (history_.size() > history_limit_) history_.pop_front();
 }

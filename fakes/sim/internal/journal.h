@@ -17,7 +17,7 @@ namespace clrig::internal::sim {
 // Both lists are bounded, so that a long run takes flat memory.
 class Journal {
  public:
-  enum class News { kFailure, kLimit, kPauseRanOut };
+  enum class News { kFailure, kLimit, kPauseRanOut, kLaunchEnded };
 
   explicit Journal(size_t history_limit) : history_limit_(history_limit) {}
 

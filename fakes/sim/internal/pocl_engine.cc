@@ -4,6 +4,7 @@
 #include <charconv>
 #include <csignal>
 #include <cstdio>
+#include <cwchar>
 #include <utility>
 
 #include "clrig/fakes/sim/internal/helper/wire.h"
@@ -38,6 +39,12 @@ std::string NullArguments(const KernelCode& code, const helper::LaunchRequest& l
 // Through the host's own stream, so that it lands in order, wherever that leads by now.
 void Print(const std::string& text) {
   if (text.empty()) return;
+  if (fwide(stdout, 0) > 0) {
+    // A stream that has carried wide characters refuses bytes.
+    std::ignore = std::fflush(stdout);
+    std::ignore = dprintf(fileno(stdout), "%s", text.c_str());
+    return;
+  }
   std::ignore = std::fwrite(text.data(), 1, text.size(), stdout);
   std::ignore = std::fflush(stdout);
 }

@@ -75,9 +75,10 @@ helper::Unit MakeUnit(std::span<const Source> sources, const BuildOptions& optio
     }
   }
 
-  if (InlineIncludes(sources, options.include_folders(), unit.text)) return unit;
+  std::vector<std::string> folders = options.include_folders();
+  if (InlineIncludes(sources, folders, unit.text)) return unit;
   unit.directory = WorkingDirectory();
-  for (const std::string& folder : options.include_folders()) {
+  for (const std::string& folder : folders) {
     if (folder.find_first_of(" \t\"") == std::string::npos) unit.flags += " -I" + folder;
   }
   for (const Source& header : sources.subspan(1))

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <cwchar>
 #include <fstream>
 #include <functional>
 #include <map>
@@ -25,6 +26,7 @@ namespace {
 
 constexpr const char* kSource = R"(
     kernel void twice(global int* x) { *x *= 2; }
+    kernel void greet(global int* x) { printf("hello\n"); }
     kernel void overrun(global int* x) { x[1] = 1; }
     kernel void spin(volatile global int* x) { while (*x != 0) {} })";
 
@@ -258,6 +260,12 @@ int main(int argc, char** argv) {
       {"sleep", SleepUntilCallback},
       {"spin", [] { RunKernel("spin"); }},
       {"twice", [] { RunKernel("twice"); }},
+      {"unawaited", [] { TheHost().Launch("twice"); }},
+      {"wide",
+       [] {
+         std::wprintf(L"wide\n");
+         TheHost().RoundTrip(0, "greet");
+       }},
       {"vendor", [] { std::puts(LibraryOf(Address("clSetContentSizeBufferPoCL"))); }},
   };
   for (int i = 1; i < argc; ++i) steps.at(argv[i])();

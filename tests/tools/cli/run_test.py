@@ -50,6 +50,12 @@ class SummaryTest(CommandTest):
         self.assertEqual(result.stderr, "clrig: device strict, schedule late, 14 calls, "
                                         "1 kernel launched, 0 findings\n")
 
+    def test_a_kernel_that_never_ran_gets_a_warning(self) -> None:
+        self.expect(run("--", CLIENT, "unawaited"), 0, "warning: 1 launched kernel never ran")
+
+    def test_a_kernel_prints_after_wide_characters(self) -> None:
+        self.assertEqual(run("--", CLIENT, "wide").stdout, "wide\nhello\n")
+
     def test_the_device_and_the_schedule_reach_the_program(self) -> None:
         result = run("--device", "nvidia-h100", "--schedule", "eager", CLIENT, "device", "schedule")
         self.assertEqual(result.stdout, "group 1024\nran at once\n")

@@ -26,6 +26,7 @@ std::string PlainAttributes(std::string text) {
 Compiler::Compiler(const Pocl& pocl) : pocl_(pocl), cl_(*pocl.cl) {
   std::string names = QueryText(cl_.clGetDeviceInfo, pocl.device, CL_DEVICE_EXTENSIONS) +
                       " cl_khr_int64 cl_khr_fp16 cles_khr_int64 __opencl_c_int64"
+                      " cl_khr_depth_images"
                       " POCL_DEVICE_ADDRESS_BITS __IMAGE_SUPPORT__ __OPENCL_VERSION__";
   size_t size = 0;
   cl_.clGetDeviceInfo(pocl.device, CL_DEVICE_OPENCL_C_FEATURES, 0, nullptr, &size);

@@ -37,10 +37,14 @@ std::string Questions(const std::set<std::string>& types) {
   std::ostringstream text;
   size_t index = 0;
   for (const std::string& type : types) {
-    text << "\n#line 1 \"clrig-size-" << index << "\"\n"
-         << "void clrig_size_" << index << "(void) { char (*p)[sizeof(" << type << ")] = 1.0f; }\n"
-         << "void clrig_sampler_" << index << "(void) { char (*p)[__builtin_types_compatible_p("
-         << type << ", sampler_t) ? " << kSampler << " : -1] = 1.0f; }\n";
+    // The type's name may have become a macro further down.
+    text << "\n#undef " << type.substr(type.rfind(' ') + 1) << "\n#line 1 \"clrig-size-" << index
+         << "\"\n"
+         << "void clrig_size_" << index << "(void) { char (*clrig_p)[sizeof(" << type
+         << ")] = 1.0f; }\n"
+         << "void clrig_sampler_" << index
+         << "(void) { char (*clrig_p)[__builtin_types_compatible_p(" << type << ", sampler_t) ? "
+         << kSampler << " : -1] = 1.0f; }\n";
     ++index;
   }
   return text.str();

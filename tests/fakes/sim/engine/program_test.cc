@@ -136,6 +136,46 @@ TEST(CompiledProgram, FindsHeadersFromTheHostsDirectoryAndOutlivesThem) {
   EXPECT_EQ(Result(other, loaded), 97);
 }
 
+TEST(CompiledProgram, FindsTheHeadersThatAPreprocessorWould) {
+  const Host host;
+  const Folder folder;
+  Folder::Write("inc/config.h", "#define VALUE 1\n");
+  Folder::Write("inc/sub/config.h", "#define VALUE 2\n");
+  Folder::Write("inc/sub/angled.h", "#include <config.h>\n");
+  Folder::Write("inc/sub/three.h", "#define VALUE 3\n");
+  Folder::Write("inc/sub/by_macro.h", "#define NAME \"three.h\"\n#include NAME\n");
+  Folder::Write(
+      "inc/twice.h",
+      "#ifndef PASS\n#define PASS\n#include \"twice.h\"\n#else\n#define VALUE 4\n#endif\n");
+  Folder::Write("inc/asks.h", "#if __has_include(<config.h>)\n#define VALUE 5\n#endif\n");
+  Folder::Write("real/lib/up.h", "#include \"../six.h\"\n");
+  Folder::Write("real/six.h", "#define VALUE 6\n");
+  Folder::Write("./six.h", "#define VALUE 0\n");
+  fs::create_directory_symlink("real/lib", "link");
+  const auto value = [&](const std::string& header) {
+    return Result(host,
+                  host.Build("#include <" + header + ">\n" + Storing("VALUE"), "-I inc -I link"));
+  };
+  EXPECT_EQ(value("sub/angled.h"), 1);
+  EXPECT_EQ(value("sub/by_macro.h"), 3);
+  EXPECT_EQ(value("twice.h"), 4);
+  EXPECT_EQ(value("asks.h"), 5);
+  EXPECT_EQ(value("up.h"), 6);
+}
+
+TEST(CompiledProgram, SizesAStructWhateverMacrosTheProgramDefines) {
+  const Host host;
+  Kernel kernel(
+      host.Build("typedef struct { long a, b; } T;\nkernel void k(T t) {}\n#define T int", "-Dp=3"),
+      "k");
+  EXPECT_NO_THROW(kernel.SetArg(0, cl_long2{}));
+  EXPECT_THROW(kernel.SetArg(0, cl_int{}), Error);
+}
+
+TEST(CompiledProgram, SeesNoExtensionThatOnlyTheCompilerHas) {
+  EXPECT_TRUE(Holds(Host(), "!defined(cl_khr_depth_images)", "-cl-std=CL3.0"));
+}
+
 TEST(CompiledProgram, LinksObjectsLibrariesAndTheirBinaries) {
   const Host host;
   const Program header = Program::FromSource(host.context, "int Six(void);");
