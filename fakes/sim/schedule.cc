@@ -8,9 +8,8 @@ std::optional<Schedule> Schedule::Parse(std::string_view text) {
   if (text == "eager") return Eager();
   if (text == "late") return Late();
   uint64_t seed = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, seed);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
   return Seeded(seed);
 }
 

@@ -14,6 +14,7 @@ clrig_library(
     testonly = True,
     srcs = glob(["consumer/*.cc"]),
     deps = [
+        "//fakes/gtest",
         "//fakes/icd:link_seam",
         "//fakes/mock",
         "//runtime",

@@ -1,6 +1,7 @@
 // Mapping buffers and images. A mapped region is a copy unless the device shares the host's memory.
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "clrig/fakes/sim/internal/driver.h"
@@ -38,9 +39,10 @@ Mapping Place(Driver& driver, const Memory& memory, const Rect& rect, cl_map_fla
 // Takes the latest mapping at `pointer` off the books.
 Mapping Remove(Memory& memory, const void* pointer) {
   std::vector<Mapping>& mappings = memory.Root().mappings;
-  const auto found = std::find_if(mappings.rbegin(), mappings.rend(), [&](const Mapping& mapping) {
-    return mapping.owner == &memory && mapping.pointer == pointer;
-  });
+  const auto found =
+      std::ranges::find_if(std::views::reverse(mappings), [&](const Mapping& mapping) {
+        return mapping.owner == &memory && mapping.pointer == pointer;
+      });
   Require(found != mappings.rend(), CL_INVALID_VALUE,
           "the pointer is not one that is mapped from this memory object");
   Mapping mapping = std::move(*found);

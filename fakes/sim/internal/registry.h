@@ -49,19 +49,6 @@ class Object : public std::enable_shared_from_this<Object> {
  private:
   friend class Registry;
 
-// Makes handles that an ICD loader may dereference. Each is higher than the last.
-class HandleSource {
- public:
-  virtual ~HandleSource() = default;
-
-  // For the platform and the root devices, in their order.
-  virtual void* Pinned(size_t index) = 0;
-  virtual void* Fresh() = 0;
-};
-
-// For a process that has one simulator at a time, before the first. `source` must never end.
-void TakeHandlesFrom(HandleSource& source);
-
   Registry* registry_ = nullptr;
   void* handle_ = nullptr;
   cl_uint references_ = 0;
@@ -89,32 +76,32 @@ class Registry {
  public:
   // Gives the object a handle, and the host one reference to it.
   template <class T>
-  typename T::Raw Publish(const std::shared_ptr<T>& object) {
+  T::Raw Publish(const std::shared_ptr<T>& object) {
     Add(*object);
     return object->raw();
   }
 
   // Null unless `raw` is a valid handle of a T.
   template <class T>
-  std::shared_ptr<T> Find(typename T::Raw raw) const {
+  std::shared_ptr<T> Find(T::Raw raw) const {
     return std::dynamic_pointer_cast<T>(FindObject(raw));
   }
 
   template <class T>
-  std::shared_ptr<T> Get(typename T::Raw raw, cl_int code = T::kInvalid) const {
+  std::shared_ptr<T> Get(T::Raw raw, cl_int code = T::kInvalid) const {
     std::shared_ptr<T> object = Find<T>(raw);
     if (object == nullptr) RefuseHandle(raw, T::kNoun, code);
     return object;
   }
 
   template <class T>
-  cl_int Retain(typename T::Raw raw) {
+  cl_int Retain(T::Raw raw) {
     AddReference(*Get<T>(raw));
     return CL_SUCCESS;
   }
 
   template <class T>
-  cl_int Release(typename T::Raw raw) {
+  cl_int Release(T::Raw raw) {
     DropReference(*Get<T>(raw), T::kInvalid);
     return CL_SUCCESS;
   }

@@ -1,6 +1,7 @@
 #include "clrig/fakes/sim/internal/scheduler.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace clrig::internal::sim {
@@ -51,9 +52,9 @@ uint64_t Scheduler::Now() { return clock_ += kTick; }
 
 Events Scheduler::Frontier(const Queue& queue) {
   Events frontier;
-  for (auto command = queue.pending.rbegin(); command != queue.pending.rend(); ++command) {
-    frontier.push_back(*command);
-    if ((*command)->work->covers_queue) break;
+  for (const auto& command : std::views::reverse(queue.pending)) {
+    frontier.push_back(command);
+    if (command->work->covers_queue) break;
   }
   return frontier;
 }

@@ -3,6 +3,7 @@
 #include "clrig/fakes/sim/internal/sub_devices.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "clrig/fakes/sim/internal/driver.h"
 
@@ -32,10 +33,11 @@ void RequireListed(const Device& device, cl_device_info list, Property property)
 
 Shares Equally(const Device& device, int64_t units, Codes codes) {
   Require(units > 0, CL_INVALID_VALUE, "a sub-device needs at least one compute unit");
-  Require(units <= device.compute_units, codes.bad_count,
+  Require(std::cmp_less_equal(units, device.compute_units), codes.bad_count,
           "a sub-device would exceed CL_DEVICE_MAX_COMPUTE_UNITS");
   // The specification has this scheme make "smaller" devices.
-  Require(units < device.compute_units, codes.failed, "a sub-device would be the whole device");
+  Require(std::cmp_less(units, device.compute_units), codes.failed,
+          "a sub-device would be the whole device");
   return Shares(std::min<size_t>(device.compute_units / units, device.MaxSubDevices()),
                 static_cast<cl_uint>(units));
 }

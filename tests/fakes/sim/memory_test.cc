@@ -60,7 +60,7 @@ TEST(DiscreteMemory, ReachesAHostPointerOnlyByMapReadOrMigration) {
     host.queue.Launch(increment.SetArgs(buffer));
     host.queue.Finish();
     EXPECT_THAT(values, ElementsAre(100));
-    EXPECT_EQ(&host.queue.Map<MapAccess::kRead>(buffer)[0], values.data());
+    EXPECT_EQ(host.queue.Map<MapAccess::kRead>(buffer).data(), values.data());
     EXPECT_THAT(values, ElementsAre(1));
 
     host.queue.Launch(increment);
