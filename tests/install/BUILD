@@ -13,6 +13,7 @@ clrig_library(
     name = "consumer",
     testonly = True,
     srcs = glob(["consumer/*.cc"]),
+    linkstatic = True,
     deps = [
         "//fakes/gtest",
         "//fakes/icd:link_seam",

@@ -5,18 +5,18 @@ clrig_library(
     testonly = True,
     hdrs = ["host.h"],
     visibility = ["//tests/fakes/sim:__subpackages__"],
+    deps = [
+        "//fakes/sim",
+        "//runtime",
+    ],
 )
 
 clrig_test(
     name = "simulator_test",
     srcs = [
         "body_test.cc",
-        "host.h",
         "memory_test.cc",
     ],
     tags = ["sanitize"],
-    deps = [
-        "//fakes/sim",
-        "//runtime",
-    ],
+    deps = [":host"],
 )

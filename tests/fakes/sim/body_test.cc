@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clrig/runtime/binary_runtime.h"
-#include "tests/fakes/sim/host.h"
+#include "clrig/tests/fakes/sim/host.h"
 
 namespace clrig::test {
 namespace {

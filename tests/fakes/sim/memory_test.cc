@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "tests/fakes/sim/host.h"
+#include "clrig/tests/fakes/sim/host.h"
 
 namespace clrig::test {
 namespace {
