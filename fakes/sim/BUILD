@@ -10,5 +10,6 @@ clrig_library(
         "//fakes/sim/internal/helper",
         "//fakes/sim/profile",
         "//runtime:api",
+        "//tools/bazel/deps:xxhash",
     ],
 )

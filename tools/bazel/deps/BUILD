@@ -61,7 +61,5 @@ cc_library(
     linkopts = ["-ltomlplusplus"],
 )
 
-cc_library(
-    name = "xxhash",
-    linkopts = ["-lxxhash"],
-)
+# Used inline, so there is nothing to link.
+cc_library(name = "xxhash")
