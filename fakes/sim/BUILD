@@ -7,6 +7,7 @@ clrig_library(
     linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
     deps = [
+        "//fakes/report:raw",
         "//fakes/sim/internal/helper",
         "//fakes/sim/profile",
         "//runtime:api",

@@ -33,6 +33,7 @@ cl_int Enter(Driver& driver, const char* function, void (*run)(void*), void* cal
   const auto refuse = [&](const Refusal& refusal) {
     code = refusal.code;
     driver.last_refusal = Error(function, code, refusal.cause).what();
+    if (driver.journal.observer) driver.journal.observer->Refused(refusal.cause);
   };
   try {
     run(call);

@@ -6,11 +6,13 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "clrig/fakes/sim/history.h"
+#include "clrig/fakes/sim/internal/observer.h"
 
 namespace clrig::internal::sim {
 
@@ -34,6 +36,9 @@ class Journal {
 
   // Hears the news as it happens, under the driver's lock, so that a crash cannot lose it.
   std::function<void(News, const std::string&)> listener;
+
+  // The checker above the simulator, if there is one.
+  std::shared_ptr<Observer> observer;
 
  private:
   void Add(News news, std::string message);

@@ -26,6 +26,7 @@ NewCommand::NewCommand(Driver& driver, const char* function, cl_command_type typ
   command_->profiled = (command_->queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
   command_->work = std::make_unique<Event::Work>();
   work().record = {.function = function, .type = type, .queue = queue, .device = device().raw()};
+  work().site = report::CallScope::Current();
 
   Require((events.wait_count == 0) == (events.wait_list == nullptr), CL_INVALID_EVENT_WAIT_LIST,
           "the wait list must be null exactly when its length is 0");

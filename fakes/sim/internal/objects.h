@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/report/internal/call_scope.h"
 #include "clrig/fakes/sim/history.h"
 #include "clrig/fakes/sim/internal/engine.h"
 #include "clrig/fakes/sim/internal/rect.h"
@@ -274,6 +275,7 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
   // What a command needs until it has ended.
   struct Work {
     CommandRecord record;
+    report::Site site;  // of the call that enqueued it, if a wrapper has opened a scope
     std::function<void()> action;  // empty for a command that only orders others
     bool runs_host_code = false;   // so `action` runs outside the lock
     uint64_t duration = 0;

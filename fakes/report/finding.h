@@ -1,0 +1,71 @@
+// What clrig has found wrong with a host program.
+//
+//   for (const clrig::Finding& finding : checker.TakeFindings()) {
+//     if (finding.severity == clrig::Severity::kError) std::cerr << finding;
+//   }
+
+#ifndef CLRIG_FAKES_REPORT_FINDING_H_
+#define CLRIG_FAKES_REPORT_FINDING_H_
+
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clrig {
+
+// An error is certain: the specification leaves the behaviour undefined, or the outcome was shown
+// to depend on the device. A warning may be legal.
+enum class Severity { kWarning, kError };
+
+struct Finding {
+  // A function on a call stack. Without debug information, `file` is empty.
+  struct Frame {
+    std::string function{};
+    std::string file{};
+    int line = 0;
+    std::string module{};  // the executable or library
+    uint64_t address = 0;  // from the start of `module`, or in this process while that is empty
+  };
+
+  // One of the calls at fault.
+  struct Call {
+    std::string role{};      // "written by"
+    std::string function{};  // "clEnqueueWriteBuffer"; empty for the host's own load or store
+    std::string queue{};     // "queue 1", if it is a command
+    uint64_t serial = 0;     // tells the call from all others of its process
+
+    // Innermost first. In a finding that a user gets, it begins at the user's own line.
+    std::vector<Frame> stack{};
+  };
+
+  struct Bytes {
+    friend bool operator==(const Bytes&, const Bytes&) = default;
+
+    uint64_t begin = 0;
+    uint64_t end = 0;
+  };
+
+  struct Object {
+    std::string name{};  // "buffer 2"
+    std::optional<Bytes> bytes{};
+  };
+
+  std::string rule{};  // "read-write-race"; docs/rules.md has them all
+  std::string kind{};  // "ordering", "copy-back", "binding", "lifetime", "deadlock" or "limits"
+  Severity severity = Severity::kError;
+  std::string message{};
+  std::vector<Object> objects{};
+  std::vector<Call> calls{};
+  std::string fix{};
+  std::string repeat{};  // the options that repeat it, if it depends on them
+  uint64_t count = 1;    // how often it happened at these places
+};
+
+// As a compiler would print it, without colour.
+std::ostream& operator<<(std::ostream& out, const Finding& finding);
+
+}  // namespace clrig
+
+#endif  // CLRIG_FAKES_REPORT_FINDING_H_
