@@ -1,0 +1,33 @@
+#include "clrig/fakes/gtest/internal/test_result.h"
+
+#include <gtest/gtest.h>
+
+namespace clrig::internal {
+namespace {
+
+const testing::TestInfo* CurrentTest() {
+  return testing::UnitTest::GetInstance()->current_test_info();
+}
+
+}  // namespace
+
+void Fail(const std::string& message) {
+  const testing::TestInfo* const test = CurrentTest();
+  ADD_FAILURE_AT(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line())
+      << message;
+}
+
+void ReportFailures(Simulator& simulator) {
+  for (const std::string& failure : simulator.TakeFailures()) Fail(failure);
+}
+
+int ProblemsSoFar() {
+  const testing::TestInfo* const test = CurrentTest();
+  int problems = 0;
+  for (int i = 0; test != nullptr && i < test->result()->total_part_count(); ++i) {
+    if (!test->result()->GetTestPartResult(i).passed()) ++problems;
+  }
+  return problems;
+}
+
+}  // namespace clrig::internal

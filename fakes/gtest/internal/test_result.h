@@ -1,0 +1,22 @@
+// The result of the GoogleTest test that is running.
+
+#ifndef CLRIG_FAKES_GTEST_INTERNAL_TEST_RESULT_H_
+#define CLRIG_FAKES_GTEST_INTERNAL_TEST_RESULT_H_
+
+#include <string>
+
+#include "clrig/fakes/sim/simulator.h"
+
+namespace clrig::internal {
+
+// Points at the user's test, since a line of clrig's would tell them nothing.
+void Fail(const std::string& message);
+
+void ReportFailures(Simulator& simulator);
+
+// Failures and skips. GoogleTest's HasFailure cannot tell a new one from an earlier one.
+int ProblemsSoFar();
+
+}  // namespace clrig::internal
+
+#endif  // CLRIG_FAKES_GTEST_INTERNAL_TEST_RESULT_H_
