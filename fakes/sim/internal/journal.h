@@ -37,6 +37,9 @@ class Journal {
   // Hears the news as it happens, under the driver's lock, so that a crash cannot lose it.
   std::function<void(News, const std::string&)> listener;
 
+  // Hears of each command's end, under the driver's lock, with the serial number of its call.
+  std::function<void(uint64_t, const CommandRecord&)> tracer;
+
   // The checker above the simulator, if there is one.
   std::shared_ptr<Observer> observer;
 

@@ -350,6 +350,7 @@ void Scheduler::Retire(Event& command) {
   work->record.status = command.status;
   work->record.start = std::chrono::nanoseconds(command.start);
   work->record.end = std::chrono::nanoseconds(command.end);
+  if (journal_.tracer) journal_.tracer(work->site.serial, work->record);
   journal_.Record(std::move(work->record));
 }
 
