@@ -16,3 +16,33 @@ clrig_library(
     ],
     visibility = ["//:__subpackages__"],
 )
+
+clrig_library(
+    name = "modules",
+    srcs = ["internal/modules.cc"],
+    hdrs = ["internal/modules.h"],
+    linkopts = ["-ldl"],
+    visibility = ["//fakes/icd:__pkg__"],
+    deps = [":raw"],
+)
+
+REPORT = [
+    "internal/collector",
+    "internal/finding_list",
+    "internal/places",
+    "internal/symbolizer",
+    "internal/text",
+]
+
+# From there to the user's eyes.
+clrig_library(
+    name = "report",
+    srcs = [part + ".cc" for part in REPORT],
+    hdrs = [part + ".h" for part in REPORT],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":modules",
+        ":raw",
+        "//tools/bazel/deps:backtrace",
+    ],
+)

@@ -25,8 +25,9 @@ struct Finding {
     std::string function{};
     std::string file{};
     int line = 0;
-    std::string module{};  // the executable or library
-    uint64_t address = 0;  // from the start of `module`, or in this process while that is empty
+    std::string module{};     // the executable or library
+    uint64_t address = 0;     // from the start of `module`, or in this process while that is empty
+    bool is_wrapper = false;  // it does little but make the call, so its caller's line matters too
   };
 
   // One of the calls at fault.

@@ -36,6 +36,12 @@ cc_library(
     deps = [":gtest"],
 )
 
+# A static library that comes with GCC.
+cc_library(
+    name = "backtrace",
+    linkopts = ["-lbacktrace"],
+)
+
 cc_library(
     name = "benchmark",
     linkopts = ["-lbenchmark"],

@@ -1,0 +1,141 @@
+#include "clrig/fakes/report/internal/symbolizer.h"
+
+#include <cxxabi.h>
+#include <link.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string_view>
+
+#include "clrig/fakes/report/internal/modules.h"
+
+// GCC's libbacktrace. Its header lies in a folder that no other compiler searches.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+struct backtrace_state;
+using backtrace_error_callback = void (*)(void* data, const char* message, int error);
+backtrace_state* backtrace_create_state(const char* file, int threaded, backtrace_error_callback,
+                                        void* data);
+int backtrace_pcinfo(backtrace_state* state, uintptr_t address,
+                     int (*callback)(void* data, uintptr_t address, const char* file, int line,
+                                     const char* function),
+                     backtrace_error_callback, void* data);
+int backtrace_syminfo(backtrace_state* state, uintptr_t address,
+                      void (*callback)(void* data, uintptr_t address, const char* name,
+                                       uintptr_t start, uintptr_t size),
+                      backtrace_error_callback, void* data);
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace clrig::internal::report {
+namespace {
+
+// What cannot be read stays unknown.
+void IgnoreError(void* /*data*/, const char* /*message*/, int /*error*/) {}
+
+std::string WithoutParameters(std::string name) {
+  size_t at = name.rfind(')');
+  if (at == std::string::npos) return name;
+  for (int open = 1; open > 0 && at > 0;) {
+    --at;
+    if (name[at] == ')') ++open;
+    if (name[at] == '(') --open;
+  }
+  name.resize(at);
+  return name;
+}
+
+std::string Readable(std::string_view symbol) {
+  // An optimiser's copies are named as in "main.cold" and "blur.constprop.0".
+  std::string name(symbol.substr(0, symbol.find('.')));
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  if (demangled == nullptr) return name;
+  name = demangled.get();
+  for (const std::string_view noise : {"(anonymous namespace)::", "[abi:cxx11]"}) {
+    for (size_t at = 0; (at = name.find(noise, at)) != std::string::npos;)
+      name.erase(at, noise.size());
+  }
+  return WithoutParameters(name);
+}
+
+// Bazel compiles in /proc/self/cwd, which stands for the root of the workspace.
+std::string Tidy(std::string_view file) {
+  for (const std::string_view prefix : {"/proc/self/cwd/", "./"}) {
+    if (file.starts_with(prefix)) file.remove_prefix(prefix.size());
+  }
+  std::string path(file);
+  for (size_t at = 0; (at = path.find("/./", at)) != std::string::npos;) path.erase(at, 2);
+  return path;
+}
+
+int AddFrame(void* symbol, uintptr_t /*address*/, const char* file, int line,
+             const char* function) {
+  static_cast<Symbol*>(symbol)->frames.push_back(
+      {.function = function == nullptr ? "" : Readable(function),
+       .file = file == nullptr ? "" : Tidy(file),
+       .line = line});
+  return 0;
+}
+
+void SetName(void* symbol, uintptr_t /*address*/, const char* name, uintptr_t /*start*/,
+             uintptr_t size) {
+  if (name == nullptr) return;
+  static_cast<Symbol*>(symbol)->mangled_name = name;
+  static_cast<Symbol*>(symbol)->size = size;
+}
+
+class Module {
+ public:
+  // libbacktrace takes the file for this process's executable, and so places a relocatable one
+  // where that is. If it could not open the file, it would read the real executable instead.
+  explicit Module(std::string path) : path_(std::move(path)) {
+    ElfW(Ehdr) header{};
+    std::ifstream(path_, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof(header));
+    if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return;
+    state_ = backtrace_create_state(path_.c_str(), 0, IgnoreError, nullptr);
+    if (header.e_type == ET_DYN) bias_ = ExecutableBias();
+  }
+
+  const Symbol& At(uint64_t address) {
+    const auto [entry, is_new] = symbols_.try_emplace(address);
+    Symbol& symbol = entry->second;
+    if (!is_new) return symbol;
+    if (state_ != nullptr) {
+      backtrace_pcinfo(state_, bias_ + address, AddFrame, IgnoreError, &symbol);
+      backtrace_syminfo(state_, bias_ + address, SetName, IgnoreError, &symbol);
+    }
+    if (symbol.frames.empty()) symbol.frames.emplace_back();
+    // Debug information leaves the scopes out of a local function's name.
+    if (!symbol.mangled_name.empty()) symbol.frames.back().function = Readable(symbol.mangled_name);
+    for (Finding::Frame& frame : symbol.frames) {
+      frame.module = path_;
+      frame.address = address;
+    }
+    return symbol;
+  }
+
+ private:
+  const std::string path_;
+  backtrace_state* state_ = nullptr;  // cannot be freed
+  uintptr_t bias_ = 0;
+  std::map<uint64_t, Symbol> symbols_;
+};
+
+constinit std::mutex mutex;
+constinit std::map<std::string, Module>* modules = nullptr;  // guarded by mutex
+
+}  // namespace
+
+const Symbol& Symbolize(const std::string& module, uint64_t address) {
+  const std::lock_guard lock(mutex);
+  if (modules == nullptr) modules = new std::map<std::string, Module>;
+  return modules->try_emplace(module, module).first->second.At(address);
+}
+
+}  // namespace clrig::internal::report

@@ -1,0 +1,31 @@
+// Findings as a user reads them.
+
+#ifndef CLRIG_FAKES_REPORT_INTERNAL_TEXT_H_
+#define CLRIG_FAKES_REPORT_INTERNAL_TEXT_H_
+
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include "clrig/fakes/report/finding.h"
+
+namespace clrig::internal::report {
+
+enum class Colour { kOff, kOn };
+
+// On for a terminal, unless NO_COLOR is set or TERM is "dumb".
+Colour ColourFor(std::FILE* stream);
+
+// "error" or "warning".
+const char* NameOf(Severity severity);
+
+// Whole lines. Files below the current folder are named from there.
+std::string Format(const Finding& finding, Colour colour = Colour::kOff);
+
+// Writes as \xNN each byte that is not UTF-8, or could steer a terminal or reorder its text. Lines
+// after the first are indented, so that none passes for clrig's own.
+std::string Printable(std::string_view text);
+
+}  // namespace clrig::internal::report
+
+#endif  // CLRIG_FAKES_REPORT_INTERNAL_TEXT_H_
