@@ -40,6 +40,18 @@ clrig_library(
     ],
 )
 
+clrig_library(
+    name = "finding_stream",
+    srcs = ["internal/finding_stream.cc"],
+    hdrs = ["internal/finding_stream.h"],
+    visibility = ["//tools/cli:__pkg__"],
+    deps = [
+        ":channel",
+        "//fakes/report:modules",
+        "//fakes/report:raw",
+    ],
+)
+
 STACK = [
     "internal/dispatch",
     "internal/handle_pages",
@@ -57,6 +69,7 @@ clrig_library(
     deps = [
         ":c_boundary",
         ":channel",
+        ":finding_stream",
         "//fakes/sim",
         "//runtime:api",
     ],

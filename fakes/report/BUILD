@@ -46,3 +46,28 @@ clrig_library(
         "//tools/bazel/deps:backtrace",
     ],
 )
+
+clrig_library(
+    name = "suppressions",
+    srcs = ["internal/suppressions.cc"],
+    hdrs = ["internal/suppressions.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":report",
+        "//fakes/compare:spelling",
+        "//fakes/sim/profile",
+    ],
+)
+
+clrig_library(
+    name = "json",
+    srcs = ["internal/json.cc"],
+    hdrs = ["internal/json.h"],
+    # The JSON library compiles several times faster unoptimised, and runs once.
+    copts = ["-O0"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":report",
+        "//tools/bazel/deps:json",
+    ],
+)

@@ -51,8 +51,9 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
   throw std::system_error(errno, std::generic_category(), "cannot start a process");
 }
 
-pid_t Start(std::vector<std::string> command, const Environment& environment,
+pid_t Start(const ProgramOptions& program, const Environment& environment,
             const SignalState& signals) {
+  std::vector<std::string> command = program.command;
   std::vector<std::string> variables;
   for (const auto& [name, value] : environment) variables.push_back(name + '=' + value);
   const std::vector<char*> argv = Pointers(command);
@@ -67,6 +68,11 @@ pid_t Start(std::vector<std::string> command, const Environment& environment,
     // The one signal that cannot be passed on.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(kExitBroken);
+    if (const auto& streams = program.streams) {
+      dup2(streams->input, STDIN_FILENO);
+      dup2(streams->output, STDOUT_FILENO);
+      dup2(streams->error, STDERR_FILENO);
+    }
     sigaction(SIGCHLD, &signals.on_child, nullptr);
     sigprocmask(SIG_SETMASK, &signals.mask, nullptr);
     execvpe(argv[0], argv.data(), envp.data());
@@ -98,6 +104,10 @@ bool IsForProgram(const siginfo_t& info, pid_t child) {
   return info.si_pid != child && info.si_pid != getpid();
 }
 
+bool AsksToEnd(int signal) {
+  return signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM;
+}
+
 void Suffer(int signal) {
   sigset_t only;
   sigemptyset(&only);
@@ -110,22 +120,32 @@ void Suffer(int signal) {
 
 }  // namespace
 
-Ending RunProgram(const std::vector<std::string>& command, const Environment& environment,
+Ending RunProgram(const ProgramOptions& program, const Environment& environment,
                   const std::function<void()>& watch) {
-  const pid_t child = Start(command, environment, TakeOverSignals());
-  LetGoOfStreams();
+  static const SignalState inherited = TakeOverSignals();
+  const auto start = std::chrono::steady_clock::now();
+  Ending ending{.process = Start(program, environment, inherited)};
+  const pid_t child = ending.process;
+  if (!program.streams) LetGoOfStreams();
   const sigset_t all = AllSignals();
   while (true) {
     constexpr timespec kInterval = {.tv_sec = 0, .tv_nsec = 100'000'000};
     siginfo_t info{};
-    if (sigtimedwait(&all, &info, &kInterval) > 0 && IsForProgram(info, child))
-      kill(child, info.si_signo);
+    if (sigtimedwait(&all, &info, &kInterval) > 0) {
+      if (IsForProgram(info, child)) kill(child, info.si_signo);
+      if (AsksToEnd(info.si_signo) && info.si_pid != child) ending.interruption = info.si_signo;
+    }
     int status = 0;
     const bool changed = waitpid(child, &status, WNOHANG | WUNTRACED) == child;
     watch();
-    if (!changed) continue;
-    if (WIFEXITED(status)) return {.status = WEXITSTATUS(status)};
-    if (WIFSIGNALED(status)) return {.signal = WTERMSIG(status)};
+    if (!changed) {
+      if (program.time_limit && std::chrono::steady_clock::now() - start > *program.time_limit)
+        ending.timed_out = kill(child, SIGKILL) == 0;
+      continue;
+    }
+    if (WIFEXITED(status)) ending.status = WEXITSTATUS(status);
+    if (WIFSIGNALED(status)) ending.signal = WTERMSIG(status);
+    if (!WIFSTOPPED(status)) return ending;
     // The shell's job control waits for clrig. SIGSTOP comes from someone who knows the program.
     if (WSTOPSIG(status) != SIGSTOP) Suffer(WSTOPSIG(status));
   }

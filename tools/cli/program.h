@@ -3,7 +3,11 @@
 #ifndef CLRIG_TOOLS_CLI_PROGRAM_H_
 #define CLRIG_TOOLS_CLI_PROGRAM_H_
 
+#include <sys/types.h>
+
+#include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,17 +15,39 @@
 
 namespace clrig::internal::cli {
 
+// Descriptors of the caller's, above 2, to serve as a program's standard streams.
+struct Streams {
+  int input;
+  int output;
+  int error;
+};
+
+struct ProgramOptions {
+  std::vector<std::string> command{};
+
+  // With none, the program takes over clrig's, which keeps only standard error.
+  std::optional<Streams> streams{};
+
+  // After this it is killed.
+  std::optional<std::chrono::milliseconds> time_limit{};
+};
+
 struct Ending {
   bool Succeeded() const { return status == 0 && signal == 0; }
 
   int status = 0;
   int signal = 0;  // that killed it, if one did
+  pid_t process = 0;
+  bool timed_out = false;
+
+  // SIGHUP, SIGINT, SIGQUIT or SIGTERM, if clrig got one. It should then start no further run.
+  int interruption = 0;
 };
 
-// Hands standard input and output over to `command`, passes signals on to it, and calls `watch`
-// now and then until it has ended. Signals stay blocked afterwards, so that clrig can finish.
-// Throws UsageError if the program cannot be started. Needs a process with one thread.
-Ending RunProgram(const std::vector<std::string>& command, const Environment& environment,
+// Passes signals on to the program, and calls `watch` now and then until it has ended, and once
+// after. Signals stay blocked from then on, so that clrig can finish, or run it again. Throws
+// UsageError if the program cannot be started. Needs a process with one thread.
+Ending RunProgram(const ProgramOptions& program, const Environment& environment,
                   const std::function<void()>& watch);
 
 // Dies of the same signal, or returns the status to exit with.

@@ -1,26 +1,19 @@
 #include <charconv>
 #include <cstdio>
 #include <cstring>
-#include <set>
 #include <string>
 #include <vector>
 
 #include <fmt/core.h>
 
-#include "clrig/fakes/icd/internal/channel.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/tools/cli/backend.h"
-#include "clrig/tools/cli/program.h"
-#include "clrig/tools/cli/run_folder.h"
+#include "clrig/tools/cli/one_run.h"
+#include "clrig/tools/cli/reporter.h"
 #include "clrig/tools/cli/verbs.h"
 
 namespace clrig::internal::cli {
 namespace {
-
-using icd::Notice;
-
-// Standard error may be closed or full, and the exit status must still be right.
-void Say(const std::string& text) { std::fprintf(stderr, "clrig: %s\n", text.c_str()); }
 
 uint64_t ReadMinLaunches(const std::string& text) {
   uint64_t count = 0;
@@ -33,94 +26,87 @@ uint64_t ReadMinLaunches(const std::string& text) {
 class RunVerb : public Verb {
  public:
   Usage Declare() override {
-    Usage usage{.name = "run",
-                .summary = "Run any OpenCL program, unmodified, on the simulator or a real driver",
-                .example = "clrig run --device nvidia-h100 -- ./app --size 64",
-                .options = backend_options_.Declare(),
-                .runs_a_program = true};
+    Usage usage{
+        .name = "run",
+        .summary = "Check any OpenCL program, unmodified, on the simulator or a real driver",
+        .example = "clrig run --device nvidia-h100 -- ./app --size 64",
+        .options = backend_options_.Declare(),
+        .runs_a_program = true};
+    for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
     usage.options.push_back({.name = "--min-launches",
                              .help = "Fail unless the program launches at least N kernels",
                              .target = &min_launches_,
                              .value_name = "N"});
-    usage.options.push_back({.name = "--no-check",
-                             .help = "Report no findings: the program's own status decides",
-                             .target = &no_check_});
     usage.options.push_back({.name = "PROGRAM",
                              .help = "The program and its arguments, after --",
-                             .target = &command_,
+                             .target = &request_.program.command,
                              .required = true});
     return usage;
   }
 
-  int Run() override { return EndLike(RunInFolder()); }
+  int Run() override { return EndLike(RunAndJudge()); }
 
  private:
-  Ending RunInFolder() {
+  Ending RunAndJudge() {
     const uint64_t min_launches = ReadMinLaunches(min_launches_);
     SimulatorOptions options = backend_options_.ReadSimulatorOptions();
-    if (backend_options_.backend() == "sim") settings_.simulator = std::move(options);
+    Reporter reporter(report_options_, stderr, request_.program.command);
 
-    const RunFolder folder(backend_options_.backend());
-    icd::Channel channel = icd::Channel::Create(folder.path(), settings_);
-    const Ending ending = RunProgram(command_, folder.environment(), [&] {
-      for (const Notice& notice : channel.Receive()) Show(notice);
-    });
+    request_.backend = backend_options_.backend();
+    if (request_.backend == "sim") request_.settings.simulator = std::move(options);
+    request_.settings.check = !report_options_.no_check;
+    request_.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
+    request_.on_remark = Say;
+    const RunResult result = RunOnce(request_);
 
-    const icd::Counts& counts = channel.counts();
-    const bool too_few = counts.launches < min_launches;
-    if (counts.processes == 0) WarnOfNoUse();
-    if (settings_.simulator && ending.Succeeded() && counts.launches > counts.launches_ended) {
-      Say(fmt::format("warning: {} never ran, because the program ended without waiting",
-                      Count(counts.launches - counts.launches_ended, "launched kernel")));
-    }
+    for (const Finding& finding : result.findings) reporter.Add(finding);
+    reporter.Finish();
+    Warn(result);
+    const bool too_few = result.launches < min_launches;
     if (too_few) {
       Say(fmt::format("error: the program launched {}, but --min-launches asks for {}",
-                      Count(counts.launches, "kernel"), min_launches));
+                      Count(result.launches, "kernel"), min_launches));
     }
-    Say(Summary(counts, ending));
+    Say(Summary(result, reporter));
 
-    if (counts.errors > 0 && !no_check_) return {.status = kExitFailed};
-    if (counts.limits > 0) return {.status = kExitBroken};
-    return ending.Succeeded() && too_few ? Ending{.status = kExitFailed} : ending;
+    if (reporter.Fails()) return {.status = kExitFailed};
+    if (result.met_a_limit) return {.status = kExitBroken};
+    return result.ending.Succeeded() && too_few ? Ending{.status = kExitFailed} : result.ending;
   }
 
-  // A repeat is only counted.
-  void Show(const Notice& notice) {
-    if (notice.kind == Notice::Kind::kDevice) {
-      real_devices_.insert(notice.text);
-    } else if (shown_.insert(notice.text).second) {
-      if (notice.kind == Notice::Kind::kError && !no_check_) Say("error: " + notice.text);
-      if (notice.kind == Notice::Kind::kWarning) Say("warning: " + notice.text);
-      if (notice.kind == Notice::Kind::kLimit)
-        Say("a limit of clrig, not a fault of the program: " + notice.text);
+  void Warn(const RunResult& result) const {
+    const bool simulated = request_.settings.simulator.has_value();
+    if (result.processes == 0) {
+      Say(fmt::format(
+          "warning: the program never used OpenCL, or clrig could not see it, as with a cleared "
+          "environment, {}",
+          simulated ? "or a driver that it loads itself"
+                    : "a driver that it loads itself, or a loader without layers"));
+    }
+    if (simulated && result.ending.Succeeded() && result.launches > result.launches_ended) {
+      Say(fmt::format("warning: {} never ran, because the program ended without waiting",
+                      Count(result.launches - result.launches_ended, "launched kernel")));
     }
   }
 
-  void WarnOfNoUse() const {
-    Say(fmt::format(
-        "warning: the program never used OpenCL, or clrig could not see it, as with a cleared "
-        "environment, {}",
-        settings_.simulator ? "or a driver that it loads itself"
-                            : "a driver that it loads itself, or a loader without layers"));
-  }
-
-  std::string DeviceAndSchedule(const icd::Counts& counts) const {
-    if (const auto& options = settings_.simulator) {
+  std::string DeviceAndSchedule(const RunResult& result) const {
+    if (const auto& options = request_.settings.simulator) {
       return fmt::format(
           "device {}, schedule {}{}", options->devices.front().name(), options->schedule.ToString(),
-          counts.pause_ran_out ? " (real time had a say, so it may not repeat)" : "");
+          result.pause_ran_out ? " (real time had a say, so it may not repeat)" : "");
     }
     std::string names;
-    for (const std::string& name : real_devices_)
+    for (const std::string& name : result.real_devices)
       names += (names.empty() ? "" : " and ") + Quoted(name);
     return fmt::format("device {} ({}), the driver's schedule", names.empty() ? "unused" : names,
-                       backend_options_.backend());
+                       request_.backend);
   }
 
-  std::string Summary(const icd::Counts& counts, Ending ending) const {
-    std::string line = fmt::format("{}, {}, {} launched, {}", DeviceAndSchedule(counts),
-                                   Count(counts.calls, "call"), Count(counts.launches, "kernel"),
-                                   no_check_ ? "not checked" : Count(counts.errors, "finding"));
+  std::string Summary(const RunResult& result, const Reporter& reporter) const {
+    std::string line = fmt::format("{}, {}, {} launched, {}", DeviceAndSchedule(result),
+                                   Count(result.calls, "call"), Count(result.launches, "kernel"),
+                                   reporter.Summary());
+    const Ending& ending = result.ending;
     if (ending.signal != 0) {
       line += fmt::format("; the program died of signal {} ({})", ending.signal,
                           strsignal(ending.signal));
@@ -131,13 +117,9 @@ class RunVerb : public Verb {
   }
 
   BackendOptions backend_options_;
+  ReportOptions report_options_;
   std::string min_launches_ = "0";
-  bool no_check_ = false;
-  std::vector<std::string> command_;
-
-  icd::Settings settings_;
-  std::set<std::string> shown_;
-  std::set<std::string> real_devices_;
+  RunRequest request_;
 };
 
 }  // namespace

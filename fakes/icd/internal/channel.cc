@@ -26,8 +26,14 @@ constexpr const char* kCountsFile = "/counts";
 // Each notice is its kind, its text and a NUL, appended in one write.
 constexpr const char* kNoticesFile = "/notices";
 
-// Never kept open, since the program may close any descriptor and use its number again.
-class File {
+// The counters follow the counts. Pages that are never used take no room.
+constexpr size_t kSharedBytes = sizeof(Counts) + (Channel::kCounters * sizeof(int64_t));
+
+}  // namespace
+
+// A process of the program never keeps one open, since the program may close any descriptor and use
+// its number again.
+class Channel::File {
  public:
   File(std::string path, int flags)
       : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0600)) {
@@ -41,6 +47,8 @@ class File {
     errno = ENOSPC;  // What a short write means.
     Check(std::cmp_equal(write(descriptor_, bytes.data(), bytes.size()), bytes.size()));
   }
+
+  void Extend(size_t size) const { Check(ftruncate(descriptor_, static_cast<off_t>(size)) == 0); }
 
   std::string ReadFrom(size_t offset) const {
     std::string bytes;
@@ -71,10 +79,12 @@ class File {
   int descriptor_;
 };
 
+namespace {
+
 std::string Encode(const Settings& settings) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
-  out << settings.simulator.has_value();
+  out << settings.check << ' ' << settings.simulator.has_value();
   if (const auto& options = settings.simulator) {
     out << ' ' << options->schedule.ToString() << ' ' << options->poison << ' '
         << options->kernel_time_limit.count() << ' ' << options->all_cores;
@@ -87,8 +97,9 @@ std::string Encode(const Settings& settings) {
 Settings Decode(const std::string& text) {
   std::istringstream in(text);
   in.imbue(std::locale::classic());
+  Settings settings;
   bool simulated = true;
-  if (in >> simulated && !simulated) return {};
+  if (in >> settings.check >> simulated && !simulated) return settings;
 
   SimulatorOptions options{.devices = {}};
   std::string schedule;
@@ -99,23 +110,27 @@ Settings Decode(const std::string& text) {
   options.kernel_time_limit = std::chrono::milliseconds(time_limit);
   for (std::string snapshot; in >> std::quoted(snapshot);)
     options.devices.push_back(ProfileSnapshot::Restore(snapshot));
-  return {std::move(options)};
+  settings.simulator = std::move(options);
+  return settings;
 }
 
 }  // namespace
 
-void Channel::Unmap::operator()(Counts* counts) const { munmap(counts, sizeof(Counts)); }
+void Channel::Unmap::operator()(Counts* counts) const { munmap(counts, kSharedBytes); }
 
 Channel::Channel(std::string folder)
     : folder_(std::move(folder)),
-      counts_(static_cast<Counts*>(File(folder_ + kCountsFile, O_RDWR).Map(sizeof(Counts)))) {}
+      counts_(static_cast<Counts*>(File(folder_ + kCountsFile, O_RDWR).Map(kSharedBytes))) {}
 
 Channel Channel::Create(const std::string& folder, const Settings& settings) {
   constexpr int kNew = O_WRONLY | O_CREAT | O_EXCL;
   File(folder + kSettingsFile, kNew).Write(Encode(settings));
   File(folder + kCountsFile, kNew).Write(std::string(sizeof(Counts), '\0'));
-  File(folder + kNoticesFile, kNew).Write("");
-  return Channel(folder);
+  File(folder + kCountsFile, O_WRONLY).Extend(kSharedBytes);
+  Channel channel(folder);
+  // What has been sent can then be read even if the program empties the temporary folder.
+  channel.notices_ = std::make_shared<File>(folder + kNoticesFile, O_RDONLY | O_CREAT | O_EXCL);
+  return channel;
 }
 
 Channel Channel::Join(const std::string& folder) {
@@ -128,27 +143,29 @@ Settings Channel::ReadSettings() const {
   return Decode(File(folder_ + kSettingsFile, O_RDONLY).ReadFrom(0));
 }
 
-void Channel::Send(const Notice& notice) const {
+std::atomic<int64_t>& Channel::counter(uint32_t index) const {
+  return reinterpret_cast<std::atomic<int64_t>*>(counts_.get() + 1)[index % kCounters];
+}
+
+bool Channel::Send(const Notice& notice) const {
   constexpr uint64_t kMostOfAKind = 1000;
-  if (notice.kind == Notice::Kind::kError && ++counts_->errors > kMostOfAKind) return;
-  if (notice.kind == Notice::Kind::kLimit && ++counts_->limits > kMostOfAKind) return;
+  if (notice.kind == Notice::Kind::kError && ++counts_->errors > kMostOfAKind) return true;
+  if (notice.kind == Notice::Kind::kLimit && ++counts_->limits > kMostOfAKind) return true;
   std::string text = notice.text;
   std::erase(text, '\0');
   try {
     File(folder_ + kNoticesFile, O_WRONLY | O_APPEND)
         .Write(static_cast<char>(notice.kind) + text + '\0');
   } catch (const std::system_error&) {
-    if (notice.kind != Notice::Kind::kDevice) std::fprintf(stderr, "clrig: %s\n", text.c_str());
+    if (notice.kind != Notice::Kind::kDevice && notice.kind != Notice::Kind::kFinding)
+      std::fprintf(stderr, "clrig: %s\n", text.c_str());
+    return false;
   }
+  return true;
 }
 
 std::vector<Notice> Channel::Receive() {
-  std::string bytes;
-  try {
-    bytes = File(folder_ + kNoticesFile, O_RDONLY).ReadFrom(received_bytes_);
-  } catch (const std::system_error&) {
-    // The program has emptied the temporary folder. The counts are still whole.
-  }
+  const std::string bytes = notices_->ReadFrom(received_bytes_);
   std::vector<Notice> notices;
   size_t start = 0;
   for (size_t end = 0; (end = bytes.find('\0', start + 1)) != std::string::npos; start = end + 1) {

@@ -23,6 +23,8 @@ inline constexpr const char* kChannelVariable = "CLRIG_CHANNEL";
 struct Settings {
   // Nothing for the loader's own drivers.
   std::optional<SimulatorOptions> simulator;
+
+  bool check = true;
 };
 
 struct Notice {
@@ -31,6 +33,7 @@ struct Notice {
     kLimit,    // clrig's own
     kWarning,  // not a finding, but worth knowing
     kDevice,   // the name of a real device that the program uses
+    kFinding,  // as a FindingSender writes it
   };
 
   Kind kind;
@@ -45,12 +48,16 @@ struct Counts {
   std::atomic<uint64_t> launches_ended;  // counted only on the simulator
   std::atomic<uint64_t> errors;
   std::atomic<uint64_t> limits;
+  std::atomic<uint64_t> counters;  // how many are in use
+  std::atomic<bool> counters_ran_out;
   std::atomic<bool> pause_ran_out;
 };
 
 // Both ways of opening one throw std::runtime_error.
 class Channel {
  public:
+  static constexpr uint32_t kCounters = 1U << 20U;
+
   // The command's end. `folder` is an absolute path to a folder of the caller's.
   static Channel Create(const std::string& folder, const Settings& settings);
 
@@ -60,14 +67,20 @@ class Channel {
   Settings ReadSettings() const;
   Counts& counts() const { return *counts_; }
 
+  // In shared memory too, and zero at first.
+  std::atomic<int64_t>& counter(uint32_t index) const;
+
   // Thread-safe, and takes no lock. Counts every error and limit, but passes on only the first
-  // thousand of each. Falls back on standard error.
-  void Send(const Notice& notice) const;
+  // thousand of each. Returns false if the folder is gone or full; a message for the user then goes
+  // to standard error.
+  bool Send(const Notice& notice) const;
 
   // What has been sent since the last call.
   std::vector<Notice> Receive();
 
  private:
+  class File;
+
   struct Unmap {
     void operator()(Counts* counts) const;
   };
@@ -76,6 +89,7 @@ class Channel {
 
   std::string folder_;
   std::unique_ptr<Counts, Unmap> counts_;
+  std::shared_ptr<const File> notices_;  // the command keeps it open
   size_t received_bytes_ = 0;
 };
 

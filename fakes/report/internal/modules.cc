@@ -3,8 +3,10 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <atomic>
 #include <charconv>
 #include <fstream>
+#include <memory>
 #include <string>
 
 namespace clrig::internal::report {
@@ -39,21 +41,27 @@ const link_map* ModuleAt(uintptr_t address) {
 #endif
 }
 
+std::string PathOf(const link_map& module, uintptr_t address) {
+  if (module.l_name[0] == '/') return module.l_name;
+  if (module.l_name[0] != '\0') return FileMappedAt(address);
+  // The executable, which is on most stacks and never changes.
+  static constinit std::atomic<const std::string*> executable = nullptr;
+  if (executable == nullptr) {
+    auto path = std::make_unique<const std::string>(FileMappedAt(address));
+    const std::string* none = nullptr;
+    if (executable.compare_exchange_strong(none, path.get())) return *path.release();
+  }
+  return *executable.load();
+}
+
 }  // namespace
 
 void FindModules(Finding& finding) {
-  const link_map* last = nullptr;  // of those that the loader knows by no absolute path
-  std::string path_of_last;
   for (Finding::Call& call : finding.calls) {
     for (Finding::Frame& frame : call.stack) {
       const link_map* const module = frame.module.empty() ? ModuleAt(frame.address) : nullptr;
       if (module == nullptr) continue;
-      const bool is_absolute = module->l_name[0] == '/';
-      if (!is_absolute && module != last) {
-        last = module;
-        path_of_last = FileMappedAt(frame.address);
-      }
-      frame.module = is_absolute ? module->l_name : path_of_last;
+      frame.module = PathOf(*module, frame.address);
       if (!frame.module.empty()) frame.address -= module->l_addr;
     }
   }

@@ -49,16 +49,6 @@ size_t HarmlessPrefix(std::string_view text) {
   return code >= kLeastCode[size] && IsHarmless(code) ? size : 0;
 }
 
-std::string ShortPlace(const Finding::Frame& frame) {
-  std::string place = PlaceOf(frame);
-  std::array<char, PATH_MAX> buffer{};
-  if (getcwd(buffer.data(), buffer.size()) != nullptr) {
-    const std::string folder = std::string(buffer.data()) + '/';
-    if (place.starts_with(folder)) place.erase(0, folder.size());
-  }
-  return Printable(place);
-}
-
 std::string ObjectLine(const Finding::Object& object) {
   std::string line = "  " + Printable(object.name);
   if (const auto& bytes = object.bytes)
@@ -105,6 +95,16 @@ Colour ColourFor(std::FILE* stream) {
 }
 
 const char* NameOf(Severity severity) { return severity == Severity::kError ? "error" : "warning"; }
+
+std::string ShortPlace(const Finding::Frame& frame) {
+  std::string place = PlaceOf(frame);
+  std::array<char, PATH_MAX> buffer{};
+  if (getcwd(buffer.data(), buffer.size()) != nullptr) {
+    const std::string folder = std::string(buffer.data()) + '/';
+    if (place.starts_with(folder)) place.erase(0, folder.size());
+  }
+  return Printable(place);
+}
 
 std::string Format(const Finding& finding, Colour colour) {
   const std::string label = NameOf(finding.severity) + ('[' + Printable(finding.rule)) + "]:";

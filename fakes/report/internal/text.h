@@ -19,7 +19,10 @@ Colour ColourFor(std::FILE* stream);
 // "error" or "warning".
 const char* NameOf(Severity severity);
 
-// Whole lines. Files below the current folder are named from there.
+// As PlaceOf, but printable, and a file below the current folder is named from there.
+std::string ShortPlace(const Finding::Frame& frame);
+
+// Whole lines.
 std::string Format(const Finding& finding, Colour colour = Colour::kOff);
 
 // Writes as \xNN each byte that is not UTF-8, or could steer a terminal or reorder its text. Lines

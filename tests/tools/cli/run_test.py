@@ -88,17 +88,17 @@ class SummaryTest(CommandTest):
 class FindingsTest(CommandTest):
     def test_a_finding_fails_the_run_and_repeats_are_folded(self) -> None:
         result = run(CLIENT, "overrun", "overrun", "twice")
-        self.expect(result, 1, "2 findings")
-        self.assertEqual(result.stderr.count('clrig: error: kernel "overrun"'), 1, result.stderr)
+        self.expect(result, 1, "1 finding", "2 times")
+        self.assertEqual(result.stderr.count(']: kernel "overrun"'), 1, result.stderr)
         self.assertIn("twice 42", result.stdout)
 
     def test_a_finding_survives_a_crash_and_outranks_the_programs_status(self) -> None:
-        self.expect(run(CLIENT, "overrun", "crash"), 1, 'error: kernel "overrun"',
+        self.expect(run(CLIENT, "overrun", "crash"), 1, ']: kernel "overrun"',
                     "1 finding; the program died of signal 9 (Killed)")
         self.expect(run(CLIENT, "overrun", "fail"), 1, "1 finding; the program's status was 7")
 
     def test_a_kernel_is_stopped_at_the_time_limit(self) -> None:
-        self.expect(run("--kernel-time-limit", "0.2", CLIENT, "spin"), 1, 'error: kernel "spin"')
+        self.expect(run("--kernel-time-limit", "0.2", CLIENT, "spin"), 1, ']: kernel "spin"')
 
     def test_no_check_leaves_the_verdict_to_the_program(self) -> None:
         result = run("--no-check", CLIENT, "overrun")

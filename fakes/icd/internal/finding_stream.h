@@ -1,0 +1,64 @@
+// Findings on their way from the program's processes to the command. Each is sent once, with a
+// counter in shared memory, so that nothing is left to do when a process ends or crashes.
+
+#ifndef CLRIG_FAKES_ICD_INTERNAL_FINDING_STREAM_H_
+#define CLRIG_FAKES_ICD_INTERNAL_FINDING_STREAM_H_
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/icd/internal/channel.h"
+#include "clrig/fakes/report/internal/sink.h"
+
+namespace clrig::internal::icd {
+
+// One for each process. It and `channel` must last until the process ends.
+class FindingSender final : public report::Sink {
+ public:
+  explicit FindingSender(const Channel& channel);
+
+  Ticket Enter(Finding finding, report::Due due) override;
+  void Add(Ticket ticket, int64_t count) override;
+
+ private:
+  const Channel& channel_;
+  const pid_t process_;
+  const Ticket exit_counter_;  // tells how the process ended
+};
+
+// The command's end. What it returns has modules and addresses, and is not yet resolved.
+class FindingReceiver {
+ public:
+  explicit FindingReceiver(const Channel& channel) : channel_(channel) {}
+
+  // Takes the text of a notice of the kind kFinding.
+  void Receive(const std::string& text);
+
+  // Those due at once that have happened, and were not returned before.
+  std::vector<Finding> TakeNew();
+
+  // All that stand once the program's first process has ended, with their last counts.
+  std::vector<Finding> Finish(pid_t first_process, bool succeeded) const;
+
+ private:
+  struct Entry {
+    Finding finding{};
+    report::Due due{};
+    pid_t process = 0;
+    report::Sink::Ticket counter = 0;
+    report::Sink::Ticket exit_counter = 0;
+    bool taken = false;
+  };
+
+  bool IsDue(const Entry& entry, pid_t first_process, bool succeeded) const;
+  void AppendIfCounted(const Entry& entry, std::vector<Finding>& findings) const;
+
+  const Channel& channel_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace clrig::internal::icd
+
+#endif  // CLRIG_FAKES_ICD_INTERNAL_FINDING_STREAM_H_

@@ -1,0 +1,103 @@
+#include "clrig/tools/cli/one_run.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "clrig/fakes/icd/internal/finding_stream.h"
+#include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/report/internal/rules.h"
+#include "clrig/runtime/internal/check.h"
+#include "clrig/tools/cli/run_folder.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+using icd::Notice;
+
+class Run {
+ public:
+  explicit Run(const RunRequest& request)
+      : request_(request),
+        folder_(request.backend),
+        channel_(icd::Channel::Create(folder_.path(), request.settings)) {}
+
+  RunResult ToItsEnd() && {
+    result_.ending = RunProgram(request_.program, folder_.environment(), [this] { Listen(); });
+    const icd::Counts& counts = channel_.counts();
+    result_.processes = counts.processes;
+    result_.calls = counts.calls;
+    result_.launches = counts.launches;
+    result_.launches_ended = counts.launches_ended;
+    result_.met_a_limit = counts.limits > 0;
+    result_.pause_ran_out = counts.pause_ran_out;
+
+    if (const uint64_t errors = counts.errors; errors > failures_)
+      Fail(Count(errors - failures_, "more failure") + " could not be passed on");
+    for (Finding& finding : receiver_.Finish(result_.ending.process, result_.ending.Succeeded())) {
+      report::Resolve(finding);
+      result_.findings.push_back(std::move(finding));
+    }
+    if (request_.on_end) request_.on_end(folder_.path());
+    return std::move(result_);
+  }
+
+ private:
+  void Listen() {
+    for (const Notice& notice : channel_.Receive()) Hear(notice);
+    if (request_.on_finding) {
+      for (Finding& finding : receiver_.TakeNew()) {
+        report::Resolve(finding);
+        request_.on_finding(finding);
+      }
+    }
+    if (request_.on_tick) request_.on_tick();
+  }
+
+  void Hear(const Notice& notice) {
+    switch (notice.kind) {
+      case Notice::Kind::kFinding:
+        receiver_.Receive(notice.text);
+        break;
+      case Notice::Kind::kError:
+        ++failures_;
+        Fail(notice.text);
+        break;
+      case Notice::Kind::kLimit:
+        Remark("a limit of clrig, not a fault of the program: " + notice.text);
+        break;
+      case Notice::Kind::kWarning:
+        Remark("warning: " + notice.text);
+        break;
+      case Notice::Kind::kDevice:
+        result_.real_devices.insert(notice.text);
+        break;
+    }
+  }
+
+  // A failure of which the simulator told no checker, and so has no place.
+  void Fail(const std::string& message) {
+    if (!request_.settings.check) return;
+    result_.findings.push_back(
+        report::NewFinding(report::Rule::kKernelFailed, Severity::kError, message));
+    if (request_.on_finding) request_.on_finding(result_.findings.back());
+  }
+
+  void Remark(const std::string& text) {
+    if (std::ranges::find(result_.remarks, text) != result_.remarks.end()) return;
+    result_.remarks.push_back(text);
+    if (request_.on_remark) request_.on_remark(text);
+  }
+
+  const RunRequest& request_;
+  const RunFolder folder_;
+  icd::Channel channel_;
+  icd::FindingReceiver receiver_{channel_};
+  uint64_t failures_ = 0;
+  RunResult result_;
+};
+
+}  // namespace
+
+RunResult RunOnce(const RunRequest& request) { return Run(request).ToItsEnd(); }
+
+}  // namespace clrig::internal::cli

@@ -1,0 +1,156 @@
+#include "clrig/tools/cli/reporter.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "clrig/fakes/report/internal/json.h"
+#include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/report/internal/text.h"
+#include "clrig/runtime/internal/check.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+// For each severity, so that warnings cannot crowd out an error.
+constexpr size_t kMostPrinted = 25;
+
+bool IsSameFile(const std::string& one, const std::string& other) {
+  struct stat first{};
+  struct stat second{};
+  return stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0 &&
+         S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+std::string CannotWrite(const std::string& path) {
+  const char* const cause = std::strerror(errno);
+  return fmt::format(R"(cannot write the report "{}": {})", path, cause);
+}
+
+// For a finding that was printed before its last repeat.
+std::string RepeatLine(const Finding& finding) {
+  const auto placed = std::ranges::find_if(finding.calls.rbegin(), finding.calls.rend(),
+                                           [](const auto& call) { return !call.stack.empty(); });
+  const std::string place =
+      placed == finding.calls.rend() ? "" : " at " + report::ShortPlace(placed->stack.front());
+  return fmt::format("note: {}[{}]{} happened {} times in all\n", report::NameOf(finding.severity),
+                     finding.rule, place, finding.count);
+}
+
+}  // namespace
+
+void Say(const std::string& text) {
+  std::fprintf(stderr, "clrig: %s\n", report::Printable(text).c_str());
+}
+
+std::vector<Option> ReportOptions::Declare() {
+  return {{.name = "--strict", .help = "Warnings fail too", .target = &strict},
+          {.name = "--no-check", .help = "Leave the checker out", .target = &no_check},
+          {.name = "--report",
+           .help = "Write the findings to this file, as JSON",
+           .target = &report,
+           .value_name = "FILE"},
+          {.name = "--suppressions",
+           .help = "Leave out the findings that this file lists, by rule and place",
+           .target = &suppressions,
+           .value_name = "FILE"}};
+}
+
+Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs)
+    : options_(std::move(options)), stream_(stream) {
+  try {
+    for (const std::string& path : options_.suppressions) suppressions_.Load(path);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+  inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
+  if (!options_.report.empty()) OpenReport(inputs);
+}
+
+// It is emptied now, so that an earlier run's findings can never pass for this one's.
+void Reporter::OpenReport(const std::vector<std::string>& inputs) {
+  const std::string& path = options_.report;
+  for (const std::string& input : inputs) {
+    if (IsSameFile(path, input))
+      throw UsageError(fmt::format(R"(the report would replace the input "{}")", input));
+  }
+  const int opened = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+  if (opened < 0) throw UsageError(CannotWrite(path));
+  // It must not take the place of a standard stream that is closed.
+  report_.reset(fdopen(fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "a"));
+  close(opened);
+  if (report_ == nullptr) throw std::runtime_error(CannotWrite(path));
+}
+
+void Reporter::Print(const std::string& text) const {
+  static_cast<void>(std::fputs(text.c_str(), stream_));
+  static_cast<void>(std::fflush(stream_));
+}
+
+void Reporter::Show(const Finding& finding) {
+  size_t& printed = printed_[finding.severity];
+  if (printed == kMostPrinted || suppressions_.Covers(finding)) return;
+  if (!printed_counts_.try_emplace(report::FoldingKey(finding), finding.count).second) return;
+  ++printed;
+  Print(report::Format(finding, report::ColourFor(stream_)));
+}
+
+void Reporter::Add(const Finding& finding) {
+  (suppressions_.Covers(finding) ? suppressed_ : findings_).Add(finding);
+}
+
+bool Reporter::Fails(const Finding& finding) const {
+  return (finding.severity == Severity::kError || options_.strict) &&
+         !suppressions_.Covers(finding);
+}
+
+bool Reporter::Fails() const {
+  return std::ranges::any_of(findings(), [this](const Finding& finding) { return Fails(finding); });
+}
+
+void Reporter::Finish() {
+  for (const Finding& finding : findings()) Show(finding);
+  size_t unprinted = 0;
+  for (const Finding& finding : findings()) {
+    const auto printed = printed_counts_.find(report::FoldingKey(finding));
+    if (printed == printed_counts_.end()) {
+      ++unprinted;
+    } else if (printed->second < finding.count) {
+      Print(RepeatLine(finding));
+    }
+  }
+  if (unprinted > 0)
+    Print(fmt::format("note: {} not shown; --report has them all\n",
+                      Count(unprinted, "more finding")));
+  if (report_ != nullptr) WriteReport();
+}
+
+void Reporter::WriteReport() {
+  const std::string json = report::ToJson(findings(), suppressed_.findings().size());
+  if (std::fputs(json.c_str(), report_.get()) < 0 || std::fflush(report_.get()) != 0)
+    throw std::runtime_error(CannotWrite(options_.report));
+  report_.reset();
+}
+
+std::string Reporter::Summary() const {
+  if (options_.no_check) return "not checked";
+  const auto errors =
+      static_cast<size_t>(std::ranges::count(findings(), Severity::kError, &Finding::severity));
+  const size_t warnings = findings().size() - errors;
+  std::string text = Count(findings().size(), "finding");
+  if (warnings > 0)
+    text += fmt::format(" ({}, {})", Count(errors, "error"), Count(warnings, "warning"));
+  if (!suppressed_.findings().empty())
+    text += fmt::format(", {} suppressed", suppressed_.findings().size());
+  return text;
+}
+
+}  // namespace clrig::internal::cli

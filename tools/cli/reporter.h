@@ -1,0 +1,88 @@
+// What every verb does with findings: suppress, fold, print, write the report and give a verdict.
+//
+//   Reporter reporter(report_options_, stderr);   // before the run, since it refuses bad files
+//   for (const Finding& finding : result.findings) reporter.Add(finding);
+//   reporter.Finish();
+//   Say(reporter.Summary());
+//   return reporter.Fails() ? kExitFailed : kExitClean;
+
+#ifndef CLRIG_TOOLS_CLI_REPORTER_H_
+#define CLRIG_TOOLS_CLI_REPORTER_H_
+
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/report/internal/finding_list.h"
+#include "clrig/fakes/report/internal/suppressions.h"
+#include "clrig/tools/cli/verb.h"
+
+namespace clrig::internal::cli {
+
+// Writes "clrig: TEXT" as a line to standard error, which may be closed or full.
+void Say(const std::string& text);
+
+struct ReportOptions {
+  // The options point into this object.
+  std::vector<Option> Declare();
+
+  bool strict = false;
+  bool no_check = false;
+  std::string report;
+  std::vector<std::string> suppressions;
+};
+
+// It takes resolved findings.
+class Reporter {
+ public:
+  // Prints to `stream`. Throws UsageError for suppressions that it cannot read, and for a report
+  // that it cannot write, or that would replace one of `inputs`.
+  Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs = {});
+
+  // Prints it now, unless it is suppressed or a repeat. Only Add counts it.
+  void Show(const Finding& finding);
+
+  void Add(const Finding& finding);
+
+  // Whether it would make the verdict a failure.
+  bool Fails(const Finding& finding) const;
+
+  // Prints what has not been, and writes the report. Throws std::runtime_error if that fails.
+  void Finish();
+
+  // The verdict on all that were added.
+  bool Fails() const;
+
+  // Folded, and without the suppressed.
+  const std::vector<Finding>& findings() const { return findings_.findings(); }
+
+  // "3 findings (2 errors, 1 warning), 1 suppressed"
+  std::string Summary() const;
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  void OpenReport(const std::vector<std::string>& inputs);
+  void WriteReport();
+  void Print(const std::string& text) const;
+
+  const ReportOptions options_;
+  std::FILE* const stream_;
+  report::Suppressions suppressions_;
+  std::unique_ptr<std::FILE, Close> report_;
+
+  report::FindingList findings_;
+  report::FindingList suppressed_;
+  std::map<std::string, uint64_t> printed_counts_;  // by folding key
+  std::map<Severity, size_t> printed_;
+};
+
+}  // namespace clrig::internal::cli
+
+#endif  // CLRIG_TOOLS_CLI_REPORTER_H_
