@@ -14,7 +14,8 @@ using internal::Fail;
 using internal::ProblemsSoFar;
 using internal::ReportFailures;
 
-bool PassesOn(Schedule schedule, const std::function<void(Rig&)>& test, SimulatorOptions options) {
+bool PassesOn(const Schedule& schedule, const std::function<void(Rig&)>& test,
+              SimulatorOptions options) {
   const int problems = ProblemsSoFar();
   const testing::ScopedTrace trace(
       "clrig::ForEachSchedule", -1,

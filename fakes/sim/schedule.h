@@ -1,6 +1,7 @@
-// When a Simulator runs the commands that it may run.
+// When a Simulator runs the commands that it may run, and its other choices among what is legal.
 //
 //   clrig::Simulator simulator({.schedule = clrig::Schedule::Seeded(7)});
+//   clrig::Simulator repeat({.schedule = *clrig::Schedule::Parse("eager,late-reads:3")});
 
 #ifndef CLRIG_FAKES_SIM_SCHEDULE_H_
 #define CLRIG_FAKES_SIM_SCHEDULE_H_
@@ -9,6 +10,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "clrig/fakes/sim/internal/amendment.h"
 
 namespace clrig {
 
@@ -29,7 +33,8 @@ class Schedule {
   // The seed picks the moments and the order. It picks the same ones on every machine.
   static Schedule Seeded(uint64_t seed) { return {Kind::kSeeded, seed}; }
 
-  // Reads what ToString writes: "eager", "late", or a seed in decimal.
+  // Reads what ToString writes: "eager", "late", or a seed in decimal, and then any amendments,
+  // each after a comma. docs/explore.md lists them.
   static std::optional<Schedule> Parse(std::string_view text);
   std::string ToString() const;
 
@@ -38,11 +43,17 @@ class Schedule {
 
   friend bool operator==(const Schedule&, const Schedule&) = default;
 
+  // For clrig's own use. An amendment of nothing is left out.
+  [[nodiscard]] Schedule With(internal::sim::Amendment amendment) const;
+  const std::vector<internal::sim::Amendment>& amendments() const { return amendments_; }
+  bool Says(internal::sim::Amendment::Kind kind, uint64_t number) const;
+
  private:
   Schedule(Kind kind, uint64_t seed) : kind_(kind), seed_(seed) {}
 
   Kind kind_ = Kind::kLate;
   uint64_t seed_ = 0;
+  std::vector<internal::sim::Amendment> amendments_;
 };
 
 }  // namespace clrig

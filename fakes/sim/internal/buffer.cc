@@ -17,6 +17,8 @@ cl_int SubmitMigration(NewCommand& command, cl_uint count, const cl_mem* list,
   for (cl_mem raw : std::span(list, count)) {
     const Memory& memory = *objects.emplace_back(&command.Hold(raw));
     if ((flags & CL_MIGRATE_MEM_OBJECT_HOST) == 0) command.Place(memory);
+    if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0)
+      command.Discards(*command.work().memory.back());
     bytes += memory.size;
   }
   command.Moves(bytes);
@@ -87,7 +89,15 @@ cl_int Driver::clSetMemObjectDestructorCallback(cl_mem raw, raw::MemoryDestructo
                                                 void* user_data) {
   const auto memory = objects.Get<Memory>(raw);
   Require(notify != nullptr, CL_INVALID_VALUE, "the callback is null");
-  memory->destructors.Add(callbacks, [=] { notify(raw, user_data); });
+  memory->destructors.Add(callbacks, [this, notify, raw, user_data] {
+    {
+      // It tells the host that the object's commands have ended.
+      const std::lock_guard lock(mutex);
+      scheduler.transfers().RevealAll();
+    }
+    notify(raw, user_data);
+  });
+  census.Note(Freedom::kVisible);
   return CL_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 #include "clrig/fakes/sim/internal/driver.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "clrig/runtime/internal/check.h"
@@ -24,7 +25,7 @@ Driver::Driver(Api& api, SimulatorOptions simulator_options)
       journal(options.history_limit),
       callbacks(mutex, journal, kPausesToWaitForCallback * PauseOf(options)),
       platform(std::make_shared<Platform>()),
-      scheduler(mutex, objects, journal, callbacks, options.schedule, PauseOf(options)) {
+      scheduler(mutex, objects, journal, callbacks, census, options.schedule, PauseOf(options)) {
   objects.Pin(*platform);
   for (const Profile& profile : options.devices) {
     const auto& device = devices.emplace_back(std::make_shared<Device>());
@@ -44,6 +45,24 @@ void Driver::Stop() {
   scheduler.Stop();
   callbacks.Stop();
   ForgetExtensionFunctions(*this);
+}
+
+Poison& Driver::PoisonOf(uint64_t number) {
+  for (const Amendment& amendment : std::views::reverse(options.schedule.amendments())) {
+    if (amendment.kind != Amendment::Kind::kPoison || !amendment.numbers.Contains(number)) continue;
+    if (!amendment.poison) break;
+    return other_poisons.try_emplace(*amendment.poison, *amendment.poison).first->second;
+  }
+  return poison;
+}
+
+bool Driver::IsInPlace(uint64_t number, const Context& context) const {
+  for (const Amendment& amendment : std::views::reverse(options.schedule.amendments())) {
+    if (!amendment.numbers.Contains(number)) continue;
+    if (amendment.kind == Amendment::Kind::kZeroCopy) return true;
+    if (amendment.kind == Amendment::Kind::kDiscrete) return false;
+  }
+  return context.IsZeroCopy();
 }
 
 void Driver::Charge(Storage& storage, Device& device) {

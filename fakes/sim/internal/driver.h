@@ -4,6 +4,7 @@
 #ifndef CLRIG_FAKES_SIM_INTERNAL_DRIVER_H_
 #define CLRIG_FAKES_SIM_INTERNAL_DRIVER_H_
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -38,6 +39,10 @@ struct Driver {
   // The same at creation, where the context leaves no doubt about the device.
   void ChargeIfPlaced(Storage& storage, const Context& context);
 
+  // What the schedule says of the memory object or SVM allocation with this number.
+  Poison& PoisonOf(uint64_t number);
+  bool IsInPlace(uint64_t number, const Context& context) const;
+
   Api& table;
   const SimulatorOptions options;
   BodyEngine bodies;
@@ -46,6 +51,9 @@ struct Driver {
   // Guards all below, and every object.
   std::mutex mutex;
   Poison poison;
+  std::map<uint32_t, Poison> other_poisons;
+  uint64_t memory_count = 0;
+  Census census;
   Journal journal;
   std::string last_refusal;
   CallbackThread callbacks;

@@ -78,6 +78,8 @@ cl_int Driver::clGetEventProfilingInfo(cl_event raw, cl_profiling_info parameter
   if (!event->Ended()) scheduler.Poll(*event);
   Require(event->status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
           "the command is not complete");
+  census.Note(Freedom::kVisible);
+  scheduler.transfers().Reveal(*event);
   const std::array times = {event->queued, event->submitted, event->start, event->end, event->end};
   return Reply{size, value, size_ret}.Value<cl_ulong>(
       times.at(parameter - CL_PROFILING_COMMAND_QUEUED));

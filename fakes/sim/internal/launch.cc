@@ -99,7 +99,7 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     argument.bytes = {memory.data(), memory.size};
     argument.image = memory.image;
     argument.image_type = memory.type;
-    argument.host_may_touch = command.context().IsZeroCopy();
+    argument.host_may_touch = command.context().IsZeroCopy() || memory.data() == memory.host;
     if (launch.code->parameters[index].is_constant)
       RequireFitsConstant(memory, command.device().profile);
   } else if (record.svm != nullptr) {

@@ -69,9 +69,14 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
   try {
     command.Moves(rect.ByteCount());
     command.Submit(
-        [mapping, flags, &memory] {
-          if (flags != CL_MAP_WRITE_INVALIDATE_REGION)
+        [mapping, flags, &memory, &driver, sequence = driver.scheduler.NextSequence()] {
+          if (flags == CL_MAP_WRITE_INVALIDATE_REGION) return;
+          if (mapping.staging) {
             Copy(memory.storage->data(), mapping.device, mapping.pointer, mapping.host);
+          } else {
+            driver.scheduler.transfers().Deliver(sequence, memory.storage->data(), mapping.device,
+                                                 mapping.pointer, mapping.host);
+          }
         },
         blocking);
   } catch (...) {

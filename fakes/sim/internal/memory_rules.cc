@@ -64,11 +64,14 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
     memory.over_svm = true;
     return;
   }
-  const bool in_place = memory.host != nullptr && context.IsZeroCopy();
-  memory.storage = in_place ? std::make_shared<Storage>(driver.poison, memory.size, host)
-                            : std::make_shared<Storage>(driver.poison, memory.size);
+  memory.number = ++driver.memory_count;
+  if (driver.census.listener) memory.site = report::CallScope::Current();
+  memory.in_place = memory.host != nullptr && driver.IsInPlace(memory.number, context);
+  Poison& poison = driver.PoisonOf(memory.number);
+  memory.storage = memory.in_place ? std::make_shared<Storage>(poison, memory.size, host)
+                                   : std::make_shared<Storage>(poison, memory.size);
   driver.ChargeIfPlaced(*memory.storage, context);
-  if (host != nullptr && !in_place) Copy(host, contents, memory.data(), contents);
+  if (host != nullptr && !memory.in_place) Copy(host, contents, memory.data(), contents);
 }
 
 void Derive(Memory& memory, std::shared_ptr<Memory> parent, size_t origin) {

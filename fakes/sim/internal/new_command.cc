@@ -103,6 +103,7 @@ cl_int NewCommand::Submit(std::function<void()> action, cl_bool blocking) {
   Scheduler& scheduler = driver_.scheduler;
   if (blocking != CL_FALSE) scheduler.RequireMayBlock();
   work().action = std::move(action);
+  if (driver_.census.listener) TakeCensus(blocking != CL_FALSE);
   cl_event raw = event_out_ == nullptr ? nullptr : driver_.objects.Publish(command_);
   // Before anything runs, since a kernel or a callback may look at the host's variable.
   if (blocking == CL_FALSE) SetIfAsked(event_out_, raw);
@@ -124,6 +125,7 @@ cl_int NewCommand::SubmitRead(const Memory& from, const Rect& from_rect, void* t
   RequireInside(from, from_rect);
   RequireHostRect(to, to_rect);
   RequireHostMayRead(from);
+  transfer_ = Freedom::kRead;
   return SubmitBytes(from.data(), from_rect, to, to_rect, blocking);
 }
 
@@ -132,6 +134,7 @@ cl_int NewCommand::SubmitWrite(const void* from, const Rect& from_rect, const Me
   RequireInside(to, to_rect);
   RequireHostRect(from, from_rect);
   RequireHostMayWrite(to);
+  transfer_ = Freedom::kWrite;
   return SubmitBytes(from, from_rect, to.data(), to_rect, blocking);
 }
 
@@ -145,6 +148,7 @@ cl_int NewCommand::SubmitCopy(const Memory& from, const Rect& from_rect, const M
 
 cl_int NewCommand::SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect) {
   Moves(rect.ByteCount());
+  Overwrites(to, rect);
   return Submit([pattern = std::move(pattern), to, rect] {
     for (size_t row = 0; row < rect.RowCount(); ++row)
       Repeat(pattern, to + rect.RowStart(row), rect.width);
@@ -154,7 +158,59 @@ cl_int NewCommand::SubmitFill(std::vector<std::byte> pattern, std::byte* to, con
 cl_int NewCommand::SubmitBytes(const void* from, const Rect& from_rect, void* to,
                                const Rect& to_rect, cl_bool blocking) {
   Moves(from_rect.ByteCount());
-  return Submit([=] { Copy(from, from_rect, to, to_rect); }, blocking);
+  Overwrites(to, to_rect);
+  if (command_->type == CL_COMMAND_SVM_MEMCPY) {
+    const bool from_svm = context().FindSvm(from, 1) != nullptr;
+    const bool to_svm = context().FindSvm(to, 1) != nullptr;
+    if (from_svm != to_svm) transfer_ = from_svm ? Freedom::kRead : Freedom::kWrite;
+  }
+  if (!transfer_) return Submit([=] { Copy(from, from_rect, to, to_rect); }, blocking);
+
+  HostTransfers* const transfers = &driver_.scheduler.transfers();
+  const uint64_t sequence = driver_.scheduler.NextSequence();
+  if (transfer_ == Freedom::kRead)
+    return Submit([=] { transfers->Deliver(sequence, from, from_rect, to, to_rect); }, blocking);
+  if (blocking == CL_FALSE) transfers->TakeSource(sequence, from, from_rect);
+  return Submit([=] { transfers->Send(sequence, from, from_rect, to, to_rect); }, blocking);
+}
+
+void NewCommand::Overwrites(const void* to, const Rect& rect) {
+  if (rect.End() != rect.ByteCount()) return;
+  overwritten_ = static_cast<const std::byte*>(to);
+  overwritten_size_ = rect.ByteCount();
+}
+
+void NewCommand::Discards(Memory& memory) const {
+  if (driver_.census.listener) Tell(Freedom::kUnwritten, memory.Root());
+}
+
+void NewCommand::Tell(Freedom freedom, const Memory& root) const {
+  if (root.over_svm) return;
+  const auto& observer = driver_.journal.observer;
+  driver_.census.listener(
+      {freedom, root.number, root.site, observer ? observer->NameOf(root.raw()) : ""});
+}
+
+void NewCommand::TakeCensus(bool blocking) const {
+  for (const auto& memory : work().memory) {
+    Memory& root = memory->Root();
+    if (std::exchange(root.used, true)) continue;
+    if (root.host != nullptr) {
+      Tell(root.in_place ? Freedom::kInPlaceHostPtr : Freedom::kCopiedHostPtr, root);
+    } else if ((root.flags & CL_MEM_COPY_HOST_PTR) == 0 &&
+               (overwritten_size_ != root.size || overwritten_ != root.data())) {
+      Tell(Freedom::kUnwritten, root);
+    }
+  }
+  if (command_->type == CL_COMMAND_NATIVE_KERNEL) driver_.census.Note(Freedom::kVisible);
+  if (blocking || !work().action) return;
+  const bool maps =
+      command_->type == CL_COMMAND_MAP_BUFFER || command_->type == CL_COMMAND_MAP_IMAGE;
+  const Freedom other = SharesHostMemory(*command_) ? Freedom::kOnHostMemory : Freedom::kOnDevice;
+  const auto& observer = driver_.journal.observer;
+  driver_.census.listener({maps ? Freedom::kMap : transfer_.value_or(other),
+                           driver_.scheduler.NextSequence(), work().site, work().record.kernel,
+                           observer ? observer->NameOf(work().record.queue) : ""});
 }
 
 }  // namespace clrig::internal::sim

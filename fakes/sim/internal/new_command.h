@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "clrig/fakes/sim/internal/driver.h"
 
@@ -44,6 +45,9 @@ class NewCommand {
   // For a transfer's virtual duration.
   void Moves(size_t bytes) const;
 
+  // For the census: the command leaves the object's contents undefined.
+  void Discards(Memory& memory) const;
+
   // Returns CL_SUCCESS, or refuses if the command is blocking and fails.
   cl_int Submit(std::function<void()> action, cl_bool blocking = CL_FALSE);
 
@@ -63,10 +67,17 @@ class NewCommand {
  private:
   Memory& Use(Memory& memory);
 
+  void Overwrites(const void* to, const Rect& rect);
+  void TakeCensus(bool blocking) const;
+  void Tell(Freedom freedom, const Memory& root) const;
+
   Driver& driver_;
   std::shared_ptr<Event> command_;
   Events wait_list_;
   cl_event* event_out_;
+  std::optional<Freedom> transfer_;         // if it is a read or a write
+  const std::byte* overwritten_ = nullptr;  // the start of a run of bytes that it writes
+  size_t overwritten_size_ = 0;
 };
 
 }  // namespace clrig::internal::sim

@@ -139,6 +139,12 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   std::byte* host = nullptr;
   bool over_svm = false;
 
+  // A root's: its place in the order of creation, and the call that made it.
+  uint64_t number = 0;
+  report::Site site;
+  bool in_place = false;  // its storage is `host`
+  bool used = false;
+
   ImageLayout image;
   size_t image_row_pitch = 0;
 
@@ -275,7 +281,7 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
   // What a command needs until it has ended.
   struct Work {
     CommandRecord record;
-    report::Site site;  // of the call that enqueued it, if a wrapper has opened a scope
+    report::Site site;             // of the call that enqueued it, if a wrapper has opened a scope
     std::function<void()> action;  // empty for a command that only orders others
     bool runs_host_code = false;   // so `action` runs outside the lock
     uint64_t duration = 0;
@@ -289,6 +295,7 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
     bool covers_queue = false;  // it comes after every earlier command of its queue
     bool doomed = false;        // a prerequisite has failed
     bool wanted = false;        // something waits for it
+    bool rushed = false;        // the schedule runs it as soon as it may
     unsigned polls = 0;
     unsigned ticks_watched = 0;
   };

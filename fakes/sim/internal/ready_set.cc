@@ -16,7 +16,8 @@ Event* Take(Pool& pool, typename Pool::iterator place) {
 
 }  // namespace
 
-ReadySet::ReadySet(Schedule schedule) : kind_(schedule.kind()), random_state_(schedule.seed()) {
+ReadySet::ReadySet(const Schedule& schedule)
+    : kind_(schedule.kind()), random_state_(schedule.seed()) {
   if (kind_ != Schedule::Kind::kSeeded) return;
   // Seeds differ in temper too, from late to nearly eager. Most are slow, since only commands that
   // pile up can change places.
@@ -42,6 +43,7 @@ Event* ReadySet::TakeRandom(Pool& pool) {
 
 void ReadySet::Add(Event& command) {
   (command.work->wanted ? wanted_ : unwanted_).emplace(command.sequence, &command);
+  if (command.work->rushed) Rush(command);
 }
 
 void ReadySet::Promote(const Event& command) {
@@ -56,6 +58,12 @@ Event* ReadySet::TakeForWait() {
 }
 
 Event* ReadySet::TakeUnasked() {
+  while (!rushed_.empty()) {
+    const uint64_t sequence = rushed_.extract(rushed_.begin()).value();
+    for (Pool* const pool : {&wanted_, &unwanted_}) {
+      if (const auto place = pool->find(sequence); place != pool->end()) return Take(*pool, place);
+    }
+  }
   if (kind_ == Schedule::Kind::kEager) return TakeOldest();
   if (kind_ == Schedule::Kind::kLate || unwanted_.empty() || !Hurries()) return nullptr;
   return TakeRandom(unwanted_);

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 
 #include "clrig/fakes/sim/internal/objects.h"
 #include "clrig/fakes/sim/schedule.h"
@@ -13,12 +14,15 @@ namespace clrig::internal::sim {
 
 class ReadySet {
  public:
-  explicit ReadySet(Schedule schedule);
+  explicit ReadySet(const Schedule& schedule);
 
   void Add(Event& command);
 
   // To be called when something starts to wait for a command, ready or not.
   void Promote(const Event& command);
+
+  // To be called when a command becomes rushed, ready or not.
+  void Rush(const Event& command) { rushed_.insert(command.sequence); }
 
   // The next command to run while the host waits; null if nothing that it waits for is ready.
   Event* TakeForWait();
@@ -47,6 +51,7 @@ class ReadySet {
   unsigned polls_to_run_ = 3;
   Pool wanted_;
   Pool unwanted_;
+  std::set<uint64_t> rushed_;  // also some that are in neither pool
 };
 
 }  // namespace clrig::internal::sim

@@ -20,10 +20,6 @@ void ForgetFailures(Queue& queue) {
   queue.has_unseen_failure = queue.has_unseen_failed_barrier = false;
 }
 
-void NoteSeen(const Event& event) {
-  if (event.status < 0 && event.queue) ForgetFailures(*event.queue);
-}
-
 size_t& UnmetLike(const Event& prerequisite, Event::Work& work) {
   return prerequisite.queue ? work.unmet_commands : work.unmet_user_events;
 }
@@ -46,9 +42,37 @@ bool IsUnblocked(const Event::Work& work) {
   return work.unmet_commands == 0 && (work.doomed || work.unmet_user_events == 0);
 }
 
+// Calls `marked` for each pending command that did not have the mark.
+template <class Function>
+void MarkWithPrerequisites(Event& event, bool Event::Work::* mark, const Function& marked) {
+  std::vector<Event*> stack = {&event};
+  while (!stack.empty()) {
+    Event& next = *stack.back();
+    stack.pop_back();
+    if (!next.work || std::exchange((*next.work).*mark, true)) continue;
+    marked(next);
+    for (const auto& prerequisite : next.work->prerequisites) stack.push_back(prerequisite.get());
+  }
+}
+
 }  // namespace
 
 uint64_t Scheduler::Now() { return clock_ += kTick; }
+
+void Scheduler::NoteSeen(const Event& event) {
+  if (event.status <= CL_RUNNING) transfers_.Reveal(event);
+  if (event.status < 0 && event.queue) ForgetFailures(*event.queue);
+}
+
+void Scheduler::NoteTimingShows() {
+  census_.Note(Freedom::kChoice);
+  census_.Note(Freedom::kVisible);
+}
+
+void Scheduler::AddReady(Event& command) {
+  if (!ready_.empty()) census_.Note(Freedom::kChoice);
+  ready_.Add(command);
+}
 
 Events Scheduler::Frontier(const Queue& queue) {
   Events frontier;
@@ -82,11 +106,15 @@ void Scheduler::Submit(const std::shared_ptr<Event>& command, const Events& wait
   work.place = queue.pending.insert(queue.pending.end(), command);
   ++pending_;
   ++activity_;
+  const std::thread::id thread = std::this_thread::get_id();
+  if (std::exchange(submitter_, thread) != thread && sequence_ > 1) NoteTimingShows();
+  transfers_.Submitted(command, wait_list);
+  if (schedule_.Says(Amendment::Kind::kEager, sequence_)) Rush(*command);
   if (!IsUnblocked(work)) return;
   if (work.doomed) {
     End(*command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   } else {
-    ready_.Add(*command);
+    AddReady(*command);
   }
 }
 
@@ -111,15 +139,12 @@ void Scheduler::Flush(Queue& queue) {
 
 bool Scheduler::Want(Event& event) {
   if (!event.work || event.work->wanted) return false;
-  std::vector<Event*> stack = {&event};
-  while (!stack.empty()) {
-    Event& next = *stack.back();
-    stack.pop_back();
-    if (!next.work || std::exchange(next.work->wanted, true)) continue;
-    ready_.Promote(next);
-    for (const auto& prerequisite : next.work->prerequisites) stack.push_back(prerequisite.get());
-  }
+  MarkWithPrerequisites(event, &Event::Work::wanted, [&](Event& next) { ready_.Promote(next); });
   return true;
+}
+
+void Scheduler::Rush(Event& command) {
+  MarkWithPrerequisites(command, &Event::Work::rushed, [&](Event& next) { ready_.Rush(next); });
 }
 
 bool Scheduler::WantWatched() {
@@ -170,10 +195,12 @@ void Scheduler::Wait(const Events& events) {
 
 void Scheduler::Finish(Queue& queue) {
   Wait(Frontier(queue));
+  transfers_.Reveal(queue);
   ForgetFailures(queue);
 }
 
 void Scheduler::Poll(Event& event) {
+  NoteTimingShows();
   if (event.work) {
     if (++event.work->polls >= (IsFlushed(event) ? ready_.polls_to_run() : kPollsToRunUnflushed)) {
       Want(event);
@@ -186,12 +213,14 @@ void Scheduler::Poll(Event& event) {
 }
 
 void Scheduler::EndUserEvent(Event& event, cl_int status) {
+  transfers_.UserEventEnded();
   End(event, status);
   callbacks_.Deliver();
   Advance();
 }
 
 void Scheduler::AddCallback(Event& event, Event::Callback callback) {
+  NoteTimingShows();
   if (event.status <= callback.status) {
     Post(event, callback);
     NoteSeen(event);
@@ -205,7 +234,9 @@ void Scheduler::AddCallback(Event& event, Event::Callback callback) {
 }
 
 void Scheduler::RunOrphans(const Context& context) {
-  if (context.references() > 0 || pending_ == 0) return;
+  if (context.references() > 0) return;
+  transfers_.RevealAll();
+  if (pending_ == 0) return;
   for (const auto& queue : objects_.All<Queue>()) {
     if (queue->context.get() != &context || queue->references() > 0) continue;
     for (const auto& command : Frontier(*queue)) Want(*command);
@@ -238,6 +269,7 @@ void Scheduler::Run(Event& command) {
   runner_ = std::this_thread::get_id();
   SetStatus(command, CL_RUNNING);
   callbacks_.Deliver();
+  transfers_.WillRun(command);
   const cl_int status = Perform(command);
   // Saturates far from the end of the type, so that time never runs backwards.
   constexpr uint64_t kEndOfTime = uint64_t{1} << 62;
@@ -297,6 +329,7 @@ void Scheduler::SetStatus(Event& event, cl_int status) {
 }
 
 void Scheduler::Post(Event& event, const Event::Callback& callback) {
+  if (event.status <= CL_RUNNING) transfers_.Reveal(event);
   callbacks_.Post([callback, raw = event.Lend(), alive = event.shared_from_this(),
                    reached = event.status < 0 ? event.status : callback.status] {
     callback.function(raw, reached, callback.data);
@@ -318,7 +351,7 @@ void Scheduler::End(Event& event, cl_int status) {
       if (work.doomed) {
         cancelled.push_back(dependant);
       } else {
-        ready_.Add(*dependant);
+        AddReady(*dependant);
       }
     }
     if (ending->work) Retire(*ending);

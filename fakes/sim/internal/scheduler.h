@@ -15,6 +15,8 @@
 #include <thread>
 
 #include "clrig/fakes/sim/internal/callback_thread.h"
+#include "clrig/fakes/sim/internal/census.h"
+#include "clrig/fakes/sim/internal/host_transfers.h"
 #include "clrig/fakes/sim/internal/journal.h"
 #include "clrig/fakes/sim/internal/objects.h"
 #include "clrig/fakes/sim/internal/ready_set.h"
@@ -25,13 +27,21 @@ namespace clrig::internal::sim {
 class Scheduler {
  public:
   Scheduler(std::mutex& mutex, Registry& objects, Journal& journal, CallbackThread& callbacks,
-            Schedule schedule, std::chrono::milliseconds pause)
+            Census& census, const Schedule& schedule, std::chrono::milliseconds pause)
       : mutex_(mutex),
         objects_(objects),
         journal_(journal),
         callbacks_(callbacks),
+        census_(census),
+        schedule_(schedule),
         pause_(pause),
-        ready_(schedule) {}
+        ready_(schedule),
+        transfers_(schedule) {}
+
+  HostTransfers& transfers() { return transfers_; }
+
+  // Of the command that is submitted next.
+  uint64_t NextSequence() const { return sequence_ + 1; }
 
   // Puts a command in its queue. Never unlocks; call Advance or Wait next.
   void Submit(const std::shared_ptr<Event>& command, const Events& wait_list);
@@ -84,10 +94,15 @@ class Scheduler {
   bool Want(Event& event);
   bool WantWatched();
 
+  void Rush(Event& command);
+  void NoteSeen(const Event& event);
+  void NoteTimingShows();
+
   // Runs commands until `event` has ended, or nothing that could end it can run.
   void RunTowards(const Event& event);
   void RunForPoll(const Event& event);
 
+  void AddReady(Event& command);
   bool RunForWait();
   void Run(Event& command);
   cl_int Perform(Event& command);
@@ -106,10 +121,13 @@ class Scheduler {
   Registry& objects_;
   Journal& journal_;
   CallbackThread& callbacks_;
+  Census& census_;
+  const Schedule& schedule_;
   const std::chrono::milliseconds pause_;
 
   // Guarded by mutex_.
   ReadySet ready_;
+  HostTransfers transfers_;
   std::map<uint64_t, Event*> watched_;        // pending commands with callbacks, by sequence number
   std::map<uint64_t, Event*> newly_watched_;  // those that WantWatched has not seen
   uint64_t sequence_ = 0;
@@ -118,7 +136,8 @@ class Scheduler {
   size_t pending_ = 0;
   size_t flushed_pending_ = 0;
   unsigned user_event_polls_ = 0;
-  std::thread::id runner_;  // of the command that is running
+  std::thread::id runner_;     // of the command that is running
+  std::thread::id submitter_;  // of the latest command
   bool background_idle_ = false;
   bool stopping_ = false;
 

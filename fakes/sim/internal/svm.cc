@@ -39,7 +39,9 @@ void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl
           CL_INVALID_BUFFER_SIZE, "the size is 0, or exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
   Require(alignment == 0 || (std::has_single_bit(alignment) && alignment <= Storage::kAlignment),
           CL_INVALID_VALUE, "the alignment must be a power of two, up to 128");
-  auto storage = std::make_shared<Storage>(poison, size, Storage::ForSvm());
+  const uint64_t number = ++memory_count;
+  if (census.listener) census.listener({Freedom::kUnwritten, number, report::CallScope::Current()});
+  auto storage = std::make_shared<Storage>(PoisonOf(number), size, Storage::ForSvm());
   ChargeIfPlaced(*storage, *context);
   void* const pointer = storage->data();
   context->svm.emplace(pointer, std::move(storage));

@@ -104,7 +104,7 @@ TEST(DiscreteMemory, MapsACopyThatIsGoodOnlyBetweenMapAndUnmap) {
 }
 
 TEST(DiscreteMemory, ShowsAMissingEventUnderTheDefaultSchedule) {
-  const auto run = [](Schedule schedule) {
+  const auto run = [](const Schedule& schedule) {
     Host host({.schedule = schedule, .pause = std::chrono::hours(1)});
     const Queue upload(host.context, host.device);
     const Buffer<float> buffer(host.context, 1);
@@ -178,7 +178,7 @@ TEST(Handles, StayValidAfterReleaseOnlyWhereTheHostWasGivenThemAgain) {
 }
 
 TEST(Schedule, ParsesWhatItPrints) {
-  for (const Schedule schedule :
+  for (const Schedule& schedule :
        {Schedule::Eager(), Schedule::Late(), Schedule::Seeded(0), Schedule::Seeded(UINT64_MAX)}) {
     EXPECT_TRUE(Schedule::Parse(schedule.ToString()) == schedule);
   }

@@ -38,7 +38,7 @@ inline const cl_event* DataOf(const EventList& events) {
 inline void OnSchedules(const std::function<void(Schedule)>& test, uint64_t seeds = 6) {
   std::vector schedules = {Schedule::Eager(), Schedule::Late()};
   for (uint64_t seed = 1; seed <= seeds; ++seed) schedules.push_back(Schedule::Seeded(seed));
-  for (const Schedule schedule : schedules) {
+  for (const Schedule& schedule : schedules) {
     SCOPED_TRACE("schedule " + schedule.ToString());
     test(schedule);
   }

@@ -26,7 +26,7 @@ struct Outcome {
 
 class Player {
  public:
-  static Outcome Play(const Graph& graph, Schedule schedule) {
+  static Outcome Play(const Graph& graph, const Schedule& schedule) {
     Player player(graph, schedule);
     for (size_t i = 0; i < graph.size(); ++i) {
       if (graph[i].IsCommand()) {
@@ -43,7 +43,7 @@ class Player {
  private:
   using Triple = std::array<size_t, 3>;
 
-  Player(const Graph& graph, Schedule schedule)
+  Player(const Graph& graph, const Schedule& schedule)
       : graph_(graph), host_(schedule), api_(host_.api()), events_(graph.size()) {
     api_.DefineKernel("mix", [](std::span<const uint8_t> in, std::span<uint8_t> out, uint8_t salt) {
       Mix(in, out, salt);
@@ -198,7 +198,16 @@ Graph AnyGraph() {
 Schedule AnySeed() { return Schedule::Seeded(*rc::gen::arbitrary<uint64_t>()); }
 
 std::vector<Schedule> AnySchedules() {
-  return {Schedule::Eager(), Schedule::Late(), AnySeed(), AnySeed()};
+  const auto amended = [](const Schedule& schedule, const char* amendments) {
+    return Schedule::Parse(schedule.ToString() + amendments).value();
+  };
+  return {Schedule::Eager(),
+          Schedule::Late(),
+          AnySeed(),
+          AnySeed(),
+          amended(Schedule::Eager(), ",late-reads"),
+          amended(Schedule::Late(), ",early-writes,eager:2-4+9"),
+          amended(AnySeed(), ",late-reads:2-,early-writes,eager:5")};
 }
 
 // The counterexample, or nothing if the property holds.
@@ -232,7 +241,7 @@ TEST(RandomGraphs, GiveTheModelsBytesInALegalOrderOnEverySchedule) {
               const Graph graph = AnyGraph();
               for (const Step& step : graph) kinds.insert(step.kind);
               std::set<std::vector<size_t>> orders;
-              for (const Schedule schedule : AnySchedules()) {
+              for (const Schedule& schedule : AnySchedules()) {
                 const Outcome outcome = Player::Play(graph, schedule);
                 AssertLegalOrder(graph, outcome);
                 AssertModelsBytes(graph, outcome);
@@ -269,7 +278,7 @@ std::string FalsifyWithoutOneEdge(void (*property)(const Graph&, const Outcome&)
         }
         if (waiters.empty()) return;
         graph[*rc::gen::elementOf(waiters)].wait_list.pop_back();
-        for (const Schedule schedule : AnySchedules())
+        for (const Schedule& schedule : AnySchedules())
           property(graph, Player::Play(graph, schedule));
       },
       /*shrink=*/false);
@@ -283,7 +292,7 @@ TEST(RandomGraphs, ADroppedEdgeBreaksBothProperties) {
 }
 
 // A diamond over two devices, and a command beside it.
-Order DiamondOrder(Schedule schedule) {
+Order DiamondOrder(const Schedule& schedule) {
   Host host(schedule);
   cl_command_queue one = host.NewQueue(kOutOfOrder, 0);
   cl_command_queue other = host.NewQueue(0, 1);

@@ -105,7 +105,7 @@ TEST(Polling, TakesASeededNumberOfCalls) {
 }
 
 TEST(Callbacks, FireOnceForEachStatusOnAnotherThread) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     Host host(schedule);
     cl_command_queue queue = host.NewQueue();
     cl_event gate = host.NewUserEvent();
@@ -132,7 +132,7 @@ TEST(Callbacks, FireOnceForEachStatusOnAnotherThread) {
 }
 
 TEST(Callbacks, MaySetTheUserEventThatTheHostWaitsOrPollsFor) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     for (const int way : {0, 1, 2}) {
       Host host(schedule);
       cl_command_queue producer = host.NewQueue();
@@ -151,7 +151,7 @@ TEST(Callbacks, MaySetTheUserEventThatTheHostWaitsOrPollsFor) {
 }
 
 TEST(Callbacks, MayEnqueueTheNextStage) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     Host host(schedule);
     cl_command_queue queue = host.NewQueue();
     cl_event done = host.NewUserEvent();
@@ -195,7 +195,7 @@ TEST(Callbacks, OneThatThrowsIsReportedAndTheNextStillRuns) {
 }
 
 TEST(Failure, CancelsDependantsAloneAndFiresTheirCallbacks) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     Host host(schedule);
     cl_command_queue one = host.NewQueue();
     cl_command_queue other = host.NewQueue(kOutOfOrder, 1);
@@ -221,7 +221,7 @@ TEST(Failure, CancelsDependantsAloneAndFiresTheirCallbacks) {
 }
 
 TEST(Failure, DoesNotWaitForAnotherUserEvent) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     Host host(schedule);
     cl_command_queue queue = host.NewQueue();
     cl_event failing = host.NewUserEvent();
@@ -238,7 +238,7 @@ TEST(Failure, DoesNotWaitForAnotherUserEvent) {
 
 // Whether the failure came before the next command was enqueued is the schedule's secret.
 TEST(Failure, CancelsWhatFollowsInItsQueueUntilTheHostKnows) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     for (const cl_command_queue_properties properties : {{}, kOutOfOrder}) {
       Host host(schedule);
       host.api().DefineKernel("throws", [] { throw std::runtime_error("no luck"); });
@@ -253,7 +253,7 @@ TEST(Failure, CancelsWhatFollowsInItsQueueUntilTheHostKnows) {
 }
 
 TEST(Failure, ThatACallbackReportsLetsItTryAgain) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     Host host(schedule);
     cl_command_queue queue = host.NewQueue();
     cl_event gate = host.NewUserEvent();
@@ -276,7 +276,7 @@ std::array<cl_ulong, 4> TimesOf(Host& host, cl_event event) {
 }
 
 TEST(VirtualTime, GivesAKernelItsDurationAndKeepsTheOrder) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     Host host(schedule);
     constexpr std::chrono::nanoseconds kDay = std::chrono::hours(24);
     host.api().DefineKernel("slow", [] {}, {.duration = kDay});

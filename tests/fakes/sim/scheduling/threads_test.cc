@@ -28,7 +28,7 @@ void OnThreads(int count, const std::function<void(int)>& body) {
 }
 
 TEST(Pause, EndsTheSleepOfAHostThatAwaitsACallback) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     std::atomic<int> called = 0;
     Host host(schedule, kShortPause);
     cl_command_queue queue = host.NewQueue();
@@ -100,7 +100,7 @@ TEST(Pause, DoesNotRunOutWhenNothingCanRun) {
 
 TEST(Pause, FreesACallbackThatNeedsTheLockAroundTheHostsCall) {
   OnSchedules(
-      [](Schedule schedule) {
+      [](const Schedule& schedule) {
         std::mutex mutex;
         std::atomic<int> called = 0;
         Host host(schedule, kShortPause);
@@ -122,7 +122,7 @@ TEST(Pause, FreesACallbackThatNeedsTheLockAroundTheHostsCall) {
 }
 
 TEST(Teardown, StopsCallbacksThatEnqueueForEver) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     std::atomic<int> rounds = 0;
     std::function<void(cl_int)> again;
     {
@@ -142,7 +142,7 @@ TEST(Teardown, StopsCallbacksThatEnqueueForEver) {
 }
 
 TEST(Threads, AWaitEndsWhenAnotherThreadSetsTheUserEvent) {
-  OnSchedules([](Schedule schedule) {
+  OnSchedules([](const Schedule& schedule) {
     Host host(schedule);
     cl_command_queue queue = host.NewQueue();
     cl_event gate = host.NewUserEvent();
@@ -214,7 +214,7 @@ void Await(Host& host, cl_command_queue queue, cl_event event, int way) {
 // its neighbour's user events.
 TEST(Threads, EightShareOneSimulator) {
   OnSchedules(
-      [](Schedule schedule) {
+      [](const Schedule& schedule) {
         Host host(schedule, kShortPause);
         DefineAdd(host);
         cl_command_queue shared_queue = host.NewQueue();
