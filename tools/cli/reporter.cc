@@ -13,15 +13,11 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/report/internal/json.h"
-#include "clrig/fakes/report/internal/places.h"
 #include "clrig/fakes/report/internal/text.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::cli {
 namespace {
-
-// For each severity, so that warnings cannot crowd out an error.
-constexpr size_t kMostPrinted = 25;
 
 bool IsSameFile(const std::string& one, const std::string& other) {
   struct stat first{};
@@ -33,16 +29,6 @@ bool IsSameFile(const std::string& one, const std::string& other) {
 std::string CannotWrite(const std::string& path) {
   const char* const cause = std::strerror(errno);
   return fmt::format(R"(cannot write the report "{}": {})", path, cause);
-}
-
-// For a finding that was printed before its last repeat.
-std::string RepeatLine(const Finding& finding) {
-  const auto placed = std::ranges::find_if(finding.calls.rbegin(), finding.calls.rend(),
-                                           [](const auto& call) { return !call.stack.empty(); });
-  const std::string place =
-      placed == finding.calls.rend() ? "" : " at " + report::ShortPlace(placed->stack.front());
-  return fmt::format("note: {}[{}]{} happened {} times in all\n", report::NameOf(finding.severity),
-                     finding.rule, place, finding.count);
 }
 
 }  // namespace
@@ -75,6 +61,11 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
   if (!options_.report.empty()) OpenReport(inputs);
 }
 
+// A verb that gives up still leaves a report that can be read.
+Reporter::~Reporter() {
+  if (report_ != nullptr) Quietly([this] { WriteReport(); });
+}
+
 // It is emptied now, so that an earlier run's findings can never pass for this one's.
 void Reporter::OpenReport(const std::vector<std::string>& inputs) {
   const std::string& path = options_.report;
@@ -96,10 +87,10 @@ void Reporter::Print(const std::string& text) const {
 }
 
 void Reporter::Show(const Finding& finding) {
-  size_t& printed = printed_[finding.severity];
-  if (printed == kMostPrinted || suppressions_.Covers(finding)) return;
-  if (!printed_counts_.try_emplace(report::FoldingKey(finding), finding.count).second) return;
-  ++printed;
+  if (suppressions_.Covers(finding)) return;
+  const auto [shown, is_new] = shown_counts_.try_emplace(report::FoldingKey(finding), 0);
+  if (!is_new || !quota_.Allows(finding.severity)) return;
+  shown->second = finding.count;
   Print(report::Format(finding, report::ColourFor(stream_)));
 }
 
@@ -118,26 +109,25 @@ bool Reporter::Fails() const {
 
 void Reporter::Finish() {
   for (const Finding& finding : findings()) Show(finding);
-  size_t unprinted = 0;
+  size_t hidden = 0;
   for (const Finding& finding : findings()) {
-    const auto printed = printed_counts_.find(report::FoldingKey(finding));
-    if (printed == printed_counts_.end()) {
-      ++unprinted;
-    } else if (printed->second < finding.count) {
-      Print(RepeatLine(finding));
+    const uint64_t shown = shown_counts_[report::FoldingKey(finding)];
+    if (shown == 0) {
+      ++hidden;
+    } else if (shown < finding.count) {
+      Print(fmt::format("note: {} happened {} times in all\n", report::Mention(finding),
+                        finding.count));
     }
   }
-  if (unprinted > 0)
-    Print(fmt::format("note: {} not shown; --report has them all\n",
-                      Count(unprinted, "more finding")));
+  if (hidden > 0) Print(report::NotShown(hidden) + "; --report has them all\n");
   if (report_ != nullptr) WriteReport();
 }
 
 void Reporter::WriteReport() {
   const std::string json = report::ToJson(findings(), suppressed_.findings().size());
-  if (std::fputs(json.c_str(), report_.get()) < 0 || std::fflush(report_.get()) != 0)
+  const auto file = std::move(report_);
+  if (std::fputs(json.c_str(), file.get()) < 0 || std::fflush(file.get()) != 0)
     throw std::runtime_error(CannotWrite(options_.report));
-  report_.reset();
 }
 
 std::string Reporter::Summary() const {

@@ -19,6 +19,7 @@
 #include "clrig/fakes/report/finding.h"
 #include "clrig/fakes/report/internal/finding_list.h"
 #include "clrig/fakes/report/internal/suppressions.h"
+#include "clrig/fakes/report/internal/text.h"
 #include "clrig/tools/cli/verb.h"
 
 namespace clrig::internal::cli {
@@ -42,9 +43,15 @@ class Reporter {
   // Prints to `stream`. Throws UsageError for suppressions that it cannot read, and for a report
   // that it cannot write, or that would replace one of `inputs`.
   Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs = {});
+  Reporter(const Reporter&) = delete;
+  Reporter& operator=(const Reporter&) = delete;
+  ~Reporter();
 
   // Prints it now, unless it is suppressed or a repeat. Only Add counts it.
   void Show(const Finding& finding);
+
+  // Lifts the cap on what is printed, as for the next of many cases.
+  void StartAnew() { quota_ = {}; }
 
   void Add(const Finding& finding);
 
@@ -59,6 +66,9 @@ class Reporter {
 
   // Folded, and without the suppressed.
   const std::vector<Finding>& findings() const { return findings_.findings(); }
+
+  // Whether none was added, not even a suppressed one.
+  bool IsEmpty() const { return findings().empty() && suppressed_.findings().empty(); }
 
   // "3 findings (2 errors, 1 warning), 1 suppressed"
   std::string Summary() const;
@@ -79,8 +89,8 @@ class Reporter {
 
   report::FindingList findings_;
   report::FindingList suppressed_;
-  std::map<std::string, uint64_t> printed_counts_;  // by folding key
-  std::map<Severity, size_t> printed_;
+  std::map<std::string, uint64_t> shown_counts_;  // by folding key; 0 if over the quota
+  report::Quota quota_;
 };
 
 }  // namespace clrig::internal::cli

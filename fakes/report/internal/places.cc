@@ -1,7 +1,7 @@
 #include "clrig/fakes/report/internal/places.h"
 
 #include <algorithm>
-#include <cctype>
+#include <cstdint>
 #include <initializer_list>
 #include <sstream>
 #include <utility>
@@ -112,6 +112,18 @@ std::span<const Finding::Frame> ShownFrames(const Finding::Call& call) {
   size_t shown = std::min<size_t>(most, 1);
   while (shown < most && call.stack[shown - 1].is_wrapper) ++shown;
   return std::span(call.stack).first(shown);
+}
+
+const Finding::Frame* MainPlace(const Finding& finding) {
+  // The host's own load or store has no number, and comes after the calls that it offends.
+  const auto time = [](const Finding::Call& call) {
+    return call.serial == 0 ? UINT64_MAX : call.serial;
+  };
+  const Finding::Call* latest = nullptr;
+  for (const Finding::Call& call : finding.calls) {
+    if (!call.stack.empty() && (latest == nullptr || time(call) > time(*latest))) latest = &call;
+  }
+  return latest == nullptr ? nullptr : &latest->stack.front();
 }
 
 std::string PlaceOf(const Finding::Frame& frame) {

@@ -18,6 +18,9 @@ void Resolve(Finding& finding);
 // The call's place, followed by the callers of thin wrappers.
 std::span<const Finding::Frame> ShownFrames(const Finding::Call& call);
 
+// That of the latest call that has one, or null.
+const Finding::Frame* MainPlace(const Finding& finding);
+
 // "blur.cc:41", or without debug information "Blur::Run (app+0x1f2c)".
 std::string PlaceOf(const Finding::Frame& frame);
 

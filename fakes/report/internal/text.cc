@@ -49,6 +49,20 @@ size_t HarmlessPrefix(std::string_view text) {
   return code >= kLeastCode[size] && IsHarmless(code) ? size : 0;
 }
 
+std::string ShortPlace(const Finding::Frame& frame) {
+  std::string place = PlaceOf(frame);
+  std::array<char, PATH_MAX> buffer{};
+  if (getcwd(buffer.data(), buffer.size()) != nullptr) {
+    const std::string folder = std::string(buffer.data()) + '/';
+    if (place.starts_with(folder)) place.erase(0, folder.size());
+  }
+  return Printable(place);
+}
+
+std::string Label(const Finding& finding) {
+  return NameOf(finding.severity) + ('[' + Printable(finding.rule) + ']');
+}
+
 std::string ObjectLine(const Finding::Object& object) {
   std::string line = "  " + Printable(object.name);
   if (const auto& bytes = object.bytes)
@@ -96,20 +110,27 @@ Colour ColourFor(std::FILE* stream) {
 
 const char* NameOf(Severity severity) { return severity == Severity::kError ? "error" : "warning"; }
 
-std::string ShortPlace(const Finding::Frame& frame) {
-  std::string place = PlaceOf(frame);
-  std::array<char, PATH_MAX> buffer{};
-  if (getcwd(buffer.data(), buffer.size()) != nullptr) {
-    const std::string folder = std::string(buffer.data()) + '/';
-    if (place.starts_with(folder)) place.erase(0, folder.size());
-  }
-  return Printable(place);
+std::string Mention(const Finding& finding) {
+  const Finding::Frame* const place = MainPlace(finding);
+  return Label(finding) + (place == nullptr ? "" : " at " + ShortPlace(*place));
+}
+
+bool Quota::Allows(Severity severity) {
+  constexpr size_t kMostShown = 25;
+  const bool allowed = ++(severity == Severity::kError ? errors_ : warnings_) <= kMostShown;
+  if (!allowed) ++refused_;
+  return allowed;
+}
+
+std::string NotShown(size_t count) {
+  return "note: " + std::to_string(count) +
+         (count == 1 ? " more finding is" : " more findings are") + " not shown";
 }
 
 std::string Format(const Finding& finding, Colour colour) {
-  const std::string label = NameOf(finding.severity) + ('[' + Printable(finding.rule)) + "]:";
-  std::string text = Paint(label, finding.severity == Severity::kError ? kRed : kMagenta, colour) +
-                     ' ' + Paint(Printable(finding.message), kBold, colour);
+  std::string text =
+      Paint(Label(finding) + ':', finding.severity == Severity::kError ? kRed : kMagenta, colour) +
+      ' ' + Paint(Printable(finding.message), kBold, colour);
   if (finding.count > 1) text += " (" + std::to_string(finding.count) + " times)";
   text += '\n';
   for (const Finding::Object& object : finding.objects) text += ObjectLine(object);

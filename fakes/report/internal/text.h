@@ -19,10 +19,25 @@ Colour ColourFor(std::FILE* stream);
 // "error" or "warning".
 const char* NameOf(Severity severity);
 
-// As PlaceOf, but printable, and a file below the current folder is named from there.
-std::string ShortPlace(const Finding::Frame& frame);
+// "error[leak] at blur.cc:41"
+std::string Mention(const Finding& finding);
 
-// Whole lines.
+// Caps a flood. Each severity has its own share, so that warnings cannot crowd out an error.
+class Quota {
+ public:
+  bool Allows(Severity severity);
+  size_t refused() const { return refused_; }
+
+ private:
+  size_t errors_ = 0;
+  size_t warnings_ = 0;
+  size_t refused_ = 0;
+};
+
+// "note: 3 more findings are not shown"
+std::string NotShown(size_t count);
+
+// Whole lines. Files below the current folder are named from there.
 std::string Format(const Finding& finding, Colour colour = Colour::kOff);
 
 // Writes as \xNN each byte that is not UTF-8, or could steer a terminal or reorder its text. Lines

@@ -1,0 +1,191 @@
+// What users read and write: findings as text and JSON, and suppressions.
+
+#include "clrig/fakes/report/internal/text.h"
+
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "clrig/fakes/report/internal/json.h"
+#include "clrig/fakes/report/internal/rules.h"
+#include "clrig/fakes/report/internal/suppressions.h"
+
+namespace clrig::internal::report {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Finding Race() {
+  Finding finding = NewFinding(Rule::kReadWriteRace, Severity::kError,
+                               R"(kernel "blur" may start before its input is written)");
+  finding.objects = {{"buffer 2", Finding::Bytes{0, 4096}}};
+  finding.calls = {{"written by",
+                    "clEnqueueWriteBuffer",
+                    "queue 1",
+                    1,
+                    {{"app::Blur::Upload", "blur.cc", 41, "/opt/libblur.so", 16},
+                     {"main", "/src/app/main.cc", 7}}},
+                   {"read by",
+                    "clEnqueueNDRangeKernel",
+                    "queue 2",
+                    2,
+                    {{"app::Blur::operator[]", "blur.cc", 47}}}};
+  finding.fix = "put the write's event in the kernel's wait list";
+  return finding;
+}
+
+std::string Manual() {
+  std::ostringstream text;
+  text << std::ifstream("docs/findings.md").rdbuf();
+  return text.str();
+}
+
+TEST(Text, ReadsAsInTheManual) {
+  const std::string text = testing::PrintToString(Race());
+  EXPECT_EQ(text, R"(error[read-write-race]: kernel "blur" may start before its input is written
+  buffer 2, bytes 0..4096
+  written by clEnqueueWriteBuffer    on queue 1   blur.cc:41
+  read by    clEnqueueNDRangeKernel  on queue 2   blur.cc:47
+  fix: put the write's event in the kernel's wait list
+)");
+  EXPECT_THAT(Manual(), HasSubstr(text));
+}
+
+TEST(Text, ShowsRepeatsWrappersModulesAndTheHost) {
+  Finding finding = NewFinding(Rule::kUseAfterUnmap, Severity::kWarning, "too late");
+  finding.objects = {{"buffer 1"}};
+  finding.calls = {
+      {.role = "mapped by",
+       .function = "clEnqueueMapBuffer",
+       .stack = {{.file = "cl.h", .line = 3, .is_wrapper = true},
+                 {"f", "a.c", 9},
+                 {"g", "a.c", 1}}},
+      {.role = "read by", .stack = {{.function = "main", .module = "/bin/app", .address = 0x2a}}},
+      {.role = "ended by", .function = "clFinish"}};
+  finding.repeat = "--schedule 7";
+  finding.count = 3;
+  EXPECT_EQ(Format(finding), R"(warning[use-after-unmap]: too late (3 times)
+  buffer 1
+  mapped by clEnqueueMapBuffer  cl.h:3, called from a.c:9
+  read by   the host            main (app+0x2a)
+  ended by  clFinish
+  repeat: --schedule 7
+)");
+}
+
+TEST(Text, ColoursOnlyWhenAsked) {
+  EXPECT_THAT(Format(Race(), Colour::kOn), StartsWith("\033[1;31merror[read-write-race]:\033[0m "));
+}
+
+TEST(Text, MentionsTheLatestCall) {
+  EXPECT_EQ(Mention(Race()), "error[read-write-race] at blur.cc:47");
+}
+
+TEST(Text, MakesUsersTextHarmless) {
+  EXPECT_EQ(Printable("größe 日本 \xF0\x9F\x99\x82"), "größe 日本 \xF0\x9F\x99\x82");
+  EXPECT_EQ(Printable("\033[2J\r\x7F"), R"(\x1b[2J\x0d\x7f)");
+  EXPECT_EQ(Printable("\xC2\x9B \xFF \xC0\x80 \xED\xA0\x80 \xE6\x97"),
+            R"(\xc2\x9b \xff \xc0\x80 \xed\xa0\x80 \xe6\x97)");
+  EXPECT_EQ(Printable(std::string{'\xE2', '\x80', '\xAE'}), R"(\xe2\x80\xae)");
+  EXPECT_EQ(Printable("a\nerror[leak]: forged"), "a\n    error[leak]: forged");
+
+  const std::string bell = "\a";
+  const Finding finding{
+      .rule = bell,
+      .message = bell,
+      .objects = {{bell}},
+      .calls = {{bell, bell, bell, 1, {{bell, bell}}}, {.stack = {{bell, "", 0, bell}}}},
+      .fix = bell,
+      .repeat = bell};
+  EXPECT_EQ(Format(finding).find(bell), std::string::npos);
+}
+
+TEST(Quota, WarningsCannotCrowdOutAnError) {
+  Quota quota;
+  for (int i = 0; i < 100; ++i) EXPECT_EQ(quota.Allows(Severity::kWarning), i < 25);
+  EXPECT_TRUE(quota.Allows(Severity::kError));
+  EXPECT_EQ(NotShown(quota.refused()), "note: 75 more findings are not shown");
+}
+
+TEST(Json, HoldsAnyBytes) {
+  Finding finding = Race();
+  finding.message = std::string("\"\\\n\xFF\0", 5);
+  EXPECT_THAT(ToJson({finding}, 0), HasSubstr(R"("message": "\"\\\n)"
+                                              "\xEF\xBF\xBD"
+                                              R"(\u0000")"));
+  EXPECT_EQ(ToJson({}, 2), "{\n  \"version\": 1,\n  \"findings\": [],\n  \"suppressed\": 2\n}\n");
+}
+
+bool Covers(const std::string& rule, const std::string& place) {
+  Suppressions suppressions;
+  suppressions.Add(rule, place);
+  return suppressions.Covers(Race());
+}
+
+TEST(Suppressions, MatchARuleOrAKind) {
+  for (const char* rule : {"read-write-race", "*-race", "ordering", "*"})
+    EXPECT_TRUE(Covers(rule, "*")) << rule;
+  for (const char* rule : {"write-write-race", "lifetime", "leak"})
+    EXPECT_FALSE(Covers(rule, "*")) << rule;
+}
+
+TEST(Suppressions, MatchWholeNamesOnAnyStack) {
+  for (const char* place :
+       {"blur.cc", "./blur.cc", "blur.cc:47", "blur.cc:4?", "app/main.cc:7", "/src/*", "app/*",
+        "main", "Upload", "Blur::*", "app::Blur::operator[]", "libblur.so", "lib*.so"}) {
+    EXPECT_TRUE(Covers("*", place)) << place;
+  }
+  for (const char* place : {"lur.cc", "blur.c", "blur.cc:4", "main.cc:41", "/app/*", "load", "Blur",
+                            "libblur", "clEnqueueWriteBuffer"}) {
+    EXPECT_FALSE(Covers("*", place)) << place;
+  }
+}
+
+// "covers", "does not cover", or the error without the file's name.
+std::string Load(const std::string& text) {
+  const std::string path = testing::TempDir() + "suppressions";
+  std::ofstream(path, std::ios::binary) << text;
+  try {
+    Suppressions suppressions;
+    suppressions.Load(path);
+    return suppressions.Covers(Race()) ? "covers" : "does not cover";
+  } catch (const std::invalid_argument& error) {
+    return std::string(error.what()).substr(path.size());
+  }
+}
+
+TEST(Suppressions, AreReadHoweverTheFileWasSaved) {
+  for (const char* text :
+       {"version 1\n\n# why\nleak *\nread-write-race blur.cc:41\n",
+        "\xEF\xBB\xBFversion 1\r\nread-write-race blur.cc\r\n", "leak *\rread-write-race blur.cc",
+        " \tread-write-race\t \tblur.cc  # why \n"}) {
+    EXPECT_EQ(Load(text), "covers") << text;
+  }
+  EXPECT_EQ(Load(std::string("\xFF\xFE*\0 \0*\0", 8)), "covers");
+  EXPECT_EQ(Load(""), "does not cover");
+  EXPECT_EQ(Load("# * *\n* blur.cc#1\n"), "does not cover");
+}
+
+TEST(Suppressions, NameTheLineOfAMistake) {
+  EXPECT_EQ(Load("\r\n\r\nleaks a.c"), R"(:3: "leaks" is not a rule; did you mean "leak"?)");
+  EXPECT_EQ(
+      Load("blur.cc:41 leak"),
+      R"(:1: "blur.cc:41" is not a rule; a finding names its rule in brackets, as in error[read-write-race])");
+  EXPECT_EQ(Load("leak  # a.c"),
+            R"(:1: "leak" needs a place: a file, file:line, function or module, or *)");
+  EXPECT_EQ(Load("version 2"), R"(:1: this clrig reads version 1 of suppressions, not "2")");
+  EXPECT_EQ(Load(std::string("leak \0", 6)), ": the file is not text");
+}
+
+TEST(Suppressions, TheManualsExampleIsValid) {
+  const std::string manual = Manual();
+  const size_t start = manual.find("version 1\n");
+  EXPECT_EQ(Load(manual.substr(start, manual.find("```", start) - start)), "covers");
+}
+
+}  // namespace
+}  // namespace clrig::internal::report
