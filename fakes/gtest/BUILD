@@ -8,6 +8,8 @@ clrig_library(
     deps = [
         "//fakes/compare",
         "//fakes/pocl",
+        "//fakes/report",
+        "//fakes/report:suppressions",
         "//fakes/sim",
         "//runtime:api",
         "//tools/bazel/deps:gtest",

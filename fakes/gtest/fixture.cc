@@ -21,7 +21,7 @@ void RigTest::SetUp() {
   if (const std::optional<Profile> device = internal::ChosenDevice())
     std::ranges::fill(options.devices, *device);
   try {
-    rig_ = std::make_unique<Rig>(ChooseBackend(), std::move(options));
+    rig_ = std::make_unique<Rig>(ChooseBackend(), std::move(options), Checks());
   } catch (const Error& error) {
     if (demands_pocl) FAIL() << "POCL is required but missing: " << error.what();
     GTEST_SKIP() << "POCL is missing: " << error.what();

@@ -12,6 +12,8 @@
 //
 //   --clrig_backend=sim|pocl           --clrig_schedule=eager|late|SEED
 //   --clrig_require_pocl               --clrig_device=NAME|FILE
+//   --clrig_strict                     --clrig_suppressions=FILE
+//   --clrig_no_check
 
 #ifndef CLRIG_FAKES_GTEST_FIXTURE_H_
 #define CLRIG_FAKES_GTEST_FIXTURE_H_
@@ -34,6 +36,8 @@ class RigTest : public testing::Test {
 
   // The flags replace the schedule and every device.
   virtual SimulatorOptions Options() const { return {}; }
+
+  virtual CheckOptions Checks() const { return {}; }
 
   Rig& rig() const;
   Api& api() const { return rig().api(); }

@@ -12,7 +12,6 @@ namespace {
 
 using internal::Fail;
 using internal::ProblemsSoFar;
-using internal::ReportFailures;
 
 bool PassesOn(const Schedule& schedule, const std::function<void(Rig&)>& test,
               SimulatorOptions options) {
@@ -28,7 +27,7 @@ bool PassesOn(const Schedule& schedule, const std::function<void(Rig&)>& test,
     } catch (const testing::AssertionException&) {
       throw;
     } catch (const std::exception& error) {
-      ReportFailures(rig.simulator());  // the cause, before its effect
+      rig.ReportFindings();  // the cause, before its effect
       Fail(std::string("the test threw: ") + error.what());
     }
     if (ProblemsSoFar() > problems && rig.simulator().PauseRanOut()) {

@@ -1,8 +1,9 @@
-// Matchers for arrays of numbers, and for a simulator's history.
+// Matchers for arrays of numbers, for a simulator's history, and for findings.
 //
 //   EXPECT_THAT(result, clrig::WithinUlps(expected, 2));
 //   EXPECT_THAT(result, clrig::Within({1.0F, 2.0F}, {.abs = 1e-6, .rel = 1e-3}));
 //   EXPECT_THAT(simulator.Launches(), ElementsAre(clrig::Ran("scan"), clrig::Ran("add", x, 4U)));
+//   EXPECT_THAT(rig.TakeFindings(), ElementsAre(clrig::IsError("double-release", "pool.cc")));
 //
 // Tolerance states the rules for NaN, infinity and signed zero. A mismatch says how many values
 // differ, and shows the first and the worst.
@@ -23,6 +24,7 @@
 #include "clrig/fakes/compare/tolerance.h"
 #include "clrig/fakes/gtest/internal/array_matcher.h"
 #include "clrig/fakes/gtest/internal/ran_matcher.h"
+#include "clrig/fakes/report/finding.h"
 
 namespace clrig {
 
@@ -61,6 +63,11 @@ template <class... Arguments>
 internal::RanMatcher Ran(std::string name, const Arguments&... arguments) {
   return {std::move(name), {internal::ExpectationOf(arguments)...}};
 }
+
+// Match a finding by its rule or kind, and by a file, file:line, function or module on the stack of
+// one of its calls. Both may hold * and ?. They throw std::invalid_argument for an unknown rule.
+testing::Matcher<const Finding&> IsError(std::string rule, std::string place = "*");
+testing::Matcher<const Finding&> IsWarning(std::string rule, std::string place = "*");
 
 }  // namespace clrig
 

@@ -2,45 +2,78 @@
 
 #include <exception>
 #include <iostream>
+#include <optional>
 #include <stdexcept>
 
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/gtest/internal/judge.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
 #include "clrig/fakes/pocl/pocl_api.h"
+#include "clrig/fakes/report/internal/collector.h"
 
 namespace clrig {
 
 using internal::ProblemsSoFar;
 using internal::ReportFailures;
 
+struct Rig::Checks {
+  explicit Checks(CheckOptions options) : judge(options) {}
+
+  internal::Judge judge;
+  internal::report::Collector collector{[this](Finding& finding) { return judge.Admits(finding); }};
+};
+
 std::ostream& operator<<(std::ostream& out, Backend backend) {
   return out << (backend == Backend::kPocl ? "pocl" : "sim");
 }
 
-Rig::Rig(Backend backend, SimulatorOptions options) : earlier_problems_(ProblemsSoFar()) {
+Rig::Rig() : Rig(SimulatorOptions()) {}
+
+Rig::Rig(SimulatorOptions options, CheckOptions checks)
+    : Rig(Backend::kSimulator, std::move(options), checks) {}
+
+Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
+    : checks_(std::make_unique<Checks>(checks)), earlier_problems_(ProblemsSoFar()) {
   if (backend == Backend::kPocl) {
-    api_ = std::make_unique<PoclApi>();
-    return;
+    backend_ = std::make_unique<PoclApi>();
+  } else {
+    auto simulator = std::make_unique<Simulator>(std::move(options));
+    simulator_ = simulator.get();
+    backend_ = std::move(simulator);
   }
-  auto simulator = std::make_unique<Simulator>(std::move(options));
-  simulator_ = simulator.get();
-  api_ = std::move(simulator);
+  api_ = backend_.get();
 }
 
 Rig::~Rig() {
-  if (!simulated()) return;
-  ReportFailures(*simulator_);
+  const auto failed = [this] {
+    return ProblemsSoFar() > earlier_problems_ || std::uncaught_exceptions() > 0;
+  };
+  ReportFindings();
   if (testing::Test::IsSkipped()) return;
+  checks_->judge.Report(checks_->collector.Finish(!failed()));
   // A host shows only the code. This is no failure of its own, as the host may have coped with it.
-  const std::string refusal = simulator_->LastRefusal();
-  if (!refusal.empty() && (ProblemsSoFar() > earlier_problems_ || std::uncaught_exceptions() > 0))
+  const std::string refusal = simulated() ? simulator_->LastRefusal() : "";
+  if (!refusal.empty() && failed())
     std::cout << "note: the last call that the simulator refused: " << refusal << "\n";
 }
 
 Simulator& Rig::simulator() const {
   if (!simulated()) throw std::logic_error("this Rig runs on POCL; ask simulated() first");
   return *simulator_;
+}
+
+void Rig::Suppress(const std::string& rule, const std::string& place) {
+  checks_->judge.Suppress(rule, place);
+}
+
+std::vector<Finding> Rig::TakeFindings() { return checks_->collector.Take(); }
+
+std::vector<Finding> Rig::TakeFinalFindings() { return checks_->collector.Finish(true); }
+
+void Rig::ReportFindings() {
+  checks_->judge.Report(TakeFindings());
+  if (simulated()) ReportFailures(*simulator_);
 }
 
 }  // namespace clrig

@@ -1,4 +1,4 @@
-// A simulator or POCL, joined to GoogleTest.
+// A simulator or POCL under the checker, joined to GoogleTest.
 //
 //   TEST(Blur, WaitsForTheUploadOnEverySchedule) {
 //     clrig::ForEachSchedule([](clrig::Rig& rig) {
@@ -16,8 +16,10 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "clrig/fakes/gtest/matchers.h"  // IWYU pragma: export
+#include "clrig/fakes/gtest/check_options.h"  // IWYU pragma: export
+#include "clrig/fakes/gtest/matchers.h"       // IWYU pragma: export
 #include "clrig/fakes/sim/simulator.h"
 
 namespace clrig {
@@ -30,14 +32,15 @@ std::ostream& operator<<(std::ostream& out, Backend backend);
 // Create and destroy it on the test's thread, and let it outlive the objects made through it.
 class Rig {
  public:
-  Rig() : Rig(SimulatorOptions()) {}
-  explicit Rig(SimulatorOptions options) : Rig(Backend::kSimulator, std::move(options)) {}
+  // Each throws std::invalid_argument for a flag or a file of suppressions that is not valid.
+  Rig();
+  explicit Rig(SimulatorOptions options, CheckOptions checks = {});
 
-  // POCL ignores the options. Throws Error if it is missing.
-  explicit Rig(Backend backend, SimulatorOptions options = {});
+  // POCL ignores `options`. Throws Error if it is missing.
+  explicit Rig(Backend backend, SimulatorOptions options = {}, CheckOptions checks = {});
 
-  // Fails the current test with each of the simulator's failures, such as a body that threw. If the
-  // test has failed, prints why the simulator last refused a call.
+  // Calls ReportFindings, and then fails the test for each leak. If the test has failed, prints why
+  // the simulator last refused a call.
   ~Rig();
 
   Api& api() const { return *api_; }
@@ -52,8 +55,27 @@ class Rig {
     if (simulated()) simulator_->DefineKernel(std::move(name), std::move(body), std::move(options));
   }
 
+  // Drops the findings that IsError(rule, place) or IsWarning would match, also those that have
+  // happened but are not yet taken. Throws std::invalid_argument for an unknown rule.
+  void Suppress(const std::string& rule, const std::string& place = "*");
+
+  // What has been found since the last call. These are then the test's to judge, and do not fail
+  // it.
+  std::vector<Finding> TakeFindings();
+
+  // The same, and what would be found if the program ended now, such as leaks.
+  std::vector<Finding> TakeFinalFindings();
+
+  // Fails the current test, at the user's line, with each error so far and each failure of the
+  // simulator's. Prints the warnings.
+  void ReportFindings();
+
  private:
-  std::unique_ptr<Api> api_;
+  struct Checks;
+
+  std::unique_ptr<Api> backend_;
+  std::unique_ptr<Checks> checks_;  // destroyed before the backend
+  Api* api_ = nullptr;
   Simulator* simulator_ = nullptr;
   int earlier_problems_;
 };
@@ -64,6 +86,8 @@ struct ScheduleOptions {
 
   // Its schedule is ignored.
   SimulatorOptions simulator{};
+
+  CheckOptions checks{};
 };
 
 // Runs `test` on a new Rig for each schedule, up to the first on which it fails or throws. Failures

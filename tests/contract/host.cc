@@ -361,8 +361,10 @@ void ImageTest::SetUp() {
 }
 
 Rig& SimulatedTest::Simulate(std::vector<Profile> profiles) {
-  rig_ = std::make_unique<Rig>(SimulatorOptions{
-      .devices = std::move(profiles), .schedule = internal::ChosenSchedule().value_or(Schedule())});
+  rig_ = std::make_unique<Rig>(
+      SimulatorOptions{.devices = std::move(profiles),
+                       .schedule = internal::ChosenSchedule().value_or(Schedule())},
+      CheckOptions{.enabled = false});
   Open(*rig_);
   return *rig_;
 }

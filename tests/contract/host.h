@@ -235,6 +235,9 @@ class ContractTest : public BackendTest, public Host {
  protected:
   void SetUp() override;
   void TearDown() override { Close(); }
+
+  // The subject is the table, and many tests misuse it on purpose.
+  CheckOptions Checks() const override { return {.enabled = false}; }
 };
 
 // Skips its tests on a device without images.

@@ -46,6 +46,7 @@ clrig_library(
         "//tools/bazel/deps:fmt",
         "//tools/bazel/deps:pocl",
         "//tools/golden",
+        "//tools/golden:checked",
     ],
 )
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
@@ -6,8 +7,10 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/cli/backend.h"
+#include "clrig/tools/cli/reporter.h"
 #include "clrig/tools/cli/verbs.h"
 #include "clrig/tools/golden/golden.h"
+#include "clrig/tools/golden/internal/checked_case.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -25,6 +28,7 @@ class GoldenVerb : public Verb {
                 .summary = "Run kernels and compare their results with golden data",
                 .example = "clrig golden testdata/golden",
                 .options = backend_options_.Declare()};
+    for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
     usage.options.push_back({.name = "PATH",
                              .help = "A case file, or a folder for each *.golden.toml below it",
                              .target = &paths_,
@@ -35,11 +39,14 @@ class GoldenVerb : public Verb {
   int Run() override {
     const std::vector<std::string> cases = FindCases();
     if (cases.empty()) return kExitBadInput;
+    Reporter reporter(report_options_, stdout, cases);
     const Backend backend = backend_options_.Open();
     PrintNow(backend.description + '\n');
-    for (const std::string& path : cases) RunCase(backend, path);
+    for (const std::string& path : cases) RunCase(backend, path, reporter);
+    reporter.Finish();
 
-    PrintNow(fmt::format("{} passed, {} failed, {} invalid\n", passed_, failed_, invalid_));
+    PrintNow(fmt::format("{} passed, {} failed, {} invalid{}\n", passed_, failed_, invalid_,
+                         reporter.IsEmpty() ? "" : "; " + reporter.Summary()));
     if (invalid_ != 0) return kExitBadInput;
     return failed_ != 0 ? kExitFailed : kExitClean;
   }
@@ -59,12 +66,19 @@ class GoldenVerb : public Verb {
     return cases;
   }
 
-  void RunCase(const Backend& backend, const std::string& path) {
+  void RunCase(const Backend& backend, const std::string& path, Reporter& reporter) {
     PrintNow(path + " ... ");
-    GoldenResult result = RunGoldenCase(*backend.api, path, {.device = backend.device});
+    const GoldenOptions options{.device = backend.device};
+    auto [result, findings] =
+        report_options_.no_check ? golden::CheckedResult{RunGoldenCase(*backend.api, path, options)}
+                                 : golden::RunCheckedCase(*backend.api, path, options);
     std::vector<std::string> failures;
     if (backend.simulator != nullptr) failures = backend.simulator->TakeFailures();
-    if (!failures.empty() && result.outcome == GoldenOutcome::kPassed)
+    const bool faulted =
+        !failures.empty() || std::ranges::any_of(findings, [&](const Finding& finding) {
+          return reporter.Fails(finding);
+        });
+    if (faulted && result.outcome == GoldenOutcome::kPassed)
       result.outcome = GoldenOutcome::kFailed;
     switch (result.outcome) {
       case GoldenOutcome::kPassed:
@@ -80,6 +94,11 @@ class GoldenVerb : public Verb {
         PrintNow("INVALID\n");
         break;
     }
+    reporter.StartAnew();
+    for (const Finding& finding : findings) {
+      reporter.Show(finding);
+      reporter.Add(finding);
+    }
     for (const GoldenProblem& problem : result.problems) {
       PrintNow(fmt::format("{}:{}: {}\n", path, problem.line, problem.message),
                result.outcome == GoldenOutcome::kInvalid ? stderr : stdout);
@@ -88,6 +107,7 @@ class GoldenVerb : public Verb {
   }
 
   BackendOptions backend_options_;
+  ReportOptions report_options_;
   std::vector<std::string> paths_;
   size_t passed_ = 0;
   size_t failed_ = 0;

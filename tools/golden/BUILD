@@ -1,5 +1,7 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
+CHECKED = ["internal/checked_case"]
+
 RUNNER = [
     "internal/binary_runner",
     "internal/launches",
@@ -12,16 +14,17 @@ clrig_library(
     name = "cases",
     srcs = glob(
         ["internal/*.cc"],
-        exclude = [stem + ".cc" for stem in RUNNER],
+        exclude = [stem + ".cc" for stem in CHECKED + RUNNER],
     ),
     hdrs = glob(
         ["internal/*.h"],
-        exclude = [stem + ".h" for stem in RUNNER],
+        exclude = [stem + ".h" for stem in CHECKED + RUNNER],
     ),
     visibility = ["//tests:__subpackages__"],
     deps = [
         "//fakes/compare",
         "//fakes/compare:spelling",
+        "//fakes/report:raw",
         "//runtime:api",
         "//tools/bazel/deps:fmt",
         "//tools/bazel/deps:toml",
@@ -55,11 +58,26 @@ clrig_library(
 )
 
 clrig_library(
+    name = "checked",
+    srcs = [stem + ".cc" for stem in CHECKED],
+    hdrs = [stem + ".h" for stem in CHECKED],
+    visibility = ["//tools/cli:__pkg__"],
+    deps = [
+        ":cases",
+        ":golden",
+        "//fakes/report",
+    ],
+)
+
+clrig_library(
     name = "gtest",
+    srcs = ["golden_tests.cc"],
     hdrs = ["golden_tests.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":checked",
         ":golden",
+        "//fakes/gtest",
         "//tools/bazel/deps:gtest",
     ],
 )

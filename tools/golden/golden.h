@@ -44,7 +44,8 @@ struct GoldenResult {
 std::vector<std::string> FindGoldenCases(const std::string& path);
 
 // Runs the case in a context of its own. Whatever the outcome, its commands have ended and its
-// objects are released on return. Several threads may run cases at once.
+// objects are released on return. Several threads may run cases at once. It adds no checker: to
+// have findings, pass a table that has one.
 [[nodiscard]] GoldenResult RunGoldenCase(Api& api, const std::string& path,
                                          const GoldenOptions& options = {});
 

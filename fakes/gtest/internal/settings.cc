@@ -4,23 +4,42 @@
 #include <fstream>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace clrig::internal {
 namespace {
 
+// From the kernel's copy, so that flags work under any main function.
+const std::vector<std::string>& Flags() {
+  static const auto* const flags = [] {
+    auto* const found = new std::vector<std::string>;
+    std::ifstream arguments("/proc/self/cmdline");
+    for (std::string argument; std::getline(arguments, argument, '\0');) {
+      if (argument.starts_with("--clrig_")) found->push_back(argument);
+    }
+    return found;
+  }();
+  return *flags;
+}
+
 struct Setting {
-  // The flags are read from the kernel's copy, so that they work under any main function.
   std::optional<std::string> Value() const {
     std::optional<std::string> value;
     if (const char* const text = std::getenv(variable); text != nullptr && *text != '\0')
       value = text;
-    std::ifstream arguments("/proc/self/cmdline");
-    for (std::string argument; std::getline(arguments, argument, '\0');) {
+    for (const std::string& argument : Flags()) {
       if (argument == flag) value = "";
       if (argument.starts_with(std::string(flag) + "="))
         value = argument.substr(argument.find('=') + 1);
     }
     return value;
+  }
+
+  bool IsOn() const {
+    const std::string value = Value().value_or("0");
+    if (value.empty() || value == "1" || value == "true") return true;
+    if (value == "0" || value == "false") return false;
+    Refuse(value, "1 or 0");
   }
 
   [[noreturn]] void Refuse(const std::string& value, const char* choices) const {
@@ -57,12 +76,25 @@ std::optional<Profile> ChosenDevice() {
   return Profile::Load(*value);
 }
 
-bool PoclIsRequired() {
-  constexpr Setting kSetting = {"--clrig_require_pocl", "CLRIG_REQUIRE_POCL"};
-  const std::string value = kSetting.Value().value_or("0");
-  if (value.empty() || value == "1" || value == "true") return true;
-  if (value == "0" || value == "false") return false;
-  kSetting.Refuse(value, "1 or 0");
+bool PoclIsRequired() { return Setting{"--clrig_require_pocl", "CLRIG_REQUIRE_POCL"}.IsOn(); }
+
+CheckOptions WithChosenChecks(CheckOptions options) {
+  if (Setting{"--clrig_no_check", "CLRIG_NO_CHECK"}.IsOn()) options.enabled = false;
+  if (Setting{"--clrig_strict", "CLRIG_STRICT"}.IsOn()) options.strict = true;
+  return options;
+}
+
+const report::Suppressions& ChosenSuppressions() {
+  static const auto* const chosen = [] {
+    constexpr Setting kSetting = {"--clrig_suppressions", "CLRIG_SUPPRESSIONS"};
+    report::Suppressions suppressions;
+    if (const std::optional<std::string> path = kSetting.Value()) {
+      if (path->empty()) kSetting.Refuse(*path, "a file");
+      suppressions.Load(*path);
+    }
+    return new report::Suppressions(suppressions);
+  }();
+  return *chosen;
 }
 
 }  // namespace clrig::internal

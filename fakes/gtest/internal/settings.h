@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "clrig/fakes/gtest/rig.h"
+#include "clrig/fakes/report/internal/suppressions.h"
 
 namespace clrig::internal {
 
@@ -15,6 +16,10 @@ std::optional<Backend> ChosenBackend();
 std::optional<Schedule> ChosenSchedule();
 std::optional<Profile> ChosenDevice();
 bool PoclIsRequired();
+CheckOptions WithChosenChecks(CheckOptions options);
+
+// The file is read once in a process.
+const report::Suppressions& ChosenSuppressions();
 
 }  // namespace clrig::internal
 

@@ -4,9 +4,11 @@
 #define CLRIG_FAKES_ICD_INTERNAL_STACK_H_
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "clrig/fakes/icd/internal/channel.h"
+#include "clrig/fakes/icd/internal/finding_stream.h"
 #include "clrig/fakes/icd/internal/handle_pages.h"
 #include "clrig/runtime/api.h"
 
@@ -15,7 +17,8 @@ namespace clrig::internal::icd {
 class Stack {
  public:
   // `loader` answers unless the settings ask for the simulator. `inherited` is what a simulator
-  // made before this process was forked. `channel` and `loader` must outlive the stack.
+  // made before this process was forked. `channel` and `loader` must outlive the stack, which must
+  // last as long as the process.
   Stack(const Settings& settings, const Channel& channel, Api& loader,
         HandlePages::Issued inherited);
 
@@ -27,6 +30,7 @@ class Stack {
  private:
   void Push(std::unique_ptr<Api> table);
 
+  std::optional<FindingSender> findings_;
   std::vector<std::unique_ptr<Api>> tables_;
   Api* bottom_;
   Api* top_;

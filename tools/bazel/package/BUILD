@@ -16,6 +16,7 @@ clrig_package(
         "//fakes/icd:link_seam": "link_seam",
         "//fakes/compare": "fakes",
         "//fakes/mock": "fakes",
+        "//fakes/report": "fakes",
         "//fakes/sim": "fakes",
         "//fakes/pocl": "fakes",
         "//fakes/gtest": "fakes",

@@ -9,15 +9,18 @@
 #include "clrig/runtime/error.h"
 #include "clrig/tools/golden/internal/array.h"
 #include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/line_log.h"
 
 namespace clrig::internal::golden {
 
 // For each buffer of the case, the host's values after the run; none if nothing copied it back.
 using Results = std::vector<std::optional<Array>>;
 
-// Returns action(), and turns the runtime's Error into a RunError at `line`.
+// Returns action(), whose calls are this line's, and turns the runtime's Error into a RunError at
+// `line`.
 template <typename Action>
 decltype(auto) RunLine(int line, const Action& action) {
+  const LineLog::Span span(line);
   try {
     return action();
   } catch (const Error& error) {

@@ -1,0 +1,81 @@
+#include "clrig/tools/golden/golden_tests.h"
+
+#include <exception>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "clrig/fakes/gtest/internal/judge.h"
+#include "clrig/tools/golden/internal/checked_case.h"
+
+namespace clrig {
+namespace {
+
+class FunctionTest : public testing::Test {
+ public:
+  static void Register(const std::string& suite, const std::string& name, const std::string& file,
+                       const std::function<void()>& body) {
+    testing::RegisterTest(suite.c_str(), name.c_str(), nullptr, nullptr, file.c_str(), 1,
+                          [body] { return new FunctionTest(body); });
+  }
+
+ private:
+  explicit FunctionTest(std::function<void()> body) : body_(std::move(body)) {}
+  void TestBody() override { body_(); }
+
+  std::function<void()> body_;
+};
+
+// "blur/wide-edge.golden.toml" below `root` gives "blur/wide_edge".
+std::string TestName(std::string_view root, std::string_view file) {
+  constexpr std::string_view kSuffix = ".golden.toml";
+  file.remove_prefix(file == root ? file.rfind('/') + 1 : file.find_first_not_of('/', root.size()));
+  if (file.size() > kSuffix.size() && file.ends_with(kSuffix)) file.remove_suffix(kSuffix.size());
+  std::string name(file);
+  for (char& c : name) {
+    const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    if (!is_letter && (c < '0' || c > '9') && c != '/') c = '_';
+  }
+  return name;
+}
+
+void RunAsTest(Api& api, const std::string& file, const GoldenOptions& options,
+               CheckOptions checks) {
+  const internal::Judge judge(checks);
+  auto [result, findings] =
+      judge.enabled() ? internal::golden::RunCheckedCase(api, file, options)
+                      : internal::golden::CheckedResult{RunGoldenCase(api, file, options)};
+  std::erase_if(findings, [&judge](const Finding& finding) { return !judge.Admits(finding); });
+  judge.Report(findings);
+  for (const GoldenProblem& problem : result.problems) {
+    ADD_FAILURE_AT(file.c_str(), problem.line) << problem.message;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> RegisterGoldenTests(const std::string& suite, const std::string& path,
+                                             const std::function<std::unique_ptr<Api>()>& make_api,
+                                             const GoldenOptions& options, CheckOptions checks) {
+  std::vector<std::string> files;
+  try {
+    files = FindGoldenCases(path);
+  } catch (const std::exception& error) {
+    FunctionTest::Register(suite, "FindsCases", path,
+                           [cause = std::string(error.what())] { FAIL() << cause; });
+    return {"FindsCases"};
+  }
+
+  std::vector<std::string> names;
+  std::set<std::string> taken;
+  for (const std::string& file : files) {
+    std::string name = TestName(path, file);
+    while (!taken.insert(name).second) name += '_';
+    FunctionTest::Register(suite, name, file,
+                           [=] { RunAsTest(*make_api(), file, options, checks); });
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
+}  // namespace clrig

@@ -1,0 +1,26 @@
+// A golden case under the checker.
+
+#ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
+#define CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
+
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/report/finding.h"
+#include "clrig/tools/golden/golden.h"
+
+namespace clrig::internal::golden {
+
+struct CheckedResult {
+  GoldenResult result{};  // findings have no say in it
+
+  // Folded. Their places are lines of the case file.
+  std::vector<Finding> findings{};
+};
+
+// A simulator serves one checker at a time, so nothing else may use `api` meanwhile.
+CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options);
+
+}  // namespace clrig::internal::golden
+
+#endif  // CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
