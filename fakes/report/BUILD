@@ -22,7 +22,7 @@ clrig_library(
     srcs = ["internal/modules.cc"],
     hdrs = ["internal/modules.h"],
     linkopts = ["-ldl"],
-    visibility = ["//fakes/icd:__pkg__"],
+    visibility = ["//fakes:__subpackages__"],
     deps = [":raw"],
 )
 

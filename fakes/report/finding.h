@@ -62,6 +62,7 @@ struct Finding {
   std::string fix{};
   std::string repeat{};  // the options that repeat it, if it depends on them
   uint64_t count = 1;    // how often it happened at these places
+  int process = 0;       // the ID of the process that made the calls, or 0 for this one
 };
 
 // As a compiler would print it, without colour.

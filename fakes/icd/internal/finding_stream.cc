@@ -140,6 +140,7 @@ void FindingReceiver::Receive(const std::string& text) {
   Entry entry;
   Wire<std::istringstream> wire(text);
   wire(entry.finding, entry.due, entry.process, entry.counter, entry.exit_counter);
+  entry.finding.process = entry.process;
   if (!wire.failed()) entries_.push_back(std::move(entry));
 }
 

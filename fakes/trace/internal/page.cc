@@ -1,0 +1,153 @@
+// page/model.js reads what this writes.
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/report/internal/text.h"
+#include "clrig/fakes/trace/internal/json_text.h"
+#include "clrig/fakes/trace/internal/page_sources.h"
+#include "clrig/fakes/trace/internal/timeline_file.h"
+
+namespace clrig::internal::trace {
+namespace {
+
+using std::to_string;
+
+std::string Bool(bool value) { return value ? "true" : "false"; }
+
+std::string Numbers(const std::vector<uint64_t>& numbers) {
+  return json::Array(numbers, [](uint64_t number) { return to_string(number); });
+}
+
+// Slices repeat a few texts many times.
+class Texts {
+ public:
+  uint64_t IndexOf(std::string_view text) {
+    const auto [entry, is_new] = indices_.try_emplace(text, texts_.size());
+    if (is_new) texts_.push_back(text);
+    return entry->second;
+  }
+
+  std::string ToJson() const { return json::Array(texts_, json::String); }
+
+ private:
+  std::vector<std::string_view> texts_;
+  std::unordered_map<std::string_view, uint64_t> indices_;
+};
+
+std::string FromSlice(const Slice& slice, Texts& texts) {
+  std::vector<uint64_t> fields = {slice.lane,
+                                  slice.row,
+                                  slice.begin,
+                                  slice.end - slice.begin,
+                                  static_cast<uint64_t>(slice.kind),
+                                  static_cast<uint64_t>(slice.look),
+                                  texts.IndexOf(slice.name),
+                                  texts.IndexOf(slice.detail),
+                                  texts.IndexOf(slice.function),
+                                  texts.IndexOf(slice.status),
+                                  slice.site};
+  if (slice.look == Slice::Look::kEstimated) {
+    fields.push_back(slice.earliest);
+    fields.push_back(slice.latest);
+  }
+  return Numbers(fields);
+}
+
+std::string FromArrow(const Arrow& arrow) {
+  return Numbers({arrow.from, arrow.to, static_cast<uint64_t>(arrow.kind)});
+}
+
+// The line is that of a thin wrapper's caller, which tells two calls apart.
+std::string FromSite(const Finding::Call& site) {
+  constexpr size_t kMostFrames = 8;
+  const auto shown = report::ShownFrames(site);
+  const auto frames = std::span(site.stack).first(std::min(site.stack.size(), kMostFrames));
+  const auto from_frame = [](const Finding::Frame& frame) {
+    const bool named = !frame.file.empty() && !frame.function.empty();
+    return json::String(report::ShortPlace(frame) + (named ? " in " + frame.function : ""));
+  };
+  return json::Object({{"line", to_string(shown.empty() ? 0 : shown.back().line)},
+                       {"frames", json::Array(frames, from_frame)}});
+}
+
+std::string FromCall(const Finding::Call& call, std::optional<size_t> slice) {
+  const auto from_frame = [](const Finding::Frame& frame) {
+    const std::string path = report::PlaceOf(frame);
+    return json::Object(
+        {{"path", json::String(path)},
+         {"name", json::String(frame.file.empty() ? path : report::BaseName(path))}});
+  };
+  return json::Object({{"role", json::String(call.role)},
+                       {"function", json::String(call.function)},
+                       {"queue", json::String(call.queue)},
+                       {"places", json::Array(report::ShownFrames(call), from_frame)},
+                       {"slice", slice ? to_string(*slice) : ""}});
+}
+
+std::string FromObject(const Finding::Object& object) {
+  const auto& bytes = object.bytes;
+  return json::String(
+      object.name +
+      (bytes ? ", bytes " + to_string(bytes->begin) + ".." + to_string(bytes->end) : ""));
+}
+
+std::string FromMark(const Mark& mark) {
+  const Finding& finding = mark.finding;
+  auto slice = mark.slices.begin();
+  const auto from_call = [&slice](const Finding::Call& call) { return FromCall(call, *slice++); };
+  return json::Object({{"rule", json::String(finding.rule)},
+                       {"severity", json::String(report::NameOf(finding.severity))},
+                       {"message", json::String(finding.message)},
+                       {"objects", json::Array(finding.objects, FromObject)},
+                       {"calls", json::Array(finding.calls, from_call)},
+                       {"fix", json::String(finding.fix)},
+                       {"repeat", json::String(finding.repeat)},
+                       {"count", to_string(finding.count)}});
+}
+
+std::string DataOf(const Timeline& timeline) {
+  const auto from_lane = [&timeline](const Lane& lane) {
+    const bool several = timeline.processes.size() > 1;
+    return json::Object({{"name", json::String(lane.name)},
+                         {"note", json::String(lane.note)},
+                         {"process", json::String(several ? timeline.processes[lane.process] : "")},
+                         {"host", Bool(lane.host)}});
+  };
+  Texts texts;
+  const std::string slices = json::Array(
+      timeline.slices, [&texts](const Slice& slice) { return FromSlice(slice, texts); });
+  return json::Object({{"title", json::String(timeline.heading.title)},
+                       {"setting", json::String(timeline.heading.setting)},
+                       {"checked", Bool(timeline.heading.checked)},
+                       {"notes", json::Array(timeline.notes, json::String)},
+                       {"virtualTime", Bool(timeline.virtual_time)},
+                       {"end", to_string(timeline.end)},
+                       {"commands", to_string(timeline.commands)},
+                       {"lanes", json::Array(timeline.lanes, from_lane)},
+                       {"findings", json::Array(timeline.marks, FromMark)},
+                       {"sites", json::Array(timeline.sites, FromSite)},
+                       {"texts", texts.ToJson()},
+                       {"slices", slices},
+                       {"arrows", json::Array(timeline.arrows, FromArrow)}});
+}
+
+}  // namespace
+
+std::string ToPage(const Timeline& timeline) {
+  std::string page(kPageHtml);
+  const auto replace = [&page](std::string_view marker, std::string_view text) {
+    page.replace(page.find(marker), marker.size(), text);
+  };
+  replace("@STYLE@", kPageStyle);
+  replace("@SCRIPT@", kPageScript);
+  // Last, since the program's names may look like markers.
+  replace("@DATA@", DataOf(timeline));
+  return page;
+}
+
+}  // namespace clrig::internal::trace

@@ -1,0 +1,59 @@
+// Turns calls, and what the driver tells of commands, into records.
+
+#ifndef CLRIG_FAKES_TRACE_INTERNAL_RECORDER_H_
+#define CLRIG_FAKES_TRACE_INTERNAL_RECORDER_H_
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "clrig/fakes/trace/internal/log.h"
+#include "clrig/fakes/trace/internal/objects.h"
+#include "clrig/fakes/trace/internal/signature.h"
+#include "clrig/runtime/api.h"
+
+namespace clrig {
+
+class Simulator;
+
+namespace internal::trace {
+
+// Thread-safe. It never polls, sets a callback or retains, since those would change the run.
+class Recorder {
+ public:
+  Recorder(Api& driver, Log& log);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder();
+
+  // Both within the call's CallScope. `made` is the pointer that it returns, if any.
+  void Begin(const Arguments& arguments);
+  void End(const Arguments& arguments, cl_int result, const void* made);
+
+ private:
+  // These need the mutex.
+  uint64_t Now();
+  std::string Describe(const Arguments& arguments);
+  void NoteSuccess(const Arguments& arguments, const void* made, Returned& returned);
+  void NoteSeenToEnd(const void* event);
+
+  // These call the driver, so they must not hold it.
+  void NoteCreation(const Arguments& arguments, const void* made);
+  void Measure(cl_event event, bool has_ended);
+
+  Api& driver_;
+  Simulator* const simulator_;  // if that is the driver
+  Log& log_;
+
+  std::mutex mutex_;  // guards all below; it is taken under the simulator's
+  Objects objects_;
+  std::map<std::thread::id, uint32_t> threads_;
+  uint64_t virtual_time_ = 0;
+};
+
+}  // namespace internal::trace
+}  // namespace clrig
+
+#endif  // CLRIG_FAKES_TRACE_INTERNAL_RECORDER_H_

@@ -1,0 +1,118 @@
+#include "clrig/fakes/trace/internal/timeline.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "clrig/fakes/trace/internal/log_reader.h"
+#include "clrig/fakes/trace/internal/process_layout.h"
+#include "clrig/runtime/internal/check.h"
+
+namespace clrig::internal::trace {
+namespace {
+
+bool IsFrom(const Finding& finding, const ProcessLog& log) {
+  return finding.process == 0 || finding.process == log.opening.process;
+}
+
+// Those with findings come first, and then the oldest.
+void DropSurplus(std::vector<ProcessLog>& logs, const std::vector<Finding>& findings,
+                 Timeline& timeline) {
+  size_t room = kMostCallsDrawn;
+  for (const bool at_fault : {true, false}) {
+    for (ProcessLog& log : logs) {
+      const auto is_its = [&log](const Finding& finding) { return IsFrom(finding, log); };
+      if (std::ranges::any_of(findings, is_its) != at_fault) continue;
+      if (log.calls.size() > room) log.calls.clear();
+      room -= log.calls.size();
+    }
+  }
+  const size_t all = logs.size();
+  if (std::erase_if(logs, [](const ProcessLog& log) { return log.calls.empty(); }) == 0) return;
+  timeline.notes.push_back("Only " + std::to_string(logs.size()) + " of " + std::to_string(all) +
+                           " processes are drawn, since a timeline holds " +
+                           Count(kMostCallsDrawn, "call") + ".");
+}
+
+void AddNotes(const ProcessLog& log, const std::string& subject, Timeline& timeline) {
+  if (log.omitted > 0) {
+    timeline.notes.push_back(
+        "Of " + subject + "'s " + Count(log.calls.size() + log.omitted, "call") +
+        ", only the first and the last " + std::to_string(kCallsKeptAtEachEnd) +
+        " are drawn, with their commands.");
+  }
+  if (log.broke_off) {
+    timeline.notes.push_back("The log of " + subject +
+                             " breaks off: it ran out of room, or was written over.");
+  }
+}
+
+// Past the end, in the order of their calls, and together no wider than a tenth of the run.
+void PlaceUnfinishedCommands(const std::vector<size_t>& commands, Timeline& timeline) {
+  const uint64_t step = std::max<uint64_t>(1000, timeline.end / 20 / (commands.size() + 1));
+  uint64_t time = timeline.end;
+  for (const size_t index : commands) {
+    timeline.slices[index].begin = time += step;
+    timeline.slices[index].end = time += step;
+  }
+}
+
+void AssignRows(Timeline& timeline) {
+  std::vector<std::vector<Slice*>> by_lane(timeline.lanes.size());
+  for (Slice& slice : timeline.slices) by_lane[slice.lane].push_back(&slice);
+  for (size_t lane = 0; lane < by_lane.size(); ++lane) {
+    std::ranges::stable_sort(by_lane[lane], {}, &Slice::begin);
+    Rows rows;
+    for (Slice* const slice : by_lane[lane]) slice->row = rows.Place(slice->begin, slice->end);
+    timeline.lanes[lane].rows = rows.size();
+  }
+}
+
+}  // namespace
+
+size_t Rows::Place(uint64_t begin, uint64_t end) {
+  while (!busy_.empty() && busy_.begin()->first <= begin) {
+    free_.insert(busy_.begin()->second);
+    busy_.erase(busy_.begin());
+  }
+  const size_t row = free_.empty() ? size() : free_.extract(free_.begin()).value();
+  busy_.emplace(end, row);
+  return row;
+}
+
+Timeline LayOut(const Chunks& chunks, const std::vector<Finding>& findings, Heading heading) {
+  Timeline timeline{.heading = std::move(heading)};
+  std::vector<ProcessLog> logs = ReadLogs(chunks);
+  DropSurplus(logs, findings, timeline);
+  for (const Finding& finding : findings)
+    timeline.marks.push_back({finding, std::vector<std::optional<size_t>>(finding.calls.size())});
+
+  std::vector<size_t> unfinished;
+  for (const ProcessLog& log : logs) {
+    const std::string name = "process " + std::to_string(timeline.processes.size() + 1);
+    AddNotes(log, logs.size() > 1 ? name : "the program", timeline);
+    timeline.virtual_time = log.opening.virtual_time;
+    timeline.processes.push_back(logs.size() > 1 ? name + ": " + log.opening.program
+                                                 : log.opening.program);
+    const ProcessLayout layout(log, timeline);
+    unfinished.insert(unfinished.end(), layout.unfinished().begin(), layout.unfinished().end());
+    for (Mark& mark : timeline.marks) {
+      for (size_t i = 0; IsFrom(mark.finding, log) && i < mark.slices.size(); ++i) {
+        if (!mark.slices[i]) mark.slices[i] = layout.SliceOf(mark.finding.calls[i]);
+      }
+    }
+  }
+  PlaceUnfinishedCommands(unfinished, timeline);
+  AssignRows(timeline);
+
+  if (logs.empty()) timeline.notes.emplace_back("The program made no OpenCL call that clrig saw.");
+  if (logs.size() > 1 && timeline.virtual_time)
+    timeline.notes.emplace_back("Each process has its own virtual time, which starts at 0.");
+  if (std::ranges::count(timeline.slices, Slice::Look::kEstimated, &Slice::look) > 0) {
+    timeline.notes.emplace_back(
+        "Commands with a dotted outline were not measured. Each is placed somewhere between its "
+        "call and the host's next sight of its end.");
+  }
+  return timeline;
+}
+
+}  // namespace clrig::internal::trace

@@ -1,0 +1,15 @@
+// Apart from tracer.cc, so that a process which only records does not link the writers.
+
+#include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/trace/internal/log.h"
+#include "clrig/fakes/trace/internal/timeline_file.h"
+#include "clrig/fakes/trace/tracer.h"
+
+namespace clrig {
+
+void Tracer::WriteTimeline(const std::string& path, const std::vector<Finding>& findings) const {
+  internal::trace::WriteTimelineFile(path, log_->Copy(), findings,
+                                     {.title = std::string(internal::report::BaseName(path))});
+}
+
+}  // namespace clrig
