@@ -71,6 +71,7 @@ clrig_library(
         ":channel",
         ":finding_stream",
         "//fakes/sim",
+        "//fakes/trace",
         "//runtime:api",
     ],
 )

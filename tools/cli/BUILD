@@ -42,6 +42,7 @@ clrig_library(
         "//fakes/report:suppressions",
         "//fakes/sim",
         "//fakes/sim/profile",
+        "//fakes/trace",
         "//runtime",
         "//tools/bazel/deps:fmt",
         "//tools/bazel/deps:pocl",

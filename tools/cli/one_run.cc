@@ -6,6 +6,7 @@
 #include "clrig/fakes/icd/internal/finding_stream.h"
 #include "clrig/fakes/report/internal/places.h"
 #include "clrig/fakes/report/internal/rules.h"
+#include "clrig/fakes/trace/internal/log_reader.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/tools/cli/run_folder.h"
 
@@ -37,6 +38,7 @@ class Run {
       report::Resolve(finding);
       result_.findings.push_back(std::move(finding));
     }
+    if (request_.settings.trace) result_.trace = trace::ReadChunks(folder_.path());
     if (request_.on_end) request_.on_end(folder_.path());
     return std::move(result_);
   }

@@ -11,6 +11,7 @@
 
 #include "clrig/fakes/icd/internal/channel.h"
 #include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/trace/internal/log.h"
 #include "clrig/tools/cli/program.h"
 
 namespace clrig::internal::cli {
@@ -49,6 +50,9 @@ struct RunResult {
   std::vector<std::string> remarks{};
 
   std::set<std::string> real_devices{};
+
+  // For Reporter::WriteTimeline, if the settings ask for a trace.
+  trace::Chunks trace{};
 };
 
 // Prints nothing. Throws as RunFolder and RunProgram do.

@@ -13,7 +13,9 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/report/internal/json.h"
+#include "clrig/fakes/report/internal/places.h"
 #include "clrig/fakes/report/internal/text.h"
+#include "clrig/fakes/trace/internal/timeline_file.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::cli {
@@ -44,6 +46,10 @@ std::vector<Option> ReportOptions::Declare() {
            .help = "Write the findings to this file, as JSON",
            .target = &report,
            .value_name = "FILE"},
+          {.name = "--timeline",
+           .help = "Draw the run in this file: .html for a page, .json for Perfetto",
+           .target = &timeline,
+           .value_name = "FILE"},
           {.name = "--suppressions",
            .help = "Leave out the findings that this file lists, by rule and place",
            .target = &suppressions,
@@ -58,12 +64,28 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
     throw UsageError(error.what());
   }
   inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
+  if (!options_.timeline.empty()) ClearTimeline(inputs);
   if (!options_.report.empty()) OpenReport(inputs);
 }
 
 // A verb that gives up still leaves a report that can be read.
 Reporter::~Reporter() {
   if (report_ != nullptr) Quietly([this] { WriteReport(); });
+}
+
+void Reporter::ClearTimeline(const std::vector<std::string>& inputs) const {
+  const std::string& path = options_.timeline;
+  for (const std::string& input : inputs) {
+    if (IsSameFile(path, input))
+      throw UsageError(fmt::format(R"(the timeline would replace the input "{}")", input));
+  }
+  try {
+    trace::ClearTimelineFile(path);
+  } catch (const std::exception& error) {
+    throw UsageError(error.what());
+  }
+  if (IsSameFile(path, options_.report))
+    throw UsageError("--timeline and --report name the same file");
 }
 
 // It is emptied now, so that an earlier run's findings can never pass for this one's.
@@ -128,6 +150,16 @@ void Reporter::WriteReport() {
   const auto file = std::move(report_);
   if (std::fputs(json.c_str(), file.get()) < 0 || std::fflush(file.get()) != 0)
     throw std::runtime_error(CannotWrite(options_.report));
+}
+
+void Reporter::WriteTimeline(const trace::Chunks& run, const std::vector<std::string>& command,
+                             std::string setting) const {
+  if (options_.timeline.empty()) return;
+  std::string title;
+  for (const std::string& word : command)
+    title += title.empty() ? std::string(report::BaseName(word)) : ' ' + word;
+  trace::WriteTimelineFile(options_.timeline, run, findings(),
+                           {std::move(title), std::move(setting), !options_.no_check});
 }
 
 std::string Reporter::Summary() const {

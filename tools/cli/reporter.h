@@ -20,6 +20,7 @@
 #include "clrig/fakes/report/internal/finding_list.h"
 #include "clrig/fakes/report/internal/suppressions.h"
 #include "clrig/fakes/report/internal/text.h"
+#include "clrig/fakes/trace/internal/log.h"
 #include "clrig/tools/cli/verb.h"
 
 namespace clrig::internal::cli {
@@ -34,6 +35,7 @@ struct ReportOptions {
   bool strict = false;
   bool no_check = false;
   std::string report;
+  std::string timeline;
   std::vector<std::string> suppressions;
 };
 
@@ -41,7 +43,7 @@ struct ReportOptions {
 class Reporter {
  public:
   // Prints to `stream`. Throws UsageError for suppressions that it cannot read, and for a report
-  // that it cannot write, or that would replace one of `inputs`.
+  // or a timeline that it cannot write, or that would replace one of `inputs`.
   Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs = {});
   Reporter(const Reporter&) = delete;
   Reporter& operator=(const Reporter&) = delete;
@@ -61,6 +63,11 @@ class Reporter {
   // Prints what has not been, and writes the report. Throws std::runtime_error if that fails.
   void Finish();
 
+  // Draws a run with the findings so far, if that was asked for. `command` is its title. Throws
+  // std::runtime_error if that fails.
+  void WriteTimeline(const trace::Chunks& run, const std::vector<std::string>& command,
+                     std::string setting) const;
+
   // The verdict on all that were added.
   bool Fails() const;
 
@@ -78,6 +85,7 @@ class Reporter {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
   };
 
+  void ClearTimeline(const std::vector<std::string>& inputs) const;
   void OpenReport(const std::vector<std::string>& inputs);
   void WriteReport();
   void Print(const std::string& text) const;

@@ -55,12 +55,14 @@ class RunVerb : public Verb {
     request_.backend = backend_options_.backend();
     if (request_.backend == "sim") request_.settings.simulator = std::move(options);
     request_.settings.check = !report_options_.no_check;
+    request_.settings.trace = !report_options_.timeline.empty();
     request_.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
     request_.on_remark = Say;
     const RunResult result = RunOnce(request_);
 
     for (const Finding& finding : result.findings) reporter.Add(finding);
     reporter.Finish();
+    reporter.WriteTimeline(result.trace, request_.program.command, DeviceAndSchedule(result));
     Warn(result);
     const bool too_few = result.launches < min_launches;
     if (too_few) {

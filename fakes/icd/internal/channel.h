@@ -25,6 +25,7 @@ struct Settings {
   std::optional<SimulatorOptions> simulator;
 
   bool check = true;
+  bool trace = false;  // each process leaves a log for a timeline in the folder
 };
 
 struct Notice {
@@ -64,6 +65,7 @@ class Channel {
   // A process's end.
   static Channel Join(const std::string& folder);
 
+  const std::string& folder() const { return folder_; }
   Settings ReadSettings() const;
   Counts& counts() const { return *counts_; }
 

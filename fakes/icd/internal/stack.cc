@@ -4,6 +4,8 @@
 
 #include "clrig/fakes/icd/internal/wrappers.h"
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/trace/internal/log.h"
+#include "clrig/fakes/trace/tracer.h"
 
 namespace clrig::internal::icd {
 namespace {
@@ -40,6 +42,8 @@ Stack::Stack(const Settings& settings, const Channel& channel, Api& loader,
 
   // A wrapper that watches or changes the program's calls goes here, the innermost first.
 
+  if (settings.trace)
+    Push(std::make_unique<Tracer>(top(), bottom(), std::make_unique<trace::Log>(channel.folder())));
   if (inherited.begin != inherited.end) Push(ExcuseInherited(top(), channel, inherited));
   Push(CountCalls(top(), channel));
 }
