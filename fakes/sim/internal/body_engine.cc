@@ -97,8 +97,13 @@ void BodyEngine::Define(KernelCode code) {
   // As in reqd_work_group_size, the sizes that are left out are 1.
   if (code.options.required_local[0] != 0) std::ranges::replace(code.options.required_local, 0, 1);
   auto body = std::make_shared<const KernelCode>(std::move(code));
+  std::vector<std::shared_ptr<const KernelCode>> unused;  // destroyed after the unlock
   const std::lock_guard lock(mutex_);
-  bodies_[body->name] = body;
+  if (auto old = std::exchange(bodies_[body->name], body)) replaced_.push_back(std::move(old));
+  for (auto& old : replaced_) {
+    if (old.use_count() == 1) unused.push_back(std::move(old));
+  }
+  std::erase(replaced_, nullptr);
 }
 
 void BodyEngine::DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels) {

@@ -38,6 +38,10 @@ class BodyEngine {
   mutable std::mutex mutex_;
   std::map<std::string, std::shared_ptr<const KernelCode>> bodies_;  // guarded by mutex_
   std::vector<std::shared_ptr<const Module>> stand_ins_;             // guarded by mutex_
+
+  // Guarded by mutex_. A body's destructor may call OpenCL, so no kernel object, which ends under
+  // the driver's lock, may be its last owner.
+  std::vector<std::shared_ptr<const KernelCode>> replaced_;
 };
 
 }  // namespace clrig::internal::sim

@@ -120,6 +120,11 @@ class CompiledModule final : public Module {
       if (!limit.empty()) throw EngineLimit{limit};
       engine.Run(*program, *self, range, arguments);
     };
+    code->rerun = [&engine = engine_, program = program_, self = code.get()](
+                      const NDRange& range, std::span<const Argument> arguments,
+                      std::chrono::milliseconds time_limit) {
+      return engine.RunAside(*program, *self, range, arguments, time_limit);
+    };
     return code;
   }
 

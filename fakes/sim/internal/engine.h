@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,14 @@ struct Argument {
   bool host_may_touch = false;  // the rest of the storage, while the kernel runs
 };
 
+// How a launch on scratch memory has ended.
+struct Rerun {
+  enum class End { kReturned, kFailed, kUnknown };  // unknown past the time limit, or clrig's own
+
+  End end = End::kUnknown;
+  std::string printed{};
+};
+
 struct KernelCode {
   std::string name{};
   std::vector<Parameter> parameters{};
@@ -59,6 +68,10 @@ struct KernelCode {
   // Runs one launch to its end. Throws if the kernel fails. After those of its parameters come
   // arguments for the SVM that it may reach through pointers.
   std::function<void(const NDRange&, std::span<const Argument>)> run{};
+
+  // Only if it is compiled. The same with a time limit, in a way that the program cannot notice.
+  std::function<Rerun(const NDRange&, std::span<const Argument>, std::chrono::milliseconds)>
+      rerun{};
 };
 
 // A compiled object, a library or an executable. Thread-safe.
@@ -78,6 +91,16 @@ class Module {
 // Something that is clrig's own shortcoming, not the program's fault.
 struct EngineLimit {
   std::string message;
+};
+
+// A kernel has reached outside the memory of an argument.
+class OutOfBounds : public std::runtime_error {
+ public:
+  // `place` names the byte and the argument.
+  OutOfBounds(const std::string& verb, const std::string& place, size_t index)
+      : std::runtime_error("it " + verb + " at " + place), argument(index) {}
+
+  size_t argument;
 };
 
 struct Source {

@@ -1,6 +1,8 @@
 #include "clrig/fakes/sim/internal/fork_aware.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <set>
 #include <utility>
@@ -37,6 +39,15 @@ AfterFork::AfterFork(std::function<void()> function) : function_(std::move(funct
 AfterFork::~AfterFork() {
   const auto lock = Lock();
   TheListeners().functions.erase(&function_);
+}
+
+pid_t AfterFork::ForkUnseen() {
+  const auto lock = Lock();
+  const auto child = static_cast<pid_t>(syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L));
+  if (child == 0) {
+    for (const auto* function : TheListeners().functions) (*function)();
+  }
+  return child;
 }
 
 std::unique_lock<std::mutex> AfterFork::Lock() { return std::unique_lock(TheListeners().mutex); }

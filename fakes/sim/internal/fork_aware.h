@@ -3,6 +3,8 @@
 #ifndef CLRIG_FAKES_SIM_INTERNAL_FORK_AWARE_H_
 #define CLRIG_FAKES_SIM_INTERNAL_FORK_AWARE_H_
 
+#include <sys/types.h>
+
 #include <functional>
 #include <mutex>
 
@@ -18,6 +20,10 @@ class AfterFork {
 
   // Holds off every fork, so it guards what such a function reads. Take no other lock under it.
   static std::unique_lock<std::mutex> Lock();
+
+  // A fork that the program cannot notice: its own fork handlers do not run, it gets no SIGCHLD,
+  // and only a wait with __WALL sees the child. Locks that other threads held stay locked there.
+  static pid_t ForkUnseen();
 
  private:
   std::function<void()> function_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/sim/internal/host_access.h"
+
 namespace clrig::internal::sim {
 namespace {
 
@@ -23,6 +25,7 @@ bool HasRoom(const Parcels& parcels, const Rect& rect) {
 
 std::vector<std::byte> Pack(const void* from, const Rect& rect) {
   std::vector<std::byte> bytes(rect.ByteCount());
+  const HostAccess access(from, rect);
   Copy(from, rect, bytes.data(), rect.PackedAt(0));
   return bytes;
 }
@@ -154,6 +157,7 @@ void HostTransfers::Deliver(uint64_t command, const void* from, const Rect& from
 void HostTransfers::WriteHost(const void* from, const Rect& from_rect, void* to,
                               const Rect& to_rect) {
   std::erase_if(sources_, [&](const auto& source) { return source.second.Overlaps(to, to_rect); });
+  const HostAccess access(to, to_rect);
   Copy(from, from_rect, to, to_rect);
 }
 

@@ -1,9 +1,10 @@
 // Launching kernels and native functions.
 
+#include "clrig/fakes/sim/internal/launch.h"
+
 #include <algorithm>
 #include <cstring>
 #include <limits>
-#include <stdexcept>
 #include <thread>
 
 #include "clrig/fakes/sim/internal/driver.h"
@@ -13,40 +14,6 @@
 
 namespace clrig::internal::sim {
 namespace {
-
-// A launch with its arguments as they were when it was enqueued. It runs outside the lock.
-struct Launch {
-  void operator()() {
-    // Local memory is made only now, so that pending launches do not hold any.
-    std::list<Storage> local_memory;
-    for (size_t i = 0; i < records->size(); ++i) {
-      const ArgumentRecord& record = (*records)[i];
-      if (!record.value.empty())
-        arguments[i].bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
-      if (record.local_bytes == 0) continue;
-      guarded[i] = &local_memory.emplace_back(*poison, record.local_bytes);
-      arguments[i].bytes = {guarded[i]->data(), record.local_bytes};
-      arguments[i].storage = guarded[i];
-    }
-    code->run(range, arguments);
-    for (size_t i = 0; i < guarded.size(); ++i) {
-      const std::optional<size_t> past =
-          guarded[i] == nullptr ? std::nullopt : guarded[i]->TakeOverrun();
-      if (!past) continue;
-      const size_t size = arguments[i].bytes.size();
-      throw std::out_of_range("it wrote at byte " + std::to_string(size + *past) + " of " +
-                              NameArgument(*code, i) + ", which has " + Count(size, "byte"));
-    }
-  }
-
-  std::shared_ptr<const KernelCode> code;
-  NDRange range;
-  Poison* poison;
-  const std::vector<ArgumentRecord>* records;
-  std::vector<Argument> arguments;
-  std::vector<Storage*>
-      guarded;  // for each argument that may be written and ends where its storage does
-};
 
 void RequireResources(const Kernel& kernel, const Profile& profile) {
   const cl_ulong local_limit = profile.Get<CL_DEVICE_LOCAL_MEM_SIZE>();
@@ -87,9 +54,14 @@ void RequireFitsConstant(const Memory& buffer, const Profile& profile) {
                                   std::to_string(limit));
 }
 
+Launch::Binding WholeSvm(Storage& storage) {
+  return {{storage.data(), storage.size()}, storage.data(), storage.created, storage.read_only};
+}
+
 void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& record,
           Launch& launch, size_t index) {
   Argument& argument = launch.arguments[index];
+  Launch::Binding& binding = launch.bindings[index];
   Storage* storage = nullptr;
   if (record.sampler != nullptr) {
     argument.sampler = objects.Get<Sampler>(record.sampler)->state;
@@ -97,6 +69,8 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     const Memory& memory = command.AnyMemory(record.memory);
     storage = memory.storage.get();
     argument.bytes = {memory.data(), memory.size};
+    binding = {argument.bytes, record.memory, memory.created,
+               (memory.flags & CL_MEM_READ_ONLY) != 0};
     argument.image = memory.image;
     argument.image_type = memory.type;
     argument.host_may_touch = command.context().IsZeroCopy() || memory.data() == memory.host;
@@ -109,28 +83,31 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
             "the pointer is not in an SVM allocation of the context");
     argument.bytes = {static_cast<std::byte*>(const_cast<void*>(record.svm)),
                       storage->data() + storage->size()};
+    binding = WholeSvm(*storage);
   }
   argument.storage = storage;
   if (storage != nullptr && launch.code->parameters[index].may_write &&
       std::to_address(argument.bytes.end()) == storage->data() + storage->size()) {
-    launch.guarded[index] = storage;
+    binding.guarded = storage;
   }
 }
 
-// What a compiler's kernel needs beyond a body's: whole work-groups, and the SVM that it may reach.
-void PrepareCompiled(const Driver& driver, NewCommand& command, const Kernel& kernel,
-                     Launch& launch) {
-  if (!launch.range.has_local()) {
-    // Several for each core, so that all of them finish at about the same time.
-    static const size_t groups_for_all_cores =
-        size_t{8} * std::max(1U, std::thread::hardware_concurrency());
-    launch.range = WithChosenGroups(launch.range, command.device().profile,
-                                    driver.options.all_cores ? groups_for_all_cores : 1);
-  }
+void BindIndirectSvm(NewCommand& command, const Kernel& kernel, Launch& launch) {
   for (const void* pointer : kernel.indirect_svm) {
-    if (Storage* const storage = command.Svm(pointer, 0))
-      launch.arguments.push_back({.bytes = {storage->data(), storage->size()}, .storage = storage});
+    Storage* const storage = command.Svm(pointer, 0);
+    if (storage == nullptr) continue;
+    launch.bindings.push_back(WholeSvm(*storage));
+    launch.arguments.push_back({.bytes = launch.bindings.back().bytes, .storage = storage});
   }
+}
+
+// A compiler's kernel needs whole work-groups.
+NDRange WithGroups(const Driver& driver, const Profile& profile, const NDRange& range) {
+  if (range.has_local()) return range;
+  // Several for each core, so that all of them finish at about the same time.
+  static const size_t groups_for_all_cores =
+      size_t{8} * std::max(1U, std::thread::hardware_concurrency());
+  return WithChosenGroups(range, profile, driver.options.all_cores ? groups_for_all_cores : 1);
 }
 
 uint64_t DurationOf(const KernelOptions& options, const NDRange& range) {
@@ -168,18 +145,45 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
                 &driver.poison,
                 &record.arguments,
                 std::vector<Argument>(count),
-                std::vector<Storage*>(count)};
+                std::vector<Launch::Binding>(count)};
   for (size_t i = 0; i < count; ++i) {
     AboutArgument(code, i, [&] { Bind(driver.objects, command, record.arguments[i], launch, i); });
   }
   if (record.range.size() == 0) return command.Submit({});
-  if (code.is_compiled) PrepareCompiled(driver, command, *kernel, launch);
+  if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);
+  BindIndirectSvm(command, *kernel, launch);
   work.duration = DurationOf(code.options, record.range);
   work.runs_host_code = true;
-  return command.Submit(std::move(launch));
+  work.launch = std::make_shared<Launch>(std::move(launch));
+  return command.Submit([&launch = *work.launch] { launch.Run(); });
 }
 
 }  // namespace
+
+void Launch::Run() {
+  // Local memory is made only now, so that pending launches do not hold any.
+  std::list<Storage> local_memory;
+  for (size_t i = 0; i < records->size(); ++i) {
+    const ArgumentRecord& record = (*records)[i];
+    if (!record.value.empty())
+      arguments[i].bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
+    if (record.local_bytes == 0) continue;
+    Storage& local = local_memory.emplace_back(*poison, record.local_bytes);
+    arguments[i].bytes = {local.data(), local.size()};
+    arguments[i].storage = bindings[i].guarded = &local;
+  }
+  code->run(range, arguments);
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    Storage* const guarded = bindings[i].guarded;
+    const std::optional<size_t> past = guarded == nullptr ? std::nullopt : guarded->TakeOverrun();
+    if (!past) continue;
+    const size_t size = arguments[i].bytes.size();
+    throw OutOfBounds("wrote",
+                      "byte " + std::to_string(size + *past) + " of " + NameArgument(*code, i) +
+                          ", which has " + Count(size, "byte"),
+                      i);
+  }
+}
 
 cl_int Driver::clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                       const size_t* offset, const size_t* global,

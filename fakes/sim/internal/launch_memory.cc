@@ -89,8 +89,9 @@ void LaunchMemory::FindRegions() {
     Storage* const storage = argument.storage;
     if (storage == nullptr) continue;
     // From a pointer into SVM a kernel may go either way.
-    Region region{storage->is_svm() ? std::span(storage->data(), storage->size()) : argument.bytes,
-                  storage, argument.host_may_touch};
+    const bool is_svm = storage->is_svm() || storage->stands_for != nullptr;
+    Region region{is_svm ? std::span(storage->data(), storage->size()) : argument.bytes, storage,
+                  argument.host_may_touch};
     std::erase_if(regions_, [&](const Region& other) {
       if (!Overlap(region.bytes, other.bytes)) return false;
       region.bytes = {std::min(region.bytes.data(), other.bytes.data(), std::less<>()),
@@ -130,9 +131,11 @@ helper::Region LaunchMemory::Show(Region& region) {
   region.pages = TakeSlot(RoundUp(size, PageSize()));
   std::optional<uint64_t> offset = shared_.OffsetOf(region.pages.data());
   if (!offset) offset = shared_.Share(region.pages, {});
-  region.shown = EndOf(region.pages) - RoundUp(size, kCopyAlignment);
+  const uintptr_t address = storage == nullptr ? 0 : Address(storage->stands_for);
+  region.shown =
+      address != 0 ? region.pages.data() : EndOf(region.pages) - RoundUp(size, kCopyAlignment);
   std::memcpy(region.shown, region.bytes.data(), size);
-  return {{*offset, region.pages.size()}};
+  return {{*offset, region.pages.size()}, address};
 }
 
 std::span<std::byte> LaunchMemory::TakeSlot(size_t size) {
@@ -208,15 +211,15 @@ LaunchArgument LaunchMemory::Translate(const Parameter& parameter, const Argumen
   return result;
 }
 
-std::optional<std::string> LaunchMemory::End() {
-  std::optional<std::string> overrun;
+std::optional<OutOfBounds> LaunchMemory::End() {
+  std::optional<OutOfBounds> overrun;
   const std::byte* covered = covered_.data();
   for (const auto& [index, bytes] : guards_) {
     const Region& region = regions_[index];
     const std::byte* const pattern = GuardPattern(index, bytes.data());
     if (!overrun && std::memcmp(bytes.data(), pattern, bytes.size()) != 0) {
       const std::byte* const place = std::mismatch(bytes.data(), EndOf(bytes), pattern).first;
-      overrun = DescribePlace(index, place - region.pages.data());
+      overrun = Describe("wrote", index, place - region.pages.data());
     }
     if (region.IsCopy()) continue;
     std::memcpy(bytes.data(), covered, bytes.size());
@@ -228,7 +231,7 @@ std::optional<std::string> LaunchMemory::End() {
   return overrun;
 }
 
-std::string LaunchMemory::DescribePlace(size_t region_index, int64_t offset) const {
+OutOfBounds LaunchMemory::Describe(const char* verb, size_t region_index, int64_t offset) const {
   const Region& region = regions_.at(region_index);
   const int64_t in_region = offset - (region.shown - region.pages.data());
   // Of arguments that share the region, the likeliest can be written and lies nearest.
@@ -248,11 +251,13 @@ std::string LaunchMemory::DescribePlace(size_t region_index, int64_t offset) con
                          byte < 0 ? -byte : byte - std::ssize(argument.bytes), i, byte};
     if (next.Rank() < best.Rank()) best = next;
   }
-  return "byte " + std::to_string(best.byte) + " of " +
-         (best.index < code_->parameters.size()
-              ? NameArgument(*code_, best.index)
-              : "an SVM allocation given to clSetKernelExecInfo") +
-         ", which has " + Count(arguments_[best.index].bytes.size(), "byte");
+  return {verb,
+          "byte " + std::to_string(best.byte) + " of " +
+              (best.index < code_->parameters.size()
+                   ? NameArgument(*code_, best.index)
+                   : "an SVM allocation given to clSetKernelExecInfo") +
+              ", which has " + Count(arguments_[best.index].bytes.size(), "byte"),
+          best.index};
 }
 
 }  // namespace clrig::internal::sim

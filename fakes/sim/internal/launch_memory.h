@@ -34,11 +34,11 @@ class LaunchMemory {
              helper::LaunchRequest& request);
 
   // Brings the results back and repairs the guard bytes. Describes the first that was written.
-  std::optional<std::string> End();
+  std::optional<OutOfBounds> End();
 
-  // `byte 64 of argument 1 ("out"), which has 64 bytes`, for an offset from the
-  // start of a region's pages.
-  std::string DescribePlace(size_t region, int64_t offset) const;
+  // `it wrote at byte 64 of argument 1 ("out"), which has 64 bytes`, for an offset from the start
+  // of a region's pages.
+  OutOfBounds Describe(const char* verb, size_t region, int64_t offset) const;
 
  private:
   struct Region {

@@ -1,10 +1,12 @@
 // Mapping buffers and images. A mapped region is a copy unless the device shares the host's memory.
 
 #include <algorithm>
+#include <cstring>
 #include <ranges>
 #include <utility>
 
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/map_watch.h"
 #include "clrig/fakes/sim/internal/memory_rules.h"
 #include "clrig/fakes/sim/internal/new_command.h"
 
@@ -18,7 +20,38 @@ Rect StagingRect(const Memory& memory, const Rect& rect) {
   return {0, rect.width, rect.rows, rect.slices, row_step, row_step * rect.rows};
 }
 
-Mapping Place(Driver& driver, const Memory& memory, const Rect& rect, cl_map_flags flags) {
+// A buffer's region that is mapped twice for reading has one pointer, as on real drivers, which
+// stays valid until its last unmap.
+std::shared_ptr<Storage> WatchedStaging(Driver& driver, Memory& memory, const Mapping& mapping,
+                                        size_t size) {
+  for (const Mapping& other : memory.Root().mappings) {
+    if (other.owner == &memory && memory.IsBuffer() && !other.writes && !mapping.writes &&
+        other.device.offset == mapping.device.offset &&
+        other.device.width == mapping.device.width) {
+      return other.staging;
+    }
+  }
+  auto staging = std::make_shared<Storage>(driver.poison, size, Storage::Paged());
+  const Finding::Bytes bytes{mapping.device.offset - memory.offset,
+                             mapping.device.End() - memory.offset};
+  staging->watch =
+      std::make_shared<MapWatch>(driver.journal.observer, *staging, memory.raw(), bytes);
+  return staging;
+}
+
+// Null unless the simulator guards the memory that the host is given.
+MapWatch* WatchOf(const Mapping& mapping) {
+  return (mapping.staging ? mapping.staging : mapping.owner->storage)->watch.get();
+}
+
+// Another thread may be reading what an earlier map has put there.
+bool IsFilled(const Mapping& mapping) {
+  return mapping.staging && mapping.staging->watch && mapping.device.RowCount() == 1 &&
+         std::memcmp(mapping.pointer, mapping.owner->storage->data() + mapping.device.offset,
+                     mapping.device.width) == 0;
+}
+
+Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags flags) {
   // Drivers take no flag at all for reading and writing.
   Mapping mapping{&memory, nullptr, rect.Shifted(memory.offset), rect, flags != CL_MAP_READ,
                   nullptr};
@@ -29,8 +62,10 @@ Mapping Place(Driver& driver, const Memory& memory, const Rect& rect, cl_map_fla
     mapping.pointer = memory.data() + rect.offset;
   } else {
     mapping.host = StagingRect(memory, rect);
-    mapping.staging =
-        std::make_shared<Storage>(driver.poison, mapping.host.slice_step * rect.slices);
+    const size_t size = mapping.host.slice_step * rect.slices;
+    mapping.staging = driver.journal.observer && PageGuard::HasRoom()
+                          ? WatchedStaging(driver, memory, mapping, size)
+                          : std::make_shared<Storage>(driver.poison, size);
     mapping.pointer = mapping.staging->data();
   }
   return mapping;
@@ -66,11 +101,17 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
   mappings.push_back(mapping);
   // The command lets go of the memory object when it ends, even if it fails.
   const std::shared_ptr<Object> alive = memory.shared_from_this();
+  MapWatch* const watch = WatchOf(mapping);
+  const auto map = watch != nullptr
+                       ? watch->BeginMap(mapping.pointer, command.event(), blocking != CL_FALSE)
+                       : nullptr;
   try {
     command.Moves(rect.ByteCount());
     command.Submit(
-        [mapping, flags, &memory, &driver, sequence = driver.scheduler.NextSequence()] {
-          if (flags == CL_MAP_WRITE_INVALIDATE_REGION) return;
+        [mapping, flags, &memory, &driver, watch, map, sequence = driver.scheduler.NextSequence()] {
+          const PageGuard::Pass pass(mapping.pointer);
+          if (map) watch->MapRan(*map);
+          if (flags == CL_MAP_WRITE_INVALIDATE_REGION || IsFilled(mapping)) return;
           if (mapping.staging) {
             Copy(memory.storage->data(), mapping.device, mapping.pointer, mapping.host);
           } else {
@@ -81,6 +122,7 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
         blocking);
   } catch (...) {
     Remove(memory, mapping.pointer);
+    if (map) watch->MapFailed(map);
     throw;
   }
   return mapping;
@@ -126,12 +168,23 @@ cl_int Driver::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void*
   Memory& memory = command.Hold(raw);
   const Mapping mapping = Remove(memory, pointer);
   command.Moves(mapping.writes ? mapping.device.ByteCount() : 0);
-  return command.Submit([mapping, &memory] {
+  MapWatch* const watch = WatchOf(mapping);
+  const auto map = watch != nullptr ? watch->BeginUnmap(pointer, command.event()) : nullptr;
+  command.Submit([this, mapping, &memory, watch, map] {
+    const PageGuard::Pass pass(mapping.pointer);
     if (mapping.writes) Copy(mapping.pointer, mapping.host, memory.storage->data(), mapping.device);
-    if (mapping.staging == nullptr) return;
+    if (map) watch->UnmapRan(map);
+    if (mapping.staging == nullptr || (map && !watch->IsIdle())) return;
     mapping.staging->Discard(0, mapping.staging->size());
-    memory.unmapped = mapping.staging;
+    if (map) {
+      unmapped.Add(mapping.staging);
+    } else {
+      memory.unmapped = mapping.staging;
+    }
   });
+  // A command that has not ended keeps the watch alive.
+  if (map && !command.event().Ended()) watch->UnmapSubmitted(map, command.event());
+  return CL_SUCCESS;
 }
 
 }  // namespace clrig::internal::sim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/sim/internal/host_access.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::sim {
@@ -64,8 +65,10 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
     memory.over_svm = true;
     return;
   }
+  // Maps of this object would hand out guarded pages behind their guard's back.
+  if (memory.host != nullptr) PageGuard::Abandon(host);
+  const HostAccess access(host, contents);
   memory.number = ++driver.memory_count;
-  if (driver.census.listener) memory.site = report::CallScope::Current();
   memory.in_place = memory.host != nullptr && driver.IsInPlace(memory.number, context);
   Poison& poison = driver.PoisonOf(memory.number);
   memory.storage = memory.in_place ? std::make_shared<Storage>(poison, memory.size, host)

@@ -3,6 +3,7 @@
 #include <new>
 #include <utility>
 
+#include "clrig/fakes/sim/internal/host_access.h"
 #include "clrig/fakes/sim/internal/memory_rules.h"
 
 namespace clrig::internal::sim {
@@ -109,6 +110,7 @@ cl_int NewCommand::Submit(std::function<void()> action, cl_bool blocking) {
   if (blocking == CL_FALSE) SetIfAsked(event_out_, raw);
   scheduler.Submit(command_, wait_list_);
   if (blocking == CL_FALSE) {
+    PoisonUntilRead(*command_, driver_.journal.observer);
     scheduler.Advance();
     return CL_SUCCESS;
   }
@@ -149,6 +151,7 @@ cl_int NewCommand::SubmitCopy(const Memory& from, const Rect& from_rect, const M
 cl_int NewCommand::SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect) {
   Moves(rect.ByteCount());
   Overwrites(to, rect);
+  work().destination = rect.Bounds(to);
   return Submit([pattern = std::move(pattern), to, rect] {
     for (size_t row = 0; row < rect.RowCount(); ++row)
       Repeat(pattern, to + rect.RowStart(row), rect.width);
@@ -158,6 +161,9 @@ cl_int NewCommand::SubmitFill(std::vector<std::byte> pattern, std::byte* to, con
 cl_int NewCommand::SubmitBytes(const void* from, const Rect& from_rect, void* to,
                                const Rect& to_rect, cl_bool blocking) {
   Moves(from_rect.ByteCount());
+  work().source = from_rect.Bounds(from);
+  work().destination = to_rect.Bounds(to);
+  work().fills_destination = work().destination.size() == to_rect.ByteCount();
   Overwrites(to, to_rect);
   if (command_->type == CL_COMMAND_SVM_MEMCPY) {
     const bool from_svm = context().FindSvm(from, 1) != nullptr;
@@ -188,7 +194,7 @@ void NewCommand::Tell(Freedom freedom, const Memory& root) const {
   if (root.over_svm) return;
   const auto& observer = driver_.journal.observer;
   driver_.census.listener(
-      {freedom, root.number, root.site, observer ? observer->NameOf(root.raw()) : ""});
+      {freedom, root.number, root.created, observer ? observer->NameOf(root.raw()) : ""});
 }
 
 void NewCommand::TakeCensus(bool blocking) const {

@@ -26,6 +26,7 @@ class NewCommand {
 
   Context& context() const { return *command_->context; }
   Device& device() const { return *command_->queue->device; }
+  const Event& event() const { return *command_; }
   Event::Work& work() const { return *command_->work; }
 
   // Each checks that the queue's device can use the object, allocates it there, and keeps it alive

@@ -25,6 +25,8 @@
 namespace clrig::internal::sim {
 
 class CallbackThread;
+class PendingRead;
+struct Launch;
 
 // Posts its callbacks when it is destroyed, the latest first.
 class Destructors {
@@ -129,6 +131,7 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
   cl_mem_flags flags = 0;
   std::vector<cl_mem_properties> properties;
+  report::Site created = report::CallScope::Current();
 
   // Shared with the parent.
   std::shared_ptr<Storage> storage;
@@ -139,9 +142,8 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   std::byte* host = nullptr;
   bool over_svm = false;
 
-  // A root's: its place in the order of creation, and the call that made it.
+  // A root's: its place in the order of creation.
   uint64_t number = 0;
-  report::Site site;
   bool in_place = false;  // its storage is `host`
   bool used = false;
 
@@ -151,7 +153,7 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   // The root has its whole family's, from when a map is enqueued until its unmap is.
   std::vector<Mapping> mappings;
 
-  // The latest unmapped region, poisoned, so that a use after unmap reads nonsense.
+  // The latest unwatched region to be unmapped, so that a use after unmap reads nonsense.
   std::shared_ptr<Storage> unmapped;
 
   Destructors destructors;
@@ -287,6 +289,11 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
     uint64_t duration = 0;
     std::vector<std::shared_ptr<Memory>> memory;
     std::vector<std::shared_ptr<Storage>> svm;
+    std::shared_ptr<Launch> launch;     // what `action` runs, for a kernel
+    std::span<const std::byte> source;  // the bounds of what a transfer or a fill touches
+    std::span<const std::byte> destination;
+    bool fills_destination = false;  // with no gaps between rows
+    std::shared_ptr<PendingRead> pending_read;
 
     std::list<std::shared_ptr<Event>>::iterator place;  // in the queue's `pending`
     std::vector<std::shared_ptr<Event>> prerequisites;
@@ -296,6 +303,7 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
     bool doomed = false;        // a prerequisite has failed
     bool wanted = false;        // something waits for it
     bool rushed = false;        // the schedule runs it as soon as it may
+    bool awaited = false;       // a blocking call does
     unsigned polls = 0;
     unsigned ticks_watched = 0;
   };

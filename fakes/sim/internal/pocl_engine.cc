@@ -16,6 +16,11 @@ namespace {
 using helper::Fault;
 using helper::Verb;
 
+class TooSlow : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 EngineLimit Limit(const std::exception& cause) {
   return {std::string("clrig cannot run it: ") + cause.what()};
 }
@@ -54,9 +59,20 @@ void Print(const std::string& text) {
 PoclEngine::Program::Program(PoclEngine& engine, ProgramImage image)
     : engine_(engine), id_(++engine.next_id_), image_(std::move(image)) {}
 
-PoclEngine::Program::~Program() {
-  const std::lock_guard lock(engine_.released_mutex_);
-  engine_.released_programs_.push_back(id_);
+PoclEngine::Program::~Program() { engine_.Release(id_); }
+
+void PoclEngine::Release(uint64_t program) {
+  const std::lock_guard lock(released_mutex_);
+  released_programs_.push_back(program);
+  if (understudy_) understudy_->Release(program);
+}
+
+PoclEngine& PoclEngine::Understudy() {
+  // Each rerun brings its own limit, which the helper checks this often.
+  constexpr std::chrono::milliseconds kTick{50};
+  const std::lock_guard lock(released_mutex_);
+  if (!understudy_) understudy_ = std::make_unique<PoclEngine>(/*all_cores=*/false, kTick);
+  return *understudy_;
 }
 
 template <class Action>
@@ -127,7 +143,33 @@ std::string PoclEngine::Export(const Program& program) {
 
 void PoclEngine::Run(const Program& program, const KernelCode& code, const NDRange& range,
                      std::span<const Argument> arguments) {
+  std::exception_ptr failure;
+  Print(Launch(program, code, range, arguments, time_limit_, failure));
+  if (failure) std::rethrow_exception(failure);
+}
+
+Rerun PoclEngine::RunAside(const Program& program, const KernelCode& code, const NDRange& range,
+                           std::span<const Argument> arguments,
+                           std::chrono::milliseconds time_limit) {
+  try {
+    std::exception_ptr failure;
+    std::string printed = Understudy().Launch(program, code, range, arguments, time_limit, failure);
+    if (failure) std::rethrow_exception(failure);
+    return {Rerun::End::kReturned, std::move(printed)};
+  } catch (const EngineLimit&) {
+    return {Rerun::End::kUnknown};
+  } catch (const TooSlow&) {
+    return {Rerun::End::kUnknown};
+  } catch (const std::runtime_error&) {
+    return {Rerun::End::kFailed};
+  }
+}
+
+std::string PoclEngine::Launch(const Program& program, const KernelCode& code, const NDRange& range,
+                               std::span<const Argument> arguments,
+                               std::chrono::milliseconds time_limit, std::exception_ptr& failure) {
   const std::lock_guard lock(mutex_);
+  launch_.time_limit_ms = time_limit.count();
   launch_.program = program.id_;
   launch_.kernel = code.name;
   launch_.dimensions = range.dimensions();
@@ -140,50 +182,54 @@ void PoclEngine::Run(const Program& program, const KernelCode& code, const NDRan
   } catch (const std::exception& error) {
     throw Limit(error);
   }
-  std::optional<HelperDied> death;
+  std::string printed;
   try {
     std::string_view reply = WithHelper([&] {
       Load(program);
       return Ask(Verb::kLaunch, launch_);
     });
-    Print(helper::Decoded<std::string>(reply));
-  } catch (const HelperDied& error) {
-    death = error;
+    printed = helper::Decoded<std::string>(reply);
+  } catch (const HelperDied& death) {
+    failure = Explain(death, code);
   } catch (const std::exception& error) {
     memory_.End();
     throw Limit(error);
   }
   // A kernel that runs off an end passes the guard bytes before it reaches the guard page.
-  if (const std::optional<std::string> place = memory_.End())
-    throw std::runtime_error("it wrote at " + *place);
-  if (!death) return;
-  const Fault& fault = death->fault;
-  if (fault.cause == Fault::Cause::kEngine || fault.cause == Fault::Cause::kUnknown)
-    throw Limit(*death);
-  const bool is_stray = fault.has_address && fault.region < 0 && !fault.overflowed_stack;
-  throw std::runtime_error(Explain(*death) + (is_stray ? NullArguments(code, launch_) : ""));
+  if (const std::optional<OutOfBounds> overrun = memory_.End())
+    failure = std::make_exception_ptr(*overrun);
+  return printed;
 }
 
-std::string PoclEngine::Explain(const HelperDied& death) const {
+std::exception_ptr PoclEngine::Explain(const HelperDied& death, const KernelCode& code) const {
   const Fault& fault = death.fault;
-  if (fault.cause == Fault::Cause::kTimeLimit)
-    return "it ran past the time limit of " + std::to_string(time_limit_.count()) + " ms";
+  const auto crash = [](const std::string& text) {
+    return std::make_exception_ptr(std::runtime_error(text));
+  };
+  if (fault.cause == Fault::Cause::kEngine || fault.cause == Fault::Cause::kUnknown)
+    return std::make_exception_ptr(Limit(death));
+  if (fault.cause == Fault::Cause::kTimeLimit) {
+    return std::make_exception_ptr(
+        TooSlow("it ran past the time limit of " + std::to_string(launch_.time_limit_ms) + " ms"));
+  }
   if (fault.overflowed_stack) {
-    return "a work-group's private memory and calls overflowed clrig's stack of " +
-           std::to_string(helper::kStackSize >> 20) + " MiB";
+    return crash("a work-group's private memory and calls overflowed clrig's stack of " +
+                 std::to_string(helper::kStackSize >> 20) + " MiB");
   }
-  if (fault.has_address) {
-    const std::string access = fault.access == Fault::Access::kWrite  ? "it wrote at "
-                               : fault.access == Fault::Access::kRead ? "it read at "
-                                                                      : "it crashed at ";
-    if (fault.region < 0)
-      return access + "address " + Hexadecimal(fault.address) +
-             ", which is in none of its arguments";
-    return access + memory_.DescribePlace(static_cast<size_t>(fault.region), fault.offset);
+  if (!fault.has_address) {
+    return crash(fault.signal == SIGSEGV || fault.signal == SIGBUS
+                     ? "it crashed on a wild pointer, or on one that is misaligned for its type"
+                     : "it crashed on a trap, or in code that the compiler found to be undefined");
   }
-  return fault.signal == SIGSEGV || fault.signal == SIGBUS
-             ? "it crashed on a wild pointer, or on one that is misaligned for its type"
-             : "it crashed on a trap, or in code that the compiler found to be undefined";
+  const char* const verb = fault.access == Fault::Access::kWrite  ? "wrote"
+                           : fault.access == Fault::Access::kRead ? "read"
+                                                                  : "crashed";
+  if (fault.region >= 0) {
+    return std::make_exception_ptr(
+        memory_.Describe(verb, static_cast<size_t>(fault.region), fault.offset));
+  }
+  return crash(std::string("it ") + verb + " at address " + Hexadecimal(fault.address) +
+               ", which is in none of its arguments" + NullArguments(code, launch_));
 }
 
 }  // namespace clrig::internal::sim

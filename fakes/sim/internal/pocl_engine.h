@@ -7,6 +7,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <exception>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -57,6 +58,11 @@ class PoclEngine {
   void Run(const Program& program, const KernelCode& code, const NDRange& range,
            std::span<const Argument> arguments);
 
+  // The same in a second helper, which shares neither memory nor variables with the first, and
+  // whose death costs the program nothing. It does not wait for a kernel that Run is running.
+  Rerun RunAside(const Program& program, const KernelCode& code, const NDRange& range,
+                 std::span<const Argument> arguments, std::chrono::milliseconds time_limit);
+
  private:
   // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead.
   template <class Action>
@@ -66,7 +72,15 @@ class PoclEngine {
   std::string_view Ask(helper::Verb verb, const Body& body);
 
   void Load(const Program& program);
-  std::string Explain(const HelperDied& death) const;
+
+  // Returns what the kernel printed, also if it then sets `failure`.
+  std::string Launch(const Program& program, const KernelCode& code, const NDRange& range,
+                     std::span<const Argument> arguments, std::chrono::milliseconds time_limit,
+                     std::exception_ptr& failure);
+  std::exception_ptr Explain(const HelperDied& death, const KernelCode& code) const;
+
+  void Release(uint64_t program);
+  PoclEngine& Understudy();
 
   const bool all_cores_;
   const std::chrono::milliseconds time_limit_;
@@ -76,6 +90,7 @@ class PoclEngine {
   // A mutex of its own, since a program may be released while a kernel runs.
   std::mutex released_mutex_;
   std::vector<uint64_t> released_programs_;  // guarded by released_mutex_
+  std::unique_ptr<PoclEngine> understudy_;   // guarded by released_mutex_
 
   // Guards all below.
   std::mutex mutex_;

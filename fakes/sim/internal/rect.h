@@ -27,6 +27,11 @@ struct Rect {
   // Just past the last byte. Refuses with CL_INVALID_VALUE if that overflows.
   size_t End() const;
 
+  // From the first byte to the last, in the memory at `base`.
+  std::span<const std::byte> Bounds(const void* base) const {
+    return {static_cast<const std::byte*>(base) + offset, End() - offset};
+  }
+
   size_t offset;
   size_t width;  // in bytes
   size_t rows;

@@ -181,6 +181,7 @@ void Scheduler::Wait(const Events& events) {
   for (const auto& event : events) {
     if (event->queue) Flush(*event->queue);
     Want(*event);
+    if (journal_.observer) MarkWithPrerequisites(*event, &Event::Work::awaited, [](Event&) {});
   }
   callbacks_.Deliver();
   for (const auto& event : events) {
@@ -279,38 +280,6 @@ void Scheduler::Run(Event& command) {
   runner_ = {};
   End(command, status);
   callbacks_.Deliver();
-}
-
-cl_int Scheduler::Perform(Event& command) {
-  const Event::Work& work = *command.work;
-  if (!work.action) return CL_COMPLETE;
-  std::exception_ptr exception;
-  if (work.runs_host_code) {
-    exception = RunUnlocked(mutex_, work.action);
-  } else {
-    try {
-      work.action();
-    } catch (...) {
-      exception = std::current_exception();
-    }
-  }
-  if (!exception) return CL_COMPLETE;
-
-  const std::string subject =
-      work.record.kernel.empty() ? command.function : "kernel \"" + work.record.kernel + "\"";
-  const std::string message = subject + " failed: " + MessageOf(exception);
-  try {
-    std::rethrow_exception(exception);
-  } catch (const EngineLimit&) {
-    journal_.HitLimit(message);
-  } catch (...) {
-    journal_.Fail(message);
-  }
-  if (const auto& context = command.context; context->notify != nullptr) {
-    callbacks_.Post(
-        [context, message] { context->notify(message.c_str(), nullptr, 0, context->notify_data); });
-  }
-  return CL_OUT_OF_RESOURCES;
 }
 
 // A status only ever falls: from CL_QUEUED to CL_COMPLETE, or below it.

@@ -105,7 +105,7 @@ class Scheduler {
   void AddReady(Event& command);
   bool RunForWait();
   void Run(Event& command);
-  cl_int Perform(Event& command);
+  cl_int Perform(Event& command);  // in perform.cc
   void SetStatus(Event& event, cl_int status);
   void Post(Event& event, const Event::Callback& callback);
   void End(Event& event, cl_int status);

@@ -87,6 +87,7 @@ void Poison::MapOver(std::byte* pages, size_t size) {
 }
 
 Storage::~Storage() {
+  watch.reset();
   if (budget_ != nullptr) budget_->used -= size_;
   if (!owned_ || data_ == nullptr) return;
   if (shared_ != nullptr) shared_->Release(data_);

@@ -5,12 +5,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "clrig/fakes/report/internal/call_scope.h"
+
 namespace clrig::internal::sim {
 
+class MapWatch;
 class SharedMemory;
 
 class Poison {
@@ -48,12 +53,17 @@ class Storage {
   static constexpr size_t kPagedSize = size_t{64} << 10;
 
   struct ForSvm {};
+  struct Paged {};
 
   Storage(Poison& poison, size_t size) : poison_(poison), size_(size) {}
 
+  // Pages of its own, however small it is.
+  Storage(Poison& poison, size_t size, Paged /*tag*/)
+      : poison_(poison), size_(size), wants_pages_(true) {}
+
   // Memory at an address that the helper process can use too.
   Storage(Poison& poison, size_t size, ForSvm /*tag*/)
-      : poison_(poison), size_(size), is_svm_(true) {}
+      : poison_(poison), size_(size), wants_pages_(true), is_svm_(true) {}
 
   // Memory that stays the host's, and is never poisoned.
   Storage(Poison& poison, size_t size, std::byte* borrowed)
@@ -65,10 +75,13 @@ class Storage {
 
   size_t size() const { return size_; }
   bool is_svm() const { return is_svm_; }
-  bool IsPaged() const { return owned_ && (is_svm_ || size_ >= kPagedSize); }
+  bool IsPaged() const { return owned_ && (wants_pages_ || size_ >= kPagedSize); }
 
   // Allocates on the first call, which must hold the driver's lock. Throws std::bad_alloc.
   std::byte* data();
+
+  // All the pages of paged storage.
+  std::span<std::byte> pages() { return {data(), AllocatedSize()}; }
 
   void Discard(size_t offset, size_t size);
 
@@ -82,6 +95,19 @@ class Storage {
   // outlive it. Throws std::system_error.
   uint64_t ShareIn(SharedMemory& shared);
 
+  // For SVM: clSVMAlloc's call and flag.
+  report::Site created;
+  bool read_only = false;
+
+  // For a rerun's copy of SVM: the address at which the kernel must see it.
+  std::byte* stands_for = nullptr;
+
+  // For SVM and mapped regions, under an observer.
+  std::shared_ptr<MapWatch> watch;
+
+  // How often each kernel argument has had the chance to write it while it was read-only.
+  std::map<size_t, uint64_t> chances_to_write;
+
  private:
   size_t AllocatedSize() const;
   size_t Margin() const;
@@ -92,6 +118,7 @@ class Storage {
   const size_t size_;
   std::byte* data_ = nullptr;
   const bool owned_ = true;
+  const bool wants_pages_ = false;
   const bool is_svm_ = false;
   SharedMemory* shared_ = nullptr;  // once it has been shared
   Budget* budget_ = nullptr;

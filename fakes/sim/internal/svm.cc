@@ -1,7 +1,8 @@
 // Coarse-grained SVM. Pointers stored in it must work on both sides, so host and device share one
-// copy, and a map only orders.
+// copy, and a map only orders. Under an observer the copy is guarded while it is not mapped.
 
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/map_watch.h"
 #include "clrig/fakes/sim/internal/memory_rules.h"
 #include "clrig/fakes/sim/internal/new_command.h"
 
@@ -26,6 +27,13 @@ void RequireHostOrSvm(NewCommand& command, const void* pointer, size_t size) {
   if (command.context().FindSvm(pointer, 1) != nullptr) RequireSvm(command, pointer, size);
 }
 
+// Null unless the pointer lies in guarded SVM, which the command then keeps alive.
+MapWatch* WatchOf(const NewCommand& command, const void* pointer) {
+  std::shared_ptr<Storage> storage = command.context().FindSvm(pointer, 1);
+  if (!storage || !storage->watch) return nullptr;
+  return command.work().svm.emplace_back(std::move(storage))->watch.get();
+}
+
 }  // namespace
 
 void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -42,8 +50,12 @@ void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl
   const uint64_t number = ++memory_count;
   if (census.listener) census.listener({Freedom::kUnwritten, number, report::CallScope::Current()});
   auto storage = std::make_shared<Storage>(PoisonOf(number), size, Storage::ForSvm());
+  storage->created = report::CallScope::Current();
+  storage->read_only = (flags & CL_MEM_READ_ONLY) != 0;
   ChargeIfPlaced(*storage, *context);
   void* const pointer = storage->data();
+  if (journal.observer && PageGuard::HasRoom())
+    storage->watch = std::make_shared<MapWatch>(journal.observer, *storage);
   context->svm.emplace(pointer, std::move(storage));
   return pointer;
 }
@@ -108,7 +120,16 @@ cl_int Driver::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_
   Require(size > 0, CL_INVALID_VALUE, "a mapped region cannot be empty");
   RequireValidMapFlags(flags);
   RequireHostOrSvm(command, pointer, size);
-  return command.Submit({}, blocking);
+  MapWatch* const watch = WatchOf(command, pointer);
+  if (watch == nullptr) return command.Submit({}, blocking);
+  const std::shared_ptr<Storage> alive = command.work().svm.back();
+  const auto map = watch->BeginMap(pointer, command.event(), blocking != CL_FALSE);
+  try {
+    return command.Submit([watch, map] { watch->MapRan(*map); }, blocking);
+  } catch (...) {
+    watch->MapFailed(map);
+    throw;
+  }
 }
 
 cl_int Driver::clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_uint wait_count,
@@ -116,7 +137,12 @@ cl_int Driver::clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_uint 
   NewCommand command =
       NewSvmCommand(*this, __func__, CL_COMMAND_SVM_UNMAP, queue, {wait_count, wait_list, event});
   Require(pointer != nullptr, CL_INVALID_VALUE, "the pointer is null");
-  return command.Submit({});
+  MapWatch* const watch = WatchOf(command, pointer);
+  const auto map = watch != nullptr ? watch->BeginUnmap(pointer, command.event()) : nullptr;
+  if (!map) return command.Submit({});
+  command.Submit([watch, map] { watch->UnmapRan(map); });
+  if (!command.event().Ended()) watch->UnmapSubmitted(map, command.event());
+  return CL_SUCCESS;
 }
 
 cl_int Driver::clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void** pointers,

@@ -28,7 +28,7 @@ std::string TakeOutput() {
 
 }  // namespace
 
-Launcher::Launcher(const Pocl& pocl, bool all_cores, std::chrono::milliseconds time_limit)
+Launcher::Launcher(const Pocl& pocl, bool all_cores, std::chrono::milliseconds shortest_limit)
     : pocl_(pocl),
       cl_(*pocl.cl),
       all_cores_(all_cores),
@@ -36,7 +36,8 @@ Launcher::Launcher(const Pocl& pocl, bool all_cores, std::chrono::milliseconds t
           Query<size_t>(cl_.clGetDeviceInfo, pocl.device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
       max_local_bytes_(
           Query<cl_ulong>(cl_.clGetDeviceInfo, pocl.device, CL_DEVICE_LOCAL_MEM_SIZE)) {
-  if (time_limit.count() > 0) std::thread([this, time_limit] { Watch(time_limit); }).detach();
+  if (shortest_limit.count() > 0)
+    std::thread([this, shortest_limit] { Watch(shortest_limit); }).detach();
 }
 
 std::string Launcher::Run(cl_kernel kernel, const LaunchRequest& request) {
@@ -150,6 +151,7 @@ cl_int Launcher::Execute(cl_kernel kernel, const LaunchRequest& request) {
   {
     const std::lock_guard lock(mutex_);
     ++launches_;
+    time_limit_ = std::chrono::milliseconds(request.time_limit_ms);
     launching_ = true;
   }
   cl_int code =
@@ -163,8 +165,8 @@ cl_int Launcher::Execute(cl_kernel kernel, const LaunchRequest& request) {
 }
 
 // Counts ticks and not time, so that a suspended process is not taken for a slow kernel.
-void Launcher::Watch(std::chrono::milliseconds time_limit) {
-  const auto tick = std::min(time_limit, std::chrono::milliseconds(100));
+void Launcher::Watch(std::chrono::milliseconds shortest_limit) {
+  const auto tick = std::min(shortest_limit, std::chrono::milliseconds(100));
   std::chrono::milliseconds running_for{};
   uint64_t watched = 0;
   while (true) {
@@ -178,7 +180,7 @@ void Launcher::Watch(std::chrono::milliseconds time_limit) {
     }
     running_for = watched == launches_ ? running_for + tick : std::chrono::milliseconds();
     watched = launches_;
-    if (running_for >= time_limit) Die({.cause = Fault::Cause::kTimeLimit});
+    if (running_for >= time_limit_) Die({.cause = Fault::Cause::kTimeLimit});
   }
 }
 

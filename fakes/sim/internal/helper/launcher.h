@@ -18,7 +18,7 @@ namespace clrig::internal::helper {
 // Lives as long as the process.
 class Launcher {
  public:
-  Launcher(const Pocl& pocl, bool all_cores, std::chrono::milliseconds time_limit);
+  Launcher(const Pocl& pocl, bool all_cores, std::chrono::milliseconds shortest_limit);
 
   // Returns what the kernel printed. Throws std::runtime_error for what POCL cannot do.
   std::string Run(cl_kernel kernel, const LaunchRequest& request);
@@ -30,7 +30,7 @@ class Launcher {
   void SetArgument(cl_kernel kernel, cl_uint index, const LaunchArgument& argument);
   cl_mem NewImage(const ImageInfo& info, std::byte* pixels, size_t size);
   cl_int Execute(cl_kernel kernel, const LaunchRequest& request);
-  [[noreturn]] void Watch(std::chrono::milliseconds time_limit);
+  [[noreturn]] void Watch(std::chrono::milliseconds shortest_limit);
 
   const Pocl& pocl_;
   const cl_icd_dispatch& cl_;
@@ -45,9 +45,10 @@ class Launcher {
   std::vector<Owned<cl_sampler>> samplers_;
 
   std::mutex mutex_;
-  uint64_t launches_ = 0;     // guarded by mutex_
-  bool launching_ = false;    // guarded by mutex_
-  cl_event event_ = nullptr;  // set by POCL while `launching_`; released under mutex_
+  std::chrono::milliseconds time_limit_{};  // guarded by mutex_
+  uint64_t launches_ = 0;                   // guarded by mutex_
+  bool launching_ = false;                  // guarded by mutex_
+  cl_event event_ = nullptr;                // set by POCL while `launching_`; released under mutex_
 };
 
 }  // namespace clrig::internal::helper

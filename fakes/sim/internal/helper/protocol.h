@@ -19,7 +19,8 @@
 
 namespace clrig::internal::helper {
 
-// The helper's descriptors. Its arguments are whether to use all cores, and the time limit in ms.
+// The helper's descriptors. Its arguments are whether to use all cores, and the shortest time limit
+// in ms that a launch will have, or 0 if none will have any.
 inline constexpr int kSocketFile = 3;
 inline constexpr int kControlFile = 4;
 inline constexpr int kMemoryFile = 5;
@@ -163,7 +164,7 @@ struct LaunchArgument {
 struct LaunchRequest {
   static auto Fields(auto& self) {
     return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
-                    self.local, self.regions, self.arguments);
+                    self.local, self.regions, self.arguments, self.time_limit_ms);
   }
 
   uint64_t program = 0;
@@ -174,6 +175,7 @@ struct LaunchRequest {
   std::array<size_t, 3> local{};
   std::vector<Region> regions;
   std::vector<LaunchArgument> arguments;
+  int64_t time_limit_ms = 0;
 };
 
 // The helper's last words.

@@ -1,0 +1,32 @@
+// A SIGSEGV handler that shares the signal with the program's own.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_FAULT_HANDLER_H_
+#define CLRIG_FAKES_SIM_INTERNAL_FAULT_HANDLER_H_
+
+#include <cstdint>
+
+#include "clrig/fakes/report/finding.h"
+
+namespace clrig::internal::sim {
+
+// A load or store that this thread is in the middle of.
+struct HostFault {
+  enum class Access { kUnknown, kLoad, kStore };
+
+  // With the stack from `instruction` outwards.
+  Finding::Call Culprit() const;
+
+  uintptr_t address = 0;
+  uintptr_t instruction = 0;
+  Access access = Access::kUnknown;
+  bool is_return_address = false;  // `instruction` follows a call that has checked the access
+};
+
+// Gives `handle` each access to a protected page. If it returns true the access is tried again, and
+// otherwise the earlier handler gets it. A handler that the program has installed since the first
+// call stays in place. Calls must take turns, and all pass the same function.
+void HandleFaultsWith(bool (*handle)(const HostFault&));
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_FAULT_HANDLER_H_

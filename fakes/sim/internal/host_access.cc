@@ -1,0 +1,55 @@
+#include "clrig/fakes/sim/internal/host_access.h"
+
+#include "clrig/fakes/sim/internal/launch.h"
+#include "clrig/fakes/sim/internal/map_watch.h"
+#include "clrig/fakes/sim/internal/objects.h"
+#include "clrig/fakes/sim/internal/observer.h"
+#include "clrig/fakes/sim/internal/pending_read.h"
+
+namespace clrig::internal::sim {
+
+HostAccess::HostAccess(const void* pointer, const Rect& rect) : pass_(pointer) {
+  if (pointer != nullptr) PendingRead::Lift(rect.Bounds(pointer));
+}
+
+void PoisonUntilRead(Event& command, const std::shared_ptr<Observer>& observer) {
+  if (!PendingRead::IsPossible() || !observer || command.Ended()) return;
+  const bool is_read =
+      command.type == CL_COMMAND_READ_BUFFER || command.type == CL_COMMAND_READ_IMAGE ||
+      command.type == CL_COMMAND_READ_BUFFER_RECT || command.type == CL_COMMAND_SVM_MEMCPY;
+  Event::Work& work = *command.work;
+  if (!is_read || !work.fills_destination || work.doomed || MayWaitForUserEvent(command)) return;
+  work.pending_read =
+      PendingRead::Poison({work.destination, observer, work.site, command.queue->raw()});
+}
+
+CommandAccess::CommandAccess(Event& command, Observer* observer) {
+  Event::Work& work = *command.work;
+  work.pending_read = nullptr;
+  // A C++ body or a native kernel may touch any of the program's memory.
+  if (work.runs_host_code && !(work.launch && work.launch->code->is_compiled))
+    PendingRead::LiftAll();
+  PendingRead::Lift(work.source);
+  PendingRead::Lift(work.destination);
+  for (const auto& memory : work.memory) {
+    if (memory->host != nullptr) PendingRead::Lift({memory->host, memory->size});
+  }
+
+  if (!PageGuard::Any()) return;
+  if (work.runs_host_code && !work.launch) passes_ = PageGuard::Pass::ForAll();
+  for (const auto& [bytes, role] :
+       {std::pair(work.source, "read by"), {work.destination, "written by"}}) {
+    if (bytes.empty()) continue;
+    const PageGuard::Pass& pass = passes_.emplace_back(bytes.data());
+    if (observer == nullptr) continue;
+    pass.AccuseIfGone(
+        [&, role = role] { return work.site.As(role, observer->NameOf(command.queue->raw())); });
+  }
+  for (const auto& memory : work.memory) {
+    if (memory->storage->watch) passes_.emplace_back(memory->storage->data());
+  }
+  if (!work.launch) return;
+  for (const auto& storage : work.svm) passes_.emplace_back(storage->data());
+}
+
+}  // namespace clrig::internal::sim

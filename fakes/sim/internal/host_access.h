@@ -1,0 +1,47 @@
+// How clrig's own code reaches memory that it guards against the program: mapped regions, SVM, and
+// the destinations of pending reads.
+//
+//   const HostAccess access(pointer, rect);
+//   Copy(pointer, rect, to, to_rect);
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_HOST_ACCESS_H_
+#define CLRIG_FAKES_SIM_INTERNAL_HOST_ACCESS_H_
+
+#include <memory>
+#include <vector>
+
+#include "clrig/fakes/sim/internal/page_guard.h"
+#include "clrig/fakes/sim/internal/rect.h"
+
+namespace clrig::internal::sim {
+
+class Observer;
+struct Event;
+
+// Thread-safe, under any lock or none, and nearly free while nothing is guarded. The bytes may be
+// any of the program's, but must lie in one allocation.
+class HostAccess {
+ public:
+  HostAccess(const void* pointer, const Rect& rect);
+
+ private:
+  PageGuard::Pass pass_;
+};
+
+// For a non-blocking command that has just been submitted: if it is a read, and the program has
+// AddressSanitizer, makes a PendingRead where that is safe. Needs the driver's lock.
+void PoisonUntilRead(Event& command, const std::shared_ptr<Observer>& observer);
+
+// All that a command touches when it runs. Needs the driver's lock.
+class CommandAccess {
+ public:
+  CommandAccess(Event& command, Observer* observer);
+
+ private:
+  PageGuard::Excuse excuse_;
+  std::vector<PageGuard::Pass> passes_;
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_HOST_ACCESS_H_

@@ -1,0 +1,48 @@
+// In a program that has AddressSanitizer, poisons the destination of a non-blocking read until the
+// read runs. The sanitizer then stops an early use, and the observer is told of both places.
+
+#ifndef CLRIG_FAKES_SIM_INTERNAL_PENDING_READ_H_
+#define CLRIG_FAKES_SIM_INTERNAL_PENDING_READ_H_
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "clrig/fakes/report/internal/call_scope.h"
+#include "clrig/fakes/sim/internal/observer.h"
+
+namespace clrig::internal::sim {
+
+// Thread-safe. The poison goes with the object.
+class PendingRead {
+ public:
+  struct Read {
+    std::span<const std::byte> destination;
+    std::weak_ptr<Observer> observer;
+    report::Site site;
+    const void* queue;
+  };
+
+  // Whether the program has the sanitizer.
+  static bool IsPossible();
+
+  // Null where poison could not be taken back safely: outside the heap and global variables, or
+  // where some is already. A granule that the destination shares with a neighbour is left out.
+  static std::shared_ptr<PendingRead> Poison(const Read& read);
+
+  // Take the poison off each destination that overlaps `bytes`, or off all, for good.
+  static void Lift(std::span<const std::byte> bytes);
+  static void LiftAll();
+
+  explicit PendingRead(const Read& read) : read_(read) {}
+  PendingRead(const PendingRead&) = delete;
+  PendingRead& operator=(const PendingRead&) = delete;
+  ~PendingRead();
+
+ private:
+  const Read read_;
+};
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_INTERNAL_PENDING_READ_H_

@@ -1,0 +1,113 @@
+// Doing one command's work, and telling an observer what it cannot see for itself.
+
+#include <utility>
+
+#include "clrig/fakes/sim/internal/host_access.h"
+#include "clrig/fakes/sim/internal/launch_findings.h"
+#include "clrig/fakes/sim/internal/launch_recording.h"
+#include "clrig/fakes/sim/internal/scheduler.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+struct Evidence {
+  std::shared_ptr<LaunchRecording> recording;
+  std::vector<ReadOnlyCheck::Write> read_only_writes;
+};
+
+// Evidence that finds no room is given up, since the kernel is not to blame.
+template <class Gather>
+bool HasRoomTo(const Gather& gather) {
+  try {
+    gather();
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+}
+
+Evidence RunObserved(Launch& launch, bool record) {
+  Evidence evidence;
+  std::optional<ReadOnlyCheck> check;
+  HasRoomTo([&] {
+    check.emplace(launch);
+    if (record) evidence.recording = LaunchRecording::Begin(launch);
+  });
+  launch.Run();
+  const bool complete = HasRoomTo([&] {
+    if (evidence.recording) evidence.recording->End();
+    if (check) evidence.read_only_writes = check->Writes();
+  });
+  return complete ? evidence : Evidence();
+}
+
+// Returns the message.
+std::string Blame(Journal& journal, const Event& command, const std::exception_ptr& exception) {
+  const Event::Work& work = *command.work;
+  const std::string subject =
+      work.record.kernel.empty() ? command.function : "kernel \"" + work.record.kernel + "\"";
+  std::string message = subject + " failed: " + MessageOf(exception);
+  std::optional<size_t> overrun;
+  try {
+    std::rethrow_exception(exception);
+  } catch (const EngineLimit&) {
+    journal.HitLimit(message);
+    return message;
+  } catch (const OutOfBounds& error) {
+    overrun = error.argument;
+  } catch (...) {
+    overrun = std::nullopt;
+  }
+  if (!journal.observer || (!work.launch && command.type != CL_COMMAND_NATIVE_KERNEL)) {
+    journal.Fail(message);
+  } else if (overrun) {
+    ReportOutOfBounds(*journal.observer, command, message, *overrun);
+  } else {
+    ReportFailure(*journal.observer, command, message);
+  }
+  return message;
+}
+
+}  // namespace
+
+cl_int Scheduler::Perform(Event& command) {
+  Event::Work& work = *command.work;
+  if (!work.action) return CL_COMPLETE;
+  const CommandAccess access(command, journal_.observer.get());
+  const Observer* const asked = journal_.observer.get();
+  const Observer::Plan plan = asked != nullptr
+                                  ? journal_.observer->WillRun(work.site.serial, work.awaited)
+                                  : Observer::Plan::kRun;
+  if (plan == Observer::Plan::kSkip) return CL_COMPLETE;
+
+  const bool record = plan == Observer::Plan::kRecord;
+  Evidence evidence;
+  std::exception_ptr exception;
+  if (asked != nullptr && work.launch) {
+    exception = RunUnlocked(mutex_, [&] { evidence = RunObserved(*work.launch, record); });
+  } else if (work.runs_host_code) {
+    exception = RunUnlocked(mutex_, work.action);
+  } else {
+    try {
+      work.action();
+    } catch (...) {
+      exception = std::current_exception();
+    }
+  }
+
+  // The observer may have left while the lock was open.
+  if (asked != nullptr && asked == journal_.observer.get()) {
+    for (const ReadOnlyCheck::Write& write : evidence.read_only_writes)
+      ReportReadOnlyWritten(*journal_.observer, command, write);
+    if (record) journal_.observer->Recorded(work.site.serial, std::move(evidence.recording));
+  }
+  if (!exception) return CL_COMPLETE;
+  const std::string message = Blame(journal_, command, exception);
+  if (const auto& context = command.context; context->notify != nullptr) {
+    callbacks_.Post(
+        [context, message] { context->notify(message.c_str(), nullptr, 0, context->notify_data); });
+  }
+  return CL_OUT_OF_RESOURCES;
+}
+
+}  // namespace clrig::internal::sim

@@ -1,0 +1,27 @@
+load("//tools/bazel:cc.bzl", "clrig_library", "clrig_test")
+
+clrig_library(
+    name = "observed",
+    testonly = True,
+    hdrs = ["observed.h"],
+    deps = [
+        "//fakes/report:raw",
+        "//fakes/sim",
+        "//tests/fakes/sim:host",
+    ],
+)
+
+clrig_test(
+    name = "evidence_test",
+    size = "medium",
+    srcs = [
+        "host_memory_test.cc",
+        "kernel_test.cc",
+    ],
+    linkopts = ["-rdynamic"],
+    tags = ["sanitize"],
+    deps = [
+        ":observed",
+        "//tools/bazel/deps:pocl",
+    ],
+)
