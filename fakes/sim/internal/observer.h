@@ -49,7 +49,9 @@ class Observer {
   // Why the call that this thread is in is about to return an error.
   virtual void Refused(const std::string& cause) = 0;
 
-  // A fault that only the simulator can see. Repeats are the observer's to fold.
+  // A fault that only the simulator can see. Repeats are the observer's to fold. It and NameOf also
+  // serve a host's load or store: without the lock, outside any CallScope, and for as long as the
+  // observer lives.
   virtual void Found(Finding finding) = 0;
 
   // "buffer 2", "queue 1": of a handle or an SVM allocation, also for a while after its release.

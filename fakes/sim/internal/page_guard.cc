@@ -15,19 +15,27 @@ namespace {
 
 constexpr size_t kMostGuards = 4096;
 
+// Protecting takes time for each page, and many small kernels may use one vast allocation.
+constexpr uint64_t kMostBytesProtected = uint64_t{64} << 30;
+
 struct Guarded {
   void Protect(bool wanted) {
     if (wanted != is_protected &&
         mprotect(pages.data(), pages.size(), wanted ? PROT_NONE : PROT_READ | PROT_WRITE) == 0) {
       is_protected = wanted;
+      if (wanted) bytes_protected += pages.size();
     }
   }
-  void Update() { Protect(accuse != nullptr && passes == 0 && !abandoned); }
+  void Update() {
+    const bool is_wanted = accuse != nullptr && passes == 0 && !abandoned;
+    Protect(is_wanted && (is_protected || bytes_protected < kMostBytesProtected));
+  }
 
   std::span<std::byte> pages;
   uint64_t id;
   std::shared_ptr<const PageGuard::Accuse> accuse{};  // null while it is open
   size_t passes = 0;
+  uint64_t bytes_protected = 0;  // over all the times that it was closed
   bool for_good = false;
   bool abandoned = false;
   bool is_protected = false;

@@ -37,6 +37,25 @@ Builds ChooseBuilds(const Driver& driver, Program& program, cl_uint count,
   return builds;
 }
 
+// A host prints the log whatever the code, so a refusal's cause goes there. What an earlier build
+// has made stays usable.
+template <class Check>
+auto LoggingRefusal(const Builds& builds, const Check& check) {
+  try {
+    return check();
+  } catch (const Refusal& refusal) {
+    for (Program::Build* build : builds) {
+      build->log = refusal.cause;
+      if (build->status == CL_BUILD_NONE) build->status = CL_BUILD_ERROR;
+    }
+    throw;
+  }
+}
+
+BuildOptions ReadOptions(const Builds& builds, const char* text, cl_int code) {
+  return LoggingRefusal(builds, [&] { return BuildOptions(text, code); });
+}
+
 // Runs the engine outside the lock, since a compiler is slow. Returns whether it succeeded.
 template <class Make>
 bool Run(Driver& driver, Program::Build& build, const BuildOptions& options, const Make& make) {
@@ -57,10 +76,12 @@ bool Run(Driver& driver, Program::Build& build, const BuildOptions& options, con
 
 bool Compile(Driver& driver, const Builds& builds, const std::vector<Source>& sources,
              const BuildOptions& options, cl_program_binary_type type) {
-  for (const Program::Build* build : builds) {
-    Require(build->device->profile.Get<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE,
-            CL_COMPILER_NOT_AVAILABLE, "the device runs only binaries");
-  }
+  LoggingRefusal(builds, [&] {
+    for (const Program::Build* build : builds) {
+      Require(build->device->profile.Get<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE,
+              CL_COMPILER_NOT_AVAILABLE, "the device runs only binaries");
+    }
+  });
   bool succeeded = true;
   for (Program::Build* build : builds) {
     build->uniform_groups = options.NeedsUniformGroups();
@@ -124,7 +145,7 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
   const Builds builds = ChooseBuilds(*this, *program, count, list);
   Require(program->origin != Program::Origin::kLink, CL_INVALID_OPERATION,
           "a linked program cannot be built again");
-  const BuildOptions build_options(text, CL_INVALID_BUILD_OPTIONS);
+  const BuildOptions build_options = ReadOptions(builds, text, CL_INVALID_BUILD_OPTIONS);
   bool succeeded = true;
   if (program->origin == Program::Origin::kSource) {
     succeeded = Compile(*this, builds, {{"", program->source}}, build_options,
@@ -159,7 +180,7 @@ cl_int Driver::clCompileProgram(cl_program raw, cl_uint count, const cl_device_i
     sources.push_back({header_names[i], header->source});
   }
   const bool succeeded =
-      Compile(*this, builds, sources, BuildOptions(text, CL_INVALID_COMPILER_OPTIONS),
+      Compile(*this, builds, sources, ReadOptions(builds, text, CL_INVALID_COMPILER_OPTIONS),
               CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
   Notify(*this, *program, notify, user_data);
   Require(succeeded, CL_COMPILE_PROGRAM_FAILURE, "see the build log");

@@ -321,5 +321,27 @@ TEST(History, KeepsTheLatestCommandsWithWhatTheyUsed) {
   EXPECT_EQ(host.simulator.Launches().size(), 1);
 }
 
+TEST(Body, MayOwnObjectsAndBeRedefined) {
+  Host host;
+  const size_t held = host.simulator.HeldObjects().size();
+  Kernel kernel = host.Define("k", [owned = Buffer<int>(host.context, 1)] {});
+  host.simulator.DefineKernel("k", [] {});
+  kernel = {};
+  host.simulator.DefineKernel("k", [] {});
+  EXPECT_EQ(host.simulator.HeldObjects().size(), held);
+}
+
+TEST(Build, ThatIsRefusedSaysWhyInItsLog) {
+  const auto log_of = [](const Profile& profile, const char* options) {
+    Host host({.devices = {profile}});
+    const Program program = Program::FromSource(host.context, "kernel void k() {}");
+    EXPECT_NE(host.simulator.clBuildProgram(program.get(), 0, nullptr, options, nullptr, nullptr),
+              CL_SUCCESS);
+    return program.BuildLog(host.device);
+  };
+  EXPECT_THAT(log_of(Profile(), "-fast"), HasSubstr(R"(no option "-fast")"));
+  EXPECT_EQ(log_of(Profile::BuiltIn("fpga"), ""), "the device runs only binaries");
+}
+
 }  // namespace
 }  // namespace clrig::test
