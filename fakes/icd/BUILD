@@ -5,7 +5,10 @@ clrig_library(
     name = "c_boundary",
     srcs = ["internal/c_boundary.cc"],
     hdrs = ["internal/c_boundary.h"],
-    deps = ["//runtime:api"],
+    deps = [
+        "//fakes/table",
+        "//runtime:api",
+    ],
 )
 
 # Linked in place of -lOpenCL. All of it is, so that its place on the link line does not matter.

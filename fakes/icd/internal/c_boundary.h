@@ -5,9 +5,8 @@
 #define CLRIG_FAKES_ICD_INTERNAL_C_BOUNDARY_H_
 
 #include <exception>
-#include <tuple>
-#include <type_traits>
 
+#include "clrig/fakes/table/internal/call_result.h"
 #include "clrig/runtime/api.h"
 
 namespace clrig::internal::icd {
@@ -17,20 +16,6 @@ cl_int ReportFailure(const char* function, cl_int code, const char* reason);
 
 // Reports the exception that is being handled, and returns the code that stands for it.
 cl_int ReportException(const char* function);
-
-// Gives `code` as a call with these arguments does: as its result, or with null in errcode_ret.
-template <typename Result, typename... Args>
-Result ResultFor(cl_int code, [[maybe_unused]] Args... args) {
-  if constexpr (std::is_pointer_v<Result>) {
-    const auto last = std::get<sizeof...(Args) - 1>(std::tuple(args...));
-    if constexpr (std::is_same_v<decltype(last), cl_int* const>) {
-      if (last != nullptr) *last = code;
-    }
-    return nullptr;
-  } else {
-    return static_cast<Result>(code);
-  }
-}
 
 // Runs `call`, which stands for `function` with these arguments.
 template <typename Result, typename Call, typename... Args>

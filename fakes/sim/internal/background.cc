@@ -1,5 +1,6 @@
 // The scheduler's background thread, for a host that waits for work without telling OpenCL.
 
+#include "clrig/fakes/sim/internal/own_thread.h"
 #include "clrig/fakes/sim/internal/scheduler.h"
 
 namespace clrig::internal::sim {
@@ -23,6 +24,7 @@ void Scheduler::WakeBackground() {
 }
 
 void Scheduler::ServeSleepers() {
+  const OwnThread own;
   const std::lock_guard lock(mutex_);
   unsigned quiet_ticks = 0;
   while (!stopping_) {

@@ -7,22 +7,6 @@
 namespace clrig::internal::sim {
 namespace {
 
-Rect RectOf(const size_t* origin, const size_t* region, size_t row_pitch, size_t slice_pitch) {
-  constexpr cl_int kCode = CL_INVALID_VALUE;
-  Require(origin != nullptr && region != nullptr, kCode, "an origin or the region is null");
-  Require(region[0] > 0 && region[1] > 0 && region[2] > 0, kCode, "the region has a size of 0");
-  if (row_pitch == 0) row_pitch = region[0];
-  Require(row_pitch >= region[0], kCode, "a row pitch is less than the region's width");
-  const size_t least_slice_pitch = Product(region[1], row_pitch, kCode);
-  if (slice_pitch == 0) slice_pitch = least_slice_pitch;
-  Require(slice_pitch >= least_slice_pitch && slice_pitch % row_pitch == 0, kCode,
-          "a slice pitch must be a multiple of the row pitch that holds the region's rows");
-  const size_t offset =
-      Sum(Sum(Product(origin[2], slice_pitch, kCode), Product(origin[1], row_pitch, kCode), kCode),
-          origin[0], kCode);
-  return {offset, region[0], region[1], region[2], row_pitch, slice_pitch};
-}
-
 cl_int SubmitBufferCopy(NewCommand& command, cl_mem from_raw, const Rect& from_rect, cl_mem to_raw,
                         const Rect& to_rect) {
   const Memory& from = command.Buffer(from_raw);

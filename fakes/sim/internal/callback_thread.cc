@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "clrig/fakes/sim/internal/own_thread.h"
+
 namespace clrig::internal::sim {
 
 void CallbackThread::Post(std::function<void()> callback) {
@@ -29,6 +31,7 @@ void CallbackThread::Deliver() {
 }
 
 void CallbackThread::Serve() {
+  const OwnThread own;
   const std::lock_guard lock(mutex_);
   while (true) {
     changed_.wait(mutex_, [this] { return stopping_ || !posted_.empty(); });

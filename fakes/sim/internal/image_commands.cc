@@ -8,22 +8,6 @@
 namespace clrig::internal::sim {
 namespace {
 
-// Where the pixels of `rect` lie in the host's memory.
-Rect HostRect(const Memory& image, const Rect& rect, size_t row_pitch, size_t slice_pitch) {
-  Require(slice_pitch == 0 || HasSlices(image.type), CL_INVALID_VALUE,
-          "the slice pitch must be 0 for a 1-D or 2-D image");
-  if (row_pitch == 0) row_pitch = rect.width;
-  Require(row_pitch >= rect.width, CL_INVALID_VALUE,
-          "the row pitch is less than a row of the region");
-  const bool rows_are_slices = image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
-  const size_t least = Product(row_pitch, rows_are_slices ? 1 : rect.rows, CL_INVALID_VALUE);
-  if (slice_pitch == 0) slice_pitch = least;
-  Require(slice_pitch >= least, CL_INVALID_VALUE,
-          "the slice pitch is less than a slice of the region");
-  return {0,          rect.width, rect.rows, rect.slices, rows_are_slices ? slice_pitch : row_pitch,
-          slice_pitch};
-}
-
 void RequireNotItsBuffer(const Memory& image, const Memory& buffer) {
   Require(image.type != CL_MEM_OBJECT_IMAGE1D_BUFFER || image.parent.get() != &buffer,
           CL_INVALID_MEM_OBJECT, "the image was made from this very buffer");
@@ -38,7 +22,7 @@ cl_int Driver::clEnqueueReadImage(cl_command_queue queue, cl_mem raw, cl_bool bl
   NewCommand command(*this, __func__, CL_COMMAND_READ_IMAGE, queue, {wait_count, wait_list, event});
   const Memory& image = command.Image(raw);
   const Rect rect = ImageRect(image, origin, region);
-  return command.SubmitRead(image, rect, ptr, HostRect(image, rect, row_pitch, slice_pitch),
+  return command.SubmitRead(image, rect, ptr, HostRect(image.type, rect, row_pitch, slice_pitch),
                             blocking);
 }
 
@@ -50,7 +34,7 @@ cl_int Driver::clEnqueueWriteImage(cl_command_queue queue, cl_mem raw, cl_bool b
                      {wait_count, wait_list, event});
   const Memory& image = command.Image(raw);
   const Rect rect = ImageRect(image, origin, region);
-  return command.SubmitWrite(ptr, HostRect(image, rect, row_pitch, slice_pitch), image, rect,
+  return command.SubmitWrite(ptr, HostRect(image.type, rect, row_pitch, slice_pitch), image, rect,
                              blocking);
 }
 

@@ -143,11 +143,6 @@ bool IsImageType(cl_mem_object_type type) {
   return type >= CL_MEM_OBJECT_IMAGE2D && type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
 }
 
-bool HasSlices(cl_mem_object_type type) {
-  return type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY ||
-         type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
-}
-
 bool SameFormat(const cl_image_format& a, const cl_image_format& b) {
   return a.image_channel_order == b.image_channel_order &&
          a.image_channel_data_type == b.image_channel_data_type;
@@ -176,22 +171,7 @@ bool HasFormat(const Device& device, const cl_image_format& format) {
 }
 
 Rect ImageRect(const Memory& image, const size_t* origin, const size_t* region) {
-  Require(origin != nullptr && region != nullptr, CL_INVALID_VALUE,
-          "the origin or the region is null");
-  const ImageLayout& layout = image.image;
-  for (size_t i = 0; i < 3; ++i) {
-    if (region[i] > 0 && Sum(origin[i], region[i], CL_INVALID_VALUE) <= layout.extent[i]) continue;
-    Refuse(CL_INVALID_VALUE,
-           "in dimension " + std::to_string(i) + ", origin " + std::to_string(origin[i]) +
-               " and region " + std::to_string(region[i]) +
-               " are empty or do not fit the image's " + std::to_string(layout.extent[i]));
-  }
-  return {layout.OffsetOf(origin[0], origin[1], origin[2]),
-          region[0] * layout.pixel_size,
-          region[1],
-          region[2],
-          layout.row_step,
-          layout.slice_step};
+  return ImageRect(image.image, origin, region);
 }
 
 Rect WholeRect(const Memory& memory) {

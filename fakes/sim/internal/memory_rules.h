@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/regions.h"
 
 namespace clrig::internal::sim {
 
@@ -41,7 +42,6 @@ std::vector<std::byte> FillPattern(const void* pattern, size_t pattern_size, siz
                                    size_t size);
 
 bool IsImageType(cl_mem_object_type type);
-bool HasSlices(cl_mem_object_type type);
 bool SameFormat(const cl_image_format& a, const cl_image_format& b);
 bool ImageFits(const Device& device, cl_mem_object_type type, const std::array<size_t, 3>& extent);
 bool HasFormat(const Device& device, const cl_image_format& format);

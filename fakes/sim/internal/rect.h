@@ -12,6 +12,8 @@ namespace clrig::internal::sim {
 struct Rect {
   static Rect Run(size_t offset, size_t size) { return {offset, size, 1, 1, size, size}; }
 
+  friend bool operator==(const Rect&, const Rect&) = default;
+
   // The same shape without gaps.
   Rect PackedAt(size_t start) const { return {start, width, rows, slices, width, width * rows}; }
   Rect Shifted(size_t bytes) const {

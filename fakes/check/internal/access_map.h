@@ -1,0 +1,54 @@
+// The pending accesses to one space of bytes, and which of them a new one races with.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_ACCESS_MAP_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_ACCESS_MAP_H_
+
+#include <vector>
+
+#include "clrig/fakes/check/internal/command.h"
+
+namespace clrig::internal::check {
+
+// An access that a later one stands for is dropped, so a command costs about the same however many
+// are pending.
+class AccessMap {
+ public:
+  // Returns earlier accesses that share a byte with it, where either writes and nothing orders the
+  // two. If there is any such access it returns at least one.
+  std::vector<const Access*> Add(Access& access);
+
+  // Does nothing unless the access is in the map.
+  void Remove(Access& access);
+
+  // An access to these bytes by a command that the host does not know to be complete, if any.
+  const Access* FindPending(Range range, bool only_writes) const;
+
+  // Those that use the object or what was made from it. For SVM, all that touch its addresses.
+  Commands CommandsOn(const Memory& memory) const;
+
+ private:
+  using Index = RangeIndex<Access*>;
+
+  struct Scan {
+    std::vector<const Access*> conflicts;
+    std::vector<Access*> covered;
+    bool all_ordered = true;
+  };
+
+  static void Search(const Index& index, const Access& access, Scan& scan);
+  void AddWrite(Access& access, Scan& scan);
+  void AddRead(Access& access, Scan& scan);
+  bool FollowsAllWriters(const Access& access) const;
+
+  Index writers_;
+  Index readers_;
+
+  // Every writer of `guarded_` is one of these commands or comes before one. That spares each of
+  // many readers a search through many small writes.
+  Range guarded_;
+  std::vector<Stamp> guards_;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_ACCESS_MAP_H_

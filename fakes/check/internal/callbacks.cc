@@ -1,0 +1,178 @@
+#include "clrig/fakes/check/internal/callbacks.h"
+
+#include <pthread.h>
+
+#include <list>
+#include <mutex>
+#include <utility>
+
+#include "clrig/fakes/check/internal/flushes.h"
+
+namespace clrig::internal::check {
+namespace {
+
+// A driver may call back after the checker has gone, or never. So these belong to the process.
+struct Registration {
+  std::weak_ptr<Model> model;
+  Site site;
+  std::function<void(void* handle, cl_int status)> notify;
+  std::function<void(Model&, cl_int status)> before{};  // both under the model's lock
+  std::function<void()> after{};
+  std::list<Registration>::iterator place{};
+};
+
+struct Registrations {
+  std::mutex mutex;
+  std::list<Registration> list;
+};
+
+Registrations& All() {
+  static Registrations* const all = [] {
+    const auto unlock = [] { All().mutex.unlock(); };
+    pthread_atfork([] { All().mutex.lock(); }, unlock, unlock);
+    return new Registrations;
+  }();
+  return *all;
+}
+
+Registration* Keep(Registration registration) {
+  const std::lock_guard lock(All().mutex);
+  const auto place = All().list.insert(All().list.end(), std::move(registration));
+  place->place = place;
+  return &*place;
+}
+
+Registration Take(void* kept) {
+  const std::lock_guard lock(All().mutex);
+  Registration registration = std::move(*static_cast<Registration*>(kept));
+  All().list.erase(registration.place);
+  return registration;
+}
+
+constinit thread_local const Registration* running = nullptr;
+
+class Running {
+ public:
+  Running(const Registration& registration, cl_int status)
+      : model_(registration.model.lock()), outer_(std::exchange(running, &registration)) {
+    if (!model_) return;
+    std::unique_lock lock(model_->mutex);
+    model_->deadlocks.CountRunningCallbacks(1);
+    registration.before(*model_, status);
+    // The program may end as soon as it has the result.
+    model_->evidence.Settle(lock);
+  }
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() {
+    const Registration* const registration = std::exchange(running, outer_);
+    if (!model_) return;
+    const std::lock_guard lock(model_->mutex);
+    model_->deadlocks.CountRunningCallbacks(-1);
+    if (registration->after) registration->after();
+  }
+
+ private:
+  const std::shared_ptr<Model> model_;
+  const Registration* const outer_;
+};
+
+void Run(void* handle, cl_int status, void* kept) {
+  const Registration registration = Take(kept);
+  const Running scope(registration, status);
+  registration.notify(handle, status);
+}
+
+template <class Handle>
+cl_int SetDestructor(const std::shared_ptr<Model>& model,
+                     cl_int (Api::*set)(Handle, void (*)(Handle, void*), void*), Handle handle,
+                     void (*notify)(Handle, void*), void* user_data,
+                     std::function<void(Model&, cl_int)> before) {
+  if (notify == nullptr) return (model->table.*set)(handle, notify, user_data);
+  Registration* const kept =
+      Keep({model, report::CallScope::Current(),
+            [=](void* raw, cl_int /*status*/) { notify(static_cast<Handle>(raw), user_data); },
+            std::move(before)});
+  const cl_int code = (model->table.*set)(
+      handle, [](Handle raw, void* data) { Run(raw, CL_COMPLETE, data); }, kept);
+  if (code != CL_SUCCESS) Take(kept);
+  return code;
+}
+
+}  // namespace
+
+cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_int status,
+                        raw::EventCallback notify, void* user_data) {
+  std::unique_lock lock(model->mutex);
+  const auto known = model->lifetimes.Share<Event>(event, Type::kEvent);
+  const bool is_valid = notify != nullptr && status >= CL_COMPLETE && status <= CL_SUBMITTED;
+  if (!known || !is_valid) {
+    lock.unlock();
+    return model->table.clSetEventCallback(event, status, notify, user_data);
+  }
+  std::list<CommandPtr>& expected = model->deadlocks.expected_callbacks();
+  const auto expectation = expected.insert(expected.end(), known->command);
+  model->NoteCall();
+  lock.unlock();
+
+  const Site site = report::CallScope::Current();
+  Registration* const kept = Keep({
+      .model = model,
+      .site = site,
+      .notify = [=](void* raw,
+                    cl_int reached) { notify(static_cast<cl_event>(raw), reached, user_data); },
+      .before =
+          [=](Model& owner, cl_int reached) {
+            owner.deadlocks.expected_callbacks().erase(expectation);
+            ++known->loans;
+            CheckFlushesForCallback(*known->command, site, owner.Quiet(), owner.reporter);
+            if (status == CL_COMPLETE) owner.order.Finish({known->command}, reached == CL_COMPLETE);
+          },
+      .after = [known] { --known->loans; },
+  });
+  const cl_int code = model->table.clSetEventCallback(
+      event, status, [](cl_event raw, cl_int reached, void* data) { Run(raw, reached, data); },
+      kept);
+  if (code == CL_SUCCESS) return code;
+  // The registration stays, since a driver that failed may call back all the same.
+  lock.lock();
+  *expectation = std::make_shared<Command>();
+  return code;
+}
+
+cl_int SetMemoryDestructor(const std::shared_ptr<Model>& model, cl_mem memory,
+                           raw::MemoryDestructorCallback notify, void* user_data) {
+  std::unique_lock lock(model->mutex);
+  const auto known = model->lifetimes.Share<Memory>(memory, Type::kMemory);
+  lock.unlock();
+  // It is deleted only when the commands that use it have ended.
+  return SetDestructor(model, &Api::clSetMemObjectDestructorCallback, memory, notify, user_data,
+                       [known](Model& owner, cl_int /*status*/) {
+                         if (known)
+                           owner.order.Finish(known->space->CommandsOn(*known), /*certain=*/false);
+                       });
+}
+
+cl_int SetContextDestructor(const std::shared_ptr<Model>& model, cl_context context,
+                            raw::ContextDestructorCallback notify, void* user_data) {
+  return SetDestructor(model, &Api::clSetContextDestructorCallback, context, notify, user_data,
+                       [](Model& owner, cl_int /*status*/) { owner.order.FinishAll(); });
+}
+
+bool CheckNotInCallback(Model& model) {
+  if (running == nullptr || running->model.lock().get() != &model) return false;
+  const Site site = report::CallScope::Current();
+  model.reporter.Report(
+      {Rule::kBlockingInCallback, Severity::kError, site.stack.id(), running->site.stack.id()},
+      [&](Finding& finding) {
+        finding.message = std::string("a callback calls ") + site.function +
+                          ", which may block the thread that would end its wait";
+        finding.calls = {site.As("blocked in"), running->site.As("registered by")};
+        finding.fix =
+            "use a non-blocking call and a further callback, or hand the work to a thread of your "
+            "own";
+      });
+  return true;
+}
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,118 @@
+// A command or a user event, as the program asked for it. Guarded by the checker's lock.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_COMMAND_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_COMMAND_H_
+
+#include <chrono>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "clrig/fakes/check/internal/clock.h"
+#include "clrig/fakes/check/internal/objects.h"
+#include "clrig/fakes/check/internal/range_index.h"
+#include "clrig/fakes/sim/internal/observer.h"
+
+namespace clrig::internal::check {
+
+struct Suspicion;
+
+struct Access {
+  static constexpr size_t kExact = SIZE_MAX;
+
+  // Otherwise the command only may touch these bytes, through this argument.
+  bool IsExact() const { return argument == kExact; }
+
+  std::shared_ptr<Memory> memory;  // null for the host's own
+  Rect rect;                       // in the memory's space, or addresses
+  Range range;                     // around `rect`
+  AccessMap* space = nullptr;
+  bool writes = false;
+  size_t argument = kExact;
+
+  // AccessMap's.
+  Command* command = nullptr;
+  std::optional<RangeIndex<Access*>::Place> place{};
+};
+
+struct Command : std::enable_shared_from_this<Command> {
+  enum class Kind { kOther, kMarker, kBarrier, kMap, kUnmap, kMigration, kHostCode, kUserEvent };
+  enum class State {
+    kGated,  // behind a user event, so what comes before it is not settled yet
+    kPending,
+    kPolled,  // complete, as the host has seen by a means that orders nothing
+    kDone,    // before all that is enqueued from now on
+  };
+  enum class Run { kNotYet, kRecording, kRecorded, kUnrecorded, kAwaited };
+
+  bool IsKnownComplete() const { return state >= State::kPolled; }
+  bool IsFlushed() const { return !queue || number <= queue->flushed_through; }
+
+  // Whether the program has put the command with this stamp before this one.
+  bool Follows(Stamp other) const {
+    return other.lane == stamp.lane ? other.time < stamp.time : clock.Covers(other);
+  }
+
+  // `kernel "blur"`, or the call's name.
+  std::string Name() const { return kernel ? kernel->Name() : site.function; }
+  Finding::Call As(std::string role) const {
+    return site.As(std::move(role), queue ? queue->Name() : "");
+  }
+
+  Kind kind = Kind::kOther;
+  Site site;
+  std::thread::id thread;
+  std::shared_ptr<Queue> queue;  // null for a user event
+  std::shared_ptr<const Kernel> kernel;
+  std::shared_ptr<Mapping> mapping;   // that it makes or ends
+  std::shared_ptr<Event> user_event;  // until it is set
+  std::vector<Access> accesses;
+  bool blocking = false;
+  bool was_issued = false;
+  bool accepted = false;   // its call has returned
+  bool cancelled = false;  // it will not run
+  bool doubtful = false;   // another thread used its queue during the call, so its place is a guess
+
+  // Order's.
+  State state = State::kGated;
+  uint64_t number = 0;  // in its queue
+  Stamp stamp;          // no time while it is gated
+  Clock clock;
+  Commands prerequisites;
+  Commands gated_dependants;
+  size_t gates = 0;
+  std::list<CommandPtr>::iterator place;
+
+  // Evidence's.
+  Run run = Run::kNotYet;
+  std::shared_ptr<const sim::Recording> recording;
+  std::vector<std::shared_ptr<Suspicion>> suspicions;
+
+  // Transfers'.
+  struct Source {
+    Rect rect;
+    uint64_t checksum;
+    RangeIndex<Command*>::Place place;
+  };
+  std::optional<Source> source;
+  std::optional<Ticket> unwaited_read;
+  bool unsettles_host = false;
+
+  // HostPointers'.
+  std::vector<std::shared_ptr<HostPointer>> disturbs;
+
+  // Flushes'.
+  bool flush_checked = false;
+  unsigned polls = 0;
+  std::chrono::steady_clock::time_point first_poll;
+
+  // Until its times have been read.
+  std::optional<Ticket> early_profiling;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_COMMAND_H_

@@ -1,0 +1,148 @@
+#include "clrig/fakes/check/internal/deadlocks.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <unordered_set>
+
+#include "clrig/fakes/check/internal/thread_census.h"
+#include "clrig/fakes/sim/internal/own_thread.h"
+
+namespace clrig::internal::check {
+namespace {
+
+constexpr std::chrono::milliseconds kFirstLook{1};
+constexpr std::chrono::milliseconds kLongestLook{100};
+
+// The user events that hold these commands back. A cancelled command may not wait for its own.
+Commands GatesOf(const Commands& commands) {
+  Commands gates;
+  std::unordered_set<const Command*> seen;
+  for (Commands stack = commands; !stack.empty();) {
+    const CommandPtr next = std::move(stack.back());
+    stack.pop_back();
+    if (next->state != Command::State::kGated || next->cancelled || !seen.insert(next.get()).second)
+      continue;
+    if (next->kind == Command::Kind::kUserEvent) gates.push_back(next);
+    stack.insert(stack.end(), next->prerequisites.begin(), next->prerequisites.end());
+  }
+  return gates;
+}
+
+bool IsReleased(const Command& gate) { return gate.user_event->is_held_back; }
+
+void Describe(const Site& wait, const Command& gate, const std::string& how, Finding& finding) {
+  const std::string name = gate.user_event->Name();
+  finding.message = std::string(wait.function) + " waits for " + name + ", " + how;
+  finding.objects = {{name}};
+  finding.calls = {wait.As("blocked in")};
+  if (!gate.gated_dependants.empty())
+    finding.calls.push_back(gate.gated_dependants.front()->As("needed by"));
+  finding.calls.push_back(gate.As("made by"));
+  if (IsReleased(gate)) finding.calls.push_back(gate.user_event->released.As("released by"));
+  finding.fix =
+      "call clSetUserEventStatus on every path before the wait, with a negative status to give up";
+}
+
+}  // namespace
+
+std::optional<Deadlocks::Waiting> Deadlocks::Begin(const Commands& commands, bool in_callback) {
+  if (std::ranges::none_of(commands, [](const CommandPtr& command) {
+        return command->state == Command::State::kGated;
+      }))
+    return std::nullopt;
+  const Commands gates = GatesOf(commands);
+  if (gates.empty()) return std::nullopt;
+  // Where other threads may yet act, this is all that can be said if the program is stopped.
+  const Site site = report::CallScope::Current();
+  const Ticket never_returned = reporter_.Report(
+      {Rule::kUserEventNeverSet, Severity::kWarning, site.stack.id(),
+       gates.front()->site.stack.id(), Due::kAtFailedEnd},
+      [&](Finding& finding) {
+        Describe(site, *gates.front(), "which was still not set when the program ended", finding);
+      });
+  ++changes_;
+  if (!watcher_.joinable() && !stopping_) watcher_ = std::thread([this] { Watch(); });
+  changed_.notify_one();
+  return waiters_.insert(waiters_.end(), {commands, site, gettid(), in_callback, never_returned});
+}
+
+void Deadlocks::End(Waiting waiting) {
+  reporter_.Add(waiting->never_returned, -1);
+  waiters_.erase(waiting);
+  ++changes_;
+}
+
+void Deadlocks::CountRunningCallbacks(int change) {
+  running_callbacks_ += change;
+  ++changes_;
+}
+
+void Deadlocks::Watch() {
+  const sim::OwnThread own;
+  std::unique_lock lock(mutex_);
+  std::chrono::milliseconds pause = kFirstLook;
+  bool was_hopeless = false;
+  while (!stopping_) {
+    changed_.wait(lock, [this] { return stopping_ || !waiters_.empty(); });
+    const uint64_t changes = changes_;
+    changed_.wait_for(lock, pause, [&] { return stopping_ || changes_ != changes; });
+    const bool hopeless =
+        !stopping_ && changes_ == changes && IsHopeless(lock) && changes_ == changes;
+    // Twice, since a list of threads can miss one that starts while another ends.
+    Break(hopeless && was_hopeless, lock);
+    was_hopeless = hopeless;
+    pause = changes_ != changes || hopeless ? kFirstLook : std::min(2 * pause, kLongestLook);
+  }
+}
+
+bool Deadlocks::IsHopeless(std::unique_lock<std::mutex>& lock) {
+  const auto is_due = [](const CommandPtr& command) {
+    return command->state != Command::State::kGated || command->cancelled;
+  };
+  if (native_kernels_ > 0 || std::ranges::any_of(expected_callbacks_, is_due) ||
+      running_callbacks_ > std::ranges::count(waiters_, true, &Waiter::in_callback)) {
+    return false;
+  }
+  std::vector<pid_t> blocked;
+  for (const Waiter& waiter : waiters_) {
+    if (!GatesOf(waiter.commands).empty()) blocked.push_back(waiter.thread);
+  }
+  lock.unlock();
+  const bool nobody_left = AllThreadsAreAmong(blocked);
+  lock.lock();
+  return nobody_left;
+}
+
+void Deadlocks::Break(bool hopeless, std::unique_lock<std::mutex>& lock) {
+  Commands doomed;
+  for (const Waiter& waiter : waiters_) {
+    for (const CommandPtr& gate : GatesOf(waiter.commands)) {
+      if (!hopeless && !IsReleased(*gate)) continue;
+      reporter_.Report({Rule::kUserEventNeverSet, Severity::kError, waiter.site.stack.id(),
+                        gate->site.stack.id()},
+                       [&](Finding& finding) {
+                         Describe(waiter.site, *gate,
+                                  IsReleased(*gate) ? "which was released before it was set"
+                                                    : "and no thread is left that could set it",
+                                  finding);
+                       });
+      doomed.push_back(gate);
+    }
+  }
+  for (const CommandPtr& gate : doomed) {
+    if (gate->state == Command::State::kGated) fail_(*gate, lock);
+  }
+}
+
+void Deadlocks::Stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_one();
+  if (watcher_.joinable()) watcher_.join();
+}
+
+}  // namespace clrig::internal::check

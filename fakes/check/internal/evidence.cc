@@ -1,0 +1,162 @@
+#include "clrig/fakes/check/internal/evidence.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "clrig/fakes/check/internal/verdict.h"
+
+namespace clrig::internal::check {
+namespace {
+
+using Run = Command::Run;
+
+// For one pair of places. Past these, only each power of two gets its turn.
+constexpr uint64_t kAlwaysOpened = 1024;
+constexpr uint64_t kAlwaysProbed = 128;
+constexpr std::chrono::seconds kProbingTime{2};
+
+// Of launches that are recorded in case a rival turns up.
+constexpr size_t kMostRecordedBytes = size_t{256} << 20;
+constexpr size_t kSmallLaunch = size_t{1} << 20;
+
+bool IsCancelled(const Party& party) { return party.command && party.command->cancelled; }
+
+size_t BytesOf(const Command& command) {
+  size_t bytes = 0;
+  for (const Access& access : command.accesses) bytes += access.range.size();
+  return bytes;
+}
+
+}  // namespace
+
+Party Party::Of(const Access& access) { return {access.command->shared_from_this(), access}; }
+
+bool Evidence::Wants(const Key& key, bool is_exact) {
+  if (is_exact) return true;
+  const uint64_t count = ++histories_[key].opened;
+  return count <= kAlwaysOpened || std::has_single_bit(count);
+}
+
+bool Evidence::Awaits(const Party& party) const {
+  const Command& command = *party.command;
+  if (command.cancelled) return false;
+  if (!command.accepted) return true;
+  return simulated_ && !party.access.IsExact() && command.state != Command::State::kDone &&
+         (command.run == Run::kNotYet || command.run == Run::kRecording);
+}
+
+void Evidence::Open(Suspicion suspicion) {
+  const auto open = std::make_shared<Suspicion>(std::move(suspicion));
+  for (Party& party : open->parties) {
+    if (!party.command) continue;
+    party.recording = party.command->recording;
+    if (!Awaits(party)) continue;
+    party.command->suspicions.push_back(open);
+    ++open->missing;
+  }
+  // The program may end before the kernel has run.
+  if (simulated_ && !IsExact(*open) && !histories_[open->key].was_decided)
+    open->unsettled = Report(*open, Supposed(*open), Due::kAtEnd);
+  if (open->missing > 0) return;
+  ready_.push_back(open);
+  has_work_ = true;
+}
+
+void Evidence::Advance(Command& command) {
+  std::erase_if(command.suspicions, [&](const std::shared_ptr<Suspicion>& suspicion) {
+    Party& party = suspicion->parties.at(suspicion->parties[0].command.get() == &command ? 0 : 1);
+    if (command.recording) party.recording = command.recording;
+    if (Awaits(party)) return false;
+    if (--suspicion->missing == 0) {
+      ready_.push_back(suspicion);
+      has_work_ = true;
+    }
+    return true;
+  });
+}
+
+void Evidence::Done(Command& command) {
+  Advance(command);
+  if (command.recording) recorded_bytes_ -= std::exchange(command.recording, nullptr)->size();
+}
+
+bool Evidence::WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded) {
+  if (!command.kernel) {
+    command.run = Run::kUnrecorded;
+    Advance(command);
+    return false;
+  }
+  // The host will know of an awaited kernel before it enqueues more, unless another thread does.
+  const size_t bytes = BytesOf(command);
+  const bool may_be_needed =
+      awaited ? rivals_possible && threaded : rivals_possible || bytes <= kSmallLaunch;
+  const bool records = !command.suspicions.empty() ||
+                       (may_be_needed && recorded_bytes_ + bytes <= kMostRecordedBytes);
+  command.run = records ? Run::kRecording : awaited ? Run::kAwaited : Run::kUnrecorded;
+  return records;
+}
+
+void Evidence::Recorded(Command& command, std::shared_ptr<const sim::Recording> recording) {
+  command.run = recording ? Run::kRecorded : Run::kUnrecorded;
+  if (recording) recorded_bytes_ += recording->size();
+  command.recording = std::move(recording);
+  Advance(command);
+}
+
+void Evidence::Settle(std::unique_lock<std::mutex>& lock) {
+  while (!ready_.empty()) {
+    const std::shared_ptr<Suspicion> suspicion = std::move(ready_.front());
+    ready_.pop_front();
+    Decide(*suspicion, lock);
+    if (suspicion->unsettled) reporter_.Add(*suspicion->unsettled, -1);
+  }
+  has_work_ = false;
+}
+
+void Evidence::Decide(Suspicion& suspicion, std::unique_lock<std::mutex>& lock) {
+  if (std::ranges::any_of(suspicion.parties, IsCancelled)) return;
+  if (IsExact(suspicion) || !simulated_) {
+    Report(suspicion, Supposed(suspicion), Due::kAtOnce);
+    return;
+  }
+  bool is_recorded = true;
+  for (const Party& party : suspicion.parties) {
+    if (party.access.IsExact()) continue;
+    if (party.command->run == Run::kNotYet || party.command->run == Run::kAwaited) return;
+    is_recorded &= party.recording != nullptr;
+  }
+
+  History& history = histories_[suspicion.key];
+  Verdict verdict;
+  if (is_recorded) {
+    ++history.probed;
+    const bool may_rerun = (history.probed <= kAlwaysProbed && history.spent < kProbingTime) ||
+                           std::has_single_bit(history.probed);
+    const auto start = std::chrono::steady_clock::now();
+    lock.unlock();
+    verdict = Judge(suspicion, may_rerun);
+    lock.lock();
+    history.spent += std::chrono::steady_clock::now() - start;
+  }
+  if (verdict.clash) {
+    Report(suspicion, *verdict.clash, Due::kAtOnce);
+  } else if (!verdict.is_cleared && !history.was_decided) {
+    Report(suspicion, Supposed(suspicion), Due::kAtOnce);
+  }
+  history.was_decided |= verdict.clash || verdict.is_cleared;
+}
+
+Ticket Evidence::Report(const Suspicion& suspicion, const Clash& clash, Due due) {
+  Key key = suspicion.key;
+  if (!clash.is_proven) key.severity = Severity::kWarning;
+  if (key.rule == Rule::kReadWriteRace && clash.writes[0] && clash.writes[1] && clash.is_proven)
+    key.rule = Rule::kWriteWriteRace;
+  key.due = due;
+  return reporter_.Report(key,
+                          [&](Finding& finding) { suspicion.describe(suspicion, clash, finding); });
+}
+
+void Evidence::Close() { ready_.clear(); }
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,99 @@
+// Decides whether a conflict that is possible is real.
+//
+// The table shows only what a kernel may touch. On the simulator the kernel is recorded, and its
+// changes and reruns make the conflict an error or clear it. Elsewhere it stays a warning.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_EVIDENCE_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_EVIDENCE_H_
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "clrig/fakes/check/internal/command.h"
+#include "clrig/fakes/check/internal/reporter.h"
+
+namespace clrig::internal::check {
+
+// One side of a conflict: an access of a command, or of the host if there is none.
+struct Party {
+  static Party Of(const Access& access);
+
+  CommandPtr command{};
+  Access access{};
+  std::optional<sim::ByteSet> bytes{};  // if it touches fewer than the access's
+  std::shared_ptr<const sim::Recording> recording{};
+};
+
+// What the two were found to do, or may do.
+struct Clash {
+  std::array<bool, 2> writes{};
+  Range bytes{};
+  bool is_proven = false;
+};
+
+struct Suspicion {
+  Key key;                       // with the severity of a proven finding
+  std::array<Party, 2> parties;  // the earlier first
+  std::function<void(const Suspicion&, const Clash&, Finding&)> describe;
+  bool later_must_read = false;  // overwriting the bytes is then no fault
+
+  // Evidence's.
+  int missing = 0;
+  std::optional<Ticket> unsettled{};
+};
+
+// Every member but HasWork needs the checker's lock.
+class Evidence {
+ public:
+  Evidence(Reporter& reporter, bool simulated) : reporter_(reporter), simulated_(simulated) {}
+
+  // Whether to open the next suspicion with this key. The many of a long loop are sampled.
+  bool Wants(const Key& key, bool is_exact);
+  void Open(Suspicion suspicion);
+
+  // Once the command's call has returned, whatever it returned.
+  void CallEnded(Command& command) { Advance(command); }
+  void Done(Command& command);
+
+  // `rivals_possible` if a command that is enqueued later might race with this one.
+  bool WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded);
+  void Recorded(Command& command, std::shared_ptr<const sim::Recording> recording);
+
+  // Reports the suspicions that can be decided now. Unlocks while kernels are rerun.
+  bool HasWork() const { return has_work_.load(std::memory_order_relaxed); }
+  void Settle(std::unique_lock<std::mutex>& lock);
+
+  void Close();
+
+ private:
+  struct History {
+    uint64_t opened = 0;
+    uint64_t probed = 0;
+    std::chrono::nanoseconds spent{};
+    bool was_decided = false;
+  };
+
+  void Advance(Command& command);
+  bool Awaits(const Party& party) const;
+  void Decide(Suspicion& suspicion, std::unique_lock<std::mutex>& lock);
+  Ticket Report(const Suspicion& suspicion, const Clash& clash, Due due);
+
+  Reporter& reporter_;
+  const bool simulated_;
+  std::map<Key, History> histories_;
+  std::deque<std::shared_ptr<Suspicion>> ready_;
+  std::atomic<bool> has_work_ = false;
+  size_t recorded_bytes_ = 0;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_EVIDENCE_H_

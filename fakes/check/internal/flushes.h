@@ -1,0 +1,30 @@
+// Waiting for work that a driver need not have started. Rule: missing-flush.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_FLUSHES_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_FLUSHES_H_
+
+#include <chrono>
+
+#include "clrig/fakes/check/internal/command.h"
+#include "clrig/fakes/check/internal/reporter.h"
+
+namespace clrig::internal::check {
+
+// All need the checker's lock.
+
+inline void Flush(Queue& queue) { queue.flushed_through = queue.calls; }
+
+// For a call that is about to block, and has flushed what it flushes.
+void CheckFlushesForWait(const Commands& commands, Reporter& reporter);
+
+// After a query of the command's status. Returns a queue to flush, lest the program poll for ever.
+std::shared_ptr<Queue> CheckFlushesForPoll(const CommandPtr& command, bool complete,
+                                           Reporter& reporter);
+
+// Before a callback that has come although the program has made no call for so long.
+void CheckFlushesForCallback(const Command& command, const Site& registration,
+                             std::chrono::nanoseconds quiet, Reporter& reporter);
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_FLUSHES_H_

@@ -1,0 +1,77 @@
+#include "clrig/fakes/check/internal/handles.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "clrig/fakes/check/internal/flushes.h"
+
+namespace clrig::internal::check {
+namespace {
+
+bool ReturnsHandles(cl_uint parameter) {
+  switch (parameter) {
+    case CL_DEVICE_PARENT_DEVICE:
+    case CL_CONTEXT_DEVICES:
+    case CL_QUEUE_CONTEXT:
+    case CL_QUEUE_DEVICE:
+    case CL_MEM_CONTEXT:
+    case CL_MEM_ASSOCIATED_MEMOBJECT:
+    case CL_IMAGE_BUFFER:
+    case CL_SAMPLER_CONTEXT:
+    case CL_PROGRAM_CONTEXT:
+    case CL_PROGRAM_DEVICES:
+    case CL_KERNEL_CONTEXT:
+    case CL_KERNEL_PROGRAM:
+    case CL_EVENT_COMMAND_QUEUE:
+    case CL_EVENT_CONTEXT:
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+void HandleCheck::See(const void* handle, HandleType type) {
+  Object* const object = model_.lifetimes.Find(handle, type.type);
+  if (object == nullptr) return;
+  if (!(purpose_ == Purpose::kRelease ? model_.lifetimes.Release(*object)
+                                      : model_.lifetimes.MayUse(*object))) {
+    // The simulator refuses the handle itself. A driver might crash.
+    if (!model_.facts.simulated()) answer_ = type.invalid;
+  } else if (purpose_ == Purpose::kRetain) {
+    model_.lifetimes.Retain(*object);
+  } else if (purpose_ == Purpose::kRelease) {
+    Released(*object);
+  }
+}
+
+void HandleCheck::Released(Object& object) {
+  if (object.type == Type::kQueue) Flush(static_cast<Queue&>(object));
+  if (object.references > 0) return;
+  if (object.type == Type::kMemory) model_.host_pointers.Released(static_cast<Memory&>(object));
+  if (object.type != Type::kEvent) return;
+  Command& command = *static_cast<Event&>(object).command;
+  if (command.kind != Command::Kind::kUserEvent || command.state != Command::State::kGated) return;
+  if (command.gated_dependants.empty()) {
+    model_.order.SetUserEvent(command, /*succeeded=*/false);
+  } else {
+    // Nobody can set it now. The checker keeps the handle, to end a wait for it.
+    command.user_event->is_held_back = true;
+    answer_ = CL_SUCCESS;
+  }
+}
+
+void NoteAnswer(Model& model, cl_uint parameter, size_t size, const void* value) {
+  if (value == nullptr || !ReturnsHandles(parameter)) return;
+  const std::lock_guard lock(model.mutex);
+  for (size_t offset = 0; offset + sizeof(void*) <= size; offset += sizeof(void*)) {
+    const void* handle = nullptr;
+    std::memcpy(static_cast<void*>(&handle), static_cast<const std::byte*>(value) + offset,
+                sizeof(handle));
+    if (Object* const object = model.lifetimes.FindAny(handle))
+      object->loans = std::max(object->loans, 1);
+  }
+}
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,26 @@
+// Looking at the program's own memory, which it may have freed.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_HOST_BYTES_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_HOST_BYTES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "clrig/fakes/check/internal/range_index.h"
+#include "clrig/fakes/sim/internal/rect.h"
+
+namespace clrig::internal::check {
+
+inline size_t AddressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+// Empty if the first or the last of the bytes is unmapped or protected, or ASan forbids it.
+std::span<const std::byte> ReadableBytes(Range addresses);
+
+// Nothing if the bytes are not readable.
+std::optional<uint64_t> ChecksumOf(const sim::Rect& addresses);
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_HOST_BYTES_H_

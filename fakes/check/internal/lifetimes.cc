@@ -1,0 +1,167 @@
+#include "clrig/fakes/check/internal/lifetimes.h"
+
+#include <string>
+#include <utility>
+
+namespace clrig::internal::check {
+namespace {
+
+using report::CallScope;
+
+// A program that leaves everything to the end of the process has made a choice. One that releases
+// the context meant to clean up.
+Severity SeverityOfLeak(const Context& context) {
+  return context.references == 0 && !context.outlived ? Severity::kError : Severity::kWarning;
+}
+
+void DescribeLeak(const Holdings& holdings, Finding& finding) {
+  const std::string noun = holdings.noun;
+  const bool is_svm = holdings.site.function == std::string_view("clSVMAlloc");
+  finding.message = "the " + noun + " made here is never " + (is_svm ? "freed" : "released");
+  if (finding.severity == Severity::kError) finding.message += ", though its context is";
+  finding.calls = {holdings.site.As("made by")};
+  finding.fix = is_svm ? "call clSVMFree once no command uses it"
+                : noun == "event"
+                    ? "call clReleaseEvent, or pass null for an event that is not needed"
+                    : "release it once for its creation, and once for each retain";
+}
+
+void DescribeEnd(const Object& object, const char* role, Finding& finding) {
+  finding.objects = {{object.Name()}};
+  finding.calls = {CallScope::Current().As(role), object.released.As("released by"),
+                   object.created.As("made by")};
+}
+
+}  // namespace
+
+void Lifetimes::Add(const void* handle, const std::shared_ptr<Object>& object,
+                    std::shared_ptr<Context> context) {
+  object->handle = handle;
+  object->number = ++numbers_[object->noun];
+  object->context = std::move(context);
+  object->created = CallScope::Current();
+  Hold(*object);
+  std::shared_ptr<Object>& entry = objects_[handle];
+  // It was released behind the table's back.
+  if (entry && entry->references > 0) Drop(*entry);
+  entry = object;
+}
+
+void Lifetimes::Hold(Object& object) {
+  Context& context = object.context ? *object.context : no_context_;
+  const auto [place, is_new] =
+      context.contents.try_emplace({object.created.stack.id(), object.noun});
+  Holdings& holdings = place->second;
+  if (is_new) {
+    holdings = {.noun = object.noun, .site = object.created};
+    Recount(holdings, SeverityOfLeak(context));
+  }
+  object.holdings = &holdings;
+  ++holdings.count;
+  reporter_.Add(holdings.leak, 1);
+}
+
+void Lifetimes::Drop(Object& object) {
+  object.references = 0;
+  --object.holdings->count;
+  reporter_.Add(object.holdings->leak, -1);
+}
+
+void Lifetimes::Recount(Holdings& holdings, Severity severity) {
+  reporter_.Add(holdings.leak, -holdings.count);
+  const Due due = severity == Severity::kError ? Due::kAtEnd : Due::kAtCleanEnd;
+  holdings.leak = reporter_.Report(
+      {Rule::kLeak, severity, holdings.site.stack.id(), reinterpret_cast<uintptr_t>(holdings.noun),
+       due},
+      [&](Finding& finding) { DescribeLeak(holdings, finding); },
+      static_cast<uint64_t>(holdings.count));
+}
+
+void Lifetimes::RecountContents(Object& object) {
+  if (object.type != Type::kContext) return;
+  auto& context = static_cast<Context&>(object);
+  auto& contents = context.contents;
+  std::erase_if(contents, [](const auto& entry) { return entry.second.count == 0; });
+  for (auto& [place, holdings] : contents) Recount(holdings, SeverityOfLeak(context));
+}
+
+void Lifetimes::UseForCommand(Context& context) {
+  if (context.references == 0 && !std::exchange(context.outlived, true)) RecountContents(context);
+}
+
+Object* Lifetimes::FindAny(const void* handle) const {
+  const auto found = objects_.find(handle);
+  return found == objects_.end() ? nullptr : found->second.get();
+}
+
+Object* Lifetimes::Find(const void* handle, Type type) const {
+  Object* const object = FindAny(handle);
+  return object != nullptr && object->type == type ? object : nullptr;
+}
+
+bool Lifetimes::MayUse(const Object& object) {
+  if (!object.IsGone()) return true;
+  ReportUse(object);
+  return false;
+}
+
+void Lifetimes::ReportUse(const Object& object) {
+  reporter_.Report({Rule::kUseAfterRelease, Severity::kError, CallScope::Current().stack.id(),
+                    object.released.stack.id()},
+                   [&](Finding& finding) {
+                     finding.message = object.Name() + " is used after its last release";
+                     DescribeEnd(object, "used by", finding);
+                     finding.fix = "release it after its last use, or retain it for each owner";
+                   });
+}
+
+void Lifetimes::Retain(Object& object) {
+  if (++object.references > 1) return;
+  Hold(object);
+  RecountContents(object);
+}
+
+bool Lifetimes::Release(Object& object) {
+  if (object.references == 0) {
+    reporter_.Report(
+        {Rule::kDoubleRelease, Severity::kError, CallScope::Current().stack.id(),
+         object.released.stack.id()},
+        [&](Finding& finding) {
+          finding.message = object.Name() + " is released more often than it was retained";
+          DescribeEnd(object, "released again by", finding);
+          finding.fix =
+              "retain it for each copy of the handle that is released, also one from a query";
+        });
+    return false;
+  }
+  if (--object.references > 0) return true;
+  object.released = CallScope::Current();
+  Drop(object);
+  RecountContents(object);
+  Remember(object);
+  return true;
+}
+
+void Lifetimes::Remember(Object& object) {
+  Released& released = released_.at(object.type == Type::kEvent ? 1 : 0);
+  released.push_back(objects_.at(object.handle));
+  Trim(released, remembered_);
+}
+
+void Lifetimes::Trim(Released& released, size_t size) {
+  for (; released.size() > size; released.pop_front()) {
+    const Object& object = *released.front();
+    if (object.references == 0 && FindAny(object.handle) == &object) objects_.erase(object.handle);
+  }
+}
+
+void Lifetimes::ForgetReleased() {
+  for (Released& released : released_) Trim(released, 0);
+}
+
+void Lifetimes::StopRemembering() {
+  remembered_ = 0;
+  ForgetReleased();
+}
+
+}  // namespace clrig::internal::check

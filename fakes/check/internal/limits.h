@@ -1,0 +1,60 @@
+// Calls that ask more than the device has. Rules: work-group-size, local-memory-size,
+// kernel-resources, allocation-size, sub-buffer-alignment.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_
+
+#include <map>
+#include <string>
+
+#include "clrig/fakes/check/internal/arguments.h"
+#include "clrig/fakes/check/internal/reporter.h"
+
+namespace clrig::internal::check {
+
+// What the device says of a launch that it has refused.
+struct LaunchLimits {
+  size_t group_size = 0;
+  size_t largest_group = 0;
+  cl_ulong local_bytes = 0;
+  cl_ulong local_capacity = 0;
+};
+
+// A program may find a limit by trial. So a refusal is an error only if no second try succeeds;
+// after one, it is a warning in a program that fails. Needs the checker's lock.
+class Limits {
+ public:
+  explicit Limits(Reporter& reporter) : reporter_(reporter) {}
+
+  static bool MayExceed(cl_int code) {
+    return code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
+           code == CL_OUT_OF_RESOURCES;
+  }
+
+  // `items` is the size of the whole range.
+  void Launched(Kernel& kernel, size_t items);
+  void LaunchRefused(const Kernel& kernel, size_t items, const Refusal& refusal,
+                     const LaunchLimits& limits);
+
+  // For any other call that makes or uses memory.
+  void MemoryMade();
+  void MemoryRefused(const Refusal& refusal);
+
+ private:
+  struct Trial {
+    Ticket warning;
+    int64_t count = 0;
+  };
+  using Trials = std::map<Ticket, Trial>;  // by the error's ticket
+
+  void Suspect(Rule rule, const std::string& message, const char* fix, Trials* trials);
+  void Excuse(const Trials& trials);
+
+  Reporter& reporter_;
+  std::map<std::string, Trials> launches_;   // by the kernel's name, since it may be rebuilt
+  std::map<std::string, Trials> creations_;  // by the function's
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_

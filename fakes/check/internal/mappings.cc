@@ -1,0 +1,129 @@
+#include "clrig/fakes/check/internal/mappings.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "clrig/fakes/check/internal/host_bytes.h"
+
+namespace clrig::internal::check {
+namespace {
+
+Range RangeOf(const Rect& rect) { return {rect.offset, rect.End()}; }
+
+// A mapping of any part counts for the whole object and for its parent.
+bool Concerns(const Mapping& mapping, const Memory& memory) {
+  return std::ranges::count(mapping.family, &memory) > 0 ||
+         RangeOf(mapping.rect).Overlaps(memory.Extent());
+}
+
+void DescribeUse(const Mapping& mapping, const Suspicion& suspicion, const Clash& clash,
+                 Finding& finding) {
+  const Party& user = suspicion.parties[1];
+  const std::string object = user.access.memory->Name();
+  const char* const verb = clash.is_proven ? (clash.writes[1] ? " writes " : " reads ")
+                                           : (mapping.writes ? " may use " : " may write ");
+  finding.message = user.command->Name() + verb + object + " while it is mapped for " +
+                    (mapping.writes ? "writing" : "reading");
+  finding.objects = {{object}};
+  finding.calls = {user.command->As("used by"), mapping.site.As("mapped by", mapping.queue)};
+  finding.fix = "enqueue clEnqueueUnmapMemObject first, and make the command wait for it";
+}
+
+}  // namespace
+
+void Mappings::Issued(Command& command) {
+  for (const Access& access : command.accesses) {
+    if (!access.memory) continue;
+    auto& mappings = access.memory->Root().mappings;
+    // The specification has no such rule for SVM.
+    const bool is_use =
+        access.memory->type == Type::kMemory &&
+        (command.kind == Command::Kind::kOther || command.kind == Command::Kind::kHostCode);
+    const bool changes = access.writes || (command.mapping && command.mapping->writes);
+    for (const std::shared_ptr<Mapping>& mapping : mappings) {
+      if (!mapping->active) continue;
+      mapping->disturbed |= changes && access.range.Overlaps(RangeOf(mapping->rect));
+      if (is_use && (access.writes || mapping->writes) && Concerns(*mapping, *access.memory))
+        CheckUse(access, mapping);
+    }
+    if (!command.mapping) continue;
+    command.mapping->active = command.kind == Command::Kind::kMap;
+    if (!command.mapping->active) {
+      std::erase(mappings, command.mapping);
+      continue;
+    }
+    command.mapping->disturbed = std::ranges::any_of(mappings, [&](const auto& other) {
+      return other->active && other->writes && RangeOf(other->rect).Overlaps(access.range);
+    });
+  }
+}
+
+void Mappings::CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping) {
+  const Key key{Rule::kUsedWhileMapped, Severity::kError, access.command->site.stack.id(),
+                mapping->site.stack.id()};
+  if (!evidence_.Wants(key, access.IsExact())) return;
+  const Party host{.access = {.memory = access.memory,
+                              .rect = access.rect,
+                              .range = access.range,
+                              .writes = mapping->writes}};
+  evidence_.Open({key,
+                  {host, Party::Of(access)},
+                  [mapping](const Suspicion& suspicion, const Clash& clash, Finding& finding) {
+                    DescribeUse(*mapping, suspicion, clash, finding);
+                  }});
+}
+
+void Mappings::Completed(Command& command, bool certain) {
+  if (command.kind != Command::Kind::kMap || !command.mapping || !certain) return;
+  Mapping& mapping = *command.mapping;
+  if (!mapping.writes && !mapping.closing && !mapping.disturbed)
+    mapping.checksum = ChecksumOf(mapping.host);
+}
+
+std::shared_ptr<Mapping> Mappings::Open(Memory& memory, const Rect& rect, cl_map_flags flags,
+                                        const Command& map) {
+  const auto mapping = std::make_shared<Mapping>(Mapping{.rect = rect.Shifted(memory.offset),
+                                                         .writes = flags != CL_MAP_READ,
+                                                         .site = map.site,
+                                                         .queue = map.queue->Name()});
+  for (const Memory* part = &memory; part != nullptr; part = part->parent.get())
+    mapping->family.push_back(part);
+  return memory.Root().mappings.emplace_back(mapping);
+}
+
+std::shared_ptr<Mapping> Mappings::Find(Memory& memory, size_t address) {
+  for (const auto& mapping : std::views::reverse(memory.Root().mappings)) {
+    if (mapping->family.front() == &memory && mapping->host.offset == address && !mapping->closing)
+      return mapping;
+  }
+  return nullptr;
+}
+
+void Mappings::Close(const Memory& memory, Mapping& mapping) {
+  mapping.closing = true;
+  if (!mapping.checksum || mapping.disturbed) return;
+  if (ChecksumOf(mapping.host).value_or(*mapping.checksum) == *mapping.checksum) return;
+  reporter_.Report(
+      {Rule::kWriteThroughReadMap, Severity::kError, mapping.site.stack.id()},
+      [&](Finding& finding) {
+        finding.message =
+            "the host wrote through a mapping for reading, so the change may or may not reach " +
+            memory.Name();
+        finding.objects = {{memory.Name(), Finding::Bytes{mapping.rect.offset - memory.offset,
+                                                          mapping.rect.End() - memory.offset}}};
+        finding.calls = {mapping.site.As("mapped by", mapping.queue),
+                         report::CallScope::Current().As("unmapped by")};
+        finding.fix = "map it with CL_MAP_READ | CL_MAP_WRITE";
+      });
+}
+
+void Mappings::Withdraw(Command& command, Memory& memory) {
+  auto& mappings = memory.Root().mappings;
+  std::erase(mappings, command.mapping);
+  if (command.kind == Command::Kind::kMap) return;
+  command.mapping->closing = false;
+  command.mapping->active = true;
+  mappings.push_back(command.mapping);
+}
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,97 @@
+// All that one checker knows, and the families of rules that keep it.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_MODEL_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_MODEL_H_
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+
+#include "clrig/fakes/check/internal/access_map.h"
+#include "clrig/fakes/check/internal/deadlocks.h"
+#include "clrig/fakes/check/internal/device_facts.h"
+#include "clrig/fakes/check/internal/evidence.h"
+#include "clrig/fakes/check/internal/host_pointers.h"
+#include "clrig/fakes/check/internal/kernel_threads.h"
+#include "clrig/fakes/check/internal/lifetimes.h"
+#include "clrig/fakes/check/internal/limits.h"
+#include "clrig/fakes/check/internal/mappings.h"
+#include "clrig/fakes/check/internal/order.h"
+#include "clrig/fakes/check/internal/transfers.h"
+
+namespace clrig::internal::check {
+
+// The simulator calls in under its own lock, so the table is never called under this one.
+class Model final : public sim::Observer, Order::Listener {
+ public:
+  Model(Api& target, report::Sink& sink);
+
+  // Before the table or the sink goes. The program's callbacks may keep the model itself.
+  void Close();
+
+  // Reports what the evidence has decided by now. Takes the lock itself.
+  void Settle();
+
+  // The rest need the lock.
+
+  void NoteCall();
+  bool threaded() const { return threaded_; }
+  std::chrono::nanoseconds Quiet() const { return std::chrono::steady_clock::now() - last_call_; }
+
+  // The current call's code, with the simulator's reason.
+  Refusal RefusalOf(cl_int code) const;
+
+  // The allocation that holds the address, or null.
+  std::shared_ptr<Memory> FindSvm(size_t address) const;
+
+  // The host has seen by a poll that the command has ended.
+  void Polled(const CommandPtr& command);
+
+  Api& table;
+  const DeviceFacts facts;
+
+  // Guards all below.
+  std::mutex mutex;
+  Reporter reporter;
+  Lifetimes lifetimes{reporter};
+  const std::shared_ptr<AccessMap> host_space = std::make_shared<AccessMap>();
+  std::map<size_t, std::shared_ptr<Memory>> svm;
+  bool has_rival_queues = false;  // more than one, or one that is out of order
+  size_t queues = 0;
+
+  Evidence evidence{reporter, facts.simulated()};
+  Transfers transfers{reporter, *host_space};
+  Mappings mappings{reporter, evidence};
+  HostPointers host_pointers{reporter, evidence, facts.simulated()};
+  KernelThreads kernel_threads{reporter};
+  Limits limits{reporter};
+  Order order{*this};
+  Deadlocks deadlocks;
+
+ private:
+  void Issued(Command& command) override;
+  void Completed(Command& command, bool certain) override;
+  void Done(Command& command) override;
+
+  Plan WillRun(uint64_t serial, bool awaited) override;
+  void Recorded(uint64_t serial, std::shared_ptr<const sim::Recording> recording) override;
+  void Refused(const std::string& cause) override;
+  void Found(Finding finding) override;
+  std::string NameOf(const void* handle) override;
+
+  void FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock);
+
+  std::unordered_map<uint64_t, Command*> watched_;  // pending kernels and writes, by their call
+  uint64_t refused_call_ = 0;
+  std::string refusal_cause_;
+  std::thread::id first_thread_;
+  bool threaded_ = false;
+  std::chrono::steady_clock::time_point last_call_;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_MODEL_H_

@@ -1,0 +1,211 @@
+// Making, setting up and launching kernels.
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <numeric>
+#include <span>
+
+#include "clrig/fakes/check/internal/arguments.h"
+#include "clrig/fakes/check/internal/host_bytes.h"
+#include "clrig/fakes/check/internal/monitor.h"
+#include "clrig/fakes/check/internal/new_command.h"
+
+namespace clrig::internal::check {
+namespace {
+
+// `source` is the program, or the kernel that it is a clone of.
+cl_kernel Made(Model& model, cl_kernel raw, const void* source) {
+  if (raw == nullptr) return raw;
+  const auto kernel = std::make_shared<Kernel>();
+  model.facts.Describe(raw, *kernel);
+  const std::lock_guard lock(model.mutex);
+  if (const auto original = model.lifetimes.Share<Kernel>(source, Type::kKernel)) {
+    for (const Kernel::Argument& argument : original->arguments)
+      kernel->arguments.push_back({.object = argument.object, .site = argument.site});
+  }
+  kernel->arguments.resize(kernel->parameters.size());
+  const Object* const origin = model.lifetimes.FindAny(source);
+  model.lifetimes.Add(raw, kernel, origin == nullptr ? nullptr : origin->context);
+  return raw;
+}
+
+// A call that changes a kernel. Holds the lock, except while the call is forwarded.
+class SetUp {
+ public:
+  SetUp(Model& model, cl_kernel raw)
+      : lock_(model.mutex), kernel_(model.lifetimes.Share<Kernel>(raw, Type::kKernel)) {
+    if (kernel_) model.kernel_threads.Begin(*kernel_, model.threaded(), lock_);
+  }
+  SetUp(const SetUp&) = delete;
+  SetUp& operator=(const SetUp&) = delete;
+  ~SetUp() {
+    if (kernel_ && lock_.owns_lock()) KernelThreads::End(*kernel_);
+  }
+
+  // Null if it is unknown.
+  Kernel* kernel() const { return kernel_.get(); }
+
+  template <class Call>
+  auto Forward(const Call& call) {
+    lock_.unlock();
+    const auto result = call();
+    lock_.lock();
+    return result;
+  }
+
+ private:
+  std::unique_lock<std::mutex> lock_;
+  const std::shared_ptr<Kernel> kernel_;
+};
+
+std::shared_ptr<Object> ObjectIn(const Model& model, size_t size, const void* value) {
+  if (size != sizeof(void*) || value == nullptr) return nullptr;
+  const void* handle = nullptr;
+  std::memcpy(static_cast<void*>(&handle), value, sizeof(handle));
+  const auto memory = model.lifetimes.Share<Object>(handle, Type::kMemory);
+  return memory ? memory : model.lifetimes.Share<Object>(handle, Type::kSampler);
+}
+
+cl_int Bound(Model& model, const SetUp& call, cl_uint index, std::shared_ptr<Object> object,
+             cl_int code) {
+  if (call.kernel() == nullptr) return code;
+  if (code == CL_SUCCESS) {
+    ArgumentWasSet(*call.kernel(), index, std::move(object), model.reporter);
+  } else {
+    ArgumentWasRefused(*call.kernel(), index, model.RefusalOf(code), model.reporter);
+  }
+  return code;
+}
+
+void TouchArguments(const NewCommand& command, const Kernel& kernel) {
+  command.command().accesses.reserve(kernel.arguments.size());
+  for (size_t i = 0; i < kernel.arguments.size(); ++i) {
+    const std::shared_ptr<Object>& object = kernel.arguments[i].object;
+    if (!object || object->type == Type::kSampler) continue;
+    const auto memory = std::static_pointer_cast<Memory>(object);
+    const bool may_write =
+        kernel.parameters[i].may_write && (memory->flags & CL_MEM_READ_ONLY) == 0;
+    command.TouchAll(may_write ? Use::kWrite : Use::kRead, memory, i);
+  }
+}
+
+// Zero for a list that is null or of a length that the driver will refuse.
+size_t Volume(cl_uint dimensions, const size_t* sizes) {
+  if (sizes == nullptr || dimensions > 3) return 0;
+  return std::accumulate(sizes, sizes + dimensions, size_t{1}, std::multiplies<>());
+}
+
+template <class Forward>
+cl_int Launch(Model& model, NewCommand& command, cl_kernel raw, size_t items, size_t group_size,
+              const Forward& forward) {
+  const auto kernel = model.lifetimes.Share<Kernel>(raw, Type::kKernel);
+  if (!kernel || kernel->IsGone()) return command.Submit([] {}, forward);
+  model.kernel_threads.Launch(*kernel);
+  if (!ArgumentsAreAlive(*kernel, model.reporter) && !model.facts.simulated())
+    return CL_INVALID_MEM_OBJECT;
+
+  command.command().kernel = kernel;
+  const cl_int code = command.Submit(
+      [&] {
+        if (items > 0) TouchArguments(command, *kernel);
+      },
+      forward);
+  const Refusal refusal = model.RefusalOf(code);
+  LaunchHasEnded(*kernel, refusal, model.reporter);
+  if (code == CL_SUCCESS) {
+    model.limits.Launched(*kernel, items);
+  } else if (const auto queue = command.command().queue; queue && Limits::MayExceed(code)) {
+    command.lock().unlock();
+    const LaunchLimits limits = model.facts.LimitsOf(raw, queue->device, group_size);
+    command.lock().lock();
+    model.limits.LaunchRefused(*kernel, items, refusal, limits);
+  }
+  return code;
+}
+
+}  // namespace
+
+cl_kernel Monitor::clCreateKernel(cl_program program, const char* name, cl_int* errcode_ret) {
+  return Made(*model_, target().clCreateKernel(program, name, errcode_ret), program);
+}
+
+cl_int Monitor::clCreateKernelsInProgram(cl_program program, cl_uint capacity, cl_kernel* kernels,
+                                         cl_uint* count_ret) {
+  cl_uint own_count = 0;
+  cl_uint* const count = count_ret != nullptr ? count_ret : &own_count;
+  const cl_int code = target().clCreateKernelsInProgram(program, capacity, kernels, count);
+  if (code != CL_SUCCESS || kernels == nullptr) return code;
+  for (cl_kernel raw : std::span(kernels, std::min(capacity, *count))) Made(*model_, raw, program);
+  return code;
+}
+
+cl_kernel Monitor::clCloneKernel(cl_kernel source, cl_int* errcode_ret) {
+  cl_kernel clone =
+      SetUp(*model_, source).Forward([&] { return target().clCloneKernel(source, errcode_ret); });
+  return Made(*model_, clone, source);
+}
+
+cl_int Monitor::clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  SetUp call(*model_, kernel);
+  const auto forward = [&] { return target().clSetKernelArg(kernel, index, size, value); };
+  std::shared_ptr<Object> object = ObjectIn(*model_, size, value);
+  if (object && !model_->lifetimes.MayUse(*object))
+    return model_->facts.simulated() ? call.Forward(forward) : CL_INVALID_MEM_OBJECT;
+  return Bound(*model_, call, index, std::move(object), call.Forward(forward));
+}
+
+cl_int Monitor::clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+  SetUp call(*model_, kernel);
+  const cl_int code =
+      call.Forward([&] { return target().clSetKernelArgSVMPointer(kernel, index, pointer); });
+  return Bound(*model_, call, index, model_->FindSvm(AddressOf(pointer)), code);
+}
+
+cl_int Monitor::clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info parameter, size_t size,
+                                    const void* value) {
+  return SetUp(*model_, kernel).Forward([&] {
+    return target().clSetKernelExecInfo(kernel, parameter, size, value);
+  });
+}
+
+cl_int Monitor::clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                       const size_t* offset, const size_t* global,
+                                       const size_t* local, cl_uint waits,
+                                       const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*model_, queue, {waits, wait_list, event});
+  return Launch(*model_, command, kernel, Volume(dimensions, global), Volume(dimensions, local),
+                [&] {
+                  return target().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
+                                                         local, waits, wait_list, event);
+                });
+}
+
+cl_int Monitor::clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
+                              const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*model_, queue, {waits, wait_list, event});
+  return Launch(*model_, command, kernel, 1, 1,
+                [&] { return target().clEnqueueTask(queue, kernel, waits, wait_list, event); });
+}
+
+cl_int Monitor::clEnqueueNativeKernel(cl_command_queue queue, raw::NativeKernel function,
+                                      void* args, size_t size, cl_uint count, const cl_mem* buffers,
+                                      const void** places, cl_uint waits, const cl_event* wait_list,
+                                      cl_event* event) {
+  NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE, Command::Kind::kHostCode);
+  return command.Submit(
+      [&] {
+        for (cl_uint i = 0; buffers != nullptr && i < count; ++i) {
+          if (buffers[i] == nullptr) continue;
+          const std::shared_ptr<Memory> buffer = command.Find(buffers[i]);
+          command.TouchAll((buffer->flags & CL_MEM_READ_ONLY) == 0 ? Use::kWrite : Use::kRead,
+                           buffer, i);
+        }
+      },
+      [&] {
+        return target().clEnqueueNativeKernel(queue, function, args, size, count, buffers, places,
+                                              waits, wait_list, event);
+      });
+}
+
+}  // namespace clrig::internal::check

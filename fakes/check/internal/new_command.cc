@@ -1,0 +1,129 @@
+#include "clrig/fakes/check/internal/new_command.h"
+
+#include <array>
+#include <span>
+#include <utility>
+
+#include "clrig/fakes/check/internal/host_bytes.h"
+#include "clrig/fakes/sim/internal/regions.h"
+
+namespace clrig::internal::check {
+
+NewCommand::NewCommand(Model& model, cl_command_queue queue, Events events, cl_bool blocking,
+                       Command::Kind kind)
+    : model_(model), lock_(model.mutex), command_(std::make_shared<Command>()), events_(events) {
+  command_->kind = kind;
+  command_->site = report::CallScope::Current();
+  command_->thread = std::this_thread::get_id();
+  command_->queue = model.lifetimes.Share<Queue>(queue, Type::kQueue);
+  command_->blocking = blocking != CL_FALSE;
+}
+
+std::shared_ptr<Memory> NewCommand::Find(cl_mem raw) const {
+  auto memory = model_.lifetimes.Share<Memory>(raw, Type::kMemory);
+  sim::Require(memory && !memory->IsGone(), CL_INVALID_MEM_OBJECT, "the object is unknown");
+  return memory;
+}
+
+void NewCommand::Touch(Use use, const std::shared_ptr<Memory>& memory, const Rect& rect,
+                       size_t argument) const {
+  if (rect.width == 0) return;
+  const size_t end = rect.End();
+  sim::Require(end <= memory->size, CL_INVALID_VALUE, "the bytes lie outside the object");
+  command_->accesses.push_back({.memory = memory,
+                                .rect = rect.Shifted(memory->offset),
+                                .range = {memory->offset + rect.offset, memory->offset + end},
+                                .space = memory->space.get(),
+                                .writes = use == Use::kWrite,
+                                .argument = argument,
+                                .command = command_.get()});
+}
+
+void NewCommand::TouchAll(Use use, const std::shared_ptr<Memory>& memory, size_t argument) const {
+  constexpr std::array<size_t, 3> kCorner = {0, 0, 0};
+  Touch(use, memory,
+        memory->IsBuffer()
+            ? Rect::Run(0, memory->size)
+            : sim::ImageRect(memory->image, kCorner.data(), memory->image.extent.data()),
+        argument);
+}
+
+Rect NewCommand::TouchPixels(Use use, cl_mem raw, const size_t* origin,
+                             const size_t* region) const {
+  const std::shared_ptr<Memory> image = Find(raw);
+  sim::Require(!image->IsBuffer(), CL_INVALID_MEM_OBJECT, "it is no image");
+  const Rect rect = sim::ImageRect(image->image, origin, region);
+  Touch(use, image, rect);
+  return rect;
+}
+
+void NewCommand::TouchHost(Use use, const void* pointer, const Rect& rect) const {
+  if (rect.width == 0) return;
+  sim::Require(pointer != nullptr, CL_INVALID_VALUE, "the pointer is null");
+  const size_t address = AddressOf(pointer);
+  const Range range{address + rect.offset, sim::Sum(address, rect.End(), CL_INVALID_VALUE)};
+  if (const std::shared_ptr<Memory> allocation = model_.FindSvm(range.begin)) {
+    Touch(use, allocation, rect.Shifted(address - allocation->offset));
+    return;
+  }
+  command_->accesses.push_back({.memory = nullptr,
+                                .rect = rect.Shifted(address),
+                                .range = range,
+                                .space = model_.host_space.get(),
+                                .writes = use == Use::kWrite,
+                                .command = command_.get()});
+}
+
+void NewCommand::DescribeUnmap(const std::shared_ptr<Memory>& memory, const void* pointer) const {
+  const std::shared_ptr<Mapping> mapping =
+      memory ? Mappings::Find(*memory, AddressOf(pointer)) : nullptr;
+  if (!mapping) return;
+  model_.transfers.StopWatching({mapping->host.offset, mapping->host.End()});
+  model_.mappings.Close(*memory, *mapping);
+  command_->mapping = mapping;
+  Touch(mapping->writes ? Use::kWrite : Use::kRead, memory, mapping->rect.Shifted(-memory->offset));
+}
+
+void NewCommand::Begin() {
+  Commands wait_list;
+  bool is_understood = command_->queue != nullptr;
+  for (cl_event raw :
+       std::span(events_.wait_list, events_.wait_list == nullptr ? 0 : events_.wait_count)) {
+    const auto* const event = static_cast<const Event*>(model_.lifetimes.Find(raw, Type::kEvent));
+    if (event != nullptr) wait_list.push_back(event->command);
+    is_understood &= event != nullptr;
+  }
+  // An extension has made it, and it may stand for anything.
+  if (!is_understood) model_.order.FinishAll();
+  if (command_->queue) {
+    if (const auto& context = command_->queue->context) model_.lifetimes.UseForCommand(*context);
+    model_.order.Add(command_, wait_list);
+    if (command_->blocking) wait_.emplace(model_, Commands{command_});
+  }
+  lock_.unlock();
+}
+
+cl_int NewCommand::End(cl_int code) {
+  lock_.lock();
+  Command& command = *command_;
+  if (!command.queue) {
+    if (code == CL_SUCCESS && events_.event != nullptr) model_.lifetimes.Forget(*events_.event);
+    return code;
+  }
+  command.accepted = true;
+  command.doubtful = command.queue->calls != command.number;
+  command.cancelled |= code != CL_SUCCESS;
+  if (wait_) wait_->End(code);
+  if (code != CL_SUCCESS) {
+    if (command.state != Command::State::kDone) model_.order.Withdraw(command);
+    model_.limits.MemoryRefused(model_.RefusalOf(code));
+  } else if (events_.event != nullptr) {
+    const auto event = std::make_shared<Event>(Type::kEvent, "event");
+    event->command = command_;
+    model_.lifetimes.Add(*events_.event, event, command.queue->context);
+  }
+  model_.evidence.CallEnded(command);
+  return code;
+}
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,82 @@
+// What every clEnqueue* call has in common.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_NEW_COMMAND_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_NEW_COMMAND_H_
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "clrig/fakes/check/internal/model.h"
+#include "clrig/fakes/check/internal/wait.h"
+#include "clrig/fakes/sim/internal/refusal.h"
+
+namespace clrig::internal::check {
+
+enum class Use { kRead, kWrite };
+
+// Holds the lock, except while the call is forwarded.
+class NewCommand {
+ public:
+  struct Events {
+    cl_uint wait_count = 0;
+    const cl_event* wait_list = nullptr;
+    cl_event* event = nullptr;
+  };
+
+  NewCommand(Model& model, cl_command_queue queue, Events events, cl_bool blocking = CL_FALSE,
+             Command::Kind kind = Command::Kind::kOther);
+
+  Command& command() const { return *command_; }
+  std::unique_lock<std::mutex>& lock() { return lock_; }
+
+  // `describe` says what the command touches, and `forward` makes the call. Returns its code.
+  template <class Describe, class Forward>
+  cl_int Submit(const Describe& describe, const Forward& forward) {
+    try {
+      describe();
+    } catch (const sim::Refusal&) {
+      // The parameters make no sense, so the driver will refuse them.
+      command_->accesses.clear();
+      command_->mapping.reset();
+    }
+    Begin();
+    return End(forward());
+  }
+
+  // The same for an unmap. `memory` is null if it is unknown.
+  template <class Forward>
+  cl_int SubmitUnmap(const std::shared_ptr<Memory>& memory, const void* pointer,
+                     const Forward& forward) {
+    const cl_int code = Submit([&] { DescribeUnmap(memory, pointer); }, forward);
+    if (code != CL_SUCCESS && command_->mapping) Mappings::Withdraw(*command_, *memory);
+    return code;
+  }
+
+  // For `describe`. Rectangles count from the start of the object. Each may throw sim::Refusal.
+  std::shared_ptr<Memory> Find(cl_mem raw) const;
+  void Touch(Use use, const std::shared_ptr<Memory>& memory, const Rect& rect,
+             size_t argument = Access::kExact) const;
+  void Touch(Use use, cl_mem raw, const Rect& rect) const { Touch(use, Find(raw), rect); }
+  void TouchAll(Use use, const std::shared_ptr<Memory>& memory,
+                size_t argument = Access::kExact) const;
+  void TouchHost(Use use, const void* pointer, const Rect& rect) const;
+
+  // Returns the pixels' place in the image.
+  Rect TouchPixels(Use use, cl_mem raw, const size_t* origin, const size_t* region) const;
+
+ private:
+  void DescribeUnmap(const std::shared_ptr<Memory>& memory, const void* pointer) const;
+  void Begin();
+  cl_int End(cl_int code);
+
+  Model& model_;
+  std::unique_lock<std::mutex> lock_;
+  const CommandPtr command_;  // without a queue if that is unknown
+  const Events events_;
+  std::optional<Wait> wait_;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_NEW_COMMAND_H_

@@ -1,0 +1,84 @@
+#include "clrig/fakes/check/internal/races.h"
+
+#include <algorithm>
+#include <string>
+
+#include "clrig/fakes/check/internal/access_map.h"
+
+namespace clrig::internal::check {
+namespace {
+
+std::string Role(const Party& party, bool writes, bool is_proven) {
+  const bool is_certain = is_proven || party.access.IsExact();
+  return std::string(is_certain ? "" : "may be ") + (writes ? "written by" : "read by");
+}
+
+std::string RaceMessage(const Command& earlier, const Command& later, const Clash& clash) {
+  const char* const if_so = clash.is_proven ? "" : ", if they touch the same bytes";
+  if (clash.writes[0] && clash.writes[1] && clash.is_proven)
+    return earlier.Name() + " and " + later.Name() + " write the same bytes in no set order";
+  if (!clash.is_proven)
+    return "nothing orders " + earlier.Name() + " and " + later.Name() + ", which is a race" +
+           if_so;
+  if (clash.writes[0]) return later.Name() + " may start before its input is written";
+  return later.Name() + " may overwrite what " + earlier.Name() + " has yet to read";
+}
+
+void DescribeRace(const Suspicion& suspicion, const Clash& clash, Finding& finding) {
+  const auto& [first, second] = suspicion.parties;
+  const Command& earlier = *first.command;
+  const Command& later = *second.command;
+  finding.objects = {DescribeBytes(second.access, clash.bytes)};
+  for (const Party& party : suspicion.parties) {
+    const Memory* const memory = party.access.memory.get();
+    if (memory == nullptr || !memory->parent || finding.objects.back().name == memory->Name())
+      continue;
+    finding.objects.push_back({memory->Name(), Finding::Bytes{clash.bytes.begin - memory->offset,
+                                                              clash.bytes.end - memory->offset}});
+  }
+  finding.calls = {earlier.As(Role(first, clash.writes[0], clash.is_proven)),
+                   later.As(Role(second, clash.writes[1], clash.is_proven))};
+  if (suspicion.key.rule == Rule::kOrderedByPoll) {
+    finding.message =
+        "only a poll of an event's status puts " + later.Name() + " after " + earlier.Name();
+    finding.fix =
+        "call clWaitForEvents after the poll, since clGetEventInfo is no synchronization point";
+    return;
+  }
+  finding.message = RaceMessage(earlier, later, clash);
+  finding.fix = "put the first command's event in the second's wait list";
+  if (earlier.queue == later.queue)
+    finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";
+}
+
+}  // namespace
+
+Finding::Object DescribeBytes(const Access& access, Range bytes) {
+  const Memory* const root = access.memory ? &access.memory->Root() : nullptr;
+  const size_t start = root == nullptr ? access.range.begin : root->offset;
+  return {root == nullptr ? "host memory" : root->Name(),
+          Finding::Bytes{bytes.begin - start, bytes.end - start}};
+}
+
+void FindRaces(Command& command, Evidence& evidence) {
+  for (Access& access : command.accesses) {
+    const Command* previous = nullptr;
+    for (const Access* other : access.space->Add(access)) {
+      const Command& earlier = *other->command;
+      const bool is_exact = access.IsExact() && other->IsExact();
+      // One of a loop's commands says it all.
+      if (is_exact && previous != nullptr && previous->site.stack.id() == earlier.site.stack.id() &&
+          previous->state == earlier.state)
+        continue;
+      previous = &earlier;
+      const bool polled = earlier.state == Command::State::kPolled;
+      const Key key{polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
+                    polled ? Severity::kWarning : Severity::kError, command.site.stack.id(),
+                    earlier.site.stack.id()};
+      if (evidence.Wants(key, is_exact))
+        evidence.Open({key, {Party::Of(*other), Party::Of(access)}, DescribeRace});
+    }
+  }
+}
+
+}  // namespace clrig::internal::check

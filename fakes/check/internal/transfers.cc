@@ -1,0 +1,115 @@
+#include "clrig/fakes/check/internal/transfers.h"
+
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/check/internal/host_bytes.h"
+
+namespace clrig::internal::check {
+
+void Transfers::Issued(Command& command, bool source_is_shared) {
+  if (command.kind == Command::Kind::kHostCode) StopWatching({0, SIZE_MAX});
+  if (command.kind == Command::Kind::kHostCode || command.kind == Command::Kind::kMap) {
+    command.unsettles_host = true;
+    ++unsettling_;
+  }
+  for (const Access& access : command.accesses) {
+    if (access.memory) continue;
+    if (access.writes) StopWatching(access.range);
+    if (command.blocking) continue;
+    if (!access.writes) {
+      if (!source_is_shared) Watch(command, access);
+      continue;
+    }
+    command.unwaited_read = reporter_.Report(
+        {Rule::kReadNotWaited, Severity::kWarning, command.site.stack.id(), 0, Due::kAtEnd},
+        [&](Finding& finding) {
+          finding.message =
+              "the program ended without waiting for this read, so its destination may not hold "
+              "the result";
+          finding.calls = {command.As("read by")};
+          finding.fix =
+              "make the read blocking, or wait for its event or its queue before the result is "
+              "used";
+        });
+  }
+}
+
+void Transfers::Watch(Command& command, const Access& source) {
+  if (unsettling_ > 0 || host_.FindPending(source.range, /*only_writes=*/true) != nullptr) return;
+  if (const std::optional<uint64_t> checksum = ChecksumOf(source.rect))
+    command.source = {source.rect, *checksum, sources_.Insert(source.range, &command)};
+}
+
+void Transfers::Completed(Command& command, bool certain) {
+  if (std::exchange(command.unsettles_host, false)) --unsettling_;
+  if (command.unwaited_read) reporter_.Add(*std::exchange(command.unwaited_read, std::nullopt), -1);
+  if (certain) Verify(command, /*only_polled=*/false);
+  // After the poll of a later command, a change is no more than a warning.
+  if (!certain || command.state == Command::State::kDone) Forget(command);
+}
+
+void Transfers::Polled(Command& command) { Forget(command); }
+
+void Transfers::Done(Command& command) {
+  Verify(command, /*only_polled=*/true);
+  Forget(command);
+}
+
+void Transfers::StopWatching(Range addresses) {
+  std::vector<Command*> commands;
+  sources_.ForEach(addresses, [&commands](Command* command) {
+    commands.push_back(command);
+    return true;
+  });
+  for (Command* command : commands) {
+    Verify(*command, command->IsKnownComplete());
+    Forget(*command);
+  }
+}
+
+bool Transfers::MayRun(Command& command) {
+  if (!command.source) return true;
+  const Rect& rect = command.source->rect;
+  if (!ReadableBytes({rect.offset, rect.End()}).empty()) return true;
+  Verify(command, /*only_polled=*/false);
+  return false;
+}
+
+void Transfers::Verify(Command& command, bool only_polled) {
+  if (!command.source || command.cancelled) return;
+  const std::optional<uint64_t> checksum = ChecksumOf(command.source->rect);
+  if (checksum == command.source->checksum) return;
+  Report(command, /*freed=*/!checksum, only_polled);
+  Forget(command);
+}
+
+void Transfers::Forget(Command& command) {
+  if (command.source) sources_.Erase(std::exchange(command.source, std::nullopt)->place);
+}
+
+void Transfers::Report(const Command& command, bool freed, bool only_polled) {
+  const Key key{only_polled ? Rule::kOrderedByPoll : Rule::kWriteSourceChanged,
+                only_polled ? Severity::kWarning : Severity::kError, command.site.stack.id()};
+  reporter_.Report(key, [&](Finding& finding) {
+    finding.message = std::string("the source of a non-blocking write was ") +
+                      (freed ? "freed" : "changed or freed") +
+                      (only_polled ? " after a mere poll of another command"
+                                   : " before the write was known to be complete");
+    for (const Access& access : command.accesses) {
+      if (!access.memory) continue;
+      const size_t start = access.memory->offset;
+      finding.objects.push_back({access.memory->Name(), Finding::Bytes{access.range.begin - start,
+                                                                       access.range.end - start}});
+    }
+    finding.calls = {command.As("written by")};
+    if (const Site now = report::CallScope::Current(); now.serial != 0)
+      finding.calls.push_back(now.As("noticed in"));
+    finding.fix =
+        only_polled ? "call clWaitForEvents after the poll, since clGetEventInfo is no "
+                      "synchronization point"
+                    : "make the write blocking, or wait for its event before the memory is reused";
+  });
+}
+
+}  // namespace clrig::internal::check

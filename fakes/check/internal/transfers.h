@@ -1,0 +1,46 @@
+// The host's side of non-blocking transfers. Rules: write-source-changed, read-not-waited.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_TRANSFERS_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_TRANSFERS_H_
+
+#include "clrig/fakes/check/internal/access_map.h"
+#include "clrig/fakes/check/internal/command.h"
+#include "clrig/fakes/check/internal/reporter.h"
+
+namespace clrig::internal::check {
+
+// Keeps a checksum of each pending write's source, for as long as no command may change it. Needs
+// the checker's lock.
+class Transfers {
+ public:
+  Transfers(Reporter& reporter, const AccessMap& host) : reporter_(reporter), host_(host) {}
+
+  // `source_is_shared` if its source backs a memory object too.
+  void Issued(Command& command, bool source_is_shared);
+  void Completed(Command& command, bool certain);
+  void Done(Command& command);
+
+  // A poll frees the command's own pointer.
+  void Polled(Command& command);
+
+  // From now on the driver may change these addresses.
+  void StopWatching(Range addresses);
+
+  // False, after a finding, if the source is no longer there to be copied.
+  bool MayRun(Command& command);
+
+ private:
+  void Watch(Command& command, const Access& source);
+  void Verify(Command& command, bool only_polled);
+  void Forget(Command& command);
+  void Report(const Command& command, bool freed, bool only_polled);
+
+  Reporter& reporter_;
+  const AccessMap& host_;
+  RangeIndex<Command*> sources_;
+  size_t unsettling_ = 0;  // pending commands that write the host's memory in unknown places
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_TRANSFERS_H_
