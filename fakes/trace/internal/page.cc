@@ -69,7 +69,7 @@ std::string FromSite(const Finding::Call& site) {
   const auto frames = std::span(site.stack).first(std::min(site.stack.size(), kMostFrames));
   const auto from_frame = [](const Finding::Frame& frame) {
     const bool named = !frame.file.empty() && !frame.function.empty();
-    return json::String(report::ShortPlace(frame) + (named ? " in " + frame.function : ""));
+    return json::String(report::PlaceOf(frame) + (named ? " in " + frame.function : ""));
   };
   return json::Object({{"line", to_string(shown.empty() ? 0 : shown.back().line)},
                        {"frames", json::Array(frames, from_frame)}});
