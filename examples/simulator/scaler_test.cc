@@ -52,6 +52,15 @@ TEST_P(ScaleTest, Doubles) {
   EXPECT_THAT(Scale(api(), {1, 2, 3}, 2), ElementsAre(2, 4, 6));
 }
 
+TEST(Findings, CanBeExpected) {
+  clrig::Rig rig;
+  const clrig::Context context(clrig::FindDevices(rig.api()));
+  cl_mem buffer = rig.api().clCreateBuffer(context.get(), 0, 4, nullptr, nullptr);
+  rig.api().clReleaseMemObject(buffer);
+  rig.api().clReleaseMemObject(buffer);
+  EXPECT_THAT(rig.TakeFindings(), ElementsAre(clrig::IsError("double-release", "scaler_test.cc")));
+}
+
 TEST(Scale, UploadsThenLaunchesThenReads) {
   clrig::Simulator simulator;
   simulator.DefineKernel("scale", ScaleBody);

@@ -6,6 +6,7 @@ clrig_library(
     hdrs = glob(["**/*.h"]),
     visibility = ["//visibility:public"],
     deps = [
+        "//fakes/check",
         "//fakes/compare",
         "//fakes/pocl",
         "//fakes/report",

@@ -7,6 +7,7 @@
 
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/check/checker.h"
 #include "clrig/fakes/gtest/internal/judge.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
 #include "clrig/fakes/pocl/pocl_api.h"
@@ -20,8 +21,15 @@ using internal::ReportFailures;
 struct Rig::Checks {
   explicit Checks(CheckOptions options) : judge(options) {}
 
+  internal::report::Collector& Settled() {
+    // It returns none, but hands the collector what it has yet to judge.
+    if (checker) checker->TakeFindings();
+    return collector;
+  }
+
   internal::Judge judge;
   internal::report::Collector collector{[this](Finding& finding) { return judge.Admits(finding); }};
+  std::optional<Checker> checker;
 };
 
 std::ostream& operator<<(std::ostream& out, Backend backend) {
@@ -43,6 +51,7 @@ Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
     backend_ = std::move(simulator);
   }
   api_ = backend_.get();
+  if (checks_->judge.enabled()) api_ = &checks_->checker.emplace(*backend_, checks_->collector);
 }
 
 Rig::~Rig() {
@@ -67,9 +76,9 @@ void Rig::Suppress(const std::string& rule, const std::string& place) {
   checks_->judge.Suppress(rule, place);
 }
 
-std::vector<Finding> Rig::TakeFindings() { return checks_->collector.Take(); }
+std::vector<Finding> Rig::TakeFindings() { return checks_->Settled().Take(); }
 
-std::vector<Finding> Rig::TakeFinalFindings() { return checks_->collector.Finish(true); }
+std::vector<Finding> Rig::TakeFinalFindings() { return checks_->Settled().Finish(true); }
 
 void Rig::ReportFindings() {
   checks_->judge.Report(TakeFindings());

@@ -73,6 +73,7 @@ clrig_library(
         ":c_boundary",
         ":channel",
         ":finding_stream",
+        "//fakes/check",
         "//fakes/sim",
         "//fakes/trace",
         "//runtime:api",

@@ -65,6 +65,7 @@ clrig_library(
     deps = [
         ":cases",
         ":golden",
+        "//fakes/check",
         "//fakes/report",
     ],
 )

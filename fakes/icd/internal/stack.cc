@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "clrig/fakes/check/checker.h"
 #include "clrig/fakes/icd/internal/wrappers.h"
 #include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/fakes/trace/internal/log.h"
@@ -41,7 +42,7 @@ Stack::Stack(const Settings& settings, const Channel& channel, Api& loader,
   Push(CountLaunches(top(), channel));
 
   // A wrapper that watches or changes the program's calls goes here, the innermost first.
-
+  if (settings.check) Push(std::make_unique<Checker>(top(), findings_.emplace(channel)));
   if (settings.trace)
     Push(std::make_unique<Tracer>(top(), bottom(), std::make_unique<trace::Log>(channel.folder())));
   if (inherited.begin != inherited.end) Push(ExcuseInherited(top(), channel, inherited));

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 #include <link.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -71,6 +72,11 @@ std::string Tidy(std::string_view file) {
   }
   std::string path(file);
   for (size_t at = 0; (at = path.find("/./", at)) != std::string::npos;) path.erase(at, 2);
+  // libbacktrace puts a folder even before an absolute name, such as Clang writes.
+  const size_t joint = path.find("//");
+  const auto exists = [](const char* name) { return access(name, F_OK) == 0; };
+  if (joint != std::string::npos && !exists(path.c_str()) && exists(&path[joint + 1]))
+    path.erase(0, joint + 1);
   return path;
 }
 

@@ -25,7 +25,7 @@ def said(what, output):
 
 class Fixtures(unittest.TestCase):
     def test_a_parameter_chooses_each_backend(self):
-        status, output = run("BackendTest.*")
+        status, output = run("BackendTest.Introduces*")
         self.assertEqual((status, said("platform", output)), (0, ["clrig", POCL]))
         self.assertIn("BackendTest.Introduces/pocl", output)
 
@@ -43,16 +43,16 @@ class Fixtures(unittest.TestCase):
 
     def test_a_missing_pocl_skips_unless_it_is_demanded(self):
         with tempfile.TemporaryDirectory() as empty:
-            status, output = run("*/pocl", OCL_ICD_VENDORS=empty)
+            status, output = run("*Introduces/pocl", OCL_ICD_VENDORS=empty)
             self.assertEqual(status, 0)
             self.assertRegex(output, r"(?s)POCL is missing.*SKIPPED")
             for flag in ("--clrig_require_pocl", "--clrig_backend=pocl"):
-                status, output = run("*/pocl", flag, OCL_ICD_VENDORS=empty)
+                status, output = run("*Introduces/pocl", flag, OCL_ICD_VENDORS=empty)
                 self.assertEqual(status, 1)
                 self.assertIn("POCL is required but missing", output)
 
     def test_a_bad_value_is_named(self):
-        for flag in ("backend", "schedule", "device", "require_pocl"):
+        for flag in ("backend", "schedule", "device", "require_pocl", "strict", "suppressions"):
             status, output = run("RigTest.Introduces", f"--clrig_{flag}=bogus")
             self.assertEqual(status, 1)
             self.assertIn("bogus", output)
@@ -62,6 +62,33 @@ class Fixtures(unittest.TestCase):
             self.assertRegex(run(test)[1], r"note: the last call .* refused: .*argument 0")
         status, output = run("Refusal.Expected")
         self.assertEqual((status, said("note", output)), (0, []))
+
+
+class Findings(unittest.TestCase):
+    def test_a_leak_fails_at_its_line_on_each_backend(self):
+        status, output = run("BackendTest.Leaks*")
+        failures = re.findall(r"specimen\.cc:(\d+): Failure\nFailed\nwarning\[leak\]", output)
+        self.assertEqual((status, len(failures), failures), (1, 2, said("line", output)))
+
+    def test_a_failed_test_is_not_told_to_tidy_up(self):
+        self.assertNotIn("[leak]", run("Findings.NoLeakAfterAFailure")[1])
+
+    def test_a_warning_is_printed_once_and_fails_only_if_strict(self):
+        status, output = run("Findings.Warning")
+        self.assertEqual((status, output.count("warning[missing-flush]")), (0, 1))
+        self.assertEqual(run("Findings.Warning", "--clrig_strict")[0], 1)
+        self.assertEqual(run("Findings.Warning", CLRIG_STRICT="1")[0], 1)
+
+    def test_a_flag_turns_the_checker_off(self):
+        self.assertEqual(run("BackendTest.Leaks*", "--clrig_no_check")[0], 0)
+
+    def test_a_file_suppresses(self):
+        with tempfile.NamedTemporaryFile("w") as file:
+            print("leak specimen.cc", file=file, flush=True)
+            status, output = run("BackendTest.Leaks/sim", f"--clrig_suppressions={file.name}")
+        place = "tests/fakes/gtest/specimen.cc:" + said("line", output)[0]
+        self.assertEqual((status, said("note", output)),
+                         (0, [f"warning[leak] at {place} is suppressed"]))
 
 
 class ForEachSchedule(unittest.TestCase):

@@ -47,6 +47,54 @@ TEST(Rig, FailsTheTestWithTheMessageOfABodyThatThrows) {
       R"(kernel "k" failed: no luck)");
 }
 
+void ReleaseTwice(Rig& rig) {
+  const Context context(FindDevices(rig.api()));
+  cl_mem buffer = rig.api().clCreateBuffer(context.get(), 0, 4, nullptr, nullptr);
+  rig.api().clReleaseMemObject(buffer);
+  rig.api().clReleaseMemObject(buffer);
+}
+
+TEST(Rig, HandsFindingsOverToTheTest) {
+  Rig rig;
+  ReleaseTwice(rig);
+  const Finding finding = rig.TakeFindings().at(0);
+  EXPECT_THAT(rig.TakeFindings(), testing::IsEmpty());
+  EXPECT_THAT(finding, IsError("double-release"));
+  EXPECT_THAT(finding, IsError("lifetime", "ReleaseTwice"));
+  EXPECT_THAT(finding, Not(IsError("double-release", "other.cc")));
+  EXPECT_THAT(finding, Not(IsError("leak")));
+  EXPECT_THAT(finding, Not(IsWarning("double-release")));
+  EXPECT_EQ(testing::DescribeMatcher<const Finding&>(IsError("leak", "a.cc")),
+            "is error[leak] at a.cc");
+  EXPECT_THROW(IsError("leek"), std::invalid_argument);
+}
+
+TEST(Rig, NamesTheCallerOfTheRuntime) {
+  Rig rig;
+  const int line = __LINE__ + 1;
+  const Context context(FindDevices(rig.api()));
+  const std::vector<Finding> findings = rig.TakeFinalFindings();
+  ASSERT_THAT(findings, ElementsAre(IsWarning("leak")));
+  EXPECT_EQ(findings[0].calls.at(0).stack.at(0).line, line);
+}
+
+TEST(Rig, SuppressesOnlyWhatItIsTold) {
+  const auto release_twice = [](const char* place) {
+    Rig rig;
+    rig.Suppress("double-release", place);
+    ReleaseTwice(rig);
+  };
+  release_twice("rig_test.cc");
+  EXPECT_NONFATAL_FAILURE(release_twice("other.cc"), "error[double-release]");
+  EXPECT_THROW(Rig().Suppress("leek"), std::invalid_argument);
+}
+
+TEST(Rig, WithoutTheCheckerHandsOutTheSimulatorItself) {
+  Rig rig(SimulatorOptions(), {.enabled = false});
+  ReleaseTwice(rig);
+  EXPECT_EQ(&rig.api(), &rig.simulator());
+}
+
 TEST(ForEachSchedule, TriesEagerLateAndSeedsOnNewSimulators) {
   std::vector<std::string> seen;
   ForEachSchedule(

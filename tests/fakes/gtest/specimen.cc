@@ -26,6 +26,7 @@ TEST_P(BackendTest, Introduces) { Introduce(rig()); }
 
 TEST(Schedules, MissAnEvent) {
   ForEachSchedule([](Rig& rig) {
+    rig.Suppress("*");  // or the checker would fail the first schedule
     Introduce(rig);
     const Context context(FindDevices(rig.api()));
     const Queue queue(context, context.Devices().front(), CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
@@ -60,7 +61,33 @@ TEST(Refusal, InAPlainRig) {
 
 TEST(Refusal, Expected) {
   Rig rig;
+  rig.Suppress("argument-unset");
   EXPECT_THROW(MissAnArgument(rig), Error);
+}
+
+TEST_P(BackendTest, Leaks) {
+  cl_device_id device = FindDevices(api()).front().get();
+  std::cout << "line: " << __LINE__ + 1 << "\n";
+  api().clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+}
+
+TEST(Findings, NoLeakAfterAFailure) {
+  Rig rig;
+  cl_device_id device = FindDevices(rig.api()).front().get();
+  rig.api().clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+  FAIL();
+}
+
+TEST(Findings, Warning) {
+  ForEachSchedule([](Rig& rig) {
+    const Context context(FindDevices(rig.api()));
+    const Queue first(context, context.Devices().front());
+    const Queue second(context, context.Devices().front());
+    const Buffer<int> buffer(context, 1);
+    Event unflushed;
+    first.Fill(buffer, 1, {.event = &unflushed});
+    second.Read(buffer, {.after = {unflushed}});
+  });
 }
 
 TEST(Schedules, BodyThrows) {

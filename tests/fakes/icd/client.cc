@@ -57,6 +57,12 @@ struct Host {
     buffer = Create(clCreateBuffer, context, CL_MEM_READ_WRITE, sizeof(cl_int), nullptr);
   }
 
+  void Close() const {
+    Check(clReleaseMemObject(buffer));
+    Check(clReleaseCommandQueue(queue));
+    Check(clReleaseContext(context));
+  }
+
   // Returns what the buffer holds after the kernel, if one is named, or else an error code.
   cl_int RoundTrip(cl_int value, const char* name = nullptr) const {
     Check(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof(value), &value, 0, nullptr,
@@ -243,6 +249,7 @@ int main(int argc, char** argv) {
   const std::map<std::string, void (*)()> steps = {
       {"bad-handles", UseBadHandles},
       {"churn", Churn},
+      {"close", [] { TheHost().Close(); }},
       {"close-descriptors", [] { closefrom(STDERR_FILENO + 1); }},
       {"crash", [] { static_cast<void>(raise(SIGKILL)); }},
       {"destructor", [] { at_the_very_end.armed = true; }},

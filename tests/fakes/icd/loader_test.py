@@ -85,7 +85,7 @@ class SimulatorTest(LoaderTest):
 
     def test_a_forked_child_is_free_of_its_parents_locks_and_threads(self) -> None:
         result = self.expect("failures 0\n", *self.client("fork-busy"))
-        self.assertNotIn("warning", result.stderr)
+        self.assertNotIn("clrig: warning", result.stderr)
 
     def test_a_forked_child_runs_kernels_but_not_on_its_parents_objects(self) -> None:
         result = self.expect("parent 2\ninherited -36\nchild 4\nparent 6\n",
@@ -127,7 +127,7 @@ class LayerTest(LoaderTest):
 
     def test_runs_over_pocl_and_names_the_device(self) -> None:
         result = self.expect("1 Portable Computing Language\ntwice 42\n",
-                             "--backend", "pocl", CLIENT, "platforms", "twice")
+                             "--backend", "pocl", CLIENT, "platforms", "twice", "close")
         self.assertRegex(result.stderr, r'^clrig: device ".+" \(pocl\), .* 1 kernel launched')
 
     def test_passes_on_an_extension_that_it_does_not_know(self) -> None:

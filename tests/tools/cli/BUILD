@@ -9,3 +9,13 @@ clrig_script_test(
         "//tests/support:clrig_command",
     ],
 )
+
+clrig_script_test(
+    name = "findings_test",
+    size = "medium",
+    src = "findings_test.py",
+    data = [
+        "faulty.c",
+        "//tests/support:clrig_command",
+    ],
+)

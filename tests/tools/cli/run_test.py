@@ -45,9 +45,9 @@ class CommandTest(unittest.TestCase):
 
 class SummaryTest(CommandTest):
     def test_a_clean_run_says_one_line(self) -> None:
-        result = run("--", CLIENT, "twice")
+        result = run("--", CLIENT, "twice", "close")
         self.expect(result, 0)
-        self.assertEqual(result.stderr, "clrig: device strict, schedule late, 14 calls, "
+        self.assertEqual(result.stderr, "clrig: device strict, schedule late, 17 calls, "
                                         "1 kernel launched, 0 findings\n")
 
     def test_a_kernel_that_never_ran_gets_a_warning(self) -> None:
@@ -87,7 +87,7 @@ class SummaryTest(CommandTest):
 
 class FindingsTest(CommandTest):
     def test_a_finding_fails_the_run_and_repeats_are_folded(self) -> None:
-        result = run(CLIENT, "overrun", "overrun", "twice")
+        result = run(CLIENT, "overrun", "overrun", "twice", "close")
         self.expect(result, 1, "1 finding", "2 times")
         self.assertEqual(result.stderr.count(']: kernel "overrun"'), 1, result.stderr)
         self.assertIn("twice 42", result.stdout)

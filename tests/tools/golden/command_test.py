@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Runs `clrig golden` and the GoogleTest adapter as a user does."""
 
+import json
 import os
 import re
 import shutil
@@ -23,6 +24,17 @@ ROUND_TRIP = """source = "saxpy.cl"
 buffers.x = {{ type = "{type}", data = "{name}.npy" }}
 steps = [{{ read = "x" }}]
 expect.x = {values}
+"""
+
+# The values come out right in either order.
+RACE = """source = "saxpy.cl"
+queues = ["first", "second"]
+buffers.x = { type = "int", data = [1], upload = true }
+steps = [
+  { write = "x", queue = "first" },
+  { read = "x", queue = "second" },
+]
+expect.x = [1]
 """
 
 
@@ -125,6 +137,41 @@ class Command(InFolder):
         result = self.golden("good", CLRIG_POCL_LIBRARY=str(self.folder / "libpocl.so"))
         self.assertEqual(result.returncode, 3)
         self.assertIn("POCL is missing", result.stderr)
+
+
+class Findings(InFolder):
+    def setUp(self):
+        super().setUp()
+        shutil.copy(SHIPPED / "saxpy/saxpy.cl", self.folder)
+        (self.folder / "race.golden.toml").write_text(RACE)
+        (self.folder / "known").write_text("read-write-race race.golden.toml:6")
+
+    def test_an_error_fails_the_case_and_names_its_lines(self):
+        self.copy_saxpy("sound")
+        result = self.golden("race.golden.toml", "sound", "--report", "report.json")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stdout, r"\.\.\. FAILED\nerror\[read-write-race\]")
+        self.assertRegex(result.stdout, r"clEnqueueWriteBuffer +on queue 1 +race.golden.toml:5\n")
+        self.assertEqual(result.stdout.splitlines()[-1], "1 passed, 1 failed, 0 invalid; 1 finding")
+        (finding,) = json.loads((self.folder / "report.json").read_text())["findings"]
+        self.assertEqual([(call["file"], call["line"]) for call in finding["calls"]],
+                         [("race.golden.toml", 5), ("race.golden.toml", 6)])
+
+    def test_can_be_suppressed_or_turned_off(self):
+        result = self.golden(".", "--suppressions", "known")
+        self.assertEqual(result.stdout.splitlines()[-1],
+                         "1 passed, 0 failed, 0 invalid; 0 findings, 1 suppressed")
+        self.assertEqual(self.golden(".", "--no-check").returncode, 0)
+
+    def test_the_shipped_cases_have_none(self):
+        result = self.golden(SHIPPED, "--strict")
+        self.assertEqual(result.returncode, 0, result.stdout)
+
+    def test_fails_the_case_as_a_test_too(self):
+        result = self.run_in_folder(CASES_AS_TESTS, ".")
+        self.assertRegex(result.stdout, r"race.golden.toml:6: Failure\n.*\nerror\[read-write-race")
+        for variables in {"CLRIG_SUPPRESSIONS": "known"}, {"CLRIG_NO_CHECK": "1"}:
+            self.assertEqual(self.run_in_folder(CASES_AS_TESTS, ".", **variables).returncode, 0)
 
 
 class FilesAsSaved(InFolder):

@@ -18,6 +18,7 @@ clrig_package(
         "//fakes/mock": "fakes",
         "//fakes/report": "fakes",
         "//fakes/sim": "fakes",
+        "//fakes/check": "fakes",
         "//fakes/trace": "fakes",
         "//fakes/pocl": "fakes",
         "//fakes/gtest": "fakes",

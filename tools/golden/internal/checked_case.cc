@@ -1,5 +1,6 @@
 #include "clrig/tools/golden/internal/checked_case.h"
 
+#include "clrig/fakes/check/checker.h"
 #include "clrig/fakes/report/internal/collector.h"
 #include "clrig/tools/golden/internal/line_log.h"
 
@@ -12,7 +13,8 @@ CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOpti
       call.stack = {{.file = path, .line = log.LineOf(call.serial)}};
     return true;
   });
-  CheckedResult checked{.result = RunGoldenCase(api, path, options)};
+  Checker checker(api, collector);
+  CheckedResult checked{.result = RunGoldenCase(checker, path, options)};
   checked.findings = collector.Finish(checked.result.outcome == GoldenOutcome::kPassed);
   return checked;
 }

@@ -1,0 +1,70 @@
+// Usage: faulty ACTION...
+// Makes a context and does each action in turn, for findings_test.py. A comment that begins with @
+// names its line for the test.
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <CL/cl.h>
+
+static cl_context context;
+static cl_mem kept;
+
+static void open_context(void) {
+  cl_platform_id platform = NULL;
+  cl_device_id device = NULL;
+  clGetPlatformIDs(1, &platform, NULL);
+  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+  context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);  // @context
+}
+
+static cl_mem new_buffer(void) {
+  return clCreateBuffer(context, CL_MEM_READ_WRITE, 4, NULL, NULL);  // @wrapper
+}
+
+__attribute__((destructor)) static void release_kept(void) {
+  if (kept != NULL) clReleaseMemObject(kept);
+}
+
+// The child leaves its context, and ends as told.
+static void fork_a_child(int is_killed) {
+  const pid_t child = fork();
+  if (child == 0) {
+    open_context();
+    if (is_killed) raise(SIGKILL);
+    exit(0);
+  }
+  waitpid(child, NULL, 0);
+}
+
+#define TEN_TIMES(call) call, call, call, call, call, call, call, call, call, call
+
+int main(int argc, char** argv) {
+  open_context();
+  for (int i = 1; i < argc; ++i) {
+    const char* const action = argv[i];
+    if (strcmp(action, "twice") == 0) {
+      cl_mem buffer = new_buffer();  // @made
+      clReleaseMemObject(buffer);    // @first
+      clReleaseMemObject(buffer);    // @second
+    }
+    if (strcmp(action, "leak") == 0) new_buffer();  // @leak
+    if (strcmp(action, "keep") == 0) kept = new_buffer();
+    if (strcmp(action, "flood") == 0) {
+      TEN_TIMES(new_buffer()), TEN_TIMES(new_buffer()), TEN_TIMES(new_buffer());
+    }
+    if (strcmp(action, "child") == 0) fork_a_child(0);
+    if (strcmp(action, "killed-child") == 0) fork_a_child(1);
+    if (strcmp(action, "release") == 0) clReleaseContext(context);
+    if (strcmp(action, "read") == 0) getchar();
+    if (strcmp(action, "crash") == 0) raise(SIGKILL);
+    if (strcmp(action, "quit") == 0) _exit(0);
+    if (strcmp(action, "fail") == 0) return 7;
+  }
+  return 0;
+}
