@@ -267,7 +267,7 @@ TEST_F(PendingReadDeathTest, EarlyUseNamesTheRead) {
 }
 
 TEST_F(PendingReadDeathTest, SparesNeighboursAndOtherTransfers) {
-  host_.WriteFrom(values_.data(), host_.buffer, 4);
+  host_.WriteFrom(&values_[1], host_.buffer, 4);
   host_.ReadInto(&values_[1], source_, 6);
   EXPECT_TRUE(IsPoisoned());
   values_[0] = values_[7] = 1;
