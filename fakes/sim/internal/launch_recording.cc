@@ -28,6 +28,17 @@ bool SameOutside(Bytes a, Bytes b, const ByteSet& set) {
   return SameIn(a, b, {begin, a.size()});
 }
 
+// Marks each scalar that a rerun has left alone. Returns whether any is still unmarked.
+bool NoteSpared(Bytes before, Bytes after, const SomeScalars& scalars, std::vector<bool>& spared) {
+  size_t index = 0;
+  scalars.ForEach([&](size_t begin, size_t end) {
+    if (index == spared.size()) spared.push_back(false);
+    if (SameIn(before, after, {begin, end})) spared[index] = true;
+    ++index;
+  });
+  return std::find(spared.begin(), spared.end(), false) != spared.end();
+}
+
 // Returns whether there was any.
 bool ReplacePoisonByOnes(const Poison& poison, std::span<std::byte> bytes) {
   constexpr float kOne = 1;
@@ -127,42 +138,41 @@ bool LaunchRecording::Repeats(Scratch& scratch) const {
   return same;
 }
 
+bool LaunchRecording::DiffersElsewhere(const Scratch& scratch, const Target& target,
+                                       const LaunchCopy::Contents& expected) const {
+  const ByteSet none;
+  for (size_t i = 0; i < expected.size(); ++i) {
+    if (!SameOutside(scratch.region(i), expected[i].empty() ? before_[i] : expected[i],
+                     i == target.region ? target.scalars.bytes : none)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // A scalar counts as written only if the kernel stores to it whatever it holds. A store that an
 // alteration has provoked, as in `if (x < 0) x = 0`, shows no more than a read.
 Recording::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target& target) const {
   const std::span memory = scratch.region(target.region);
-  const ByteSet none;
-  std::vector<bool> spared;  // for each scalar, whether some rerun has left it alone
-  bool touched = false;
+  std::vector<bool> spared;
+  bool written = false;  // by every rerun so far
   for (const Alteration alteration : kAlterations) {
     scratch.Load(before_);
     Alter(memory, target.scalars, alteration);
     const std::vector altered(memory.begin(), memory.end());
     const Rerun rerun = Run(scratch);
     if (rerun.end == Rerun::End::kFailed) return Touch::kRead;
-    if (rerun.end == Rerun::End::kUnknown) return touched ? Touch::kRead : Touch::kUnknown;
+    if (rerun.end == Rerun::End::kUnknown) return written ? Touch::kRead : Touch::kUnknown;
 
-    bool always_written = false;
     if (!SameIn(memory, altered, target.scalars.bytes)) {
-      // An earlier rerun has left them all alone.
-      if (alteration != kAlterations.front() && !touched) return Touch::kRead;
-      touched = true;
-      size_t index = 0;
-      target.scalars.ForEach([&](size_t begin, size_t end) {
-        if (index == spared.size()) spared.push_back(false);
-        if (SameIn(memory, altered, {begin, end})) spared[index] = true;
-        always_written |= !spared[index++];
-      });
-    }
-    if (always_written) continue;
-    if (touched || rerun.printed != printed_) return Touch::kRead;
-    for (size_t i = 0; i < before_.size(); ++i) {
-      if (!SameOutside(scratch.region(i), After(i),
-                       i == target.region ? target.scalars.bytes : none))
-        return Touch::kRead;
+      written = (written || alteration == kAlterations.front()) &&
+                NoteSpared(altered, memory, target.scalars, spared);
+      if (!written) return Touch::kRead;
+    } else if (written || rerun.printed != printed_ || DiffersElsewhere(scratch, target, after_)) {
+      return Touch::kRead;
     }
   }
-  return touched ? Touch::kWritten : Touch::kNone;
+  return written ? Touch::kWritten : Touch::kNone;
 }
 
 // Poison is a NaN, so in `a + b` a poisoned `a` hides whatever `b` holds.
@@ -179,14 +189,7 @@ bool LaunchRecording::IsReadBehindPoison(Scratch& scratch, const Target& target)
 
   scratch.Load(input);
   Alter(scratch.region(target.region), target.scalars, Alteration::kZero);
-  if (Run(scratch).end != Rerun::End::kReturned) return false;
-  const ByteSet none;
-  for (size_t i = 0; i < input.size(); ++i) {
-    if (!SameOutside(scratch.region(i), output[i],
-                     i == target.region ? target.scalars.bytes : none))
-      return true;
-  }
-  return false;
+  return Run(scratch).end == Rerun::End::kReturned && DiffersElsewhere(scratch, target, output);
 }
 
 }  // namespace clrig::internal::sim

@@ -44,6 +44,10 @@ class LaunchRecording final : public Recording {
 
   const std::vector<std::byte>& After(size_t region) const;
 
+  // Outside the target. An empty region of `expected` stands for an unchanged one.
+  bool DiffersElsewhere(const Scratch& scratch, const Target& target,
+                        const LaunchCopy::Contents& expected) const;
+
   // All below need the mutex.
   Rerun Run(Scratch& scratch) const;
   bool Repeats(Scratch& scratch) const;

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "clrig/fakes/report/internal/call_scope.h"
 #include "clrig/fakes/sim/internal/observer.h"
@@ -34,7 +35,7 @@ class PendingRead {
   static void Lift(std::span<const std::byte> bytes);
   static void LiftAll();
 
-  explicit PendingRead(const Read& read) : read_(read) {}
+  explicit PendingRead(Read read) : read_(std::move(read)) {}
   PendingRead(const PendingRead&) = delete;
   PendingRead& operator=(const PendingRead&) = delete;
   ~PendingRead();
