@@ -1,6 +1,7 @@
 #include "clrig/fakes/check/internal/verdict.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace clrig::internal::check {
 namespace {
@@ -52,14 +53,14 @@ Verdict Judge(const Suspicion& suspicion, bool may_rerun) {
     if (kernel.access.IsExact()) continue;
     const ByteSet bytes = certain.at(other) & Declared(kernel);
     if (bytes.empty()) continue;
-    const Touch touch = may_rerun
-                            ? kernel.recording->Probe(kernel.access.argument,
-                                                      bytes.Shifted(-kernel.access.memory->offset))
-                            : Touch::kUnknown;
+    const auto probe =
+        suspicion.later_must_read ? &sim::Recording::ProbeRead : &sim::Recording::Probe;
+    const Touch touch = may_rerun ? std::invoke(probe, *kernel.recording, kernel.access.argument,
+                                                bytes.Shifted(-kernel.access.memory->offset))
+                                  : Touch::kUnknown;
     // A write through a const argument is another rule's.
-    const bool clashes = touch == Touch::kWritten
-                             ? kernel.access.writes && !suspicion.later_must_read
-                             : touch == Touch::kRead && writes.at(other);
+    const bool clashes =
+        touch == Touch::kWritten ? kernel.access.writes : touch == Touch::kRead && writes.at(other);
     if (clashes) {
       Clash clash{writes, BoundsOf(bytes), true};
       clash.writes.at(side) = touch == Touch::kWritten;

@@ -87,14 +87,31 @@ ByteSet LaunchRecording::Changed(size_t argument) const {
                               Bytes(after_[place->region]).subspan(place->offset, place->size));
 }
 
-Recording::Touch LaunchRecording::Probe(size_t argument, const ByteSet& bytes) const {
+LaunchRecording::Target LaunchRecording::TargetOf(size_t argument, const ByteSet& bytes) const {
   const auto& place = launch_.place(argument);
-  if (!place) return Touch::kNone;
+  if (!place) return {};
   const std::vector<Parameter>& parameters = launch_.code().parameters;
-  const Target target{
-      place->region,
-      {(bytes & ByteSet(Rect::Run(0, place->size))).Shifted(place->offset),
-       ScalarSize(argument < parameters.size() ? parameters[argument] : Parameter())}};
+  return {place->region,
+          {(bytes & ByteSet(Rect::Run(0, place->size))).Shifted(place->offset),
+           ScalarSize(argument < parameters.size() ? parameters[argument] : Parameter())}};
+}
+
+Recording::Touch LaunchRecording::ProbeRead(size_t argument, const ByteSet& bytes) const {
+  const Touch touch = Probe(argument, bytes);
+  if (touch != Touch::kWritten) return touch;
+  const std::lock_guard lock(mutex_);
+  try {
+    Scratch scratch(launch_);
+    if (!Repeats(scratch)) return Touch::kUnknown;
+    const Touch update = TryUpdates(scratch, TargetOf(argument, bytes));
+    return update == Touch::kRead && !Repeats(scratch) ? Touch::kUnknown : update;
+  } catch (const std::bad_alloc&) {
+    return Touch::kUnknown;
+  }
+}
+
+Recording::Touch LaunchRecording::Probe(size_t argument, const ByteSet& bytes) const {
+  const Target target = TargetOf(argument, bytes);
   if (target.scalars.bytes.empty()) return Touch::kNone;
   if (!SameIn(before_[target.region], After(target.region), target.scalars.bytes))
     return Touch::kWritten;
@@ -173,6 +190,25 @@ Recording::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target&
     }
   }
   return written ? Touch::kWritten : Touch::kNone;
+}
+
+// A kernel that does not read the bytes leaves each as it finds it, or as it did the first time.
+Recording::Touch LaunchRecording::TryUpdates(Scratch& scratch, const Target& target) const {
+  const std::span memory = scratch.region(target.region);
+  const std::vector<std::byte>& after = After(target.region);
+  for (const Alteration alteration : kAlterations) {
+    scratch.Load(before_);
+    Alter(memory, target.scalars, alteration);
+    const std::vector altered(memory.begin(), memory.end());
+    const Rerun rerun = Run(scratch);
+    if (rerun.end == Rerun::End::kUnknown) return Touch::kUnknown;
+    bool differs = rerun.end == Rerun::End::kFailed || DiffersElsewhere(scratch, target, after_);
+    target.scalars.ForEach([&](size_t begin, size_t end) {
+      differs |= !SameIn(memory, altered, {begin, end}) && !SameIn(memory, after, {begin, end});
+    });
+    if (differs) return Touch::kRead;
+  }
+  return Touch::kNone;
 }
 
 // Poison is a NaN, so in `a + b` a poisoned `a` hides whatever `b` holds.

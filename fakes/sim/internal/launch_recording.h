@@ -31,6 +31,7 @@ class LaunchRecording final : public Recording {
   size_t size() const override;
   ByteSet Changed(size_t argument) const override;
   Touch Probe(size_t argument, const ByteSet& bytes) const override;
+  Touch ProbeRead(size_t argument, const ByteSet& bytes) const override;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -43,6 +44,7 @@ class LaunchRecording final : public Recording {
   };
 
   const std::vector<std::byte>& After(size_t region) const;
+  Target TargetOf(size_t argument, const ByteSet& bytes) const;
 
   // Outside the target. An empty region of `expected` stands for an unchanged one.
   bool DiffersElsewhere(const Scratch& scratch, const Target& target,
@@ -52,6 +54,7 @@ class LaunchRecording final : public Recording {
   Rerun Run(Scratch& scratch) const;
   bool Repeats(Scratch& scratch) const;
   Touch TryAlterations(Scratch& scratch, const Target& target) const;
+  Touch TryUpdates(Scratch& scratch, const Target& target) const;
   bool IsReadBehindPoison(Scratch& scratch, const Target& target) const;
 
   const LaunchCopy launch_;

@@ -30,6 +30,9 @@ class Recording {
   // or computes something else. The program sees nothing of it. Unknown if a plain rerun differs
   // too.
   virtual Touch Probe(size_t argument, const ByteSet& bytes) const = 0;
+
+  // The same where only a read matters, so it is never kWritten: it tells `a += 1` from `a = 1`.
+  virtual Touch ProbeRead(size_t argument, const ByteSet& bytes) const = 0;
 };
 
 // Its members may be called under the simulator's lock, so they must not call the simulator. A

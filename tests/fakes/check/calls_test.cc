@@ -1,0 +1,300 @@
+// Binding, limits, lifetime and deadlock.
+
+#include <chrono>
+#include <future>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "clrig/tests/fakes/check/host.h"
+
+namespace clrig::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+void Scale(std::span<cl_int> values, cl_int factor) { values[0] *= factor; }
+
+// These rules need no simulator.
+class AnyTable : public testing::TestWithParam<Driver> {
+ protected:
+  cl_int Launch(cl_kernel kernel, size_t global, size_t local) {
+    return cl_.clEnqueueNDRangeKernel(host_.queue, kernel, 1, nullptr, &global, &local, 0, nullptr,
+                                      nullptr);
+  }
+  cl_mem NewBuffer(size_t size = 4) {
+    return cl_.clCreateBuffer(host_.context, 0, size, nullptr, nullptr);
+  }
+
+  Host host_{{}, GetParam()};
+  Checker& cl_ = host_.cl;
+  cl_kernel scale_ = host_.Kernel("scale", Scale, host_.Zeros(4), 2);
+};
+INSTANTIATE_TEST_SUITE_P(, AnyTable, testing::Values(Driver::kSimulated, Driver::kReal));
+
+TEST_P(AnyTable, ArgumentOfTheWrongIndexSizeOrKind) {
+  host_.Set(scale_, 2, 1);
+  host_.Set(scale_, 1, 1.0);
+  host_.Set(host_.Kernel("scratch", [](LocalSpan<int> /*memory*/) {}), 0, host_.Buffer(4));
+  EXPECT_THAT(host_.End(),
+              ElementsAre("error[argument-index]", "error[argument-size]", "error[argument-kind]"));
+}
+
+TEST_P(AnyTable, TryingAnotherSizeIsAProbe) {
+  if (host_.Set(scale_, 1, cl_long{1}) != CL_SUCCESS) Ok(host_.Set(scale_, 1, 1));
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, AnUnsetArgumentIsNamedUnlessItsRefusalWas) {
+  Launch(host_.Kernel("unset", Scale, host_.Buffer(4)), 1, 1);
+  cl_kernel refused = host_.Kernel("refused", Scale, host_.Buffer(4));
+  host_.Set(refused, 1, 1.0);
+  Launch(refused, 1, 1);
+  ASSERT_THAT(host_.End(), ElementsAre("error[argument-unset]", "error[argument-size]"));
+  EXPECT_EQ(host_.findings[0].message,
+            "kernel \"unset\" is launched with no value for argument 1, so it does not run");
+}
+
+TEST_P(AnyTable, AnArgumentMustLiveUntilItsLaunch) {
+  cl_mem buffer = NewBuffer();
+  Ok(host_.Set(scale_, 0, buffer));
+  host_.Fill(host_.queue, buffer, 0, 4);
+  Ok(Launch(scale_, 1, 1));
+  Ok(cl_.clReleaseMemObject(buffer));
+  EXPECT_THAT(cl_.TakeFindings(), IsEmpty());
+  EXPECT_EQ(Launch(scale_, 1, 1), CL_INVALID_MEM_OBJECT);
+  EXPECT_THAT(host_.End(), ElementsAre("error[argument-released]"));
+}
+
+TEST_P(AnyTable, EachLimitNamesItsQuery) {
+  Launch(scale_, 512, 512);
+  cl_kernel scratch = host_.Kernel("scratch", [](LocalSpan<int> /*memory*/) {});
+  Ok(cl_.clSetKernelArg(scratch, 0, 65536, nullptr));
+  Launch(scratch, 1, 1);
+  const cl_buffer_region region = {128, 4};
+  cl_.clCreateSubBuffer(host_.Buffer(256), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr);
+  NewBuffer(size_t{1} << 50);
+  ASSERT_THAT(host_.End(), ElementsAre("error[work-group-size]", "error[local-memory-size]",
+                                       "error[sub-buffer-alignment]", "error[allocation-size]"));
+  EXPECT_EQ(host_.findings[0].message,
+            "kernel \"scale\" is not launched: its work-groups have 512 items, but this device "
+            "allows it 256");
+  EXPECT_THAT(host_.findings[0].fix, HasSubstr("CL_KERNEL_WORK_GROUP_SIZE"));
+  EXPECT_THAT(host_.findings[1].fix, HasSubstr("CL_DEVICE_LOCAL_MEM_SIZE"));
+  EXPECT_THAT(host_.findings[2].fix, HasSubstr("CL_DEVICE_MEM_BASE_ADDR_ALIGN"));
+  EXPECT_THAT(host_.findings[3].fix, HasSubstr("CL_DEVICE_MAX_MEM_ALLOC_SIZE"));
+}
+
+TEST_P(AnyTable, ALimitMayBeFoundByTrial) {
+  for (size_t local = 1024; Launch(scale_, 1024, local) != CL_SUCCESS;) local /= 2;
+  for (size_t local = 64; Launch(scale_, 1024, local) == CL_SUCCESS;) local *= 2;
+  cl_mem buffer = nullptr;
+  for (size_t size = size_t{1} << 50; buffer == nullptr; size /= 1024) buffer = NewBuffer(size);
+  Ok(cl_.clReleaseMemObject(buffer));
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, ALeakIsAnErrorOnceTheContextIsReleased) {
+  for (int i = 0; i < 3; ++i) NewBuffer();
+  ASSERT_THAT(host_.End(), ElementsAre("error[leak]"));
+  EXPECT_EQ(host_.findings[0].count, 3);
+  EXPECT_EQ(host_.findings[0].calls.at(0).function, "clCreateBuffer");
+}
+
+TEST_P(AnyTable, WhatIsLeftToTheProcessIsAWarning) {
+  EXPECT_THAT(host_.Stop(), testing::AllOf(testing::SizeIs(5), testing::Each("warning[leak]")));
+}
+
+TEST_P(AnyTable, WhatIsLeftAfterAFailureIsNoLeak) {
+  EXPECT_THAT(host_.Stop(/*succeeded=*/false), IsEmpty());
+}
+
+TEST_P(AnyTable, AContextMayBeReleasedFirst) {
+  cl_context context = cl_.clCreateContext(nullptr, 1, &host_.device, nullptr, nullptr, nullptr);
+  cl_command_queue queue = cl_.clCreateCommandQueue(context, host_.device, 0, nullptr);
+  Ok(cl_.clReleaseContext(context));
+  Ok(cl_.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context),
+                               static_cast<void*>(&context), nullptr));
+  Ok(cl_.clRetainContext(context));
+  Ok(cl_.clReleaseMemObject(cl_.clCreateBuffer(context, 0, 4, nullptr, nullptr)));
+  Ok(cl_.clReleaseContext(context));
+  Ok(cl_.clReleaseCommandQueue(queue));
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, ASecondReleaseAndALaterUse) {
+  cl_mem buffer = NewBuffer();
+  Ok(cl_.clReleaseMemObject(buffer));
+  EXPECT_EQ(cl_.clReleaseMemObject(buffer), CL_INVALID_MEM_OBJECT);
+  EXPECT_EQ(cl_.clEnqueueFillBuffer(host_.queue, buffer, "x", 1, 0, 4, 0, nullptr, nullptr),
+            CL_INVALID_MEM_OBJECT);
+  cl_event event = nullptr;
+  Ok(cl_.clEnqueueMarker(host_.queue, &event));
+  Ok(cl_.clReleaseEvent(event));
+  EXPECT_NE(cl_.clEnqueueBarrierWithWaitList(host_.queue, 1, &event, nullptr), CL_SUCCESS);
+  EXPECT_THAT(host_.End(), ElementsAre("error[double-release]", "error[use-after-release]",
+                                       "error[use-after-release]"));
+}
+
+TEST_P(AnyTable, SvmMustOutliveItsCommands) {
+  void* const svm = cl_.clSVMAlloc(host_.context, 0, 4, 0);
+  host_.Enqueue(host_.queue, {}, &Api::clEnqueueSVMMemFill, svm, "x", 1, 4);
+  cl_.clSVMFree(host_.context, svm);
+  cl_.clSVMFree(host_.context, svm);
+  EXPECT_THAT(host_.End(), ElementsAre("error[use-after-release]", "error[double-release]"));
+}
+
+TEST_P(AnyTable, ACallbackMayUseAndReleaseItsEvent) {
+  cl_event event = nullptr;
+  Ok(cl_.clEnqueueMarker(host_.queue, &event));
+  Ok(cl_.clSetEventCallback(
+      event, CL_COMPLETE,
+      [](cl_event own, cl_int /*status*/, void* table) {
+        static_cast<Api*>(table)->clRetainEvent(own);
+        static_cast<Api*>(table)->clReleaseEvent(own);
+      },
+      static_cast<Api*>(&cl_)));
+  Ok(cl_.clReleaseEvent(event));
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, AUserEventThatNobodyCanSet) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP() << "the sanitizer's own thread might set it, for all that the checker knows";
+#endif
+  host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {host_.UserEvent()});
+  ASSERT_THAT(host_.End(), ElementsAre("error[user-event-never-set]"));
+  EXPECT_EQ(host_.findings[0].message,
+            "clFinish waits for user event 1, and no thread is left that could set it");
+}
+
+TEST_P(AnyTable, AUserEventReleasedBeforeItIsSet) {
+  std::promise<void> done;
+  const std::jthread bystander([&] { done.get_future().wait(); });
+  cl_event gate = cl_.clCreateUserEvent(host_.context, nullptr);
+  host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {gate});
+  Ok(cl_.clReleaseEvent(gate));
+  EXPECT_THAT(host_.End(), ElementsAre("error[user-event-never-set]"));
+  EXPECT_THAT(host_.simulator.HeldObjects(), IsEmpty());
+  done.set_value();
+}
+
+TEST_P(AnyTable, AnotherThreadMaySetAUserEvent) {
+  cl_event gate = host_.UserEvent();
+  cl_event filled = host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {gate});
+  std::jthread setter([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    cl_.clSetUserEventStatus(gate, CL_COMPLETE);
+  });
+  host_.Wait(filled);
+  setter.join();
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, ASlowCallbackMaySetAUserEvent) {
+  cl_event gate = host_.UserEvent();
+  std::function<void()> set = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    cl_.clSetUserEventStatus(gate, CL_COMPLETE);
+  };
+  Ok(cl_.clSetEventCallback(
+      host_.Fill(host_.Queue(), host_.Buffer(4), 0, 4), CL_COMPLETE,
+      [](cl_event, cl_int, void* function) { (*static_cast<std::function<void()>*>(function))(); },
+      &set));
+  host_.Wait(host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {gate}));
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, AnotherQueueMustBeFlushedBeforeTheWait) {
+  for (const bool flushes : {true, false}) {
+    cl_command_queue producer = host_.Queue();
+    cl_event made = nullptr;
+    Ok(cl_.clEnqueueMarker(producer, &made));
+    cl_event used = host_.Enqueue(host_.queue, {host_.Keep(made, &Api::clReleaseEvent)},
+                                  &Api::clEnqueueMarkerWithWaitList);
+    if (flushes) Ok(cl_.clFlush(producer));
+    host_.Wait(used);
+    EXPECT_EQ(cl_.TakeFindings().size(), flushes ? 0 : 1);
+  }
+}
+
+TEST_P(AnyTable, PollingNeedsAFlushButOneLookDoesNot) {
+  cl_event event = nullptr;
+  cl_int status = CL_COMPLETE;
+  Ok(cl_.clEnqueueMarker(host_.queue, &event));
+  Ok(cl_.clGetEventInfo(host_.Keep(event, &Api::clReleaseEvent), CL_EVENT_COMMAND_EXECUTION_STATUS,
+                        sizeof(status), &status, nullptr));
+  EXPECT_THAT(cl_.TakeFindings(), IsEmpty());
+  host_.Poll(event);
+  EXPECT_THAT(host_.End(), ElementsAre("warning[missing-flush]"));
+}
+
+TEST_P(AnyTable, EventAndDestructorCallbacksMustNotBlock) {
+  const auto finish = [](auto... parameters) {
+    auto* const host =
+        static_cast<Host*>(std::get<sizeof...(parameters) - 1>(std::tuple(parameters...)));
+    host->cl.clFinish(host->queue);
+  };
+  cl_event gate = host_.UserEvent();
+  Ok(cl_.clSetEventCallback(gate, CL_COMPLETE, finish, &host_));
+  Ok(cl_.clSetUserEventStatus(gate, CL_COMPLETE));
+  cl_mem buffer = NewBuffer();
+  Ok(cl_.clSetMemObjectDestructorCallback(buffer, finish, &host_));
+  Ok(cl_.clReleaseMemObject(buffer));
+  EXPECT_THAT(host_.End(),
+              ElementsAre("error[blocking-in-callback]", "error[blocking-in-callback]"));
+}
+
+TEST_P(AnyTable, ABuildCallbackMayBlock) {
+  const char* source = "kernel void scale() {}";
+  cl_program program =
+      host_.Keep(cl_.clCreateProgramWithSource(host_.context, 1, &source, nullptr, nullptr),
+                 &Api::clReleaseProgram);
+  Ok(cl_.clBuildProgram(
+      program, 0, nullptr, nullptr,
+      [](cl_program, void* host) {
+        static_cast<Host*>(host)->cl.clFinish(static_cast<Host*>(host)->queue);
+      },
+      &host_));
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST(Callback, OfWorkThatWasNeverFlushed) {
+  Host host;
+  cl_event event = nullptr;
+  std::promise<void> called;
+  Ok(host.cl.clEnqueueMarker(host.queue, &event));
+  Ok(host.cl.clSetEventCallback(
+      host.Keep(event, &Api::clReleaseEvent), CL_COMPLETE,
+      [](cl_event, cl_int, void* promise) {
+        static_cast<std::promise<void>*>(promise)->set_value();
+      },
+      &called));
+  called.get_future().wait();
+  EXPECT_THAT(host.End(), ElementsAre("warning[missing-flush]"));
+}
+
+TEST(Callback, StillComesWhenTheCheckerHasGone) {
+  Simulator simulator;
+  cl_context context =
+      simulator.clCreateContextFromType(nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr);
+  cl_event gate = nullptr;
+  std::promise<void> called;
+  {
+    Checker checker(simulator);
+    gate = checker.clCreateUserEvent(context, nullptr);
+    Ok(checker.clSetEventCallback(
+        gate, CL_COMPLETE,
+        [](cl_event, cl_int, void* promise) {
+          static_cast<std::promise<void>*>(promise)->set_value();
+        },
+        &called));
+  }
+  Ok(simulator.clSetUserEventStatus(gate, CL_COMPLETE));
+  EXPECT_EQ(called.get_future().wait_for(std::chrono::minutes(1)), std::future_status::ready);
+}
+
+}  // namespace
+}  // namespace clrig::test
