@@ -71,3 +71,8 @@ clrig_library(
         "//tools/bazel/deps:json",
     ],
 )
+
+exports_files(
+    ["internal/rules.h"],
+    visibility = ["//tests/fakes/check:__pkg__"],
+)

@@ -5,8 +5,10 @@ clrig_binary(
     testonly = True,
     srcs = ["simulator.cc"],
     deps = [
+        "//fakes/check",
         "//fakes/sim",
         "//runtime",
+        "//tests/bench:measure",
         "//tests/support:pocl",
         "//tools/bazel/deps:benchmark",
     ],

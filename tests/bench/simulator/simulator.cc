@@ -16,9 +16,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <ctime>
 #include <fstream>
-#include <iostream>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -26,8 +24,10 @@
 
 #include <benchmark/benchmark.h>
 
+#include "clrig/fakes/check/checker.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/queue.h"
+#include "clrig/tests/bench/measure.h"
 #include "clrig/tests/support/pocl.h"
 
 namespace clrig {
@@ -35,29 +35,6 @@ namespace {
 
 constexpr const char* kSource = "kernel void add(global int* sum, int n) { *sum += n; }";
 constexpr const char* kChildFlag = "--first_result_on_pocl";
-
-// Ten times the work may take this much longer for each piece, since less of it fits the caches.
-// Quadratic work would take ten times longer.
-constexpr double kMostPerPiece = 2;
-
-bool missed_a_target = false;
-
-void Require(bool holds, const char* target) {
-  if (holds) return;
-  std::cerr << "missed: " << target << '\n';
-  missed_a_target = true;
-}
-
-double CpuSeconds() {
-  timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
-
-double Median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 // A context, a queue, a built kernel and a buffer.
 struct Adder {
@@ -122,9 +99,14 @@ double SecondsForSmallTest() {
   const double start = CpuSeconds();
   for (int i = 0; i < kBatch; ++i) {
     Simulator simulator;
-    const Adder adder(DeviceWithAdd(simulator));
-    adder.queue.Launch(adder.kernel, 1);
-    adder.RequireSum(1);
+    DeviceWithAdd(simulator);
+    Checker checker(simulator);
+    {
+      const Adder adder(FindDevices(checker).front());
+      adder.queue.Launch(adder.kernel, 1);
+      adder.RequireSum(1);
+    }
+    Require(checker.Finish().empty(), "the small test is clean");
   }
   return (CpuSeconds() - start) / kBatch;
 }
@@ -143,11 +125,6 @@ void SmallTest(benchmark::State& state) {
                     {"simulator_us", Median(simulator) * 1e6},
                     {"pocl/simulator", ratio}};
   Require(ratio > 1000, "a small test takes under 1/1000 of POCL's time to its first result");
-}
-
-double HeapBytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
 struct Cost {

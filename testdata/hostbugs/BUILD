@@ -1,0 +1,8 @@
+filegroup(
+    name = "hostbugs",
+    srcs = glob(
+        ["**"],
+        exclude = ["BUILD"],
+    ),
+    visibility = ["//:__subpackages__"],
+)

@@ -1,0 +1,50 @@
+load("//tools/bazel:cc.bzl", "clrig_library", "clrig_test")
+load("//tools/bazel:script.bzl", "clrig_script_test")
+
+clrig_library(
+    name = "host",
+    testonly = True,
+    hdrs = ["host.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//fakes/check",
+        "//fakes/sim",
+        "//runtime:api",
+    ],
+)
+
+clrig_test(
+    name = "checker_test",
+    size = "medium",
+    srcs = [
+        "calls_test.cc",
+        "copy_back_test.cc",
+        "ordering_test.cc",
+        "race_properties_test.cc",
+    ],
+    tags = ["sanitize"],
+    deps = [
+        ":host",
+        "//fakes/report:raw",
+    ],
+)
+
+clrig_script_test(
+    name = "hostbugs_test",
+    size = "medium",
+    src = "hostbugs_test.py",
+    data = [
+        "//testdata/hostbugs",
+        "//tests/support:clrig_command",
+    ],
+)
+
+clrig_script_test(
+    name = "rules_page_test",
+    size = "small",
+    src = "rules_page_test.py",
+    data = [
+        "//docs:rules.md",
+        "//fakes/report:internal/rules.h",
+    ],
+)
