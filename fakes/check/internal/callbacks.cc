@@ -134,9 +134,9 @@ cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_
       event, status, [](cl_event raw, cl_int reached, void* data) { Run(raw, reached, data); },
       kept);
   if (code == CL_SUCCESS) return code;
-  // The registration stays, since a driver that failed may call back all the same.
+  Take(kept);
   lock.lock();
-  *expectation = std::make_shared<Command>();
+  expected.erase(expectation);
   return code;
 }
 

@@ -45,7 +45,7 @@ class HostBugs(unittest.TestCase):
             with self.subTest(case["name"]):
                 self.assertEqual(result.returncode, 1, result.stderr)
                 self.assertEqual({f"{f['severity']}[{f['rule']}]" for f in findings},
-                                 {case["finding"]}, result.stderr)
+                                 set(case["findings"].split()), result.stderr)
                 self.assertIn(f"{case['name']}.c:", result.stderr)
 
     def expect_clean(self, verb, *options):
