@@ -11,6 +11,7 @@ from pathlib import Path
 
 PASSED = "passed"
 PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
+THEIR_BUGS = Path(__file__).resolve().with_name("their_bugs.supp")
 TIME_LIMIT_SECONDS = 600
 
 Outcomes = dict[str, str]  # by case: PASSED, or what happened instead
@@ -137,7 +138,8 @@ class Pocl(Driver):
 
 class Clrig(Driver):
     def __init__(self, folder: Path, built: Path, options: list[str]) -> None:
-        super().__init__(folder, [str(built / "tools/cli/clrig"), "run", *options, "--"], {})
+        run = [str(built / "tools/cli/clrig"), "run", f"--suppressions={THEIR_BUGS}"]
+        super().__init__(folder, [*run, *options, "--"], {})
 
     def command_for(self, client: Client) -> list[str]:
         demand = f"--min-launches={int(client.launches_kernels)}"
