@@ -1,6 +1,7 @@
 // page/model.js reads what this writes.
 
-#include <array>
+#include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -62,29 +63,39 @@ std::string FromArrow(const Arrow& arrow) {
   return Numbers({arrow.from, arrow.to, static_cast<uint64_t>(arrow.kind)});
 }
 
-// The line is that of a thin wrapper's caller, which tells two calls apart.
+// The one place that there is room for. A wrapper in a header would tell no two calls apart.
+Finding::Frame MainFrame(const Finding::Call& call) {
+  const auto shown = report::ShownFrames(call);
+  for (const Finding::Frame& frame : shown) {
+    if (!frame.file.ends_with(".h") && !frame.file.ends_with(".hpp")) return frame;
+  }
+  return shown.empty() ? Finding::Frame() : shown.back();
+}
+
+std::string NameOf(const Finding::Frame& frame) {
+  const std::string place = report::PlaceOf(frame);
+  return json::String(frame.file.empty() ? place : report::BaseName(place));
+}
+
 std::string FromSite(const Finding::Call& site) {
   constexpr size_t kMostFrames = 8;
-  const auto shown = report::ShownFrames(site);
   const auto frames = std::span(site.stack).first(std::min(site.stack.size(), kMostFrames));
   const auto from_frame = [](const Finding::Frame& frame) {
     const bool named = !frame.file.empty() && !frame.function.empty();
     return json::String(report::PlaceOf(frame) + (named ? " in " + frame.function : ""));
   };
-  return json::Object({{"line", to_string(shown.empty() ? 0 : shown.back().line)},
-                       {"frames", json::Array(frames, from_frame)}});
+  return json::Object(
+      {{"line", to_string(MainFrame(site).line)}, {"frames", json::Array(frames, from_frame)}});
 }
 
 std::string FromCall(const Finding::Call& call, std::optional<size_t> slice) {
   const auto from_frame = [](const Finding::Frame& frame) {
-    const std::string path = report::PlaceOf(frame);
-    return json::Object(
-        {{"path", json::String(path)},
-         {"name", json::String(frame.file.empty() ? path : report::BaseName(path))}});
+    return json::Object({{"path", json::String(report::PlaceOf(frame))}, {"name", NameOf(frame)}});
   };
   return json::Object({{"role", json::String(call.role)},
                        {"function", json::String(call.function)},
                        {"queue", json::String(call.queue)},
+                       {"place", call.stack.empty() ? json::String("") : NameOf(MainFrame(call))},
                        {"places", json::Array(report::ShownFrames(call), from_frame)},
                        {"slice", slice ? to_string(*slice) : ""}});
 }

@@ -44,17 +44,17 @@ class Axis {
   positionOf(time) { return interpolate(this.times, this.positions, time); }
   timeAt(position) { return interpolate(this.positions, this.times, position); }
 
-  // Round times between two positions, at least `spacing` apart, each with its precision.
+  // The roundest time near each multiple of `spacing` between two positions, with its precision.
   ticks(from, to, spacing) {
     const ticks = [];
-    for (let x = Math.ceil(Math.max(0, from) / spacing) * spacing; x <= to; x += spacing) {
-      if (x > this.width) break;
-      const time = this.timeAt(x);
-      const slack = this.timeAt(x + spacing / 3) - time;
-      const step = 10 ** Math.max(0, Math.floor(Math.log10(slack)));
-      ticks.push({time: Math.ceil(time / step) * step, step});
+    for (let n = Math.ceil(from / spacing); n * spacing <= Math.min(to, this.width); n++) {
+      const [first, last] = [this.timeAt(n * spacing), this.timeAt((n + 0.4) * spacing)];
+      let step = 1e12;
+      while (step > 1 && Math.ceil(first / step) * step > last) step /= 10;
+      const time = Math.ceil(first / step) * step;
+      if (time !== ticks.at(-1)?.time) ticks.push({time, step});
     }
-    return ticks.filter((tick, i) => i === 0 || tick.time > ticks[i - 1].time);
+    return ticks;
   }
 }
 

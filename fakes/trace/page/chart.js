@@ -21,7 +21,7 @@ function drawSlice(slice, width) {
   const x = Math.max(box.left, GUTTER) + LABEL_PADDING;
   const room = Math.min(box.right, width) - x - 3;
   const label = (text, style, y) => {
-    const shown = room > 20 && shorten(text, style, room);
+    const shown = room > 14 && shorten(text, style, room);
     return shown && svg('text', {x, y: box.top + y, class: style}, shown);
   };
   const subtitle = subtitleOf(slice);
@@ -87,7 +87,7 @@ function drawArrows(wide, width) {
   const near = (slice) => Math.abs(view.x(slice.left) - width / 2) < 1.5 * width;
   const lit = new Set(view.selected ? of(view.selected) : []);
   let arrows = [...new Set(wide.flatMap(of))].filter(({from, to, kind}) =>
-    (kind === 'enqueues' ? view.legible() && near(from) && near(to) : kind !== 'queue'));
+    (kind === 'enqueues' ? view.zoom > 0.45 && near(from) && near(to) : kind !== 'queue'));
   if (arrows.length > MOST_ARROWS) arrows = [];
   return [...new Set([...arrows, ...lit])].map((arrow) => svg('path', {
     'class': `arrow ${arrow.kind}${lit.has(arrow) ? ' lit' : ''}`, 'd': pathOf(arrow, width),
@@ -104,20 +104,25 @@ function drawCaption(text, x, y, classes, width) {
       svg('text', {'x': middle, 'y': y + 4, 'text-anchor': 'middle'}, shown));
 }
 
-// A curve between the sides that face each other, and its middle.
+// A line that keeps to the space between the lanes, and its middle.
 function joinOf(first, second) {
-  const [a, b] = first.left <= second.left ? [first, second] : [second, first];
-  if (a.top !== b.top && b.left - a.right > 130) {
-    const x = (a.right + b.left) / 2;
-    return {d: `M${a.right} ${a.y}C${x} ${a.y} ${x} ${b.y} ${b.left} ${b.y}`, x, y: (a.y + b.y) / 2};
-  }
-  const x = (a.x + b.x) / 2;
-  if (a.top === b.top) {
-    const y = a.top - 9;
-    return {d: `M${a.x} ${a.top}V${y}H${b.x}V${b.top}`, x, y};
-  }
-  const [y1, y2] = a.top < b.top ? [a.bottom, b.top] : [a.top, b.bottom];
-  return {d: verticalCurve(a.x, y1, b.x, y2), x, y: (y1 + y2) / 2};
+  const [a, b] = first.top <= second.top ? [first, second] : [second, first];
+  const [start, y] = a.top === b.top ? [a.top, a.top - ABOVE_ROWS / 2 - 2] :
+                                       [a.bottom, Math.min(a.bottom + BELOW_ROWS + 2, b.top - 4)];
+  return {d: `M${a.x} ${start}V${y}H${b.x}V${b.top}`, x: (a.x + b.x) / 2, y};
+}
+
+function drawWords(finding, boxes, joins, inView, width) {
+  const highest = Math.min(...boxes.map((box) => box.top));
+  const spread = boxes.some((box) => box.top > highest);
+  const roles = finding.slices.map((slice, i) => {
+    const {role, place} = finding.calls.find((call) => call.slice === slice);
+    const text = `${role} ${place}`.trim();
+    const y = spread && boxes[i].top === highest ? highest - 11 : boxes[i].bottom + 11;
+    return text && inView(boxes[i]) && drawCaption(text, boxes[i].x, y, '', width);
+  });
+  const {x, y} = joins[0] ?? {x: boxes[0].x, y: highest - 10};
+  return [...roles, drawCaption(finding.rule, x, y, 'pill', width)];
 }
 
 // All findings get rings. The current one also gets its words, and lines that join its calls.
@@ -128,35 +133,32 @@ function drawFinding(finding, width) {
   if (finding === view.finding) {
     const joins = boxes.slice(1).map((box, i) => joinOf(boxes[i], box));
     parts.push(...joins.map(({d}) => svg('path', {class: 'join', d})));
-    finding.slices.forEach((slice, i) => {
-      const {role, places} = finding.calls.find((call) => call.slice === slice);
-      const text = [role, places.at(-1)?.name].filter(Boolean).join(' ');
-      if (text && inView(boxes[i]))
-        parts.push(drawCaption(text, boxes[i].x, boxes[i].bottom + 12, '', width));
-    });
-    const spot = joins[0] ?? boxes.filter(inView).map((box) => ({x: box.x, y: box.top - 7}))[0];
-    if (spot && boxes.some(inView))
-      parts.push(drawCaption(finding.rule, spot.x, spot.y, 'pill', width));
+    if (boxes.some(inView)) parts.push(...drawWords(finding, boxes, joins, inView, width));
   }
   return parts.length > 0 && svg('g', {class: `mark ${finding.severity}`}, ...parts);
 }
+
+const drawBand = (lane, width) => svg('g', {class: lane.odd ? 'band odd' : 'band'},
+    svg('rect', {y: lane.top, width, height: lane.bottom - lane.top}),
+    svg('path', {class: 'divider', d: `M0 ${lane.top - 0.5}H${width}`}));
 
 function drawLaneName(lane, scrolled, width) {
   const lowest = lane.bottom - BELOW_ROWS - ROW;
   const y = clamp(scrolled, lane.top + ABOVE_ROWS, lowest) + (lane.note ? 15 : 22);
   const heading = lane.top - PROCESS_HEADING;
-  return svg('g', {class: lanes.indexOf(lane) % 2 ? 'lane odd' : 'lane'},
+  return svg('g', {class: lane.odd ? 'lane odd' : 'lane'},
       svg('rect', {y: lane.top, width: GUTTER, height: lane.bottom - lane.top}),
       svg('text', {x: 12, y, class: 'strong name'}, lane.name),
       svg('text', {x: 12, y: y + 14, class: 'minor'}, lane.note),
-      lane.opensProcess && svg('rect', {y: heading, width, height: PROCESS_HEADING}),
+      lane.opensProcess &&
+          svg('rect', {class: 'process', y: heading, width, height: PROCESS_HEADING}),
       lane.opensProcess && svg('text', {x: 12, y: heading + 17, class: 'strong'}, lane.process),
       svg('path', {class: 'divider',
-                   d: `M0 ${lane.top - 0.5}H${width}M${GUTTER - 0.5} ${lane.top}V${lane.bottom}`}));
+                   d: `M0 ${lane.top - 0.5}H${GUTTER}M${GUTTER - 0.5} ${lane.top}V${lane.bottom}`}));
 }
 
 function drawRuler(width, afterwards) {
-  const ticks = view.axis.ticks(view.start, view.positionAt(width - 80), 130 / view.zoom)
+  const ticks = view.axis.ticks(view.start, view.positionAt(width - 120), 150 / view.zoom)
       .map((tick) => ({...tick, x: view.x(view.axis.positionOf(tick.time))}))
       .filter((tick) => tick.x < afterwards - 60);
   byId('ruler').replaceChildren(
@@ -199,8 +201,7 @@ function draw() {
   const afterwards = ended < view.axis.width ? clamp(view.x(ended), GUTTER, width) : width;
   const arrows = drawArrows(wide, width);
   byId('drawing').replaceChildren(svg('g', {},
-      ...shown.filter((lane) => lanes.indexOf(lane) % 2).map((lane) =>
-        svg('rect', {class: 'band', y: lane.top, width, height: lane.bottom - lane.top})),
+      ...shown.map((lane) => drawBand(lane, width)),
       svg('rect', {class: 'afterwards', x: afterwards, y: top, width: width - afterwards, height}),
       ...arrows,
       ...wide.map((slice) => drawSlice(slice, width)),

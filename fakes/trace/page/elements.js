@@ -32,7 +32,7 @@ function textWidth(text, style) {
 function shorten(text, style, room) {
   if (textWidth(text, style) <= room + 0.5) return text;
   const letters = [...text];
-  for (let n = Math.floor(letters.length * room / textWidth(text, style)); n >= 3; n--) {
+  for (let n = Math.floor(letters.length * room / textWidth(text, style)); n >= 2; n--) {
     const part = letters.slice(0, n).join('') + '…';
     if (textWidth(part, style) <= room) return part;
   }

@@ -4,12 +4,13 @@ const GUTTER = 124;  // for the lanes' names
 const MARGIN = 14;
 const BOX = 36;
 const ROW = BOX + 8;
-const ABOVE_ROWS = 16;
-const BELOW_ROWS = 16;
+const ABOVE_ROWS = 21;
+const BELOW_ROWS = 19;
 const PROCESS_HEADING = 26;
 
 let chartHeight = 0;
 lanes.forEach((lane, i) => {
+  lane.odd = i % 2 === 1;
   lane.opensProcess = lane.process !== '' && lane.process !== lanes[i - 1]?.process;
   lane.top = chartHeight + (lane.opensProcess ? PROCESS_HEADING : 0);
   lane.bottom = chartHeight = lane.top + ABOVE_ROWS + lane.rows.length * ROW + BELOW_ROWS;
