@@ -77,10 +77,10 @@ class Log::Chunk {
   ChunkHeader* header_ = nullptr;
 };
 
-Log::Log(std::string folder)
+Log::Log(std::string folder, std::string program)
     : folder_(std::move(folder)),
       opening_{
-          .birth = SteadyTime(), .process = getpid(), .program = program_invocation_short_name} {}
+          .birth = SteadyTime(), .process = getpid(), .program = std::move(program)} {}
 
 Log::~Log() = default;
 

@@ -4,6 +4,7 @@
 #ifndef CLRIG_FAKES_TRACE_INTERNAL_LOG_H_
 #define CLRIG_FAKES_TRACE_INTERNAL_LOG_H_
 
+#include <cerrno>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -33,7 +34,7 @@ struct ChunkHeader {
 class Log {
  public:
   // Its chunks are files in `folder`, or plain memory if that is empty.
-  explicit Log(std::string folder = "");
+  explicit Log(std::string folder = "", std::string program = program_invocation_short_name);
   ~Log();
 
   // Before the first record.

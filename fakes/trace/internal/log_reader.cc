@@ -36,6 +36,11 @@ void ReadRecord(std::string_view& in, Gathered& process) {
       process.log.stacks.try_emplace(stack.id, stack);
       return;
     }
+    case Tag::kLine: {
+      const auto line = Decoded<Line>(in);
+      process.log.lines[line.serial] = line.line;
+      return;
+    }
     case Tag::kBegan:
       return File<Began>(in, process, &Call::began);
     case Tag::kReturned:

@@ -147,7 +147,7 @@ size_t ProcessLayout::AddCall(const Call& call) {
               .detail = began.kernel.empty() ? "" : "kernel " + Quoted(began.kernel),
               .function = began.function,
               .status = log_.broke_off ? "not logged" : "never returned",
-              .site = SiteOf(began.stack)};
+              .site = SiteOf(began)};
   for (const std::string& part :
        {began.detail, began.queue == 0 ? "" : "queue " + std::to_string(began.queue)}) {
     if (!part.empty()) slice.detail += (slice.detail.empty() ? "" : ", ") + part;
@@ -172,7 +172,7 @@ size_t ProcessLayout::AddCommand(const Call& call, size_t call_slice) {
               .detail = began.detail,
               .function = began.function,
               .status = certain ? "never ran: it had not ended when the run did" : kNotSeenToEnd,
-              .site = SiteOf(began.stack)};
+              .site = SiteOf(began)};
   if (began.role == Role::kLaunch) slice.kind = Kind::kKernel;
   if (call.ran) {
     slice.begin = call.ran->start;
@@ -202,7 +202,7 @@ void ProcessLayout::AddUserEvent(const Call& call, size_t call_slice) {
            .name = "user event",
            .function = call.began.function,
            .status = log_.omitted > 0 || log_.broke_off ? kNotSeenToEnd : "never set",
-           .site = SiteOf(call.began.stack)});
+           .site = SiteOf(call.began)});
   timeline_.arrows.push_back({call_slice, event, Arrow::Kind::kEnqueues});
 }
 
@@ -268,10 +268,16 @@ size_t ProcessLayout::Add(Slice slice) {
   return timeline_.slices.size() - 1;
 }
 
-size_t ProcessLayout::SiteOf(uint64_t stack) {
-  const auto logged = log_.stacks.find(stack);
+size_t ProcessLayout::SiteOf(const Began& call) {
+  if (const auto next = log_.lines.upper_bound(call.serial); next != log_.lines.begin()) {
+    const int line = std::prev(next)->second;
+    const auto [site, is_new] = sites_.try_emplace(line, timeline_.sites.size());
+    if (is_new) timeline_.sites.push_back({.stack = {{.file = log_.opening.program, .line = line}}});
+    return site->second;
+  }
+  const auto logged = log_.stacks.find(call.stack);
   if (logged == log_.stacks.end()) return 0;
-  const auto [site, is_new] = sites_.try_emplace(stack, timeline_.sites.size());
+  const auto [site, is_new] = sites_.try_emplace(call.stack, timeline_.sites.size());
   if (is_new) {
     Finding unresolved{.calls = {{}}};
     for (const Stack::Frame& frame : logged->second.frames) {

@@ -225,8 +225,10 @@ void Recorder::NoteCreation(const Arguments& arguments, const void* made) {
     const cl_command_queue_properties properties = QueuePropertiesOf(arguments);
     objects_.AddQueue(made, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
                       (properties & CL_QUEUE_PROFILING_ENABLE) != 0);
-  } else if (function.starts_with("clCreateBuffer") || function == "clCreateSubBuffer") {
+  } else if (function.starts_with("clCreateBuffer")) {
     objects_.AddMemory(made, "buffer");
+  } else if (function == "clCreateSubBuffer") {
+    objects_.AddMemory(made, "sub-buffer");
   } else if (function.starts_with("clCreateImage")) {
     objects_.AddMemory(made, "image");
   }

@@ -33,7 +33,7 @@ enum class Role : uint8_t {
 constexpr bool Enqueues(Role role) { return role >= Role::kLaunch; }
 
 // It comes before each record.
-enum class Tag : uint8_t { kOpening, kStack, kBegan, kReturned, kRan, kMeasured };
+enum class Tag : uint8_t { kOpening, kStack, kBegan, kReturned, kRan, kMeasured, kLine };
 
 // The first record of every chunk.
 struct Opening {
@@ -120,6 +120,15 @@ struct Measured {
   uint64_t queued = 0;
   uint64_t start = 0;
   uint64_t end = 0;
+};
+
+// For a program that is a file of steps: the line that calls stand for, from this one on.
+struct Line {
+  static constexpr Tag kTag = Tag::kLine;
+  static auto Fields(auto& self) { return std::tie(self.serial, self.line); }
+
+  uint64_t serial = 0;
+  int32_t line = 0;
 };
 
 }  // namespace clrig::internal::trace

@@ -88,11 +88,11 @@ Timeline LayOut(const Chunks& chunks, const std::vector<Finding>& findings, Head
 
   std::vector<size_t> unfinished;
   for (const ProcessLog& log : logs) {
-    const std::string name = "process " + std::to_string(timeline.processes.size() + 1);
-    AddNotes(log, logs.size() > 1 ? name : "the program", timeline);
+    const bool numbered = logs.size() > 1 && log.lines.empty();
+    const std::string number = "process " + std::to_string(timeline.processes.size() + 1);
+    timeline.processes.push_back((numbered ? number + ": " : "") + log.opening.program);
+    AddNotes(log, numbered ? number : log.opening.program, timeline);
     timeline.virtual_time = log.opening.virtual_time;
-    timeline.processes.push_back(logs.size() > 1 ? name + ": " + log.opening.program
-                                                 : log.opening.program);
     const ProcessLayout layout(log, timeline);
     unfinished.insert(unfinished.end(), layout.unfinished().begin(), layout.unfinished().end());
     for (Mark& mark : timeline.marks) {
@@ -106,7 +106,7 @@ Timeline LayOut(const Chunks& chunks, const std::vector<Finding>& findings, Head
 
   if (logs.empty()) timeline.notes.emplace_back("The program made no OpenCL call that clrig saw.");
   if (logs.size() > 1 && timeline.virtual_time)
-    timeline.notes.emplace_back("Each process has its own virtual time, which starts at 0.");
+    timeline.notes.emplace_back("Each group of lanes has its own virtual time, which starts at 0.");
   if (std::ranges::count(timeline.slices, Slice::Look::kEstimated, &Slice::look) > 0) {
     timeline.notes.emplace_back(
         "Commands with a dotted outline were not measured. Each is placed somewhere between its "

@@ -32,7 +32,8 @@ function drawSlice(slice, width) {
 
 // Adds wide slices to `wide`, and the runs of narrow ones to `crowds`.
 function sortRow(row, width, wide, crowds) {
-  const prominence = (slice) => (slice.look === 'failed' ? 2 : Number(slice.kind !== 'call'));
+  const prominence = ({kind, look}) =>
+    (kind !== 'call') + (kind === 'kernel') + 3 * (look === 'failed');
   const [from, to] = [view.positionAt(GUTTER), view.positionAt(width)];
   let crowd = null;
   for (let i = firstThat(row, (s) => s.right >= from); i < row.length && row[i].left <= to; i++) {

@@ -39,6 +39,8 @@ clrig_script_test(
     data = [
         "browser.py",
         ":scenes",
+        "//testdata/golden",
+        "//tests/fakes/gtest:specimen",
         "//tests/support:clrig_command",
     ],
 )

@@ -13,6 +13,7 @@ from browser import Browser  # noqa: E402
 from clrig_command import CLIENT, CLRIG, SCRATCH, execute, run  # noqa: E402
 
 HOSTILE = "</script><img src=x onerror=alert(1)>\"'&amp;\\<!--@SCRIPT@\\xffé"
+SPECIMEN = Path("tests/fakes/gtest/specimen").absolute()
 SMALL, LARGE, SMALL_JSON = (SCRATCH / name for name in ("small.html", "large.html", "small.json"))
 
 
@@ -30,7 +31,7 @@ class Trace:
         names = {(e["pid"], e.get("tid")): e["args"]["name"] for e in events if e["ph"] == "M"}
         self.processes = [name for (_, thread), name in names.items() if thread is None]
         threads = [thread for _, thread in names if thread]
-        assert len(set(threads)) == len(threads) and min(threads) > max(names)[0]
+        assert len(set(threads)) == len(threads) and min(threads) > len(self.processes)
 
         self.slices = sorted((e for e in events if e["ph"] == "X"), key=lambda e: e["ts"])
         tracks = defaultdict(list)
@@ -88,6 +89,21 @@ class Command(unittest.TestCase):
         run("--backend", "pocl", "--timeline", self.FILE, CLIENT, "schedule")
         self.assertEqual(Trace(self.FILE).on("queue 1"),
                          ["write (estimated)", "read (estimated)", "read (estimated)"])
+
+    def test_each_golden_case_has_its_own_lanes_and_lines(self):
+        cases = [f"testdata/golden/{name}/{name}.golden.toml" for name in ("saxpy", "scan")]
+        for words in [], ["--no-check"]:
+            execute(CLRIG, "golden", "--timeline", self.FILE, *words, *cases).check_returncode()
+            trace = Trace(self.FILE)
+            self.assertEqual(trace.processes[:2], cases)
+            [launch] = [event for event in trace.slices if event["name"] == "saxpy"]
+            self.assertRegex(launch["args"]["place"], rf"^{cases[0]}:\d+$")
+
+    def test_a_test_program_draws_its_first_failure(self):
+        execute(SPECIMEN, "--gtest_filter=Schedules.MissAnEvent:Refusal.*:Findings.Warning",
+                f"--clrig_timeline={self.FILE}")
+        self.assertRegex(self.FILE.read_text(), r'"title":"Refusal\.\w+"')
+        self.assertRegex(Trace(self.FILE).on("findings")[0], r"^error\[argument-unset\]")
 
     def test_a_bad_file_is_refused_before_the_run(self):
         kept = SCRATCH / "notes.txt"
@@ -157,7 +173,9 @@ class Page(unittest.TestCase):
         self.assertGreater(self.box("quick")["width"], 50)
         self.browser.press("t")
         self.assertGreater(self.box("slow")["width"], 1000)
-        self.assertGreaterEqual(self.box("quick")["width"], 2)
+        lane = self.box("slow")["y"]
+        narrow = [box["width"] for box in self.boxes(".crowd.kernel") if box["y"] < lane]
+        self.assertGreaterEqual(min(narrow), 2)
 
     def test_names_stay_text(self):
         self.browser.open(SMALL)
