@@ -303,7 +303,14 @@ std::optional<size_t> ProcessLayout::SliceOf(const Finding::Call& call) const {
   const bool means_event = !call.queue.empty() || call.function == "clCreateUserEvent";
   const auto& slices = means_event && events_.contains(call.serial) ? events_ : calls_;
   const auto slice = slices.find(call.serial);
-  return slice == slices.end() ? std::nullopt : std::optional(slice->second);
+  if (slice == slices.end()) return std::nullopt;
+  // In another run, the same number may be another call's.
+  const Slice& found = timeline_.slices[slice->second];
+  const std::vector<Finding::Frame>& stack = timeline_.sites[found.site].stack;
+  const bool elsewhere = !stack.empty() && !call.stack.empty() &&
+                         report::PlaceOf(stack.front()) != report::PlaceOf(call.stack.front());
+  if (elsewhere || found.function != call.function) return std::nullopt;
+  return slice->second;
 }
 
 }  // namespace clrig::internal::trace

@@ -10,18 +10,25 @@
 namespace clrig::internal::trace {
 namespace {
 
-bool IsFrom(const Finding& finding, const ProcessLog& log) {
-  return finding.process == 0 || finding.process == log.opening.process;
+bool IsFrom(const Mark& mark, const ProcessLog& log) {
+  return mark.finding.process == 0 || mark.finding.process == log.opening.process;
+}
+
+// A finding from another run of the program may be of any process of this one.
+Mark MarkFor(Finding finding, const std::vector<ProcessLog>& logs) {
+  const auto made_it = [&](const ProcessLog& log) { return log.opening.process == finding.process; };
+  if (std::ranges::none_of(logs, made_it)) finding.process = 0;
+  std::vector<std::optional<size_t>> slices(finding.calls.size());
+  return {std::move(finding), std::move(slices)};
 }
 
 // Those with findings come first, and then the oldest.
-void DropSurplus(std::vector<ProcessLog>& logs, const std::vector<Finding>& findings,
-                 Timeline& timeline) {
+void DropSurplus(std::vector<ProcessLog>& logs, Timeline& timeline) {
   size_t room = kMostCallsDrawn;
   for (const bool at_fault : {true, false}) {
     for (ProcessLog& log : logs) {
-      const auto is_its = [&log](const Finding& finding) { return IsFrom(finding, log); };
-      if (std::ranges::any_of(findings, is_its) != at_fault) continue;
+      const auto is_its = [&log](const Mark& mark) { return IsFrom(mark, log); };
+      if (std::ranges::any_of(timeline.marks, is_its) != at_fault) continue;
       if (log.calls.size() > room) log.calls.clear();
       room -= log.calls.size();
     }
@@ -82,9 +89,8 @@ size_t Rows::Place(uint64_t begin, uint64_t end) {
 Timeline LayOut(const Chunks& chunks, const std::vector<Finding>& findings, Heading heading) {
   Timeline timeline{.heading = std::move(heading)};
   std::vector<ProcessLog> logs = ReadLogs(chunks);
-  DropSurplus(logs, findings, timeline);
-  for (const Finding& finding : findings)
-    timeline.marks.push_back({finding, std::vector<std::optional<size_t>>(finding.calls.size())});
+  for (const Finding& finding : findings) timeline.marks.push_back(MarkFor(finding, logs));
+  DropSurplus(logs, timeline);
 
   std::vector<size_t> unfinished;
   for (const ProcessLog& log : logs) {
@@ -96,7 +102,7 @@ Timeline LayOut(const Chunks& chunks, const std::vector<Finding>& findings, Head
     const ProcessLayout layout(log, timeline);
     unfinished.insert(unfinished.end(), layout.unfinished().begin(), layout.unfinished().end());
     for (Mark& mark : timeline.marks) {
-      for (size_t i = 0; IsFrom(mark.finding, log) && i < mark.slices.size(); ++i) {
+      for (size_t i = 0; IsFrom(mark, log) && i < mark.slices.size(); ++i) {
         if (!mark.slices[i]) mark.slices[i] = layout.SliceOf(mark.finding.calls[i]);
       }
     }

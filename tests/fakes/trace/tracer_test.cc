@@ -236,6 +236,24 @@ TEST(Tracer, GivesEachThreadALaneAndKeepsRowsFreeOfOverlap) {
     ASSERT_LE(std::exchange(ends[{slice.lane, slice.row}], slice.end), slice.begin);
 }
 
+TEST(Tracer, MarksOnlyTheCallThatAFindingMeans) {
+  Traced run;
+  run.host.Write(run.host.Queue());
+  const Chunks chunks = LogOf(run.tracer).Copy();
+  const Finding::Call call = {.function = "clEnqueueWriteBuffer",
+                              .serial = ReadLogs(chunks).at(0).calls.back().began.serial};
+  Finding finding{.calls = {call, call, call, call}};
+  finding.calls[1].queue = "queue 1";
+  finding.calls[2].function = "clEnqueueReadBuffer";
+  finding.calls[3].stack = {{.file = "other.cc", .line = 1}};
+
+  const Timeline timeline = LayOut(chunks, {finding}, {});
+  std::vector<std::string> marked;
+  for (const auto& slice : timeline.marks.at(0).slices)
+    marked.push_back(slice ? timeline.slices[*slice].name : "");
+  EXPECT_THAT(marked, ElementsAre("WriteBuffer", "write", "", ""));
+}
+
 TEST(OverARealDriver, PlacesCommandsWithinWhatTheHostSaw) {
   Traced run(true);
   cl_command_queue first = run.host.Queue();
