@@ -12,6 +12,7 @@ clrig_library(
         "//fakes/report",
         "//fakes/report:suppressions",
         "//fakes/sim",
+        "//fakes/trace",
         "//runtime:api",
         "//tools/bazel/deps:gtest",
     ],

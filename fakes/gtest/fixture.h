@@ -13,7 +13,7 @@
 //   --clrig_backend=sim|pocl           --clrig_schedule=eager|late|SEED
 //   --clrig_require_pocl               --clrig_device=NAME|FILE
 //   --clrig_strict                     --clrig_suppressions=FILE
-//   --clrig_no_check
+//   --clrig_no_check                   --clrig_timeline=FILE
 
 #ifndef CLRIG_FAKES_GTEST_FIXTURE_H_
 #define CLRIG_FAKES_GTEST_FIXTURE_H_

@@ -9,7 +9,9 @@
 
 #include "clrig/fakes/check/checker.h"
 #include "clrig/fakes/gtest/internal/judge.h"
+#include "clrig/fakes/gtest/internal/settings.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
+#include "clrig/fakes/gtest/internal/test_timeline.h"
 #include "clrig/fakes/pocl/pocl_api.h"
 #include "clrig/fakes/report/internal/collector.h"
 
@@ -27,9 +29,16 @@ struct Rig::Checks {
     return collector;
   }
 
+  bool Admits(const Finding& finding) {
+    const bool admitted = judge.Admits(finding);
+    if (admitted && timeline) timeline->Mark(finding);
+    return admitted;
+  }
+
   internal::Judge judge;
-  internal::report::Collector collector{[this](Finding& finding) { return judge.Admits(finding); }};
+  internal::report::Collector collector{[this](Finding& finding) { return Admits(finding); }};
   std::optional<Checker> checker;
+  std::optional<internal::TestTimeline> timeline;
 };
 
 std::ostream& operator<<(std::ostream& out, Backend backend) {
@@ -52,6 +61,8 @@ Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
   }
   api_ = backend_.get();
   if (checks_->judge.enabled()) api_ = &checks_->checker.emplace(*backend_, checks_->collector);
+  if (const std::optional<std::string> path = internal::ChosenTimeline())
+    api_ = &checks_->timeline.emplace(*path, *api_, *backend_).api();
 }
 
 Rig::~Rig() {
@@ -61,6 +72,7 @@ Rig::~Rig() {
   ReportFindings();
   if (testing::Test::IsSkipped()) return;
   checks_->judge.Report(checks_->collector.Finish(!failed()));
+  if (checks_->timeline) checks_->timeline->Write(checks_->judge.enabled(), failed());
   // A host shows only the code. This is no failure of its own, as the host may have coped with it.
   const std::string refusal = simulated() ? simulator_->LastRefusal() : "";
   if (!refusal.empty() && failed())

@@ -46,7 +46,7 @@ class Tracer final : public ForwardingApi {
 #undef CLRIG_DECLARE
 
  private:
-  friend const internal::trace::Log& LogOf(const Tracer& tracer) { return *tracer.log_; }
+  friend internal::trace::Log& LogOf(const Tracer& tracer) { return *tracer.log_; }
 
   std::unique_ptr<internal::trace::Log> log_;
   std::unique_ptr<internal::trace::Recorder> recorder_;

@@ -44,6 +44,7 @@ class GoldenVerb : public Verb {
     PrintNow(backend.description + '\n');
     for (const std::string& path : cases) RunCase(backend, path, reporter);
     reporter.Finish();
+    reporter.WriteTimeline(trace_, {"golden cases"}, backend.description);
 
     PrintNow(fmt::format("{} passed, {} failed, {} invalid{}\n", passed_, failed_, invalid_,
                          reporter.IsEmpty() ? "" : "; " + reporter.Summary()));
@@ -69,9 +70,10 @@ class GoldenVerb : public Verb {
   void RunCase(const Backend& backend, const std::string& path, Reporter& reporter) {
     PrintNow(path + " ... ");
     const GoldenOptions options{.device = backend.device};
-    auto [result, findings] =
-        report_options_.no_check ? golden::CheckedResult{RunGoldenCase(*backend.api, path, options)}
-                                 : golden::RunCheckedCase(*backend.api, path, options);
+    auto [result, findings, trace] = golden::RunCheckedCase(
+        *backend.api, path, options,
+        {.checker = !report_options_.no_check, .tracer = !report_options_.timeline.empty()});
+    trace_.insert(trace_.end(), trace.begin(), trace.end());
     std::vector<std::string> failures;
     if (backend.simulator != nullptr) failures = backend.simulator->TakeFailures();
     const bool faulted =
@@ -109,6 +111,7 @@ class GoldenVerb : public Verb {
   BackendOptions backend_options_;
   ReportOptions report_options_;
   std::vector<std::string> paths_;
+  trace::Chunks trace_;
   size_t passed_ = 0;
   size_t failed_ = 0;
   size_t invalid_ = 0;

@@ -67,6 +67,7 @@ clrig_library(
         ":golden",
         "//fakes/check",
         "//fakes/report",
+        "//fakes/trace",
     ],
 )
 

@@ -42,9 +42,8 @@ std::string TestName(std::string_view root, std::string_view file) {
 void RunAsTest(Api& api, const std::string& file, const GoldenOptions& options,
                CheckOptions checks) {
   const internal::Judge judge(checks);
-  auto [result, findings] =
-      judge.enabled() ? internal::golden::RunCheckedCase(api, file, options)
-                      : internal::golden::CheckedResult{RunGoldenCase(api, file, options)};
+  auto [result, findings, no_trace] =
+      internal::golden::RunCheckedCase(api, file, options, {.checker = judge.enabled()});
   std::erase_if(findings, [&judge](const Finding& finding) { return !judge.Admits(finding); });
   judge.Report(findings);
   for (const GoldenProblem& problem : result.problems) {

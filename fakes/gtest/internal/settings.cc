@@ -76,6 +76,10 @@ std::optional<Profile> ChosenDevice() {
   return Profile::Load(*value);
 }
 
+std::optional<std::string> ChosenTimeline() {
+  return Setting{"--clrig_timeline", "CLRIG_TIMELINE"}.Value();
+}
+
 bool PoclIsRequired() { return Setting{"--clrig_require_pocl", "CLRIG_REQUIRE_POCL"}.IsOn(); }
 
 CheckOptions WithChosenChecks(CheckOptions options) {

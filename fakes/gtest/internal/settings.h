@@ -6,6 +6,7 @@
 #define CLRIG_FAKES_GTEST_INTERNAL_SETTINGS_H_
 
 #include <optional>
+#include <string>
 
 #include "clrig/fakes/gtest/rig.h"
 #include "clrig/fakes/report/internal/suppressions.h"
@@ -15,6 +16,7 @@ namespace clrig::internal {
 std::optional<Backend> ChosenBackend();
 std::optional<Schedule> ChosenSchedule();
 std::optional<Profile> ChosenDevice();
+std::optional<std::string> ChosenTimeline();
 bool PoclIsRequired();
 CheckOptions WithChosenChecks(CheckOptions options);
 

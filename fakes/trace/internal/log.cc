@@ -79,8 +79,7 @@ class Log::Chunk {
 
 Log::Log(std::string folder, std::string program)
     : folder_(std::move(folder)),
-      opening_{
-          .birth = SteadyTime(), .process = getpid(), .program = std::move(program)} {}
+      opening_{.birth = SteadyTime(), .process = getpid(), .program = std::move(program)} {}
 
 Log::~Log() = default;
 

@@ -28,7 +28,7 @@ struct ProcessLog {
   std::vector<Call> calls{};  // by serial number; never empty
   std::map<uint64_t, Stack> stacks{};
   std::map<uint64_t, int> lines{};  // if there are any, they replace the stacks
-  uint64_t omitted = 0;  // calls, between the first and the latest
+  uint64_t omitted = 0;             // calls, between the first and the latest
   bool broke_off = false;
 };
 

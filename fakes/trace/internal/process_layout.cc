@@ -272,7 +272,8 @@ size_t ProcessLayout::SiteOf(const Began& call) {
   if (const auto next = log_.lines.upper_bound(call.serial); next != log_.lines.begin()) {
     const int line = std::prev(next)->second;
     const auto [site, is_new] = sites_.try_emplace(line, timeline_.sites.size());
-    if (is_new) timeline_.sites.push_back({.stack = {{.file = log_.opening.program, .line = line}}});
+    if (is_new)
+      timeline_.sites.push_back({.stack = {{.file = log_.opening.program, .line = line}}});
     return site->second;
   }
   const auto logged = log_.stacks.find(call.stack);

@@ -16,7 +16,9 @@ bool IsFrom(const Mark& mark, const ProcessLog& log) {
 
 // A finding from another run of the program may be of any process of this one.
 Mark MarkFor(Finding finding, const std::vector<ProcessLog>& logs) {
-  const auto made_it = [&](const ProcessLog& log) { return log.opening.process == finding.process; };
+  const auto made_it = [&](const ProcessLog& log) {
+    return log.opening.process == finding.process;
+  };
   if (std::ranges::none_of(logs, made_it)) finding.process = 0;
   std::vector<std::optional<size_t>> slices(finding.calls.size());
   return {std::move(finding), std::move(slices)};

@@ -14,6 +14,7 @@ clrig_binary(
     name = "specimen",
     testonly = True,
     srcs = ["specimen.cc"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//fakes/gtest",
         "//runtime",

@@ -100,9 +100,9 @@ class Command(unittest.TestCase):
             self.assertRegex(launch["args"]["place"], rf"^{cases[0]}:\d+$")
 
     def test_a_test_program_draws_its_first_failure(self):
-        execute(SPECIMEN, "--gtest_filter=Schedules.MissAnEvent:Refusal.*:Findings.Warning",
+        execute(SPECIMEN, "--gtest_filter=RigTest.Introduces:Refusal.*",
                 f"--clrig_timeline={self.FILE}")
-        self.assertRegex(self.FILE.read_text(), r'"title":"Refusal\.\w+"')
+        self.assertRegex(self.FILE.read_text(), r'"title":"Refusal\.OnASchedule"')
         self.assertRegex(Trace(self.FILE).on("findings")[0], r"^error\[argument-unset\]")
 
     def test_a_bad_file_is_refused_before_the_run(self):

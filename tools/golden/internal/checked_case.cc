@@ -1,21 +1,35 @@
 #include "clrig/tools/golden/internal/checked_case.h"
 
+#include <memory>
+#include <optional>
+
 #include "clrig/fakes/check/checker.h"
 #include "clrig/fakes/report/internal/collector.h"
+#include "clrig/fakes/trace/tracer.h"
 #include "clrig/tools/golden/internal/line_log.h"
 
 namespace clrig::internal::golden {
 
-CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options) {
+CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options,
+                             Watchers watchers) {
   const LineLog log;
   report::Collector collector([&](Finding& finding) {
     for (Finding::Call& call : finding.calls)
       call.stack = {{.file = path, .line = log.LineOf(call.serial)}};
     return true;
   });
-  Checker checker(api, collector);
-  CheckedResult checked{.result = RunGoldenCase(checker, path, options)};
+  Api* table = &api;
+  std::optional<Checker> checker;
+  if (watchers.checker) table = &checker.emplace(api, collector);
+  std::optional<Tracer> tracer;
+  if (watchers.tracer) table = &tracer.emplace(*table, api, std::make_unique<trace::Log>("", path));
+
+  CheckedResult checked{.result = RunGoldenCase(*table, path, options)};
   checked.findings = collector.Finish(checked.result.outcome == GoldenOutcome::kPassed);
+  if (tracer) {
+    for (const auto& [serial, line] : log.lines()) LogOf(*tracer).Append(trace::Line{serial, line});
+    checked.trace = LogOf(*tracer).Copy();
+  }
   return checked;
 }
 

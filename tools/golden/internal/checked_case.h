@@ -1,4 +1,4 @@
-// A golden case under the checker.
+// A golden case under the checker and the tracer.
 
 #ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/trace/internal/log.h"
 #include "clrig/tools/golden/golden.h"
 
 namespace clrig::internal::golden {
@@ -16,10 +17,18 @@ struct CheckedResult {
 
   // Folded. Their places are lines of the case file.
   std::vector<Finding> findings{};
+
+  trace::Chunks trace{};
+};
+
+struct Watchers {
+  bool checker = true;
+  bool tracer = false;
 };
 
 // A simulator serves one checker at a time, so nothing else may use `api` meanwhile.
-CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options);
+CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options,
+                             Watchers watchers);
 
 }  // namespace clrig::internal::golden
 

@@ -31,6 +31,8 @@ class LineLog {
   // For a call's serial number. 0 if it was made for the case as a whole.
   int LineOf(uint64_t serial) const;
 
+  const std::map<uint64_t, int>& lines() const { return lines_; }
+
  private:
   // Returns the line before.
   int Turn(int line);

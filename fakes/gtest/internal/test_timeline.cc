@@ -1,0 +1,54 @@
+#include "clrig/fakes/gtest/internal/test_timeline.h"
+
+#include <exception>
+#include <iostream>
+#include <mutex>
+#include <utility>
+
+#include <gtest/gtest.h>
+
+#include "clrig/fakes/gtest/internal/test_result.h"
+#include "clrig/fakes/trace/internal/timeline_file.h"
+
+namespace clrig::internal {
+namespace {
+
+constinit std::mutex file_mutex;  // guards both below
+constinit bool file_is_cleared = false;
+constinit bool file_shows_a_failure = false;
+
+std::string SettingOf(const Api& driver) {
+  const auto* const simulator = dynamic_cast<const Simulator*>(&driver);
+  if (simulator == nullptr) return "POCL";
+  const SimulatorOptions& options = simulator->options();
+  return "device " + options.devices.front().name() + ", schedule " + options.schedule.ToString();
+}
+
+std::string TestName() {
+  const testing::TestInfo* const test = testing::UnitTest::GetInstance()->current_test_info();
+  return test == nullptr ? "Rig" : std::string(test->test_suite_name()) + '.' + test->name();
+}
+
+}  // namespace
+
+TestTimeline::TestTimeline(std::string path, Api& target, Api& driver)
+    : path_(std::move(path)), setting_(SettingOf(driver)), tracer_(target, driver) {
+  const std::lock_guard lock(file_mutex);
+  if (!file_is_cleared) trace::ClearTimelineFile(path_);
+  file_is_cleared = true;
+}
+
+void TestTimeline::Write(bool checked, bool failed) const {
+  const std::lock_guard lock(file_mutex);
+  if (file_shows_a_failure) return;
+  file_shows_a_failure = failed;
+  try {
+    trace::WriteTimelineFile(path_, LogOf(tracer_).Copy(), findings_.findings(),
+                             {TestName(), setting_, checked});
+    if (failed) std::cout << "note: the timeline of this failure is in " << path_ << "\n";
+  } catch (const std::exception& error) {
+    Fail(error.what());
+  }
+}
+
+}  // namespace clrig::internal
