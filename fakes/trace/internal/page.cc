@@ -121,14 +121,14 @@ std::string FromMark(const Mark& mark) {
                        {"count", to_string(finding.count)}});
 }
 
+std::string FromLane(const Lane& lane) {
+  return json::Object({{"name", json::String(lane.name)},
+                       {"note", json::String(lane.note)},
+                       {"process", to_string(lane.process)},
+                       {"host", Bool(lane.host)}});
+}
+
 std::string DataOf(const Timeline& timeline) {
-  const auto from_lane = [&timeline](const Lane& lane) {
-    const bool several = timeline.processes.size() > 1;
-    return json::Object({{"name", json::String(lane.name)},
-                         {"note", json::String(lane.note)},
-                         {"process", json::String(several ? timeline.processes[lane.process] : "")},
-                         {"host", Bool(lane.host)}});
-  };
   Texts texts;
   const std::string slices = json::Array(
       timeline.slices, [&texts](const Slice& slice) { return FromSlice(slice, texts); });
@@ -139,7 +139,8 @@ std::string DataOf(const Timeline& timeline) {
                        {"virtualTime", Bool(timeline.virtual_time)},
                        {"end", to_string(timeline.end)},
                        {"commands", to_string(timeline.commands)},
-                       {"lanes", json::Array(timeline.lanes, from_lane)},
+                       {"processes", json::Array(timeline.processes, json::String)},
+                       {"lanes", json::Array(timeline.lanes, FromLane)},
                        {"findings", json::Array(timeline.marks, FromMark)},
                        {"sites", json::Array(timeline.sites, FromSite)},
                        {"texts", texts.ToJson()},

@@ -199,7 +199,7 @@ void ProcessLayout::AddUserEvent(const Call& call, size_t call_slice) {
            .end = end_,
            .kind = Kind::kOrder,
            .look = Look::kUnfinished,
-           .name = "user event",
+           .name = log_.omitted > 0 ? "user event" : "user event " + std::to_string(++user_events_),
            .function = call.began.function,
            .status = log_.omitted > 0 || log_.broke_off ? kNotSeenToEnd : "never set",
            .site = SiteOf(call.began)});

@@ -54,6 +54,7 @@ class ProcessLayout {
 
   std::map<uint32_t, size_t> thread_lanes_;
   size_t user_event_lane_ = 0;
+  size_t user_events_ = 0;
   std::map<uint32_t, Queue> queues_;
   std::unordered_map<uint64_t, size_t> sites_;   // by stack, or by line
   std::unordered_map<uint64_t, size_t> calls_;   // slices, by serial number

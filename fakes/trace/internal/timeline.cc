@@ -113,8 +113,11 @@ Timeline LayOut(const Chunks& chunks, const std::vector<Finding>& findings, Head
   AssignRows(timeline);
 
   if (logs.empty()) timeline.notes.emplace_back("The program made no OpenCL call that clrig saw.");
-  if (logs.size() > 1 && timeline.virtual_time)
-    timeline.notes.emplace_back("Each group of lanes has its own virtual time, which starts at 0.");
+  if (logs.size() > 1 && timeline.virtual_time) {
+    timeline.notes.push_back("There are " + std::to_string(logs.size()) +
+                             (logs.front().lines.empty() ? " processes" : " cases") +
+                             ", each with its own virtual time.");
+  }
   if (std::ranges::count(timeline.slices, Slice::Look::kEstimated, &Slice::look) > 0) {
     timeline.notes.emplace_back(
         "Commands with a dotted outline were not measured. Each is placed somewhere between its "

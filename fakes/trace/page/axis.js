@@ -18,15 +18,15 @@ class Axis {
     this.width = positions.at(-1);
   }
 
-  static toScale() {
+  static toScale(slices) {
     const end = slices.reduce((latest, slice) => Math.max(latest, slice.end), 1);
     return new Axis([0, end], [0, 1000]);
   }
 
   // Keeps the order of all instants, and gives each slice room for its label. Longer is still
   // wider, but by the logarithm.
-  static readable() {
-    const all = Float64Array.from([0, 1, run.end, ...slices.flatMap((s) => [s.begin, s.end])]);
+  static readable(slices) {
+    const all = Float64Array.from([0, 1, ...slices.flatMap((s) => [s.begin, s.end])]);
     const times = all.sort().filter((time, i) => i === 0 || time !== all[i - 1]);
     const axis = new Axis(times, new Float64Array(times.length));
     const byEnd = [...slices].sort((a, b) => a.end - b.end);

@@ -86,7 +86,7 @@ function drawArrows(wide, width) {
   const of = (slice) =>
     [...slice.incoming.slice(-MOST_ARROWS), ...slice.outgoing.slice(0, MOST_ARROWS)];
   const near = (slice) => Math.abs(view.x(slice.left) - width / 2) < 1.5 * width;
-  const lit = new Set(view.selected ? of(view.selected) : []);
+  const lit = new Set(view.shows(view.selected) ? of(view.selected) : []);
   let arrows = [...new Set(wide.flatMap(of))].filter(({from, to, kind}) =>
     (kind === 'enqueues' ? view.zoom > 0.45 && near(from) && near(to) : kind !== 'queue'));
   if (arrows.length > MOST_ARROWS) arrows = [];
@@ -128,6 +128,7 @@ function drawWords(finding, boxes, joins, inView, width) {
 
 // All findings get rings. The current one also gets its words, and lines that join its calls.
 function drawFinding(finding, width) {
+  if (!view.shows(finding.slices[0])) return null;
   const inView = (box) => box.right > GUTTER && box.left < width;
   const boxes = finding.slices.map((slice) => boxOf(slice, width));
   const parts = boxes.filter(inView).map((box) => rectangle(box, {class: 'ring'}, 1));
@@ -136,7 +137,8 @@ function drawFinding(finding, width) {
     parts.push(...joins.map(({d}) => svg('path', {class: 'join', d})));
     if (boxes.some(inView)) parts.push(...drawWords(finding, boxes, joins, inView, width));
   }
-  return parts.length > 0 && svg('g', {class: `mark ${finding.severity}`}, ...parts);
+  const classes = `mark ${finding.severity} ${finding === view.finding ? 'current' : 'other'}`;
+  return parts.length > 0 && svg('g', {class: classes}, ...parts);
 }
 
 const drawBand = (lane, width) => svg('g', {class: lane.odd ? 'band odd' : 'band'},
@@ -151,9 +153,9 @@ function drawLaneName(lane, scrolled, width) {
       svg('rect', {y: lane.top, width: GUTTER, height: lane.bottom - lane.top}),
       svg('text', {x: 12, y, class: 'strong name'}, lane.name),
       svg('text', {x: 12, y: y + 14, class: 'minor'}, lane.note),
-      lane.opensProcess &&
+      lane.heading &&
           svg('rect', {class: 'process', y: heading, width, height: PROCESS_HEADING}),
-      lane.opensProcess && svg('text', {x: 12, y: heading + 17, class: 'strong'}, lane.process),
+      lane.heading && svg('text', {x: 12, y: heading + 17, class: 'strong'}, lane.heading),
       svg('path', {class: 'divider',
                    d: `M0 ${lane.top - 0.5}H${GUTTER}M${GUTTER - 0.5} ${lane.top}V${lane.bottom}`}));
 }
@@ -167,7 +169,8 @@ function drawRuler(width, afterwards) {
       ...ticks.flatMap(({time, step, x}) => [
         svg('path', {class: 'tick', d: `M${Math.round(x) + 0.5} 8V24`}),
         svg('text', {x: x + 5, y: 16, class: 'minor'}, formatTime(time, step))]),
-      svg('text', {x: afterwards + 5, y: 16, class: 'minor'}, 'after the end'));
+      afterwards < width ?
+          svg('text', {x: afterwards + 5, y: 16, class: 'minor'}, 'after the end') : '');
 }
 
 function drawOverview() {
@@ -177,7 +180,8 @@ function drawOverview() {
   const x = (position) => GUTTER + MARGIN + position / view.axis.width * room;
   const flags = new Map();
   for (const finding of findings) {
-    for (const slice of finding.slices) flags.set(Math.round(x(slice.left)), finding.severity);
+    for (const slice of finding.slices.filter((one) => view.shows(one)))
+      flags.set(Math.round(x(slice.left)), finding.severity);
   }
   overview.replaceChildren(
       svg('text', {x: 12, y: 15, class: 'minor'}, 'whole run'),
@@ -191,7 +195,8 @@ function draw() {
   drawOverview();
   const width = view.width();
   const {scrollTop: top, clientHeight: height} = byId('scroller');
-  const shown = lanes.filter((lane) => lane.bottom > top && lane.top - ROW < top + height);
+  const shown =
+      view.sheet.lanes.filter((lane) => lane.bottom > top && lane.top - ROW < top + height);
   const [wide, crowds] = [[], []];
   for (const lane of shown) {
     const first = Math.max(0, Math.floor((top - lane.top - ABOVE_ROWS) / ROW));
@@ -208,7 +213,8 @@ function draw() {
       ...wide.map((slice) => drawSlice(slice, width)),
       ...crowds.map(drawCrowd),
       ...findings.filter((other) => other !== view.finding).map((one) => drawFinding(one, width)),
-      view.selected && rectangle(boxOf(view.selected, width), {class: 'ring selected'}, 3),
+      view.shows(view.selected) &&
+          rectangle(boxOf(view.selected, width), {class: 'ring selected'}, 3),
       view.finding && drawFinding(view.finding, width),
       ...shown.map((lane) => drawLaneName(lane, top, width))));
   drawRuler(width, afterwards);

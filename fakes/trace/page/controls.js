@@ -5,7 +5,7 @@ const xOf = (event) => event.clientX - scroller.getBoundingClientRect().left;
 
 function zoomOnSelection(factor) {
   const middle = (GUTTER + view.width()) / 2;
-  const x = view.selected ? boxOf(view.selected, view.width()).x : middle;
+  const x = view.shows(view.selected) ? boxOf(view.selected, view.width()).x : middle;
   view.zoomBy(factor, x > GUTTER && x < view.width() ? x : middle);
 }
 
@@ -13,7 +13,8 @@ function chooseAxis(readable) {
   view.setAxis(readable);
   byId('readable').setAttribute('aria-pressed', readable);
   byId('to-scale').setAttribute('aria-pressed', !readable);
-  view.reveal(view.selected ? [view.selected] : view.finding?.slices ?? []);
+  const watched = view.selected ? [view.selected] : view.finding?.slices ?? [];
+  view.reveal(watched.filter((slice) => view.shows(slice)));
 }
 
 function chooseTheme(dark) {
@@ -23,11 +24,11 @@ function chooseTheme(dark) {
 
 // To the next slice in the row, or to the nearest in the next row.
 function moveSelection(across, down) {
-  const rows = lanes.flatMap((lane) => lane.rows);
+  const rows = view.sheet.lanes.flatMap((lane) => lane.rows);
   const nearest = (row, position) => row?.[
       Math.min(row.length - 1, firstThat(row, (slice) => slice.right > position))];
   const from = view.selected;
-  let to = view.finding?.slices[0] ?? nearest(rows[0], view.start);
+  let to = view.finding?.slices.find((slice) => view.shows(slice)) ?? nearest(rows[0], view.start);
   if (from) {
     const row = from.lane.rows[from.row];
     to = down ? nearest(rows[rows.indexOf(row) + down], from.left) : row[row.indexOf(from) + across];
@@ -60,6 +61,7 @@ const KEYS = {
 document.addEventListener('keydown', (event) => {
   const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target === byId('sheet')) return;
   event.preventDefault();
   byId('tip').hidden = true;
   action(event.shiftKey);
@@ -79,6 +81,11 @@ for (const [id, action] of Object.entries({
     redraw();
   });
 }
+
+byId('sheet').addEventListener('change', (event) => {
+  select(null);
+  view.open(sheets[event.target.selectedIndex]);
+});
 
 scroller.addEventListener('wheel', (event) => {
   if (xOf(event) < GUTTER) return;  // over the names, it scrolls the lanes
@@ -141,9 +148,9 @@ chooseTheme(prefersDark.matches);
 
 showHeading();
 listFindings();
-byId('chart').setAttribute('height', chartHeight);
-chooseAxis(true);
-if (findings.length > 0) showFinding(findings.find((one) => one.severity === 'error') ?? findings[0]);
+view.open(sheets[0]);
+if (findings.length > 0)
+  showFinding(findings.find((one) => one.severity === 'error') ?? findings[0]);
 draw();
 
 let roomBefore = view.room();

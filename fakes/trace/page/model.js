@@ -8,6 +8,19 @@ const run = JSON.parse(byId('data').textContent);
 
 const lanes = run.lanes.map((lane) => ({...lane, rows: []}));
 
+// Virtual times of two processes cannot be compared, so each gets a sheet of its own.
+const sheets = [];
+lanes.forEach((lane, i) => {
+  const opens = i === 0 || lane.process !== lanes[i - 1].process;
+  if (i === 0 || (opens && run.virtualTime))
+    sheets.push({name: run.processes[lane.process], lanes: [], slices: []});
+  if (opens && !run.virtualTime && run.processes.length > 1)
+    lane.heading = run.processes[lane.process];
+  lane.sheet = sheets.at(-1);
+  lane.sheet.lanes.push(lane);
+});
+if (sheets.length === 0) sheets.push({name: '', lanes: [], slices: []});
+
 const slices = run.slices.map((fields, index) => {
   const [lane, row, begin, duration, kind, look, name, detail, entryPoint, status, site, earliest,
          latest] = fields;
@@ -19,7 +32,10 @@ const slices = run.slices.map((fields, index) => {
   };
 });
 
-for (const slice of slices) (slice.lane.rows[slice.row] ??= []).push(slice);
+for (const slice of slices) {
+  (slice.lane.rows[slice.row] ??= []).push(slice);
+  slice.lane.sheet.slices.push(slice);
+}
 for (const lane of lanes) lane.rows.forEach((row) => row.sort((a, b) => a.begin - b.begin));
 
 for (const [from, to, kind] of run.arrows) {

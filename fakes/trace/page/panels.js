@@ -15,6 +15,8 @@ function showHeading() {
   byId('summary').textContent =
       [run.setting, count(calls, 'call'), count(run.commands, 'command'),
        run.checked ? count(findings.length, 'finding') : 'not checked'].filter(Boolean).join(' · ');
+  byId('sheet').append(...sheets.map((sheet) => html('option', {}, sheet.name)));
+  byId('sheet').hidden = sheets.length === 1;
   byId('notes').append(...run.notes.map((note) => html('p', {class: 'note'}, note)));
 }
 
@@ -116,6 +118,7 @@ function makeCurrent(finding) {
 function showFinding(finding) {
   makeCurrent(finding);
   view.reveal(finding.slices);
+  if (!view.shows(view.selected)) select(null);
   redraw();
 }
 

@@ -8,17 +8,19 @@ const ABOVE_ROWS = 21;
 const BELOW_ROWS = 19;
 const PROCESS_HEADING = 26;
 
-let chartHeight = 0;
-lanes.forEach((lane, i) => {
-  lane.odd = i % 2 === 1;
-  lane.opensProcess = lane.process !== '' && lane.process !== lanes[i - 1]?.process;
-  lane.top = chartHeight + (lane.opensProcess ? PROCESS_HEADING : 0);
-  lane.bottom = chartHeight = lane.top + ABOVE_ROWS + lane.rows.length * ROW + BELOW_ROWS;
-});
+for (const sheet of sheets) {
+  sheet.height = 0;
+  sheet.lanes.forEach((lane, i) => {
+    lane.odd = i % 2 === 1;
+    lane.top = sheet.height + (lane.heading ? PROCESS_HEADING : 0);
+    lane.bottom = sheet.height = lane.top + ABOVE_ROWS + lane.rows.length * ROW + BELOW_ROWS;
+  });
+}
 
 const topOf = (slice) => slice.lane.top + ABOVE_ROWS + slice.row * ROW;
 
 const view = {
+  sheet: null,
   readable: true,
   axis: null,
   start: 0,  // the axis' position at the left edge
@@ -32,10 +34,22 @@ const view = {
   positionAt(x) { return this.start + (x - GUTTER - MARGIN) / this.zoom; },
   leastZoom() { return this.room() / this.axis.width; },
 
+  shows(slice) { return slice?.lane.sheet === this.sheet; },
+
+  // All of it, or if that could not be read, the part where commands begin.
+  open(sheet) {
+    this.sheet = sheet;
+    byId('sheet').selectedIndex = sheets.indexOf(sheet);
+    byId('chart').setAttribute('height', sheet.height);
+    this.setAxis(this.readable);
+    const first = sheet.slices.find((slice) => !slice.lane.host)?.incoming[0].from;
+    if (first && !this.legible()) this.moveTo(first.left - 40, 1);
+  },
+
   setAxis(readable) {
     this.readable = readable;
-    this.axis = readable ? Axis.readable() : Axis.toScale();
-    for (const slice of slices) {
+    this.axis = (readable ? Axis.readable : Axis.toScale)(this.sheet.slices);
+    for (const slice of this.sheet.slices) {
       slice.left = this.axis.positionOf(slice.begin);
       slice.right = this.axis.positionOf(slice.end);
     }
@@ -67,6 +81,7 @@ const view = {
   // Brings the slices into view, all of them if they can still be read then, or else the last.
   reveal(some) {
     if (some.length === 0) return;
+    if (!this.shows(some[0])) this.open(some[0].lane.sheet);
     const left = Math.min(...some.map((slice) => slice.left));
     const right = Math.max(...some.map((slice) => slice.right));
     const wanted = this.readable ? Math.max(this.zoom, 1) : this.zoom;

@@ -66,7 +66,7 @@ class ForPerfetto(unittest.TestCase):
         self.assertEqual(trace.on("findings"), [race])
         for flow in [("slow", "wait list", "quick"), ("quick", "host waits for", "Finish"),
                      ("WriteBuffer", "enqueues", "write"), (race, "written by", "write"),
-                     ("user event (never set)", "wait list", "gated (never ran)"),
+                     ("user event 1 (never set)", "wait list", "gated (never ran)"),
                      (race, "read by", HOSTILE)]:
             self.assertIn(flow, trace.flows)
 
@@ -151,7 +151,7 @@ class Page(unittest.TestCase):
         self.browser.open(SMALL, (1600, 900))
         self.assertEqual(self.each(".lane .name"), ["host", "user events", "queue 1", "queue 2"])
         self.assertCountEqual(self.arrows("list"),
-                              ["slow > quick", "user event > gated", "user event > write"])
+                              ["slow > quick", "user event 1 > gated", "user event 2 > write"])
         self.assertIn("quick > Finish", self.arrows("host"))
         self.assertEqual(self.each(".kernel.unfinished"), ["gatednever ran"])
 
@@ -229,6 +229,17 @@ class Page(unittest.TestCase):
         self.browser.press("0")
         self.assertEqual(len(self.boxes(".mark .ring")), 2)
         self.assertLess(len(self.each("#chart *", "0")), 2000)
+
+    def test_opens_on_the_process_at_fault_and_offers_the_others(self):
+        page = SCRATCH / "two.html"
+        run("--timeline", page, "sh", "-c", f"{CLIENT} twice; {CLIENT} overrun")
+        self.browser.open(page)
+        self.assertEqual(self.each("#sheet", "it.value"), ["process 2: client"])
+        self.assertEqual(self.each(".kernel .strong"), ["overrun"])
+        self.assertTrue(self.boxes(".mark.current .ring"))
+        self.each("#sheet", "(it.selectedIndex = 0, it.dispatchEvent(new Event('change')))")
+        self.assertEqual(self.each(".kernel .strong"), ["twice"])
+        self.assertFalse(self.boxes(".mark.error .ring"))
 
     def test_a_run_without_calls_says_so(self):
         page = SCRATCH / "empty.html"

@@ -177,7 +177,7 @@ TEST(Tracer, TellsFailedCancelledAndPendingCommandsApart) {
   EXPECT_THAT(Named(timeline, "a").status, HasSubstr("never ran: cancelled"));
   EXPECT_THAT(Named(timeline, "b").status, HasSubstr("never ran: it had not ended"));
   EXPECT_GT(Named(timeline, "b").begin, timeline.end);
-  EXPECT_EQ(Named(timeline, "user event").status, "never set");
+  EXPECT_EQ(Named(timeline, "user event 1").status, "never set");
 }
 
 TEST(Tracer, LogsRefusedCallsWithoutTrustingTheirArguments) {
