@@ -30,11 +30,14 @@ bool MayWaitForUserEvent(const Event& command) {
 }
 
 MapWatch::MapWatch(std::weak_ptr<Observer> observer, Storage& pages, const void* handle,
-                   Finding::Bytes bytes)
-    : subject_{std::move(observer), handle, bytes}, guard_(pages.pages()) {}
+                   Finding::Bytes bytes, bool guarded)
+    : subject_{std::move(observer), handle, bytes} {
+  if (guarded) guard_.emplace(pages.pages());
+}
 
 MapWatch::MapWatch(std::weak_ptr<Observer> observer, Storage& svm)
-    : subject_{std::move(observer), svm.data(), std::nullopt, svm.created}, guard_(svm.pages()) {
+    : subject_{std::move(observer), svm.data(), std::nullopt, svm.created},
+      guard_(std::in_place, svm.pages()) {
   Update();
 }
 
@@ -85,9 +88,10 @@ void MapWatch::End(const std::shared_ptr<Map>& map) {
 }
 
 void MapWatch::Update() {
-  if (std::ranges::any_of(maps_, &Map::has_run)) return guard_.Open();
+  if (!guard_) return;
+  if (std::ranges::any_of(maps_, &Map::has_run)) return guard_->Open();
   const bool is_early = !maps_.empty();
-  guard_.Close(
+  guard_->Close(
       [subject = subject_, is_early, map = is_early ? *maps_.front() : last_ended_](
           Finding::Call culprit, size_t offset) {
         if (const std::shared_ptr<Observer> observer = subject.observer.lock())

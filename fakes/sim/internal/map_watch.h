@@ -36,9 +36,10 @@ class MapWatch {
     bool has_unmap = false;
   };
 
-  // For `bytes` of the memory object `handle`, which `pages` stand in for.
+  // For `bytes` of the memory object `handle`, which `pages` stand in for. Without a guard it only
+  // counts.
   MapWatch(std::weak_ptr<Observer> observer, Storage& pages, const void* handle,
-           Finding::Bytes bytes);
+           Finding::Bytes bytes, bool guarded);
 
   // For an SVM allocation.
   MapWatch(std::weak_ptr<Observer> observer, Storage& svm);
@@ -51,6 +52,8 @@ class MapWatch {
   void MapFailed(const std::shared_ptr<Map>& map);
   void UnmapSubmitted(const std::shared_ptr<Map>& map, const Event& command);  // and still pending
   void UnmapRan(const std::shared_ptr<Map>& map);
+
+  bool IsGuarded() const { return guard_.has_value(); }
 
   // Whether all maps have been unmapped, and all unmaps have run.
   bool IsIdle() const { return maps_.empty() && pending_unmaps_ == 0; }
@@ -71,7 +74,7 @@ class MapWatch {
   void Update();
 
   const Subject subject_;
-  const PageGuard guard_;
+  std::optional<PageGuard> guard_;
   std::list<std::shared_ptr<Map>> maps_;  // pending or in effect, oldest first
   std::optional<Map> last_ended_;
   size_t pending_unmaps_ = 0;

@@ -25,21 +25,23 @@ Rect StagingRect(const Memory& memory, const Rect& rect) {
 std::shared_ptr<Storage> WatchedStaging(Driver& driver, Memory& memory, const Mapping& mapping,
                                         size_t size) {
   for (const Mapping& other : memory.Root().mappings) {
-    if (other.owner == &memory && memory.IsBuffer() && !other.writes && !mapping.writes &&
-        other.device.offset == mapping.device.offset &&
+    if (other.owner == &memory && other.staging->watch && memory.IsBuffer() && !other.writes &&
+        !mapping.writes && other.device.offset == mapping.device.offset &&
         other.device.width == mapping.device.width) {
       return other.staging;
     }
   }
-  auto staging = std::make_shared<Storage>(driver.poison, size, Storage::Paged());
+  const bool guarded = driver.guarded_regions.Admits(report::CallScope::Current().stack);
+  auto staging = guarded ? std::make_shared<Storage>(driver.poison, size, Storage::Paged())
+                         : std::make_shared<Storage>(driver.poison, size);
   const Finding::Bytes bytes{mapping.device.offset - memory.offset,
                              mapping.device.End() - memory.offset};
   staging->watch =
-      std::make_shared<MapWatch>(driver.journal.observer, *staging, memory.raw(), bytes);
+      std::make_shared<MapWatch>(driver.journal.observer, *staging, memory.raw(), bytes, guarded);
   return staging;
 }
 
-// Null unless the simulator guards the memory that the host is given.
+// Null unless the simulator watches the memory that the host is given.
 MapWatch* WatchOf(const Mapping& mapping) {
   return (mapping.staging ? mapping.staging : mapping.owner->storage)->watch.get();
 }
@@ -63,9 +65,8 @@ Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags fla
   } else {
     mapping.host = StagingRect(memory, rect);
     const size_t size = mapping.host.slice_step * rect.slices;
-    mapping.staging = driver.journal.observer && PageGuard::HasRoom()
-                          ? WatchedStaging(driver, memory, mapping, size)
-                          : std::make_shared<Storage>(driver.poison, size);
+    mapping.staging = driver.journal.observer ? WatchedStaging(driver, memory, mapping, size)
+                                              : std::make_shared<Storage>(driver.poison, size);
     mapping.pointer = mapping.staging->data();
   }
   return mapping;
@@ -176,8 +177,8 @@ cl_int Driver::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void*
     if (map) watch->UnmapRan(map);
     if (mapping.staging == nullptr || (map && !watch->IsIdle())) return;
     mapping.staging->Discard(0, mapping.staging->size());
-    if (map) {
-      unmapped.Add(mapping.staging);
+    if (map && watch->IsGuarded()) {
+      guarded_regions.Quarantine(mapping.staging);
     } else {
       memory.unmapped = mapping.staging;
     }

@@ -106,12 +106,16 @@ std::optional<Read> ReadInto(uintptr_t address) {
 void PrintNote(const Finding::Call& read) {
   std::fprintf(stderr, "clrig: that memory is the destination of a pending %s:\n",
                read.function.c_str());
+  bool in_clrig = true;
   for (const Finding::Frame& frame : read.stack) {
     std::array<char, 512> text{};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it takes a return address
     __sanitizer_symbolize_pc(reinterpret_cast<void*>(frame.address + 1), "%F %L", text.data(),
                              text.size());
-    std::fprintf(stderr, "    %s\n", text.data());
+    const std::string_view line = text.data();
+    in_clrig &= line.find("clrig::internal::") != std::string_view::npos ||
+                line.find("fakes/") != std::string_view::npos;
+    if (!in_clrig) std::fprintf(stderr, "    %s\n", text.data());
   }
 }
 

@@ -241,6 +241,22 @@ TEST(MappedRegion, TakesABoundedNumberOfMappings) {
   EXPECT_LT(count_mappings() - before, 1000);
 }
 
+TEST(MappedRegion, IsOnlySampledAtAPlaceThatMapsOften) {
+  Mapper host;
+  constexpr int kRounds = 2500;
+  for (int i = 0; i < kRounds; ++i) {
+    std::array<int*, 2> views{};
+    for (int*& view : views) view = host.Map(host.buffer, CL_MAP_READ);
+    host.Unmap(host.buffer, views[0]);
+    host.queue.Finish();
+    ASSERT_EQ(LoadInt(views[0]), 1);
+    host.Unmap(host.buffer, views[1]);
+    LoadInt(views[1]);
+  }
+  EXPECT_THAT(host.Findings().size(),
+              ::testing::AllOf(::testing::Gt(2048), ::testing::Lt(kRounds)));
+}
+
 class PendingReadDeathTest : public ::testing::Test {
  protected:
   void SetUp() override {
