@@ -38,8 +38,8 @@ class GoldenVerb : public Verb {
 
   int Run() override {
     const std::vector<std::string> cases = FindCases();
-    if (cases.empty()) return kExitBadInput;
     Reporter reporter(report_options_, stdout, cases);
+    if (cases.empty()) return kExitBadInput;
     const Backend backend = backend_options_.Open();
     PrintNow(backend.description + '\n');
     for (const std::string& path : cases) RunCase(backend, path, reporter);

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iomanip>
 #include <locale>
+#include <memory>
 #include <optional>
 #include <sstream>
 #include <type_traits>
@@ -37,6 +38,17 @@ Ticket NewCounter(const Channel& channel, Due due) {
                   "the program calls OpenCL from too many places; later findings may be missed"});
   }
   return kSpareCounter;
+}
+
+struct ExitNote {
+  pid_t process;
+  std::atomic<int64_t>& counter;
+};
+
+void NoteExit(int status, void* argument) {
+  const std::unique_ptr<ExitNote> note(static_cast<ExitNote*>(argument));
+  // A forked child inherits its parent's handlers.
+  if (note->process == getpid()) note->counter = status == 0 ? kExitClean : kExitFailed;
 }
 
 // Each type lists its fields once, for writing and for reading.
@@ -107,13 +119,7 @@ class Wire {
 
 FindingSender::FindingSender(const Channel& channel)
     : channel_(channel), process_(getpid()), exit_counter_(NewCounter(channel, Due::kAtEnd)) {
-  const auto note_exit = [](int status, void* argument) {
-    const auto& sender = *static_cast<const FindingSender*>(argument);
-    // A forked child inherits its parent's handlers.
-    if (sender.process_ == getpid())
-      sender.channel_.counter(sender.exit_counter_) = status == 0 ? kExitClean : kExitFailed;
-  };
-  on_exit(note_exit, this);
+  on_exit(NoteExit, new ExitNote{process_, channel.counter(exit_counter_)});
 }
 
 Ticket FindingSender::Enter(Finding finding, Due due) {

@@ -14,7 +14,7 @@
 
 namespace clrig::internal::icd {
 
-// One for each process. It and `channel` must last until the process ends.
+// One for each process. `channel` must last until the process ends.
 class FindingSender final : public report::Sink {
  public:
   explicit FindingSender(const Channel& channel);

@@ -17,8 +17,7 @@ namespace clrig::internal::icd {
 class Stack {
  public:
   // `loader` answers unless the settings ask for the simulator. `inherited` is what a simulator
-  // made before this process was forked. `channel` and `loader` must outlive the stack, which must
-  // last as long as the process.
+  // made before this process was forked. `channel` and `loader` must last as long as the process.
   Stack(const Settings& settings, const Channel& channel, Api& loader,
         HandlePages::Issued inherited);
 
