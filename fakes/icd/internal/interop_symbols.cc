@@ -21,7 +21,7 @@ cl_int Refuse(const char* function) {
 #define CLRIG_REFUSE_TO_CREATE(Result, name, ...)                                \
   [[gnu::weak, gnu::visibility("default")]] Result name(cl_context, __VA_ARGS__, \
                                                         cl_int* errcode_ret) {   \
-    return clrig::internal::icd::ResultFor<Result>(Refuse(#name), errcode_ret);  \
+    return clrig::internal::ResultFor<Result>(Refuse(#name), errcode_ret);       \
   }
 #define CLRIG_REFUSE_TO_ENQUEUE(name) \
   CLRIG_REFUSE(name, cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*)
