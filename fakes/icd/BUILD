@@ -55,6 +55,17 @@ clrig_library(
     ],
 )
 
+clrig_library(
+    name = "survey_file",
+    srcs = ["internal/survey_file.cc"],
+    hdrs = ["internal/survey_file.h"],
+    visibility = ["//tools/cli:__pkg__"],
+    deps = [
+        "//fakes/explore:survey",
+        "//fakes/report:modules",
+    ],
+)
+
 STACK = [
     "internal/dispatch",
     "internal/handle_pages",
@@ -73,6 +84,7 @@ clrig_library(
         ":c_boundary",
         ":channel",
         ":finding_stream",
+        ":survey_file",
         "//fakes/check",
         "//fakes/sim",
         "//fakes/trace",

@@ -1,6 +1,5 @@
 #include "clrig/tools/cli/backend.h"
 
-#include <charconv>
 #include <cstdio>
 #include <stdexcept>
 
@@ -8,6 +7,7 @@
 
 #include "clrig/runtime/program.h"
 #include "clrig/runtime/system_api.h"
+#include "clrig/tools/cli/option_values.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -25,20 +25,8 @@ Profile ReadDevice(const std::string& name_or_file) {
 
 Schedule ReadSchedule(const std::string& text) {
   if (const std::optional<Schedule> schedule = Schedule::Parse(text)) return *schedule;
-  throw UsageError(fmt::format(R"(--schedule takes eager, late or a seed, not "{}")", text));
-}
-
-std::chrono::milliseconds ReadTimeLimit(const std::string& text) {
-  constexpr double kMostSeconds = 1e9;
-  double seconds = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, seconds);
-  const bool in_range = seconds >= 0 && seconds <= kMostSeconds;
-  if (error != std::errc() || stop != end || !in_range) {
-    throw UsageError(
-        fmt::format(R"(--kernel-time-limit takes seconds, or 0 for none, not "{}")", text));
-  }
-  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+  throw UsageError(
+      fmt::format(R"(--schedule takes {}, not "{}")", sim::ScheduleSyntax(text), text));
 }
 
 // Without POCL every build would fail, and the fault would seem to be the user's.
@@ -62,7 +50,7 @@ std::vector<Option> BackendOptions::Declare() {
            .target = &device_,
            .value_name = "NAME|FILE"},
           {.name = "--schedule",
-           .help = "When the simulator runs commands (late)",
+           .help = "When the simulator runs commands (late), or what a finding gives to repeat it",
            .target = &schedule_,
            .value_name = "eager|late|SEED"},
           {.name = "--kernel-time-limit",
@@ -83,7 +71,7 @@ SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
   SimulatorOptions options;
   if (given("--schedule", !schedule_.empty())) options.schedule = ReadSchedule(schedule_);
   if (given("--kernel-time-limit", !kernel_time_limit_.empty()))
-    options.kernel_time_limit = ReadTimeLimit(kernel_time_limit_);
+    options.kernel_time_limit = ReadTimeLimit("--kernel-time-limit", kernel_time_limit_);
   options.all_cores = given("--all-cores", all_cores_);
   if (given("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
   return options;

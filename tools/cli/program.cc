@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -108,6 +109,20 @@ bool AsksToEnd(int signal) {
   return signal == SIGHUP || signal == SIGINT || signal == SIGQUIT || signal == SIGTERM;
 }
 
+// Returns false if none came before the interval was over, or a descriptor ready.
+bool AwaitSignal(const ProgramOptions& program, siginfo_t& info) {
+  const sigset_t all = AllSignals();
+  timespec interval = {.tv_sec = 0, .tv_nsec = 100'000'000};
+  if (program.awaited) {
+    std::vector<pollfd> awaited = program.awaited();
+    awaited.push_back({signalfd(-1, &all, SFD_CLOEXEC), POLLIN, 0});
+    ppoll(awaited.data(), awaited.size(), &interval, nullptr);
+    close(awaited.back().fd);
+    interval = {};
+  }
+  return sigtimedwait(&all, &info, &interval) > 0;
+}
+
 void Suffer(int signal) {
   sigset_t only;
   sigemptyset(&only);
@@ -127,11 +142,9 @@ Ending RunProgram(const ProgramOptions& program, const Environment& environment,
   Ending ending{.process = Start(program, environment, inherited)};
   const pid_t child = ending.process;
   if (!program.streams) LetGoOfStreams();
-  const sigset_t all = AllSignals();
   while (true) {
-    constexpr timespec kInterval = {.tv_sec = 0, .tv_nsec = 100'000'000};
     siginfo_t info{};
-    if (sigtimedwait(&all, &info, &kInterval) > 0) {
+    if (AwaitSignal(program, info)) {
       if (IsForProgram(info, child)) kill(child, info.si_signo);
       if (AsksToEnd(info.si_signo) && info.si_pid != child) ending.interruption = info.si_signo;
     }

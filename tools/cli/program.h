@@ -3,6 +3,7 @@
 #ifndef CLRIG_TOOLS_CLI_PROGRAM_H_
 #define CLRIG_TOOLS_CLI_PROGRAM_H_
 
+#include <poll.h>
 #include <sys/types.h>
 
 #include <chrono>
@@ -30,6 +31,9 @@ struct ProgramOptions {
 
   // After this it is killed.
   std::optional<std::chrono::milliseconds> time_limit{};
+
+  // If it is set, `watch` is also called as soon as one of these descriptors is ready.
+  std::function<std::vector<pollfd>()> awaited{};
 };
 
 struct Ending {

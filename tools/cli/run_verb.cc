@@ -1,6 +1,4 @@
-#include <charconv>
 #include <cstdio>
-#include <cstring>
 #include <string>
 #include <vector>
 
@@ -11,17 +9,10 @@
 #include "clrig/tools/cli/one_run.h"
 #include "clrig/tools/cli/reporter.h"
 #include "clrig/tools/cli/verbs.h"
+#include "clrig/tools/cli/verdict.h"
 
 namespace clrig::internal::cli {
 namespace {
-
-uint64_t ReadMinLaunches(const std::string& text) {
-  uint64_t count = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, count);
-  if (error == std::errc() && stop == end) return count;
-  throw UsageError(fmt::format(R"(--min-launches takes a whole number, not "{}")", text));
-}
 
 class RunVerb : public Verb {
  public:
@@ -33,10 +24,7 @@ class RunVerb : public Verb {
         .options = backend_options_.Declare(),
         .runs_a_program = true};
     for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
-    usage.options.push_back({.name = "--min-launches",
-                             .help = "Fail unless the program launches at least N kernels",
-                             .target = &min_launches_,
-                             .value_name = "N"});
+    usage.options.push_back(verdict_.Declare());
     usage.options.push_back({.name = "PROGRAM",
                              .help = "The program and its arguments, after --",
                              .target = &request_.program.command,
@@ -48,7 +36,7 @@ class RunVerb : public Verb {
 
  private:
   Ending RunAndJudge() {
-    const uint64_t min_launches = ReadMinLaunches(min_launches_);
+    verdict_.ReadOption();
     SimulatorOptions options = backend_options_.ReadSimulatorOptions();
     Reporter reporter(report_options_, stderr, request_.program.command);
 
@@ -63,32 +51,10 @@ class RunVerb : public Verb {
     for (const Finding& finding : result.findings) reporter.Add(finding);
     reporter.Finish();
     reporter.WriteTimeline(result.trace, request_.program.command, DeviceAndSchedule(result));
-    Warn(result);
-    const bool too_few = result.launches < min_launches;
-    if (too_few) {
-      Say(fmt::format("error: the program launched {}, but --min-launches asks for {}",
-                      Count(result.launches, "kernel"), min_launches));
-    }
-    Say(Summary(result, reporter));
-
-    if (reporter.Fails()) return {.status = kExitFailed};
-    if (result.met_a_limit) return {.status = kExitBroken};
-    return result.ending.Succeeded() && too_few ? Ending{.status = kExitFailed} : result.ending;
-  }
-
-  void Warn(const RunResult& result) const {
-    const bool simulated = request_.settings.simulator.has_value();
-    if (result.processes == 0) {
-      Say(fmt::format(
-          "warning: the program never used OpenCL, or clrig could not see it, as with a cleared "
-          "environment, {}",
-          simulated ? "or a driver that it loads itself"
-                    : "a driver that it loads itself, or a loader without layers"));
-    }
-    if (simulated && result.ending.Succeeded() && result.launches > result.launches_ended) {
-      Say(fmt::format("warning: {} never ran, because the program ended without waiting",
-                      Count(result.launches - result.launches_ended, "launched kernel")));
-    }
+    return verdict_.Give(
+        result, request_.settings.simulator.has_value(), reporter,
+        fmt::format("{}, {}, {} launched", DeviceAndSchedule(result), Count(result.calls, "call"),
+                    Count(result.launches, "kernel")));
   }
 
   std::string DeviceAndSchedule(const RunResult& result) const {
@@ -104,23 +70,9 @@ class RunVerb : public Verb {
                        request_.backend);
   }
 
-  std::string Summary(const RunResult& result, const Reporter& reporter) const {
-    std::string line = fmt::format("{}, {}, {} launched, {}", DeviceAndSchedule(result),
-                                   Count(result.calls, "call"), Count(result.launches, "kernel"),
-                                   reporter.Summary());
-    const Ending& ending = result.ending;
-    if (ending.signal != 0) {
-      line += fmt::format("; the program died of signal {} ({})", ending.signal,
-                          strsignal(ending.signal));
-    } else if (ending.status != 0) {
-      line += fmt::format("; the program's status was {}", ending.status);
-    }
-    return line;
-  }
-
   BackendOptions backend_options_;
   ReportOptions report_options_;
-  std::string min_launches_ = "0";
+  Verdict verdict_;
   RunRequest request_;
 };
 

@@ -11,6 +11,7 @@ namespace clrig::internal::cli {
 
 std::unique_ptr<Verb> MakeDevicesVerb();
 std::unique_ptr<Verb> MakeDoctorVerb();
+std::unique_ptr<Verb> MakeExploreVerb();
 std::unique_ptr<Verb> MakeGoldenVerb();
 std::unique_ptr<Verb> MakeRunVerb();
 

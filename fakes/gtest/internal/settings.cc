@@ -67,7 +67,7 @@ std::optional<Schedule> ChosenSchedule() {
   const std::optional<std::string> value = kSetting.Value();
   if (!value) return std::nullopt;
   if (const std::optional<Schedule> schedule = Schedule::Parse(*value)) return schedule;
-  kSetting.Refuse(*value, "eager, late or a seed");
+  kSetting.Refuse(*value, sim::ScheduleSyntax(*value));
 }
 
 std::optional<Profile> ChosenDevice() {

@@ -84,7 +84,8 @@ namespace {
 std::string Encode(const Settings& settings) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
-  out << settings.check << ' ' << settings.trace << ' ' << settings.simulator.has_value();
+  out << settings.check << ' ' << settings.trace << ' ' << settings.survey << ' '
+      << settings.simulator.has_value();
   if (const auto& options = settings.simulator) {
     out << ' ' << options->schedule.ToString() << ' ' << options->poison << ' '
         << options->kernel_time_limit.count() << ' ' << options->all_cores;
@@ -99,7 +100,8 @@ Settings Decode(const std::string& text) {
   in.imbue(std::locale::classic());
   Settings settings;
   bool simulated = true;
-  if (in >> settings.check >> settings.trace >> simulated && !simulated) return settings;
+  if (in >> settings.check >> settings.trace >> settings.survey >> simulated && !simulated)
+    return settings;
 
   SimulatorOptions options{.devices = {}};
   std::string schedule;

@@ -25,7 +25,8 @@ struct Settings {
   std::optional<SimulatorOptions> simulator;
 
   bool check = true;
-  bool trace = false;  // each process leaves a log for a timeline in the folder
+  bool trace = false;   // each process leaves a log for a timeline in the folder
+  bool survey = false;  // and notes there what another schedule could change
 };
 
 struct Notice {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "clrig/fakes/check/checker.h"
+#include "clrig/fakes/icd/internal/survey_file.h"
 #include "clrig/fakes/icd/internal/wrappers.h"
 #include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/fakes/trace/internal/log.h"
@@ -11,10 +12,11 @@
 namespace clrig::internal::icd {
 namespace {
 
-std::unique_ptr<Api> Simulate(SimulatorOptions options, const Channel& channel) {
+std::unique_ptr<Api> Simulate(SimulatorOptions options, bool survey, const Channel& channel) {
   options.engine = KernelEngine::kPocl;
   options.history_limit = 0;
   auto simulator = std::make_unique<Simulator>(std::move(options));
+  if (survey) DriverOf(*simulator).census.listener = SurveyWriter(channel.folder());
   using News = sim::Journal::News;
   DriverOf(*simulator).journal.listener = [&channel](News news, const std::string& text) {
     if (news == News::kPauseRanOut) {
@@ -34,7 +36,7 @@ Stack::Stack(const Settings& settings, const Channel& channel, Api& loader,
              HandlePages::Issued inherited)
     : bottom_(&loader), top_(&loader) {
   if (settings.simulator) {
-    Push(Simulate(*settings.simulator, channel));
+    Push(Simulate(*settings.simulator, settings.survey, channel));
     bottom_ = top_;
   } else {
     Push(NameDevices(top(), channel));

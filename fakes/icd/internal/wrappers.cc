@@ -6,17 +6,20 @@
 #include <string_view>
 #include <type_traits>
 
+#include "clrig/fakes/report/internal/call_scope.h"
 #include "clrig/runtime/forwarding_api.h"
 
 namespace clrig::internal::icd {
 namespace {
 
+// Its scope lets the simulator name a call even without the checker.
 class CallCounter final : public Api {
  public:
   CallCounter(Api& target, Counts& counts) : target_(target), counts_(counts) {}
 
 #define CLRIG_DEFINE(Result, name, parameters, arguments)  \
   Result name parameters override {                        \
+    const report::CallScope scope(#name, this);            \
     counts_.calls.fetch_add(1, std::memory_order_relaxed); \
     return target_.name arguments;                         \
   }

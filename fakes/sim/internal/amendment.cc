@@ -113,4 +113,10 @@ std::string Amendment::ToString() const {
   return numbers == Numbers::All() ? text : text + ":" + numbers.ToString();
 }
 
+const char* ScheduleSyntax(std::string_view text) {
+  if (text.find(',') == std::string_view::npos) return "eager, late or a seed";
+  return "eager, late or a seed, then after commas eager, early-writes, late-reads, zero-copy, "
+         "discrete or poison=HEX, each with any numbers such as :2+5-7";
+}
+
 }  // namespace clrig::internal::sim

@@ -72,6 +72,9 @@ struct Amendment {
   std::optional<uint32_t> poison{};  // nothing for the simulator's own
 };
 
+// What a schedule should have been, for a message that refuses `text`.
+const char* ScheduleSyntax(std::string_view text);
+
 }  // namespace clrig::internal::sim
 
 #endif  // CLRIG_FAKES_SIM_INTERNAL_AMENDMENT_H_

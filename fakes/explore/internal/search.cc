@@ -1,0 +1,335 @@
+#include "clrig/fakes/explore/internal/search.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace clrig::internal::explore {
+namespace {
+
+using report::Rule;
+using sim::Amendment;
+using sim::Numbers;
+using Kind = Amendment::Kind;
+using Scope = Comparison::Scope;
+
+// A coin that the program tosses passes for a difference in 4 to the power of minus this.
+constexpr int kRoundsToAccuse = 5;
+
+constexpr int kMostCausesOfAKind = 8;
+
+// Positive and large, where the default is negative or NaN: `max` would forgive that and zero.
+constexpr uint32_t kLargePoison = 0x7F7F7F7F;
+
+std::vector<Freedom> AnyCommand() {
+  return {Freedom::kRead, Freedom::kMap, Freedom::kWrite, Freedom::kOnHostMemory,
+          Freedom::kOnDevice};
+}
+
+// In the order of their numbers.
+std::vector<Survey::Item> ItemsOf(const Survey& survey, const std::vector<Freedom>& freedoms,
+                                  const Numbers& except = {}) {
+  std::vector<Survey::Item> items;
+  for (const Survey::Item& item : survey.items) {
+    if (std::ranges::count(freedoms, survey.origins[item.origin].freedom) > 0 &&
+        !except.Contains(item.number)) {
+      items.push_back(item);
+    }
+  }
+  std::ranges::stable_sort(items, {}, &Survey::Item::number);
+  return items;
+}
+
+Numbers NumbersOf(const std::vector<Survey::Item>& items) {
+  Numbers numbers;
+  for (const Survey::Item& item : items) numbers.Append(item.number, item.number);
+  return numbers;
+}
+
+bool AreOneSite(const Origin& one, const Origin& other) {
+  const auto address = &Finding::Frame::address;
+  return !one.call.stack.empty() &&
+         std::ranges::equal(one.call.stack, other.call.stack, {}, address, address);
+}
+
+// One for each of the first few sites.
+std::vector<Origin> OriginsOf(const Survey& survey, const std::vector<Survey::Item>& items) {
+  constexpr size_t kMost = 4;
+  std::vector<Origin> origins;
+  for (const Survey::Item& item : items) {
+    const Origin& origin = survey.origins[item.origin];
+    if (std::ranges::none_of(origins, [&](const Origin& seen) { return AreOneSite(seen, origin); }))
+      origins.push_back(origin);
+    if (origins.size() == kMost) break;
+  }
+  return origins;
+}
+
+// A correct program may print what it sees of the schedule, but must not fail because of it.
+Scope ScopeForMoving(const Outcome& outcome) {
+  return outcome.survey.Has(Freedom::kVisible) ? Scope::kEnding : Scope::kAll;
+}
+
+}  // namespace
+
+Search::Search(Subject& subject, SearchOptions options)
+    : subject_(subject), options_(std::move(options)), blame_(options_.option) {}
+
+void Search::Run() {
+  const bool defers = !ItemsOf(Recall(options_.first)->survey, AnyCommand()).empty();
+  base_ = defers || !options_.first.amendments().empty() ? Schedule::Eager() : options_.first;
+  ChooseBase();
+  const Known once = Recall(base_);
+  comparison_.Learn(*once, *RunAnew(base_));
+  VaryTransfers();
+  VaryMemory();
+  VaryOrder();
+}
+
+std::vector<std::string> Search::Notes() const {
+  std::vector<std::string> notes = comparison_.Notes();
+  if (timing_shows_) {
+    notes.emplace_back(
+        "the output depends on when commands run, but so may a correct program's, through times, "
+        "polls, callbacks or threads");
+  }
+  return notes;
+}
+
+Search::Known Search::RunAnew(const Schedule& schedule) {
+  Known outcome = std::make_shared<Outcome>(subject_.Run(schedule));
+  blame_.Merge(*outcome, schedule == options_.first ? nullptr : &schedule);
+  return outcomes_[schedule.ToString()] = outcome;
+}
+
+Search::Known Search::Recall(const Schedule& schedule) {
+  const auto known = outcomes_.find(schedule.ToString());
+  return known == outcomes_.end() ? RunAnew(schedule) : known->second;
+}
+
+// A run that fails for one reason cannot show another, so look for one that passes.
+void Search::ChooseBase() {
+  const Known plain = Recall(base_);
+  const bool unwritten = plain->survey.Has(Freedom::kUnwritten);
+  const bool copied = plain->survey.Has(Freedom::kCopiedHostPtr);
+  if (plain->passed || (!unwritten && !copied)) return;
+  const Amendment zeros = {.kind = Kind::kPoison, .poison = 0};
+  std::vector<Schedule> kinder;
+  if (unwritten) kinder.push_back(base_.With(zeros));
+  if (copied) kinder.push_back(base_.With({Kind::kZeroCopy}));
+  kinder.push_back(base_.With(zeros).With({Kind::kZeroCopy}));
+  const auto passing =
+      std::ranges::find_if(kinder, [this](const Schedule& one) { return Recall(one)->passed; });
+  if (passing != kinder.end()) base_ = *passing;
+}
+
+Schedule Search::OnBase(Schedule order) const {
+  for (const Amendment& amendment : base_.amendments()) order = order.With(amendment);
+  return order;
+}
+
+Search::Dimension Search::Amending(std::vector<Freedom> freedoms, Amendment amendment,
+                                   Numbers& blamed) {
+  return {std::move(freedoms),
+          [this, amendment = std::move(amendment)](const Numbers& numbers) {
+            return base_.With({amendment.kind, numbers, amendment.poison});
+          },
+          blamed};
+}
+
+Search::Dimension Search::Ordering(const Schedule& order) {
+  return {AnyCommand(),
+          [this, order = OnBase(order)](const Numbers& numbers) {
+            return numbers.empty() ? base_ : order.With({Kind::kEager, numbers.Complement()});
+          },
+          blamed_commands_, true};
+}
+
+void Search::VaryTransfers() {
+  topics_.push_back({"late reads", "no read or map is non-blocking"});
+  topics_.back().tried =
+      Explore(Amending({Freedom::kRead, Freedom::kMap}, {Kind::kLateReads}, blamed_commands_));
+
+  topics_.push_back({"early writes", "no write is non-blocking"});
+  if (!Recall(base_)->survey.Has(Freedom::kWrite)) return;
+  const Schedule late = OnBase(Schedule::Late()).With({Kind::kEager, blamed_commands_});
+  const auto vary = [&](const Numbers& numbers) {
+    return late.With({Kind::kEarlyWrites, numbers.Complement()});
+  };
+  topics_.back().tried = Explore({{Freedom::kWrite}, vary, blamed_commands_});
+}
+
+void Search::VaryMemory() {
+  topics_.push_back({"zero-copy", "no object uses a host pointer"});
+  bool tried = Explore(Amending({Freedom::kCopiedHostPtr}, {Kind::kZeroCopy}, blamed_memory_));
+  tried |= Explore(Amending({Freedom::kInPlaceHostPtr}, {Kind::kDiscrete}, blamed_memory_));
+  topics_.back().tried = tried;
+
+  topics_.push_back({"poison", "all memory is written first"});
+  blamed_memory_ = {};
+  using Poison = std::optional<uint32_t>;
+  for (const Poison poison : {base_.Says(Kind::kPoison, 1) ? Poison() : 0, Poison(kLargePoison)}) {
+    topics_.back().tried |= Explore(
+        Amending({Freedom::kUnwritten}, {.kind = Kind::kPoison, .poison = poison}, blamed_memory_));
+  }
+}
+
+void Search::VaryOrder() {
+  topics_.push_back({"eager and late", "every command is blocking"});
+  const Dimension late = Ordering(Schedule::Late());
+  topics_.back().tried = Explore(late);
+  if (options_.seeds == 0) return;
+
+  topics_.push_back({"seeds", "commands have one order"});
+  if (ItemsOf(Recall(base_)->survey, AnyCommand()).empty()) return;
+  const Known reference = Recall(base_);
+  const Known latest = Recall(late.vary(blamed_commands_.Complement()));
+  if (!reference->survey.Has(Freedom::kChoice) && !latest->survey.Has(Freedom::kChoice)) return;
+  topics_.back().tried = true;
+  const auto is_news = [&](const Outcome& outcome) {
+    return blame_.HasNews(outcome) ||
+           comparison_.Compare(*reference, outcome, ScopeForMoving(*reference));
+  };
+  constexpr uint64_t kBatch = 64;
+  for (uint64_t done = 0; done < options_.seeds;) {
+    std::vector<Schedule> batch;
+    while (batch.size() < kBatch && done < options_.seeds)
+      batch.push_back(Ordering(Schedule::Seeded(++done)).vary(blamed_commands_.Complement()));
+    for (const Schedule& schedule : subject_.Sift(std::move(batch), is_news)) {
+      Explore(Ordering(Schedule::Seeded(schedule.seed())));
+      outcomes_.erase(schedule.ToString());
+    }
+  }
+}
+
+bool Search::Explore(const Dimension& dimension) {
+  const Schedule kindest = dimension.vary({});
+  for (int causes = 0, misses = 0; causes < kMostCausesOfAKind;) {
+    activity_ = "trying";
+    const Known reference = Recall(kindest);
+    const std::vector items = ItemsOf(reference->survey, dimension.freedoms, dimension.blamed);
+    if (items.empty()) return !ItemsOf(reference->survey, dimension.freedoms).empty();
+
+    const Schedule harshest = dimension.vary(dimension.blamed.Complement());
+    const Known other = Recall(harshest);
+    if (!comparison_.Compare(*reference, *other)) break;
+    const Scope scope = dimension.moves_commands ? ScopeForMoving(*reference) : Scope::kAll;
+    if (!comparison_.Compare(*reference, *other, scope)) {
+      timing_shows_ = true;
+      break;
+    }
+    if (!Confirm(kindest, harshest, scope, 1)) break;
+    if (Narrow(dimension, reference->survey, items, scope)) {
+      ++causes;
+    } else if (++misses == 2) {
+      // Threads number their commands anew in each run.
+      if (auto difference = Confirm(kindest, harshest, scope, kRoundsToAccuse))
+        Accuse(dimension, OriginsOf(reference->survey, items), kindest, harshest, *difference);
+      dimension.blamed = dimension.blamed | NumbersOf(items);
+      break;
+    }
+  }
+  activity_ = "trying";
+  return true;
+}
+
+// Looks for the last item from which on the variation makes a difference. Delaying a command delays
+// those that wait for it, so an earlier one would not be the cause.
+bool Search::Narrow(const Dimension& dimension, const Survey& survey,
+                    const std::vector<Survey::Item>& items, Scope scope) {
+  activity_ = "narrowing";
+  const auto from = [&](size_t index) {
+    if (index == items.size()) return dimension.vary({});
+    return dimension.vary(Numbers(index == 0 ? 1 : items[index].number, Numbers::kLast) -
+                          dimension.blamed);
+  };
+  const Known kindest = Recall(dimension.vary({}));
+  const auto differs = [&](const Schedule& schedule) {
+    const Known outcome = RunAnew(schedule);
+    outcomes_.erase(schedule.ToString());
+    return comparison_.Compare(*kindest, *outcome, scope).has_value();
+  };
+  size_t low = 0;
+  for (size_t high = items.size(); high - low > 1;) {
+    const size_t middle = low + (high - low) / 2;
+    (differs(from(middle)) ? low : high) = middle;
+  }
+  const uint32_t number = items[low].number;
+  const Schedule alone = dimension.vary({number, number});
+  const bool suffices = differs(alone);
+  const Schedule reference = suffices ? dimension.vary({}) : from(low + 1);
+  const Schedule other = suffices ? alone : from(low);
+  const std::optional<Difference> difference = Confirm(reference, other, scope, kRoundsToAccuse);
+  if (!difference) return false;
+
+  // Each process has an item of this number. Past the survey's end, the cause is unknown.
+  std::vector<Survey::Item> culprits = items;
+  if (suffices || low + 1 < items.size() || survey.items.size() < Survey::kMostItems)
+    std::erase_if(culprits, [&](const Survey::Item& item) { return item.number != number; });
+  const std::vector<Origin> suspects = OriginsOf(survey, culprits);
+  Accuse(dimension, suspects, reference, other, *difference);
+
+  // A loop makes the same mistake again.
+  culprits = items;
+  std::erase_if(culprits, [&](const Survey::Item& item) {
+    return item.number != number && !AreOneSite(survey.origins[item.origin], suspects.front());
+  });
+  dimension.blamed = dimension.blamed | NumbersOf(culprits);
+  return true;
+}
+
+std::optional<Difference> Search::Confirm(const Schedule& reference, const Schedule& other,
+                                          Scope scope, int rounds) {
+  activity_ = "confirming";
+  std::optional<Difference> difference;
+  for (int quiet = 0; quiet < rounds;) {
+    // The other lies between two runs of the reference, so a clock cannot tick for it alone.
+    const Known before = Recall(reference);
+    const Known between = RunAnew(other);
+    const Known after = RunAnew(reference);
+    quiet = comparison_.Learn(*before, *after) ? 0 : quiet + 1;
+    difference = comparison_.Compare(*after, *between, scope);
+    if (!difference) break;
+  }
+  return difference;
+}
+
+void Search::Accuse(const Dimension& dimension, std::vector<Origin> suspects,
+                    const Schedule& reference, const Schedule& other, Difference difference) {
+  const Rule rule = dimension.moves_commands && suspects.size() > 1
+                        ? Rule::kDependsOnSchedule
+                        : RuleFor(dimension, suspects.front(), reference, other);
+  timing_shows_ |= !blame_.Accuse({rule,
+                                   std::move(suspects),
+                                   {reference, *Recall(reference)},
+                                   {other, *Recall(other)},
+                                   std::move(difference)});
+}
+
+// A transfer that has moved may have met another command, and not the host.
+Rule Search::RuleFor(const Dimension& dimension, const Origin& suspect, const Schedule& reference,
+                     const Schedule& other) {
+  const bool moved = dimension.moves_commands;
+  switch (suspect.freedom) {
+    case Freedom::kRead:
+      if (moved && Recall(other)->survey.Has(Freedom::kChoice)) break;
+      return Rule::kReadNotWaited;
+    case Freedom::kMap:
+      if (moved && other.kind() == Schedule::Kind::kSeeded) break;
+      return Rule::kMapNotWaited;
+    case Freedom::kWrite:
+      if (moved &&
+          comparison_.Compare(*Recall(reference), *Recall(other.With({Kind::kEarlyWrites}))))
+        break;
+      return Rule::kWriteSourceChanged;
+    case Freedom::kCopiedHostPtr:
+    case Freedom::kInPlaceHostPtr:
+      return Rule::kHostPtrNotMapped;
+    case Freedom::kUnwritten:
+      return Rule::kUninitializedMemory;
+    default:
+      break;
+  }
+  return Rule::kDependsOnSchedule;
+}
+
+}  // namespace clrig::internal::explore

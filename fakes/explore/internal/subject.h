@@ -1,0 +1,48 @@
+// What is explored: a program or a test, which can be run again and again.
+
+#ifndef CLRIG_FAKES_EXPLORE_INTERNAL_SUBJECT_H_
+#define CLRIG_FAKES_EXPLORE_INTERNAL_SUBJECT_H_
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/explore/internal/survey.h"
+#include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/sim/schedule.h"
+
+namespace clrig::internal::explore {
+
+struct Outcome {
+  bool passed = true;
+
+  // "the program exits with 1". Empty if the run was cut short, and so shows nothing.
+  std::string ending{};
+
+  // By the name that a user knows: "standard output", "file out.txt".
+  std::map<std::string, std::string> outputs{};
+
+  // The checker's, resolved.
+  std::vector<Finding> findings{};
+
+  Survey survey{};
+};
+
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  // Whatever it throws ends the search, which keeps what it has found.
+  virtual Outcome Run(const Schedule& schedule) = 0;
+
+  // May try the schedules side by side, and leave out those whose outcome is no news.
+  virtual std::vector<Schedule> Sift(std::vector<Schedule> schedules,
+                                     const std::function<bool(const Outcome&)>& /*is_news*/) {
+    return schedules;
+  }
+};
+
+}  // namespace clrig::internal::explore
+
+#endif  // CLRIG_FAKES_EXPLORE_INTERNAL_SUBJECT_H_

@@ -1,0 +1,57 @@
+// The commands and memory objects of one run that another schedule could treat otherwise.
+
+#ifndef CLRIG_FAKES_EXPLORE_INTERNAL_SURVEY_H_
+#define CLRIG_FAKES_EXPLORE_INTERNAL_SURVEY_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/sim/internal/census.h"
+
+namespace clrig::internal::explore {
+
+using sim::Freedom;
+
+// What the items from one call site have in common. Its call is not yet resolved.
+struct Origin {
+  static Origin Of(const sim::Census::Entry& entry);
+
+  Freedom freedom{};
+  Finding::Call call{};
+  std::string name{};  // of the memory object or the kernel
+};
+
+struct Survey {
+  // It lists no more than these.
+  static constexpr uint32_t kMostItems = 1U << 20U;
+
+  struct Item {
+    uint32_t number;
+    uint32_t origin;
+  };
+
+  bool Has(Freedom freedom) const;
+
+  // In the order of their numbers, unless there were several processes.
+  std::vector<Item> items;
+  std::vector<Origin> origins;
+};
+
+// Numbers the distinct origins of a process from 0.
+class OriginIndex {
+ public:
+  // Also tells whether it is new.
+  std::pair<uint32_t, bool> Find(const sim::Census::Entry& entry);
+
+ private:
+  std::map<std::tuple<Freedom, uintptr_t, std::string>, uint32_t> indices_;
+};
+
+}  // namespace clrig::internal::explore
+
+#endif  // CLRIG_FAKES_EXPLORE_INTERNAL_SURVEY_H_

@@ -1,0 +1,28 @@
+// A run's survey on its way from the program's processes to the command. It lies in the channel's
+// folder and is always up to date, so it outlasts a crash.
+
+#ifndef CLRIG_FAKES_ICD_INTERNAL_SURVEY_FILE_H_
+#define CLRIG_FAKES_ICD_INTERNAL_SURVEY_FILE_H_
+
+#include <chrono>
+#include <functional>
+#include <string>
+
+#include "clrig/fakes/explore/internal/survey.h"
+
+namespace clrig::internal::icd {
+
+// A listener for a process's census. Empty if the folder is gone or full.
+std::function<void(const sim::Census::Entry&)> SurveyWriter(const std::string& folder);
+
+struct SurveyFile {
+  // Empty if no process has written one.
+  static SurveyFile Read(const std::string& folder);
+
+  explore::Survey survey{};
+  std::chrono::steady_clock::time_point last_entry{};
+};
+
+}  // namespace clrig::internal::icd
+
+#endif  // CLRIG_FAKES_ICD_INTERNAL_SURVEY_FILE_H_

@@ -1,0 +1,39 @@
+// The files that a run has written. They are found by looking, in the places where results usually
+// go, so some may be another program's.
+
+#ifndef CLRIG_TOOLS_CLI_EXPLORE_FILES_H_
+#define CLRIG_TOOLS_CLI_EXPLORE_FILES_H_
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace clrig::internal::cli {
+
+class WrittenFiles {
+ public:
+  // It looks at each of `named` and below the current folder; and in the temporary folder and those
+  // that the command's arguments lead to.
+  WrittenFiles(const std::vector<std::string>& command, std::vector<std::string> named);
+
+  // The Digest of each that has been written since the last call, by its path.
+  std::map<std::string, std::string> Take();
+
+ private:
+  using Stamp = std::tuple<ino_t, off_t, int64_t, int64_t>;
+  using Stamps = std::map<std::string, Stamp>;
+
+  Stamps Look() const;
+
+  std::vector<std::string> named_;
+  std::vector<std::string> folders_;
+  Stamps stamps_;
+};
+
+}  // namespace clrig::internal::cli
+
+#endif  // CLRIG_TOOLS_CLI_EXPLORE_FILES_H_

@@ -1,0 +1,104 @@
+#include "clrig/tools/cli/explore_processes.h"
+
+#include <dirent.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cctype>
+#include <csignal>
+#include <fstream>
+#include <map>
+#include <memory>
+#include <sstream>
+#include <string>
+
+namespace clrig::internal::cli {
+namespace {
+
+sigset_t EndingSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) sigaddset(&signals, signal);
+  return signals;
+}
+
+std::set<pid_t> Children() {
+  std::set<pid_t> children;
+  siginfo_t any{};
+  if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0) return children;
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir("/proc"), closedir);
+  for (const dirent* entry = nullptr; listing && (entry = readdir(listing.get())) != nullptr;) {
+    if (std::isdigit(static_cast<unsigned char>(entry->d_name[0])) == 0) continue;
+    // "PID (NAME) STATE PARENT ...", where the name may hold anything.
+    std::string line;
+    std::getline(std::ifstream(std::string("/proc/") + entry->d_name + "/stat"), line, '\0');
+    std::istringstream fields(line.substr(line.rfind(')') + 1));
+    char state = 0;
+    pid_t parent = 0;
+    if (fields >> state >> parent && parent == getpid()) children.insert(std::stoi(line));
+  }
+  return children;
+}
+
+[[noreturn]] void Answer(const std::function<bool(size_t)>& question, size_t index) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  try {
+    _exit(question(index) ? 1 : 0);
+  } catch (...) {
+    _exit(1);
+  }
+}
+
+}  // namespace
+
+void ThrowIfInterrupted() {
+  const sigset_t signals = EndingSignals();
+  const timespec at_once{};
+  if (const int signal = sigtimedwait(&signals, nullptr, &at_once); signal > 0)
+    throw Interruption{signal};
+}
+
+Orphanage::Orphanage() : inherited_(Children()) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+void Orphanage::Clear() const {
+  // The children of each are the next to be adopted.
+  for (bool any = true; any;) {
+    any = false;
+    for (const pid_t child : Children()) {
+      if (!inherited_.contains(child) && kill(child, SIGKILL) == 0)
+        any |= waitpid(child, nullptr, 0) == child;
+    }
+  }
+}
+
+std::vector<bool> AskInParallel(size_t count, size_t jobs,
+                                const std::function<bool(size_t)>& question) {
+  sigset_t signals = EndingSignals();
+  sigaddset(&signals, SIGCHLD);
+  std::vector<bool> answers(count, true);
+  std::map<pid_t, size_t> workers;
+  int interruption = 0;
+  for (size_t next = 0; true;) {
+    for (; next < count && workers.size() < jobs && interruption == 0; ++next) {
+      const pid_t worker = fork();
+      if (worker == 0) Answer(question, next);
+      if (worker > 0) workers.emplace(worker, next);
+    }
+    if (workers.empty()) break;
+    if (const int signal = sigwaitinfo(&signals, nullptr); signal > 0 && signal != SIGCHLD) {
+      interruption = signal;
+      for (const auto& [worker, index] : workers) kill(worker, signal);
+    }
+    std::erase_if(workers, [&](const auto& worker) {
+      int status = 0;
+      if (waitpid(worker.first, &status, WNOHANG) != worker.first) return false;
+      answers[worker.second] = status != 0;
+      return true;
+    });
+  }
+  if (interruption != 0) throw Interruption{interruption};
+  return answers;
+}
+
+}  // namespace clrig::internal::cli

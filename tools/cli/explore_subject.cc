@@ -1,0 +1,130 @@
+#include "clrig/tools/cli/explore_subject.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "clrig/fakes/icd/internal/survey_file.h"
+#include "clrig/runtime/internal/check.h"
+
+namespace clrig::internal::cli {
+
+ProgramSubject::ProgramSubject(Options options)
+    : options_(std::move(options)), files_(options_.later.program.command, options_.compared) {}
+
+// Narrowing a hang down takes many runs, which need not each wait in full.
+std::optional<std::chrono::milliseconds> ProgramSubject::TimeLimit() const {
+  const auto limit = options_.later.program.time_limit;
+  if (!limit || !longest_ || hangs_ == 0) return limit;
+  return std::min(*limit, std::chrono::ceil<std::chrono::milliseconds>(*longest_ * 10) +
+                              std::chrono::seconds(1));
+}
+
+std::string ProgramSubject::Describe(const Ending& ending, Clock::duration took,
+                                     Clock::duration idle) {
+  if (!ending.timed_out) {
+    longest_ = std::max(longest_.value_or(took), took);
+    if (ending.signal == 0) return fmt::format("the program exits with {}", ending.status);
+    return fmt::format("the program dies of signal {} ({})", ending.signal,
+                       strsignal(ending.signal));
+  }
+  // It may be merely slow.
+  if (idle < took / 2 || (longest_ && *longest_ > took / 4)) {
+    ++cut_short_;
+    return "";
+  }
+  ++hangs_;
+  return "the program hangs";
+}
+
+explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
+  const bool is_first = runs_ == 0;
+  if (!is_first) {
+    ThrowIfInterrupted();
+    constexpr uint64_t kMostInVain = 3;
+    if (first_.processes == 0 || first_.met_a_limit || (!longest_ && runs_ == kMostInVain))
+      throw NothingToExplore();
+    if (on_progress_ && !is_worker_) on_progress_(schedule);
+  }
+  RunStreams streams(input_, is_first);
+  icd::SurveyFile survey;
+  RunRequest request = is_first ? options_.first : options_.later;
+  request.program.streams = streams.ForProgram();
+  request.program.time_limit = TimeLimit();
+  request.program.awaited = [&] { return streams.Awaited(); };
+  request.settings.simulator.value().schedule = schedule;
+  request.settings.survey = true;
+  request.on_tick = [&] { streams.Pump(); };
+  Clock::time_point end;
+  request.on_end = [&, own = request.on_end](const std::string& folder) {
+    end = Clock::now();
+    if (!is_worker_) orphanage_.Clear();
+    survey = icd::SurveyFile::Read(folder);
+    if (own) own(folder);
+  };
+  const Clock::time_point start = Clock::now();
+  RunResult result = RunOnce(request);
+  ++runs_;
+  if (is_first) first_ = result;
+  if (result.ending.interruption != 0) throw Interruption{result.ending.interruption};
+  // Nobody is asked to type what no run shows a prompt for.
+  if (isatty(STDIN_FILENO) != 0) input_.Seal();
+
+  auto [output, error] = std::move(streams).Finish();
+  explore::Outcome outcome{
+      .passed = result.ending.Succeeded(),
+      .ending = Describe(result.ending, end - start, end - survey.last_entry),
+      .outputs = {{"standard output", std::move(output)}, {"standard error", std::move(error)}},
+      .findings = std::move(result.findings),
+      .survey = std::move(survey.survey)};
+  for (auto& [path, text] : files_.Take()) {
+    ++writes_[path];
+    outcome.outputs.emplace("the file " + Quoted(path), std::move(text));
+  }
+  if (result.met_a_limit) {
+    limits_.insert(result.remarks.begin(), result.remarks.end());
+    outcome.ending.clear();
+  }
+  return outcome;
+}
+
+bool ProgramSubject::WritesFiles() const {
+  return std::ranges::any_of(writes_, [this](const auto& file) { return file.second > runs_ / 2; });
+}
+
+std::vector<Schedule> ProgramSubject::Sift(
+    std::vector<Schedule> schedules, const std::function<bool(const explore::Outcome&)>& is_news) {
+  if (options_.jobs == 1 || WritesFiles()) return schedules;
+  if (on_progress_) on_progress_(schedules.front());
+  const std::vector<bool> news = AskInParallel(schedules.size(), options_.jobs, [&](size_t index) {
+    is_worker_ = true;
+    input_.Seal();
+    const explore::Outcome outcome = Run(schedules[index]);
+    return outcome.ending.empty() || is_news(outcome);
+  });
+  orphanage_.Clear();
+  runs_ += schedules.size();
+  std::vector<Schedule> kept;
+  for (size_t i = 0; i < schedules.size(); ++i) {
+    if (news[i]) kept.push_back(schedules[i]);
+  }
+  return kept;
+}
+
+std::vector<std::string> ProgramSubject::Notes() const {
+  std::vector<std::string> notes;
+  if (!first_.met_a_limit) notes.assign(limits_.begin(), limits_.end());
+  if (cut_short_ > 0) {
+    notes.push_back(fmt::format("note: {} seemed only slow, and met --time-limit before the end",
+                                Count(cut_short_, "run")));
+  }
+  if (options_.jobs > 1 && WritesFiles())
+    notes.emplace_back("note: the program writes files, so it ran as one job");
+  return notes;
+}
+
+}  // namespace clrig::internal::cli

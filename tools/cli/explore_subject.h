@@ -1,0 +1,84 @@
+// A program, as the search sees it.
+
+#ifndef CLRIG_TOOLS_CLI_EXPLORE_SUBJECT_H_
+#define CLRIG_TOOLS_CLI_EXPLORE_SUBJECT_H_
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/explore/internal/subject.h"
+#include "clrig/tools/cli/explore_files.h"
+#include "clrig/tools/cli/explore_processes.h"
+#include "clrig/tools/cli/explore_streams.h"
+#include "clrig/tools/cli/one_run.h"
+
+namespace clrig::internal::cli {
+
+// Thrown when more runs would show nothing.
+struct NothingToExplore {};
+
+// Only its first run is shown. Run throws Interruption and NothingToExplore, and as RunOnce does.
+class ProgramSubject final : public explore::Subject {
+ public:
+  struct Options {
+    // For the simulator. The subject sets the schedule, the streams and `on_tick`.
+    RunRequest first{};
+    RunRequest later{};
+
+    size_t jobs = 1;
+    std::vector<std::string> compared{};
+  };
+
+  explicit ProgramSubject(Options options);
+
+  // It hears of each run but the first, before it starts.
+  void OnProgress(std::function<void(const Schedule&)> listener) {
+    on_progress_ = std::move(listener);
+  }
+
+  explore::Outcome Run(const Schedule& schedule) override;
+  std::vector<Schedule> Sift(std::vector<Schedule> schedules,
+                             const std::function<bool(const explore::Outcome&)>& is_news) override;
+
+  const RunResult& first() const { return first_; }
+  uint64_t runs() const { return runs_; }
+  bool met_a_limit() const { return !limits_.empty(); }
+
+  // What is worth saying about the runs after the first.
+  std::vector<std::string> Notes() const;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::optional<std::chrono::milliseconds> TimeLimit() const;
+
+  // `idle` is how long it has been since the program last enqueued something.
+  std::string Describe(const Ending& ending, Clock::duration took, Clock::duration idle);
+  bool WritesFiles() const;
+
+  const Options options_;
+  std::function<void(const Schedule&)> on_progress_;
+  SharedInput input_;
+  WrittenFiles files_;
+  const Orphanage orphanage_;
+
+  RunResult first_;
+  uint64_t runs_ = 0;
+  uint64_t hangs_ = 0;
+  uint64_t cut_short_ = 0;
+  std::optional<Clock::duration> longest_;  // of the runs that ended by themselves
+  std::map<std::string, uint64_t> writes_;  // in how many runs each file was written
+  std::set<std::string> limits_;            // the remarks of runs that met one of clrig's own
+  bool is_worker_ = false;
+};
+
+}  // namespace clrig::internal::cli
+
+#endif  // CLRIG_TOOLS_CLI_EXPLORE_SUBJECT_H_

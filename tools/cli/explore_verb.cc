@@ -1,0 +1,184 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "clrig/fakes/explore/internal/search.h"
+#include "clrig/runtime/internal/check.h"
+#include "clrig/tools/cli/backend.h"
+#include "clrig/tools/cli/explore_subject.h"
+#include "clrig/tools/cli/option_values.h"
+#include "clrig/tools/cli/reporter.h"
+#include "clrig/tools/cli/verbs.h"
+#include "clrig/tools/cli/verdict.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+// One line that is written over, and only on a terminal.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (shown_) std::fputs("\r\x1b[K", stderr);
+  }
+
+  void Show(const std::string& text) {
+    const char* const terminal = std::getenv("TERM");
+    if (isatty(STDERR_FILENO) == 0 || (terminal != nullptr && std::string_view(terminal) == "dumb"))
+      return;
+    // The program's last line may be unfinished.
+    std::fprintf(stderr, "%s\x1b[K%.78s", shown_ ? "\r" : "\n", text.c_str());
+    shown_ = true;
+  }
+
+ private:
+  bool shown_ = false;
+};
+
+void SayTopics(const explore::Search& search, uint64_t seeds) {
+  std::string tried;
+  std::string skipped;
+  for (const explore::Search::Topic& topic : search.topics()) {
+    std::string& list = topic.tried ? tried : skipped;
+    if (!list.empty()) list += ", ";
+    if (!topic.tried) {
+      list += fmt::format("{} ({})", topic.name, topic.needless);
+    } else {
+      list += std::string_view(topic.name) == "seeds" ? Count(seeds, "seed") : topic.name;
+    }
+  }
+  if (!tried.empty()) Say("tried " + tried);
+  if (!skipped.empty()) Say("skipped " + skipped);
+}
+
+class ExploreVerb : public Verb {
+ public:
+  Usage Declare() override {
+    Usage usage{.name = "explore",
+                .summary = "Check a program on many legal schedules, and compare the outcomes",
+                .example = "clrig explore --seeds 50 -- ./app --size 64",
+                .options = backend_options_.Declare(),
+                .runs_a_program = true};
+    for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
+    usage.options.insert(
+        usage.options.end(),
+        {verdict_.Declare(),
+         {.name = "--seeds",
+          .help = "How many seeded schedules to try, if commands have more than one order",
+          .target = &seeds_,
+          .value_name = "N"},
+         {.name = "--jobs",
+          .help = "Try this many seeds at once, unless the program writes files",
+          .target = &jobs_,
+          .value_name = "N"},
+         {.name = "--time-limit",
+          .help = "A run that takes longer is stopped; 0 for no limit",
+          .target = &time_limit_,
+          .value_name = "SECONDS"},
+         {.name = "--compare",
+          .help = "Also compare this file, or those in this folder, if the program writes them",
+          .target = &compared_,
+          .value_name = "PATH"},
+         {.name = "PROGRAM",
+          .help = "The program and its arguments, after --",
+          .target = &command_,
+          .required = true}});
+    return usage;
+  }
+
+  int Run() override { return EndLike(ExploreAndJudge()); }
+
+ private:
+  ProgramSubject::Options ReadOptions() {
+    if (backend_options_.backend() != "sim") {
+      throw UsageError(fmt::format(
+          "explore needs --backend sim, since a driver has its own schedule; use clrig run for {}",
+          backend_options_.backend()));
+    }
+    verdict_.ReadOption();
+    ProgramSubject::Options options{.jobs = ReadWholeNumber("--jobs", jobs_),
+                                    .compared = compared_};
+    if (options.jobs == 0) throw UsageError("--jobs must be at least 1");
+    RunRequest& request = options.later;
+    request.program.command = command_;
+    if (const auto limit = ReadTimeLimit("--time-limit", time_limit_); limit.count() > 0)
+      request.program.time_limit = limit;
+    request.settings.simulator = backend_options_.ReadSimulatorOptions();
+    request.settings.check = !report_options_.no_check;
+    options.first = request;
+    return options;
+  }
+
+  Ending ExploreAndJudge() {
+    ProgramSubject::Options options = ReadOptions();
+    const SimulatorOptions simulator = options.first.settings.simulator.value();
+    const uint64_t seeds = ReadWholeNumber("--seeds", seeds_);
+    Reporter reporter(report_options_, stderr, command_);
+
+    // A warning waits for the end, since an error may replace it.
+    options.first.on_finding = [&reporter](const Finding& finding) {
+      if (finding.severity == Severity::kError) reporter.Show(finding);
+    };
+    options.first.on_remark = Say;
+    ProgramSubject subject(std::move(options));
+    explore::Search search(subject, {.first = simulator.schedule, .seeds = seeds});
+    const int interruption = Explore(subject, search);
+
+    for (const Finding& finding : search.Findings()) reporter.Add(finding);
+    reporter.Finish();
+    if (interruption != 0) {
+      Say(fmt::format("interrupted after {}, {}", Count(subject.runs(), "run"),
+                      reporter.Summary()));
+      return {.signal = interruption};
+    }
+    for (const std::string& note : search.Notes()) Say("note: " + note);
+    for (const std::string& note : subject.Notes()) Say(note);
+    SayTopics(search, seeds);
+    RunResult shown = subject.first();
+    shown.met_a_limit = subject.met_a_limit();
+    return verdict_.Give(shown, true, reporter,
+                         fmt::format("device {}, {}", simulator.devices.front().name(),
+                                     Count(subject.runs(), "run")));
+  }
+
+  // Returns the signal that ended it, if one did.
+  static int Explore(ProgramSubject& subject, explore::Search& search) {
+    ProgressLine progress;
+    subject.OnProgress([&](const Schedule& schedule) {
+      progress.Show(fmt::format("clrig: run {}, {} {}", subject.runs() + 1, search.activity(),
+                                schedule.ToString()));
+    });
+    try {
+      search.Run();
+      ThrowIfInterrupted();
+    } catch (const Interruption& interruption) {
+      return interruption.signal;
+    } catch (const NothingToExplore&) {
+      return 0;  // The verdict says why.
+    }
+    return 0;
+  }
+
+  BackendOptions backend_options_;
+  ReportOptions report_options_;
+  Verdict verdict_;
+  std::string seeds_ = "10";
+  std::string jobs_ = "1";
+  std::string time_limit_ = "60";
+  std::vector<std::string> compared_;
+  std::vector<std::string> command_;
+};
+
+}  // namespace
+
+std::unique_ptr<Verb> MakeExploreVerb() { return std::make_unique<ExploreVerb>(); }
+
+}  // namespace clrig::internal::cli

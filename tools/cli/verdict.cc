@@ -1,0 +1,61 @@
+#include "clrig/tools/cli/verdict.h"
+
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "clrig/runtime/internal/check.h"
+#include "clrig/tools/cli/option_values.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+void Warn(const RunResult& result, bool simulated) {
+  if (result.processes == 0) {
+    Say(fmt::format(
+        "warning: the program never used OpenCL, or clrig could not see it, as with a cleared "
+        "environment, {}",
+        simulated ? "or a driver that it loads itself"
+                  : "a driver that it loads itself, or a loader without layers"));
+  }
+  if (simulated && result.ending.Succeeded() && result.launches > result.launches_ended) {
+    Say(fmt::format("warning: {} never ran, because the program ended without waiting",
+                    Count(result.launches - result.launches_ended, "launched kernel")));
+  }
+}
+
+std::string Failure(const Ending& ending) {
+  if (ending.timed_out) return "; the program did not end within --time-limit";
+  if (ending.signal != 0)
+    return fmt::format("; the program died of signal {} ({})", ending.signal,
+                       strsignal(ending.signal));
+  return ending.status == 0 ? "" : fmt::format("; the program's status was {}", ending.status);
+}
+
+}  // namespace
+
+Option Verdict::Declare() {
+  return {.name = "--min-launches",
+          .help = "Fail unless the program launches at least N kernels",
+          .target = &text_,
+          .value_name = "N"};
+}
+
+void Verdict::ReadOption() { min_launches_ = ReadWholeNumber("--min-launches", text_); }
+
+Ending Verdict::Give(const RunResult& result, bool simulated, const Reporter& reporter,
+                     const std::string& summary) const {
+  Warn(result, simulated);
+  const bool too_few = result.launches < min_launches_;
+  if (too_few) {
+    Say(fmt::format("error: the program launched {}, but --min-launches asks for {}",
+                    Count(result.launches, "kernel"), min_launches_));
+  }
+  Say(summary + ", " + reporter.Summary() + Failure(result.ending));
+
+  if (reporter.Fails() || result.ending.timed_out) return {.status = kExitFailed};
+  if (result.met_a_limit) return {.status = kExitBroken};
+  return result.ending.Succeeded() && too_few ? Ending{.status = kExitFailed} : result.ending;
+}
+
+}  // namespace clrig::internal::cli
