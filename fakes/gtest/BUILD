@@ -8,6 +8,7 @@ clrig_library(
     deps = [
         "//fakes/check",
         "//fakes/compare",
+        "//fakes/explore",
         "//fakes/pocl",
         "//fakes/report",
         "//fakes/report:suppressions",

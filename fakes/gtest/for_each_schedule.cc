@@ -1,57 +1,167 @@
 #include <algorithm>
+#include <atomic>
 #include <exception>
+#include <functional>
+#include <optional>
+#include <utility>
 
+#include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/explore/internal/search.h"
+#include "clrig/fakes/gtest/internal/judge.h"
 #include "clrig/fakes/gtest/internal/settings.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
 #include "clrig/fakes/gtest/rig.h"
+#include "clrig/fakes/sim/internal/driver.h"
 
 namespace clrig {
 namespace {
 
 using internal::Fail;
 using internal::ProblemsSoFar;
+using internal::explore::Outcome;
 
-bool PassesOn(const Schedule& schedule, const std::function<void(Rig&)>& test,
-              SimulatorOptions options) {
-  const int problems = ProblemsSoFar();
-  const testing::ScopedTrace trace(
-      "clrig::ForEachSchedule", -1,
-      "to repeat this schedule, pass --clrig_schedule=" + schedule.ToString());
-  options.schedule = schedule;
-  {
-    Rig rig(std::move(options));
+constexpr const char* kFlag = "--clrig_schedule=";
+
+// Ends the search.
+struct NothingToExplain {};
+
+bool IsError(const Finding& finding) { return finding.severity == Severity::kError; }
+
+// What GoogleTest has been told, by any thread.
+struct Results {
+  void Note(const testing::TestPartResult& result) {
+    if (result.failed()) failed = true;
+    if (result.skipped()) skipped = true;
+  }
+
+  std::atomic<bool> failed = false;
+  std::atomic<bool> skipped = false;
+};
+
+// Keeps results from GoogleTest while it lives.
+class Interception final : public testing::ScopedFakeTestPartResultReporter {
+ public:
+  Interception(InterceptMode mode, Results& results)
+      : ScopedFakeTestPartResultReporter(mode, nullptr), results_(results) {}
+
+  void ReportTestPartResult(const testing::TestPartResult& result) override {
+    results_.Note(result);
+  }
+
+ private:
+  Results& results_;
+};
+
+// Passes this thread's results on. Under EXPECT_NONFATAL_FAILURE they never reach the test's own.
+class Witness final : public testing::internal::HasNewFatalFailureHelper {
+ public:
+  explicit Witness(Results& results) : results_(results) {}
+
+  void ReportTestPartResult(const testing::TestPartResult& result) override {
+    results_.Note(result);
+    HasNewFatalFailureHelper::ReportTestPartResult(result);
+  }
+
+ private:
+  Results& results_;
+};
+
+// The user sees the runs up to the first that fails. The later ones only look for its cause.
+class TestSubject final : public internal::explore::Subject {
+ public:
+  TestSubject(const std::function<void(Rig&)>& test, ScheduleOptions options)
+      : test_(test), options_(std::move(options)), judge_(options_.checks) {
+    if (const std::optional<Profile> device = internal::ChosenDevice())
+      std::ranges::fill(options_.simulator.devices, *device);
+  }
+
+  Outcome Run(const Schedule& schedule) override {
+    Outcome outcome;
+    Results results;
+    if (has_failed_) {
+      const Interception others(Interception::INTERCEPT_ALL_THREADS, results);
+      const Interception own(Interception::INTERCEPT_ONLY_CURRENT_THREAD, results);
+      RunOnRig(schedule, outcome);
+    } else {
+      RunInTheOpen(schedule, outcome, results);
+      if (results.skipped || (results.failed && std::ranges::any_of(outcome.findings, IsError)))
+        throw NothingToExplain();
+    }
+    outcome.passed = !results.failed;
+    has_failed_ |= !outcome.passed;
+    if (!results.skipped) outcome.ending = outcome.passed ? "the test passes" : "the test fails";
+    return outcome;
+  }
+
+  void RunInTheOpen(const Schedule& schedule, Outcome& outcome, Results& results) {
+    const Witness witness(results);
+    const int problems = ProblemsSoFar();
+    const testing::ScopedTrace trace(
+        "clrig::ForEachSchedule", -1,
+        std::string("to repeat this schedule, pass ") + kFlag + schedule.ToString());
+    const bool pause_ran_out = RunOnRig(schedule, outcome);
+    if (ProblemsSoFar() > problems && !results.skipped) results.failed = true;
+    if (results.failed && pause_ran_out)
+      Fail(
+          "this run may not repeat, because the simulator's pause ran out and real time had a say");
+  }
+
+  void Explain(std::vector<Finding> findings) const {
+    std::erase_if(findings, [this](const Finding& finding) {
+      return !IsError(finding) || !judge_.Admits(finding);
+    });
+    judge_.Report(findings);
+  }
+
+ private:
+  // Returns whether the simulator's pause ran out.
+  bool RunOnRig(const Schedule& schedule, Outcome& outcome) {
+    options_.simulator.schedule = schedule;
+    internal::explore::Surveyor surveyor(outcome.survey);
+    Rig rig(options_.simulator, options_.checks);
+    DriverOf(rig.simulator()).census.listener = std::ref(surveyor);
+    std::optional<std::string> thrown;
     try {
-      test(rig);
+      test_(rig);
     } catch (const testing::AssertionException&) {
       throw;
     } catch (const std::exception& error) {
-      rig.ReportFindings();  // the cause, before its effect
-      Fail(std::string("the test threw: ") + error.what());
+      thrown = error.what();
     }
-    if (ProblemsSoFar() > problems && rig.simulator().PauseRanOut()) {
-      Fail(
-          "this run may not repeat, because the simulator's pause ran out and real time had a say");
-    }
+    // The cause, before its effect.
+    outcome.findings = rig.TakeFindings();
+    judge_.Report(outcome.findings);
+    rig.ReportFindings();
+    if (thrown) Fail("the test threw: " + *thrown);
+    return rig.simulator().PauseRanOut();
   }
-  return ProblemsSoFar() == problems;
-}
+
+  const std::function<void(Rig&)>& test_;
+  ScheduleOptions options_;
+  const internal::Judge judge_;
+  bool has_failed_ = false;
+};
 
 }  // namespace
 
 void ForEachSchedule(const std::function<void(Rig&)>& test, const ScheduleOptions& options) {
-  SimulatorOptions simulator = options.simulator;
-  if (const std::optional<Profile> device = internal::ChosenDevice())
-    std::ranges::fill(simulator.devices, *device);
+  TestSubject subject(test, options);
   if (const std::optional<Schedule> chosen = internal::ChosenSchedule()) {
-    PassesOn(*chosen, test, simulator);
+    Outcome outcome;
+    Results results;
+    subject.RunInTheOpen(*chosen, outcome, results);
     return;
   }
-  bool passing =
-      PassesOn(Schedule::Eager(), test, simulator) && PassesOn(Schedule::Late(), test, simulator);
-  for (uint64_t seed = 1; passing && seed <= options.seeds; ++seed)
-    passing = PassesOn(Schedule::Seeded(seed), test, simulator);
+  internal::explore::Search search(
+      subject, {.first = Schedule::Eager(), .seeds = options.seeds, .option = kFlag});
+  try {
+    search.Run();
+  } catch (const NothingToExplain&) {
+    return;
+  }
+  subject.Explain(search.Findings());
 }
 
 }  // namespace clrig

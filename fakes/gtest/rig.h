@@ -81,7 +81,7 @@ class Rig {
 };
 
 struct ScheduleOptions {
-  // The seeds from 1 to this are tried, after eager and late.
+  // The seeds from 1 to this are tried, if the commands have more than one order.
   uint64_t seeds = 20;
 
   // Its schedule is ignored.
@@ -90,9 +90,10 @@ struct ScheduleOptions {
   CheckOptions checks{};
 };
 
-// Runs `test` on a new Rig for each schedule, up to the first on which it fails or throws. Failures
-// name the schedule. The flag --clrig_schedule=eager|late|SEED runs only that one, and
-// --clrig_device=NAME|FILE replaces every device.
+// Runs `test` on a new Rig for each schedule that could change its outcome. The first failure is
+// shown with its schedule; further runs, whose failures are not, then look for the call at fault.
+// The flag --clrig_schedule=SCHEDULE runs only that one, and --clrig_device=NAME|FILE replaces
+// every device.
 void ForEachSchedule(const std::function<void(Rig&)>& test, const ScheduleOptions& options = {});
 
 }  // namespace clrig

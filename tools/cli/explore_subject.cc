@@ -46,7 +46,8 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
   if (!is_first) {
     ThrowIfInterrupted();
     constexpr uint64_t kMostInVain = 3;
-    if (first_.processes == 0 || first_.met_a_limit || (!longest_ && runs_ == kMostInVain))
+    if (first_.processes == 0 || (runs_ == 1 && first_.met_a_limit) ||
+        (!longest_ && runs_ == kMostInVain))
       throw NothingToExplore();
     if (on_progress_ && !is_worker_) on_progress_(schedule);
   }
@@ -86,7 +87,8 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
     outcome.outputs.emplace("the file " + Quoted(path), std::move(text));
   }
   if (result.met_a_limit) {
-    limits_.insert(result.remarks.begin(), result.remarks.end());
+    first_.met_a_limit = true;
+    if (!is_first) limits_.insert(result.remarks.begin(), result.remarks.end());
     outcome.ending.clear();
   }
   return outcome;
@@ -116,8 +118,7 @@ std::vector<Schedule> ProgramSubject::Sift(
 }
 
 std::vector<std::string> ProgramSubject::Notes() const {
-  std::vector<std::string> notes;
-  if (!first_.met_a_limit) notes.assign(limits_.begin(), limits_.end());
+  std::vector<std::string> notes(limits_.begin(), limits_.end());
   if (cut_short_ > 0) {
     notes.push_back(fmt::format("note: {} seemed only slow, and met --time-limit before the end",
                                 Count(cut_short_, "run")));

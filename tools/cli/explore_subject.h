@@ -47,9 +47,9 @@ class ProgramSubject final : public explore::Subject {
   std::vector<Schedule> Sift(std::vector<Schedule> schedules,
                              const std::function<bool(const explore::Outcome&)>& is_news) override;
 
+  // It has met a limit of clrig's if any run has.
   const RunResult& first() const { return first_; }
   uint64_t runs() const { return runs_; }
-  bool met_a_limit() const { return !limits_.empty(); }
 
   // What is worth saying about the runs after the first.
   std::vector<std::string> Notes() const;
@@ -75,7 +75,7 @@ class ProgramSubject final : public explore::Subject {
   uint64_t cut_short_ = 0;
   std::optional<Clock::duration> longest_;  // of the runs that ended by themselves
   std::map<std::string, uint64_t> writes_;  // in how many runs each file was written
-  std::set<std::string> limits_;            // the remarks of runs that met one of clrig's own
+  std::set<std::string> limits_;            // the remarks of later runs that met one of clrig's own
   bool is_worker_ = false;
 };
 

@@ -114,6 +114,7 @@ class ExploreVerb : public Verb {
     request.settings.simulator = backend_options_.ReadSimulatorOptions();
     request.settings.check = !report_options_.no_check;
     options.first = request;
+    options.first.settings.trace = !report_options_.timeline.empty();
     return options;
   }
 
@@ -139,14 +140,14 @@ class ExploreVerb : public Verb {
                       reporter.Summary()));
       return {.signal = interruption};
     }
+    const std::string device = "device " + simulator.devices.front().name();
+    reporter.WriteTimeline(subject.first().trace, command_,
+                           device + ", schedule " + simulator.schedule.ToString());
     for (const std::string& note : search.Notes()) Say("note: " + note);
     for (const std::string& note : subject.Notes()) Say(note);
     SayTopics(search, seeds);
-    RunResult shown = subject.first();
-    shown.met_a_limit = subject.met_a_limit();
-    return verdict_.Give(shown, true, reporter,
-                         fmt::format("device {}, {}", simulator.devices.front().name(),
-                                     Count(subject.runs(), "run")));
+    return verdict_.Give(subject.first(), true, reporter,
+                         device + ", " + Count(subject.runs(), "run"));
   }
 
   // Returns the signal that ended it, if one did.

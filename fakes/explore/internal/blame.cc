@@ -98,6 +98,7 @@ Finding Draft(const Evidence& evidence) {
       finding.message = "the outcome depends on when kernel \"" + suspect.name + "\" runs";
     }
     if (suspect.call.function.empty()) continue;
+    finding.process = suspect.process;
     finding.calls.push_back(suspect.call);
     finding.calls.back().role =
         (evidence.suspects.size() > 1 ? "perhaps " : "") + std::string(wording.role);
@@ -149,12 +150,12 @@ bool Blame::Accuse(const Evidence& evidence) {
       return theirs.rule.ends_with("-race") && ShareAnything(theirs, finding);
     });
     const bool host_sees_it = std::ranges::any_of(evidence.suspects, [](const Origin& origin) {
-      return origin.freedom != Freedom::kOnDevice;
+      return origin.freedom == Freedom::kOnHostMemory || origin.freedom == Freedom::kMap;
     });
     if (warning != other.findings.end()) {
       finding = *warning;
       finding.severity = Severity::kError;
-    } else if (!evidence.difference.in_ending && !host_sees_it) {
+    } else if (!evidence.difference.output.empty() && !host_sees_it) {
       // Without a race, such a command can change only the real time, and a kernel's printf.
       return false;
     }

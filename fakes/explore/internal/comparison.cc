@@ -53,8 +53,9 @@ bool IsTime(const Pieces& words, size_t index) {
     return IsUnitOfTime(word.substr(unit));
   if (index + 1 < words.size() && IsUnitOfTime(words[index + 1])) return true;
   const std::string label = index == 0 ? "" : Plain(words[index - 1]);
+  const size_t underscore = label.rfind('_');
   return label.ends_with("time") || label == "elapsed" || label == "took" ||
-         IsUnitOfTime(label.size() > 1 ? label.substr(label.rfind('_') + 1) : "");
+         (underscore != std::string::npos && IsUnitOfTime(label.substr(underscore + 1)));
 }
 
 bool IsBinary(std::string_view line) {
@@ -168,15 +169,16 @@ std::optional<Difference> OutputNoise::Compare(std::string_view first,
   std::ranges::sort(other);
   if (one == other) return std::nullopt;
   return Difference{Excerpt(first, first_lines, second_lines, index),
-                    Excerpt(second, second_lines, first_lines, index), false};
+                    Excerpt(second, second_lines, first_lines, index)};
 }
 
-bool Comparison::Learn(const Outcome& one, const Outcome& other) {
-  if (one.ending.empty() || other.ending.empty()) return false;
-  bool learned = one.ending != other.ending && !std::exchange(ending_varies_, true);
+std::set<std::string> Comparison::Learn(const Outcome& one, const Outcome& other) {
+  std::set<std::string> learned;
+  if (one.ending.empty() || other.ending.empty()) return learned;
+  ending_varies_ |= one.ending != other.ending;
   for (const auto& [name, text] : one.outputs) {
     if (const auto twin = other.outputs.find(name); twin != other.outputs.end()) {
-      learned |= noise_[name].Learn(text, twin->second);
+      if (noise_[name].Learn(text, twin->second)) learned.insert(name);
     } else {
       sporadic_.insert(name);
     }
@@ -190,7 +192,7 @@ bool Comparison::Learn(const Outcome& one, const Outcome& other) {
 std::optional<Difference> Comparison::Compare(const Outcome& reference, const Outcome& other,
                                               Scope scope) const {
   if (reference.ending.empty() || other.ending.empty() || ending_varies_) return std::nullopt;
-  if (reference.ending != other.ending) return Difference{reference.ending, other.ending, true};
+  if (reference.ending != other.ending) return Difference{reference.ending, other.ending};
   if (scope == Scope::kEnding) return std::nullopt;
   for (const auto& [name, text] : reference.outputs) {
     // One that no repeat has had may well be some other program's.
@@ -198,9 +200,9 @@ std::optional<Difference> Comparison::Compare(const Outcome& reference, const Ou
     if (noise == noise_.end() || sporadic_.contains(name)) continue;
     const auto twin = other.outputs.find(name);
     if (twin == other.outputs.end())
-      return Difference{name + " is written", name + " is not written", false};
+      return Difference{name + " is written", name + " is not written", name};
     if (const std::optional<Difference> found = noise->second.Compare(text, twin->second))
-      return Difference{name + ' ' + found->first, name + ' ' + found->second, false};
+      return Difference{name + ' ' + found->first, name + ' ' + found->second, name};
   }
   return std::nullopt;
 }

@@ -20,7 +20,7 @@ namespace clrig::internal::explore {
 struct Difference {
   std::string first;
   std::string second;
-  bool in_ending;
+  std::string output{};  // its name, or empty if they end differently
 };
 
 // The parts of one output that change by themselves.
@@ -60,8 +60,8 @@ class Comparison {
  public:
   enum class Scope { kAll, kEnding };
 
-  // Takes two outcomes of one schedule. Returns whether it has seen new noise.
-  bool Learn(const Outcome& one, const Outcome& other);
+  // Takes two outcomes of one schedule. Returns the outputs in which it has seen new noise.
+  std::set<std::string> Learn(const Outcome& one, const Outcome& other);
 
   // An output that `reference` lacks does not count.
   std::optional<Difference> Compare(const Outcome& reference, const Outcome& other,

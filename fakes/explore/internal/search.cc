@@ -75,7 +75,8 @@ Search::Search(Subject& subject, SearchOptions options)
     : subject_(subject), options_(std::move(options)), blame_(options_.option) {}
 
 void Search::Run() {
-  const bool defers = !ItemsOf(Recall(options_.first)->survey, AnyCommand()).empty();
+  first_ = RunAnew(options_.first);
+  const bool defers = !ItemsOf(first_->survey, AnyCommand()).empty();
   base_ = defers || !options_.first.amendments().empty() ? Schedule::Eager() : options_.first;
   ChooseBase();
   const Known once = Recall(base_);
@@ -286,9 +287,10 @@ std::optional<Difference> Search::Confirm(const Schedule& reference, const Sched
     const Known before = Recall(reference);
     const Known between = RunAnew(other);
     const Known after = RunAnew(reference);
-    quiet = comparison_.Learn(*before, *after) ? 0 : quiet + 1;
+    const std::set<std::string> noisier = comparison_.Learn(*before, *after);
     difference = comparison_.Compare(*after, *between, scope);
     if (!difference) break;
+    quiet = noisier.contains(difference->output) ? 0 : quiet + 1;
   }
   return difference;
 }
@@ -298,6 +300,12 @@ void Search::Accuse(const Dimension& dimension, std::vector<Origin> suspects,
   const Rule rule = dimension.moves_commands && suspects.size() > 1
                         ? Rule::kDependsOnSchedule
                         : RuleFor(dimension, suspects.front(), reference, other);
+  // A timeline draws the first run.
+  for (Origin& suspect : suspects) {
+    for (const Origin& origin : first_->survey.origins) {
+      if (origin.name == suspect.name && AreOneSite(origin, suspect)) suspect = origin;
+    }
+  }
   timing_shows_ |= !blame_.Accuse({rule,
                                    std::move(suspects),
                                    {reference, *Recall(reference)},

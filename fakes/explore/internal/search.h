@@ -103,6 +103,8 @@ class Search {
   Comparison comparison_;
   std::map<std::string, Known> outcomes_;  // the latest of each schedule that may be needed again
 
+  Known first_;
+
   // The kindest schedule, so that one bug does not hide another.
   Schedule base_;
 

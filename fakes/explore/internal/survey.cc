@@ -21,4 +21,11 @@ std::pair<uint32_t, bool> OriginIndex::Find(const sim::Census::Entry& entry) {
   return {place->second, is_new};
 }
 
+void Surveyor::operator()(const sim::Census::Entry& entry) {
+  const auto [origin, is_new] = index_.Find(entry);
+  if (is_new) survey_.origins.push_back(Origin::Of(entry));
+  if (survey_.items.size() < Survey::kMostItems)
+    survey_.items.push_back({static_cast<uint32_t>(entry.number), origin});
+}
+
 }  // namespace clrig::internal::explore

@@ -24,6 +24,7 @@ struct Origin {
   Freedom freedom{};
   Finding::Call call{};
   std::string name{};  // of the memory object or the kernel
+  int process = 0;     // as in a Finding
 };
 
 struct Survey {
@@ -50,6 +51,18 @@ class OriginIndex {
 
  private:
   std::map<std::tuple<Freedom, uintptr_t, std::string>, uint32_t> indices_;
+};
+
+// A listener for the census of a simulator in this process.
+class Surveyor {
+ public:
+  explicit Surveyor(Survey& survey) : survey_(survey) {}
+
+  void operator()(const sim::Census::Entry& entry);
+
+ private:
+  Survey& survey_;
+  OriginIndex index_;
 };
 
 }  // namespace clrig::internal::explore

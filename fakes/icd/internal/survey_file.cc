@@ -53,8 +53,9 @@ void Append(const std::string& path, uint32_t id, Origin origin) {
   const Finding::Call& call = holder.calls.front();
   std::ostringstream out;
   out.imbue(std::locale::classic());
-  out << id << ' ' << static_cast<int>(origin.freedom) << ' ' << std::quoted(origin.name)
-      << std::quoted(call.function) << std::quoted(call.queue) << call.stack.size();
+  out << id << ' ' << getpid() << ' ' << call.serial << ' ' << static_cast<int>(origin.freedom)
+      << ' ' << std::quoted(origin.name) << std::quoted(call.function) << std::quoted(call.queue)
+      << call.stack.size();
   for (const Finding::Frame& frame : call.stack) out << std::quoted(frame.module) << frame.address;
   out << '\n';
   const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
@@ -67,8 +68,8 @@ void Append(const std::string& path, uint32_t id, Origin origin) {
 bool ReadOrigin(std::istream& in, uint32_t& id, Origin& origin) {
   int freedom = 0;
   size_t frames = 0;
-  in >> id >> freedom >> std::quoted(origin.name) >> std::quoted(origin.call.function) >>
-      std::quoted(origin.call.queue) >> frames;
+  in >> id >> origin.process >> origin.call.serial >> freedom >> std::quoted(origin.name) >>
+      std::quoted(origin.call.function) >> std::quoted(origin.call.queue) >> frames;
   origin.freedom = static_cast<explore::Freedom>(freedom);
   origin.call.stack.clear();
   for (Finding::Frame frame; frames-- > 0 && in >> std::quoted(frame.module) >> frame.address;)

@@ -92,9 +92,9 @@ class Findings(unittest.TestCase):
 
 
 class ForEachSchedule(unittest.TestCase):
-    def test_stops_at_the_first_failure_and_says_how_to_repeat_it(self):
+    def test_shows_the_first_failure_and_says_how_to_repeat_it(self):
         status, output = run("Schedules.MissAnEvent")
-        self.assertEqual((status, said("schedule", output)), (1, ["eager", "late"]))
+        self.assertEqual((status, output.count("Expected equality")), (1, 1))
         flag = re.search(r"to repeat this schedule, pass (\S+)", output).group(1)
         status, output = run("Schedules.MissAnEvent", flag)
         self.assertEqual((status, said("schedule", output)), (1, ["late"]))

@@ -95,15 +95,26 @@ TEST(Rig, WithoutTheCheckerHandsOutTheSimulatorItself) {
   EXPECT_EQ(&rig.api(), &rig.simulator());
 }
 
-TEST(ForEachSchedule, TriesEagerLateAndSeedsOnNewSimulators) {
+std::vector<std::string> SchedulesFor(cl_command_queue_properties properties, int fills) {
   std::vector<std::string> seen;
   ForEachSchedule(
       [&](Rig& rig) {
         seen.push_back(rig.simulator().options().schedule.ToString());
         EXPECT_EQ(rig.simulator().options().poison, 7);
+        const Context context(FindDevices(rig.api()));
+        const Queue queue(context, context.Devices().front(), properties);
+        for (int i = 0; i < fills; ++i) queue.Fill(Buffer<int>(context, 1), i);
+        queue.Finish();
       },
       {.seeds = 2, .simulator = {.poison = 7}});
-  EXPECT_THAT(seen, ElementsAre("eager", "late", "1", "2"));
+  return seen;
+}
+
+TEST(ForEachSchedule, TriesWhatCouldDifferOnNewSimulators) {
+  EXPECT_THAT(SchedulesFor(0, 0), ElementsAre("eager", "eager"));
+  EXPECT_THAT(SchedulesFor(0, 2), ElementsAre("eager", "eager", "late"));
+  EXPECT_THAT(SchedulesFor(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 2),
+              ElementsAre("eager", "eager", "late", "1", "2"));
 }
 
 TEST(Within, AppliesEachKindOfBound) {

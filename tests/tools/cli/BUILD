@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/bazel:script.bzl", "clrig_script_test")
 
 clrig_script_test(
@@ -16,6 +17,24 @@ clrig_script_test(
     src = "findings_test.py",
     data = [
         "faulty.c",
+        "//tests/support:clrig_command",
+    ],
+)
+
+cc_binary(
+    name = "explored",
+    testonly = True,
+    srcs = ["explored.c"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+clrig_script_test(
+    name = "explore_test",
+    size = "medium",
+    src = "explore_test.py",
+    data = [
+        "explored.c",
+        ":explored",
         "//tests/support:clrig_command",
     ],
 )

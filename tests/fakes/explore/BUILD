@@ -1,0 +1,12 @@
+load("//tools/bazel:cc.bzl", "clrig_test")
+
+clrig_test(
+    name = "explore_test",
+    srcs = glob(["*.cc"]),
+    tags = ["sanitize"],
+    deps = [
+        "//fakes/explore",
+        "//fakes/gtest",
+        "//runtime",
+    ],
+)

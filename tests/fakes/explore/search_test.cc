@@ -1,0 +1,166 @@
+// The search on made-up subjects, which can be as fickle as real ones only sometimes are.
+
+#include "clrig/fakes/explore/internal/search.h"
+
+#include <functional>
+#include <random>
+#include <string>
+#include <utility>
+
+#include <gtest/gtest.h>
+
+namespace clrig::internal::explore {
+namespace {
+
+using Kind = sim::Amendment::Kind;
+
+TEST(ScheduleText, ReadsWhatItWrites) {
+  for (const char* text : {"eager", "late", "7", "eager,late-reads:3", "late,early-writes:1-2+4-",
+                           "7,eager:2-,zero-copy,discrete:1", "late,poison=7f00:2+5,poison:5"}) {
+    EXPECT_EQ(Schedule::Parse(text).value().ToString(), text);
+  }
+  EXPECT_EQ(Schedule::Parse("late,poison=0xFF:5+1-3+4+9-").value().ToString(),
+            "late,poison=ff:1-5+9-");
+}
+
+TEST(ScheduleText, RefusesAllElse) {
+  for (const char* text :
+       {"", ",", "late,", "zero-copy", "late,lazy", "late,eager:", "late,eager:0", "late,eager:3-2",
+        "late,eager:-2", "late,eager:1+", "late,eager=1", "late,poison=", "late,poison=100000000",
+        "late, eager"}) {
+    EXPECT_FALSE(Schedule::Parse(text).has_value()) << text;
+  }
+}
+
+// Whether the last differs from the first in what all but the last have in common.
+bool Differs(std::vector<std::string> texts) {
+  const auto printing = [](std::string text) {
+    return Outcome{.ending = "ends", .outputs = {{"output", std::move(text)}}};
+  };
+  Comparison comparison;
+  for (size_t i = 0; i + 1 < texts.size(); ++i)
+    comparison.Learn(printing(texts.front()), printing(texts[i]));
+  return comparison.Compare(printing(texts.front()), printing(texts.back())).has_value();
+}
+
+TEST(Comparison, IgnoresOnlyTheWordsThatVary) {
+  EXPECT_FALSE(Differs({"at 9:59:58 sum=4", "at 9:59:59 sum=4", "at 10:00:00 sum=4"}));
+  EXPECT_TRUE(Differs({"at 9:59:58 sum=4", "at 9:59:59 sum=4", "at 9:59:59 sum=5"}));
+  EXPECT_TRUE(Differs({"a\n", "a\nwrong\n"}));
+}
+
+TEST(Comparison, KeepsTheEndsOfOutputWhoseLengthVaries) {
+  EXPECT_FALSE(Differs({"go\n.\n4\n", "go\n.\n.\n4\n", "go\n4\n"}));
+  EXPECT_TRUE(Differs({"go\n.\n4\n", "go\n.\n.\n4\n", "go\n.\n.\n.\n5\n"}));
+}
+
+TEST(Comparison, IgnoresTheOrderOfLines) { EXPECT_FALSE(Differs({"a\nb\n", "b\na\n"})); }
+
+TEST(Comparison, IgnoresWhatIsCalledATime) {
+  EXPECT_FALSE(
+      Differs({"0 ms, 1.5us, 3 GB/s, time: 0, t_ms=0", "9 ms, 2us, 4 GB/s, time: 1, t_ms=2"}));
+  EXPECT_TRUE(Differs({"3 times 4", "3 times 5"}));
+  EXPECT_TRUE(Differs({"0 ms 4", "0 ms 5"}));
+}
+
+TEST(Comparison, SeesEveryByteOfBinaryOutput) { EXPECT_TRUE(Differs({"\1 \2", "\1,\2"})); }
+
+// A hundred non-blocking reads, from the lines 1 to 10 in turn.
+class Printer final : public Subject {
+ public:
+  explicit Printer(std::function<std::string(const Schedule&)> print) : print_(std::move(print)) {}
+
+  Outcome Run(const Schedule& schedule) override {
+    Outcome outcome{.ending = "ends", .outputs = {{"output", print_(schedule)}}, .findings = found};
+    for (uint32_t i = 0; i < 100; ++i) outcome.survey.items.push_back({i + 1, i % 10});
+    for (int line = 1; line <= 10; ++line)
+      outcome.survey.origins.push_back({Freedom::kRead, At(line)});
+    return outcome;
+  }
+
+  static Finding::Call At(int line) {
+    return {.function = "clEnqueueReadBuffer",
+            .stack = {{.file = "host.c", .line = line, .address = static_cast<uint64_t>(line)}}};
+  }
+
+  // "error read-not-waited 3 eager,late-reads:93; "
+  std::string Explore() {
+    Search search(*this, {.option = ""});
+    search.Run();
+    std::string text;
+    for (const Finding& finding : search.Findings()) {
+      text += (finding.severity == Severity::kError ? "error " : "warning ") + finding.rule + ' ' +
+              std::to_string(finding.calls.at(0).stack.at(0).line) + ' ' + finding.repeat + "; ";
+    }
+    return text;
+  }
+
+  std::vector<Finding> found;
+
+ private:
+  std::function<std::string(const Schedule&)> print_;
+};
+
+std::string UsesTooSoon(const Schedule& schedule, std::initializer_list<uint64_t> reads) {
+  for (const uint64_t read : reads) {
+    if (schedule.Says(Kind::kLateReads, read)) return "wrong";
+  }
+  return "right";
+}
+
+TEST(Search, NamesEachLineOnce) {
+  EXPECT_EQ(Printer([](const Schedule& one) { return UsesTooSoon(one, {7, 13, 93}); }).Explore(),
+            "error read-not-waited 3 eager,late-reads:93; "
+            "error read-not-waited 7 eager,late-reads:7; ");
+}
+
+TEST(Search, NamesACauseThatNeedsAnother) {
+  Printer printer([](const Schedule& one) {
+    return one.Says(Kind::kLateReads, 5) ? UsesTooSoon(one, {50}) : "right";
+  });
+  EXPECT_EQ(printer.Explore(), "error read-not-waited 5 eager,late-reads:5-; ");
+}
+
+TEST(Search, AClockMayTickAtAnyRun) {
+  for (int period = 1; period < 30; ++period) {
+    int runs = 0;
+    const auto clock = [&] { return std::to_string(++runs / period) + ' '; };
+    EXPECT_EQ(Printer([&](const Schedule&) { return clock(); }).Explore(), "") << period;
+    runs = 0;
+    EXPECT_EQ(
+        Printer([&](const Schedule& one) { return clock() + UsesTooSoon(one, {42}); }).Explore(),
+        "error read-not-waited 2 eager,late-reads:42; ")
+        << period;
+  }
+}
+
+TEST(Search, DoesNotBlameChance) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    std::mt19937 random(seed);
+    Printer printer([&](const Schedule&) {
+      std::string text;
+      for (unsigned coin = 0; coin < 1U << seed % 10; ++coin)
+        text += random() % 2 == 0 ? "h " : "t ";
+      return text;
+    });
+    EXPECT_EQ(printer.Explore(), "") << seed;
+  }
+}
+
+TEST(Search, AnErrorReplacesAWarningAndIsNotRepeated) {
+  Printer printer([](const Schedule& one) { return UsesTooSoon(one, {4}); });
+  printer.found = {{.rule = "some",
+                    .kind = "copy-back",
+                    .severity = Severity::kWarning,
+                    .calls = {Printer::At(4)}},
+                   {.rule = "other",
+                    .kind = "copy-back",
+                    .severity = Severity::kWarning,
+                    .calls = {Printer::At(5)}}};
+  EXPECT_EQ(printer.Explore(), "warning other 5 ; error read-not-waited 4 eager,late-reads:4; ");
+  printer.found[0].severity = Severity::kError;
+  EXPECT_EQ(printer.Explore(), "error some 4 ; warning other 5 ; ");
+}
+
+}  // namespace
+}  // namespace clrig::internal::explore

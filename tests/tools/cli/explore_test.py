@@ -1,0 +1,185 @@
+#!/usr/bin/python3
+"""Uses `clrig explore` as a user does."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, "tests/support")
+from clrig_command import CLRIG, ENVIRONMENT, SCRATCH, Result, count, execute, run  # noqa: E402
+
+PROGRAM = Path("tests/tools/cli/explored").absolute()
+SOURCE = Path("tests/tools/cli/explored.c").read_text().splitlines()
+
+
+def line_of(mark: str) -> int:
+    return next(i for i, line in enumerate(SOURCE, 1) if line.endswith(f"/* {mark} */"))
+
+
+class ExploreTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(dir=SCRATCH))
+        self.report = self.folder / "report.json"
+
+    def explore(self, *words: str | Path, **options: Any) -> Result:
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        return execute(CLRIG, "explore", "--strict", "--report", self.report, *words,
+                       cwd=self.folder, **options)
+
+    def findings(self) -> list[dict[str, Any]]:
+        findings: list[dict[str, Any]] = json.loads(self.report.read_text())["findings"]
+        return findings
+
+    def expect(self, result: Result, *errors: tuple[str, str]) -> None:
+        """Each error is a rule, and the mark of a line that it names."""
+        self.assertEqual(result.returncode, 1 if errors else 0, result.stderr)
+        findings = sorted(self.findings(), key=lambda finding: finding["rule"])
+        self.assertEqual([(finding["rule"], finding["severity"]) for finding in findings],
+                         [(rule, "error") for rule, _ in sorted(errors)], result.stderr)
+        for finding, (_, mark) in zip(findings, sorted(errors)):
+            self.assertIn(line_of(mark), [call["line"] for call in finding["calls"]], result.stderr)
+
+
+class FindingTest(ExploreTest):
+    def test_names_each_bug_once_and_leaves_its_twin_alone(self) -> None:
+        for case, rule, mark in [("read", "read-not-waited", "read"),
+                                 ("loop", "read-not-waited", "read"),
+                                 ("noisy", "read-not-waited", "read"),
+                                 ("map", "map-not-waited", "map"),
+                                 ("write", "write-source-changed", "write"),
+                                 ("host-ptr", "host-ptr-not-mapped", "host-ptr"),
+                                 ("padding", "uninitialized-memory", "padding")]:
+            with self.subTest(case):
+                self.expect(self.explore(PROGRAM, case, "bug"), (rule, mark))
+                self.expect(self.explore(PROGRAM, case, "ok"))
+
+    def test_needs_no_checker(self) -> None:
+        self.expect(self.explore("--no-check", PROGRAM, "write", "bug"),
+                    ("write-source-changed", "write"))
+
+    def test_names_several_bugs(self) -> None:
+        self.expect(self.explore(PROGRAM, "several", "bug"), ("read-not-waited", "read"),
+                    ("host-ptr-not-mapped", "host-ptr"), ("uninitialized-memory", "padding"))
+
+    def test_the_option_repeats_the_one_wrong_turn_of_a_loop(self) -> None:
+        self.explore(PROGRAM, "loop", "bug")
+        repeat = self.findings()[0]["repeat"]
+        self.assertEqual(repeat, "--schedule eager,late-reads:24")
+        lines = run(*repeat.split(), PROGRAM, "loop", "bug").stdout.splitlines()
+        self.assertEqual([i for i, line in enumerate(lines) if line != "values 1 2 3 4"], [23])
+
+    def test_what_the_user_reads(self) -> None:
+        result = self.explore(PROGRAM, "read", "bug")
+        self.assertEqual(result.stdout, "values 0 0 0 0\n")
+        lines = result.stderr.splitlines()
+        self.assertRegex(lines.pop(3), r"^  read by clEnqueueReadBuffer +on queue 1 .*"
+                                       rf"explored\.c:{line_of('read')}\b")
+        self.assertEqual(lines, [
+            "error[read-not-waited]: the host uses the destination of a read that may not be "
+            "complete",
+            '    under eager, standard output has "values 1 2 3 4" in line 1',
+            '    under eager,late-reads:1, standard output has "values 0 0 0 0" in line 1',
+            "  fix: wait for the read's event, finish its queue, or make the read blocking",
+            "  repeat: --schedule eager,late-reads:1",
+            "clrig: tried late reads, eager and late",
+            "clrig: skipped early writes (no write is non-blocking), zero-copy (no object uses a "
+            "host pointer), poison (all memory is written first), seeds (commands have one order)",
+            "clrig: device strict, 18 runs, 1 finding"])
+
+    def test_says_what_it_does_not_compare(self) -> None:
+        errors = self.explore(PROGRAM, "noisy", "ok").stderr
+        self.assertIn("standard output varies on one schedule, so only what repeats is", errors)
+        self.assertIn("the output depends on when commands run, but so may a correct", errors)
+
+    def test_compares_the_files_that_are_written(self) -> None:
+        self.expect(self.explore(PROGRAM, "file", "ok", "out"))
+        result = self.explore("--jobs", "2", PROGRAM, "file", "bug", "out")
+        self.expect(result, ("read-not-waited", "read"))
+        self.assertIn('under eager, the file "out" has 1 at byte 0', result.stderr)
+        self.assertIn("the program writes files, so it ran as one job", result.stderr)
+
+    def test_compares_a_file_elsewhere_if_asked(self) -> None:
+        self.expect(self.explore(PROGRAM, "file", "bug", ".hidden"))
+        self.expect(self.explore("--compare", ".hidden", PROGRAM, "file", "bug", ".hidden"),
+                    ("read-not-waited", "read"))
+
+    def test_a_hang_on_one_schedule_is_a_difference(self) -> None:
+        result = self.explore("--time-limit", "1", PROGRAM, "hang", "bug")
+        self.expect(result, ("read-not-waited", "read"))
+        self.assertIn("under eager,late-reads:1, the program hangs", result.stderr)
+
+
+class ProcessTest(ExploreTest):
+    def test_each_run_gets_the_same_input(self) -> None:
+        self.expect(self.explore(PROGRAM, "stdin", "ok", input="x" * 200000))
+        (SCRATCH / "input").write_text("x" * 200003)
+        with open(SCRATCH / "input", "rb") as file:
+            file.seek(3)
+            result = self.explore(PROGRAM, "stdin", "ok", stdin=file)
+        self.expect(result)
+        self.assertNotIn("varies", result.stderr)
+
+    def test_input_that_never_ends_holds_nothing_up(self) -> None:
+        reader, writer = os.pipe()
+        self.expect(self.explore(PROGRAM, "read", "ok", stdin=reader))
+        os.close(reader)
+        os.close(writer)
+
+    def test_jobs_try_every_seed(self) -> None:
+        runs = [count(self.explore("--jobs", "3", "--seeds", seeds, "sh", "-c",
+                                   f"'{PROGRAM}' noisy ok >/dev/null"), "run")
+                for seeds in ("0", "7")]
+        self.assertEqual(runs[1] - runs[0], 7)
+
+    def test_a_failure_on_every_schedule_is_the_programs_own(self) -> None:
+        result = self.explore("sh", "-c", f"'{PROGRAM}' read ok; exit 7")
+        self.assertEqual((result.returncode, self.findings()), (7, []))
+
+    def test_a_program_that_never_ends_is_given_up(self) -> None:
+        result = self.explore("--time-limit", "0.2", "sleep", "100")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("the program did not end within --time-limit", result.stderr)
+
+    def test_an_interruption_leaves_nothing_behind(self) -> None:
+        with subprocess.Popen([CLRIG, "explore", "sh", "-c", "sleep 100 & echo $!; wait"],
+                              env=ENVIRONMENT | {"TMPDIR": str(self.folder)}, text=True,
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
+            assert process.stdout
+            sleeper = int(process.stdout.readline())
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(60), -signal.SIGINT)
+        self.assertEqual(list(self.folder.iterdir()), [])
+        self.assertFalse(Path(f"/proc/{sleeper}").exists())
+
+    def test_a_terminal_shows_progress(self) -> None:
+        screen, terminal = pty.openpty()
+        subprocess.run([CLRIG, "explore", PROGRAM, "read", "ok"], env=ENVIRONMENT, timeout=60,
+                       stdin=subprocess.DEVNULL, stdout=terminal, stderr=terminal, check=True)
+        shown = b""
+        while b"findings" not in shown:
+            shown += os.read(screen, 4096)
+        self.assertIn(b"\r\x1b[Kclrig: run 4, trying eager,late-reads\r\x1b[Kclrig: tried", shown)
+        os.close(screen)
+        os.close(terminal)
+
+    def test_refuses_wrong_options(self) -> None:
+        for option, value, message in [("--seeds", "-1", "--seeds takes a whole number"),
+                                       ("--jobs", "0", "--jobs must be at least 1"),
+                                       ("--time-limit", "soon", "--time-limit takes seconds"),
+                                       ("--backend", "pocl", "explore needs --backend sim"),
+                                       ("--schedule", "late,lazy", "then after commas eager, ")]:
+            result = self.explore(f"{option}={value}", PROGRAM, "read", "ok")
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+            self.assertIn(message, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
