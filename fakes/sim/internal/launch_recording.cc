@@ -36,7 +36,7 @@ bool NoteSpared(Bytes before, Bytes after, const SomeScalars& scalars, std::vect
     if (SameIn(before, after, {begin, end})) spared[index] = true;
     ++index;
   });
-  return std::find(spared.begin(), spared.end(), false) != spared.end();
+  return std::ranges::find(spared, false) != spared.end();
 }
 
 // Returns whether there was any.

@@ -114,7 +114,7 @@ void PrintNote(const Finding::Call& read) {
                              text.size());
     const std::string_view line = text.data();
     in_clrig &= line.find("clrig::internal::") != std::string_view::npos ||
-                line.find("fakes/") != std::string_view::npos;
+                line.find(" fakes/icd/") != std::string_view::npos;
     if (!in_clrig) std::fprintf(stderr, "    %s\n", text.data());
   }
 }

@@ -5,14 +5,12 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
-#include <numeric>
 
 #include "clrig/tests/fakes/sim/evidence/observed.h"
 
 namespace clrig::test {
 namespace {
 
-using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -51,7 +49,7 @@ struct Kernels : Observed {
     simulator.DefineKernel("twice", [this](NDRange range, Ints in, Ints out) {
       ++side_effects;
       for (size_t i = range.offset()[0]; i < range.offset()[0] + range.size(); ++i)
-        out.data()[i] = static_cast<int>(2U * static_cast<unsigned>(in[i]));
+        out[i] = static_cast<int>(2U * static_cast<unsigned>(in[i]));
     });
     simulator.DefineKernel("clear",
                            [](NDRange range, Ints x) { std::fill_n(x.data(), range.size(), 0); });
