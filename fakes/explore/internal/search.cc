@@ -35,7 +35,8 @@ std::vector<Survey::Item> ItemsOf(const Survey& survey, const std::vector<Freedo
       items.push_back(item);
     }
   }
-  std::ranges::stable_sort(items, {}, &Survey::Item::number);
+  std::ranges::sort(items, {},
+                    [](Survey::Item item) { return std::pair(item.number, item.origin); });
   return items;
 }
 

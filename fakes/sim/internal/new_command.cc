@@ -1,5 +1,6 @@
 #include "clrig/fakes/sim/internal/new_command.h"
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -212,7 +213,14 @@ void NewCommand::TakeCensus(bool blocking) const {
   if (blocking || !work().action) return;
   const bool maps =
       command_->type == CL_COMMAND_MAP_BUFFER || command_->type == CL_COMMAND_MAP_IMAGE;
-  const Freedom other = SharesHostMemory(*command_) ? Freedom::kOnHostMemory : Freedom::kOnDevice;
+  // The host cannot see what a kernel does to a copy of its memory.
+  const bool shows =
+      work().record.kernel.empty()
+          ? SharesHostMemory(*command_)
+          : !work().svm.empty() || std::ranges::any_of(work().memory, [](const auto& memory) {
+              return memory->over_svm || memory->Root().in_place;
+            });
+  const Freedom other = shows ? Freedom::kOnHostMemory : Freedom::kOnDevice;
   const auto& observer = driver_.journal.observer;
   driver_.census.listener({maps ? Freedom::kMap : transfer_.value_or(other),
                            driver_.scheduler.NextSequence(), work().site, work().record.kernel,

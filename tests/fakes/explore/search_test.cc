@@ -65,7 +65,7 @@ TEST(Comparison, IgnoresWhatIsCalledATime) {
 
 TEST(Comparison, SeesEveryByteOfBinaryOutput) { EXPECT_TRUE(Differs({"\1 \2", "\1,\2"})); }
 
-// A hundred non-blocking reads, from the lines 1 to 10 in turn.
+// A hundred non-blocking commands, from the lines 1 to 10 in turn.
 class Printer final : public Subject {
  public:
   explicit Printer(std::function<std::string(const Schedule&)> print) : print_(std::move(print)) {}
@@ -73,8 +73,7 @@ class Printer final : public Subject {
   Outcome Run(const Schedule& schedule) override {
     Outcome outcome{.ending = "ends", .outputs = {{"output", print_(schedule)}}, .findings = found};
     for (uint32_t i = 0; i < 100; ++i) outcome.survey.items.push_back({i + 1, i % 10});
-    for (int line = 1; line <= 10; ++line)
-      outcome.survey.origins.push_back({Freedom::kRead, At(line)});
+    for (int line = 1; line <= 10; ++line) outcome.survey.origins.push_back({freedom, At(line)});
     return outcome;
   }
 
@@ -95,6 +94,7 @@ class Printer final : public Subject {
     return text;
   }
 
+  Freedom freedom = Freedom::kRead;
   std::vector<Finding> found;
 
  private:
@@ -119,6 +119,17 @@ TEST(Search, NamesACauseThatNeedsAnother) {
     return one.Says(Kind::kLateReads, 5) ? UsesTooSoon(one, {50}) : "right";
   });
   EXPECT_EQ(printer.Explore(), "error read-not-waited 5 eager,late-reads:5-; ");
+}
+
+// Without a race, one that the host cannot see has changed only the real time.
+TEST(Search, BlamesADelayOnlyIfTheHostCanSeeTheCommand) {
+  Printer printer([](const Schedule& one) {
+    return one.kind() == Schedule::Kind::kEager || one.Says(Kind::kEager, 6) ? "soon" : "later";
+  });
+  printer.freedom = Freedom::kOnDevice;
+  EXPECT_EQ(printer.Explore(), "");
+  printer.freedom = Freedom::kOnHostMemory;
+  EXPECT_EQ(printer.Explore(), "error depends-on-schedule 6 late,eager:1-5+7-; ");
 }
 
 TEST(Search, AClockMayTickAtAnyRun) {
