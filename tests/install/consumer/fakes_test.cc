@@ -29,6 +29,16 @@ TEST(Installed, SimulatorRunsABody) {
   });
 }
 
+TEST(Installed, AFindingNamesTheUsersFunction) {
+  clrig::Rig rig;
+  const clrig::Context context(clrig::FindDevices(rig.api()));
+  const clrig::Buffer<int> buffer(context, 1);
+  const std::vector<clrig::Finding> leaks = rig.TakeFinalFindings();
+  ASSERT_EQ(leaks.size(), 2U);
+  for (const clrig::Finding& leak : leaks)
+    EXPECT_THAT(leak.calls.at(0).stack.at(0).function, testing::EndsWith("_Test::TestBody"));
+}
+
 TEST(Installed, SimulatorCompilesAKernel) {
   clrig::Simulator simulator;
   const clrig::Context context(clrig::FindDevices(simulator));

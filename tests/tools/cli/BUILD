@@ -11,12 +11,20 @@ clrig_script_test(
     ],
 )
 
+cc_binary(
+    name = "faulty",
+    testonly = True,
+    srcs = ["faulty.c"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
 clrig_script_test(
     name = "findings_test",
     size = "medium",
     src = "findings_test.py",
     data = [
         "faulty.c",
+        ":faulty",
         "//tests/support:clrig_command",
     ],
 )

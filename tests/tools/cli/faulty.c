@@ -15,7 +15,7 @@
 static cl_context context;
 static cl_mem kept;
 
-static void open_context(void) {
+static void OpenContext(void) {
   cl_platform_id platform = NULL;
   cl_device_id device = NULL;
   clGetPlatformIDs(1, &platform, NULL);
@@ -23,19 +23,19 @@ static void open_context(void) {
   context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);  // @context
 }
 
-static cl_mem new_buffer(void) {
+static cl_mem NewBuffer(void) {
   return clCreateBuffer(context, CL_MEM_READ_WRITE, 4, NULL, NULL);  // @wrapper
 }
 
-__attribute__((destructor)) static void release_kept(void) {
+__attribute__((destructor)) static void ReleaseKept(void) {
   if (kept != NULL) clReleaseMemObject(kept);
 }
 
 // The child leaves its context, and ends as told.
-static void fork_a_child(int is_killed) {
+static void ForkAChild(int is_killed) {
   const pid_t child = fork();
   if (child == 0) {
-    open_context();
+    OpenContext();
     if (is_killed) raise(SIGKILL);
     exit(0);
   }
@@ -45,21 +45,21 @@ static void fork_a_child(int is_killed) {
 #define TEN_TIMES(call) call, call, call, call, call, call, call, call, call, call
 
 int main(int argc, char** argv) {
-  open_context();
+  OpenContext();
   for (int i = 1; i < argc; ++i) {
     const char* const action = argv[i];
     if (strcmp(action, "twice") == 0) {
-      cl_mem buffer = new_buffer();  // @made
-      clReleaseMemObject(buffer);    // @first
-      clReleaseMemObject(buffer);    // @second
+      cl_mem buffer = NewBuffer();  // @made
+      clReleaseMemObject(buffer);   // @first
+      clReleaseMemObject(buffer);   // @second
     }
-    if (strcmp(action, "leak") == 0) new_buffer();  // @leak
-    if (strcmp(action, "keep") == 0) kept = new_buffer();
+    if (strcmp(action, "leak") == 0) NewBuffer();  // @leak
+    if (strcmp(action, "keep") == 0) kept = NewBuffer();
     if (strcmp(action, "flood") == 0) {
-      TEN_TIMES(new_buffer()), TEN_TIMES(new_buffer()), TEN_TIMES(new_buffer());
+      TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer());
     }
-    if (strcmp(action, "child") == 0) fork_a_child(0);
-    if (strcmp(action, "killed-child") == 0) fork_a_child(1);
+    if (strcmp(action, "child") == 0) ForkAChild(0);
+    if (strcmp(action, "killed-child") == 0) ForkAChild(1);
     if (strcmp(action, "release") == 0) clReleaseContext(context);
     if (strcmp(action, "read") == 0) getchar();
     if (strcmp(action, "crash") == 0) raise(SIGKILL);

@@ -86,7 +86,7 @@ class TextTest(FindingsTest):
         self.assertIn("note: 5 more findings are not shown; --report has them all", result.stderr)
 
     def test_colours_only_a_terminal(self) -> None:
-        for variables, coloured in ({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False):
+        for variables in {}, {"NO_COLOR": "1"}, {"TERM": "dumb"}:
             screen, terminal = pty.openpty()
             subprocess.run([CLRIG, "run", faulty("-g"), "twice"], env=ENVIRONMENT | variables,
                            stderr=terminal, timeout=100)
@@ -96,7 +96,7 @@ class TextTest(FindingsTest):
                 while chunk := file.read(4096):
                     shown += chunk
             self.assertIn(b"error[double-release]", shown)
-            self.assertEqual(b"\033[" in shown, coloured, variables)
+            self.assertEqual(b"\033[" in shown, not variables, variables)
 
 
 class PlacesTest(FindingsTest):
@@ -109,7 +109,10 @@ class PlacesTest(FindingsTest):
             with self.subTest(flags):
                 call = self.leak_in(faulty(*flags))[1]
                 self.assertEqual([(frame["function"], frame["line"]) for frame in call["stack"]],
-                                 [("new_buffer", LINES["wrapper"]), ("main", LINES["leak"])])
+                                 [("NewBuffer", LINES["wrapper"]), ("main", LINES["leak"])])
+
+    def test_a_bazel_build_gives_paths_in_its_workspace(self) -> None:
+        self.assertEqual(self.leak_in(SOURCE.with_suffix(""))[1]["file"], str(SOURCE))
 
     def test_a_library_on_a_relative_path_gives_its_lines(self) -> None:
         library = compile_to("libfaulty.so", "gcc", "-g", "-shared", "-fPIC", SOURCE)
@@ -119,8 +122,8 @@ class PlacesTest(FindingsTest):
 
     def test_without_debug_information_the_function_and_the_module(self) -> None:
         text, call = self.leak_in(faulty("-O0"))
-        self.assertRegex(text, r"new_buffer \(faulty-O0\+0x\w+\), called from main \(faulty-O0\+")
-        self.assertEqual((call["file"], call["line"], call["caller"]), (None, None, "new_buffer"))
+        self.assertRegex(text, r"NewBuffer \(faulty-O0\+0x\w+\), called from main \(faulty-O0\+")
+        self.assertEqual((call["file"], call["line"], call["caller"]), (None, None, "NewBuffer"))
         self.assertRegex(self.leak_in(faulty("-s"))[0], r"clCreateBuffer +faulty-s\+0x\w+\n")
 
     def test_skips_the_cpp_bindings(self) -> None:
