@@ -89,6 +89,11 @@ ProcessLayout::ProcessLayout(const ProcessLog& log, Timeline& timeline)
     }
     AddHostWaits(call, slice);
   }
+  // A user event that is never set lasts to the end only if something waits for it.
+  for (const Arrow& arrow : std::span(timeline.arrows).subspan(first_arrow)) {
+    Slice& from = timeline.slices[arrow.from];
+    if (from.lane == user_event_lane_ && from.look == Look::kUnfinished) from.end = end_;
+  }
   if (log.omitted > 0) AddGap();
   if (!log.opening.virtual_time) {
     EstimateTimes(std::span(timeline.arrows).subspan(first_arrow), timeline.slices, unfinished_);
@@ -194,9 +199,9 @@ size_t ProcessLayout::AddCommand(const Call& call, size_t call_slice) {
 
 void ProcessLayout::AddUserEvent(const Call& call, size_t call_slice) {
   const size_t event = events_[call.began.serial] =
-      Add({.lane = user_event_lane_,
+      Add({.lane = *user_event_lane_,
            .begin = call.began.time,
-           .end = end_,
+           .end = call.returned->time,
            .kind = Kind::kOrder,
            .look = Look::kUnfinished,
            .name = log_.omitted > 0 ? "user event" : "user event " + std::to_string(++user_events_),

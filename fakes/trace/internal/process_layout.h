@@ -53,7 +53,7 @@ class ProcessLayout {
   uint64_t end_ = 0;
 
   std::map<uint32_t, size_t> thread_lanes_;
-  size_t user_event_lane_ = 0;
+  std::optional<size_t> user_event_lane_;
   size_t user_events_ = 0;
   std::map<uint32_t, Queue> queues_;
   std::unordered_map<uint64_t, size_t> sites_;   // by stack, or by line

@@ -44,10 +44,10 @@ void DropSurplus(std::vector<ProcessLog>& logs, Timeline& timeline) {
 
 void AddNotes(const ProcessLog& log, const std::string& subject, Timeline& timeline) {
   if (log.omitted > 0) {
-    timeline.notes.push_back(
-        "Of " + subject + "'s " + Count(log.calls.size() + log.omitted, "call") +
-        ", only the first and the last " + std::to_string(kCallsKeptAtEachEnd) +
-        " are drawn, with their commands.");
+    const std::string kept = std::to_string(kCallsKeptAtEachEnd);
+    timeline.notes.push_back(subject + " made " + Count(log.calls.size() + log.omitted, "call") +
+                             ". Only the first " + kept + " and the last " + kept +
+                             " are drawn, with their commands.");
   }
   if (log.broke_off) {
     timeline.notes.push_back("The log of " + subject +

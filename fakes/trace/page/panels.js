@@ -112,7 +112,8 @@ function makeCurrent(finding) {
   view.finding?.card.classList.remove('current');
   view.finding = finding;
   finding.card.classList.add('current');
-  if (findings.length > 1) finding.card.scrollIntoView({block: 'nearest'});
+  const panel = finding.card.closest('section');
+  panel.scrollTop = finding.card.offsetTop - findings[0].card.offsetTop;
 }
 
 function showFinding(finding) {

@@ -1,4 +1,4 @@
-// Usage: scenes small|large FILE...
+// Usage: scenes small|large|long FILE...
 // Draws a run for the tests of the files.
 
 #include <chrono>
@@ -85,7 +85,8 @@ int main(int argc, char** argv) {
     simulator.DefineKernel(name, [] {});
   simulator.DefineKernel("slow", [] {}, {.duration = std::chrono::seconds(2)});
   clrig::Tracer tracer(simulator);
+  for (int i = 0; words.at(0) == "long" && i < 200'000; ++i) tracer.clUnloadCompiler();
   const clrig::Finding race =
-      words.at(0) == "small" ? clrig::test::Small(tracer) : clrig::test::Large(tracer);
+      words.at(0) == "large" ? clrig::test::Large(tracer) : clrig::test::Small(tracer);
   for (size_t i = 1; i < words.size(); ++i) tracer.WriteTimeline(words[i], {race});
 }

@@ -13,14 +13,14 @@ from browser import Browser  # noqa: E402
 from clrig_command import CLIENT, CLRIG, SCRATCH, execute, run  # noqa: E402
 
 HOSTILE = "</script><img src=x onerror=alert(1)>\"'&amp;\\<!--@SCRIPT@\\xffé"
+SCENES = Path("tests/fakes/trace/scenes").absolute()
 SPECIMEN = Path("tests/fakes/gtest/specimen").absolute()
 SMALL, LARGE, SMALL_JSON = (SCRATCH / name for name in ("small.html", "large.html", "small.json"))
 
 
 def setUpModule():
-    scenes = Path("tests/fakes/trace/scenes").absolute()
-    execute(scenes, "small", SMALL, SMALL_JSON).check_returncode()
-    execute(scenes, "large", LARGE).check_returncode()
+    execute(SCENES, "small", SMALL, SMALL_JSON).check_returncode()
+    execute(SCENES, "large", LARGE).check_returncode()
 
 
 class Trace:
@@ -69,6 +69,15 @@ class ForPerfetto(unittest.TestCase):
                      ("user event 1 (never set)", "wait list", "gated (never ran)"),
                      (race, "read by", HOSTILE)]:
             self.assertIn(flow, trace.flows)
+
+
+class Limits(unittest.TestCase):
+    def test_a_long_run_says_what_is_left_out(self):
+        page = SCRATCH / "long.html"
+        execute(SCENES, "long", page).check_returncode()
+        head = page.read_text("utf-8").partition('"slices":')[0]
+        self.assertIn("made 200023 calls. Only the first 100000 and the last 100000", head)
+        self.assertIn('"23 calls left out"', head)
 
 
 class Command(unittest.TestCase):

@@ -170,6 +170,7 @@ TEST(Tracer, TellsFailedCancelledAndPendingCommandsApart) {
   run.Launch(queue, "a");
   run.tracer.clFinish(queue);
   run.Launch(queue, "b", {run.host.UserEvent()});
+  run.host.UserEvent();
   EXPECT_EQ(run.simulator.TakeFailures().size(), 1);
 
   const Timeline timeline = run.Draw();
@@ -178,6 +179,9 @@ TEST(Tracer, TellsFailedCancelledAndPendingCommandsApart) {
   EXPECT_THAT(Named(timeline, "b").status, HasSubstr("never ran: it had not ended"));
   EXPECT_GT(Named(timeline, "b").begin, timeline.end);
   EXPECT_EQ(Named(timeline, "user event 1").status, "never set");
+  EXPECT_EQ(Named(timeline, "user event 1").end, timeline.end);
+  EXPECT_EQ(Named(timeline, "user event 2").row, 1);
+  EXPECT_LT(Named(timeline, "user event 2").end, timeline.end);
 }
 
 TEST(Tracer, LogsRefusedCallsWithoutTrustingTheirArguments) {
