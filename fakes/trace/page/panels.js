@@ -12,9 +12,10 @@ function showHeading() {
   document.title = `${run.title} · clrig timeline`;
   byId('title').textContent = run.title;
   const calls = slices.filter((slice) => slice.lane.host && slice.kind !== 'gap').length;
-  byId('summary').textContent =
-      [run.setting, count(calls, 'call'), count(run.commands, 'command'),
-       run.checked ? count(findings.length, 'finding') : 'not checked'].filter(Boolean).join(' · ');
+  const verdict =
+      run.checked || findings.length > 0 ? count(findings.length, 'finding') : 'not checked';
+  const parts = [run.setting, count(calls, 'call'), count(run.commands, 'command'), verdict];
+  byId('summary').textContent = parts.filter(Boolean).join(' · ');
   byId('sheet').append(...sheets.map((sheet) => html('option', {}, sheet.name)));
   byId('sheet').hidden = sheets.length === 1;
   byId('notes').append(...run.notes.map((note) => html('p', {class: 'note'}, note)));
