@@ -59,6 +59,7 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
   request.program.awaited = [&] { return streams.Awaited(); };
   request.settings.simulator.value().schedule = schedule;
   request.settings.survey = true;
+  request.settings.trace |= trace_.has_value();
   request.on_tick = [&] { streams.Pump(); };
   Clock::time_point end;
   request.on_end = [&, own = request.on_end](const std::string& folder) {
@@ -71,6 +72,7 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
   RunResult result = RunOnce(request);
   ++runs_;
   if (is_first) first_ = result;
+  if (trace_) trace_ = std::move(result.trace);
   if (result.ending.interruption != 0) throw Interruption{result.ending.interruption};
   // Nobody is asked to type what no run shows a prompt for.
   if (isatty(STDIN_FILENO) != 0) input_.Seal();
@@ -92,6 +94,12 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
     outcome.ending.clear();
   }
   return outcome;
+}
+
+trace::Chunks ProgramSubject::Trace(const Schedule& schedule) {
+  trace_.emplace();
+  Run(schedule);
+  return std::exchange(trace_, std::nullopt).value();
 }
 
 bool ProgramSubject::WritesFiles() const {

@@ -47,6 +47,9 @@ class ProgramSubject final : public explore::Subject {
   std::vector<Schedule> Sift(std::vector<Schedule> schedules,
                              const std::function<bool(const explore::Outcome&)>& is_news) override;
 
+  // One more run, for a timeline. Throws as Run does.
+  trace::Chunks Trace(const Schedule& schedule);
+
   // It has met a limit of clrig's if any run has.
   const RunResult& first() const { return first_; }
   uint64_t runs() const { return runs_; }
@@ -76,6 +79,7 @@ class ProgramSubject final : public explore::Subject {
   std::optional<Clock::duration> longest_;  // of the runs that ended by themselves
   std::map<std::string, uint64_t> writes_;  // in how many runs each file was written
   std::set<std::string> limits_;            // the remarks of later runs that met one of clrig's own
+  std::optional<trace::Chunks> trace_;      // while Trace runs
   bool is_worker_ = false;
 };
 

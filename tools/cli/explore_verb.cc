@@ -1,7 +1,10 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +60,13 @@ void SayTopics(const explore::Search& search, uint64_t seeds) {
   }
   if (!tried.empty()) Say("tried " + tried);
   if (!skipped.empty()) Say("skipped " + skipped);
+}
+
+// That of the first error, or else of the first finding. Nothing if the first run shows it.
+std::optional<Schedule> ScheduleOfMainFinding(const std::vector<Finding>& findings) {
+  if (findings.empty()) return std::nullopt;
+  const std::string& repeat = std::ranges::max_element(findings, {}, &Finding::severity)->repeat;
+  return Schedule::Parse(repeat.substr(repeat.find(' ') + 1));
 }
 
 class ExploreVerb : public Verb {
@@ -131,18 +141,26 @@ class ExploreVerb : public Verb {
     options.first.on_remark = Say;
     ProgramSubject subject(std::move(options));
     explore::Search search(subject, {.first = simulator.schedule, .seeds = seeds});
-    const int interruption = Explore(subject, search);
+    int interruption = Explore(subject, search, [&search] { search.Run(); });
 
     for (const Finding& finding : search.Findings()) reporter.Add(finding);
     reporter.Finish();
+    const std::string device = "device " + simulator.devices.front().name();
+    Schedule drawn = simulator.schedule;
+    trace::Chunks trace = subject.first().trace;
+    const std::optional<Schedule> telling = ScheduleOfMainFinding(reporter.findings());
+    if (interruption == 0 && telling && !report_options_.timeline.empty()) {
+      interruption = Explore(subject, search, [&] {
+        trace = subject.Trace(*telling);
+        drawn = *telling;
+      });
+    }
+    reporter.WriteTimeline(trace, command_, device + ", schedule " + drawn.ToString());
     if (interruption != 0) {
       Say(fmt::format("interrupted after {}, {}", Count(subject.runs(), "run"),
                       reporter.Summary()));
       return {.signal = interruption};
     }
-    const std::string device = "device " + simulator.devices.front().name();
-    reporter.WriteTimeline(subject.first().trace, command_,
-                           device + ", schedule " + simulator.schedule.ToString());
     for (const std::string& note : search.Notes()) Say("note: " + note);
     for (const std::string& note : subject.Notes()) Say(note);
     SayTopics(search, seeds);
@@ -151,14 +169,15 @@ class ExploreVerb : public Verb {
   }
 
   // Returns the signal that ended it, if one did.
-  static int Explore(ProgramSubject& subject, explore::Search& search) {
+  static int Explore(ProgramSubject& subject, const explore::Search& search,
+                     const std::function<void()>& runs) {
     ProgressLine progress;
     subject.OnProgress([&](const Schedule& schedule) {
       progress.Show(fmt::format("clrig: run {}, {} {}", subject.runs() + 1, search.activity(),
                                 schedule.ToString()));
     });
     try {
-      search.Run();
+      runs();
       ThrowIfInterrupted();
     } catch (const Interruption& interruption) {
       return interruption.signal;

@@ -40,6 +40,7 @@ clrig_script_test(
         "browser.py",
         ":scenes",
         "//testdata/golden",
+        "//testdata/hostbugs",
         "//tests/fakes/gtest:specimen",
         "//tests/support:clrig_command",
     ],

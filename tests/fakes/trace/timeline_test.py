@@ -2,6 +2,7 @@
 """The two files as their readers see them, and --timeline on the command line."""
 
 import json
+import re
 import sys
 import unittest
 from collections import defaultdict
@@ -98,6 +99,19 @@ class Command(unittest.TestCase):
         run("--backend", "pocl", "--timeline", self.FILE, CLIENT, "schedule")
         self.assertEqual(Trace(self.FILE).on("queue 1"),
                          ["write (estimated)", "read (estimated)", "read (estimated)"])
+
+    def test_explore_draws_the_schedule_that_shows_the_finding(self):
+        program = SCRATCH / "read_not_waited"
+        execute("gcc", "-g", "testdata/hostbugs/read_not_waited.c", "-o", program, "-lOpenCL",
+                "-pthread").check_returncode()
+        result = execute(CLRIG, "explore", "--no-check", "--schedule", "eager", "--seeds", "0",
+                         "--timeline", self.FILE, program, "bug")
+        schedule = re.search(r"repeat: --schedule (\S+)", result.stderr)[1]
+        self.assertNotEqual(schedule, "eager")
+        self.assertIn(f'schedule {schedule}"', self.FILE.read_text())
+        marked = [event["name"] for event in Trace(self.FILE).slices
+                  if "findings" in event.get("args", {})]
+        self.assertRegex(marked[0], "^read")
 
     def test_each_golden_case_has_its_own_lanes_and_lines(self):
         cases = [f"testdata/golden/{name}/{name}.golden.toml" for name in ("saxpy", "scan")]
