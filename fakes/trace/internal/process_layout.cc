@@ -305,8 +305,10 @@ std::vector<size_t> ProcessLayout::EventsOf(const Call& call) const {
   return {slices.begin(), slices.end()};
 }
 
-std::optional<size_t> ProcessLayout::SliceOf(const Finding::Call& call) const {
-  const bool means_event = !call.queue.empty() || call.function == "clCreateUserEvent";
+std::optional<size_t> ProcessLayout::SliceOf(const Finding& finding,
+                                             const Finding::Call& call) const {
+  const bool means_event = !call.queue.empty() || finding.kind == "ordering" ||
+                           finding.kind == "copy-back" || call.function == "clCreateUserEvent";
   const auto& slices = means_event && events_.contains(call.serial) ? events_ : calls_;
   const auto slice = slices.find(call.serial);
   if (slice == slices.end()) return std::nullopt;

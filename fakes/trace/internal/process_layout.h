@@ -25,7 +25,7 @@ class ProcessLayout {
   const std::vector<size_t>& unfinished() const { return unfinished_; }
 
   // The command or the user event, if that is what a finding means, or else the call.
-  std::optional<size_t> SliceOf(const Finding::Call& call) const;
+  std::optional<size_t> SliceOf(const Finding& finding, const Finding::Call& call) const;
 
  private:
   struct Queue {

@@ -105,7 +105,7 @@ Timeline LayOut(const Chunks& chunks, const std::vector<Finding>& findings, Head
     unfinished.insert(unfinished.end(), layout.unfinished().begin(), layout.unfinished().end());
     for (Mark& mark : timeline.marks) {
       for (size_t i = 0; IsFrom(mark, log) && i < mark.slices.size(); ++i) {
-        if (!mark.slices[i]) mark.slices[i] = layout.SliceOf(mark.finding.calls[i]);
+        if (!mark.slices[i]) mark.slices[i] = layout.SliceOf(mark.finding, mark.finding.calls[i]);
       }
     }
   }
