@@ -15,6 +15,9 @@ extern "C" [[gnu::weak]] int __asan_address_is_poisoned(const volatile void* add
 namespace clrig::internal::check {
 namespace {
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of the host's memory are addresses
+std::byte* PointerTo(size_t address) { return reinterpret_cast<std::byte*>(address); }
+
 bool CanRead(std::byte* first, std::byte* last) {
   if (__asan_address_is_poisoned != nullptr &&
       (__asan_address_is_poisoned(first) != 0 || __asan_address_is_poisoned(last) != 0))
@@ -33,19 +36,20 @@ bool CanRead(std::byte* first, std::byte* last) {
 }  // namespace
 
 std::span<const std::byte> ReadableBytes(Range addresses) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): ranges of the host's memory are addresses
-  const std::span bytes(reinterpret_cast<std::byte*>(addresses.begin), addresses.size());
+  const std::span bytes(PointerTo(addresses.begin), addresses.size());
   if (bytes.empty() || !CanRead(&bytes.front(), &bytes.back())) return {};
   return bytes;
 }
 
 std::optional<uint64_t> ChecksumOf(const sim::Rect& addresses) {
-  const std::span bytes = ReadableBytes({addresses.offset, addresses.End()});
-  if (bytes.empty()) return std::nullopt;
+  if (ReadableBytes({addresses.offset, addresses.End()}).empty()) return std::nullopt;
+  return ChecksumOfReadable(addresses);
+}
+
+uint64_t ChecksumOfReadable(const sim::Rect& addresses) {
   uint64_t sum = 0;
   for (size_t row = 0; row < addresses.RowCount(); ++row)
-    sum = XXH3_64bits_withSeed(&bytes[addresses.RowStart(row) - addresses.offset], addresses.width,
-                               sum);
+    sum = XXH3_64bits_withSeed(PointerTo(addresses.RowStart(row)), addresses.width, sum);
   return sum;
 }
 

@@ -21,6 +21,9 @@ std::span<const std::byte> ReadableBytes(Range addresses);
 // Nothing if the bytes are not readable.
 std::optional<uint64_t> ChecksumOf(const sim::Rect& addresses);
 
+// The same without the system call, for bytes that the program has just vouched for.
+uint64_t ChecksumOfReadable(const sim::Rect& addresses);
+
 }  // namespace clrig::internal::check
 
 #endif  // CLRIG_FAKES_CHECK_INTERNAL_HOST_BYTES_H_

@@ -106,7 +106,7 @@ Model::Plan Model::WillRun(uint64_t serial, bool awaited) {
   const auto found = watched_.find(serial);
   if (found == watched_.end()) return Plan::kRun;
   Command& command = *found->second;
-  if (!transfers.MayRun(command)) return Plan::kSkip;
+  if (!transfers.MayRun(command, awaited)) return Plan::kSkip;
   return evidence.WillRecord(command, awaited, has_rival_queues, threaded_) ? Plan::kRecord
                                                                             : Plan::kRun;
 }

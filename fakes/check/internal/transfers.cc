@@ -10,6 +10,7 @@ namespace clrig::internal::check {
 void Transfers::Issued(Command& command, bool source_is_shared) {
   if (command.kind == Command::Kind::kHostCode) StopWatching({0, SIZE_MAX});
   if (command.kind == Command::Kind::kHostCode || command.kind == Command::Kind::kMap) {
+    has_mapped_ |= command.kind == Command::Kind::kMap;
     command.unsettles_host = true;
     ++unsettling_;
   }
@@ -37,8 +38,8 @@ void Transfers::Issued(Command& command, bool source_is_shared) {
 
 void Transfers::Watch(Command& command, const Access& source) {
   if (unsettling_ > 0 || host_.FindPending(source.range, /*only_writes=*/true) != nullptr) return;
-  if (const std::optional<uint64_t> checksum = ChecksumOf(source.rect))
-    command.source = {source.rect, *checksum, sources_.Insert(source.range, &command)};
+  const auto checksum = has_mapped_ ? ChecksumOf(source.rect) : ChecksumOfReadable(source.rect);
+  if (checksum) command.source = {source.rect, *checksum, sources_.Insert(source.range, &command)};
 }
 
 void Transfers::Completed(Command& command, bool certain) {
@@ -68,12 +69,16 @@ void Transfers::StopWatching(Range addresses) {
   }
 }
 
-bool Transfers::MayRun(Command& command) {
+bool Transfers::MayRun(Command& command, bool awaited) {
   if (!command.source) return true;
   const Rect& rect = command.source->rect;
-  if (!ReadableBytes({rect.offset, rect.End()}).empty()) return true;
-  Verify(command, /*only_polled=*/false);
-  return false;
+  const bool is_there = !ReadableBytes({rect.offset, rect.End()}).empty();
+  // A host that is blocked cannot change it any more.
+  if (is_there && !awaited) return true;
+  if (!is_there || ChecksumOfReadable(rect) != command.source->checksum)
+    Report(command, /*freed=*/!is_there, /*only_polled=*/false);
+  Forget(command);
+  return is_there;
 }
 
 void Transfers::Verify(Command& command, bool only_polled) {

@@ -27,7 +27,7 @@ class Transfers {
   void StopWatching(Range addresses);
 
   // False, after a finding, if the source is no longer there to be copied.
-  bool MayRun(Command& command);
+  bool MayRun(Command& command, bool awaited);
 
  private:
   void Watch(Command& command, const Access& source);
@@ -38,7 +38,8 @@ class Transfers {
   Reporter& reporter_;
   const AccessMap& host_;
   RangeIndex<Command*> sources_;
-  size_t unsettling_ = 0;  // pending commands that write the host's memory in unknown places
+  bool has_mapped_ = false;  // so a source may lie in pages that the simulator protects
+  size_t unsettling_ = 0;    // pending commands that write the host's memory in unknown places
 };
 
 }  // namespace clrig::internal::check
