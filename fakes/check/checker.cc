@@ -20,11 +20,13 @@ template <Purpose kPurpose, class Result, class... Args>
 Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args...), Args... args) {
   const internal::report::CallScope scope(function, &monitor);
   Model& model = monitor.model();
+  internal::check::Borrowed borrowed;
   {
     HandleCheck check(model, kPurpose);
     (check.See(args), ...);
     if (const std::optional<cl_int> code = check.answer())
       return internal::ResultFor<Result>(*code, args...);
+    borrowed = check.borrowed();
   }
   if constexpr (std::is_void_v<Result>) {
     (monitor.*member)(args...);
@@ -35,6 +37,7 @@ Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args.
       if (result == CL_SUCCESS)
         NoteAnswer(model, parameter, size_ret == nullptr ? size : *size_ret, value);
     }
+    if (borrowed.object) NoteCode(model, borrowed, internal::CodeOf(result, args...));
     model.Settle();
     return result;
   }

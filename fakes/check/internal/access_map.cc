@@ -8,12 +8,16 @@ namespace {
 constexpr size_t kMostConflicts = 64;
 constexpr size_t kMostGuards = 64;
 
+// Rectangles side by side all overlap as ranges, and none stands for another.
+constexpr size_t kMostRectangles = 128;
+
 // A kernel may not touch what it declares, so it stands for earlier accesses only past this many.
 constexpr size_t kKeptBehindKernel = 6;
 
+bool IsRun(const Access& access) { return access.rect.ByteCount() == access.range.size(); }
+
 bool Covers(const Access& later, const Access& earlier) {
-  return later.rect.ByteCount() == later.range.size() ? later.range.Contains(earlier.range)
-                                                      : later.rect == earlier.rect;
+  return IsRun(later) ? later.range.Contains(earlier.range) : later.rect == earlier.rect;
 }
 
 }  // namespace
@@ -45,6 +49,7 @@ void AccessMap::Search(const Index& index, const Access& access, Scan& scan) {
     } else if (ordered && access.writes && Covers(access, *other)) {
       scan.covered.push_back(other);
     }
+    if (!IsRun(*other) && ++scan.rectangles > kMostRectangles) return scan.all_ordered = false;
     return scan.conflicts.size() < kMostConflicts;
   });
 }
@@ -108,14 +113,11 @@ const Access* AccessMap::FindPending(Range range, bool only_writes) const {
   return found;
 }
 
-Commands AccessMap::CommandsOn(const Memory& memory) const {
+Commands AccessMap::CommandsOn(Range range) const {
   Commands commands;
   for (const Index* index : {&writers_, &readers_}) {
-    index->ForEach(memory.Extent(), [&](const Access* access) {
-      const Memory* used = access->memory.get();
-      while (used != nullptr && used != &memory) used = used->parent.get();
-      if (used != nullptr || memory.type == Type::kSvm)
-        commands.push_back(access->command->shared_from_this());
+    index->ForEach(range, [&commands](const Access* access) {
+      commands.push_back(access->command->shared_from_this());
       return true;
     });
   }

@@ -23,8 +23,7 @@ class AccessMap {
   // An access to these bytes by a command that the host does not know to be complete, if any.
   const Access* FindPending(Range range, bool only_writes) const;
 
-  // Those that use the object or what was made from it. For SVM, all that touch its addresses.
-  Commands CommandsOn(const Memory& memory) const;
+  Commands CommandsOn(Range range) const;
 
  private:
   using Index = RangeIndex<Access*>;
@@ -33,6 +32,7 @@ class AccessMap {
     std::vector<const Access*> conflicts;
     std::vector<Access*> covered;
     bool all_ordered = true;
+    size_t rectangles = 0;
   };
 
   static void Search(const Index& index, const Access& access, Scan& scan);

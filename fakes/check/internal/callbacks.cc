@@ -110,8 +110,7 @@ cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_
     lock.unlock();
     return model->table.clSetEventCallback(event, status, notify, user_data);
   }
-  std::list<CommandPtr>& expected = model->deadlocks.expected_callbacks();
-  const auto expectation = expected.insert(expected.end(), known->command);
+  ++model->expected_callbacks;
   model->NoteCall();
   lock.unlock();
 
@@ -123,10 +122,13 @@ cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_
                     cl_int reached) { notify(static_cast<cl_event>(raw), reached, user_data); },
       .before =
           [=](Model& owner, cl_int reached) {
-            owner.deadlocks.expected_callbacks().erase(expectation);
+            --owner.expected_callbacks;
             ++known->loans;
             CheckFlushesForCallback(*known->command, site, owner.Quiet(), owner.reporter);
             if (status == CL_COMPLETE) owner.order.Finish({known->command}, reached == CL_COMPLETE);
+            if (status != CL_RUNNING) return;
+            for (const CommandPtr& earlier : known->command->prerequisites)
+              owner.order.SeeComplete(earlier);
           },
       .after = [known] { --known->loans; },
   });
@@ -136,7 +138,7 @@ cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_
   if (code == CL_SUCCESS) return code;
   Take(kept);
   lock.lock();
-  expected.erase(expectation);
+  --model->expected_callbacks;
   return code;
 }
 
@@ -148,15 +150,19 @@ cl_int SetMemoryDestructor(const std::shared_ptr<Model>& model, cl_mem memory,
   // It is deleted only when the commands that use it have ended.
   return SetDestructor(model, &Api::clSetMemObjectDestructorCallback, memory, notify, user_data,
                        [known](Model& owner, cl_int /*status*/) {
-                         if (known)
-                           owner.order.Finish(known->space->CommandsOn(*known), /*certain=*/false);
+                         if (known) owner.order.Finish(known->users.Pending(), /*certain=*/false);
                        });
 }
 
 cl_int SetContextDestructor(const std::shared_ptr<Model>& model, cl_context context,
                             raw::ContextDestructorCallback notify, void* user_data) {
+  std::unique_lock lock(model->mutex);
+  const auto known = model->lifetimes.Share<Context>(context, Type::kContext);
+  lock.unlock();
   return SetDestructor(model, &Api::clSetContextDestructorCallback, context, notify, user_data,
-                       [](Model& owner, cl_int /*status*/) { owner.order.FinishAll(); });
+                       [known](Model& owner, cl_int /*status*/) {
+                         if (known) owner.order.FinishAll(known.get());
+                       });
 }
 
 bool CheckNotInCallback(Model& model) {

@@ -46,7 +46,7 @@ struct Command : std::enable_shared_from_this<Command> {
     kPolled,  // complete, as the host has seen by a means that orders nothing
     kDone,    // before all that is enqueued from now on
   };
-  enum class Run { kNotYet, kRecording, kRecorded, kUnrecorded, kAwaited };
+  enum class Run { kNotYet, kRecording, kRecorded, kUnrecorded, kPassedOver };
 
   bool IsKnownComplete() const { return state >= State::kPolled; }
   bool IsFlushed() const { return !queue || number <= queue->flushed_through; }
@@ -104,6 +104,10 @@ struct Command : std::enable_shared_from_this<Command> {
   // HostPointers'.
   std::vector<std::shared_ptr<HostPointer>> disturbs;
 
+  // Deadlocks'.
+  unsigned gated_polls = 0;
+  std::optional<Ticket> endless_poll;
+
   // Flushes'.
   bool flush_checked = false;
   unsigned polls = 0;
@@ -111,6 +115,7 @@ struct Command : std::enable_shared_from_this<Command> {
 
   // Until its times have been read.
   std::optional<Ticket> early_profiling;
+  cl_profiling_info early_parameter = 0;
 };
 
 }  // namespace clrig::internal::check

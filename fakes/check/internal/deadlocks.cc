@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <chrono>
 #include <unordered_set>
+#include <utility>
 
+#include "clrig/fakes/check/internal/flushes.h"
 #include "clrig/fakes/check/internal/thread_census.h"
 #include "clrig/fakes/sim/internal/own_thread.h"
 
@@ -54,18 +56,33 @@ std::optional<Deadlocks::Waiting> Deadlocks::Begin(const Commands& commands, boo
     return std::nullopt;
   const Commands gates = GatesOf(commands);
   if (gates.empty()) return std::nullopt;
-  // Where other threads may yet act, this is all that can be said if the program is stopped.
-  const Site site = report::CallScope::Current();
-  const Ticket never_returned = reporter_.Report(
-      {Rule::kUserEventNeverSet, Severity::kWarning, site.stack.id(),
-       gates.front()->site.stack.id(), Due::kAtFailedEnd},
-      [&](Finding& finding) {
-        Describe(site, *gates.front(), "which was still not set when the program ended", finding);
-      });
+  const Ticket never_returned = WarnIfStopped(*gates.front());
   ++changes_;
   if (!watcher_.joinable() && !stopping_) watcher_ = std::thread([this] { Watch(); });
   changed_.notify_one();
-  return waiters_.insert(waiters_.end(), {commands, site, gettid(), in_callback, never_returned});
+  return waiters_.insert(waiters_.end(), {commands, report::CallScope::Current(), gettid(),
+                                          in_callback, never_returned});
+}
+
+// Where the program may yet act, this is all that can be said if it is stopped.
+Ticket Deadlocks::WarnIfStopped(const Command& gate) {
+  const Site site = report::CallScope::Current();
+  return reporter_.Report({Rule::kUserEventNeverSet, Severity::kWarning, site.stack.id(),
+                           gate.site.stack.id(), Due::kAtFailedEnd},
+                          [&](Finding& finding) {
+                            Describe(site, gate, "which was still not set when the program ended",
+                                     finding);
+                          });
+}
+
+void Deadlocks::Polled(const CommandPtr& command) {
+  if (command->state != Command::State::kGated || ++command->gated_polls != kPollsOfALoop) return;
+  if (const Commands gates = GatesOf({command}); !gates.empty())
+    command->endless_poll = WarnIfStopped(*gates.front());
+}
+
+void Deadlocks::Freed(Command& command) {
+  if (command.endless_poll) reporter_.Add(*std::exchange(command.endless_poll, std::nullopt), -1);
 }
 
 void Deadlocks::End(Waiting waiting) {
@@ -98,19 +115,14 @@ void Deadlocks::Watch() {
 }
 
 bool Deadlocks::IsHopeless(std::unique_lock<std::mutex>& lock) {
-  const auto is_due = [](const CommandPtr& command) {
-    return command->state != Command::State::kGated || command->cancelled;
-  };
-  if (native_kernels_ > 0 || std::ranges::any_of(expected_callbacks_, is_due) ||
-      running_callbacks_ > std::ranges::count(waiters_, true, &Waiter::in_callback)) {
-    return false;
-  }
+  if (running_callbacks_ > std::ranges::count(waiters_, true, &Waiter::in_callback)) return false;
   std::vector<pid_t> blocked;
   for (const Waiter& waiter : waiters_) {
     if (!GatesOf(waiter.commands).empty()) blocked.push_back(waiter.thread);
   }
   lock.unlock();
-  const bool nobody_left = AllThreadsAreAmong(blocked);
+  // A kernel or a callback of any pending command may set it.
+  const bool nobody_left = AllThreadsAreAmong(blocked) && !facts_.RunPendingWork();
   lock.lock();
   return nobody_left;
 }

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "clrig/fakes/check/internal/command.h"
+#include "clrig/fakes/check/internal/device_facts.h"
 #include "clrig/fakes/check/internal/reporter.h"
 
 namespace clrig::internal::check {
@@ -32,36 +33,39 @@ class Deadlocks {
   using Waiting = std::list<Waiter>::iterator;
 
   // `fail` ends a user event with an error, to let the program go on. It may unlock.
-  Deadlocks(std::mutex& mutex, Reporter& reporter,
+  Deadlocks(std::mutex& mutex, Reporter& reporter, const DeviceFacts& facts,
             std::function<void(Command&, std::unique_lock<std::mutex>&)> fail)
-      : mutex_(mutex), reporter_(reporter), fail_(std::move(fail)) {}
+      : mutex_(mutex), reporter_(reporter), facts_(facts), fail_(std::move(fail)) {}
 
   // The current call is about to block. Nothing if no user event is in its way.
   std::optional<Waiting> Begin(const Commands& commands, bool in_callback);
   void End(Waiting waiting);
 
-  // Code of the program's that runs without a thread of its own, and may set an event.
+  // After a query of the command's status, and once it is no longer behind a user event.
+  void Polled(const CommandPtr& command);
+  void Freed(Command& command);
 
-  std::list<CommandPtr>& expected_callbacks() { return expected_callbacks_; }
+  // A callback may set an event.
   void CountRunningCallbacks(int change);
-  void CountNativeKernels(int change) { native_kernels_ += change; }
 
   void Stop();
 
  private:
+  Ticket WarnIfStopped(const Command& gate);
   void Watch();
   bool IsHopeless(std::unique_lock<std::mutex>& lock);
   void Break(bool hopeless, std::unique_lock<std::mutex>& lock);
 
   std::mutex& mutex_;
   Reporter& reporter_;
+  const DeviceFacts& facts_;
   const std::function<void(Command&, std::unique_lock<std::mutex>&)> fail_;
 
   // Guarded by mutex_.
   std::list<Waiter> waiters_;
-  std::list<CommandPtr> expected_callbacks_;
+
   int running_callbacks_ = 0;
-  int native_kernels_ = 0;
+
   uint64_t changes_ = 0;
   bool stopping_ = false;
 

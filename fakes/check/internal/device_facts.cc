@@ -57,6 +57,9 @@ void DeviceFacts::Describe(cl_kernel raw, Kernel& kernel) const {
   if (!found) return;
   const sim::KernelCode& code = *found->code;
   kernel.name = code.name;
+  const std::string& source = found->program->source;
+  kernel.may_be_atomic =
+      source.find("atomic_") != std::string::npos || source.find("atom_") != std::string::npos;
   for (size_t i = 0; i < code.parameters.size(); ++i) {
     const sim::Parameter& parameter = code.parameters[i];
     kernel.parameters.push_back(
@@ -112,7 +115,17 @@ bool DeviceFacts::MayUseHostMemory(cl_mem raw) const {
   sim::Driver& driver = DriverOf(*simulator_);
   const std::lock_guard lock(driver.mutex);
   const auto memory = driver.objects.Find<sim::Memory>(raw);
-  return !memory || memory->data() == memory->host;
+  return !memory || memory->in_place;
+}
+
+bool DeviceFacts::RunPendingWork() const {
+  if (!simulated()) return false;
+  sim::Driver& driver = DriverOf(*simulator_);
+  const std::lock_guard lock(driver.mutex);
+  if (!driver.scheduler.CanRunAny()) return false;
+  driver.scheduler.RunAll();
+  driver.scheduler.BeforeReturning();
+  return true;
 }
 
 LaunchLimits DeviceFacts::LimitsOf(cl_kernel kernel, cl_device_id device, size_t group_size) const {

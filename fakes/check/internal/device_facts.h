@@ -33,6 +33,9 @@ class DeviceFacts {
   // False only where the device certainly works on a copy of a CL_MEM_USE_HOST_PTR object.
   bool MayUseHostMemory(cl_mem raw) const;
 
+  // Has the simulator run all that it can. Returns whether there was anything.
+  bool RunPendingWork() const;
+
   LaunchLimits LimitsOf(cl_kernel kernel, cl_device_id device, size_t group_size) const;
 
  private:

@@ -16,8 +16,10 @@ constexpr uint64_t kAlwaysOpened = 1024;
 constexpr uint64_t kAlwaysProbed = 128;
 constexpr std::chrono::seconds kProbingTime{2};
 
-// Of launches that are recorded in case a rival turns up.
-constexpr size_t kMostRecordedBytes = size_t{256} << 20;
+constexpr size_t kMostRecordedBytes = size_t{512} << 20;
+
+// For the launches of one place that are recorded only in case a rival turns up.
+constexpr size_t kBytesOnSpeculation = size_t{128} << 20;
 constexpr size_t kSmallLaunch = size_t{1} << 20;
 
 bool IsCancelled(const Party& party) { return party.command && party.command->cancelled; }
@@ -78,7 +80,7 @@ void Evidence::Advance(Command& command) {
 
 void Evidence::Done(Command& command) {
   Advance(command);
-  if (command.recording) recorded_bytes_ -= std::exchange(command.recording, nullptr)->size();
+  command.recording.reset();
 }
 
 bool Evidence::WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded) {
@@ -91,16 +93,32 @@ bool Evidence::WillRecord(Command& command, bool awaited, bool rivals_possible, 
   const size_t bytes = BytesOf(command);
   const bool may_be_needed =
       awaited ? rivals_possible && threaded : rivals_possible || bytes <= kSmallLaunch;
-  const bool records = !command.suspicions.empty() ||
-                       (may_be_needed && recorded_bytes_ + bytes <= kMostRecordedBytes);
-  command.run = records ? Run::kRecording : awaited ? Run::kAwaited : Run::kUnrecorded;
+  const bool has_room = *recorded_bytes_ < kMostRecordedBytes;
+  const bool records =
+      has_room && (!command.suspicions.empty() || (may_be_needed && MaySpeculate(command, bytes)));
+  command.run = records                                                    ? Run::kRecording
+                : command.suspicions.empty() && (awaited || may_be_needed) ? Run::kPassedOver
+                                                                           : Run::kUnrecorded;
   return records;
+}
+
+bool Evidence::MaySpeculate(const Command& command, size_t bytes) {
+  Speculation& speculation = speculations_[command.site.stack.id()];
+  ++speculation.launches;
+  if (speculation.bytes >= kBytesOnSpeculation && !std::has_single_bit(speculation.launches))
+    return false;
+  speculation.bytes += bytes;
+  return true;
 }
 
 void Evidence::Recorded(Command& command, std::shared_ptr<const sim::Recording> recording) {
   command.run = recording ? Run::kRecorded : Run::kUnrecorded;
-  if (recording) recorded_bytes_ += recording->size();
-  command.recording = std::move(recording);
+  if (const sim::Recording* const raw = recording.get()) {
+    *recorded_bytes_ += raw->size();
+    // Suspicions may hold it for longer than its command does.
+    command.recording = {raw, [owner = std::move(recording), total = recorded_bytes_](
+                                  const sim::Recording* ended) { *total -= ended->size(); }};
+  }
   Advance(command);
 }
 
@@ -123,7 +141,7 @@ void Evidence::Decide(Suspicion& suspicion, std::unique_lock<std::mutex>& lock) 
   bool is_recorded = true;
   for (const Party& party : suspicion.parties) {
     if (party.access.IsExact()) continue;
-    if (party.command->run == Run::kNotYet || party.command->run == Run::kAwaited) return;
+    if (party.command->run == Run::kNotYet || party.command->run == Run::kPassedOver) return;
     is_recorded &= party.recording != nullptr;
   }
 

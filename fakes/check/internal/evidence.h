@@ -81,6 +81,12 @@ class Evidence {
     bool was_decided = false;
   };
 
+  struct Speculation {
+    uint64_t launches = 0;
+    size_t bytes = 0;
+  };
+
+  bool MaySpeculate(const Command& command, size_t bytes);
   void Advance(Command& command);
   bool Awaits(const Party& party) const;
   void Decide(Suspicion& suspicion, std::unique_lock<std::mutex>& lock);
@@ -91,7 +97,9 @@ class Evidence {
   std::map<Key, History> histories_;
   std::deque<std::shared_ptr<Suspicion>> ready_;
   std::atomic<bool> has_work_ = false;
-  size_t recorded_bytes_ = 0;
+  std::map<uintptr_t, Speculation> speculations_;  // by call stack
+  const std::shared_ptr<std::atomic<size_t>> recorded_bytes_ =
+      std::make_shared<std::atomic<size_t>>(0);
 };
 
 }  // namespace clrig::internal::check

@@ -7,8 +7,6 @@
 namespace clrig::internal::check {
 namespace {
 
-// A program may look at a status now and then. More than this is a loop that waits.
-constexpr unsigned kPollsOfALoop = 8;
 constexpr unsigned kPollsOfALongLoop = 1000;
 constexpr std::chrono::milliseconds kLongWait{400};
 

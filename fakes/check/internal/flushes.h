@@ -10,6 +10,9 @@
 
 namespace clrig::internal::check {
 
+// A program may look at a status now and then. More than this is a loop that waits.
+constexpr unsigned kPollsOfALoop = 8;
+
 // All need the checker's lock.
 
 inline void Flush(Queue& queue) { queue.flushed_through = queue.calls; }

@@ -33,8 +33,11 @@ bool ReturnsHandles(cl_uint parameter) {
 }  // namespace
 
 void HandleCheck::See(const void* handle, HandleType type) {
-  Object* const object = model_.lifetimes.Find(handle, type.type);
+  // A release may end the checker's own record of it.
+  const std::shared_ptr<Object> object = model_.lifetimes.Share<Object>(handle, type.type);
   if (object == nullptr) return;
+  if (object->references == 0 && !object->IsGone() && purpose_ != Purpose::kRelease)
+    borrowed_ = {object, type.invalid};
   if (!(purpose_ == Purpose::kRelease ? model_.lifetimes.Release(*object)
                                       : model_.lifetimes.MayUse(*object))) {
     // The simulator refuses the handle itself. A driver might crash.
@@ -49,7 +52,11 @@ void HandleCheck::See(const void* handle, HandleType type) {
 void HandleCheck::Released(Object& object) {
   if (object.type == Type::kQueue) Flush(static_cast<Queue&>(object));
   if (object.references > 0) return;
-  if (object.type == Type::kMemory) model_.host_pointers.Released(static_cast<Memory&>(object));
+  if (object.type == Type::kMemory) {
+    auto& memory = static_cast<Memory&>(object);
+    model_.mappings.Released(memory);
+    model_.host_pointers.Released(memory);
+  }
   if (object.type != Type::kEvent) return;
   Command& command = *static_cast<Event&>(object).command;
   if (command.kind != Command::Kind::kUserEvent || command.state != Command::State::kGated) return;
@@ -60,6 +67,13 @@ void HandleCheck::Released(Object& object) {
     command.user_event->is_held_back = true;
     answer_ = CL_SUCCESS;
   }
+}
+
+void NoteCode(Model& model, const Borrowed& borrowed, cl_int code) {
+  if (code != borrowed.invalid) return;
+  const std::lock_guard lock(model.mutex);
+  borrowed.object->loans = 0;
+  model.lifetimes.MayUse(*borrowed.object);
 }
 
 void NoteAnswer(Model& model, cl_uint parameter, size_t size, const void* value) {

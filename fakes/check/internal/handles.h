@@ -52,6 +52,12 @@ inline constexpr std::optional kHandleType<cl_kernel> =
 template <>
 inline constexpr std::optional kHandleType<cl_event> = HandleType{Type::kEvent, CL_INVALID_EVENT};
 
+// A released handle that a query has handed out, and whose object may have ended since.
+struct Borrowed {
+  std::shared_ptr<Object> object{};
+  cl_int invalid = CL_SUCCESS;
+};
+
 // Is shown a call's parameters in their order, and holds the lock meanwhile.
 class HandleCheck {
  public:
@@ -76,6 +82,7 @@ class HandleCheck {
 
   // What to return in place of forwarding the call, if anything.
   std::optional<cl_int> answer() const { return answer_; }
+  const Borrowed& borrowed() const { return borrowed_; }
 
  private:
   void See(const void* handle, HandleType type);
@@ -86,9 +93,13 @@ class HandleCheck {
   const Purpose purpose_;
   cl_uint count_ = 0;
   std::optional<cl_int> answer_;
+  Borrowed borrowed_;
 };
 
-// After a query has succeeded. Takes the lock itself.
+// Both take the lock themselves.
+void NoteCode(Model& model, const Borrowed& borrowed, cl_int code);
+
+// After a query has succeeded.
 void NoteAnswer(Model& model, cl_uint parameter, size_t size, const void* value);
 
 }  // namespace clrig::internal::check

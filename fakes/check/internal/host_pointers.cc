@@ -1,6 +1,7 @@
 #include "clrig/fakes/check/internal/host_pointers.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "clrig/fakes/check/internal/host_bytes.h"
@@ -15,18 +16,26 @@ constexpr size_t kBudget = size_t{256} << 20;
 
 // The host's bytes, if the budget still allows a pass over them.
 std::span<const std::byte> Spend(HostPointer& pointer, Range addresses) {
-  if (!pointer.place || pointer.budget < addresses.size()) return {};
+  if (pointer.budget < addresses.size()) return {};
   pointer.budget -= addresses.size();
   return ReadableBytes(addresses);
 }
 
 void Remember(HostPointer& pointer) {
-  const bool is_mapped =
-      pointer.place && std::ranges::any_of(pointer.memory->mappings,
-                                           [](const auto& mapping) { return mapping->active; });
-  if (pointer.disturbances > 0 || is_mapped) return;
+  if (!pointer.place || pointer.disturbances > 0 ||
+      std::ranges::any_of(pointer.memory->mappings, &Mapping::active))
+    return;
   const std::span bytes = Spend(pointer, pointer.addresses);
   pointer.contents.assign(bytes.begin(), bytes.end());
+}
+
+HostPointer* PointerOf(const Access& access) {
+  return access.memory ? access.memory->Root().host_pointer.get() : nullptr;
+}
+
+// The host's memory must outlast the commands on it, not just the release.
+void ForgetIfEnded(HostPointer& pointer) {
+  if (!pointer.place && pointer.pending == 0) pointer.contents = std::vector<std::byte>();
 }
 
 void Disturb(Command& command, const std::shared_ptr<HostPointer>& pointer) {
@@ -44,6 +53,41 @@ void DescribeChange(const Suspicion& suspicion, const Clash& clash, Finding& fin
   finding.calls = {user.command->As("read by"), root.created.As("made by")};
   finding.fix =
       "change CL_MEM_USE_HOST_PTR memory between a map and an unmap, or send it with a write";
+}
+
+void DescribeChangeInFlight(const Suspicion& suspicion, const Clash& clash, Finding& finding) {
+  const Party& user = suspicion.parties[1];
+  const Memory& root = user.access.memory->Root();
+  finding.message = "the host changed or freed the memory behind " + root.Name() + " while " +
+                    user.command->Name() + " was pending";
+  finding.objects = {DescribeBytes(user.access, clash.bytes)};
+  finding.calls = {user.command->As("used by"), root.created.As("made by")};
+  finding.fix = "wait for the command first, or free the memory in a destructor callback";
+}
+
+struct Side {
+  std::string name;
+  Range addresses;
+  Site created;
+};
+
+Side SideOf(const HostPointer& pointer) {
+  return {pointer.memory->Name(), pointer.addresses, pointer.memory->created};
+}
+
+void DescribeOverlap(const std::array<Side, 2>& sides, const Command& user, Finding& finding) {
+  const auto& [first, second] = sides;
+  finding.message = "commands use " + first.name + " and " + second.name +
+                    ", which lie over the same host memory";
+  const Range shared{std::max(first.addresses.begin, second.addresses.begin),
+                     std::min(first.addresses.end, second.addresses.end)};
+  finding.calls = {user.As("used by")};
+  for (const auto& [name, addresses, created] : sides) {
+    finding.objects.push_back(
+        {name, Finding::Bytes{shared.begin - addresses.begin, shared.end - addresses.begin}});
+    finding.calls.push_back(created.As(name + " made by"));
+  }
+  finding.fix = "make one buffer over the memory, and sub-buffers of it";
 }
 
 }  // namespace
@@ -68,7 +112,8 @@ void HostPointers::Released(Memory& memory) {
   HostPointer* const pointer = memory.host_pointer.get();
   if (pointer == nullptr || !pointer->place) return;
   index_.Erase(*std::exchange(pointer->place, std::nullopt));
-  pointer->contents = std::vector<std::byte>();
+  pointer->last_use.reset();
+  ForgetIfEnded(*pointer);
 }
 
 bool HostPointers::Backs(Range addresses) const {
@@ -77,16 +122,42 @@ bool HostPointers::Backs(Range addresses) const {
   return found;
 }
 
-void HostPointers::Issued(Command& command) {
-  if (index_.empty()) return;
+bool HostPointers::Concern(const Command& command) {
+  return std::ranges::any_of(command.accesses, PointerOf);
+}
+
+void HostPointers::WillRun(const Command& command) {
+  if (command.kind != Command::Kind::kOther) return;
   for (const Access& access : command.accesses) {
-    HostPointer* const own = access.memory ? access.memory->Root().host_pointer.get() : nullptr;
-    if (own == nullptr || !own->place) continue;
+    if (HostPointer* const own = PointerOf(access)) CheckChanges(access, *own, /*in_flight=*/true);
+  }
+}
+
+void HostPointers::Done(const Command& command) {
+  for (const Access& access : command.accesses) {
+    HostPointer* const own = PointerOf(access);
+    if (own == nullptr || !command.was_issued) continue;
+    --own->pending;
+    ForgetIfEnded(*own);
+  }
+}
+
+void HostPointers::Issued(Command& command) {
+  const auto disturb = [&command](const HostPointer* pointer) {
+    Disturb(command, pointer->memory->host_pointer);
+    return true;
+  };
+  if (command.kind == Command::Kind::kHostCode) index_.ForEach({0, SIZE_MAX}, disturb);
+  for (const Access& access : command.accesses) {
+    HostPointer* const own = PointerOf(access);
+    if (own == nullptr) continue;
+    ++own->pending;
+    if (!own->place) continue;
     CheckOverlap(access, *own);
     if (command.kind == Command::Kind::kUnmap) {
       Remember(*own);
     } else if (command.kind != Command::Kind::kMigration) {
-      CheckChanges(access, *own);
+      CheckChanges(access, *own, /*in_flight=*/false);
     }
   }
   for (const Access& access : command.accesses) {
@@ -98,10 +169,7 @@ void HostPointers::Issued(Command& command) {
                                   command.kind != Command::Kind::kUnmap)))
         Disturb(command, own);
     } else if (access.writes) {
-      index_.ForEach(access.range, [&command](const HostPointer* pointer) {
-        Disturb(command, pointer->memory->host_pointer);
-        return true;
-      });
+      index_.ForEach(access.range, disturb);
     }
   }
 }
@@ -114,7 +182,7 @@ void HostPointers::Completed(Command& command, bool certain) {
   }
 }
 
-void HostPointers::CheckChanges(const Access& access, HostPointer& own) {
+void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_flight) {
   if (own.contents.empty() || access.range.end > own.contents.size()) return;
   const size_t start = own.addresses.begin;
   const std::span now = Spend(own, {start + access.range.begin, start + access.range.end});
@@ -129,8 +197,10 @@ void HostPointers::CheckChanges(const Access& access, HostPointer& own) {
   for (const auto [begin, end] : changed.runs())
     std::ranges::copy(now.subspan(begin - access.range.begin, end - begin), &own.contents[begin]);
 
+  // A change before the command is harmless if it overwrites it. One under the command is a race.
   const bool may_read =
-      access.IsExact() ? !access.writes : (access.memory->flags & CL_MEM_WRITE_ONLY) == 0;
+      in_flight ||
+      (access.IsExact() ? !access.writes : (access.memory->flags & CL_MEM_WRITE_ONLY) == 0);
   // A real driver may itself write its copy back at any time.
   const Key key{Rule::kHostPtrNotMapped,
                 simulated_ || !own.was_written ? Severity::kError : Severity::kWarning,
@@ -143,38 +213,37 @@ void HostPointers::CheckChanges(const Access& access, HostPointer& own) {
                    .bytes = std::move(changed)};
   evidence_.Open({.key = key,
                   .parties = {host, Party::Of(access)},
-                  .describe = DescribeChange,
-                  .later_must_read = true});
+                  .describe = in_flight ? DescribeChangeInFlight : DescribeChange,
+                  .later_must_read = !in_flight});
 }
 
-// An object that was last used before the other was made has merely not been released yet.
 void HostPointers::CheckOverlap(const Access& access, HostPointer& own) {
-  const Command& command = *access.command;
+  const CommandPtr command = access.command->shared_from_this();
   own.was_written |= access.writes;
-  own.last_use = command.site;
+  own.last_use = command;
   index_.ForEach(own.addresses, [&](const HostPointer* other) {
-    if (other == &own || other->last_use.serial < own.memory->created.serial) return true;
     // Images may interleave their rows.
-    if (!own.memory->IsBuffer() || !other->memory->IsBuffer()) return true;
-    const bool is_certain =
-        own.was_written || other->was_written || other->last_use.serial == command.site.serial;
+    if (other == &own || !other->last_use || !own.memory->IsBuffer() || !other->memory->IsBuffer())
+      return true;
+    // One whose work had ended when the other was made has merely not been released yet.
+    const Command& earlier = *other->last_use;
+    if (earlier.site.serial < own.memory->created.serial &&
+        (earlier.IsKnownComplete() || !other->was_written))
+      return true;
+
+    const bool is_certain = own.was_written || other->was_written || other->last_use == command;
+    const uintptr_t first = own.memory->created.stack.id();
+    const uintptr_t second = other->memory->created.stack.id();
     const Key key{Rule::kHostPtrOverlap, is_certain ? Severity::kError : Severity::kWarning,
-                  std::max(own.memory->created.stack.id(), other->memory->created.stack.id()),
-                  std::min(own.memory->created.stack.id(), other->memory->created.stack.id())};
-    reporter_.Report(key, [&](Finding& finding) {
-      finding.message = "commands use " + other->memory->Name() + " and " + own.memory->Name() +
-                        ", which lie over the same host memory";
-      const Range shared{std::max(own.addresses.begin, other->addresses.begin),
-                         std::min(own.addresses.end, other->addresses.end)};
-      finding.calls = {command.As("used by")};
-      for (const HostPointer* pointer : {other, static_cast<const HostPointer*>(&own)}) {
-        const size_t start = pointer->addresses.begin;
-        finding.objects.push_back(
-            {pointer->memory->Name(), Finding::Bytes{shared.begin - start, shared.end - start}});
-        finding.calls.push_back(pointer->memory->created.As(pointer->memory->Name() + " made by"));
-      }
-      finding.fix = "make one buffer over the memory, and sub-buffers of it";
-    });
+                  std::min(first, second), std::max(first, second)};
+    // Nothing is left to prove, but either call may yet be refused.
+    const Party rival{.command = other->last_use == command ? nullptr : other->last_use};
+    evidence_.Open({key,
+                    {rival, Party{.command = command}},
+                    [sides = std::array{SideOf(*other), SideOf(own)}](
+                        const Suspicion& suspicion, const Clash& /*clash*/, Finding& finding) {
+                      DescribeOverlap(sides, *suspicion.parties[1].command, finding);
+                    }});
     return false;
   });
 }

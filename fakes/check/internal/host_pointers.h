@@ -24,28 +24,30 @@ struct HostPointer {
   size_t disturbances = 0;  // pending commands that may change it
   size_t budget = 0;        // bytes that may still be compared
 
-  Site last_use{};
+  CommandPtr last_use{};
+  size_t pending = 0;  // accesses
   bool was_written = false;
 };
 
 // Needs the checker's lock.
 class HostPointers {
  public:
-  HostPointers(Reporter& reporter, Evidence& evidence, bool simulated)
-      : reporter_(reporter), evidence_(evidence), simulated_(simulated) {}
+  HostPointers(Evidence& evidence, bool simulated) : evidence_(evidence), simulated_(simulated) {}
 
   void Created(Memory& memory, size_t address, bool device_may_write);
   void Released(Memory& memory);
   bool Backs(Range addresses) const;
 
+  static bool Concern(const Command& command);
   void Issued(Command& command);
+  void WillRun(const Command& command);
+  static void Done(const Command& command);
   static void Completed(Command& command, bool certain);
 
  private:
   void CheckOverlap(const Access& access, HostPointer& own);
-  void CheckChanges(const Access& access, HostPointer& own);
+  void CheckChanges(const Access& access, HostPointer& own, bool in_flight);
 
-  Reporter& reporter_;
   Evidence& evidence_;
   const bool simulated_;
   RangeIndex<HostPointer*> index_;

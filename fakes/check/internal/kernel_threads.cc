@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace clrig::internal::check {
 namespace {
@@ -46,11 +47,16 @@ void KernelThreads::Set(Kernel::Argument& argument) {
 void KernelThreads::Launch(Kernel& kernel) {
   if (kernel.being_set.serial != 0)
     Report(kernel, kernel.being_set, "launched by", Severity::kError);
+  const std::thread::id self = std::this_thread::get_id();
+  const std::thread::id before = std::exchange(kernel.launcher, self);
+  kernel.has_several_launchers |= before != self && before != std::thread::id();
   for (Kernel::Argument& argument : kernel.arguments) {
     argument.launched = true;
-    if (argument.overruled != std::this_thread::get_id()) continue;
+    if (argument.overruled != self) continue;
     argument.overruled = {};
-    Report(kernel, argument.site, "launched by", Severity::kWarning);
+    // Otherwise the other thread only helps to set it up.
+    if (kernel.has_several_launchers)
+      Report(kernel, argument.site, "launched by", Severity::kWarning);
   }
 }
 

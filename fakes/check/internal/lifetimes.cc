@@ -101,11 +101,7 @@ Object* Lifetimes::Find(const void* handle, Type type) const {
 
 bool Lifetimes::MayUse(const Object& object) {
   if (!object.IsGone()) return true;
-  ReportUse(object);
-  return false;
-}
 
-void Lifetimes::ReportUse(const Object& object) {
   reporter_.Report({Rule::kUseAfterRelease, Severity::kError, CallScope::Current().stack.id(),
                     object.released.stack.id()},
                    [&](Finding& finding) {
@@ -113,6 +109,7 @@ void Lifetimes::ReportUse(const Object& object) {
                      DescribeEnd(object, "used by", finding);
                      finding.fix = "release it after its last use, or retain it for each owner";
                    });
+  return false;
 }
 
 void Lifetimes::Retain(Object& object) {

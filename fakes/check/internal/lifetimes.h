@@ -53,7 +53,7 @@ class Lifetimes {
   void Hold(Object& object);
   void Drop(Object& object);
   void RecountContents(Object& object);
-  void ReportUse(const Object& object);
+
   void Trim(Released& released, size_t size);
   void Recount(Holdings& holdings, Severity severity);
   void Remember(Object& object);

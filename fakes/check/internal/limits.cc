@@ -1,24 +1,55 @@
 #include "clrig/fakes/check/internal/limits.h"
 
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::check {
 
+namespace {
+
 using report::CallScope;
 
+// Of each kind. Older ones stand as they are.
+constexpr size_t kMostTrials = 256;
+
+// A second try may ask for the limit first.
+constexpr uint64_t kCallsBetweenTries = 4;
+
+// A range is rounded up to whole work-groups.
+bool IsSameWork(size_t a, size_t b) { return std::max(a, b) / 2 <= std::min(a, b); }
+
+bool IsHere(const Attempt& attempt) {
+  return attempt.site.stack.id() == CallScope::Current().stack.id();
+}
+
+template <class Trial>
+void Keep(std::vector<Trial>& trials, Trial trial) {
+  if (trials.size() == kMostTrials) trials.erase(trials.begin());
+  trials.push_back(trial);
+}
+
+}  // namespace
+
 void Limits::Launched(Kernel& kernel, size_t items) {
-  kernel.last_launch = {CallScope::Current().stack.id(), items};
-  if (launches_.empty()) return;
-  if (auto trials = launches_.extract(kernel.name)) Excuse(trials.mapped());
+  kernel.last_launch = {CallScope::Current(), items};
+  const auto found = launches_.find(kernel.name);
+  if (found == launches_.end()) return;
+  for (Trial& trial : found->second) {
+    if (IsSameWork(trial.attempt.size, items)) SetExcused(trial, true);
+  }
+  std::erase_if(found->second, [](const Trial& trial) { return trial.is_excused; });
 }
 
 void Limits::LaunchRefused(const Kernel& kernel, size_t items, const Refusal& refusal,
                            const LaunchLimits& limits) {
-  // A tuner tries larger and larger groups on the same work.
-  const bool is_tuning = kernel.last_launch == std::pair(CallScope::Current().stack.id(), items);
   const auto suspect = [&](Rule rule, const std::string& why, const char* fix) {
-    Suspect(rule, kernel.Name() + " is not launched: " + why, fix,
-            is_tuning ? nullptr : &launches_[kernel.name]);
+    Trial trial = Accuse(rule, kernel.Name() + " is not launched: " + why, fix, items);
+    // A tuner tries larger and larger groups.
+    SetExcused(trial, IsHere(kernel.last_launch) && IsSameWork(kernel.last_launch.size, items));
+    Keep(launches_[kernel.name], trial);
   };
   const bool too_large = limits.group_size > limits.largest_group;
   if (too_large || refusal.code != CL_OUT_OF_RESOURCES) {
@@ -42,58 +73,78 @@ void Limits::LaunchRefused(const Kernel& kernel, size_t items, const Refusal& re
   }
 }
 
-void Limits::MemoryMade() {
-  if (creations_.empty()) return;
-  if (auto trials = creations_.extract(CallScope::Current().function)) Excuse(trials.mapped());
-}
-
-void Limits::MemoryRefused(const Refusal& refusal) {
-  const char* const function = CallScope::Current().function;
-  const auto suspect = [&](Rule rule, const char* fix, bool is_certain) {
-    Suspect(rule, std::string(function) + " fails: " + refusal.Explain(), fix,
-            is_certain ? &creations_[function] : nullptr);
-  };
-  if (refusal.code == CL_MISALIGNED_SUB_BUFFER_OFFSET) {
-    suspect(Rule::kSubBufferAlignment,
-            "ask clGetDeviceInfo for CL_DEVICE_MEM_BASE_ADDR_ALIGN, which is in bits, and round "
-            "the origin up to it",
-            true);
-  } else if (refusal.code == CL_INVALID_BUFFER_SIZE) {
-    suspect(Rule::kAllocationSize,
-            "ask clGetDeviceInfo for CL_DEVICE_MAX_MEM_ALLOC_SIZE, and split the data", true);
-  } else if (refusal.code == CL_INVALID_IMAGE_SIZE) {
-    suspect(Rule::kAllocationSize,
-            "ask clGetDeviceInfo for CL_DEVICE_IMAGE2D_MAX_WIDTH and its like", true);
-  } else if (refusal.code == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-    // No query promises that memory is free.
-    suspect(
-        Rule::kAllocationSize,
-        "ask clGetDeviceInfo for CL_DEVICE_GLOBAL_MEM_SIZE, and release what is no longer needed",
-        false);
+void Limits::Created(size_t size) {
+  last_creation_ = {CallScope::Current(), size};
+  uint64_t next = last_creation_.site.serial;
+  for (Trial& trial : std::views::reverse(creations_)) {
+    if (trial.is_excused || next - trial.attempt.site.serial > kCallsBetweenTries) break;
+    // The same size from the same place is a loop's next turn.
+    if (!IsHere(trial.attempt) || size != trial.attempt.size) SetExcused(trial, true);
+    next = trial.attempt.site.serial;
   }
 }
 
-void Limits::Suspect(Rule rule, const std::string& message, const char* fix, Trials* trials) {
+void Limits::CreationRefused(size_t size, const Refusal& refusal) {
+  std::optional<Trial> trial = AccuseOfMemory(size, refusal);
+  if (!trial) return;
+  // No query promises that memory is free.
+  if (refusal.code == CL_MEM_OBJECT_ALLOCATION_FAILURE) return SetExcused(*trial, true);
+  SetExcused(*trial, trial->attempt.size > last_creation_.size && IsHere(last_creation_) &&
+                         refusal.code == CL_INVALID_BUFFER_SIZE);
+  Keep(creations_, *trial);
+}
+
+void Limits::CommandRefused(const Refusal& refusal) {
+  if (std::optional<Trial> trial = AccuseOfMemory(0, refusal))
+    SetExcused(*trial, refusal.code == CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  if (refusal.code != CL_INVALID_MEM_OBJECT) return;
+  // The program has gone on with the null that it got.
+  for (Trial& trial : creations_) SetExcused(trial, false);
+  creations_.clear();
+}
+
+std::optional<Limits::Trial> Limits::AccuseOfMemory(size_t size, const Refusal& refusal) {
+  const auto accuse = [&](Rule rule, const char* fix) {
+    return Accuse(rule, std::string(CallScope::Current().function) + " fails: " + refusal.Explain(),
+                  fix, size);
+  };
+  switch (refusal.code) {
+    case CL_MISALIGNED_SUB_BUFFER_OFFSET:
+      return accuse(Rule::kSubBufferAlignment,
+                    "ask clGetDeviceInfo for CL_DEVICE_MEM_BASE_ADDR_ALIGN, which is in bits, and "
+                    "round the origin up to it");
+    case CL_INVALID_BUFFER_SIZE:
+      return accuse(Rule::kAllocationSize,
+                    "ask clGetDeviceInfo for CL_DEVICE_MAX_MEM_ALLOC_SIZE, and split the data");
+    case CL_INVALID_IMAGE_SIZE:
+      return accuse(Rule::kAllocationSize,
+                    "ask clGetDeviceInfo for CL_DEVICE_IMAGE2D_MAX_WIDTH and its like");
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+      return accuse(Rule::kAllocationSize,
+                    "ask clGetDeviceInfo for CL_DEVICE_GLOBAL_MEM_SIZE, and release what is no "
+                    "longer needed");
+    default:
+      return std::nullopt;
+  }
+}
+
+Limits::Trial Limits::Accuse(Rule rule, const std::string& message, const char* fix, size_t size) {
   const Site site = CallScope::Current();
   const auto describe = [&](Finding& finding) {
     finding.message = message;
     finding.calls = {site.As("refused")};
     finding.fix = fix;
   };
-  const Ticket warning =
-      reporter_.Report({rule, Severity::kWarning, site.stack.id(), 0, Due::kAtFailedEnd}, describe,
-                       trials == nullptr ? 1 : 0);
-  if (trials == nullptr) return;
-  const Ticket error =
-      reporter_.Report({rule, Severity::kError, site.stack.id(), 0, Due::kAtEnd}, describe);
-  ++trials->try_emplace(error, Trial{warning}).first->second.count;
+  return {{site, size},
+          reporter_.Report({rule, Severity::kError, site.stack.id(), 0, Due::kAtEnd}, describe),
+          reporter_.Report({rule, Severity::kWarning, site.stack.id(), 0, Due::kAtFailedEnd},
+                           describe, 0)};
 }
 
-void Limits::Excuse(const Trials& trials) {
-  for (const auto& [error, trial] : trials) {
-    reporter_.Add(error, -trial.count);
-    reporter_.Add(trial.warning, trial.count);
-  }
+void Limits::SetExcused(Trial& trial, bool is_excused) {
+  if (std::exchange(trial.is_excused, is_excused) == is_excused) return;
+  reporter_.Add(trial.error, is_excused ? -1 : 1);
+  reporter_.Add(trial.warning, is_excused ? 1 : -1);
 }
 
 }  // namespace clrig::internal::check

@@ -5,7 +5,9 @@
 #define CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_
 
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "clrig/fakes/check/internal/arguments.h"
 #include "clrig/fakes/check/internal/reporter.h"
@@ -36,23 +38,28 @@ class Limits {
   void LaunchRefused(const Kernel& kernel, size_t items, const Refusal& refusal,
                      const LaunchLimits& limits);
 
-  // For any other call that makes or uses memory.
-  void MemoryMade();
-  void MemoryRefused(const Refusal& refusal);
+  // Of memory objects.
+  void Created(size_t size);
+  void CreationRefused(size_t size, const Refusal& refusal);
+  void CommandRefused(const Refusal& refusal);
 
  private:
   struct Trial {
+    Attempt attempt;
+    Ticket error;
     Ticket warning;
-    int64_t count = 0;
+    bool is_excused = false;
   };
-  using Trials = std::map<Ticket, Trial>;  // by the error's ticket
+  using Trials = std::vector<Trial>;
 
-  void Suspect(Rule rule, const std::string& message, const char* fix, Trials* trials);
-  void Excuse(const Trials& trials);
+  Trial Accuse(Rule rule, const std::string& message, const char* fix, size_t size);
+  std::optional<Trial> AccuseOfMemory(size_t size, const Refusal& refusal);
+  void SetExcused(Trial& trial, bool is_excused);
 
   Reporter& reporter_;
-  std::map<std::string, Trials> launches_;   // by the kernel's name, since it may be rebuilt
-  std::map<std::string, Trials> creations_;  // by the function's
+  std::map<std::string, Trials> launches_;  // by the kernel's name, since it may be rebuilt
+  Trials creations_;
+  Attempt last_creation_;
 };
 
 }  // namespace clrig::internal::check

@@ -8,7 +8,10 @@
 namespace clrig::internal::check {
 namespace {
 
-Range RangeOf(const Rect& rect) { return {rect.offset, rect.End()}; }
+constexpr size_t kMostWatched = 64;
+constexpr unsigned kLooksBeforeTheUnmap = 4;
+
+Range RangeOf(const Rect& rect) { return {rect.offset, rect.width == 0 ? 0 : rect.End()}; }
 
 // A mapping of any part counts for the whole object and for its parent.
 bool Concerns(const Mapping& mapping, const Memory& memory) {
@@ -31,7 +34,19 @@ void DescribeUse(const Mapping& mapping, const Suspicion& suspicion, const Clash
 
 }  // namespace
 
+// The specification lets a transfer read into any mapped pointer, as with pinned staging memory.
+void Mappings::ExcuseHostWrites(const Command& command) {
+  for (const std::shared_ptr<Mapping>& mapping : watched_) {
+    mapping->disturbed |=
+        command.kind == Command::Kind::kHostCode ||
+        std::ranges::any_of(command.accesses, [&](const Access& access) {
+          return !access.memory && access.writes && access.range.Overlaps(RangeOf(mapping->host));
+        });
+  }
+}
+
 void Mappings::Issued(Command& command) {
+  ExcuseHostWrites(command);
   for (const Access& access : command.accesses) {
     if (!access.memory) continue;
     auto& mappings = access.memory->Root().mappings;
@@ -42,6 +57,7 @@ void Mappings::Issued(Command& command) {
     const bool changes = access.writes || (command.mapping && command.mapping->writes);
     for (const std::shared_ptr<Mapping>& mapping : mappings) {
       if (!mapping->active) continue;
+      if (is_use && mapping->looks++ < kLooksBeforeTheUnmap) Verify(*mapping, "noticed in");
       mapping->disturbed |= changes && access.range.Overlaps(RangeOf(mapping->rect));
       if (is_use && (access.writes || mapping->writes) && Concerns(*mapping, *access.memory))
         CheckUse(access, mapping);
@@ -52,7 +68,7 @@ void Mappings::Issued(Command& command) {
       std::erase(mappings, command.mapping);
       continue;
     }
-    command.mapping->disturbed = std::ranges::any_of(mappings, [&](const auto& other) {
+    command.mapping->disturbed |= std::ranges::any_of(mappings, [&](const auto& other) {
       return other->active && other->writes && RangeOf(other->rect).Overlaps(access.range);
     });
   }
@@ -82,12 +98,19 @@ void Mappings::Completed(Command& command, bool certain) {
 
 std::shared_ptr<Mapping> Mappings::Open(Memory& memory, const Rect& rect, cl_map_flags flags,
                                         const Command& map) {
-  const auto mapping = std::make_shared<Mapping>(Mapping{.rect = rect.Shifted(memory.offset),
+  const auto mapping = std::make_shared<Mapping>(Mapping{.name = memory.Name(),
+                                                         .start = memory.offset,
+                                                         .rect = rect.Shifted(memory.offset),
                                                          .writes = flags != CL_MAP_READ,
                                                          .site = map.site,
                                                          .queue = map.queue->Name()});
   for (const Memory* part = &memory; part != nullptr; part = part->parent.get())
     mapping->family.push_back(part);
+  if (!mapping->writes) watched_.push_back(mapping);
+  if (watched_.size() > kMostWatched) {
+    watched_.front()->disturbed = true;
+    watched_.pop_front();
+  }
   return memory.Root().mappings.emplace_back(mapping);
 }
 
@@ -99,20 +122,36 @@ std::shared_ptr<Mapping> Mappings::Find(Memory& memory, size_t address) {
   return nullptr;
 }
 
-void Mappings::Close(const Memory& memory, Mapping& mapping) {
+void Mappings::Close(Mapping& mapping) {
+  Verify(mapping, "unmapped by");
   mapping.closing = true;
+  mapping.checksum.reset();
+  std::erase_if(watched_, [&mapping](const auto& other) { return other.get() == &mapping; });
+}
+
+void Mappings::Released(Memory& memory) {
+  for (const std::shared_ptr<Mapping>& mapping : memory.Root().mappings) {
+    if (mapping->family.front() != &memory) continue;
+    // Memory of the host's own is the host's again, and may have been freed already.
+    if (!memory.Root().host_pointer) Verify(*mapping, "released by");
+    mapping->disturbed = true;
+  }
+}
+
+void Mappings::Verify(Mapping& mapping, const char* role) {
   if (!mapping.checksum || mapping.disturbed) return;
   if (ChecksumOf(mapping.host).value_or(*mapping.checksum) == *mapping.checksum) return;
+  mapping.checksum.reset();
   reporter_.Report(
       {Rule::kWriteThroughReadMap, Severity::kError, mapping.site.stack.id()},
       [&](Finding& finding) {
         finding.message =
             "the host wrote through a mapping for reading, so the change may or may not reach " +
-            memory.Name();
-        finding.objects = {{memory.Name(), Finding::Bytes{mapping.rect.offset - memory.offset,
-                                                          mapping.rect.End() - memory.offset}}};
+            mapping.name;
+        finding.objects = {{mapping.name, Finding::Bytes{mapping.rect.offset - mapping.start,
+                                                         mapping.rect.End() - mapping.start}}};
         finding.calls = {mapping.site.As("mapped by", mapping.queue),
-                         report::CallScope::Current().As("unmapped by")};
+                         report::CallScope::Current().As(role)};
         finding.fix = "map it with CL_MAP_READ | CL_MAP_WRITE";
       });
 }

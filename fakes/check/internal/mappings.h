@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_CHECK_INTERNAL_MAPPINGS_H_
 #define CLRIG_FAKES_CHECK_INTERNAL_MAPPINGS_H_
 
+#include <deque>
 #include <memory>
 
 #include "clrig/fakes/check/internal/evidence.h"
@@ -18,14 +19,15 @@ class Mappings {
   static void Completed(Command& command, bool certain);
 
   // Enters the mapping that `map` is about to make. `rect` counts from the start of `memory`.
-  static std::shared_ptr<Mapping> Open(Memory& memory, const Rect& rect, cl_map_flags flags,
-                                       const Command& map);
+  std::shared_ptr<Mapping> Open(Memory& memory, const Rect& rect, cl_map_flags flags,
+                                const Command& map);
 
   // The latest mapping of `memory` at this address whose unmap has not been enqueued, if any.
   static std::shared_ptr<Mapping> Find(Memory& memory, size_t address);
 
-  // Before the unmap is enqueued, after which the host's bytes may be gone.
-  void Close(const Memory& memory, Mapping& mapping);
+  // Both before the call is forwarded, after which the host's bytes may be gone.
+  void Close(Mapping& mapping);
+  void Released(Memory& memory);
 
   // For a map or an unmap whose call has failed.
   static void Withdraw(Command& command, Memory& memory);
@@ -33,8 +35,12 @@ class Mappings {
  private:
   void CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping);
 
+  void ExcuseHostWrites(const Command& command);
+  void Verify(Mapping& mapping, const char* role);
+
   Reporter& reporter_;
   Evidence& evidence_;
+  std::deque<std::shared_ptr<Mapping>> watched_;  // the latest open ones for reading
 };
 
 }  // namespace clrig::internal::check

@@ -11,7 +11,7 @@ Model::Model(Api& target, report::Sink& sink)
     : table(target),
       facts(target),
       reporter(sink),
-      deadlocks(mutex, reporter, [this](Command& event, std::unique_lock<std::mutex>& lock) {
+      deadlocks(mutex, reporter, facts, [this](Command& event, std::unique_lock<std::mutex>& lock) {
         FailUserEvent(event, lock);
       }) {}
 
@@ -34,7 +34,7 @@ void Model::Settle() {
 void Model::NoteCall() {
   if (first_thread_ == std::thread::id()) first_thread_ = std::this_thread::get_id();
   threaded_ |= first_thread_ != std::this_thread::get_id();
-  if (!deadlocks.expected_callbacks().empty()) last_call_ = std::chrono::steady_clock::now();
+  if (expected_callbacks > 0) last_call_ = std::chrono::steady_clock::now();
 }
 
 Refusal Model::RefusalOf(cl_int code) const {
@@ -71,7 +71,7 @@ void Model::FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock) 
 }
 
 void Model::Issued(Command& command) {
-  if (command.kind == Command::Kind::kHostCode) deadlocks.CountNativeKernels(1);
+  deadlocks.Freed(command);
   command.was_issued = true;
   const bool shares_host_memory = std::ranges::any_of(command.accesses, [&](const Access& access) {
     return !access.memory && host_pointers.Backs(access.range);
@@ -81,13 +81,14 @@ void Model::Issued(Command& command) {
   mappings.Issued(command);
   host_pointers.Issued(command);
   if (facts.simulated() &&
-      (command.kernel || command.source || command.kind == Command::Kind::kHostCode))
+      (command.kernel || command.source || command.kind == Command::Kind::kHostCode ||
+       HostPointers::Concern(command)))
     watched_[command.site.serial] = &command;
 }
 
 void Model::Completed(Command& command, bool certain) {
+  deadlocks.Freed(command);
   if (!command.was_issued) return;
-  if (command.kind == Command::Kind::kHostCode) deadlocks.CountNativeKernels(-1);
   transfers.Completed(command, certain);
   Mappings::Completed(command, certain);
   HostPointers::Completed(command, certain);
@@ -96,6 +97,7 @@ void Model::Completed(Command& command, bool certain) {
 void Model::Done(Command& command) {
   transfers.Done(command);
   evidence.Done(command);
+  HostPointers::Done(command);
   for (Access& access : command.accesses) access.space->Remove(access);
   command.accesses = std::vector<Access>();
   watched_.erase(command.site.serial);
@@ -107,6 +109,10 @@ Model::Plan Model::WillRun(uint64_t serial, bool awaited) {
   if (found == watched_.end()) return Plan::kRun;
   Command& command = *found->second;
   if (!transfers.MayRun(command, awaited)) return Plan::kSkip;
+  // The host's own code may tell the host, by any means, that what came before it has ended.
+  if (command.kind == Command::Kind::kHostCode)
+    order.Finish(command.prerequisites, /*certain=*/false);
+  host_pointers.WillRun(command);
   return evidence.WillRecord(command, awaited, has_rival_queues, threaded_) ? Plan::kRecord
                                                                             : Plan::kRun;
 }

@@ -61,11 +61,12 @@ class Model final : public sim::Observer, Order::Listener {
   std::map<size_t, std::shared_ptr<Memory>> svm;
   bool has_rival_queues = false;  // more than one, or one that is out of order
   size_t queues = 0;
+  size_t expected_callbacks = 0;
 
   Evidence evidence{reporter, facts.simulated()};
   Transfers transfers{reporter, *host_space};
   Mappings mappings{reporter, evidence};
-  HostPointers host_pointers{reporter, evidence, facts.simulated()};
+  HostPointers host_pointers{evidence, facts.simulated()};
   KernelThreads kernel_threads{reporter};
   Limits limits{reporter};
   Order order{*this};

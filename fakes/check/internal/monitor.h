@@ -22,12 +22,13 @@ struct SignatureOf<Function Api::*> {
 class Monitor final : public ForwardingApi {
  public:
   Monitor(Api& table, report::Sink& sink);
-  ~Monitor() override { model_->Close(); }
 
   Model& model() const { return *model_; }
 
-  // Overrides the entry point. GCC takes no `override` in such a declaration.
+  // GCC takes no `override` in these declarations, and Clang wants it on all members or on none.
   // NOLINTBEGIN(bugprone-macro-parentheses,modernize-use-override)
+  ~Monitor() { model_->Close(); }
+
 #define CLRIG_WATCH(name) SignatureOf<decltype(&Api::name)>::Type name
 
   // monitor_objects.cc

@@ -31,6 +31,7 @@ cl_int Block(Model& model, std::unique_lock<std::mutex>& lock, Commands commands
 // Unlocks.
 void Poll(Model& model, std::unique_lock<std::mutex>& lock, const CommandPtr& command, bool ended) {
   const std::shared_ptr<Queue> stuck = CheckFlushesForPoll(command, ended, model.reporter);
+  model.deadlocks.Polled(command);
   if (ended) model.Polled(command);
   if (!stuck || stuck->references == 0) return;
   lock.unlock();
@@ -38,8 +39,8 @@ void Poll(Model& model, std::unique_lock<std::mutex>& lock, const CommandPtr& co
 }
 
 // Asking again until the times are there is a legal way to poll.
-void CheckProfiling(Model& model, Command& command, cl_int code) {
-  if (code == CL_SUCCESS && command.early_profiling)
+void CheckProfiling(Model& model, Command& command, cl_profiling_info parameter, cl_int code) {
+  if (code == CL_SUCCESS && command.early_profiling && parameter == command.early_parameter)
     model.reporter.Add(*std::exchange(command.early_profiling, std::nullopt), -1);
   const bool is_profiled =
       command.queue && (command.queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
@@ -47,6 +48,7 @@ void CheckProfiling(Model& model, Command& command, cl_int code) {
       command.early_profiling)
     return;
   const Site site = report::CallScope::Current();
+  command.early_parameter = parameter;
   command.early_profiling = model.reporter.Report(
       {Rule::kProfilingTooEarly, Severity::kError, site.stack.id(), command.site.stack.id(),
        Due::kAtEnd},
@@ -114,7 +116,7 @@ cl_int Monitor::clGetEventProfilingInfo(cl_event event, cl_profiling_info parame
   std::unique_lock lock(model_->mutex);
   const CommandPtr command = CommandOf(*model_, event);
   if (!command) return code;
-  CheckProfiling(*model_, *command, code);
+  CheckProfiling(*model_, *command, parameter, code);
   // Some drivers give the earlier times before the command has ended.
   Poll(*model_, lock, command,
        code == CL_SUCCESS && (model_->facts.simulated() || parameter >= CL_PROFILING_COMMAND_END));

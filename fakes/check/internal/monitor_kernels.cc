@@ -67,6 +67,11 @@ std::shared_ptr<Object> ObjectIn(const Model& model, size_t size, const void* va
   return memory ? memory : model.lifetimes.Share<Object>(handle, Type::kSampler);
 }
 
+bool TakesObject(const Kernel* kernel, cl_uint index) {
+  return kernel != nullptr && index < kernel->parameters.size() &&
+         kernel->parameters[index].kind == Parameter::Kind::kObject;
+}
+
 cl_int Bound(Model& model, const SetUp& call, cl_uint index, std::shared_ptr<Object> object,
              cl_int code) {
   if (call.kernel() == nullptr) return code;
@@ -150,6 +155,8 @@ cl_int Monitor::clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, con
   SetUp call(*model_, kernel);
   const auto forward = [&] { return target().clSetKernelArg(kernel, index, size, value); };
   std::shared_ptr<Object> object = ObjectIn(*model_, size, value);
+  // A number may happen to be the address of an object that has gone.
+  if (object && object->IsGone() && !TakesObject(call.kernel(), index)) object.reset();
   if (object && !model_->lifetimes.MayUse(*object))
     return model_->facts.simulated() ? call.Forward(forward) : CL_INVALID_MEM_OBJECT;
   return Bound(*model_, call, index, std::move(object), call.Forward(forward));
@@ -159,7 +166,11 @@ cl_int Monitor::clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const 
   SetUp call(*model_, kernel);
   const cl_int code =
       call.Forward([&] { return target().clSetKernelArgSVMPointer(kernel, index, pointer); });
-  return Bound(*model_, call, index, model_->FindSvm(AddressOf(pointer)), code);
+  std::shared_ptr<Memory> allocation = model_->FindSvm(AddressOf(pointer));
+  // A real device may take any pointer, also one that malloc has put where SVM was.
+  if (!allocation && model_->facts.simulated())
+    allocation = model_->lifetimes.Share<Memory>(pointer, Type::kSvm);
+  return Bound(*model_, call, index, std::move(allocation), code);
 }
 
 cl_int Monitor::clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info parameter, size_t size,

@@ -28,28 +28,20 @@ template <class Locate, class Forward>
 void* Map(Model& model, NewCommand& command, cl_mem raw, cl_map_flags flags, Pitches pitches,
           cl_int* errcode_ret, const Locate& locate, const Forward& forward) {
   std::shared_ptr<Memory> memory;
-  std::shared_ptr<Mapping> mapping;
   void* pointer = nullptr;
   const cl_int code = command.Submit(
       [&] {
         memory = command.Find(raw);
-        const Rect rect = locate(*memory);
-        sim::Require(rect.width > 0 && command.command().queue, CL_INVALID_VALUE,
-                     "nothing is mapped");
-        command.Touch(flags == CL_MAP_WRITE_INVALIDATE_REGION ? Use::kWrite : Use::kRead, memory,
-                      rect);
-        mapping = command.command().mapping =
-            Mappings::Open(*memory, rect, flags, command.command());
+        command.Map(memory, locate(*memory), flags);
       },
       [&] {
         cl_int result = CL_SUCCESS;
         pointer = forward(&result);
-        if (result != CL_SUCCESS || !mapping) return result;
         const std::lock_guard lock(model.mutex);
-        mapping->host = HostRectOf(*memory, mapping->rect, pitches).Shifted(AddressOf(pointer));
+        if (const auto& mapping = command.command().mapping; mapping && result == CL_SUCCESS)
+          mapping->host = HostRectOf(*memory, mapping->rect, pitches).Shifted(AddressOf(pointer));
         return result;
       });
-  if (code != CL_SUCCESS && mapping) Mappings::Withdraw(command.command(), *memory);
   if (errcode_ret != nullptr) *errcode_ret = code;
   return pointer;
 }
@@ -86,9 +78,11 @@ void* Monitor::clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool b
 cl_int Monitor::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void* pointer,
                                         cl_uint waits, const cl_event* wait_list, cl_event* event) {
   NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE, Command::Kind::kUnmap);
-  return command.SubmitUnmap(model_->lifetimes.Share<Memory>(raw, Type::kMemory), pointer, [&] {
-    return target().clEnqueueUnmapMemObject(queue, raw, pointer, waits, wait_list, event);
-  });
+  return command.Submit([&] { command.Unmap(command.Find(raw), pointer); },
+                        [&] {
+                          return target().clEnqueueUnmapMemObject(queue, raw, pointer, waits,
+                                                                  wait_list, event);
+                        });
 }
 
 }  // namespace clrig::internal::check

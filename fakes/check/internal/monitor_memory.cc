@@ -45,7 +45,8 @@ cl_mem Make(Model& model, const Recipe& recipe, cl_int* errcode_ret, const Creat
   if (raw == nullptr) {
     const std::lock_guard lock(model.mutex);
     // An empty buffer has the code of one that is too large, but is wrong on every device.
-    if (recipe.size != 0U) model.limits.MemoryRefused(model.RefusalOf(code));
+    if (recipe.size != 0U)
+      model.limits.CreationRefused(recipe.size.value_or(0), model.RefusalOf(code));
     return raw;
   }
   const auto memory = std::make_shared<Memory>(Type::kMemory, recipe.noun);
@@ -62,7 +63,7 @@ cl_mem Make(Model& model, const Recipe& recipe, cl_int* errcode_ret, const Creat
                           ? memory->parent->context
                           : model.lifetimes.Share<Context>(recipe.context, Type::kContext));
   Place(model, recipe, *memory, may_use_host_memory);
-  model.limits.MemoryMade();
+  model.limits.Created(memory->size);
   return raw;
 }
 

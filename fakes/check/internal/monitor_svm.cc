@@ -53,7 +53,7 @@ void* Monitor::clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t siz
                         model_->lifetimes.Share<Context>(context, Type::kContext));
   model_->svm[allocation->offset] = allocation;
   // What is left there belongs to an allocation that clEnqueueSVMFree has ended.
-  model_->order.Finish(model_->host_space->CommandsOn(*allocation), /*certain=*/false);
+  model_->order.Finish(model_->host_space->CommandsOn(allocation->Extent()), /*certain=*/false);
   return pointer;
 }
 
@@ -90,7 +90,13 @@ cl_int Monitor::clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** p
                                          wait_list, event);
       });
   if (code != CL_SUCCESS || has_function) return code;
-  for (const void* pointer : list) Free(*model_, pointer);
+  for (const void* pointer : list) {
+    // Behind a user event, commands that are enqueued later may still come before it.
+    Object* const allocation = model_->lifetimes.Find(pointer, Type::kSvm);
+    if (allocation != nullptr && command.command().state == Command::State::kGated)
+      allocation->loans = 1;
+    Free(*model_, pointer);
+  }
   return code;
 }
 
@@ -124,32 +130,25 @@ cl_int Monitor::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map
                                 void* pointer, size_t size, cl_uint waits,
                                 const cl_event* wait_list, cl_event* event) {
   NewCommand command(*model_, queue, {waits, wait_list, event}, blocking, Command::Kind::kMap);
-  std::shared_ptr<Memory> allocation;
-  const cl_int code = command.Submit(
+  return command.Submit(
       [&] {
-        allocation = model_->FindSvm(AddressOf(pointer));
-        if (!allocation || size == 0 || !command.command().queue) return;
-        const Rect rect = Rect::Run(AddressOf(pointer) - allocation->offset, size);
-        command.Touch(flags == CL_MAP_WRITE_INVALIDATE_REGION ? Use::kWrite : Use::kRead,
-                      allocation, rect);
-        command.command().mapping = Mappings::Open(*allocation, rect, flags, command.command());
-        command.command().mapping->host = command.command().mapping->rect;
+        const std::shared_ptr<Memory> allocation = model_->FindSvm(AddressOf(pointer));
+        if (allocation)
+          command.Map(allocation, Rect::Run(AddressOf(pointer) - allocation->offset, size), flags);
+        if (const auto& mapping = command.command().mapping) mapping->host = mapping->rect;
       },
       [&] {
         return target().clEnqueueSVMMap(queue, blocking, flags, pointer, size, waits, wait_list,
                                         event);
       });
-  if (code != CL_SUCCESS && command.command().mapping)
-    Mappings::Withdraw(command.command(), *allocation);
-  return code;
 }
 
 cl_int Monitor::clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_uint waits,
                                   const cl_event* wait_list, cl_event* event) {
   NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE, Command::Kind::kUnmap);
-  return command.SubmitUnmap(model_->FindSvm(AddressOf(pointer)), pointer, [&] {
-    return target().clEnqueueSVMUnmap(queue, pointer, waits, wait_list, event);
-  });
+  return command.Submit(
+      [&] { command.Unmap(model_->FindSvm(AddressOf(pointer)), pointer); },
+      [&] { return target().clEnqueueSVMUnmap(queue, pointer, waits, wait_list, event); });
 }
 
 cl_int Monitor::clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void** pointers,

@@ -74,12 +74,20 @@ void NewCommand::TouchHost(Use use, const void* pointer, const Rect& rect) const
                                 .command = command_.get()});
 }
 
-void NewCommand::DescribeUnmap(const std::shared_ptr<Memory>& memory, const void* pointer) const {
+void NewCommand::Map(const std::shared_ptr<Memory>& memory, const Rect& rect, cl_map_flags flags) {
+  if (!memory || rect.width == 0 || !command_->queue) return;
+  Touch(flags == CL_MAP_WRITE_INVALIDATE_REGION ? Use::kWrite : Use::kRead, memory, rect);
+  mapped_ = memory;
+  command_->mapping = model_.mappings.Open(*memory, rect, flags, *command_);
+}
+
+void NewCommand::Unmap(const std::shared_ptr<Memory>& memory, const void* pointer) {
   const std::shared_ptr<Mapping> mapping =
       memory ? Mappings::Find(*memory, AddressOf(pointer)) : nullptr;
   if (!mapping) return;
   model_.transfers.StopWatching({mapping->host.offset, mapping->host.End()});
-  model_.mappings.Close(*memory, *mapping);
+  model_.mappings.Close(*mapping);
+  mapped_ = memory;
   command_->mapping = mapping;
   Touch(mapping->writes ? Use::kWrite : Use::kRead, memory, mapping->rect.Shifted(-memory->offset));
 }
@@ -97,6 +105,10 @@ void NewCommand::Begin() {
   if (!is_understood) model_.order.FinishAll();
   if (command_->queue) {
     if (const auto& context = command_->queue->context) model_.lifetimes.UseForCommand(*context);
+    for (const Access& access : command_->accesses) {
+      for (Memory* used = access.memory.get(); used != nullptr; used = used->parent.get())
+        used->users.Add(command_);
+    }
     model_.order.Add(command_, wait_list);
     if (command_->blocking) wait_.emplace(model_, Commands{command_});
   }
@@ -116,7 +128,8 @@ cl_int NewCommand::End(cl_int code) {
   if (wait_) wait_->End(code);
   if (code != CL_SUCCESS) {
     if (command.state != Command::State::kDone) model_.order.Withdraw(command);
-    model_.limits.MemoryRefused(model_.RefusalOf(code));
+    if (command.mapping) Mappings::Withdraw(command, *mapped_);
+    model_.limits.CommandRefused(model_.RefusalOf(code));
   } else if (events_.event != nullptr) {
     const auto event = std::make_shared<Event>(Type::kEvent, "event");
     event->command = command_;

@@ -44,14 +44,9 @@ class NewCommand {
     return End(forward());
   }
 
-  // The same for an unmap. `memory` is null if it is unknown.
-  template <class Forward>
-  cl_int SubmitUnmap(const std::shared_ptr<Memory>& memory, const void* pointer,
-                     const Forward& forward) {
-    const cl_int code = Submit([&] { DescribeUnmap(memory, pointer); }, forward);
-    if (code != CL_SUCCESS && command_->mapping) Mappings::Withdraw(*command_, *memory);
-    return code;
-  }
+  // For `describe`. `memory` is null if it is unknown, and `rect` counts from its start.
+  void Map(const std::shared_ptr<Memory>& memory, const Rect& rect, cl_map_flags flags);
+  void Unmap(const std::shared_ptr<Memory>& memory, const void* pointer);
 
   // For `describe`. Rectangles count from the start of the object. Each may throw sim::Refusal.
   std::shared_ptr<Memory> Find(cl_mem raw) const;
@@ -66,7 +61,6 @@ class NewCommand {
   Rect TouchPixels(Use use, cl_mem raw, const size_t* origin, const size_t* region) const;
 
  private:
-  void DescribeUnmap(const std::shared_ptr<Memory>& memory, const void* pointer) const;
   void Begin();
   cl_int End(cl_int code);
 
@@ -75,6 +69,7 @@ class NewCommand {
   const CommandPtr command_;  // without a queue if that is unknown
   const Events events_;
   std::optional<Wait> wait_;
+  std::shared_ptr<Memory> mapped_;
 };
 
 }  // namespace clrig::internal::check

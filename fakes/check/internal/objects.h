@@ -92,6 +92,16 @@ struct Queue final : Object {
 
 struct Mapping;
 
+// The commands that use a memory object, or what was made from it.
+class Users {
+ public:
+  void Add(const CommandPtr& command);
+  Commands Pending() const;
+
+ private:
+  std::vector<std::weak_ptr<Command>> commands_;
+};
+
 // A buffer, an image or an SVM allocation.
 struct Memory final : Object {
   using Object::Object;
@@ -105,6 +115,7 @@ struct Memory final : Object {
   cl_mem_flags flags = 0;
   cl_mem_object_type memory_type = CL_MEM_OBJECT_BUFFER;
   ImageLayout image;
+  Users users;
   bool is_being_freed = false;  // by the function of a clEnqueueSVMFree
 
   // Where its bytes lie: in the root's own space, or for SVM at their address in the host's.
@@ -118,6 +129,8 @@ struct Memory final : Object {
 };
 
 struct Mapping {
+  std::string name{};
+  size_t start = 0;                     // of the object, in its space
   std::vector<const Memory*> family{};  // the object and what it was made from, for comparing only
   Rect rect{};
   bool writes = false;
@@ -130,6 +143,7 @@ struct Mapping {
   bool closing = false;    // the unmap has been enqueued
   bool disturbed = false;  // a command may have changed what the host sees there
   std::optional<uint64_t> checksum{};
+  unsigned looks = 0;
 };
 
 struct Parameter {
@@ -138,6 +152,12 @@ struct Parameter {
   Kind kind = Kind::kUnknown;
   bool may_write = true;
   std::string name{};
+};
+
+// A call that asked for so many work-items or bytes.
+struct Attempt {
+  Site site{};
+  size_t size = 0;
 };
 
 struct Kernel final : Object {
@@ -163,16 +183,19 @@ struct Kernel final : Object {
   }
 
   std::string name;
+  bool may_be_atomic = false;  // its program speaks of atomics
   std::vector<Parameter> parameters;
   std::vector<Argument> arguments;
 
   // KernelThreads'.
   std::thread::id creator = std::this_thread::get_id();
   std::vector<std::thread::id> threads;
+  std::thread::id launcher;
+  bool has_several_launchers = false;
   Site being_set;
 
-  // Limits': the call stack and the number of work-items.
-  std::pair<uintptr_t, size_t> last_launch;
+  // Limits'.
+  Attempt last_launch;
 };
 
 struct Event final : Object {

@@ -179,7 +179,13 @@ void Order::Finish(Commands commands, bool certain) {
   for (const CommandPtr& gate : gates) Release(*gate);
 }
 
-void Order::FinishAll() { Finish({issued_.begin(), issued_.end()}, false); }
+void Order::FinishAll(const Context* only_in) {
+  Commands commands;
+  for (const CommandPtr& command : issued_) {
+    if (only_in == nullptr || command->queue->context.get() == only_in) commands.push_back(command);
+  }
+  Finish(std::move(commands), false);
+}
 
 void Order::SeeComplete(const CommandPtr& command) {
   for (std::vector<Command*> stack = {command.get()}; !stack.empty();) {

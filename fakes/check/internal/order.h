@@ -49,7 +49,7 @@ class Order {
   void SeeComplete(const CommandPtr& command);
 
   // For when the program orders commands in a way that the table does not show.
-  void FinishAll();
+  void FinishAll(const Context* only_in = nullptr);
 
  private:
   struct Lane {

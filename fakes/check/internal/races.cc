@@ -13,15 +13,19 @@ std::string Role(const Party& party, bool writes, bool is_proven) {
   return std::string(is_certain ? "" : "may be ") + (writes ? "written by" : "read by");
 }
 
+bool MayBeAtomic(const Command& command) { return command.kernel && command.kernel->may_be_atomic; }
+
 std::string RaceMessage(const Command& earlier, const Command& later, const Clash& clash) {
-  const char* const if_so = clash.is_proven ? "" : ", if they touch the same bytes";
-  if (clash.writes[0] && clash.writes[1] && clash.is_proven)
-    return earlier.Name() + " and " + later.Name() + " write the same bytes in no set order";
+  const bool are_alike = earlier.Name() == later.Name();
+  const std::string kind = earlier.kernel ? "launches of " : "calls of ";
+  const std::string both =
+      are_alike ? "two " + kind + later.Name() : earlier.Name() + " and " + later.Name();
   if (!clash.is_proven)
-    return "nothing orders " + earlier.Name() + " and " + later.Name() + ", which is a race" +
-           if_so;
+    return "nothing orders " + both + ", which is a race if they touch the same bytes";
+  if (clash.writes[0] && clash.writes[1]) return both + " write the same bytes in no set order";
   if (clash.writes[0]) return later.Name() + " may start before its input is written";
-  return later.Name() + " may overwrite what " + earlier.Name() + " has yet to read";
+  return later.Name() + " may overwrite what " + (are_alike ? "an earlier one" : earlier.Name()) +
+         " has yet to read";
 }
 
 void DescribeRace(const Suspicion& suspicion, const Clash& clash, Finding& finding) {
@@ -71,10 +75,14 @@ void FindRaces(Command& command, Evidence& evidence) {
           previous->state == earlier.state)
         continue;
       previous = &earlier;
+      const bool are_kernels = !access.IsExact() && !other->IsExact();
+      if (are_kernels && (access.memory->flags & CL_MEM_SVM_ATOMICS) != 0) continue;
+      // Atomics of two launches on other memory are not a race, but implementation-defined.
+      const bool may_be_legal = are_kernels && MayBeAtomic(earlier) && MayBeAtomic(command);
       const bool polled = earlier.state == Command::State::kPolled;
       const Key key{polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
-                    polled ? Severity::kWarning : Severity::kError, command.site.stack.id(),
-                    earlier.site.stack.id()};
+                    polled || may_be_legal ? Severity::kWarning : Severity::kError,
+                    command.site.stack.id(), earlier.site.stack.id()};
       if (evidence.Wants(key, is_exact))
         evidence.Open({key, {Party::Of(*other), Party::Of(access)}, DescribeRace});
     }

@@ -1,5 +1,6 @@
 #include "clrig/fakes/check/internal/transfers.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -37,17 +38,31 @@ void Transfers::Issued(Command& command, bool source_is_shared) {
 }
 
 void Transfers::Watch(Command& command, const Access& source) {
-  if (unsettling_ > 0 || host_.FindPending(source.range, /*only_writes=*/true) != nullptr) return;
+  if (unsettling_ > 0 || doubted_.Overlaps(source.range) ||
+      host_.FindPending(source.range, /*only_writes=*/true) != nullptr)
+    return;
   const auto checksum = has_mapped_ ? ChecksumOf(source.rect) : ChecksumOfReadable(source.rect);
   if (checksum) command.source = {source.rect, *checksum, sources_.Insert(source.range, &command)};
 }
 
 void Transfers::Completed(Command& command, bool certain) {
+  if (!certain && !command.cancelled) Doubt(command);
   if (std::exchange(command.unsettles_host, false)) --unsettling_;
   if (command.unwaited_read) reporter_.Add(*std::exchange(command.unwaited_read, std::nullopt), -1);
   if (certain) Verify(command, /*only_polled=*/false);
   // After the poll of a later command, a change is no more than a warning.
   if (!certain || command.state == Command::State::kDone) Forget(command);
+}
+
+void Transfers::Doubt(const Command& command) {
+  const auto add = [this](Range range) {
+    doubted_ = {doubted_.size() == 0 ? range.begin : std::min(doubted_.begin, range.begin),
+                std::max(doubted_.end, range.end)};
+  };
+  if (command.unsettles_host) add({0, SIZE_MAX});
+  for (const Access& access : command.accesses) {
+    if (!access.memory && access.writes && !command.blocking) add(access.range);
+  }
 }
 
 void Transfers::Polled(Command& command) { Forget(command); }

@@ -33,11 +33,13 @@ class Transfers {
   void Watch(Command& command, const Access& source);
   void Verify(Command& command, bool only_polled);
   void Forget(Command& command);
+  void Doubt(const Command& command);
   void Report(const Command& command, bool freed, bool only_polled);
 
   Reporter& reporter_;
   const AccessMap& host_;
   RangeIndex<Command*> sources_;
+  Range doubted_;            // around all that commands may write which were only given up on
   bool has_mapped_ = false;  // so a source may lie in pages that the simulator protects
   size_t unsettling_ = 0;    // pending commands that write the host's memory in unknown places
 };

@@ -71,6 +71,7 @@ class Scheduler {
 
   // Runs all that has been enqueued and can run, for the memory that it frees.
   void RunAll();
+  bool CanRunAny() const { return !ready_.empty() || runner_ != std::thread::id(); }
 
   // To be called at the end of every entry point.
   void BeforeReturning();

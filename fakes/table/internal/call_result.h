@@ -24,6 +24,20 @@ Result ResultFor(cl_int code, [[maybe_unused]] Args... args) {
   }
 }
 
+// The reverse: the code of a call that has returned. CL_SUCCESS if the caller did not ask for it.
+template <typename Result, typename... Args>
+cl_int CodeOf([[maybe_unused]] Result result, [[maybe_unused]] Args... args) {
+  if constexpr (std::is_pointer_v<Result>) {
+    const auto last = std::get<sizeof...(Args) - 1>(std::tuple(args...));
+    if constexpr (std::is_same_v<decltype(last), cl_int* const>) {
+      if (last != nullptr) return *last;
+    }
+    return CL_SUCCESS;
+  } else {
+    return result;
+  }
+}
+
 }  // namespace clrig::internal
 
 #endif  // CLRIG_FAKES_TABLE_INTERNAL_CALL_RESULT_H_

@@ -89,11 +89,21 @@ TEST_P(AnyTable, EachLimitNamesItsQuery) {
 
 TEST_P(AnyTable, ALimitMayBeFoundByTrial) {
   for (size_t local = 1024; Launch(scale_, 1024, local) != CL_SUCCESS;) local /= 2;
-  for (size_t local = 64; Launch(scale_, 1024, local) == CL_SUCCESS;) local *= 2;
+  for (size_t local = 96; Launch(scale_, (1000 + local - 1) / local * local, local) == CL_SUCCESS;)
+    local *= 2;
   cl_mem buffer = nullptr;
   for (size_t size = size_t{1} << 50; buffer == nullptr; size /= 1024) buffer = NewBuffer(size);
   Ok(cl_.clReleaseMemObject(buffer));
   EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, UnrelatedSuccessesExcuseNothing) {
+  Launch(scale_, 4096, 512);
+  Ok(Launch(scale_, 1, 1));
+  cl_mem refused = NewBuffer(size_t{1} << 50);
+  host_.Buffer(4);
+  cl_.clEnqueueFillBuffer(host_.queue, refused, "x", 1, 0, 4, 0, nullptr, nullptr);
+  EXPECT_THAT(host_.End(), ElementsAre("error[work-group-size]", "error[allocation-size]"));
 }
 
 TEST_P(AnyTable, ALeakIsAnErrorOnceTheContextIsReleased) {
@@ -121,6 +131,25 @@ TEST_P(AnyTable, AContextMayBeReleasedFirst) {
   Ok(cl_.clReleaseMemObject(cl_.clCreateBuffer(context, 0, 4, nullptr, nullptr)));
   Ok(cl_.clReleaseContext(context));
   Ok(cl_.clReleaseCommandQueue(queue));
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(AnyTable, AHandleFromAQueryEndsWithItsObject) {
+  cl_command_queue queue = cl_.clCreateCommandQueue(host_.context, host_.device, 0, nullptr);
+  cl_event event = nullptr;
+  Ok(cl_.clEnqueueMarker(queue, &event));
+  Ok(cl_.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue),
+                        static_cast<void*>(&queue), nullptr));
+  Ok(cl_.clReleaseCommandQueue(queue));
+  Ok(cl_.clFinish(queue));
+  Ok(cl_.clReleaseEvent(event));
+  cl_.clFinish(queue);
+  EXPECT_THAT(host_.End(), ElementsAre("error[use-after-release]"));
+}
+
+TEST_P(AnyTable, AnExtensionThatMakesObjectsIsNoHarm) {
+  ASSERT_NE(cl_.clGetExtensionFunctionAddress("clCreateSubDevicesEXT"), nullptr);
+  host_.Fill(host_.queue, host_.Buffer(4), 0, 4);
   EXPECT_THAT(host_.End(), IsEmpty());
 }
 
@@ -207,6 +236,15 @@ TEST_P(AnyTable, ASlowCallbackMaySetAUserEvent) {
   EXPECT_THAT(host_.End(), IsEmpty());
 }
 
+TEST_P(AnyTable, PollingBehindAUserEventIsNamedIfTheProgramIsStopped) {
+  cl_event filled = host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {host_.UserEvent()});
+  cl_int status = CL_COMPLETE;
+  for (int i = 0; i < 20; ++i)
+    Ok(cl_.clGetEventInfo(filled, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status,
+                          nullptr));
+  EXPECT_THAT(host_.Stop(/*succeeded=*/false), ElementsAre("warning[user-event-never-set]"));
+}
+
 TEST_P(AnyTable, AnotherQueueMustBeFlushedBeforeTheWait) {
   for (const bool flushes : {true, false}) {
     cl_command_queue producer = host_.Queue();
@@ -259,6 +297,20 @@ TEST_P(AnyTable, ABuildCallbackMayBlock) {
       },
       &host_));
   EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST(Callback, OfADestructorMaySetAUserEvent) {
+  Host host;
+  cl_event gate = host.UserEvent();
+  std::function<void()> set = [&] { host.cl.clSetUserEventStatus(gate, CL_COMPLETE); };
+  cl_mem buffer = host.cl.clCreateBuffer(host.context, 0, 4, nullptr, nullptr);
+  host.Fill(host.queue, buffer, 0, 4);
+  Ok(host.cl.clSetMemObjectDestructorCallback(
+      buffer, [](cl_mem, void* function) { (*static_cast<std::function<void()>*>(function))(); },
+      &set));
+  Ok(host.cl.clReleaseMemObject(buffer));
+  host.Wait(gate);
+  EXPECT_THAT(host.End(), IsEmpty());
 }
 
 TEST(Callback, OfWorkThatWasNeverFlushed) {

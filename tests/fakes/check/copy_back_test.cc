@@ -144,6 +144,60 @@ TEST_P(CopyBack, AMappedBufferMayStageTransfers) {
   EXPECT_THAT(host_.End(), IsEmpty());
 }
 
+TEST_P(CopyBack, AReadMayGoIntoAMappingForReading) {
+  cl_mem pinned = host_.Zeros(16);
+  const std::span view = host_.Map(pinned, CL_MAP_READ, 0, 16);
+  host_.Fill(host_.queue, buffer_, 0, 16);
+  host_.Wait(host_.Read(host_.queue, buffer_, 0, 16, view.data()));
+  host_.Unmap(host_.queue, pinned, view.data());
+  EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST_P(CopyBack, AWriteThroughAReadMapThatIsNeverUnmapped) {
+  host_.Map(buffer_, CL_MAP_READ, 0, 16)[0] = 1;
+  EXPECT_THAT(host_.End(), ElementsAre("error[write-through-read-map]"));
+}
+
+TEST_P(CopyBack, ADestructorCallbackMayFreeASource) {
+  const cl_buffer_region region = {0, 16};
+  cl_mem part =
+      host_.cl.clCreateSubBuffer(buffer_, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr);
+  host_.Write(host_.queue, part, 0, 16, bytes_.data());
+  host_.Fill(host_.queue, buffer_, 0, 16);
+  Ok(host_.cl.clSetMemObjectDestructorCallback(
+      part, [](cl_mem, void* source) { *static_cast<char*>(source) = 1; }, bytes_.data()));
+  Ok(host_.cl.clReleaseMemObject(part));
+  EXPECT_THAT(host_.End(), IsEmpty());
+  EXPECT_EQ(bytes_[0], 1);
+}
+
+TEST(PendingRead, ThatTheCheckerGaveUpOnMayStillChangeASource) {
+  std::array<char, 8> bytes{};
+  Host host;
+  cl_mem buffer = host.Buffer(8);
+  host.Fill(host.queue, buffer, 0, 8);
+  host.Read(host.queue, buffer, 0, 8, bytes.data());
+  cl_event foreign = host.simulator.clCreateUserEvent(host.context, nullptr);
+  Ok(host.simulator.clSetUserEventStatus(foreign, CL_COMPLETE));
+  host.Write(host.queue, buffer, 0, 8, bytes.data(), {foreign});
+  EXPECT_THAT(host.End(), IsEmpty());
+}
+
+TEST(HostPtrMemory, MustOutlastTheCommandsAndNotJustTheRelease) {
+  for (const bool waits : {true, false}) {
+    std::array<char, 16> bytes{};
+    Host host;
+    cl_mem buffer =
+        host.cl.clCreateBuffer(host.context, CL_MEM_USE_HOST_PTR, 16, bytes.data(), nullptr);
+    cl_event launched = host.Launch(host.queue, host.Kernel("overwrite", Overwrite, buffer));
+    Ok(host.cl.clReleaseMemObject(buffer));
+    if (waits) host.Wait(launched);
+    bytes[3] = 1;
+    EXPECT_EQ(host.End(), waits ? std::vector<std::string>()
+                                : std::vector<std::string>{"error[host-ptr-not-mapped]"});
+  }
+}
+
 class HostPtr : public testing::TestWithParam<const char*> {
  protected:
   cl_mem Over(size_t offset, size_t size) {
@@ -200,6 +254,16 @@ TEST_P(HostPtr, TwoBuffersOverOneByte) {
   cl_mem high = Over(8, 8);
   host_.Fill(host_.queue, low, 0, 9);
   host_.Fill(host_.queue, high, 0, 8);
+  EXPECT_THAT(host_.End(), ElementsAre("error[host-ptr-overlap]"));
+}
+
+TEST_P(HostPtr, ASuccessorMustWaitForAPendingWriteButNotForARefusedOne) {
+  cl_mem first = Over(0, 8);
+  cl_mem second = Over(0, 8);
+  host_.cl.clEnqueueFillBuffer(host_.queue, first, "abc", 3, 0, 6, 0, nullptr, nullptr);
+  host_.Fill(host_.queue, second, 0, 8);
+  EXPECT_THAT(host_.cl.TakeFindings(), IsEmpty());
+  host_.Fill(host_.queue, Over(0, 8), 0, 8);
   EXPECT_THAT(host_.End(), ElementsAre("error[host-ptr-overlap]"));
 }
 

@@ -228,6 +228,14 @@ TEST_P(KernelRace, AReadOfWhatIsBeingWrittenIsAnError) {
   EXPECT_EQ(host_.findings[0].message, "kernel \"copy\" may start before its input is written");
 }
 
+TEST_P(KernelRace, AtomicsMayBeLegal) {
+  host_.simulator.DefineKernel("count", AddOne);
+  cl_kernel kernel = host_.Compile("kernel void count() { atomic_inc(); }", "count", buffer_, 0, 1);
+  for (int i = 0; i < 2; ++i) host_.Launch(queue_, kernel);
+  ASSERT_THAT(host_.End(), ElementsAre("warning[write-write-race]"));
+  EXPECT_THAT(host_.findings[0].message, HasSubstr("two launches of kernel \"count\""));
+}
+
 TEST(KernelRaceOnARealDevice, StaysAWarning) {
   Host host({}, Driver::kReal);
   cl_mem buffer = host.Zeros(64);
@@ -265,6 +273,17 @@ TEST(Profiling, BeforeCompletionIsAnErrorUnlessTheHostAsksAgain) {
     EXPECT_EQ(host.End(), retries ? std::vector<std::string>()
                                   : std::vector<std::string>{"error[profiling-too-early]"});
   }
+}
+
+TEST(Profiling, OfAnotherTimeLaterIsNoSecondTry) {
+  Host host;
+  cl_event event = host.Fill(host.Queue(CL_QUEUE_PROFILING_ENABLE), host.Buffer(8), 0, 8);
+  cl_ulong time = 0;
+  host.cl.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof(time), &time, nullptr);
+  host.Wait(event);
+  Ok(host.cl.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(time), &time,
+                                     nullptr));
+  EXPECT_THAT(host.End(), ElementsAre("error[profiling-too-early]"));
 }
 
 TEST(Profiling, OfAQueueWithoutItIsAProbe) {
@@ -309,10 +328,18 @@ TEST(SharedKernel, SetUpAtOnceIsAnError) {
               ElementsAre(testing::Field(&Finding::rule, "kernel-shared-by-threads")));
 }
 
-TEST(SharedKernel, AnArgumentReplacedBeforeItsLaunchIsAWarning) {
+TEST(SharedKernel, AnArgumentReplacedForAnotherLaunchIsAWarning) {
   Host host;
   cl_kernel kernel = host.Kernel("k", [](cl_int /*value*/) {}, 1);
   std::thread([&] { Ok(host.Set(kernel, 0, 2)); }).join();
+  host.Launch(host.queue, kernel);
+  EXPECT_THAT(host.cl.TakeFindings(), IsEmpty());
+
+  Ok(host.Set(kernel, 0, 3));
+  std::thread([&] {
+    Ok(host.Set(kernel, 0, 4));
+    host.Launch(host.queue, kernel);
+  }).join();
   host.Launch(host.queue, kernel);
   EXPECT_THAT(host.End(), Contains("warning[kernel-shared-by-threads]"));
 }

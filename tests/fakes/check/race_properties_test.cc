@@ -66,6 +66,15 @@ bool Conflict(const Step& a, const Step& b) {
   return (a.writes & (b.reads | b.writes)).any() || (a.reads & b.writes).any();
 }
 
+std::vector<Steps> Closure(std::vector<Steps> before) {
+  for (size_t through = 0; through < before.size(); ++through) {
+    for (Steps& set : before) {
+      if (set[through]) set |= before[through];
+    }
+  }
+  return before;
+}
+
 // For each step, all that happens before it: the specification's rules, and then their closure.
 std::vector<Steps> HappensBefore(const Program& program) {
   const std::vector<Step>& steps = program.steps;
@@ -91,12 +100,7 @@ std::vector<Steps> HappensBefore(const Program& program) {
         before[i].set(j);
     }
   }
-  for (size_t through = 0; through < steps.size(); ++through) {
-    for (Steps& set : before) {
-      if (set[through]) set |= before[through];
-    }
-  }
-  return before;
+  return Closure(std::move(before));
 }
 
 class Generator {
@@ -150,7 +154,7 @@ class Generator {
         (step.kind == Kind::kCopy ? 1 - step.buffer : kBuffers) * kBufferSize + step.other_offset;
     const bool writes_own =
         step.kind == Kind::kFill || step.kind == Kind::kWrite || step.kind == Kind::kKernel;
-    for (size_t row = 0; row < (step.kind == Kind::kReadRect ? 3 : 1); ++row) {
+    for (size_t row = 0; row < (step.kind == Kind::kReadRect ? 3U : 1U); ++row) {
       Mark(writes_own ? step.writes : step.reads, own + row * kPitch, step.size);
       if (step.kind != Kind::kFill && step.kind != Kind::kKernel)
         Mark(writes_own ? step.reads : step.writes, other + row * kPitch, step.size);
@@ -202,6 +206,7 @@ std::set<std::set<size_t>> RacesFoundIn(const Program& program, Schedule schedul
   std::array<char, kHostSize> memory{};
   Host host(std::move(schedule));
   std::vector<cl_command_queue> queues;
+  queues.reserve(program.out_of_order.size());
   for (const bool out_of_order : program.out_of_order)
     queues.push_back(host.Queue(out_of_order ? kOutOfOrder : 0));
   const std::array<cl_mem, kBuffers> wholes = {host.Zeros(kBufferSize), host.Zeros(kBufferSize)};

@@ -1,0 +1,31 @@
+#include "clrig/fakes/check/internal/objects.h"
+
+#include "clrig/fakes/check/internal/command.h"
+
+namespace clrig::internal::check {
+namespace {
+
+CommandPtr IfPending(const std::weak_ptr<Command>& weak) {
+  CommandPtr command = weak.lock();
+  return command && command->state != Command::State::kDone ? command : nullptr;
+}
+
+}  // namespace
+
+void Users::Add(const CommandPtr& command) {
+  if (commands_.size() == commands_.capacity()) {
+    std::erase_if(commands_, [](const std::weak_ptr<Command>& weak) { return !IfPending(weak); });
+    commands_.reserve(2 * commands_.size());
+  }
+  commands_.push_back(command);
+}
+
+Commands Users::Pending() const {
+  Commands pending;
+  for (const std::weak_ptr<Command>& weak : commands_) {
+    if (CommandPtr command = IfPending(weak)) pending.push_back(std::move(command));
+  }
+  return pending;
+}
+
+}  // namespace clrig::internal::check
