@@ -47,7 +47,7 @@ struct Signature {
     for (uint8_t position = 0; names.size() > 1; ++position) {
       names.remove_prefix(names.find_first_not_of("(, "));
       const std::string_view name = names.substr(0, names.find_first_of(",)"));
-      if (std::find(wanted.begin(), wanted.end(), name) != wanted.end()) return Parameter{position};
+      if (std::ranges::find(wanted, name) != wanted.end()) return Parameter{position};
       names.remove_prefix(name.size());
     }
     return Parameter::kNone;

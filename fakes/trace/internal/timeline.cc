@@ -69,7 +69,8 @@ void AssignRows(Timeline& timeline) {
   std::vector<std::vector<Slice*>> by_lane(timeline.lanes.size());
   for (Slice& slice : timeline.slices) by_lane[slice.lane].push_back(&slice);
   for (size_t lane = 0; lane < by_lane.size(); ++lane) {
-    std::ranges::stable_sort(by_lane[lane], {}, &Slice::begin);
+    std::ranges::sort(by_lane[lane], {},
+                      [](Slice* slice) { return std::pair(slice->begin, slice); });
     Rows rows;
     for (Slice* const slice : by_lane[lane]) slice->row = rows.Place(slice->begin, slice->end);
     timeline.lanes[lane].rows = rows.size();
