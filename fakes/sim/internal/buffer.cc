@@ -1,6 +1,7 @@
 // Buffers, and what all memory objects have in common.
 
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/host_access.h"
 #include "clrig/fakes/sim/internal/memory_rules.h"
 #include "clrig/fakes/sim/internal/new_command.h"
 #include "clrig/runtime/internal/check.h"
@@ -27,7 +28,9 @@ cl_int SubmitMigration(NewCommand& command, cl_uint count, const cl_mem* list,
       if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0) {
         memory->storage->Discard(memory->offset, memory->size);
       } else if ((flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0 && memory->host != nullptr) {
-        Copy(memory->data(), WholeRect(*memory), memory->host, WholeRect(*memory));
+        const Rect all = WholeRect(*memory);
+        if (!IsUpToDate(memory->data(), all, memory->host, all))
+          Copy(memory->data(), all, memory->host, all);
       }
     }
   });

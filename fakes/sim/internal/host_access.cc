@@ -1,5 +1,7 @@
 #include "clrig/fakes/sim/internal/host_access.h"
 
+#include <cstring>
+
 #include "clrig/fakes/sim/internal/launch.h"
 #include "clrig/fakes/sim/internal/map_watch.h"
 #include "clrig/fakes/sim/internal/objects.h"
@@ -10,6 +12,15 @@ namespace clrig::internal::sim {
 
 HostAccess::HostAccess(const void* pointer, const Rect& rect) : pass_(pointer) {
   if (pointer != nullptr) PendingRead::Lift(rect.Bounds(pointer));
+}
+
+bool IsUpToDate(const void* from, const Rect& from_rect, const void* to, const Rect& to_rect) {
+  for (size_t row = 0; row < from_rect.RowCount(); ++row) {
+    const std::byte* const source = static_cast<const std::byte*>(from) + from_rect.RowStart(row);
+    const std::byte* const copy = static_cast<const std::byte*>(to) + to_rect.RowStart(row);
+    if (source != copy && std::memcmp(source, copy, from_rect.width) != 0) return false;
+  }
+  return true;
 }
 
 void PoisonUntilRead(Event& command, const std::shared_ptr<Observer>& observer) {

@@ -42,6 +42,10 @@ class CommandAccess {
   std::vector<PageGuard::Pass> passes_;
 };
 
+// Whether a copy would change nothing. An object's host memory may be constant, or have a reader in
+// another thread, so a map or a migration must then not write it.
+bool IsUpToDate(const void* from, const Rect& from_rect, const void* to, const Rect& to_rect);
+
 }  // namespace clrig::internal::sim
 
 #endif  // CLRIG_FAKES_SIM_INTERNAL_HOST_ACCESS_H_

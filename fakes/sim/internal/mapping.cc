@@ -1,11 +1,11 @@
 // Mapping buffers and images. A mapped region is a copy unless the device shares the host's memory.
 
 #include <algorithm>
-#include <cstring>
 #include <ranges>
 #include <utility>
 
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/host_access.h"
 #include "clrig/fakes/sim/internal/map_watch.h"
 #include "clrig/fakes/sim/internal/memory_rules.h"
 #include "clrig/fakes/sim/internal/new_command.h"
@@ -46,11 +46,10 @@ MapWatch* WatchOf(const Mapping& mapping) {
   return (mapping.staging ? mapping.staging : mapping.owner->storage)->watch.get();
 }
 
-// Another thread may be reading what an earlier map has put there.
+// Staging that nobody watches is always new.
 bool IsFilled(const Mapping& mapping) {
-  return mapping.staging && mapping.staging->watch && mapping.device.RowCount() == 1 &&
-         std::memcmp(mapping.pointer, mapping.owner->storage->data() + mapping.device.offset,
-                     mapping.device.width) == 0;
+  return (!mapping.staging || mapping.staging->watch) &&
+         IsUpToDate(mapping.owner->storage->data(), mapping.device, mapping.pointer, mapping.host);
 }
 
 Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags flags) {
