@@ -109,7 +109,10 @@ void Reporter::Print(const std::string& text) const {
 }
 
 void Reporter::Show(const Finding& finding) {
-  if (suppressions_.Covers(finding)) return;
+  if (!suppressions_.Covers(finding) && seen_.Add(finding)) PrintOnce(finding);
+}
+
+void Reporter::PrintOnce(const Finding& finding) {
   const auto [shown, is_new] = shown_counts_.try_emplace(report::FoldingKey(finding), 0);
   if (!is_new || !quota_.Allows(finding.severity)) return;
   shown->second = finding.count;
@@ -130,7 +133,7 @@ bool Reporter::Fails() const {
 }
 
 void Reporter::Finish() {
-  for (const Finding& finding : findings()) Show(finding);
+  for (const Finding& finding : findings()) PrintOnce(finding);
   size_t hidden = 0;
   for (const Finding& finding : findings()) {
     const uint64_t shown = shown_counts_[report::FoldingKey(finding)];

@@ -89,6 +89,7 @@ class Reporter {
   void OpenReport(const std::vector<std::string>& inputs);
   void WriteReport();
   void Print(const std::string& text) const;
+  void PrintOnce(const Finding& finding);
 
   const ReportOptions options_;
   std::FILE* const stream_;
@@ -97,6 +98,7 @@ class Reporter {
 
   report::FindingList findings_;
   report::FindingList suppressed_;
+  report::FindingList seen_;                      // by Show
   std::map<std::string, uint64_t> shown_counts_;  // by folding key; 0 if over the quota
   report::Quota quota_;
 };

@@ -5,6 +5,19 @@
 #include "clrig/fakes/report/internal/places.h"
 
 namespace clrig::internal::report {
+namespace {
+
+std::set<std::string> KeysOfWarningsAbout(Finding error) {
+  error.severity = Severity::kWarning;
+  std::set<std::string> keys = {FoldingKey(error)};
+  for (const Finding::Call& call : std::exchange(error.calls, {})) {
+    error.calls = {call};
+    keys.insert(FoldingKey(error));
+  }
+  return keys;
+}
+
+}  // namespace
 
 std::string FoldingKey(const Finding& finding) {
   std::string key = finding.rule + (finding.severity == Severity::kError ? " error" : " warning");
@@ -18,8 +31,11 @@ std::string FoldingKey(const Finding& finding) {
 }
 
 bool FindingList::Add(Finding finding) {
-  const auto [entry, is_new] = indices_.try_emplace(FoldingKey(finding), findings_.size());
+  std::string key = FoldingKey(finding);
+  if (proven_.contains(key) && !indices_.contains(key)) return false;
+  const auto [entry, is_new] = indices_.try_emplace(std::move(key), findings_.size());
   if (is_new) {
+    if (finding.severity == Severity::kError) proven_.merge(KeysOfWarningsAbout(finding));
     findings_.push_back(std::move(finding));
   } else {
     findings_[entry->second].count += finding.count;

@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_REPORT_INTERNAL_FINDING_LIST_H_
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,8 @@ std::string FoldingKey(const Finding& finding);
 
 class FindingList {
  public:
-  // Returns whether it is new. A repeat only adds its count to the first.
+  // Returns whether it is new. A repeat only adds its count to the first. A warning is dropped if
+  // it has the rule of an earlier error, and either its calls or just one of them.
   bool Add(Finding finding);
 
   // In the order in which they first came.
@@ -26,6 +28,7 @@ class FindingList {
  private:
   std::vector<Finding> findings_;
   std::map<std::string, size_t> indices_;
+  std::set<std::string> proven_;  // the folding keys of the warnings to drop
 };
 
 }  // namespace clrig::internal::report

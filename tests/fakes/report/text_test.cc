@@ -9,6 +9,7 @@
 
 #include <gmock/gmock.h>
 
+#include "clrig/fakes/report/internal/finding_list.h"
 #include "clrig/fakes/report/internal/json.h"
 #include "clrig/fakes/report/internal/rules.h"
 #include "clrig/fakes/report/internal/suppressions.h"
@@ -42,6 +43,21 @@ std::string Manual() {
   std::ostringstream text;
   text << std::ifstream("docs/findings.md").rdbuf();
   return text.str();
+}
+
+TEST(FindingList, DropsAWarningThatAnErrorHasProven) {
+  FindingList list;
+  Finding warning = Race();
+  warning.severity = Severity::kWarning;
+  EXPECT_TRUE(list.Add(Race()));
+  EXPECT_FALSE(list.Add(warning));
+  warning.calls.back().function = "clEnqueueCopyBuffer";
+  EXPECT_TRUE(list.Add(warning));
+  warning.calls.pop_back();
+  EXPECT_FALSE(list.Add(warning));
+  warning.rule = "missing-flush";
+  EXPECT_TRUE(list.Add(warning));
+  EXPECT_EQ(list.findings().size(), 3);
 }
 
 TEST(Text, ReadsAsInTheManual) {
