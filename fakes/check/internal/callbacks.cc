@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "clrig/fakes/check/internal/flushes.h"
+#include "clrig/fakes/sim/internal/launch_findings.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -80,7 +81,14 @@ class Running {
 void Run(void* handle, cl_int status, void* kept) {
   const Registration registration = Take(kept);
   const Running scope(registration, status);
-  registration.notify(handle, status);
+  try {
+    registration.notify(handle, status);
+  } catch (...) {
+    const std::shared_ptr<Model> model = registration.model.lock();
+    if (!model) throw;
+    const std::lock_guard lock(model->mutex);
+    model->reporter.Report(sim::CallbackThrew(registration.site, std::current_exception()));
+  }
 }
 
 template <class Handle>

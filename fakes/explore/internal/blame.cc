@@ -156,7 +156,7 @@ bool Blame::Accuse(const Evidence& evidence) {
       finding = *warning;
       finding.severity = Severity::kError;
     } else if (!evidence.difference.output.empty() && !host_sees_it) {
-      // Without a race, such a command can change only the real time, and a kernel's printf.
+      // Without a race, such a command can change only the real time.
       return false;
     }
   }

@@ -33,6 +33,7 @@
   X(kReadOnlyWritten,        "read-only-written",         "binding")    \
   X(kKernelOutOfBounds,      "kernel-out-of-bounds",      "binding")    \
   X(kKernelFailed,           "kernel-failed",             "binding")    \
+  X(kCallbackThrew,          "callback-threw",            "binding")    \
   X(kLeak,                   "leak",                      "lifetime")   \
   X(kDoubleRelease,          "double-release",            "lifetime")   \
   X(kUseAfterRelease,        "use-after-release",         "lifetime")   \

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "clrig/fakes/sim/internal/launch_findings.h"
 #include "clrig/fakes/sim/internal/own_thread.h"
 
 namespace clrig::internal::sim {
@@ -42,7 +43,7 @@ void CallbackThread::Serve() {
       const std::function<void()> callback = std::move(posted_.front());
       posted_.pop_front();
       if (const auto exception = RunUnlocked(mutex_, callback))
-        journal_.Fail("a callback threw: " + MessageOf(exception));
+        ReportCallbackThrew(journal_, {}, exception);
     }
     busy_ = overdue_ = undelivered_ = false;
     changed_.notify_all();

@@ -25,6 +25,24 @@ void AddMemory(Observer& observer, const Launch::Binding& binding, Finding::Byte
 
 }  // namespace
 
+Finding CallbackThrew(const report::Site& site, const std::exception_ptr& exception) {
+  Finding finding = report::NewFinding(Rule::kCallbackThrew, Severity::kError,
+                                       "a callback threw: " + MessageOf(exception));
+  if (site.serial != 0) finding.calls.push_back(site.As("registered by"));
+  finding.fix = "catch it in the callback, since no exception may pass through a driver";
+  return finding;
+}
+
+void ReportCallbackThrew(Journal& journal, const report::Site& site,
+                         const std::exception_ptr& exception) {
+  Finding finding = CallbackThrew(site, exception);
+  if (journal.observer) {
+    journal.observer->Found(std::move(finding));
+  } else {
+    journal.Fail(std::move(finding.message));
+  }
+}
+
 void ReportFailure(Observer& observer, const Event& command, std::string message) {
   Finding finding = About(observer, command, Rule::kKernelFailed, std::move(message));
   finding.fix = "check the arguments and the range of this launch against what the kernel expects";

@@ -5,6 +5,7 @@
 #include "clrig/fakes/sim/internal/host_access.h"
 #include "clrig/fakes/sim/internal/launch_findings.h"
 #include "clrig/fakes/sim/internal/launch_recording.h"
+#include "clrig/fakes/sim/internal/pocl_engine.h"
 #include "clrig/fakes/sim/internal/scheduler.h"
 
 namespace clrig::internal::sim {
@@ -58,7 +59,9 @@ std::string Blame(Journal& journal, const Event& command, const std::exception_p
   } catch (...) {
     overrun = std::nullopt;
   }
-  if (!journal.observer || (!work.launch && command.type != CL_COMMAND_NATIVE_KERNEL)) {
+  if (journal.observer && command.type == CL_COMMAND_SVM_FREE) {
+    ReportCallbackThrew(journal, work.site, exception);
+  } else if (!journal.observer || (!work.launch && command.type != CL_COMMAND_NATIVE_KERNEL)) {
     journal.Fail(message);
   } else if (overrun) {
     ReportOutOfBounds(*journal.observer, command, message, *overrun);
@@ -94,6 +97,9 @@ cl_int Scheduler::Perform(Event& command) {
       exception = std::current_exception();
     }
   }
+
+  // Where its text lands among the host's and other kernels' is up to the device.
+  if (TakeKernelPrinted()) census_.Note(Freedom::kVisible);
 
   // The observer may have left while the lock was open.
   if (asked != nullptr && asked == journal_.observer.get()) {

@@ -41,9 +41,12 @@ std::string NullArguments(const KernelCode& code, const helper::LaunchRequest& l
   return text;
 }
 
+constinit thread_local bool kernel_printed = false;
+
 // Through the host's own stream, so that it lands in order, wherever that leads by now.
 void Print(const std::string& text) {
   if (text.empty()) return;
+  kernel_printed = true;
   if (fwide(stdout, 0) > 0) {
     // A stream that has carried wide characters refuses bytes.
     std::ignore = std::fflush(stdout);
@@ -55,6 +58,8 @@ void Print(const std::string& text) {
 }
 
 }  // namespace
+
+bool TakeKernelPrinted() { return std::exchange(kernel_printed, false); }
 
 PoclEngine::Program::Program(PoclEngine& engine, ProgramImage image)
     : engine_(engine), id_(++engine.next_id_), image_(std::move(image)) {}

@@ -101,6 +101,9 @@ class PoclEngine {
   std::string request_;
 };
 
+// Whether a kernel that this thread has run has printed since the last call.
+bool TakeKernelPrinted();
+
 }  // namespace clrig::internal::sim
 
 #endif  // CLRIG_FAKES_SIM_INTERNAL_POCL_ENGINE_H_

@@ -5,6 +5,7 @@
 
 #include "clrig/fakes/sim/internal/build_options.h"
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/launch_findings.h"
 #include "clrig/fakes/sim/internal/sub_devices.h"
 
 namespace clrig::internal::sim {
@@ -111,7 +112,7 @@ bool BuildBinary(Driver& driver, Program::Build& build, const BuildOptions& opti
 void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data) {
   if (notify == nullptr) return;
   if (const auto exception = RunUnlocked(driver.mutex, [&] { notify(program.raw(), user_data); })) {
-    driver.journal.Fail("a callback threw: " + MessageOf(exception));
+    ReportCallbackThrew(driver.journal, report::CallScope::Current(), exception);
   }
 }
 

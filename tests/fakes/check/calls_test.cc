@@ -285,6 +285,18 @@ TEST_P(AnyTable, EventAndDestructorCallbacksMustNotBlock) {
               ElementsAre("error[blocking-in-callback]", "error[blocking-in-callback]"));
 }
 
+TEST_P(AnyTable, ACallbackThatThrowsIsNamedWhereItWasRegistered) {
+  const auto fail = [](auto... /*parameters*/) { throw std::runtime_error("no luck"); };
+  cl_event gate = host_.UserEvent();
+  Ok(cl_.clSetEventCallback(gate, CL_COMPLETE, fail, nullptr));
+  Ok(cl_.clSetUserEventStatus(gate, CL_COMPLETE));
+  const std::vector<Finding> findings = cl_.TakeFindings();
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].rule, "callback-threw");
+  EXPECT_EQ(findings[0].message, "a callback threw: no luck");
+  EXPECT_EQ(findings[0].calls.at(0).function, "clSetEventCallback");
+}
+
 TEST_P(AnyTable, ABuildCallbackMayBlock) {
   const char* source = "kernel void scale() {}";
   cl_program program =
