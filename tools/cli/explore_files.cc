@@ -6,15 +6,18 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <deque>
 #include <fstream>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <utility>
 
+#include "clrig/tools/cli/explore_processes.h"
 #include "clrig/tools/cli/explore_streams.h"
 
 namespace clrig::internal::cli {
@@ -46,6 +49,12 @@ void Walk(const std::string& root, int depth, const Visitor& visit) {
   }
 }
 
+// Empty if there is no such file.
+std::string RealPath(const std::string& path) {
+  std::array<char, PATH_MAX> real{};
+  return realpath(path.c_str(), real.data()) == nullptr ? "" : real.data();
+}
+
 std::string DigestOf(const std::string& path) {
   Digest digest;
   std::ifstream in(path, std::ios::binary);
@@ -62,7 +71,7 @@ WrittenFiles::WrittenFiles(const std::vector<std::string>& command, std::vector<
   const char* const temporary = std::getenv("TMPDIR");
   std::set<std::string> folders = {temporary != nullptr && *temporary != '\0' ? temporary : "/tmp"};
   for (const std::string& argument : std::span(command).subspan(1)) {
-    const std::string path = argument.substr(argument.find('=') + 1);
+    const std::string& path = arguments_.emplace_back(argument.substr(argument.find('=') + 1));
     folders.insert(path);
     if (const size_t slash = path.rfind('/'); slash != std::string::npos)
       folders.insert(path.substr(0, slash));
@@ -94,14 +103,25 @@ WrittenFiles::Stamps WrittenFiles::Look() const {
   return stamps;
 }
 
+bool WrittenFiles::IsGiven(const std::string& real_path) const {
+  const auto holds = [&](const std::string& name) {
+    return !name.empty() && (real_path + '/').starts_with(name + '/');
+  };
+  return std::ranges::any_of(named_, holds, RealPath) ||
+         std::ranges::count(arguments_, real_path, RealPath) > 0;
+}
+
 std::map<std::string, std::string> WrittenFiles::Take() {
   constexpr size_t kMostBytes = size_t{64} << 20U;
   const Stamps before = std::exchange(stamps_, Look());
   std::map<std::string, std::string> written;
+  std::optional<std::set<std::string>> still_open;
   size_t bytes = 0;
   for (const auto& [path, stamp] : stamps_) {
     const auto earlier = before.find(path);
-    if (bytes < kMostBytes && (earlier == before.end() || earlier->second != stamp))
+    if (bytes >= kMostBytes || (earlier != before.end() && earlier->second == stamp)) continue;
+    if (!still_open) still_open = FilesOpenForWriting();
+    if (const std::string real = RealPath(path); !still_open->contains(real) || IsGiven(real))
       bytes += (written[path] = DigestOf(path)).size();
   }
   return written;

@@ -20,7 +20,8 @@ class WrittenFiles {
   // that the command's arguments lead to.
   WrittenFiles(const std::vector<std::string>& command, std::vector<std::string> named);
 
-  // The Digest of each that has been written since the last call, by its path.
+  // The Digest of each that has been written since the last call, by its path. The run must have
+  // ended: a file that is still open for writing is another program's, unless the user named it.
   std::map<std::string, std::string> Take();
 
  private:
@@ -28,8 +29,10 @@ class WrittenFiles {
   using Stamps = std::map<std::string, Stamp>;
 
   Stamps Look() const;
+  bool IsGiven(const std::string& real_path) const;
 
   std::vector<std::string> named_;
+  std::vector<std::string> arguments_;
   std::vector<std::string> folders_;
   Stamps stamps_;
 };

@@ -2,10 +2,13 @@
 
 #include <dirent.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cctype>
+#include <climits>
 #include <csignal>
 #include <fstream>
 #include <map>
@@ -23,16 +26,25 @@ sigset_t EndingSignals() {
   return signals;
 }
 
+// Their paths.
+std::vector<std::string> NumberedEntries(const std::string& folder) {
+  std::vector<std::string> paths;
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
+  for (const dirent* entry = nullptr; listing && (entry = readdir(listing.get())) != nullptr;) {
+    if (std::isdigit(static_cast<unsigned char>(entry->d_name[0])) != 0)
+      paths.push_back(folder + '/' + entry->d_name);
+  }
+  return paths;
+}
+
 std::set<pid_t> Children() {
   std::set<pid_t> children;
   siginfo_t any{};
   if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0) return children;
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir("/proc"), closedir);
-  for (const dirent* entry = nullptr; listing && (entry = readdir(listing.get())) != nullptr;) {
-    if (std::isdigit(static_cast<unsigned char>(entry->d_name[0])) == 0) continue;
+  for (const std::string& process : NumberedEntries("/proc")) {
     // "PID (NAME) STATE PARENT ...", where the name may hold anything.
     std::string line;
-    std::getline(std::ifstream(std::string("/proc/") + entry->d_name + "/stat"), line, '\0');
+    std::getline(std::ifstream(process + "/stat"), line, '\0');
     std::istringstream fields(line.substr(line.rfind(')') + 1));
     char state = 0;
     pid_t parent = 0;
@@ -57,6 +69,20 @@ void ThrowIfInterrupted() {
   const timespec at_once{};
   if (const int signal = sigtimedwait(&signals, nullptr, &at_once); signal > 0)
     throw Interruption{signal};
+}
+
+std::set<std::string> FilesOpenForWriting() {
+  std::set<std::string> files;
+  for (const std::string& process : NumberedEntries("/proc")) {
+    for (const std::string& link : NumberedEntries(process + "/fd")) {
+      // The link has the mode in which its file was opened.
+      struct stat status{};
+      if (lstat(link.c_str(), &status) != 0 || (status.st_mode & S_IWUSR) == 0) continue;
+      std::array<char, PATH_MAX> path{};
+      if (readlink(link.c_str(), path.data(), path.size() - 1) > 0) files.emplace(path.data());
+    }
+  }
+  return files;
 }
 
 Orphanage::Orphanage() : inherited_(Children()) { prctl(PR_SET_CHILD_SUBREAPER, 1); }

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <functional>
 #include <set>
+#include <string>
 #include <vector>
 
 namespace clrig::internal::cli {
@@ -19,6 +20,9 @@ struct Interruption {
 
 // For signals that came while no program was running. They must be blocked.
 void ThrowIfInterrupted();
+
+// By any process that clrig may look at. The paths have no links in them.
+std::set<std::string> FilesOpenForWriting();
 
 // Adopts what a run leaves behind, so that it can neither disturb the next nor outlive clrig.
 class Orphanage {

@@ -61,6 +61,15 @@ class FindingTest(ExploreTest):
                 self.expect(self.explore(PROGRAM, case, "bug"), (rule, mark))
                 self.expect(self.explore(PROGRAM, case, "ok"))
 
+    def test_host_memory_may_be_constant(self) -> None:
+        self.expect(self.explore(PROGRAM, "constant", "ok"))
+
+    def test_a_kernel_may_print_at_any_time(self) -> None:
+        result = self.explore("--device", "cpu", PROGRAM, "printf", "ok")
+        self.expect(result)
+        self.assertEqual(result.stdout, "host 0 ")
+        self.assertIn("the output depends on when commands run", result.stderr)
+
     def test_needs_no_checker(self) -> None:
         self.expect(self.explore("--no-check", PROGRAM, "write", "bug"),
                     ("write-source-changed", "write"))
@@ -110,6 +119,11 @@ class FindingTest(ExploreTest):
         self.expect(self.explore(PROGRAM, "file", "bug", ".hidden"))
         self.expect(self.explore("--compare", ".hidden", PROGRAM, "file", "bug", ".hidden"),
                     ("read-not-waited", "read"))
+
+    def test_a_file_that_another_process_writes_counts_only_if_it_is_named(self) -> None:
+        with open(self.folder / "log", "wb"):
+            self.expect(self.explore("sh", "-c", f"'{PROGRAM}' file bug log"))
+            self.expect(self.explore(PROGRAM, "file", "bug", "log"), ("read-not-waited", "read"))
 
     def test_a_hang_on_one_schedule_is_a_difference(self) -> None:
         result = self.explore("--time-limit", "1", PROGRAM, "hang", "bug")

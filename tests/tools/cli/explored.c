@@ -152,13 +152,43 @@ static void Stdin(void) {
   Read();
 }
 
+/* No command changes the table, so none may write it. */
+static void Constant(void) {
+  static const int kTable[kCount] = {1, 2, 3, 4};
+  cl_mem buffer =
+      clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, kBytes, (void*)kTable, NULL);
+  int* at = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, kBytes, 0, NULL, NULL, NULL);
+  Print(at);
+  clEnqueueUnmapMemObject(queue, buffer, at, 0, NULL, NULL);
+  clEnqueueMigrateMemObjects(queue, 1, &buffer, CL_MIGRATE_MEM_OBJECT_HOST, 0, NULL, NULL);
+  clReleaseMemObject(buffer);
+}
+
+/* A kernel on the host's own memory prints before the host's word, or after it. */
+static void Printf(void) {
+  static int host[kCount];
+  const char* source = "kernel void say(global int* x) { printf(\"%d \", *x); }";
+  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  clBuildProgram(program, 0, NULL, "", NULL, NULL);
+  cl_kernel kernel = clCreateKernel(program, "say", NULL);
+  cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, kBytes, host, NULL);
+  clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void*)&buffer);
+  clEnqueueTask(queue, kernel, 0, NULL, NULL);
+  printf("host ");
+  clReleaseMemObject(buffer);
+  clReleaseKernel(kernel);
+  clReleaseProgram(program);
+}
+
 int main(int argc, char** argv) {
   static const struct {
     const char* name;
     void (*run)(void);
-  } kCases[] = {{"read", Read},        {"loop", Loop},       {"map", Map},    {"write", Write},
-                {"host-ptr", HostPtr}, {"padding", Padding}, {"file", File},  {"several", Several},
-                {"hang", Hang},        {"noisy", Noisy},     {"stdin", Stdin}};
+  } kCases[] = {{"read", Read},    {"loop", Loop},        {"map", Map},
+                {"write", Write},  {"host-ptr", HostPtr}, {"padding", Padding},
+                {"file", File},    {"several", Several},  {"hang", Hang},
+                {"noisy", Noisy},  {"stdin", Stdin},      {"constant", Constant},
+                {"printf", Printf}};
   if (argc < 3) return 2;
   bug = strcmp(argv[2], "bug") == 0;
   file = argv[3];
