@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <span>
 
 namespace clrig::internal::explore {
 namespace {
@@ -45,17 +46,31 @@ bool IsUnitOfTime(std::string_view word) {
          unit.ends_with("/s") || unit.ends_with("/sec") || unit.ends_with("flops");
 }
 
-// Real time moves with the schedule, and a coarse clock may hide that it is noise.
-bool IsTime(const Pieces& words, size_t index) {
-  const std::string_view word = words[index];
-  if (std::isdigit(static_cast<unsigned char>(word.front())) == 0) return false;
-  if (const size_t unit = word.find_first_not_of("0123456789.:e+-"); unit != std::string_view::npos)
-    return IsUnitOfTime(word.substr(unit));
-  if (index + 1 < words.size() && IsUnitOfTime(words[index + 1])) return true;
-  const std::string label = index == 0 ? "" : Plain(words[index - 1]);
+bool StartsWithDigit(std::string_view word) {
+  return std::isdigit(static_cast<unsigned char>(word.front())) != 0;
+}
+
+// As "took", "copy_ms" and "copy [ms]:" do, but neither "4 ms" nor "error(s):".
+bool EndsInLabelOfTime(std::span<const std::string_view> words) {
+  if (!words.empty() && words.back() == ":") words = words.first(words.size() - 1);
+  if (words.empty()) return false;
+  const std::string label = Plain(words.back());
+  const auto before = words.first(words.size() - 1);
+  if (label == "s") return EndsInLabelOfTime(before.last(std::min<size_t>(before.size(), 1)));
+  if (IsUnitOfTime(label)) return before.empty() || !StartsWithDigit(before.back());
   const size_t underscore = label.rfind('_');
   return label.ends_with("time") || label == "elapsed" || label == "took" ||
          (underscore != std::string::npos && IsUnitOfTime(label.substr(underscore + 1)));
+}
+
+// Real time moves with the schedule, and a coarse clock may hide that it is noise.
+bool IsTime(const Pieces& words, size_t index) {
+  const std::string_view word = words[index];
+  if (!StartsWithDigit(word)) return false;
+  if (const size_t unit = word.find_first_not_of("0123456789.:e+-"); unit != std::string_view::npos)
+    return IsUnitOfTime(word.substr(unit));
+  if (index + 1 < words.size() && IsUnitOfTime(words[index + 1])) return true;
+  return EndsInLabelOfTime(std::span(words).first(index));
 }
 
 bool IsBinary(std::string_view line) {

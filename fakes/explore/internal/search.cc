@@ -70,6 +70,13 @@ Scope ScopeForMoving(const Outcome& outcome) {
   return outcome.survey.Has(Freedom::kVisible) ? Scope::kEnding : Scope::kAll;
 }
 
+// Otherwise `late-reads` has already shown all that the host can see of a read's delay but the
+// time.
+bool MayDeliverReadsEarly(const Survey& survey) {
+  return survey.Has(Freedom::kMap) || survey.Has(Freedom::kOnHostMemory) ||
+         survey.Has(Freedom::kCopiedHostPtr) || survey.Has(Freedom::kInPlaceHostPtr);
+}
+
 }  // namespace
 
 Search::Search(Subject& subject, SearchOptions options)
@@ -321,6 +328,7 @@ Rule Search::RuleFor(const Dimension& dimension, const Origin& suspect, const Sc
   switch (suspect.freedom) {
     case Freedom::kRead:
       if (moved && Recall(other)->survey.Has(Freedom::kChoice)) break;
+      if (moved && !MayDeliverReadsEarly(Recall(other)->survey)) break;
       return Rule::kReadNotWaited;
     case Freedom::kMap:
       if (moved && other.kind() == Schedule::Kind::kSeeded) break;

@@ -59,6 +59,9 @@ TEST(Comparison, IgnoresTheOrderOfLines) { EXPECT_FALSE(Differs({"a\nb\n", "b\na
 TEST(Comparison, IgnoresWhatIsCalledATime) {
   EXPECT_FALSE(
       Differs({"0 ms, 1.5us, 3 GB/s, time: 0, t_ms=0", "9 ms, 2us, 4 GB/s, time: 1, t_ms=2"}));
+  EXPECT_FALSE(Differs({"Time (s) = 0, copy [ms]: 0, time in seconds: 0",
+                        "Time (s) = 1, copy [ms]: 9, time in seconds: 1"}));
+  EXPECT_TRUE(Differs({"error(s): 0", "error(s): 5"}));
   EXPECT_TRUE(Differs({"3 times 4", "3 times 5"}));
   EXPECT_TRUE(Differs({"0 ms 4", "0 ms 5"}));
 }
@@ -127,6 +130,8 @@ TEST(Search, BlamesADelayOnlyIfTheHostCanSeeTheCommand) {
     return one.kind() == Schedule::Kind::kEager || one.Says(Kind::kEager, 6) ? "soon" : "later";
   });
   printer.freedom = Freedom::kOnDevice;
+  EXPECT_EQ(printer.Explore(), "");
+  printer.freedom = Freedom::kRead;  // whose result the host did not miss under late-reads
   EXPECT_EQ(printer.Explore(), "");
   printer.freedom = Freedom::kOnHostMemory;
   EXPECT_EQ(printer.Explore(), "error depends-on-schedule 6 late,eager:1-5+7-; ");
