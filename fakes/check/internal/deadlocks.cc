@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "clrig/fakes/check/internal/flushes.h"
-#include "clrig/fakes/check/internal/thread_census.h"
 #include "clrig/fakes/sim/internal/own_thread.h"
 
 namespace clrig::internal::check {
@@ -100,31 +99,36 @@ void Deadlocks::Watch() {
   const sim::OwnThread own;
   std::unique_lock lock(mutex_);
   std::chrono::milliseconds pause = kFirstLook;
-  bool was_hopeless = false;
+  std::optional<Sleepers> before;
   while (!stopping_) {
     changed_.wait(lock, [this] { return stopping_ || !waiters_.empty(); });
     const uint64_t changes = changes_;
     changed_.wait_for(lock, pause, [&] { return stopping_ || changes_ != changes; });
-    const bool hopeless =
-        !stopping_ && changes_ == changes && IsHopeless(lock) && changes_ == changes;
-    // Twice, since a list of threads can miss one that starts while another ends.
-    Break(hopeless && was_hopeless, lock);
-    was_hopeless = hopeless;
-    pause = changes_ != changes || hopeless ? kFirstLook : std::min(2 * pause, kLongestLook);
+    std::optional<Sleepers> sleepers;
+    if (!stopping_ && changes_ == changes) sleepers = FindNobodyLeft(lock);
+    if (changes_ != changes) sleepers.reset();
+    Break(/*hopeless=*/sleepers && sleepers == before, lock);
+    pause = changes_ != changes || (sleepers && !before) ? kFirstLook
+                                                         : std::min(2 * pause, kLongestLook);
+    before = std::move(sleepers);
   }
 }
 
-bool Deadlocks::IsHopeless(std::unique_lock<std::mutex>& lock) {
-  if (running_callbacks_ > std::ranges::count(waiters_, true, &Waiter::in_callback)) return false;
+std::optional<Sleepers> Deadlocks::FindNobodyLeft(std::unique_lock<std::mutex>& lock) {
+  if (running_callbacks_ > std::ranges::count(waiters_, true, &Waiter::in_callback))
+    return std::nullopt;
   std::vector<pid_t> blocked;
   for (const Waiter& waiter : waiters_) {
-    if (!GatesOf(waiter.commands).empty()) blocked.push_back(waiter.thread);
+    if (GatesOf(waiter.commands).empty()) return std::nullopt;
+    blocked.push_back(waiter.thread);
   }
   lock.unlock();
+  std::optional<Sleepers> sleepers =
+      FindOnlySleepers(blocked, /*trusts_blocked=*/facts_.simulated());
   // A kernel or a callback of any pending command may set it.
-  const bool nobody_left = AllThreadsAreAmong(blocked) && !facts_.RunPendingWork();
+  if (sleepers && facts_.RunPendingWork()) sleepers.reset();
   lock.lock();
-  return nobody_left;
+  return sleepers;
 }
 
 void Deadlocks::Break(bool hopeless, std::unique_lock<std::mutex>& lock) {

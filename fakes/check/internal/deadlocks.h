@@ -16,6 +16,7 @@
 #include "clrig/fakes/check/internal/command.h"
 #include "clrig/fakes/check/internal/device_facts.h"
 #include "clrig/fakes/check/internal/reporter.h"
+#include "clrig/fakes/check/internal/thread_census.h"
 
 namespace clrig::internal::check {
 
@@ -53,7 +54,7 @@ class Deadlocks {
  private:
   Ticket WarnIfStopped(const Command& gate);
   void Watch();
-  bool IsHopeless(std::unique_lock<std::mutex>& lock);
+  std::optional<Sleepers> FindNobodyLeft(std::unique_lock<std::mutex>& lock);
   void Break(bool hopeless, std::unique_lock<std::mutex>& lock);
 
   std::mutex& mutex_;

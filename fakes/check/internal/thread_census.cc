@@ -1,52 +1,91 @@
 #include "clrig/fakes/check/internal/thread_census.h"
 
-#include <dirent.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
+#include <csignal>
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
 #include <fstream>
-#include <memory>
-#include <string>
-#include <string_view>
 
 #include "clrig/fakes/sim/internal/own_thread.h"
 
 namespace clrig::internal::check {
 namespace {
 
-constexpr char kAsleep = 'S';
-constexpr char kEnded = 'Z';
+namespace fs = std::filesystem;
 
-// The state follows the name, which stands in parentheses and may hold some itself.
-char StateOf(pid_t thread) {
-  std::string status;
-  std::getline(std::ifstream("/proc/self/task/" + std::to_string(thread) + "/stat"), status);
-  const size_t name_end = status.rfind(") ");
-  return name_end == std::string::npos ? '?' : status[name_end + 2];
+constexpr const char* kThreads = "/proc/self/task";
+
+using Status = std::map<std::string, std::string>;
+
+Status StatusOf(const fs::path& thread) {
+  Status status;
+  std::ifstream file(thread / "status");
+  for (std::string name, value; file >> name >> std::ws && std::getline(file, value);)
+    status[name] = value;
+  return status;
+}
+
+enum class Sleep { kMayEnd, kUntilWoken, kUntilJoined };
+
+Sleep SleepOf(const fs::path& thread) {
+  int64_t call = 0;
+  uint64_t address = 0;
+  uint64_t operation = 0;
+  uint64_t value = 0;
+  uint64_t timeout = 0;
+  std::ifstream file(thread / "syscall");
+  if (!(file >> call >> std::hex >> address >> operation >> value >> timeout) ||
+      call != SYS_futex || timeout != 0)
+    return Sleep::kMayEnd;
+  const int command = static_cast<int>(operation) & FUTEX_CMD_MASK;
+  if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) return Sleep::kMayEnd;
+  if ((operation & FUTEX_PRIVATE_FLAG) != 0) return Sleep::kUntilWoken;
+  // pthread_join waits on the thread's id. Any other shared word is open to other processes.
+  std::error_code error;
+  return fs::exists(fs::path(kThreads) / std::to_string(value), error) ? Sleep::kUntilJoined
+                                                                       : Sleep::kMayEnd;
+}
+
+// A handler may post a semaphore. Those for faults and for ending the program do not count.
+bool HasWakingHandler(Status& status) {
+  constexpr int kFirstOfLibc = 32;
+  uint64_t caught = std::strtoull(status["SigCgt:"].c_str(), nullptr, 16);
+  for (const int signal :
+       {SIGINT, SIGTERM, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, kFirstOfLibc, kFirstOfLibc + 1})
+    caught &= ~(uint64_t{1} << (signal - 1));
+  return caught != 0;
 }
 
 }  // namespace
 
-bool AllThreadsAreAmong(std::span<const pid_t> blocked) {
-  const auto close = [](DIR* open) { closedir(open); };
-  const std::unique_ptr<DIR, decltype(close)> threads(opendir("/proc/self/task"), close);
-  if (!threads) return false;
-  bool found_self = false;
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): the stream is this thread's own
-  while (const dirent* const entry = readdir(threads.get())) {
-    const std::string_view name = entry->d_name;
-    pid_t thread = 0;
-    if (std::from_chars(name.data(), name.data() + name.size(), thread).ec != std::errc()) continue;
-    if (thread == gettid()) {
-      found_self = true;
-      continue;
-    }
-    const char state = StateOf(thread);
-    const bool cannot_act = std::ranges::count(blocked, thread) > 0 || sim::OwnThread::Is(thread);
-    if (state != kEnded && (state != kAsleep || !cannot_act)) return false;
+std::optional<Sleepers> FindOnlySleepers(std::span<const pid_t> blocked, bool trusts_blocked) {
+  Sleepers sleepers;
+  std::error_code error;
+  for (fs::directory_iterator next(kThreads, error); !error && next != fs::directory_iterator();
+       next.increment(error)) {
+    const fs::path& folder = next->path();
+    const auto thread = static_cast<pid_t>(std::strtol(folder.filename().c_str(), nullptr, 10));
+    if (thread == gettid()) continue;
+    Status status = StatusOf(folder);
+    if (status["State:"].starts_with('Z')) continue;
+    if (!status["State:"].starts_with('S')) return std::nullopt;
+    const bool is_blocked = std::ranges::count(blocked, thread) > 0;
+    if (!is_blocked && sim::OwnThread::Is(thread)) continue;
+    const Sleep sleep = SleepOf(folder);
+    if (sleep == Sleep::kMayEnd && !(is_blocked && trusts_blocked)) return std::nullopt;
+    if (sleep == Sleep::kUntilWoken && !is_blocked && HasWakingHandler(status)) return std::nullopt;
+    sleepers[thread] =
+        status["voluntary_ctxt_switches:"] + " " + status["nonvoluntary_ctxt_switches:"];
   }
-  return found_self;
+  const bool saw_all =
+      std::ranges::all_of(blocked, [&](pid_t thread) { return sleepers.contains(thread); });
+  if (error || !saw_all) return std::nullopt;
+  return sleepers;
 }
 
 }  // namespace clrig::internal::check

@@ -5,13 +5,21 @@
 
 #include <sys/types.h>
 
+#include <map>
+#include <optional>
 #include <span>
+#include <string>
 
 namespace clrig::internal::check {
 
-// True if each thread but the caller is asleep, and is either one of `blocked` or clrig's own.
-// False if Linux will not say.
-bool AllThreadsAreAmong(std::span<const pid_t> blocked);
+// For each of the program's threads, how often it has been switched out. If two of these are equal,
+// no thread has run in between, so none can have woken another unseen.
+using Sleepers = std::map<pid_t, std::string>;
+
+// Nothing unless every thread but the caller sleeps until another wakes it, or if Linux will not
+// say. The threads in `blocked` are in OpenCL calls that cannot return. Unless
+// `trusts_blocked`, they may be waiting for a device, which then calls back on them.
+std::optional<Sleepers> FindOnlySleepers(std::span<const pid_t> blocked, bool trusts_blocked);
 
 }  // namespace clrig::internal::check
 

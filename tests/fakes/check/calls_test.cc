@@ -1,5 +1,6 @@
 // Binding, limits, lifetime and deadlock.
 
+#include <barrier>
 #include <chrono>
 #include <future>
 #include <thread>
@@ -189,19 +190,44 @@ TEST_P(AnyTable, ACallbackMayUseAndReleaseItsEvent) {
   EXPECT_THAT(host_.End(), IsEmpty());
 }
 
+// TSan's own thread might set the event, for all that the checker knows.
+#ifndef __SANITIZE_THREAD__
+TEST_P(AnyTable, AUserEventThatOnlySleepingThreadsCouldSet) {
+  host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {host_.UserEvent()});
+  std::promise<void> done;
+  const std::jthread idle([&] { done.get_future().wait(); });
+  std::thread([&] { cl_.clFinish(host_.queue); }).join();
+  done.set_value();
+  EXPECT_THAT(host_.End(), ElementsAre("error[user-event-never-set]"));
+}
+
 TEST_P(AnyTable, AUserEventThatNobodyCanSet) {
-#ifdef __SANITIZE_THREAD__
-  GTEST_SKIP() << "the sanitizer's own thread might set it, for all that the checker knows";
-#endif
   host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {host_.UserEvent()});
   ASSERT_THAT(host_.End(), ElementsAre("error[user-event-never-set]"));
   EXPECT_EQ(host_.findings[0].message,
             "clFinish waits for user event 1, and no thread is left that could set it");
 }
 
+#endif
+
+TEST_P(AnyTable, ThreadsThatWakeEachOtherMaySetAUserEvent) {
+  cl_event gate = host_.UserEvent();
+  std::barrier<> both(2);
+  const auto take_turns = [&] {
+    for (int i = 0; i < 5000; ++i) both.arrive_and_wait();
+  };
+  const std::jthread first(take_turns);
+  const std::jthread second([&] {
+    take_turns();
+    cl_.clSetUserEventStatus(gate, CL_COMPLETE);
+  });
+  host_.Wait(gate);
+  EXPECT_THAT(cl_.TakeFindings(), IsEmpty());
+}
+
 TEST_P(AnyTable, AUserEventReleasedBeforeItIsSet) {
   std::promise<void> done;
-  const std::jthread bystander([&] { done.get_future().wait(); });
+  const std::jthread bystander([&] { done.get_future().wait_for(std::chrono::hours(1)); });
   cl_event gate = cl_.clCreateUserEvent(host_.context, nullptr);
   host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {gate});
   Ok(cl_.clReleaseEvent(gate));
