@@ -52,6 +52,12 @@ void AddOption(const Option& option, CLI::App& command) {
     added = AddList(option, command);
   }
   added->type_name(option.value_name)->required(option.required);
+  // CLI11 would take the next option for a value that was left out.
+  if (!added->get_positional()) {
+    added->check([](const std::string& value) {
+      return value.starts_with("--") ? "needs a value, not the option " + value : "";
+    });
+  }
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
 }
 

@@ -50,6 +50,11 @@ class RunVerb : public Verb {
 
     for (const Finding& finding : result.findings) reporter.Add(finding);
     reporter.Finish();
+    const bool is_unexplained = result.findings.empty() && !result.ending.Succeeded() &&
+                                !result.met_a_limit && result.calls > 0;
+    if (is_unexplained && request_.settings.simulator && request_.settings.check)
+      Say("note: `clrig explore` looks for what one run cannot show, such as a result read too "
+          "soon");
     reporter.WriteTimeline(result.trace, request_.program.command, DeviceAndSchedule(result));
     return verdict_.Give(
         result, request_.settings.simulator.has_value(), reporter,

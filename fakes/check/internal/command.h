@@ -92,12 +92,13 @@ struct Command : std::enable_shared_from_this<Command> {
   std::vector<std::shared_ptr<Suspicion>> suspicions;
 
   // Transfers'.
-  struct Source {
+  struct WatchedBytes {
     Rect rect;
     uint64_t checksum;
     RangeIndex<Command*>::Place place;
+    bool is_destination;
   };
-  std::optional<Source> source;
+  std::optional<WatchedBytes> watched;
   std::optional<Ticket> unwaited_read;
   bool unsettles_host = false;
 
@@ -114,7 +115,7 @@ struct Command : std::enable_shared_from_this<Command> {
   std::chrono::steady_clock::time_point first_poll;
 
   // Until its times have been read.
-  std::optional<Ticket> early_profiling;
+  std::vector<Ticket> early_profiling;
   cl_profiling_info early_parameter = 0;
 };
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "clrig/fakes/sim/internal/build_options.h"
 #include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/runtime/forwarding_api.h"
 
@@ -35,6 +36,8 @@ DeviceFacts::DeviceFacts(Api& table) : table_(table) {
     bottom = &wrapper->target();
   simulator_ = dynamic_cast<Simulator*>(bottom);
 }
+
+uint32_t DeviceFacts::poison() const { return simulated() ? simulator_->options().poison : 0; }
 
 void DeviceFacts::Observe(std::shared_ptr<sim::Observer> observer) const {
   if (!simulated()) return;
@@ -116,6 +119,20 @@ bool DeviceFacts::MayUseHostMemory(cl_mem raw) const {
   const std::lock_guard lock(driver.mutex);
   const auto memory = driver.objects.Find<sim::Memory>(raw);
   return !memory || memory->in_place;
+}
+
+std::string DeviceFacts::ObstacleTo(cl_program raw, const char* options) const {
+  if (!simulated()) return "";
+  sim::Driver& driver = DriverOf(*simulator_);
+  const std::lock_guard lock(driver.mutex);
+  const auto program = driver.objects.Find<sim::Program>(raw);
+  if (!program) return "";
+  const sim::BuildOptions parsed(options, CL_INVALID_BUILD_OPTIONS);
+  for (const sim::Program::Build& build : program->builds) {
+    const std::string obstacle = parsed.Obstacle(build.device->profile);
+    if (!obstacle.empty()) return obstacle.substr(0, obstacle.find('\n'));
+  }
+  return "";
 }
 
 bool DeviceFacts::RunPendingWork() const {

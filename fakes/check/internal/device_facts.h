@@ -22,6 +22,7 @@ class DeviceFacts {
 
   // Whether a simulator answers, also through ForwardingApis.
   bool simulated() const { return simulator_ != nullptr; }
+  uint32_t poison() const;  // 0 for a real driver
   void Observe(std::shared_ptr<sim::Observer> observer) const;
 
   // Fills in the name and the parameters, as far as the driver tells them.
@@ -32,6 +33,9 @@ class DeviceFacts {
 
   // False only where the device certainly works on a copy of a CL_MEM_USE_HOST_PTR object.
   bool MayUseHostMemory(cl_mem raw) const;
+
+  // What the options ask that a simulated device of the program lacks. Empty if there is nothing.
+  std::string ObstacleTo(cl_program raw, const char* options) const;
 
   // Has the simulator run all that it can. Returns whether there was anything.
   bool RunPendingWork() const;

@@ -73,6 +73,19 @@ void Limits::LaunchRefused(const Kernel& kernel, size_t items, const Refusal& re
   }
 }
 
+// Trying the newest language first is common, so this is never more than a warning.
+void Limits::BuildRefused(const std::string& obstacle) {
+  const Site site = CallScope::Current();
+  reporter_.Report({Rule::kBuildOption, Severity::kWarning, site.stack.id(), 0, Due::kAtFailedEnd},
+                   [&](Finding& finding) {
+                     finding.message = "the program is not built: " + obstacle;
+                     finding.calls = {site.As("refused")};
+                     finding.fix =
+                         "ask clGetDeviceInfo first; opencl.hpp adds -cl-std=CL2.0 by itself "
+                         "unless CL_HPP_CL_1_2_DEFAULT_BUILD is defined";
+                   });
+}
+
 void Limits::Created(size_t size) {
   last_creation_ = {CallScope::Current(), size};
   uint64_t next = last_creation_.site.serial;

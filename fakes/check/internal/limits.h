@@ -1,5 +1,5 @@
 // Calls that ask more than the device has. Rules: work-group-size, local-memory-size,
-// kernel-resources, allocation-size, sub-buffer-alignment.
+// kernel-resources, build-option, allocation-size, sub-buffer-alignment.
 
 #ifndef CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_
 #define CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_
@@ -37,6 +37,8 @@ class Limits {
   void Launched(Kernel& kernel, size_t items);
   void LaunchRefused(const Kernel& kernel, size_t items, const Refusal& refusal,
                      const LaunchLimits& limits);
+
+  void BuildRefused(const std::string& obstacle);
 
   // Of memory objects.
   void Created(size_t size);

@@ -1,6 +1,7 @@
 #include "clrig/fakes/check/internal/mappings.h"
 
 #include <algorithm>
+#include <cstring>
 #include <ranges>
 
 #include "clrig/fakes/check/internal/host_bytes.h"
@@ -13,10 +14,21 @@ constexpr unsigned kLooksBeforeTheUnmap = 4;
 
 Range RangeOf(const Rect& rect) { return {rect.offset, rect.width == 0 ? 0 : rect.End()}; }
 
-// A mapping of any part counts for the whole object and for its parent.
-bool Concerns(const Mapping& mapping, const Memory& memory) {
-  return std::ranges::count(mapping.family, &memory) > 0 ||
-         RangeOf(mapping.rect).Overlaps(memory.Extent());
+Finding::Object ObjectOf(const Mapping& mapping) {
+  return {mapping.name,
+          Finding::Bytes{mapping.rect.offset - mapping.start, mapping.rect.End() - mapping.start}};
+}
+
+bool Offends(const Access& access, const Mapping& mapping) {
+  const Memory& memory = *access.memory;
+  const bool overlaps = RangeOf(mapping.rect).Overlaps(memory.Extent());
+  // Only the unmap hands the host's changes to a kernel.
+  if (memory.type == Type::kSvm)
+    return overlaps && mapping.writes && access.command->kernel &&
+           (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0;
+  // A mapping of any part counts for the whole object and for its parent.
+  return (access.writes || mapping.writes) &&
+         (overlaps || std::ranges::count(mapping.family, &memory) > 0);
 }
 
 void DescribeUse(const Mapping& mapping, const Suspicion& suspicion, const Clash& clash,
@@ -29,7 +41,7 @@ void DescribeUse(const Mapping& mapping, const Suspicion& suspicion, const Clash
                     (mapping.writes ? "writing" : "reading");
   finding.objects = {{object}};
   finding.calls = {user.command->As("used by"), mapping.site.As("mapped by", mapping.queue)};
-  finding.fix = "enqueue clEnqueueUnmapMemObject first, and make the command wait for it";
+  finding.fix = "enqueue the unmap first, and make the command wait for it";
 }
 
 }  // namespace
@@ -50,17 +62,14 @@ void Mappings::Issued(Command& command) {
   for (const Access& access : command.accesses) {
     if (!access.memory) continue;
     auto& mappings = access.memory->Root().mappings;
-    // The specification has no such rule for SVM.
     const bool is_use =
-        access.memory->type == Type::kMemory &&
-        (command.kind == Command::Kind::kOther || command.kind == Command::Kind::kHostCode);
+        command.kind == Command::Kind::kOther || command.kind == Command::Kind::kHostCode;
     const bool changes = access.writes || (command.mapping && command.mapping->writes);
     for (const std::shared_ptr<Mapping>& mapping : mappings) {
       if (!mapping->active) continue;
       if (is_use && mapping->looks++ < kLooksBeforeTheUnmap) Verify(*mapping, "noticed in");
       mapping->disturbed |= changes && access.range.Overlaps(RangeOf(mapping->rect));
-      if (is_use && (access.writes || mapping->writes) && Concerns(*mapping, *access.memory))
-        CheckUse(access, mapping);
+      if (is_use && Offends(access, *mapping)) CheckUse(access, mapping);
     }
     if (!command.mapping) continue;
     command.mapping->active = command.kind == Command::Kind::kMap;
@@ -75,11 +84,13 @@ void Mappings::Issued(Command& command) {
 }
 
 void Mappings::CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping) {
-  const Key key{Rule::kUsedWhileMapped, Severity::kError, access.command->site.stack.id(),
-                mapping->site.stack.id()};
+  // For SVM the specification forbids nothing, and only promises nothing.
+  const bool is_svm = access.memory->type == Type::kSvm;
+  const Key key{Rule::kUsedWhileMapped, is_svm ? Severity::kWarning : Severity::kError,
+                access.command->site.stack.id(), mapping->site.stack.id()};
   if (!evidence_.Wants(key, access.IsExact())) return;
   const Party host{.access = {.memory = access.memory,
-                              .rect = access.rect,
+                              .rect = is_svm ? mapping->rect : access.rect,
                               .range = access.range,
                               .writes = mapping->writes}};
   evidence_.Open({key,
@@ -98,12 +109,14 @@ void Mappings::Completed(Command& command, bool certain) {
 
 std::shared_ptr<Mapping> Mappings::Open(Memory& memory, const Rect& rect, cl_map_flags flags,
                                         const Command& map) {
-  const auto mapping = std::make_shared<Mapping>(Mapping{.name = memory.Name(),
-                                                         .start = memory.offset,
-                                                         .rect = rect.Shifted(memory.offset),
-                                                         .writes = flags != CL_MAP_READ,
-                                                         .site = map.site,
-                                                         .queue = map.queue->Name()});
+  const auto mapping =
+      std::make_shared<Mapping>(Mapping{.name = memory.Name(),
+                                        .start = memory.offset,
+                                        .rect = rect.Shifted(memory.offset),
+                                        .writes = flags != CL_MAP_READ,
+                                        .invalidates = flags == CL_MAP_WRITE_INVALIDATE_REGION,
+                                        .site = map.site,
+                                        .queue = map.queue->Name()});
   for (const Memory* part = &memory; part != nullptr; part = part->parent.get())
     mapping->family.push_back(part);
   if (!mapping->writes) watched_.push_back(mapping);
@@ -124,9 +137,31 @@ std::shared_ptr<Mapping> Mappings::Find(Memory& memory, size_t address) {
 
 void Mappings::Close(Mapping& mapping) {
   Verify(mapping, "unmapped by");
+  if (mapping.invalidates && poison_ != 0) CheckFilled(mapping);
   mapping.closing = true;
   mapping.checksum.reset();
   std::erase_if(watched_, [&mapping](const auto& other) { return other.get() == &mapping; });
+}
+
+// Only an end that the host has left alone is looked for, which costs nothing.
+void Mappings::CheckFilled(const Mapping& mapping) {
+  const std::span bytes = ReadableBytes(RangeOf(mapping.host));
+  constexpr size_t kWord = sizeof(poison_);
+  if (bytes.size() < kWord) return;
+  const auto is_poison = [&](size_t offset) {
+    return std::memcmp(&bytes[offset], &poison_, kWord) == 0;
+  };
+  if (!is_poison(0) && !is_poison((bytes.size() / kWord - 1) * kWord)) return;
+  reporter_.Report({Rule::kUninitializedMemory, Severity::kWarning, mapping.site.stack.id(), 0,
+                    Due::kAtFailedEnd},
+                   [&](Finding& finding) {
+                     finding.message = "the host left part of an invalidated region of " +
+                                       mapping.name + " unwritten, so its old contents are lost";
+                     finding.objects = {ObjectOf(mapping)};
+                     finding.calls = {mapping.site.As("mapped by", mapping.queue),
+                                      report::CallScope::Current().As("unmapped by")};
+                     finding.fix = "map it with CL_MAP_WRITE, or map only what is written";
+                   });
 }
 
 void Mappings::Released(Memory& memory) {
@@ -148,8 +183,7 @@ void Mappings::Verify(Mapping& mapping, const char* role) {
         finding.message =
             "the host wrote through a mapping for reading, so the change may or may not reach " +
             mapping.name;
-        finding.objects = {{mapping.name, Finding::Bytes{mapping.rect.offset - mapping.start,
-                                                         mapping.rect.End() - mapping.start}}};
+        finding.objects = {ObjectOf(mapping)};
         finding.calls = {mapping.site.As("mapped by", mapping.queue),
                          report::CallScope::Current().As(role)};
         finding.fix = "map it with CL_MAP_READ | CL_MAP_WRITE";

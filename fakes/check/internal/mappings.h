@@ -1,4 +1,4 @@
-// Mapped memory objects. Rules: used-while-mapped, write-through-read-map.
+// Mapped memory objects. Rules: used-while-mapped, write-through-read-map, uninitialized-memory.
 
 #ifndef CLRIG_FAKES_CHECK_INTERNAL_MAPPINGS_H_
 #define CLRIG_FAKES_CHECK_INTERNAL_MAPPINGS_H_
@@ -13,7 +13,8 @@ namespace clrig::internal::check {
 // Needs the checker's lock.
 class Mappings {
  public:
-  Mappings(Reporter& reporter, Evidence& evidence) : reporter_(reporter), evidence_(evidence) {}
+  Mappings(Reporter& reporter, Evidence& evidence, uint32_t poison)
+      : reporter_(reporter), evidence_(evidence), poison_(poison) {}
 
   void Issued(Command& command);
   static void Completed(Command& command, bool certain);
@@ -36,10 +37,12 @@ class Mappings {
   void CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping);
 
   void ExcuseHostWrites(const Command& command);
+  void CheckFilled(const Mapping& mapping);
   void Verify(Mapping& mapping, const char* role);
 
   Reporter& reporter_;
   Evidence& evidence_;
+  const uint32_t poison_;
   std::deque<std::shared_ptr<Mapping>> watched_;  // the latest open ones for reading
 };
 

@@ -81,7 +81,7 @@ void Model::Issued(Command& command) {
   mappings.Issued(command);
   host_pointers.Issued(command);
   if (facts.simulated() &&
-      (command.kernel || command.source || command.kind == Command::Kind::kHostCode ||
+      (command.kernel || command.watched || command.kind == Command::Kind::kHostCode ||
        HostPointers::Concern(command)))
     watched_[command.site.serial] = &command;
 }

@@ -64,8 +64,8 @@ class Model final : public sim::Observer, Order::Listener {
   size_t expected_callbacks = 0;
 
   Evidence evidence{reporter, facts.simulated()};
-  Transfers transfers{reporter, *host_space};
-  Mappings mappings{reporter, evidence};
+  Transfers transfers{reporter, *host_space, facts.simulated()};
+  Mappings mappings{reporter, evidence, facts.poison()};
   HostPointers host_pointers{evidence, facts.simulated()};
   KernelThreads kernel_threads{reporter};
   Limits limits{reporter};

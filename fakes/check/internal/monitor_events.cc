@@ -38,26 +38,32 @@ void Poll(Model& model, std::unique_lock<std::mutex>& lock, const CommandPtr& co
   model.table.clFlush(static_cast<cl_command_queue>(const_cast<void*>(stuck->handle)));
 }
 
-// Asking again until the times are there is a legal way to poll.
+// Asking again until the times are there is a legal way to poll. So is doing without them, which a
+// program that succeeds may have done.
 void CheckProfiling(Model& model, Command& command, cl_profiling_info parameter, cl_int code) {
-  if (code == CL_SUCCESS && command.early_profiling && parameter == command.early_parameter)
-    model.reporter.Add(*std::exchange(command.early_profiling, std::nullopt), -1);
+  if (code == CL_SUCCESS && parameter == command.early_parameter) {
+    for (const Ticket ticket : std::exchange(command.early_profiling, {}))
+      model.reporter.Add(ticket, -1);
+  }
   const bool is_profiled =
       command.queue && (command.queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
   if (code != CL_PROFILING_INFO_NOT_AVAILABLE || !is_profiled || command.IsKnownComplete() ||
-      command.early_profiling)
+      !command.early_profiling.empty())
     return;
   const Site site = report::CallScope::Current();
+  const auto report = [&](Severity severity, Due due) {
+    return model.reporter.Report(
+        {Rule::kProfilingTooEarly, severity, site.stack.id(), command.site.stack.id(), due},
+        [&](Finding& finding) {
+          finding.message = "the times of " + command.Name() +
+                            " are read before it is complete, so the query fails";
+          finding.calls = {site.As("read by"), command.As("enqueued by")};
+          finding.fix = "wait for the event first, with clWaitForEvents or clFinish";
+        });
+  };
   command.early_parameter = parameter;
-  command.early_profiling = model.reporter.Report(
-      {Rule::kProfilingTooEarly, Severity::kError, site.stack.id(), command.site.stack.id(),
-       Due::kAtEnd},
-      [&](Finding& finding) {
-        finding.message = "the times of " + command.Name() +
-                          " are read before it is complete, so the query fails";
-        finding.calls = {site.As("read by"), command.As("enqueued by")};
-        finding.fix = "wait for the event first, with clWaitForEvents or clFinish";
-      });
+  command.early_profiling = {report(Severity::kError, Due::kAtFailedEnd),
+                             report(Severity::kWarning, Due::kAtCleanEnd)};
 }
 
 }  // namespace

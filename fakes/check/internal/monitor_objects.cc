@@ -74,6 +74,14 @@ void BeginBuild(Model& model, cl_program raw, raw::ProgramCallback notify) {
   }
 }
 
+cl_int EndBuild(Model& model, cl_program program, const char* options, cl_int code) {
+  if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_COMPILE_PROGRAM_FAILURE) return code;
+  const std::string obstacle = model.facts.ObstacleTo(program, options);
+  const std::lock_guard lock(model.mutex);
+  if (!obstacle.empty()) model.limits.BuildRefused(obstacle);
+  return code;
+}
+
 void* HandOut(Model& model, const char* name, void* address) {
   if (address == nullptr || model.facts.simulated()) return address;
   constexpr std::array<std::string_view, 4> kMakers = {"clCreate", "clEnqueue", "clImport",
@@ -198,7 +206,8 @@ cl_program Monitor::clCreateProgramWithIL(cl_context context, const void* il, si
 cl_int Monitor::clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                                const char* options, raw::ProgramCallback notify, void* user_data) {
   BeginBuild(*model_, program, notify);
-  return target().clBuildProgram(program, count, devices, options, notify, user_data);
+  return EndBuild(*model_, program, options,
+                  target().clBuildProgram(program, count, devices, options, notify, user_data));
 }
 
 cl_int Monitor::clCompileProgram(cl_program program, cl_uint count, const cl_device_id* devices,
@@ -206,8 +215,9 @@ cl_int Monitor::clCompileProgram(cl_program program, cl_uint count, const cl_dev
                                  const cl_program* headers, const char** names,
                                  raw::ProgramCallback notify, void* user_data) {
   BeginBuild(*model_, program, notify);
-  return target().clCompileProgram(program, count, devices, options, header_count, headers, names,
-                                   notify, user_data);
+  return EndBuild(*model_, program, options,
+                  target().clCompileProgram(program, count, devices, options, header_count, headers,
+                                            names, notify, user_data));
 }
 
 cl_program Monitor::clLinkProgram(cl_context context, cl_uint count, const cl_device_id* devices,

@@ -134,6 +134,7 @@ struct Mapping {
   std::vector<const Memory*> family{};  // the object and what it was made from, for comparing only
   Rect rect{};
   bool writes = false;
+  bool invalidates = false;
   Site site{};
   std::string queue{};
 

@@ -68,6 +68,8 @@ void FindRaces(Command& command, Evidence& evidence) {
   for (Access& access : command.accesses) {
     const Command* previous = nullptr;
     for (const Access* other : access.space->Add(access)) {
+      // The map has raced with it already, or it is a use while mapped.
+      if (command.kind == Command::Kind::kUnmap && !access.writes) break;
       const Command& earlier = *other->command;
       const bool is_exact = access.IsExact() && other->IsExact();
       // One of a loop's commands says it all.

@@ -30,6 +30,19 @@ Status StatusOf(const fs::path& thread) {
   return status;
 }
 
+// Whether other processes cannot see this address.
+bool IsPrivate(uint64_t address) {
+  std::ifstream maps("/proc/self/maps");
+  uint64_t begin = 0;
+  uint64_t end = 0;
+  char dash = 0;
+  for (std::string rights, rest;
+       maps >> std::hex >> begin >> dash >> end >> rights && std::getline(maps, rest);) {
+    if (begin <= address && address < end) return rights.ends_with('p');
+  }
+  return false;
+}
+
 enum class Sleep { kMayEnd, kUntilWoken, kUntilJoined };
 
 Sleep SleepOf(const fs::path& thread) {
@@ -45,10 +58,11 @@ Sleep SleepOf(const fs::path& thread) {
   const int command = static_cast<int>(operation) & FUTEX_CMD_MASK;
   if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) return Sleep::kMayEnd;
   if ((operation & FUTEX_PRIVATE_FLAG) != 0) return Sleep::kUntilWoken;
-  // pthread_join waits on the thread's id. Any other shared word is open to other processes.
+  if (!IsPrivate(address)) return Sleep::kMayEnd;
+  // pthread_join waits on the thread's id.
   std::error_code error;
   return fs::exists(fs::path(kThreads) / std::to_string(value), error) ? Sleep::kUntilJoined
-                                                                       : Sleep::kMayEnd;
+                                                                       : Sleep::kUntilWoken;
 }
 
 // A handler may post a semaphore. Those for faults and for ending the program do not count.

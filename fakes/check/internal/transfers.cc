@@ -19,22 +19,32 @@ void Transfers::Issued(Command& command, bool source_is_shared) {
     if (access.memory) continue;
     if (access.writes) StopWatching(access.range);
     if (command.blocking) continue;
-    if (!access.writes) {
-      if (!source_is_shared) Watch(command, access);
-      continue;
+    if (access.writes) {
+      WatchRead(command, access, source_is_shared);
+    } else if (!source_is_shared) {
+      Watch(command, access);
     }
-    command.unwaited_read = reporter_.Report(
-        {Rule::kReadNotWaited, Severity::kWarning, command.site.stack.id(), 0, Due::kAtEnd},
-        [&](Finding& finding) {
-          finding.message =
-              "the program ended without waiting for this read, so its destination may not hold "
-              "the result";
-          finding.calls = {command.As("read by")};
-          finding.fix =
-              "make the read blocking, or wait for its event or its queue before the result is "
-              "used";
-        });
   }
+}
+
+void Transfers::WatchRead(Command& command, const Access& destination, bool is_shared) {
+  command.unwaited_read = reporter_.Report(
+      {Rule::kReadNotWaited, Severity::kWarning, command.site.stack.id(), 0, Due::kAtEnd},
+      [&](Finding& finding) {
+        finding.message =
+            "the program ended without waiting for this read, so its destination may not hold the "
+            "result";
+        finding.calls = {command.As("read by")};
+        finding.fix =
+            "make the read blocking, or wait for its event or its queue before the result is used";
+      });
+  // With ASan, the simulator poisons the destination itself.
+  if (!simulated_ || is_shared || command.watched || HasAsan()) return;
+  // An allocator keeps its own notes at the start of a block that is freed.
+  constexpr size_t kWatchedSize = 64;
+  Access start = destination;
+  start.rect = Rect::Run(destination.rect.offset, std::min(destination.rect.width, kWatchedSize));
+  Watch(command, start);
 }
 
 void Transfers::Watch(Command& command, const Access& source) {
@@ -42,7 +52,9 @@ void Transfers::Watch(Command& command, const Access& source) {
       host_.FindPending(source.range, /*only_writes=*/true) != nullptr)
     return;
   const auto checksum = has_mapped_ ? ChecksumOf(source.rect) : ChecksumOfReadable(source.rect);
-  if (checksum) command.source = {source.rect, *checksum, sources_.Insert(source.range, &command)};
+  if (checksum && !command.watched)
+    command.watched = {source.rect, *checksum, sources_.Insert(source.range, &command),
+                       source.writes};
 }
 
 void Transfers::Completed(Command& command, bool certain) {
@@ -85,27 +97,43 @@ void Transfers::StopWatching(Range addresses) {
 }
 
 bool Transfers::MayRun(Command& command, bool awaited) {
-  if (!command.source) return true;
-  const Rect& rect = command.source->rect;
+  if (!command.watched) return true;
+  const Rect& rect = command.watched->rect;
   const bool is_there = !ReadableBytes({rect.offset, rect.End()}).empty();
+  if (command.watched->is_destination) {
+    const bool is_untouched = is_there && ChecksumOfReadable(rect) == command.watched->checksum;
+    if (!is_untouched) ReportDestination(command);
+    Forget(command);
+    return is_untouched;
+  }
   // A host that is blocked cannot change it any more.
   if (is_there && !awaited) return true;
-  if (!is_there || ChecksumOfReadable(rect) != command.source->checksum)
+  if (!is_there || ChecksumOfReadable(rect) != command.watched->checksum)
     Report(command, /*freed=*/!is_there, /*only_polled=*/false);
   Forget(command);
   return is_there;
 }
 
 void Transfers::Verify(Command& command, bool only_polled) {
-  if (!command.source || command.cancelled) return;
-  const std::optional<uint64_t> checksum = ChecksumOf(command.source->rect);
-  if (checksum == command.source->checksum) return;
+  if (!command.watched || command.watched->is_destination || command.cancelled) return;
+  const std::optional<uint64_t> checksum = ChecksumOf(command.watched->rect);
+  if (checksum == command.watched->checksum) return;
   Report(command, /*freed=*/!checksum, only_polled);
   Forget(command);
 }
 
 void Transfers::Forget(Command& command) {
-  if (command.source) sources_.Erase(std::exchange(command.source, std::nullopt)->place);
+  if (command.watched) sources_.Erase(std::exchange(command.watched, std::nullopt)->place);
+}
+
+void Transfers::ReportDestination(const Command& command) {
+  reporter_.Report(
+      {Rule::kReadNotWaited, Severity::kError, command.site.stack.id()}, [&](Finding& finding) {
+        finding.message =
+            "the destination of a non-blocking read was changed or freed before the read had run";
+        finding.calls = {command.As("read by")};
+        finding.fix = "wait for the read's event or its queue before the memory is reused";
+      });
 }
 
 void Transfers::Report(const Command& command, bool freed, bool only_polled) {

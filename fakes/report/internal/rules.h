@@ -43,6 +43,7 @@
   X(kWorkGroupSize,          "work-group-size",           "limits")     \
   X(kLocalMemorySize,        "local-memory-size",         "limits")     \
   X(kKernelResources,        "kernel-resources",          "limits")     \
+  X(kBuildOption,            "build-option",              "limits")     \
   X(kAllocationSize,         "allocation-size",           "limits")     \
   X(kSubBufferAlignment,     "sub-buffer-alignment",      "limits")
 // clang-format on

@@ -64,6 +64,11 @@ bool IsHarmless(std::string_view word) {
          word.starts_with("-fbin-") || word.starts_with("-save-temps") || word.starts_with("-nv-");
 }
 
+std::string NameOf(cl_version version) {
+  return std::to_string(CL_VERSION_MAJOR(version)) + "." +
+         std::to_string(CL_VERSION_MINOR(version));
+}
+
 // 0 unless `word` is -cl-std=CLx.y, in either case.
 cl_version LanguageOf(std::string_view word) {
   constexpr std::string_view kPrefix = "-cl-std=CL";
@@ -127,7 +132,12 @@ std::string BuildOptions::Obstacle(const Profile& profile) const {
   }
   if (language_ != 0 && std::ranges::count(profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>(),
                                            language_, &cl_name_version::version) == 0) {
-    return "the version in -cl-std is not among the device's CL_DEVICE_OPENCL_C_ALL_VERSIONS\n";
+    std::string offered;
+    for (const cl_name_version& each : profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>())
+      offered += (offered.empty() ? "" : ", ") + NameOf(each.version);
+    return "-cl-std asks for OpenCL C " + NameOf(language_) +
+           ", but CL_DEVICE_OPENCL_C_ALL_VERSIONS has " + (offered.empty() ? "none" : offered) +
+           "\n";
   }
   return "";
 }

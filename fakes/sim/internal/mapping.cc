@@ -32,8 +32,9 @@ std::shared_ptr<Storage> WatchedStaging(Driver& driver, Memory& memory, const Ma
     }
   }
   const bool guarded = driver.guarded_regions.Admits(report::CallScope::Current().stack);
-  auto staging = guarded ? std::make_shared<Storage>(driver.poison, size, Storage::Paged())
-                         : std::make_shared<Storage>(driver.poison, size);
+  auto staging = guarded ? std::make_shared<Storage>(driver.PoisonOf(memory.Root().number), size,
+                                                     Storage::Paged())
+                         : std::make_shared<Storage>(driver.PoisonOf(memory.Root().number), size);
   const Finding::Bytes bytes{mapping.device.offset - memory.offset,
                              mapping.device.End() - memory.offset};
   staging->watch =
@@ -64,8 +65,9 @@ Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags fla
   } else {
     mapping.host = StagingRect(memory, rect);
     const size_t size = mapping.host.slice_step * rect.slices;
-    mapping.staging = driver.journal.observer ? WatchedStaging(driver, memory, mapping, size)
-                                              : std::make_shared<Storage>(driver.poison, size);
+    mapping.staging = driver.journal.observer
+                          ? WatchedStaging(driver, memory, mapping, size)
+                          : std::make_shared<Storage>(driver.PoisonOf(memory.Root().number), size);
     mapping.pointer = mapping.staging->data();
   }
   return mapping;
@@ -92,6 +94,7 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
   if ((flags & CL_MAP_READ) != 0) RequireHostMayRead(memory);
   if (asks_to_write) RequireHostMayWrite(memory);
 
+  if (flags == CL_MAP_WRITE_INVALIDATE_REGION) command.Discards(memory);
   Mapping mapping = Place(driver, memory, rect, flags);
   std::vector<Mapping>& mappings = memory.Root().mappings;
   for (const Mapping& other : mappings) {

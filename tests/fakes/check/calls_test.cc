@@ -2,6 +2,7 @@
 
 #include <barrier>
 #include <chrono>
+#include <fstream>
 #include <future>
 #include <thread>
 
@@ -190,9 +191,17 @@ TEST_P(AnyTable, ACallbackMayUseAndReleaseItsEvent) {
   EXPECT_THAT(host_.End(), IsEmpty());
 }
 
-// TSan's own thread might set the event, for all that the checker knows.
-#ifndef __SANITIZE_THREAD__
+// TSan's own thread might set an event, for all that the checker knows.
+bool CanTellWhatThreadsWaitFor() {
+#ifdef __SANITIZE_THREAD__
+  return false;
+#else
+  return std::ifstream("/proc/self/syscall").get() != EOF;
+#endif
+}
+
 TEST_P(AnyTable, AUserEventThatOnlySleepingThreadsCouldSet) {
+  if (!CanTellWhatThreadsWaitFor()) GTEST_SKIP();
   host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {host_.UserEvent()});
   std::promise<void> done;
   const std::jthread idle([&] { done.get_future().wait(); });
@@ -202,13 +211,12 @@ TEST_P(AnyTable, AUserEventThatOnlySleepingThreadsCouldSet) {
 }
 
 TEST_P(AnyTable, AUserEventThatNobodyCanSet) {
+  if (!CanTellWhatThreadsWaitFor()) GTEST_SKIP();
   host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {host_.UserEvent()});
   ASSERT_THAT(host_.End(), ElementsAre("error[user-event-never-set]"));
   EXPECT_EQ(host_.findings[0].message,
             "clFinish waits for user event 1, and no thread is left that could set it");
 }
-
-#endif
 
 TEST_P(AnyTable, ThreadsThatWakeEachOtherMaySetAUserEvent) {
   cl_event gate = host_.UserEvent();
@@ -232,6 +240,9 @@ TEST_P(AnyTable, AUserEventReleasedBeforeItIsSet) {
   host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {gate});
   Ok(cl_.clReleaseEvent(gate));
   EXPECT_THAT(host_.End(), ElementsAre("error[user-event-never-set]"));
+  // The checker's thread passes the release on once it has ended the wait.
+  for (int i = 0; i < 10'000 && !host_.simulator.HeldObjects().empty(); ++i)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   EXPECT_THAT(host_.simulator.HeldObjects(), IsEmpty());
   done.set_value();
 }
@@ -335,6 +346,21 @@ TEST_P(AnyTable, ABuildCallbackMayBlock) {
       },
       &host_));
   EXPECT_THAT(host_.End(), IsEmpty());
+}
+
+TEST(Build, ForALanguageThatTheDeviceLacks) {
+  Host host;
+  const char* source = "kernel void k() {}";
+  cl_program program =
+      host.Keep(host.cl.clCreateProgramWithSource(host.context, 1, &source, nullptr, nullptr),
+                &Api::clReleaseProgram);
+  EXPECT_EQ(host.cl.clBuildProgram(program, 0, nullptr, "-cl-std=CL2.0", nullptr, nullptr),
+            CL_BUILD_PROGRAM_FAILURE);
+  ASSERT_THAT(host.End(/*succeeded=*/false), ElementsAre("warning[build-option]"));
+  EXPECT_THAT(
+      host.findings[0].message,
+      HasSubstr(
+          "asks for OpenCL C 2.0, but CL_DEVICE_OPENCL_C_ALL_VERSIONS has 1.0, 1.1, 1.2, 3.0"));
 }
 
 TEST(Callback, OfADestructorMaySetAUserEvent) {

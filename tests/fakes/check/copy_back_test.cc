@@ -129,6 +129,33 @@ TEST_P(CopyBack, AKernelMayNotReadWhatIsMappedForWriting) {
             "kernel \"sum\" reads buffer 1 while it is mapped for writing");
 }
 
+TEST_P(CopyBack, AKernelNeedNotSeeSvmThatIsStillMapped) {
+  auto* const svm = static_cast<char*>(host_.cl.clSVMAlloc(host_.context, 0, 16, 0));
+  Ok(host_.cl.clEnqueueSVMMap(host_.queue, CL_TRUE, CL_MAP_WRITE, svm, 16, 0, nullptr, nullptr));
+  std::fill_n(svm, 16, 1);
+  cl_kernel kernel = host_.Kernel("increment", Increment);
+  Ok(host_.cl.clSetKernelArgSVMPointer(kernel, 0, svm));
+  host_.Wait(host_.Launch(host_.queue, kernel));
+  host_.cl.clSVMFree(host_.context, svm);
+  EXPECT_THAT(host_.End(), ElementsAre("warning[used-while-mapped]"));
+}
+
+TEST_P(CopyBack, AnInvalidatedRegionThatIsNotFilled) {
+  for (const size_t size : {16, 12}) {
+    const std::span view = host_.Map(buffer_, CL_MAP_WRITE_INVALIDATE_REGION, 0, 16);
+    std::fill_n(view.begin(), size, 1);
+    host_.Unmap(host_.queue, buffer_, view.data());
+  }
+  ASSERT_THAT(host_.End(/*succeeded=*/false), ElementsAre("warning[uninitialized-memory]"));
+  EXPECT_EQ(host_.findings[0].count, 1);
+}
+
+TEST_P(CopyBack, AMapThatRacesIsNamedOnce) {
+  host_.Fill(host_.Queue(), buffer_, 0, 16);
+  host_.Unmap(host_.queue, buffer_, host_.Map(buffer_, CL_MAP_READ, 0, 16).data());
+  EXPECT_THAT(host_.End(), ElementsAre("error[read-write-race]"));
+}
+
 TEST_P(CopyBack, AnotherQueueMustWaitForTheUnmap) {
   host_.Unmap(host_.queue, buffer_, host_.Map(buffer_, CL_MAP_WRITE, 0, 16).data());
   host_.Read(host_.Queue(), buffer_, 0, 16, bytes_.data());
@@ -170,6 +197,17 @@ TEST_P(CopyBack, ADestructorCallbackMayFreeASource) {
   EXPECT_THAT(host_.End(), IsEmpty());
   EXPECT_EQ(bytes_[0], 1);
 }
+
+#ifndef __SANITIZE_ADDRESS__
+TEST(PendingRead, WhoseDestinationIsReusedDoesNotOverwriteIt) {
+  std::array<char, 8> bytes{};
+  Host host;
+  host.Read(host.queue, host.Zeros(8), 0, 8, bytes.data());
+  bytes[0] = 1;
+  EXPECT_THAT(host.End(), ElementsAre("error[read-not-waited]"));
+  EXPECT_EQ(bytes[0], 1);
+}
+#endif
 
 TEST(PendingRead, ThatTheCheckerGaveUpOnMayStillChangeASource) {
   std::array<char, 8> bytes{};

@@ -56,6 +56,11 @@ class HostBugs(unittest.TestCase):
     def test_one_run_names_most_bugs(self):
         self.expect_named("run", [case for case in BUGS if case["verb"] == "run"])
 
+    def test_one_run_points_to_exploring_for_the_rest(self):
+        for case in BUGS:
+            if case["verb"] == "explore":
+                self.assertIn("note: `clrig explore`", check("run", case, "bug")[0].stderr)
+
     def test_exploring_names_them_all(self):
         self.expect_named("explore", BUGS)
 

@@ -270,8 +270,9 @@ TEST(Profiling, BeforeCompletionIsAnErrorUnlessTheHostAsksAgain) {
                                            nullptr) != CL_SUCCESS &&
            retries) {
     }
-    EXPECT_EQ(host.End(), retries ? std::vector<std::string>()
-                                  : std::vector<std::string>{"error[profiling-too-early]"});
+    EXPECT_EQ(host.End(/*succeeded=*/false),
+              retries ? std::vector<std::string>()
+                      : std::vector<std::string>{"error[profiling-too-early]"});
   }
 }
 
@@ -283,7 +284,7 @@ TEST(Profiling, OfAnotherTimeLaterIsNoSecondTry) {
   host.Wait(event);
   Ok(host.cl.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof(time), &time,
                                      nullptr));
-  EXPECT_THAT(host.End(), ElementsAre("error[profiling-too-early]"));
+  EXPECT_THAT(host.End(), ElementsAre("warning[profiling-too-early]"));
 }
 
 TEST(Profiling, OfAQueueWithoutItIsAProbe) {

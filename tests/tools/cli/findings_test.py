@@ -208,6 +208,11 @@ class FilesTest(FindingsTest):
                              (2, "", f"clrig: {message}\n"))
         self.assertEqual(good.read_text(), "leak *")
 
+    def test_an_option_is_not_taken_for_a_missing_value(self) -> None:
+        result = run("--report", "--strict", "echo", "started")
+        self.assertEqual((result.returncode, result.stdout), (2, ""))
+        self.assertIn("--report: needs a value, not the option --strict", result.stderr)
+
     def test_a_program_that_cannot_start_leaves_a_valid_report(self) -> None:
         result, findings = self.check("absent")
         self.assertEqual((result.returncode, findings), (2, []))
