@@ -27,6 +27,7 @@ clrig_library(
 )
 
 REPORT = [
+    "internal/addr2line",
     "internal/collector",
     "internal/finding_list",
     "internal/places",

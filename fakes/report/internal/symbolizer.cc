@@ -12,6 +12,7 @@
 #include <mutex>
 #include <string_view>
 
+#include "clrig/fakes/report/internal/addr2line.h"
 #include "clrig/fakes/report/internal/modules.h"
 
 // GCC's libbacktrace. Its header lies in a folder that no other compiler searches.
@@ -117,6 +118,7 @@ class Module {
       backtrace_syminfo(state_, bias_ + address, SetName, IgnoreError, &symbol);
     }
     if (symbol.frames.empty()) symbol.frames.emplace_back();
+    if (symbol.frames.back().file.empty()) AskAgain(address, symbol);
     // Debug information leaves the scopes out of a local function's name.
     if (!symbol.mangled_name.empty()) symbol.frames.back().function = Readable(symbol.mangled_name);
     for (Finding::Frame& frame : symbol.frames) {
@@ -127,6 +129,18 @@ class Module {
   }
 
  private:
+  // GCC 12's libbacktrace loses an inline function or a template that was linked just after one
+  // which several files share.
+  void AskAgain(uint64_t address, Symbol& symbol) const {
+    if (!symbol.mangled_name.starts_with("_Z")) return;
+    std::vector<Finding::Frame> frames = AskAddr2line(path_, address);
+    for (Finding::Frame& frame : frames) {
+      frame.function = Readable(frame.function);
+      frame.file = Tidy(frame.file);
+    }
+    if (!frames.empty()) symbol.frames = std::move(frames);
+  }
+
   const std::string path_;
   backtrace_state* state_ = nullptr;  // cannot be freed
   uintptr_t bias_ = 0;

@@ -30,6 +30,17 @@ namespace app { void Lose(const cl::Context& context) {
 int main() { app::Lose(cl::Context(CL_DEVICE_TYPE_ALL)); }
 """
 
+SHARED_INLINE = "inline int Shared() { return 0; }\n"
+AFTER_SHARED_INLINE = f"""#include <CL/cl.h>
+inline int First() {{ return 0; }}
+{SHARED_INLINE}""" + """\
+inline int Second() { return Shared(); }
+struct App {
+  void Lose() { clCreateContextFromType(nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr); }
+};
+int main() { First(), Second(), App().Lose(); }
+"""
+
 
 def compile_to(name: str, *words: Word, **options: Any) -> Path:
     result = execute(*words, "-o", SCRATCH / name, "-lOpenCL", **options)
@@ -130,6 +141,13 @@ class PlacesTest(FindingsTest):
         program = compile_to("bindings", "g++", "-g", "-xc++", "-", input=WITH_BINDINGS)
         call = self.leak_in(program)[1]
         self.assertEqual((call["caller"], call["line"]), ("app::Lose", 4))
+
+    def test_a_member_that_follows_an_inline_function_of_two_files(self) -> None:
+        other = SCRATCH / "other.cc"
+        other.write_text(SHARED_INLINE + "int Other() { return Shared(); }")
+        program = compile_to("two", "g++", "-g", "-xc++", "-", other, input=AFTER_SHARED_INLINE)
+        call = self.leak_in(program)[1]
+        self.assertEqual((call["caller"], call["line"]), ("App::Lose", 6))
 
     def test_any_bytes_in_a_name_stay_harmless(self) -> None:
         program = SCRATCH / os.fsdecode(b'a"\033[2J\xff')
