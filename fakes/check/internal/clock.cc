@@ -8,17 +8,24 @@
 namespace clrig::internal::check {
 namespace {
 
-constexpr unsigned kBits = 3;
-constexpr size_t kWidth = size_t{1} << kBits;
+// Both kinds of node then have one size.
+constexpr unsigned kLeafBits = 4;
+constexpr unsigned kBranchBits = 3;
+constexpr size_t kLeafWidth = size_t{1} << kLeafBits;
+constexpr size_t kBranchWidth = size_t{1} << kBranchBits;
 
-size_t Digit(uint64_t lane, unsigned height) { return (lane >> (height * kBits)) % kWidth; }
-bool Fits(uint64_t lane, unsigned height) { return lane >> ((height + 1) * kBits) == 0; }
+unsigned BitsUpTo(unsigned height) { return kLeafBits + height * kBranchBits; }
+bool Fits(uint64_t lane, unsigned height) { return lane >> BitsUpTo(height) == 0; }
+
+size_t Digit(uint64_t lane, unsigned height) {
+  return height == 0 ? lane % kLeafWidth : (lane >> BitsUpTo(height - 1)) % kBranchWidth;
+}
 
 }  // namespace
 
 struct Clock::Node {
-  using Times = std::array<uint64_t, kWidth>;
-  using Children = std::array<NodePtr, kWidth>;
+  using Times = std::array<uint64_t, kLeafWidth>;
+  using Children = std::array<NodePtr, kBranchWidth>;
 
   const Times& times() const { return std::get<Times>(slots); }
   const Children& children() const { return std::get<Children>(slots); }
@@ -71,10 +78,10 @@ Clock::NodePtr Clock::Joined(const NodePtr& a, const NodePtr& b, unsigned height
   Node joined;
   if (height == 0) {
     auto& times = joined.slots.emplace<Node::Times>();
-    for (size_t i = 0; i < kWidth; ++i) times[i] = std::max(a->times()[i], b->times()[i]);
+    for (size_t i = 0; i < kLeafWidth; ++i) times[i] = std::max(a->times()[i], b->times()[i]);
   } else {
     auto& children = joined.slots.emplace<Node::Children>();
-    for (size_t i = 0; i < kWidth; ++i)
+    for (size_t i = 0; i < kBranchWidth; ++i)
       children[i] = Joined(a->children()[i], b->children()[i], height - 1);
   }
   if (joined.slots == a->slots) return a;

@@ -13,9 +13,11 @@ CommandPtr IfPending(const std::weak_ptr<Command>& weak) {
 }  // namespace
 
 void Users::Add(const CommandPtr& command) {
-  if (commands_.size() == commands_.capacity()) {
-    std::erase_if(commands_, [](const std::weak_ptr<Command>& weak) { return !IfPending(weak); });
-    commands_.reserve(2 * commands_.size());
+  while (!commands_.empty() && !IfPending(commands_.front())) commands_.pop_front();
+  // One that stays pending must not keep all the later ones.
+  if (commands_.size() > 2 * pruned_size_) {
+    commands_.remove_if([](const std::weak_ptr<Command>& weak) { return !IfPending(weak); });
+    pruned_size_ = commands_.size();
   }
   commands_.push_back(command);
 }

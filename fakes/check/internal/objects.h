@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_CHECK_INTERNAL_OBJECTS_H_
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -99,7 +100,8 @@ class Users {
   Commands Pending() const;
 
  private:
-  std::vector<std::weak_ptr<Command>> commands_;
+  std::list<std::weak_ptr<Command>> commands_;
+  size_t pruned_size_ = 0;
 };
 
 // A buffer, an image or an SVM allocation.

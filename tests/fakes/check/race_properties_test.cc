@@ -109,7 +109,7 @@ class Generator {
 
   Program Make() {
     // Enough queues for a clock of several levels.
-    for (size_t queues = 1 + Below(Below(4) == 0 ? 20 : 3); queues > 0; --queues)
+    for (size_t queues = 1 + Below(Below(4) == 0 ? 40 : 3); queues > 0; --queues)
       program_.out_of_order.push_back(Below(2) == 0);
     for (size_t count = 8 + Below(with_kernels_ ? 12 : 64); count > 0; --count) AddStep();
     while (!unset_.empty()) Set(0);
