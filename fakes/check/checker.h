@@ -52,6 +52,8 @@ class Checker final : public Api {
 #undef CLRIG_DECLARE
 
  private:
+  friend internal::check::Monitor& MonitorOf(Checker& checker) { return *checker.monitor_; }
+
   std::unique_ptr<internal::report::Collector> collector_;
   std::unique_ptr<internal::check::Monitor> monitor_;
 };

@@ -13,6 +13,7 @@ clrig_library(
     hdrs = [part + ".h" for part in RAW] + [
         "finding.h",
         "internal/sink.h",
+        "internal/wire.h",
     ],
     visibility = ["//:__subpackages__"],
 )
@@ -31,6 +32,7 @@ REPORT = [
     "internal/collector",
     "internal/finding_list",
     "internal/places",
+    "internal/progress_line",
     "internal/symbolizer",
     "internal/text",
 ]

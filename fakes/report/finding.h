@@ -54,7 +54,7 @@ struct Finding {
   };
 
   std::string rule{};  // "read-write-race"; docs/rules.md has them all
-  std::string kind{};  // "ordering", "copy-back", "binding", "lifetime", "deadlock" or "limits"
+  std::string kind{};  // "ordering", "copy-back" and so on
   Severity severity = Severity::kError;
   std::string message{};
   std::vector<Object> objects{};

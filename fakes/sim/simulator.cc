@@ -26,16 +26,38 @@ cl_int* ErrcodeOf([[maybe_unused]] First first, Rest... rest) {
   }
 }
 
+// What a call is about: its first argument, or the first event that it waits for.
+const void* SubjectOf() { return nullptr; }
+
+const void* SubjectOf(cl_uint count, const cl_event* events) {
+  return count > 0 && events != nullptr ? *events : nullptr;
+}
+
+template <class First, class... Rest>
+const void* SubjectOf([[maybe_unused]] First first, Rest... /*rest*/) {
+  if constexpr (std::is_pointer_v<First>) {
+    return first;
+  } else {
+    return nullptr;
+  }
+}
+
+struct Entry {
+  const char* function;
+  const void* subject;
+};
+
 // Runs an entry point under the driver's lock. Returns its refusal's code, if it throws one.
-cl_int Enter(Driver& driver, const char* function, void (*run)(void*), void* call) {
+cl_int Enter(Driver& driver, Entry entry, void (*run)(void*), void* call) {
   const std::lock_guard lock(driver.mutex);
   cl_int code = CL_SUCCESS;
   const auto refuse = [&](const Refusal& refusal) {
     code = refusal.code;
-    driver.last_refusal = Error(function, code, refusal.cause).what();
-    if (driver.journal.observer) driver.journal.observer->Refused(refusal.cause);
+    driver.last_refusal = Error(entry.function, code, refusal.cause).what();
+    if (driver.journal.observer) driver.journal.observer->Refused(refusal);
   };
   try {
+    driver.RequireNotLost(entry.function, entry.subject);
     run(call);
   } catch (const Refusal& refusal) {
     refuse(refusal);
@@ -47,19 +69,19 @@ cl_int Enter(Driver& driver, const char* function, void (*run)(void*), void* cal
 }
 
 template <class Call>
-cl_int Enter(Driver& driver, const char* function, Call call) {
-  return Enter(driver, function, [](void* erased) { (*static_cast<Call*>(erased))(); }, &call);
+cl_int Enter(Driver& driver, Entry entry, Call call) {
+  return Enter(driver, entry, [](void* erased) { (*static_cast<Call*>(erased))(); }, &call);
 }
 
 template <class Result, class Call>
-Result Answer(Driver& driver, const char* function, cl_int* errcode_ret, Call call) {
+Result Answer(Driver& driver, Entry entry, cl_int* errcode_ret, Call call) {
   if constexpr (std::is_void_v<Result>) {
-    Enter(driver, function, call);
+    Enter(driver, entry, call);
   } else {
     // First, because clLinkProgram returns both an object and an error.
     if (errcode_ret != nullptr) *errcode_ret = CL_SUCCESS;
     Result result{};
-    const cl_int code = Enter(driver, function, [&] { result = call(); });
+    const cl_int code = Enter(driver, entry, [&] { result = call(); });
     if (code == CL_SUCCESS) return result;
     if (errcode_ret != nullptr) *errcode_ret = code;
     if constexpr (std::is_same_v<Result, cl_int>) result = code;
@@ -99,6 +121,14 @@ void Simulator::DefineBinary(std::span<const std::byte> binary, std::vector<std:
   driver_->bodies.DefineBinary(binary, std::move(kernels));
 }
 
+void Simulator::LoseDevice(size_t index) {
+  const std::lock_guard lock(driver_->mutex);
+  if (index >= driver_->devices.size())
+    throw std::invalid_argument("the Simulator has no device " + std::to_string(index));
+  driver_->Lose(*driver_->devices[index]);
+  driver_->scheduler.BeforeReturning();
+}
+
 std::vector<CommandRecord> Simulator::History() const {
   const std::lock_guard lock(driver_->mutex);
   return {driver_->journal.history().begin(), driver_->journal.history().end()};
@@ -132,10 +162,10 @@ bool Simulator::PauseRanOut() const {
 
 const SimulatorOptions& Simulator::options() const { return driver_->options; }
 
-#define CLRIG_DEFINE(Result, name, parameters, arguments)           \
-  Result Simulator::name parameters {                               \
-    return Answer<Result>(*driver_, #name, ErrcodeOf arguments,     \
-                          [&] { return driver_->name arguments; }); \
+#define CLRIG_DEFINE(Result, name, parameters, arguments)                              \
+  Result Simulator::name parameters {                                                  \
+    return Answer<Result>(*driver_, {#name, SubjectOf arguments}, ErrcodeOf arguments, \
+                          [&] { return driver_->name arguments; });                    \
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE

@@ -94,6 +94,10 @@ class Simulator final : public Api {
     DefineBinary(std::as_bytes(std::span(binary)), std::move(kernels));
   }
 
+  // As when options().devices[index] is reset; see Fault::LosingTheDevice. Throws
+  // std::invalid_argument if there is no such device.
+  void LoseDevice(size_t index = 0);
+
   // The commands that have ended, in the order in which they did; or just the kernel launches.
   std::vector<CommandRecord> History() const;
   std::vector<CommandRecord> Launches() const;

@@ -63,8 +63,18 @@ void Lifetimes::Hold(Object& object) {
 
 void Lifetimes::Drop(Object& object) {
   object.references = 0;
-  --object.holdings->count;
-  reporter_.Add(object.holdings->leak, -1);
+  StopCounting(object);
+}
+
+void Lifetimes::StopCounting(Object& object) {
+  Holdings* const holdings = std::exchange(object.holdings, nullptr);
+  if (holdings == nullptr) return;
+  --holdings->count;
+  reporter_.Add(holdings->leak, -1);
+}
+
+void Lifetimes::ExcuseLeak(const void* handle) {
+  if (Object* const object = FindAny(handle)) StopCounting(*object);
 }
 
 void Lifetimes::Recount(Holdings& holdings, Severity severity) {

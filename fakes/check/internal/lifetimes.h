@@ -42,6 +42,9 @@ class Lifetimes {
   void Retain(Object& object);
   void UseForCommand(Context& context);
 
+  // The program has tried to release it, and was made to fail.
+  void ExcuseLeak(const void* handle);
+
   // For when objects can be made behind the table's back, at the addresses of released ones.
   void Forget(const void* handle) { objects_.erase(handle); }
   void ForgetReleased();
@@ -52,6 +55,7 @@ class Lifetimes {
 
   void Hold(Object& object);
   void Drop(Object& object);
+  void StopCounting(Object& object);
   void RecountContents(Object& object);
 
   void Trim(Released& released, size_t size);

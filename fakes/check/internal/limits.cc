@@ -116,6 +116,13 @@ void Limits::CommandRefused(const Refusal& refusal) {
   creations_.clear();
 }
 
+void Limits::ExcuseAll() {
+  for (auto& [kernel, trials] : launches_) {
+    for (Trial& trial : trials) SetExcused(trial, true);
+  }
+  for (Trial& trial : creations_) SetExcused(trial, true);
+}
+
 std::optional<Limits::Trial> Limits::AccuseOfMemory(size_t size, const Refusal& refusal) {
   const auto accuse = [&](Rule rule, const char* fix) {
     return Accuse(rule, std::string(CallScope::Current().function) + " fails: " + refusal.Explain(),

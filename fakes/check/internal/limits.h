@@ -45,6 +45,9 @@ class Limits {
   void CreationRefused(size_t size, const Refusal& refusal);
   void CommandRefused(const Refusal& refusal);
 
+  // A planned fault may have spoilt the second try.
+  void ExcuseAll();
+
  private:
   struct Trial {
     Attempt attempt;

@@ -38,9 +38,12 @@ void Model::NoteCall() {
 }
 
 Refusal Model::RefusalOf(cl_int code) const {
-  return {code, code != CL_SUCCESS && refused_call_ == report::CallScope::CurrentSerial()
-                    ? refusal_cause_
-                    : ""};
+  if (code == CL_SUCCESS || refused_call_ != report::CallScope::CurrentSerial()) return {code, ""};
+  return {refusal_.on_purpose ? CL_DEVICE_NOT_AVAILABLE : code, refusal_.cause};
+}
+
+bool Model::WasRefusedOnPurpose() const {
+  return refusal_.on_purpose && refused_call_ == report::CallScope::CurrentSerial();
 }
 
 std::shared_ptr<Memory> Model::FindSvm(size_t address) const {
@@ -123,10 +126,11 @@ void Model::Recorded(uint64_t serial, std::shared_ptr<const sim::Recording> reco
     evidence.Recorded(*found->second, std::move(recording));
 }
 
-void Model::Refused(const std::string& cause) {
+void Model::Refused(const sim::Refusal& refusal) {
   const std::lock_guard lock(mutex);
   refused_call_ = report::CallScope::CurrentSerial();
-  refusal_cause_ = cause;
+  refusal_ = refusal;
+  if (refusal.on_purpose) limits.ExcuseAll();
 }
 
 void Model::Found(Finding finding) {

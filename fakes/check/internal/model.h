@@ -41,8 +41,10 @@ class Model final : public sim::Observer, Order::Listener {
   bool threaded() const { return threaded_; }
   std::chrono::nanoseconds Quiet() const { return std::chrono::steady_clock::now() - last_call_; }
 
-  // The current call's code, with the simulator's reason.
+  // The current call's code, with the simulator's reason. For a planned fault, a code that no rule
+  // is about.
   Refusal RefusalOf(cl_int code) const;
+  bool WasRefusedOnPurpose() const;
 
   // The allocation that holds the address, or null.
   std::shared_ptr<Memory> FindSvm(size_t address) const;
@@ -79,7 +81,7 @@ class Model final : public sim::Observer, Order::Listener {
 
   Plan WillRun(uint64_t serial, bool awaited) override;
   void Recorded(uint64_t serial, std::shared_ptr<const sim::Recording> recording) override;
-  void Refused(const std::string& cause) override;
+  void Refused(const sim::Refusal& refusal) override;
   void Found(Finding finding) override;
   std::string NameOf(const void* handle) override;
 
@@ -87,7 +89,7 @@ class Model final : public sim::Observer, Order::Listener {
 
   std::unordered_map<uint64_t, Command*> watched_;  // pending kernels and writes, by their call
   uint64_t refused_call_ = 0;
-  std::string refusal_cause_;
+  sim::Refusal refusal_{};
   std::thread::id first_thread_;
   bool threaded_ = false;
   std::chrono::steady_clock::time_point last_call_;

@@ -120,7 +120,7 @@ cl_int Launch(Model& model, NewCommand& command, cl_kernel raw, size_t items, si
   LaunchHasEnded(*kernel, refusal, model.reporter);
   if (code == CL_SUCCESS) {
     model.limits.Launched(*kernel, items);
-  } else if (const auto queue = command.command().queue; queue && Limits::MayExceed(code)) {
+  } else if (const auto queue = command.command().queue; queue && Limits::MayExceed(refusal.code)) {
     command.lock().unlock();
     const LaunchLimits limits = model.facts.LimitsOf(raw, queue->device, group_size);
     command.lock().lock();

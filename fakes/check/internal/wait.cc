@@ -18,7 +18,8 @@ Wait::Wait(Model& model, Commands commands) : model_(model), commands_(std::move
 
 void Wait::End(cl_int code) {
   if (waiting_) model_.deadlocks.End(*waiting_);
-  if (HasWaited(code)) model_.order.Finish(std::move(commands_), /*certain=*/code == CL_SUCCESS);
+  if (HasWaited(code) || model_.WasRefusedOnPurpose())
+    model_.order.Finish(std::move(commands_), /*certain=*/code == CL_SUCCESS);
 }
 
 }  // namespace clrig::internal::check

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/auxv.h>
 
 #include <atomic>
 #include <charconv>
@@ -43,18 +44,28 @@ const link_map* ModuleAt(uintptr_t address) {
 
 std::string PathOf(const link_map& module, uintptr_t address) {
   if (module.l_name[0] == '/') return module.l_name;
-  if (module.l_name[0] != '\0') return FileMappedAt(address);
-  // The executable, which is on most stacks and never changes.
+  return module.l_name[0] != '\0' ? FileMappedAt(address) : ExecutablePath();
+}
+
+}  // namespace
+
+// It is on most stacks, and never changes.
+const std::string& ExecutablePath() {
   static constinit std::atomic<const std::string*> executable = nullptr;
   if (executable == nullptr) {
-    auto path = std::make_unique<const std::string>(FileMappedAt(address));
+    auto path = std::make_unique<const std::string>(FileMappedAt(getauxval(AT_PHDR)));
     const std::string* none = nullptr;
     if (executable.compare_exchange_strong(none, path.get())) return *path.release();
   }
   return *executable.load();
 }
 
-}  // namespace
+LoadedModule ModuleOf(uintptr_t address) {
+  const link_map* const module = ModuleAt(address);
+  if (module == nullptr) return {};
+  return {module->l_name[0] != '\0' ? std::string_view(module->l_name) : ExecutablePath(),
+          module->l_addr};
+}
 
 void FindModules(Finding& finding) {
   for (Finding::Call& call : finding.calls) {

@@ -45,7 +45,10 @@
   X(kKernelResources,        "kernel-resources",          "limits")     \
   X(kBuildOption,            "build-option",              "limits")     \
   X(kAllocationSize,         "allocation-size",           "limits")     \
-  X(kSubBufferAlignment,     "sub-buffer-alignment",      "limits")
+  X(kSubBufferAlignment,     "sub-buffer-alignment",      "limits")     \
+  X(kCrashOnError,           "crash-on-error",            "error-path") \
+  X(kHangOnError,            "hang-on-error",             "error-path") \
+  X(kSwallowedError,         "swallowed-error",           "error-path")
 // clang-format on
 
 namespace clrig::internal::report {

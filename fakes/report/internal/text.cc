@@ -88,11 +88,7 @@ std::string CallLines(const std::vector<Finding::Call>& calls, Colour colour) {
     std::string line = "  ";
     for (size_t i = 0; i < widths.size(); ++i)
       line += rows[row][i] + std::string(widths[i] - rows[row][i].size(), ' ');
-    const char* separator = "";
-    for (const Finding::Frame& frame : ShownFrames(calls[row])) {
-      line += separator + Paint(ShortPlace(frame), kBold, colour);
-      separator = ", called from ";
-    }
+    line += PlacesOf(calls[row], colour);
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
@@ -125,6 +121,13 @@ bool Quota::Allows(Severity severity) {
 std::string NotShown(size_t count) {
   return "note: " + std::to_string(count) +
          (count == 1 ? " more finding is" : " more findings are") + " not shown";
+}
+
+std::string PlacesOf(const Finding::Call& call, Colour colour) {
+  std::string text;
+  for (const Finding::Frame& frame : ShownFrames(call))
+    text += (text.empty() ? "" : ", called from ") + Paint(ShortPlace(frame), kBold, colour);
+  return text;
 }
 
 std::string Format(const Finding& finding, Colour colour) {

@@ -37,7 +37,10 @@ class Quota {
 // "note: 3 more findings are not shown"
 std::string NotShown(size_t count);
 
-// Whole lines. Files below the current folder are named from there.
+// "case.h:120, called from blur.cc:41". Files below the current folder are named from there.
+std::string PlacesOf(const Finding::Call& call, Colour colour = Colour::kOff);
+
+// Whole lines.
 std::string Format(const Finding& finding, Colour colour = Colour::kOff);
 
 // Writes as \xNN each byte that is not UTF-8, or could steer a terminal or reorder its text. Lines

@@ -35,6 +35,7 @@ void Scheduler::ServeSleepers() {
 
     const uint64_t activity = activity_;
     if (wake_background_.wait_for(mutex_, pause_, [this] { return stopping_; })) return;
+    StopOverdueHangs();
     const bool quiet = activity_ == activity;
     // A host that waits for a slow kernel or callback is not asleep.
     if (quiet && (runner_ != std::thread::id() || callbacks_.IsAwaited())) continue;

@@ -39,6 +39,8 @@ cl_context Driver::clCreateContext(const cl_context_properties* properties, cl_u
   Require(list != nullptr && count > 0, CL_INVALID_VALUE, "a context needs a device");
   for (cl_device_id raw : std::span(list, count)) {
     auto device = objects.Get<Device>(raw);
+    if (!device->Root().available)
+      RefuseOnPurpose(CL_DEVICE_NOT_AVAILABLE, "the device is lost; list the devices again");
     // The specification has duplicates ignored.
     if (std::ranges::find(context->devices, device) == context->devices.end())
       context->devices.push_back(std::move(device));
@@ -51,6 +53,8 @@ cl_context Driver::clCreateContextFromType(const cl_context_properties* properti
                                            void* user_data, cl_int* /*errcode_ret*/) {
   const auto context = NewContext(objects, properties, notify, user_data);
   context->devices = DevicesOfType(type);
+  // This lists the devices too.
+  for (const auto& device : context->devices) device->available = true;
   return objects.Publish(context);
 }
 

@@ -40,6 +40,11 @@ struct Driver {
   // The same at creation, where the context leaves no doubt about the device.
   void ChargeIfPlaced(Storage& storage, const Context& context);
 
+  // Both are in device_loss.cc, and may unlock. `subject` is the call's first handle, if it has
+  // one.
+  void Lose(Device& device);
+  void RequireNotLost(const char* function, const void* subject);
+
   // What the schedule says of the memory object or SVM allocation with this number.
   Poison& PoisonOf(uint64_t number);
   bool IsInPlace(uint64_t number, const Context& context) const;
@@ -62,6 +67,7 @@ struct Driver {
   Registry objects;
   std::shared_ptr<Platform> platform;
   Devices devices;
+  bool has_lost_a_device = false;
   Scheduler scheduler;
 };
 

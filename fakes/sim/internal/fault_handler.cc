@@ -25,18 +25,16 @@ namespace {
 // A signal handler can reach nothing else.
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 bool (*handler)(const HostFault&) = nullptr;
-struct sigaction earlier{};
+struct sigaction replaced{};
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
-HostFault FaultOf(const siginfo_t& info, [[maybe_unused]] const ucontext_t& context) {
-  HostFault fault{.address = reinterpret_cast<uintptr_t>(info.si_addr)};
+HostFault FaultOf(const siginfo_t& info, const ucontext_t& context) {
+  HostFault fault{.address = reinterpret_cast<uintptr_t>(info.si_addr),
+                  .instruction = InstructionOf(&context)};
 #if defined(__x86_64__)
   constexpr greg_t kWriteBit = 2;
-  fault.instruction = static_cast<uintptr_t>(context.uc_mcontext.gregs[REG_RIP]);
   fault.access = (context.uc_mcontext.gregs[REG_ERR] & kWriteBit) != 0 ? HostFault::Access::kStore
                                                                        : HostFault::Access::kLoad;
-#elif defined(__aarch64__)
-  fault.instruction = context.uc_mcontext.pc;
 #endif
   return fault;
 }
@@ -58,7 +56,29 @@ bool IsFunction(const struct sigaction& action) {
   return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
 }
 
-void PassOn(int signal, siginfo_t* info, void* context) {
+void OnSignal(int signal, siginfo_t* info, void* context) {
+  const int error = errno;
+  const HostFault fault = FaultOf(*info, *static_cast<ucontext_t*>(context));
+  const bool handled =
+      info->si_code == SEGV_ACCERR && fault.address != fault.instruction && Handle(fault);
+  errno = error;
+  if (!handled) PassOn(replaced, signal, info, context);
+}
+
+}  // namespace
+
+uintptr_t InstructionOf([[maybe_unused]] const void* context) {
+#if defined(__x86_64__)
+  return static_cast<uintptr_t>(
+      static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP]);
+#elif defined(__aarch64__)
+  return static_cast<const ucontext_t*>(context)->uc_mcontext.pc;
+#else
+  return 0;
+#endif
+}
+
+void PassOn(struct sigaction& earlier, int signal, siginfo_t* info, void* context) {
   const struct sigaction action = earlier;
   const bool was_sent = info->si_code <= 0;
   if (!IsFunction(action)) {
@@ -75,17 +95,6 @@ void PassOn(int signal, siginfo_t* info, void* context) {
     action.sa_handler(signal);
   }
 }
-
-void OnSignal(int signal, siginfo_t* info, void* context) {
-  const int error = errno;
-  const HostFault fault = FaultOf(*info, *static_cast<ucontext_t*>(context));
-  const bool handled =
-      info->si_code == SEGV_ACCERR && fault.address != fault.instruction && Handle(fault);
-  errno = error;
-  if (!handled) PassOn(signal, info, context);
-}
-
-}  // namespace
 
 Finding::Call HostFault::Culprit() const {
   std::array<void*, 48> buffer{};
@@ -113,7 +122,7 @@ void HandleFaultsWith(bool (*handle)(const HostFault&)) {
   // A later handler may pass faults on to this one, which must not pass them back.
   if (handler != nullptr && IsFunction(present)) return;
   handler = handle;
-  earlier = present;
+  replaced = present;
   // The earlier handler gets the mask and the stack that it asked for.
   struct sigaction action = present;
   action.sa_sigaction = OnSignal;

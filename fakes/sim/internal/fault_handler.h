@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_SIM_INTERNAL_FAULT_HANDLER_H_
 #define CLRIG_FAKES_SIM_INTERNAL_FAULT_HANDLER_H_
 
+#include <csignal>
 #include <cstdint>
 
 #include "clrig/fakes/report/finding.h"
@@ -26,6 +27,12 @@ struct HostFault {
 // otherwise the earlier handler gets it. A handler that the program has installed since the first
 // call stays in place. Calls must take turns, and all pass the same function.
 void HandleFaultsWith(bool (*handle)(const HostFault&));
+
+// For a handler: where its thread was, or 0 on an unknown processor.
+uintptr_t InstructionOf(const void* context);
+
+// For a handler: does what `earlier`, the action that it has replaced, would have done.
+void PassOn(struct sigaction& earlier, int signal, siginfo_t* info, void* context);
 
 }  // namespace clrig::internal::sim
 

@@ -74,6 +74,8 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
   memory.storage = memory.in_place ? std::make_shared<Storage>(poison, memory.size, host)
                                    : std::make_shared<Storage>(poison, memory.size);
   driver.ChargeIfPlaced(*memory.storage, context);
+  if (const Mishap* const mishap = ScopedMishap::Take(Mishap::Kind::kNoMemory))
+    memory.storage->mishap = *mishap;
   if (host != nullptr && !memory.in_place) Copy(host, contents, memory.data(), contents);
 }
 

@@ -64,6 +64,11 @@ Memory& NewCommand::Hold(cl_mem raw) {
 void NewCommand::Place(const Memory& memory) {
   Require(device().CanAllocate(memory.size), CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "a memory object exceeds the CL_DEVICE_MAX_MEM_ALLOC_SIZE of the queue's device");
+  if (std::optional<Mishap>& mishap = memory.storage->mishap) {
+    const cl_int code = mishap->code;
+    if (!mishap->lasts) mishap.reset();
+    RefuseOnPurpose(code, "the device has no memory left for the " + memory.Describe());
+  }
   driver_.Charge(*memory.storage, device());
   try {
     memory.data();
@@ -105,6 +110,12 @@ cl_int NewCommand::Submit(std::function<void()> action, cl_bool blocking) {
   Scheduler& scheduler = driver_.scheduler;
   if (blocking != CL_FALSE) scheduler.RequireMayBlock();
   work().action = std::move(action);
+  if (const Mishap* const failure = ScopedMishap::Take(Mishap::Kind::kLateFailure))
+    work().planned_failure = failure->code;
+  if (const Mishap* const hang = ScopedMishap::Take(Mishap::Kind::kHang)) {
+    work().planned_failure = hang->code;
+    work().hang = driver_.options.kernel_time_limit;
+  }
   if (driver_.census.listener) TakeCensus(blocking != CL_FALSE);
   cl_event raw = event_out_ == nullptr ? nullptr : driver_.objects.Publish(command_);
   // Before anything runs, since a kernel or a callback may look at the host's variable.

@@ -115,6 +115,17 @@ std::string DescribeArgument(const KernelCode& code, size_t index) {
   return NameArgument(code, index) + " of kernel " + Quoted(code.name);
 }
 
+void PostNotice(CallbackThread& thread, const std::shared_ptr<Context>& context,
+                const std::string& message) {
+  if (context->notify == nullptr) return;
+  thread.Post(
+      [context, message] { context->notify(message.c_str(), nullptr, 0, context->notify_data); });
+}
+
+std::string Event::Subject() const {
+  return work->record.kernel.empty() ? function : "kernel \"" + work->record.kernel + "\"";
+}
+
 void Event::RequireSuccess() const {
   if (status < 0)
     Refuse(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,

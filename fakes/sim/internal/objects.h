@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <functional>
 #include <list>
 #include <map>
@@ -65,7 +66,8 @@ struct Device final : ObjectOf<cl_device_id, CL_INVALID_DEVICE> {
 
   Profile profile;
   cl_uint compute_units = 0;
-  Budget budget;  // a root device's counts
+  Budget budget;          // a root device's counts
+  bool available = true;  // and so does this
   std::shared_ptr<Device> parent;
   std::vector<cl_device_partition_property> partition;
   std::vector<cl_device_partition_property_ext> partition_ext;
@@ -102,8 +104,14 @@ struct Context final : ObjectOf<cl_context, CL_INVALID_CONTEXT> {
   raw::ContextCallback notify = nullptr;
   void* notify_data = nullptr;
   std::map<const void*, std::shared_ptr<Storage>> svm;
+  bool lost = false;                   // with one of its devices
+  bool has_failed_on_purpose = false;  // one of its commands has
   Destructors destructors;
 };
+
+// Has the context's callback, if there is one, told of an error.
+void PostNotice(CallbackThread& thread, const std::shared_ptr<Context>& context,
+                const std::string& message);
 
 struct Memory;
 
@@ -238,8 +246,9 @@ template <class Function>
 void AboutArgument(const KernelCode& code, size_t index, const Function& function) {
   try {
     function();
-  } catch (const Refusal& refusal) {
-    Refuse(refusal.code, DescribeArgument(code, index) + ": " + refusal.cause);
+  } catch (Refusal& refusal) {
+    refusal.cause = DescribeArgument(code, index) + ": " + refusal.cause;
+    throw;
   }
 }
 
@@ -260,6 +269,7 @@ struct Queue final : ObjectOf<cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
   uint64_t flushed_through = 0;               // a sequence number
   bool has_unseen_failure = false;
   bool has_unseen_failed_barrier = false;
+  bool owes_an_error = false;  // a planned failure that no wait or poll has shown
 };
 
 // A command, or a user event.
@@ -270,6 +280,9 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
   }
 
   bool Ended() const { return status <= CL_COMPLETE; }
+
+  // `kernel "blur"` or "clEnqueueCopyBuffer", until the command has ended.
+  std::string Subject() const;
 
   // For a blocking call, once the event has ended.
   void RequireSuccess() const;
@@ -294,6 +307,9 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
     std::span<const std::byte> destination;
     bool fills_destination = false;  // with no gaps between rows
     std::shared_ptr<PendingRead> pending_read;
+
+    cl_int planned_failure = CL_COMPLETE;           // the status that it gets in place of running
+    std::optional<std::chrono::milliseconds> hang;  // before that; zero for ever
 
     std::list<std::shared_ptr<Event>>::iterator place;  // in the queue's `pending`
     std::vector<std::shared_ptr<Event>> prerequisites;

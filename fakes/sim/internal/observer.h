@@ -9,6 +9,7 @@
 
 #include "clrig/fakes/report/finding.h"
 #include "clrig/fakes/sim/internal/byte_set.h"
+#include "clrig/fakes/sim/internal/refusal.h"
 
 namespace clrig::internal::sim {
 
@@ -50,7 +51,7 @@ class Observer {
   virtual void Recorded(uint64_t command, std::shared_ptr<const Recording> recording) = 0;
 
   // Why the call that this thread is in is about to return an error.
-  virtual void Refused(const std::string& cause) = 0;
+  virtual void Refused(const Refusal& refusal) = 0;
 
   // A fault that only the simulator can see. Repeats are the observer's to fold. It and NameOf also
   // serve a host's load or store: without the lock, outside any CallScope, and for as long as the

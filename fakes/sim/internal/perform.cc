@@ -45,9 +45,7 @@ Evidence RunObserved(Launch& launch, bool record) {
 // Returns the message.
 std::string Blame(Journal& journal, const Event& command, const std::exception_ptr& exception) {
   const Event::Work& work = *command.work;
-  const std::string subject =
-      work.record.kernel.empty() ? command.function : "kernel \"" + work.record.kernel + "\"";
-  std::string message = subject + " failed: " + MessageOf(exception);
+  std::string message = command.Subject() + " failed: " + MessageOf(exception);
   std::optional<size_t> overrun;
   try {
     std::rethrow_exception(exception);
@@ -75,6 +73,7 @@ std::string Blame(Journal& journal, const Event& command, const std::exception_p
 
 cl_int Scheduler::Perform(Event& command) {
   Event::Work& work = *command.work;
+  if (work.planned_failure < 0) return FailOnPurpose(command);
   if (!work.action) return CL_COMPLETE;
   const CommandAccess access(command, journal_.observer.get());
   const Observer* const asked = journal_.observer.get();
@@ -108,11 +107,7 @@ cl_int Scheduler::Perform(Event& command) {
     if (record) journal_.observer->Recorded(work.site.serial, std::move(evidence.recording));
   }
   if (!exception) return CL_COMPLETE;
-  const std::string message = Blame(journal_, command, exception);
-  if (const auto& context = command.context; context->notify != nullptr) {
-    callbacks_.Post(
-        [context, message] { context->notify(message.c_str(), nullptr, 0, context->notify_data); });
-  }
+  PostNotice(callbacks_, command.context, Blame(journal_, command, exception));
   return CL_OUT_OF_RESOURCES;
 }
 

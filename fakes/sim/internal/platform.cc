@@ -58,7 +58,10 @@ cl_int Driver::clGetDeviceIDs(cl_platform_id raw, cl_device_type type, cl_uint n
   if (raw != nullptr) objects.Get<Platform>(raw);
   // Hosts read the count after CL_DEVICE_NOT_FOUND, and every driver sets it.
   SetIfAsked(num_devices, 0);
-  return ReturnHandles(LendAll(DevicesOfType(type)), num_entries, out, num_devices);
+  const Devices found = DevicesOfType(type);
+  ReturnHandles(LendAll(found), num_entries, out, num_devices);
+  for (const auto& device : found) device->available = true;
+  return CL_SUCCESS;
 }
 
 cl_int Driver::clGetDeviceInfo(cl_device_id raw, cl_device_info parameter, size_t size, void* value,
@@ -73,7 +76,7 @@ cl_int Driver::clGetDeviceInfo(cl_device_id raw, cl_device_info parameter, size_
     case CL_DEVICE_PLATFORM:
       return reply.Value<cl_platform_id>(platform->raw());
     case CL_DEVICE_AVAILABLE:
-      return reply.Value<cl_bool>(CL_TRUE);
+      return reply.Value<cl_bool>(device->Root().available ? CL_TRUE : CL_FALSE);
     case CL_DEVICE_MAX_COMPUTE_UNITS:
       return reply.Value<cl_uint>(device->compute_units);
     case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:

@@ -63,7 +63,9 @@ bool Run(Driver& driver, Program::Build& build, const BuildOptions& options, con
   BuildResult result{nullptr, options.Obstacle(build.device->profile)};
   build.options = options.text();
   build.status = CL_BUILD_IN_PROGRESS;
-  if (result.log.empty()) {
+  if (const Mishap* const mishap = ScopedMishap::Find(Mishap::Kind::kBadBuild)) {
+    result.log = mishap->log;
+  } else if (result.log.empty()) {
     if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
       result.log = "clrig's engine failed: " + MessageOf(exception);
       driver.journal.HitLimit(result.log);
@@ -97,7 +99,8 @@ bool Compile(Driver& driver, const Builds& builds, const std::vector<Source>& so
 bool BuildBinary(Driver& driver, Program::Build& build, const BuildOptions& options) {
   const std::shared_ptr<const Module> given = build.module;
   build.uniform_groups = options.Has("-cl-uniform-work-group-size");
-  if (given->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+  if (given->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
+      ScopedMishap::Find(Mishap::Kind::kBadBuild) == nullptr) {
     build.options = options.text();
     build.status = CL_BUILD_SUCCESS;
     return true;

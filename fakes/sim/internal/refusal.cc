@@ -9,6 +9,8 @@ namespace clrig::internal::sim {
 void Refuse(cl_int code, const std::string& cause) { throw Refusal{code, cause}; }
 void Refuse(cl_int code, const char* cause) { throw Refusal{code, cause}; }
 
+void RefuseOnPurpose(cl_int code, const std::string& cause) { throw Refusal{code, cause, true}; }
+
 size_t Sum(size_t a, size_t b, cl_int code) {
   Require(!__builtin_add_overflow(a, b, &a), code, "a size overflows size_t");
   return a;

@@ -17,10 +17,12 @@ namespace clrig::internal::sim {
 struct Refusal {
   cl_int code;
   std::string cause;
+  bool on_purpose = false;  // a planned fault, and so no mistake of the host's
 };
 
 [[noreturn]] void Refuse(cl_int code, const std::string& cause);
 [[noreturn]] void Refuse(cl_int code, const char* cause);
+[[noreturn]] void RefuseOnPurpose(cl_int code, const std::string& cause);
 
 inline void Require(bool condition, cl_int code, const char* cause) {
   if (!condition) [[unlikely]]

@@ -81,6 +81,9 @@ class Registry {
     return object->raw();
   }
 
+  // Null unless the handle is valid.
+  std::shared_ptr<Object> FindObject(const void* handle) const;
+
   // Null unless `raw` is a valid handle of a T.
   template <class T>
   std::shared_ptr<T> Find(T::Raw raw) const {
@@ -130,7 +133,7 @@ class Registry {
   void Add(Object& object);
   static void AddReference(Object& object);
   static void DropReference(Object& object, cl_int code);
-  std::shared_ptr<Object> FindObject(const void* handle) const;
+
   [[noreturn]] void RefuseHandle(const void* handle, const char* noun, cl_int code) const;
 
   std::unordered_map<const void*, Object*> objects_;

@@ -20,6 +20,10 @@ void ForgetFailures(Queue& queue) {
   queue.has_unseen_failure = queue.has_unseen_failed_barrier = false;
 }
 
+void NoteShown(const Event& event) {
+  if (event.status < 0 && event.queue) event.queue->owes_an_error = false;
+}
+
 size_t& UnmetLike(const Event& prerequisite, Event::Work& work) {
   return prerequisite.queue ? work.unmet_commands : work.unmet_user_events;
 }
@@ -176,7 +180,7 @@ void Scheduler::RequireMayBlock() const {
           "a kernel cannot make a blocking call");
 }
 
-void Scheduler::Wait(const Events& events) {
+void Scheduler::Block(const Events& events) {
   RequireMayBlock();
   for (const auto& event : events) {
     if (event->queue) Flush(*event->queue);
@@ -187,21 +191,31 @@ void Scheduler::Wait(const Events& events) {
   for (const auto& event : events) {
     for (RunTowards(*event); !event->Ended(); RunTowards(*event)) {
       WakeBackground();
-      ended_.wait(mutex_);
+      AwaitAnyEnd();
     }
   }
   for (const auto& event : events) NoteSeen(*event);
   Advance();
 }
 
+void Scheduler::Wait(const Events& events) {
+  Block(events);
+  for (const auto& event : events) NoteShown(*event);
+}
+
+// The specification leaves open what a queue does after a terminated command. A host that checks
+// every code must learn of it, as it does from a GPU's driver.
 void Scheduler::Finish(Queue& queue) {
-  Wait(Frontier(queue));
+  Block(Frontier(queue));
   transfers_.Reveal(queue);
   ForgetFailures(queue);
+  if (std::exchange(queue.owes_an_error, false))
+    RefuseOnPurpose(CL_OUT_OF_RESOURCES, "a command of the queue was terminated");
 }
 
 void Scheduler::Poll(Event& event) {
   NoteTimingShows();
+  StopOverdueHangs();
   if (event.work) {
     if (++event.work->polls >= (IsFlushed(event) ? ready_.polls_to_run() : kPollsToRunUnflushed)) {
       Want(event);
@@ -211,6 +225,7 @@ void Scheduler::Poll(Event& event) {
     RunForPoll(event);
   }
   NoteSeen(event);
+  NoteShown(event);
 }
 
 void Scheduler::EndUserEvent(Event& event, cl_int status) {
@@ -267,6 +282,7 @@ bool Scheduler::RunForWait() {
 }
 
 void Scheduler::Run(Event& command) {
+  if (command.work->hang) return Hang(command);
   runner_ = std::this_thread::get_id();
   SetStatus(command, CL_RUNNING);
   callbacks_.Deliver();
@@ -341,6 +357,7 @@ void Scheduler::Retire(Event& command) {
   if (command.start == 0) command.start = Now();
   command.end = clock_;
   queue.has_unseen_failure |= command.status < 0;
+  queue.owes_an_error |= command.status < 0 && command.context->has_failed_on_purpose;
   queue.has_unseen_failed_barrier |= command.status < 0 && command.type == CL_COMMAND_BARRIER;
   if (queue.barrier == &command) queue.barrier = nullptr;
   if (IsFlushed(command)) --flushed_pending_;

@@ -55,7 +55,8 @@ class Scheduler {
   // Refuses if it is called from a kernel, which would wait for itself.
   void RequireMayBlock() const;
 
-  // Both flush, and block until the commands have ended.
+  // Both flush, and block until the commands have ended. Finish refuses after a planned failure
+  // that the host has not been shown.
   void Wait(const Events& events);
   void Finish(Queue& queue);
 
@@ -73,6 +74,9 @@ class Scheduler {
   void RunAll();
   bool CanRunAny() const { return !ready_.empty() || runner_ != std::thread::id(); }
 
+  // Fails the pending commands of the contexts that are lost.
+  void TerminateLostWork();
+
   // To be called at the end of every entry point.
   void BeforeReturning();
 
@@ -84,6 +88,8 @@ class Scheduler {
   void DropPending();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   // Commands of the queue whose end means that all its present commands have ended.
   static Events Frontier(const Queue& queue);
 
@@ -95,6 +101,7 @@ class Scheduler {
   bool Want(Event& event);
   bool WantWatched();
 
+  void Block(const Events& events);
   void Rush(Event& command);
   void NoteSeen(const Event& event);
   void NoteTimingShows();
@@ -112,8 +119,16 @@ class Scheduler {
   void End(Event& event, cl_int status);
   void Retire(Event& command);
 
+  // In stalled_work.cc.
+  void Hang(Event& command);
+  void StopOverdueHangs();
+  void AwaitAnyEnd();
+  cl_int FailOnPurpose(Event& command);
+
   // In background.cc.
-  bool MayHaveSleepers() const { return flushed_pending_ > 0 || !watched_.empty(); }
+  bool MayHaveSleepers() const {
+    return flushed_pending_ > 0 || !watched_.empty() || !hung_.empty();
+  }
   void WakeBackground();
   void ServeSleepers();
   bool WantOverdueWork(unsigned quiet_ticks);
@@ -131,6 +146,7 @@ class Scheduler {
   HostTransfers transfers_;
   std::map<uint64_t, Event*> watched_;        // pending commands with callbacks, by sequence number
   std::map<uint64_t, Event*> newly_watched_;  // those that WantWatched has not seen
+  std::multimap<Clock::time_point, Event*> hung_;  // by when each is stopped
   uint64_t sequence_ = 0;
   uint64_t clock_ = 0;
   uint64_t activity_ = 0;  // counts commands submitted, flushed, watched and ended

@@ -26,7 +26,7 @@ struct FakeObserver final : internal::sim::Observer {
   void Recorded(uint64_t /*command*/, std::shared_ptr<const Recording> recording) override {
     recordings.push_back(std::move(recording));
   }
-  void Refused(const std::string& /*cause*/) override {}
+  void Refused(const internal::sim::Refusal& /*refusal*/) override {}
   void Found(Finding finding) override {
     const std::lock_guard lock(mutex);
     if (prints) std::fputs(finding.rule.c_str(), stderr);
