@@ -9,6 +9,8 @@ clrig_library(
         "//fakes/check",
         "//fakes/compare",
         "//fakes/explore",
+        "//fakes/faults",
+        "//fakes/faults:sweep",
         "//fakes/pocl",
         "//fakes/report",
         "//fakes/report:suppressions",

@@ -9,7 +9,7 @@ namespace clrig {
 
 // The flags --clrig_no_check and --clrig_strict override these in every test.
 struct CheckOptions {
-  // Without the checker, calls go straight to the simulator or the driver.
+  // Without the checker, only what the simulator itself notices fails a test.
   bool enabled = true;
 
   // Warnings fail the test too. Otherwise only errors and leaks do.

@@ -1,6 +1,5 @@
 #include "clrig/fakes/gtest/fixture.h"
 
-#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -16,10 +15,7 @@ Backend RigTest::ChooseBackend() const {
 void RigTest::SetUp() {
   const bool demands_pocl =
       internal::ChosenBackend() == Backend::kPocl || internal::PoclIsRequired();
-  SimulatorOptions options = Options();
-  options.schedule = internal::ChosenSchedule().value_or(options.schedule);
-  if (const std::optional<Profile> device = internal::ChosenDevice())
-    std::ranges::fill(options.devices, *device);
+  SimulatorOptions options = internal::WithChosenSimulator(Options());
   try {
     rig_ = std::make_unique<Rig>(ChooseBackend(), std::move(options), Checks());
   } catch (const Error& error) {

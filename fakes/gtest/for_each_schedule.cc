@@ -1,14 +1,13 @@
 #include <algorithm>
-#include <atomic>
 #include <exception>
 #include <functional>
 #include <optional>
 #include <utility>
 
-#include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
 #include "clrig/fakes/explore/internal/search.h"
+#include "clrig/fakes/gtest/internal/interception.h"
 #include "clrig/fakes/gtest/internal/judge.h"
 #include "clrig/fakes/gtest/internal/settings.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
@@ -20,6 +19,7 @@ namespace {
 
 using internal::Fail;
 using internal::ProblemsSoFar;
+using internal::Results;
 using internal::explore::Outcome;
 
 constexpr const char* kFlag = "--clrig_schedule=";
@@ -28,45 +28,6 @@ constexpr const char* kFlag = "--clrig_schedule=";
 struct NothingToExplain {};
 
 bool IsError(const Finding& finding) { return finding.severity == Severity::kError; }
-
-// What GoogleTest has been told, by any thread.
-struct Results {
-  void Note(const testing::TestPartResult& result) {
-    if (result.failed()) failed = true;
-    if (result.skipped()) skipped = true;
-  }
-
-  std::atomic<bool> failed = false;
-  std::atomic<bool> skipped = false;
-};
-
-// Keeps results from GoogleTest while it lives.
-class Interception final : public testing::ScopedFakeTestPartResultReporter {
- public:
-  Interception(InterceptMode mode, Results& results)
-      : ScopedFakeTestPartResultReporter(mode, nullptr), results_(results) {}
-
-  void ReportTestPartResult(const testing::TestPartResult& result) override {
-    results_.Note(result);
-  }
-
- private:
-  Results& results_;
-};
-
-// Passes this thread's results on. Under EXPECT_NONFATAL_FAILURE they never reach the test's own.
-class Witness final : public testing::internal::HasNewFatalFailureHelper {
- public:
-  explicit Witness(Results& results) : results_(results) {}
-
-  void ReportTestPartResult(const testing::TestPartResult& result) override {
-    results_.Note(result);
-    HasNewFatalFailureHelper::ReportTestPartResult(result);
-  }
-
- private:
-  Results& results_;
-};
 
 // The user sees the runs up to the first that fails. The later ones only look for its cause.
 class TestSubject final : public internal::explore::Subject {
@@ -81,8 +42,7 @@ class TestSubject final : public internal::explore::Subject {
     Outcome outcome;
     Results results;
     if (has_failed_) {
-      const Interception others(Interception::INTERCEPT_ALL_THREADS, results);
-      const Interception own(Interception::INTERCEPT_ONLY_CURRENT_THREAD, results);
+      const internal::Interception interception(results);
       RunOnRig(schedule, outcome);
     } else {
       RunInTheOpen(schedule, outcome, results);
@@ -96,7 +56,7 @@ class TestSubject final : public internal::explore::Subject {
   }
 
   void RunInTheOpen(const Schedule& schedule, Outcome& outcome, Results& results) {
-    const Witness witness(results);
+    const internal::Witness witness(results);
     const int problems = ProblemsSoFar();
     const testing::ScopedTrace trace(
         "clrig::ForEachSchedule", -1,

@@ -18,11 +18,18 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/faults/fault.h"         // IWYU pragma: export
 #include "clrig/fakes/gtest/check_options.h"  // IWYU pragma: export
 #include "clrig/fakes/gtest/matchers.h"       // IWYU pragma: export
 #include "clrig/fakes/sim/simulator.h"
 
 namespace clrig {
+
+namespace internal {
+
+struct RigParts;
+
+}  // namespace internal
 
 enum class Backend { kSimulator, kPocl };
 
@@ -55,6 +62,10 @@ class Rig {
     if (simulated()) simulator_->DefineKernel(std::move(name), std::move(body), std::move(options));
   }
 
+  // Its calls count from now, and the test fails if it makes none of them fail. Throws
+  // std::invalid_argument on POCL for one that needs the simulator.
+  void Inject(const Fault& fault);
+
   // Drops the findings that IsError(rule, place) or IsWarning would match, also those that have
   // happened but are not yet taken. Throws std::invalid_argument for an unknown rule.
   void Suppress(const std::string& rule, const std::string& place = "*");
@@ -71,10 +82,10 @@ class Rig {
   void ReportFindings();
 
  private:
-  struct Checks;
+  friend internal::RigParts& PartsOf(Rig& rig) { return *rig.parts_; }
 
   std::unique_ptr<Api> backend_;
-  std::unique_ptr<Checks> checks_;  // destroyed before the backend
+  std::unique_ptr<internal::RigParts> parts_;  // destroyed before the backend
   Api* api_ = nullptr;
   Simulator* simulator_ = nullptr;
   int earlier_problems_;

@@ -38,6 +38,7 @@ clrig_library(
     hdrs = ["internal/channel.h"],
     visibility = ["//tools/cli:__pkg__"],
     deps = [
+        "//fakes/faults",
         "//fakes/sim",
         "//fakes/sim/profile",
     ],
@@ -86,6 +87,7 @@ clrig_library(
         ":finding_stream",
         ":survey_file",
         "//fakes/check",
+        "//fakes/faults",
         "//fakes/sim",
         "//fakes/trace",
         "//runtime:api",

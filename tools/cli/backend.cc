@@ -2,9 +2,12 @@
 
 #include <cstdio>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/faults/internal/spec.h"
+#include "clrig/fakes/report/internal/text.h"
 #include "clrig/runtime/program.h"
 #include "clrig/runtime/system_api.h"
 #include "clrig/tools/cli/option_values.h"
@@ -59,7 +62,12 @@ std::vector<Option> BackendOptions::Declare() {
            .value_name = "SECONDS"},
           {.name = "--all-cores",
            .help = "The simulator runs each kernel on all cores, so a run may not repeat",
-           .target = &all_cores_}};
+           .target = &all_cores_},
+          {.name = "--fail",
+           .help = "Make the Nth call fail, or with N+ each from then on; CODE may be late, hang, "
+                   "lost or first-use",
+           .target = &faults_,
+           .value_name = "FUNCTION:N[:CODE]"}};
 }
 
 SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
@@ -75,6 +83,32 @@ SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
   options.all_cores = given("--all-cores", all_cores_);
   if (given("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
   return options;
+}
+
+FaultPlan BackendOptions::ReadFaults() const {
+  // A sweep adds one.
+  constexpr size_t kMost = faults::Logbook::kMostFaults - 1;
+  if (faults_.size() > kMost)
+    throw UsageError(fmt::format("--fail can be given at most {} times", kMost));
+  FaultPlan plan;
+  for (const std::string& text : faults_) {
+    try {
+      plan.push_back(Fault::Parse(text));
+    } catch (const std::invalid_argument& error) {
+      throw UsageError(report::Printable(fmt::format("--fail {:.80}: {}", text, error.what())));
+    }
+    if (SpecOf(plan.back()).NeedsSimulator() && backend_ != "sim")
+      throw UsageError(fmt::format("--fail {} needs --backend sim, not {}", text, backend_));
+  }
+  return plan;
+}
+
+RunRequest BackendOptions::ReadRequest(std::vector<std::string> command) const {
+  RunRequest request{.program = {.command = std::move(command)}, .backend = backend_};
+  request.settings.faults = ReadFaults();
+  SimulatorOptions options = ReadSimulatorOptions();
+  if (backend_ == "sim") request.settings.simulator = std::move(options);
+  return request;
 }
 
 Backend BackendOptions::Open() const {

@@ -1,4 +1,4 @@
-// The options that choose a table and a device, for every verb that needs them.
+// The options that choose a table, a device and its faults, for every verb that needs them.
 
 #ifndef CLRIG_TOOLS_CLI_BACKEND_H_
 #define CLRIG_TOOLS_CLI_BACKEND_H_
@@ -7,9 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/faults/fault.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/runtime/api.h"
 #include "clrig/runtime/platform.h"
+#include "clrig/tools/cli/one_run.h"
 #include "clrig/tools/cli/verb.h"
 
 namespace clrig::internal::cli {
@@ -37,6 +39,12 @@ class BackendOptions {
   // bad value, and for an option of the simulator's with another backend.
   SimulatorOptions ReadSimulatorOptions() const;
 
+  // Throws UsageError for a bad one, and for one that needs the simulator on another backend.
+  FaultPlan ReadFaults() const;
+
+  // To run a program with these options. Throws as the two above do.
+  RunRequest ReadRequest(std::vector<std::string> command) const;
+
   // Throws as ReadSimulatorOptions does, or if the backend has no device.
   Backend Open() const;
 
@@ -46,6 +54,7 @@ class BackendOptions {
   std::string schedule_;
   std::string kernel_time_limit_;
   bool all_cores_ = false;
+  std::vector<std::string> faults_;
 };
 
 }  // namespace clrig::internal::cli

@@ -8,13 +8,14 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/faults/internal/workers.h"
 #include "clrig/fakes/icd/internal/survey_file.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::cli {
 
 ProgramSubject::ProgramSubject(Options options)
-    : options_(std::move(options)), files_(options_.later.program.command, options_.compared) {}
+    : options_(std::move(options)), program_(options_.later.program.command, options_.compared) {}
 
 // Narrowing a hang down takes many runs, which need not each wait in full.
 std::optional<std::chrono::milliseconds> ProgramSubject::TimeLimit() const {
@@ -51,42 +52,34 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
       throw NothingToExplore();
     if (on_progress_ && !is_worker_) on_progress_(schedule);
   }
-  RunStreams streams(input_, is_first);
   icd::SurveyFile survey;
   RunRequest request = is_first ? options_.first : options_.later;
-  request.program.streams = streams.ForProgram();
   request.program.time_limit = TimeLimit();
-  request.program.awaited = [&] { return streams.Awaited(); };
   request.settings.simulator.value().schedule = schedule;
   request.settings.survey = true;
   request.settings.trace |= trace_.has_value();
-  request.on_tick = [&] { streams.Pump(); };
   Clock::time_point end;
   request.on_end = [&, own = request.on_end](const std::string& folder) {
     end = Clock::now();
-    if (!is_worker_) orphanage_.Clear();
     survey = icd::SurveyFile::Read(folder);
     if (own) own(folder);
   };
   const Clock::time_point start = Clock::now();
-  RunResult result = RunOnce(request);
+  auto [result, output, error] = program_.Run(request, is_first);
   ++runs_;
   if (is_first) first_ = result;
   if (trace_) trace_ = std::move(result.trace);
   if (result.ending.interruption != 0) throw Interruption{result.ending.interruption};
-  // Nobody is asked to type what no run shows a prompt for.
-  if (isatty(STDIN_FILENO) != 0) input_.Seal();
 
-  auto [output, error] = std::move(streams).Finish();
   explore::Outcome outcome{
       .passed = result.ending.Succeeded(),
       .ending = Describe(result.ending, end - start, end - survey.last_entry),
       .outputs = {{"standard output", std::move(output)}, {"standard error", std::move(error)}},
       .findings = std::move(result.findings),
       .survey = std::move(survey.survey)};
-  for (auto& [path, text] : files_.Take()) {
-    ++writes_[path];
-    outcome.outputs.emplace("the file " + Quoted(path), std::move(text));
+  for (auto& [name, text] : program_.TakeFiles()) {
+    ++writes_[name];
+    outcome.outputs.emplace(name, std::move(text));
   }
   if (result.met_a_limit) {
     first_.met_a_limit = true;
@@ -110,13 +103,30 @@ std::vector<Schedule> ProgramSubject::Sift(
     std::vector<Schedule> schedules, const std::function<bool(const explore::Outcome&)>& is_news) {
   if (options_.jobs == 1 || WritesFiles()) return schedules;
   if (on_progress_) on_progress_(schedules.front());
-  const std::vector<bool> news = AskInParallel(schedules.size(), options_.jobs, [&](size_t index) {
-    is_worker_ = true;
-    input_.Seal();
-    const explore::Outcome outcome = Run(schedules[index]);
-    return outcome.ending.empty() || is_news(outcome);
+  // A run that cannot be made or judged there is made again here, where the user learns why.
+  std::vector<bool> news(schedules.size(), true);
+  const auto ask = [&](size_t index, size_t /*worker*/) -> std::string {
+    try {
+      const explore::Outcome outcome = Run(schedules[index]);
+      return outcome.ending.empty() || is_news(outcome) ? "news" : "";
+    } catch (...) {
+      _exit(kExitBroken);
+    }
+  };
+  faults::RunInWorkers({
+      .count = schedules.size(),
+      .jobs = options_.jobs,
+      .start =
+          [this](size_t /*worker*/) {
+            is_worker_ = true;
+            program_.BecomeWorker();
+          },
+      .run = ask,
+      .on_result = [&news](size_t index,
+                           const std::string& answer) { news[index] = !answer.empty(); },
+      .on_tick = ThrowIfInterrupted,
   });
-  orphanage_.Clear();
+  program_.ClearOrphans();
   runs_ += schedules.size();
   std::vector<Schedule> kept;
   for (size_t i = 0; i < schedules.size(); ++i) {

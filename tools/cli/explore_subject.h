@@ -14,10 +14,8 @@
 #include <vector>
 
 #include "clrig/fakes/explore/internal/subject.h"
-#include "clrig/tools/cli/explore_files.h"
-#include "clrig/tools/cli/explore_processes.h"
-#include "clrig/tools/cli/explore_streams.h"
 #include "clrig/tools/cli/one_run.h"
+#include "clrig/tools/cli/repeated_program.h"
 
 namespace clrig::internal::cli {
 
@@ -68,9 +66,7 @@ class ProgramSubject final : public explore::Subject {
 
   const Options options_;
   std::function<void(const Schedule&)> on_progress_;
-  SharedInput input_;
-  WrittenFiles files_;
-  const Orphanage orphanage_;
+  RepeatedProgram program_;
 
   RunResult first_;
   uint64_t runs_ = 0;

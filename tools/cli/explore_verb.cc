@@ -1,8 +1,5 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/explore/internal/search.h"
+#include "clrig/fakes/report/internal/progress_line.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/explore_subject.h"
@@ -22,29 +20,6 @@
 
 namespace clrig::internal::cli {
 namespace {
-
-// One line that is written over, and only on a terminal.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    if (shown_) std::fputs("\r\x1b[K", stderr);
-  }
-
-  void Show(const std::string& text) {
-    const char* const terminal = std::getenv("TERM");
-    if (isatty(STDERR_FILENO) == 0 || (terminal != nullptr && std::string_view(terminal) == "dumb"))
-      return;
-    // The program's last line may be unfinished.
-    std::fprintf(stderr, "%s\x1b[K%.78s", shown_ ? "\r" : "\n", text.c_str());
-    shown_ = true;
-  }
-
- private:
-  bool shown_ = false;
-};
 
 void SayTopics(const explore::Search& search, uint64_t seeds) {
   std::string tried;
@@ -93,10 +68,7 @@ class ExploreVerb : public Verb {
           .help = "A run that takes longer is stopped; 0 for no limit",
           .target = &time_limit_,
           .value_name = "SECONDS"},
-         {.name = "--compare",
-          .help = "Also compare this file, or those in this folder, if the program writes them",
-          .target = &compared_,
-          .value_name = "PATH"},
+         CompareOption(compared_),
          {.name = "PROGRAM",
           .help = "The program and its arguments, after --",
           .target = &command_,
@@ -114,14 +86,10 @@ class ExploreVerb : public Verb {
           backend_options_.backend()));
     }
     verdict_.ReadOption();
-    ProgramSubject::Options options{.jobs = ReadWholeNumber("--jobs", jobs_),
-                                    .compared = compared_};
-    if (options.jobs == 0) throw UsageError("--jobs must be at least 1");
-    RunRequest& request = options.later;
-    request.program.command = command_;
+    ProgramSubject::Options options{.jobs = ReadJobs(jobs_), .compared = compared_};
+    RunRequest& request = options.later = backend_options_.ReadRequest(command_);
     if (const auto limit = ReadTimeLimit("--time-limit", time_limit_); limit.count() > 0)
       request.program.time_limit = limit;
-    request.settings.simulator = backend_options_.ReadSimulatorOptions();
     request.settings.check = !report_options_.no_check;
     options.first = request;
     options.first.settings.trace = !report_options_.timeline.empty();
@@ -171,7 +139,7 @@ class ExploreVerb : public Verb {
   // Returns the signal that ended it, if one did.
   static int Explore(ProgramSubject& subject, const explore::Search& search,
                      const std::function<void()>& runs) {
-    ProgressLine progress;
+    report::ProgressLine progress;
     subject.OnProgress([&](const Schedule& schedule) {
       progress.Show(fmt::format("clrig: run {}, {} {}", subject.runs() + 1, search.activity(),
                                 schedule.ToString()));

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/cli/backend.h"
+#include "clrig/tools/cli/fault_notes.h"
 #include "clrig/tools/cli/reporter.h"
 #include "clrig/tools/cli/verbs.h"
 #include "clrig/tools/golden/golden.h"
@@ -37,6 +39,7 @@ class GoldenVerb : public Verb {
   }
 
   int Run() override {
+    faults_ = backend_options_.ReadFaults();
     const std::vector<std::string> cases = FindCases();
     Reporter reporter(report_options_, stdout, cases);
     if (cases.empty()) return kExitBadInput;
@@ -45,6 +48,7 @@ class GoldenVerb : public Verb {
     for (const std::string& path : cases) RunCase(backend, path, reporter);
     reporter.Finish();
     reporter.WriteTimeline(trace_, {"golden cases"}, backend.description);
+    SayFirings(logbook_->FiringsOf(faults_), backend.simulator != nullptr);
 
     PrintNow(fmt::format("{} passed, {} failed, {} invalid{}\n", passed_, failed_, invalid_,
                          reporter.IsEmpty() ? "" : "; " + reporter.Summary()));
@@ -70,9 +74,12 @@ class GoldenVerb : public Verb {
   void RunCase(const Backend& backend, const std::string& path, Reporter& reporter) {
     PrintNow(path + " ... ");
     const GoldenOptions options{.device = backend.device};
-    auto [result, findings, trace] = golden::RunCheckedCase(
-        *backend.api, path, options,
-        {.checker = !report_options_.no_check, .tracer = !report_options_.timeline.empty()});
+    auto [result, findings, trace] =
+        golden::RunCheckedCase(*backend.api, path, options,
+                               {.checker = !report_options_.no_check,
+                                .tracer = !report_options_.timeline.empty(),
+                                .faults = faults_,
+                                .logbook = logbook_.get()});
     trace_.insert(trace_.end(), trace.begin(), trace.end());
     std::vector<std::string> failures;
     if (backend.simulator != nullptr) failures = backend.simulator->TakeFailures();
@@ -111,6 +118,8 @@ class GoldenVerb : public Verb {
   BackendOptions backend_options_;
   ReportOptions report_options_;
   std::vector<std::string> paths_;
+  FaultPlan faults_;
+  const std::unique_ptr<faults::Logbook> logbook_ = std::make_unique<faults::Logbook>();
   trace::Chunks trace_;
   size_t passed_ = 0;
   size_t failed_ = 0;

@@ -31,6 +31,12 @@ class Run {
     result_.launches_ended = counts.launches_ended;
     result_.met_a_limit = counts.limits > 0;
     result_.pause_ran_out = counts.pause_ran_out;
+    result_.firings = channel_.logbook().FiringsOf(request_.settings.faults);
+    if (request_.settings.last_words) result_.demise = channel_.logbook().last_words.Read();
+    if (request_.settings.sites) {
+      result_.sites = channel_.sites().Sites();
+      if (channel_.sites().IsFull()) Hear({Notice::Kind::kWarning, faults::kTooManySites});
+    }
 
     if (const uint64_t errors = counts.errors; errors > failures_)
       Fail(Count(errors - failures_, "more failure") + " could not be passed on");

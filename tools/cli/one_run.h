@@ -51,6 +51,13 @@ struct RunResult {
 
   std::set<std::string> real_devices{};
 
+  // For each of the settings' faults.
+  std::vector<faults::Firings> firings{};
+
+  // If the settings ask for them.
+  std::vector<faults::SiteSample> sites{};
+  faults::Demise demise{};
+
   // For Reporter::WriteTimeline, if the settings ask for a trace.
   trace::Chunks trace{};
 };

@@ -16,6 +16,12 @@ uint64_t ReadWholeNumber(const char* option, const std::string& text) {
   throw UsageError(fmt::format(R"({} takes a whole number, not "{}")", option, text));
 }
 
+size_t ReadJobs(const std::string& text) {
+  const uint64_t jobs = ReadWholeNumber("--jobs", text);
+  if (jobs == 0) throw UsageError("--jobs must be at least 1");
+  return jobs;
+}
+
 std::chrono::milliseconds ReadTimeLimit(const char* option, const std::string& text) {
   constexpr double kMostSeconds = 1e9;
   double seconds = 0;

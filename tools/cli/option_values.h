@@ -11,6 +11,9 @@ namespace clrig::internal::cli {
 
 uint64_t ReadWholeNumber(const char* option, const std::string& text);
 
+// For --jobs.
+size_t ReadJobs(const std::string& text);
+
 // Zero stands for no limit.
 std::chrono::milliseconds ReadTimeLimit(const char* option, const std::string& text);
 

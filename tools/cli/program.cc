@@ -123,6 +123,17 @@ bool AwaitSignal(const ProgramOptions& program, siginfo_t& info) {
   return sigtimedwait(&all, &info, &interval) > 0;
 }
 
+void StopIfOverdue(const ProgramOptions& program, std::chrono::nanoseconds age, Ending& ending) {
+  if (!program.time_limit || age <= *program.time_limit) return;
+  if (program.warning_signal == 0 ||
+      (ending.timed_out && age > *program.time_limit + std::chrono::seconds(1))) {
+    kill(ending.process, SIGKILL);
+  } else if (!ending.timed_out) {
+    kill(ending.process, program.warning_signal);
+  }
+  ending.timed_out = true;
+}
+
 void Suffer(int signal) {
   sigset_t only;
   sigemptyset(&only);
@@ -152,8 +163,7 @@ Ending RunProgram(const ProgramOptions& program, const Environment& environment,
     const bool changed = waitpid(child, &status, WNOHANG | WUNTRACED) == child;
     watch();
     if (!changed) {
-      if (program.time_limit && std::chrono::steady_clock::now() - start > *program.time_limit)
-        ending.timed_out = kill(child, SIGKILL) == 0;
+      StopIfOverdue(program, std::chrono::steady_clock::now() - start, ending);
       continue;
     }
     if (WIFEXITED(status)) ending.status = WEXITSTATUS(status);

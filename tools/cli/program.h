@@ -32,6 +32,9 @@ struct ProgramOptions {
   // After this it is killed.
   std::optional<std::chrono::milliseconds> time_limit{};
 
+  // If it is not 0, it gets this signal first, and a second in which to end.
+  int warning_signal = 0;
+
   // If it is set, `watch` is also called as soon as one of these descriptors is ready.
   std::function<std::vector<pollfd>()> awaited{};
 };

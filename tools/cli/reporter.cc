@@ -155,13 +155,14 @@ void Reporter::WriteReport() {
     throw std::runtime_error(CannotWrite(options_.report));
 }
 
-void Reporter::WriteTimeline(const trace::Chunks& run, const std::vector<std::string>& command,
-                             std::string setting) const {
+void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,
+                             const std::vector<std::string>& command, std::string setting) const {
   if (options_.timeline.empty()) return;
   std::string title;
   for (const std::string& word : command)
     title += title.empty() ? std::string(report::BaseName(word)) : ' ' + word;
-  trace::WriteTimelineFile(options_.timeline, run, findings(),
+  std::erase_if(marked, [this](const Finding& finding) { return suppressions_.Covers(finding); });
+  trace::WriteTimelineFile(options_.timeline, run, marked,
                            {std::move(title), std::move(setting), !options_.no_check});
 }
 

@@ -14,6 +14,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "clrig/fakes/report/finding.h"
@@ -66,7 +67,13 @@ class Reporter {
   // Draws a run with the findings so far, if that was asked for. `command` is its title. Throws
   // std::runtime_error if that fails.
   void WriteTimeline(const trace::Chunks& run, const std::vector<std::string>& command,
-                     std::string setting) const;
+                     std::string setting) const {
+    WriteTimeline(run, findings(), command, std::move(setting));
+  }
+
+  // The same, with those of `marked` that are not suppressed.
+  void WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,
+                     const std::vector<std::string>& command, std::string setting) const;
 
   // The verdict on all that were added.
   bool Fails() const;

@@ -27,7 +27,7 @@ class RunVerb : public Verb {
     usage.options.push_back(verdict_.Declare());
     usage.options.push_back({.name = "PROGRAM",
                              .help = "The program and its arguments, after --",
-                             .target = &request_.program.command,
+                             .target = &command_,
                              .required = true});
     return usage;
   }
@@ -37,48 +37,33 @@ class RunVerb : public Verb {
  private:
   Ending RunAndJudge() {
     verdict_.ReadOption();
-    SimulatorOptions options = backend_options_.ReadSimulatorOptions();
-    Reporter reporter(report_options_, stderr, request_.program.command);
+    RunRequest request = backend_options_.ReadRequest(command_);
+    Reporter reporter(report_options_, stderr, command_);
 
-    request_.backend = backend_options_.backend();
-    if (request_.backend == "sim") request_.settings.simulator = std::move(options);
-    request_.settings.check = !report_options_.no_check;
-    request_.settings.trace = !report_options_.timeline.empty();
-    request_.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
-    request_.on_remark = Say;
-    const RunResult result = RunOnce(request_);
+    request.settings.check = !report_options_.no_check;
+    request.settings.trace = !report_options_.timeline.empty();
+    request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
+    request.on_remark = Say;
+    const RunResult result = RunOnce(request);
 
     for (const Finding& finding : result.findings) reporter.Add(finding);
     reporter.Finish();
     const bool is_unexplained = result.findings.empty() && !result.ending.Succeeded() &&
-                                !result.met_a_limit && result.calls > 0;
-    if (is_unexplained && request_.settings.simulator && request_.settings.check)
+                                !result.met_a_limit && result.calls > 0 && result.firings.empty();
+    if (is_unexplained && request.settings.simulator && request.settings.check)
       Say("note: `clrig explore` looks for what one run cannot show, such as a result read too "
           "soon");
-    reporter.WriteTimeline(result.trace, request_.program.command, DeviceAndSchedule(result));
+    reporter.WriteTimeline(result.trace, command_, SettingOf(request, result));
     return verdict_.Give(
-        result, request_.settings.simulator.has_value(), reporter,
-        fmt::format("{}, {}, {} launched", DeviceAndSchedule(result), Count(result.calls, "call"),
+        result, request.settings.simulator.has_value(), reporter,
+        fmt::format("{}, {}, {} launched", SettingOf(request, result), Count(result.calls, "call"),
                     Count(result.launches, "kernel")));
-  }
-
-  std::string DeviceAndSchedule(const RunResult& result) const {
-    if (const auto& options = request_.settings.simulator) {
-      return fmt::format(
-          "device {}, schedule {}{}", options->devices.front().name(), options->schedule.ToString(),
-          result.pause_ran_out ? " (real time had a say, so it may not repeat)" : "");
-    }
-    std::string names;
-    for (const std::string& name : result.real_devices)
-      names += (names.empty() ? "" : " and ") + Quoted(name);
-    return fmt::format("device {} ({}), the driver's schedule", names.empty() ? "unused" : names,
-                       request_.backend);
   }
 
   BackendOptions backend_options_;
   ReportOptions report_options_;
   Verdict verdict_;
-  RunRequest request_;
+  std::vector<std::string> command_;
 };
 
 }  // namespace

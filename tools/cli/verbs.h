@@ -14,6 +14,7 @@ std::unique_ptr<Verb> MakeDoctorVerb();
 std::unique_ptr<Verb> MakeExploreVerb();
 std::unique_ptr<Verb> MakeGoldenVerb();
 std::unique_ptr<Verb> MakeRunVerb();
+std::unique_ptr<Verb> MakeSweepVerb();
 
 }  // namespace clrig::internal::cli
 

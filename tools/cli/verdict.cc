@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "clrig/runtime/internal/check.h"
+#include "clrig/tools/cli/fault_notes.h"
 #include "clrig/tools/cli/option_values.h"
 
 namespace clrig::internal::cli {
@@ -34,6 +35,19 @@ std::string Failure(const Ending& ending) {
 
 }  // namespace
 
+std::string SettingOf(const RunRequest& request, const RunResult& result) {
+  if (const auto& options = request.settings.simulator) {
+    return fmt::format("device {}, schedule {}{}", options->devices.front().name(),
+                       options->schedule.ToString(),
+                       result.pause_ran_out ? " (real time had a say, so it may not repeat)" : "");
+  }
+  std::string names;
+  for (const std::string& name : result.real_devices)
+    names += (names.empty() ? "" : " and ") + Quoted(name);
+  return fmt::format("device {} ({}), the driver's schedule", names.empty() ? "unused" : names,
+                     request.backend);
+}
+
 Option Verdict::Declare() {
   return {.name = "--min-launches",
           .help = "Fail unless the program launches at least N kernels",
@@ -45,6 +59,7 @@ void Verdict::ReadOption() { min_launches_ = ReadWholeNumber("--min-launches", t
 
 Ending Verdict::Give(const RunResult& result, bool simulated, const Reporter& reporter,
                      const std::string& summary) const {
+  SayFirings(result.firings, simulated);
   Warn(result, simulated);
   const bool too_few = result.launches < min_launches_;
   if (too_few) {

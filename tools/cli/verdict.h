@@ -12,6 +12,9 @@
 
 namespace clrig::internal::cli {
 
+// "device strict, schedule late"
+std::string SettingOf(const RunRequest& request, const RunResult& result);
+
 class Verdict {
  public:
   // The option points into this object.

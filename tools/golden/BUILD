@@ -66,6 +66,7 @@ clrig_library(
         ":cases",
         ":golden",
         "//fakes/check",
+        "//fakes/faults",
         "//fakes/report",
         "//fakes/trace",
     ],

@@ -187,6 +187,15 @@ std::optional<Difference> OutputNoise::Compare(std::string_view first,
                     Excerpt(second, second_lines, first_lines, index)};
 }
 
+bool OutputNoise::IsWithin(std::string_view first, std::string_view second) const {
+  const Lines wanted = LinesOf(first);
+  size_t found = 0;
+  for (const std::string_view line : LinesOf(second)) {
+    if (found < wanted.size() && Essence(line, found) == Essence(wanted[found], found)) ++found;
+  }
+  return found == wanted.size();
+}
+
 std::set<std::string> Comparison::Learn(const Outcome& one, const Outcome& other) {
   std::set<std::string> learned;
   if (one.ending.empty() || other.ending.empty()) return learned;
@@ -220,6 +229,17 @@ std::optional<Difference> Comparison::Compare(const Outcome& reference, const Ou
       return Difference{name + ' ' + found->first, name + ' ' + found->second, name};
   }
   return std::nullopt;
+}
+
+bool Comparison::OnlyAdds(const Outcome& reference, const Outcome& other) const {
+  return std::ranges::all_of(noise_, [&](const auto& entry) {
+    const auto& [name, noise] = entry;
+    const auto first = reference.outputs.find(name);
+    const auto second = other.outputs.find(name);
+    if (first == reference.outputs.end() || sporadic_.contains(name)) return true;
+    return second != other.outputs.end() && (!noise.Compare(first->second, second->second) ||
+                                             noise.IsWithin(first->second, second->second));
+  });
 }
 
 std::vector<std::string> Comparison::Notes() const {

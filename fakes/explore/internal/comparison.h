@@ -32,6 +32,9 @@ class OutputNoise {
   // The order of lines does not count, since threads and callbacks may print in any.
   std::optional<Difference> Compare(std::string_view first, std::string_view second) const;
 
+  // Whether `second` has every line of `first`.
+  bool IsWithin(std::string_view first, std::string_view second) const;
+
   bool IsQuiet() const { return lessons_ == 0; }
   bool IsAllNoise() const;
 
@@ -66,6 +69,9 @@ class Comparison {
   // An output that `reference` lacks does not count.
   std::optional<Difference> Compare(const Outcome& reference, const Outcome& other,
                                     Scope scope = Scope::kAll) const;
+
+  // Whether all that differs is lines that `other` has besides.
+  bool OnlyAdds(const Outcome& reference, const Outcome& other) const;
 
   // A sentence for each thing that is not compared in full.
   std::vector<std::string> Notes() const;

@@ -54,8 +54,7 @@ bool Judge::Admits(const Finding& finding) const {
 void Judge::Report(const std::vector<Finding>& findings) const {
   report::Quota quota;
   for (const Finding& finding : findings) {
-    const bool fails =
-        finding.severity == Severity::kError || finding.rule == "leak" || options_.strict;
+    const bool fails = Fails(finding);
     if (!quota.Allows(fails ? Severity::kError : Severity::kWarning)) continue;
     if (fails) {
       FailWith(finding);

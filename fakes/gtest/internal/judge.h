@@ -22,6 +22,15 @@ class Judge {
 
   void Suppress(const std::string& rule, const std::string& place) { own_.Add(rule, place); }
 
+  bool Suppresses(const Finding& finding) const {
+    return own_.Covers(finding) || from_file_.Covers(finding);
+  }
+
+  // If it is not suppressed.
+  bool Fails(const Finding& finding) const {
+    return finding.severity == Severity::kError || finding.rule == "leak" || options_.strict;
+  }
+
   // False if it is suppressed. The test's output notes what the flag's file suppresses.
   bool Admits(const Finding& finding) const;
 

@@ -1,5 +1,6 @@
 #include "clrig/fakes/gtest/internal/settings.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <stdexcept>
@@ -78,6 +79,22 @@ std::optional<Profile> ChosenDevice() {
 
 std::optional<std::string> ChosenTimeline() {
   return Setting{"--clrig_timeline", "CLRIG_TIMELINE"}.Value();
+}
+
+std::optional<Fault> ChosenFault() {
+  const std::optional<std::string> value = Setting{"--clrig_fail", "CLRIG_FAIL"}.Value();
+  try {
+    return value ? std::optional(Fault::Parse(*value)) : std::nullopt;
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(std::string("--clrig_fail= and CLRIG_FAIL: ") + error.what());
+  }
+}
+
+SimulatorOptions WithChosenSimulator(SimulatorOptions options) {
+  options.schedule = ChosenSchedule().value_or(options.schedule);
+  if (const std::optional<Profile> device = ChosenDevice())
+    std::ranges::fill(options.devices, *device);
+  return options;
 }
 
 bool PoclIsRequired() { return Setting{"--clrig_require_pocl", "CLRIG_REQUIRE_POCL"}.IsOn(); }

@@ -17,8 +17,10 @@ std::optional<Backend> ChosenBackend();
 std::optional<Schedule> ChosenSchedule();
 std::optional<Profile> ChosenDevice();
 std::optional<std::string> ChosenTimeline();
+std::optional<Fault> ChosenFault();
 bool PoclIsRequired();
 CheckOptions WithChosenChecks(CheckOptions options);
+SimulatorOptions WithChosenSimulator(SimulatorOptions options);
 
 // The file is read once in a process.
 const report::Suppressions& ChosenSuppressions();

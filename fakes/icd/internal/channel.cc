@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <iomanip>
@@ -26,10 +27,15 @@ constexpr const char* kCountsFile = "/counts";
 // Each notice is its kind, its text and a NUL, appended in one write.
 constexpr const char* kNoticesFile = "/notices";
 
-// The counters follow the counts. Pages that are never used take no room.
-constexpr size_t kSharedBytes = sizeof(Counts) + (Channel::kCounters * sizeof(int64_t));
-
 }  // namespace
+
+// Pages that are never used take no room.
+struct Channel::Shared {
+  Counts counts;
+  faults::Logbook logbook;
+  std::array<std::atomic<int64_t>, kCounters> counters;
+  faults::SiteSurvey sites;
+};
 
 // A process of the program never keeps one open, since the program may close any descriptor and use
 // its number again.
@@ -84,8 +90,10 @@ namespace {
 std::string Encode(const Settings& settings) {
   std::ostringstream out;
   out.imbue(std::locale::classic());
-  out << settings.check << ' ' << settings.trace << ' ' << settings.survey << ' '
-      << settings.simulator.has_value();
+  out << settings.faults.size() << ' ';
+  for (const Fault& fault : settings.faults) out << fault.ToString() << ' ';
+  out << settings.sites << ' ' << settings.last_words << ' ' << settings.check << ' '
+      << settings.trace << ' ' << settings.survey << ' ' << settings.simulator.has_value();
   if (const auto& options = settings.simulator) {
     out << ' ' << options->schedule.ToString() << ' ' << options->poison << ' '
         << options->kernel_time_limit.count() << ' ' << options->all_cores;
@@ -99,8 +107,14 @@ Settings Decode(const std::string& text) {
   std::istringstream in(text);
   in.imbue(std::locale::classic());
   Settings settings;
+  size_t faults = 0;
+  in >> faults;
+  for (std::string fault; settings.faults.size() < faults && in >> fault;)
+    settings.faults.push_back(Fault::Parse(fault));
   bool simulated = true;
-  if (in >> settings.check >> settings.trace >> settings.survey >> simulated && !simulated)
+  if (in >> settings.sites >> settings.last_words >> settings.check >> settings.trace >>
+          settings.survey >> simulated &&
+      !simulated)
     return settings;
 
   SimulatorOptions options{.devices = {}};
@@ -118,17 +132,17 @@ Settings Decode(const std::string& text) {
 
 }  // namespace
 
-void Channel::Unmap::operator()(Counts* counts) const { munmap(counts, kSharedBytes); }
+void Channel::Unmap::operator()(Shared* shared) const { munmap(shared, sizeof(Shared)); }
 
 Channel::Channel(std::string folder)
     : folder_(std::move(folder)),
-      counts_(static_cast<Counts*>(File(folder_ + kCountsFile, O_RDWR).Map(kSharedBytes))) {}
+      shared_(static_cast<Shared*>(File(folder_ + kCountsFile, O_RDWR).Map(sizeof(Shared)))) {}
 
 Channel Channel::Create(const std::string& folder, const Settings& settings) {
   constexpr int kNew = O_WRONLY | O_CREAT | O_EXCL;
   File(folder + kSettingsFile, kNew).Write(Encode(settings));
   File(folder + kCountsFile, kNew).Write(std::string(sizeof(Counts), '\0'));
-  File(folder + kCountsFile, O_WRONLY).Extend(kSharedBytes);
+  File(folder + kCountsFile, O_WRONLY).Extend(sizeof(Shared));
   Channel channel(folder);
   // What has been sent can then be read even if the program empties the temporary folder.
   channel.notices_ = std::make_shared<File>(folder + kNoticesFile, O_RDONLY | O_CREAT | O_EXCL);
@@ -137,7 +151,7 @@ Channel Channel::Create(const std::string& folder, const Settings& settings) {
 
 Channel Channel::Join(const std::string& folder) {
   Channel channel(folder);
-  ++channel.counts_->processes;
+  ++channel.counts().processes;
   return channel;
 }
 
@@ -146,13 +160,17 @@ Settings Channel::ReadSettings() const {
 }
 
 std::atomic<int64_t>& Channel::counter(uint32_t index) const {
-  return reinterpret_cast<std::atomic<int64_t>*>(counts_.get() + 1)[index % kCounters];
+  return shared_->counters[index % kCounters];
 }
+
+Counts& Channel::counts() const { return shared_->counts; }
+faults::Logbook& Channel::logbook() const { return shared_->logbook; }
+faults::SiteSurvey& Channel::sites() const { return shared_->sites; }
 
 bool Channel::Send(const Notice& notice) const {
   constexpr uint64_t kMostOfAKind = 1000;
-  if (notice.kind == Notice::Kind::kError && ++counts_->errors > kMostOfAKind) return true;
-  if (notice.kind == Notice::Kind::kLimit && ++counts_->limits > kMostOfAKind) return true;
+  if (notice.kind == Notice::Kind::kError && ++counts().errors > kMostOfAKind) return true;
+  if (notice.kind == Notice::Kind::kLimit && ++counts().limits > kMostOfAKind) return true;
   std::string text = notice.text;
   std::erase(text, '\0');
   try {

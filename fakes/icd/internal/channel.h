@@ -14,6 +14,9 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/faults/fault.h"
+#include "clrig/fakes/faults/internal/logbook.h"
+#include "clrig/fakes/faults/internal/site_sampler.h"
 #include "clrig/fakes/sim/simulator.h"
 
 namespace clrig::internal::icd {
@@ -27,6 +30,10 @@ struct Settings {
   bool check = true;
   bool trace = false;   // each process leaves a log for a timeline in the folder
   bool survey = false;  // and notes there what another schedule could change
+
+  FaultPlan faults{};       // without predicates, and at most Logbook::kMostFaults
+  bool sites = false;       // the calls are surveyed for a sweep
+  bool last_words = false;  // a process that crashes says where
 };
 
 struct Notice {
@@ -68,10 +75,12 @@ class Channel {
 
   const std::string& folder() const { return folder_; }
   Settings ReadSettings() const;
-  Counts& counts() const { return *counts_; }
+  Counts& counts() const;
 
   // In shared memory too, and zero at first.
   std::atomic<int64_t>& counter(uint32_t index) const;
+  faults::Logbook& logbook() const;
+  faults::SiteSurvey& sites() const;
 
   // Thread-safe, and takes no lock. Counts every error and limit, but passes on only the first
   // thousand of each. Returns false if the folder is gone or full; a message for the user then goes
@@ -84,14 +93,16 @@ class Channel {
  private:
   class File;
 
+  struct Shared;
+
   struct Unmap {
-    void operator()(Counts* counts) const;
+    void operator()(Shared* shared) const;
   };
 
   explicit Channel(std::string folder);
 
   std::string folder_;
-  std::unique_ptr<Counts, Unmap> counts_;
+  std::unique_ptr<Shared, Unmap> shared_;
   std::shared_ptr<const File> notices_;  // the command keeps it open
   size_t received_bytes_ = 0;
 };

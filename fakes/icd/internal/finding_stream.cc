@@ -3,15 +3,11 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <iomanip>
-#include <locale>
 #include <memory>
-#include <optional>
-#include <sstream>
-#include <type_traits>
 #include <utility>
 
 #include "clrig/fakes/report/internal/modules.h"
+#include "clrig/fakes/report/internal/wire.h"
 
 namespace clrig::internal::icd {
 namespace {
@@ -51,70 +47,6 @@ void NoteExit(int status, void* argument) {
   if (note->process == getpid()) note->counter = status == 0 ? kExitClean : kExitFailed;
 }
 
-// Each type lists its fields once, for writing and for reading.
-void Fields(auto& wire, Finding::Frame& frame) { wire(frame.module, frame.address); }
-void Fields(auto& wire, Finding::Bytes& bytes) { wire(bytes.begin, bytes.end); }
-void Fields(auto& wire, Finding::Object& object) { wire(object.name, object.bytes); }
-void Fields(auto& wire, Finding::Call& call) {
-  wire(call.role, call.function, call.queue, call.serial, call.stack);
-}
-void Fields(auto& wire, Finding& finding) {
-  wire(finding.rule, finding.kind, finding.severity, finding.message, finding.objects,
-       finding.calls, finding.fix, finding.repeat);
-}
-
-template <class Stream>
-class Wire {
- public:
-  explicit Wire(const std::string& text = "") : stream_(text) {
-    stream_.imbue(std::locale::classic());
-  }
-
-  void operator()(auto&... values) { (Pass(values), ...); }
-
-  bool failed() const { return stream_.fail(); }
-  std::string text() const { return stream_.str(); }
-
- private:
-  void PassWord(auto&& word) {
-    if constexpr (std::is_same_v<Stream, std::istringstream>) {
-      stream_ >> word;
-    } else {
-      stream_ << word << ' ';
-    }
-  }
-
-  void Pass(std::string& text) { PassWord(std::quoted(text)); }
-
-  template <class Value>
-  void Pass(Value& value) {
-    if constexpr (std::is_class_v<Value>) {
-      Fields(*this, value);
-    } else {
-      auto number = static_cast<uint64_t>(value);
-      PassWord(number);
-      value = static_cast<Value>(number);
-    }
-  }
-
-  template <class Value>
-  void Pass(std::optional<Value>& value) {
-    bool present = value.has_value();
-    Pass(present);
-    if (present) Pass(value ? *value : value.emplace());
-  }
-
-  template <class Value>
-  void Pass(std::vector<Value>& values) {
-    size_t size = values.size();
-    Pass(size);
-    for (size_t i = 0; i < size && !failed(); ++i)
-      Pass(i < values.size() ? values[i] : values.emplace_back());
-  }
-
-  Stream stream_;
-};
-
 }  // namespace
 
 FindingSender::FindingSender(const Channel& channel)
@@ -127,7 +59,7 @@ Ticket FindingSender::Enter(Finding finding, Due due) {
   if (counter == kSpareCounter) return counter;
   channel_.counter(counter) = static_cast<int64_t>(finding.count);
   report::FindModules(finding);
-  Wire<std::ostringstream> wire;
+  report::WireWriter wire;
   pid_t process = process_;
   Ticket exit_counter = exit_counter_;
   wire(finding, due, process, counter, exit_counter);
@@ -144,7 +76,7 @@ void FindingSender::Add(Ticket ticket, int64_t count) {
 
 void FindingReceiver::Receive(const std::string& text) {
   Entry entry;
-  Wire<std::istringstream> wire(text);
+  report::WireReader wire(text);
   wire(entry.finding, entry.due, entry.process, entry.counter, entry.exit_counter);
   entry.finding.process = entry.process;
   if (!wire.failed()) entries_.push_back(std::move(entry));
@@ -174,7 +106,9 @@ bool FindingReceiver::IsDue(const Entry& entry, pid_t first_process, bool succee
     if (exit == kExitUnknown && succeeded) return false;
     succeeded = exit == kExitClean;
   }
-  return entry.due == (succeeded ? Due::kAtCleanEnd : Due::kAtFailedEnd);
+  if (succeeded) return entry.due == Due::kAtCleanEnd;
+  // What might explain a failure need not, once a fault has been injected.
+  return entry.due == Due::kAtFailedEnd && !channel_.logbook().HasFired();
 }
 
 std::vector<Finding> FindingReceiver::Finish(pid_t first_process, bool succeeded) const {

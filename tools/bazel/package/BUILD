@@ -19,6 +19,7 @@ clrig_package(
         "//fakes/report": "fakes",
         "//fakes/sim": "fakes",
         "//fakes/check": "fakes",
+        "//fakes/faults": "fakes",
         "//fakes/trace": "fakes",
         "//fakes/pocl": "fakes",
         "//fakes/gtest": "fakes",

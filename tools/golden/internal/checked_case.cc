@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "clrig/fakes/check/checker.h"
+#include "clrig/fakes/faults/fault_injector.h"
+#include "clrig/fakes/faults/internal/injection.h"
 #include "clrig/fakes/report/internal/collector.h"
 #include "clrig/fakes/trace/tracer.h"
 #include "clrig/tools/golden/internal/line_log.h"
@@ -11,7 +13,7 @@
 namespace clrig::internal::golden {
 
 CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options,
-                             Watchers watchers) {
+                             const Watchers& watchers) {
   const LineLog log;
   report::Collector collector([&](Finding& finding) {
     for (Finding::Call& call : finding.calls)
@@ -21,6 +23,11 @@ CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOpti
   Api* table = &api;
   std::optional<Checker> checker;
   if (watchers.checker) table = &checker.emplace(api, collector);
+  std::optional<FaultInjector> injector;
+  if (!watchers.faults.empty()) {
+    table = &injector.emplace(*table);
+    InjectionOf(*injector).Follow(watchers.faults, *watchers.logbook);
+  }
   std::optional<Tracer> tracer;
   if (watchers.tracer) table = &tracer.emplace(*table, api, std::make_unique<trace::Log>("", path));
 

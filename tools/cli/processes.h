@@ -1,15 +1,12 @@
-// The processes of an exploration, beyond each run's first. All need a process with one thread.
+// The processes of repeated runs, beyond each run's first. All need a process with one thread.
 
-#ifndef CLRIG_TOOLS_CLI_EXPLORE_PROCESSES_H_
-#define CLRIG_TOOLS_CLI_EXPLORE_PROCESSES_H_
+#ifndef CLRIG_TOOLS_CLI_PROCESSES_H_
+#define CLRIG_TOOLS_CLI_PROCESSES_H_
 
 #include <sys/types.h>
 
-#include <cstddef>
-#include <functional>
 #include <set>
 #include <string>
-#include <vector>
 
 namespace clrig::internal::cli {
 
@@ -32,6 +29,9 @@ class Orphanage {
   Orphanage& operator=(const Orphanage&) = delete;
   ~Orphanage() { Clear(); }
 
+  // A fork must ask for its own.
+  static void Adopt();
+
   // Kills them.
   void Clear() const;
 
@@ -39,11 +39,6 @@ class Orphanage {
   const std::set<pid_t> inherited_;  // from the shell that became clrig
 };
 
-// Asks `question` of each index below `count`, in processes of their own, `jobs` at a time. One
-// that throws or dies counts as true. Throws Interruption once all have ended.
-std::vector<bool> AskInParallel(size_t count, size_t jobs,
-                                const std::function<bool(size_t)>& question);
-
 }  // namespace clrig::internal::cli
 
-#endif  // CLRIG_TOOLS_CLI_EXPLORE_PROCESSES_H_
+#endif  // CLRIG_TOOLS_CLI_PROCESSES_H_

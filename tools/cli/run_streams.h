@@ -1,8 +1,8 @@
 // The standard streams of a program that is run many times: the same input for each run, and
 // output that is kept for comparing.
 
-#ifndef CLRIG_TOOLS_CLI_EXPLORE_STREAMS_H_
-#define CLRIG_TOOLS_CLI_EXPLORE_STREAMS_H_
+#ifndef CLRIG_TOOLS_CLI_RUN_STREAMS_H_
+#define CLRIG_TOOLS_CLI_RUN_STREAMS_H_
 
 #include <poll.h>
 #include <sys/types.h>
@@ -102,4 +102,4 @@ class RunStreams {
 
 }  // namespace clrig::internal::cli
 
-#endif  // CLRIG_TOOLS_CLI_EXPLORE_STREAMS_H_
+#endif  // CLRIG_TOOLS_CLI_RUN_STREAMS_H_

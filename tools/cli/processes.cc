@@ -1,4 +1,4 @@
-#include "clrig/tools/cli/explore_processes.h"
+#include "clrig/tools/cli/processes.h"
 
 #include <dirent.h>
 #include <sys/prctl.h>
@@ -11,10 +11,10 @@
 #include <climits>
 #include <csignal>
 #include <fstream>
-#include <map>
 #include <memory>
 #include <sstream>
 #include <string>
+#include <vector>
 
 namespace clrig::internal::cli {
 namespace {
@@ -53,15 +53,6 @@ std::set<pid_t> Children() {
   return children;
 }
 
-[[noreturn]] void Answer(const std::function<bool(size_t)>& question, size_t index) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  try {
-    _exit(question(index) ? 1 : 0);
-  } catch (...) {
-    _exit(1);
-  }
-}
-
 }  // namespace
 
 void ThrowIfInterrupted() {
@@ -85,7 +76,9 @@ std::set<std::string> FilesOpenForWriting() {
   return files;
 }
 
-Orphanage::Orphanage() : inherited_(Children()) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+Orphanage::Orphanage() : inherited_(Children()) { Adopt(); }
+
+void Orphanage::Adopt() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
 void Orphanage::Clear() const {
   // The children of each are the next to be adopted.
@@ -96,35 +89,6 @@ void Orphanage::Clear() const {
         any |= waitpid(child, nullptr, 0) == child;
     }
   }
-}
-
-std::vector<bool> AskInParallel(size_t count, size_t jobs,
-                                const std::function<bool(size_t)>& question) {
-  sigset_t signals = EndingSignals();
-  sigaddset(&signals, SIGCHLD);
-  std::vector<bool> answers(count, true);
-  std::map<pid_t, size_t> workers;
-  int interruption = 0;
-  for (size_t next = 0; true;) {
-    for (; next < count && workers.size() < jobs && interruption == 0; ++next) {
-      const pid_t worker = fork();
-      if (worker == 0) Answer(question, next);
-      if (worker > 0) workers.emplace(worker, next);
-    }
-    if (workers.empty()) break;
-    if (const int signal = sigwaitinfo(&signals, nullptr); signal > 0 && signal != SIGCHLD) {
-      interruption = signal;
-      for (const auto& [worker, index] : workers) kill(worker, signal);
-    }
-    std::erase_if(workers, [&](const auto& worker) {
-      int status = 0;
-      if (waitpid(worker.first, &status, WNOHANG) != worker.first) return false;
-      answers[worker.second] = status != 0;
-      return true;
-    });
-  }
-  if (interruption != 0) throw Interruption{interruption};
-  return answers;
 }
 
 }  // namespace clrig::internal::cli

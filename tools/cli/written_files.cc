@@ -1,4 +1,4 @@
-#include "clrig/tools/cli/explore_files.h"
+#include "clrig/tools/cli/written_files.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -17,8 +17,8 @@
 #include <span>
 #include <utility>
 
-#include "clrig/tools/cli/explore_processes.h"
-#include "clrig/tools/cli/explore_streams.h"
+#include "clrig/tools/cli/processes.h"
+#include "clrig/tools/cli/run_streams.h"
 
 namespace clrig::internal::cli {
 namespace {

@@ -1,8 +1,8 @@
 // The files that a run has written. They are found by looking, in the places where results usually
 // go, so some may be another program's.
 
-#ifndef CLRIG_TOOLS_CLI_EXPLORE_FILES_H_
-#define CLRIG_TOOLS_CLI_EXPLORE_FILES_H_
+#ifndef CLRIG_TOOLS_CLI_WRITTEN_FILES_H_
+#define CLRIG_TOOLS_CLI_WRITTEN_FILES_H_
 
 #include <sys/types.h>
 
@@ -39,4 +39,4 @@ class WrittenFiles {
 
 }  // namespace clrig::internal::cli
 
-#endif  // CLRIG_TOOLS_CLI_EXPLORE_FILES_H_
+#endif  // CLRIG_TOOLS_CLI_WRITTEN_FILES_H_

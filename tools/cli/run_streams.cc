@@ -1,4 +1,4 @@
-#include "clrig/tools/cli/explore_streams.h"
+#include "clrig/tools/cli/run_streams.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,0 +1,47 @@
+// Where a process was when it crashed, or was stopped for taking too long.
+
+#ifndef CLRIG_FAKES_FAULTS_INTERNAL_LAST_WORDS_H_
+#define CLRIG_FAKES_FAULTS_INTERNAL_LAST_WORDS_H_
+
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <vector>
+
+#include "clrig/fakes/faults/internal/stack_note.h"
+
+namespace clrig::internal::faults {
+
+// Ends a process that hangs. One that listens first says where it is.
+inline constexpr int kHangSignal = SIGXCPU;
+
+struct Demise {
+  enum class Kind : uint8_t {
+    kSilence,
+    kPassedOn,  // to the program's own handler, which may have coped
+    kFatal,
+    kSanitizer,  // it has printed a report, and ends the process
+  };
+
+  Kind kind = Kind::kSilence;
+  int signal = 0;
+  std::vector<Finding::Frame> stack{};  // not resolved
+};
+
+// A Demise as plain data, and silence when it is all zeros.
+struct LastWords {
+  void Clear() { kind = Demise::Kind::kSilence; }
+  Demise Read() const;
+
+  std::atomic<Demise::Kind> kind;
+  int signal;
+  StackNote stack;
+};
+
+// From now on, this process and its forks write to `words`, and leave no core file. Signals still
+// reach the handlers that they have now.
+void ListenForLastWords(LastWords& words);
+
+}  // namespace clrig::internal::faults
+
+#endif  // CLRIG_FAKES_FAULTS_INTERNAL_LAST_WORDS_H_

@@ -1,0 +1,50 @@
+#include "clrig/fakes/faults/internal/logbook.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "clrig/fakes/faults/internal/spec.h"
+#include "clrig/fakes/report/internal/call_scope.h"
+
+namespace clrig::internal::faults {
+
+void Logbook::Firing::Note(Function function) {
+  if (count_++ > 0) return;
+  function_ = function;
+  std::vector<uintptr_t> addresses;
+  for (const Finding::Frame& frame : report::CallScope::Current().stack.Frames())
+    addresses.push_back(frame.address);
+  StackNote::Prepare();
+  stack_.Write(addresses);
+}
+
+std::optional<FailedCall> Logbook::Firing::First() const {
+  if (count_ == 0 || function_ >= Function::kAny) return std::nullopt;
+  return FailedCall{function_,
+                    {.role = "failed call", .function = NameOf(function_), .stack = stack_.Read()}};
+}
+
+std::vector<Firings> Logbook::FiringsOf(const FaultPlan& plan) const {
+  std::vector<Firings> found;
+  for (const Fault& fault : plan) {
+    const Firing& firing = firings.at(found.size());
+    found.push_back({fault, calls.at(static_cast<size_t>(SpecOf(fault).function)), firing.count_,
+                     firing.First()});
+  }
+  return found;
+}
+
+bool Logbook::HasFired() const {
+  return std::ranges::any_of(firings, [](const Firing& firing) { return firing.count_ > 0; });
+}
+
+void Logbook::Clear() {
+  for (std::atomic<uint64_t>& count : calls) count.store(0, std::memory_order_relaxed);
+  for (Firing& firing : firings) {
+    // Reading leaves an unused page shared.
+    if (firing.count_ != 0) firing.count_ = 0;
+  }
+  last_words.Clear();
+}
+
+}  // namespace clrig::internal::faults

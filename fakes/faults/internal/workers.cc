@@ -1,0 +1,225 @@
+#include "clrig/fakes/faults/internal/workers.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/faults/internal/last_words.h"
+#include "clrig/fakes/faults/internal/shared.h"
+
+namespace clrig::internal::faults {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// For a worker's last words, or to remove its files.
+constexpr std::chrono::seconds kGrace(1);
+
+// It comes before each result in a worker's pipe.
+struct Header {
+  size_t index;
+  size_t size;
+};
+
+// In shared memory.
+struct Status {
+  std::atomic<size_t> index;
+  std::atomic<Clock::rep> since;  // zero between jobs
+};
+
+struct Worker {
+  std::shared_ptr<Status> status = MakeShared<Status>();
+  pid_t process = 0;
+  int pipe = -1;
+  std::string received{};
+  size_t results = 0;
+  bool timed_out = false;
+  std::optional<Clock::time_point> doomed_at{};
+};
+
+[[noreturn]] void ThrowErrno() {
+  throw std::system_error(errno, std::generic_category(), "cannot start a worker process");
+}
+
+void Send(int pipe, size_t index, std::string result) {
+  const Header header{index, result.size()};
+  result.insert(0, reinterpret_cast<const char*>(&header), sizeof(header));
+  for (std::string_view rest = result; !rest.empty();) {
+    const ssize_t written = write(pipe, rest.data(), rest.size());
+    if (written < 0 && errno != EINTR) _exit(1);
+    if (written > 0) rest.remove_prefix(static_cast<size_t>(written));
+  }
+}
+
+class Pool {
+ public:
+  explicit Pool(const Work& work)
+      : work_(work), workers_(std::min(work.jobs, work.count)), is_done_(work.count) {}
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() { Dismiss(); }
+
+  void Run() {
+    while (true) {
+      std::vector<pollfd> pipes;
+      for (size_t number = 0; number < workers_.size(); ++number) {
+        if (workers_[number].process == 0 && *next_ < work_.count) Start(number);
+        if (workers_[number].process != 0) pipes.push_back({workers_[number].pipe, POLLIN, 0});
+      }
+      if (pipes.empty()) return;
+      const bool any_ending = std::ranges::any_of(
+          workers_, [](const Worker& worker) { return worker.process != 0 && worker.pipe < 0; });
+      poll(pipes.data(), pipes.size(), any_ending ? 1 : 50);
+      for (size_t number = 0; number < workers_.size(); ++number) {
+        if (workers_[number].process != 0) Attend(number);
+      }
+      if (work_.on_tick) work_.on_tick();
+    }
+  }
+
+ private:
+  void Start(size_t number) {
+    Worker& worker = workers_[number] = Worker();
+    // The first job is its own, so that a worker which cannot even start uses one up.
+    const size_t first = (*next_)++;
+    if (first >= work_.count) return;
+    worker.status->index = first;
+    worker.status->since = Clock::now().time_since_epoch().count();
+    std::array ends = {-1, -1};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) ThrowErrno();
+    // Or each worker would print it again.
+    std::cout.flush();
+    static_cast<void>(std::fflush(nullptr));
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      if (getppid() != parent) _exit(1);
+      // Standard streams that were closed may be opened again.
+      Serve(number, fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    }
+    close(ends[1]);
+    worker.pipe = ends[0];
+    if (child < 0) ThrowErrno();
+    worker.process = child;
+    fcntl(worker.pipe, F_SETFL, O_NONBLOCK);
+  }
+
+  [[noreturn]] void Serve(size_t number, int pipe) noexcept {
+    Status& status = *workers_[number].status;
+    if (work_.start) work_.start(number);
+    for (size_t index = status.index; index < work_.count;
+         index = work_.reuse ? (*next_)++ : work_.count) {
+      status.index = index;
+      status.since = Clock::now().time_since_epoch().count();
+      std::string result = work_.run(index, number);
+      status.since = 0;
+      Send(pipe, index, std::move(result));
+    }
+    _exit(0);
+  }
+
+  void Attend(size_t number) {
+    Worker& worker = workers_[number];
+    int status = 0;
+    // With SIGCHLD ignored, there is no status to be had.
+    const bool has_ended = waitpid(worker.process, &status, WNOHANG) != 0;
+    if (has_ended) worker.process = 0;
+    Receive(worker);
+    if (!has_ended) return Watch(worker);
+    ClosePipe(worker);
+    const size_t index = worker.status->index;
+    if (is_done_[index]) return;
+    is_done_[index] = true;
+    if (!work_.on_end) return;
+    work_.on_end(index, number,
+                 {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
+                  .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+                  .timed_out = worker.timed_out,
+                  .was_first_job = worker.results == 0});
+  }
+
+  void Receive(Worker& worker) {
+    std::array<char, 16384> chunk;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (ssize_t size = 1; size > 0 && worker.pipe >= 0;) {
+      size = read(worker.pipe, chunk.data(), chunk.size());
+      if (size > 0) worker.received.append(chunk.data(), static_cast<size_t>(size));
+      if (size == 0) ClosePipe(worker);
+    }
+    for (Header header{}; worker.received.size() >= sizeof(header);) {
+      std::memcpy(&header, worker.received.data(), sizeof(header));
+      if (worker.received.size() - sizeof(header) < header.size) return;
+      const std::string result = worker.received.substr(sizeof(header), header.size);
+      worker.received.erase(0, sizeof(header) + header.size);
+      ++worker.results;
+      is_done_.at(header.index) = true;
+      work_.on_result(header.index, result);
+    }
+  }
+
+  void Watch(Worker& worker) const {
+    const Clock::time_point now = Clock::now();
+    const Clock::duration since(worker.status->since);
+    if (worker.doomed_at) {
+      if (now > *worker.doomed_at) kill(worker.process, SIGKILL);
+    } else if (work_.time_limit && since.count() != 0 &&
+               std::chrono::floor<std::chrono::milliseconds>(now - Clock::time_point(since)) >
+                   *work_.time_limit) {
+      worker.timed_out = true;
+      worker.doomed_at = now + kGrace;
+      kill(worker.process, kHangSignal);
+    }
+  }
+
+  static void ClosePipe(Worker& worker) {
+    if (worker.pipe >= 0) close(std::exchange(worker.pipe, -1));
+  }
+
+  void Dismiss() {
+    *next_ = work_.count;
+    for (const Worker& worker : workers_) {
+      if (worker.process != 0) kill(worker.process, SIGTERM);
+    }
+    const Clock::time_point deadline = Clock::now() + kGrace;
+    for (Worker& worker : workers_) {
+      ClosePipe(worker);
+      while (worker.process != 0 && waitpid(worker.process, nullptr, WNOHANG) == 0) {
+        if (Clock::now() > deadline) kill(worker.process, SIGKILL);
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      }
+    }
+  }
+
+  const Work& work_;
+  const std::shared_ptr<std::atomic<size_t>> next_ = MakeShared<std::atomic<size_t>>();
+  std::vector<Worker> workers_;
+  std::vector<bool> is_done_;
+};
+
+}  // namespace
+
+size_t UsableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? static_cast<size_t>(CPU_COUNT(&cores))
+                                                          : 1;
+}
+
+void RunInWorkers(const Work& work) { Pool(work).Run(); }
+
+}  // namespace clrig::internal::faults

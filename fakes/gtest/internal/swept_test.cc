@@ -1,0 +1,96 @@
+#include "clrig/fakes/gtest/internal/swept_test.h"
+
+#include <exception>
+#include <iostream>
+#include <string>
+#include <utility>
+
+#include "clrig/fakes/faults/internal/injection.h"
+#include "clrig/fakes/faults/internal/shared.h"
+#include "clrig/fakes/gtest/internal/interception.h"
+#include "clrig/fakes/gtest/internal/rig_parts.h"
+#include "clrig/fakes/gtest/internal/test_result.h"
+#include "clrig/fakes/report/internal/rules.h"
+
+namespace clrig::internal {
+namespace {
+
+Finding WrongResult(const testing::TestPartResult& failure) {
+  std::string details = failure.summary();
+  details.erase(details.find_last_not_of('\n') + 1);
+  Finding finding = faults::Swallowed(Severity::kError,
+                                      "the host reports no error, but the test fails\n" + details);
+  if (failure.file_name() != nullptr)
+    finding.calls = {{.role = "noticed in",
+                      .stack = {{.file = failure.file_name(), .line = failure.line_number()}}}};
+  return finding;
+}
+
+}  // namespace
+
+std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
+  const auto logbook = faults::MakeShared<faults::Logbook>();
+  const auto survey = faults::MakeShared<faults::SiteSurvey>();
+  Results results;
+  const Witness witness(results);
+  const int problems = ProblemsSoFar();
+  std::optional<CleanRun> run;
+  {
+    Rig rig(options_.backend, options_.simulator, options_.checks);
+    RigParts& parts = PartsOf(rig);
+    InjectionOf(*parts.faults).Follow({}, *logbook);
+    InjectionOf(*parts.faults).Survey(*survey);
+    std::string complaint;
+    try {
+      if (!test_(rig)) complaint = "the test reports an error without a fault";
+    } catch (const testing::AssertionException&) {
+      throw;
+    } catch (const std::exception& error) {
+      complaint = std::string("the test throws without a fault: ") + error.what();
+    }
+    if (results.skipped) return std::nullopt;
+    run.emplace(survey->Sites(), parts.Settled().Finish(complaint.empty()), parts.judge);
+    parts.judge.Report(run->findings);
+    if (!complaint.empty()) Fail(complaint);
+  }
+  if (survey->IsFull()) Fail(faults::kTooManySites);
+  if (!results.failed && ProblemsSoFar() == problems) return run;
+  std::cout << "note: the test must pass without a fault before it can be swept\n";
+  return std::nullopt;
+}
+
+faults::TrialResult SweptTest::Try(const FaultPlan& plan, faults::Logbook& logbook,
+                                   bool is_drawn) const {
+  logbook.Clear();
+  Results results;
+  const Interception interception(results);
+  Rig rig(options_.backend, options_.simulator, options_.checks);
+  RigParts& parts = PartsOf(rig);
+  parts.is_drawn = is_drawn;
+  InjectionOf(*parts.faults).Follow(plan, logbook);
+
+  faults::TrialResult trial;
+  try {
+    trial.gave_up = !test_(rig);
+  } catch (const testing::internal::GoogleTestFailureException&) {
+    trial.gave_up = false;  // It is the test that has thrown, under --gtest_throw_on_failure.
+  } catch (...) {
+    trial.gave_up = true;
+  }
+  trial.failed = logbook.firings.front().First();
+  // A host that gives up must still release what it has made, since its caller may live on.
+  trial.findings = rig.TakeFinalFindings();
+  std::erase_if(trial.findings, [&](const Finding& finding) {
+    return trial.gave_up && finding.severity == Severity::kWarning && finding.rule != "leak";
+  });
+  if (rig.simulated()) {
+    for (const std::string& failure : rig.simulator().TakeFailures())
+      trial.findings.push_back(
+          report::NewFinding(report::Rule::kKernelFailed, Severity::kError, failure));
+  }
+  if (!trial.gave_up && results.first_failure)
+    trial.findings.push_back(WrongResult(*results.first_failure));
+  return trial;
+}
+
+}  // namespace clrig::internal

@@ -1,0 +1,31 @@
+#include "clrig/tools/cli/fault_notes.h"
+
+#include <string>
+
+#include <fmt/core.h>
+
+#include "clrig/fakes/faults/internal/spec.h"
+#include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/report/internal/text.h"
+#include "clrig/runtime/internal/check.h"
+#include "clrig/tools/cli/reporter.h"
+
+namespace clrig::internal::cli {
+
+void SayFirings(const std::vector<faults::Firings>& firings, bool simulated) {
+  for (const auto& [fault, calls, count, first] : firings) {
+    if (!first) {
+      Say(fmt::format("warning: --fail {} made no call fail; the run had {}", fault.ToString(),
+                      Count(calls, "such call")));
+      continue;
+    }
+    Finding place{.calls = {first->call}};
+    report::Resolve(place);
+    const std::string places = report::PlacesOf(place.calls.front());
+    Say(fmt::format("note: {}{}{}", SpecOf(fault).Describe(first->function, simulated),
+                    places.empty() ? "" : ", at " + places,
+                    count == 1 ? "" : " (" + Count(count, "call") + " in all)"));
+  }
+}
+
+}  // namespace clrig::internal::cli
