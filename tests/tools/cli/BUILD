@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/bazel:cc.bzl", "clrig_binary")
 load("//tools/bazel:script.bzl", "clrig_script_test")
 
 clrig_script_test(
@@ -43,6 +44,34 @@ clrig_script_test(
     data = [
         "explored.c",
         ":explored",
+        "//tests/support:clrig_command",
+    ],
+)
+
+cc_binary(
+    name = "swept",
+    testonly = True,
+    srcs = ["swept.c"],
+    visibility = ["//tests/bench:__subpackages__"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+clrig_binary(
+    name = "throwing",
+    testonly = True,
+    srcs = ["throwing.cc"],
+    deps = ["//runtime"],
+)
+
+clrig_script_test(
+    name = "sweep_test",
+    size = "medium",
+    src = "sweep_test.py",
+    data = [
+        "swept.c",
+        ":swept",
+        ":throwing",
+        "//testdata/golden",
         "//tests/support:clrig_command",
     ],
 )

@@ -1,0 +1,168 @@
+#include <chrono>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/gtest/rig.h"
+#include "clrig/runtime/platform.h"
+#include "clrig/runtime/queue.h"
+
+namespace clrig {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Property;
+using testing::Throws;
+
+constexpr const char* kLaunch = "clEnqueueNDRangeKernel";
+
+auto FailsWith(cl_int code) { return Throws<Error>(Property(&Error::code, code)); }
+
+struct Host {
+  explicit Host(Rig& rig, size_t index = 0) : device(FindDevices(rig.api()).at(index)) {
+    rig.DefineKernel("add", [](std::span<int> sum) { ++sum[0]; });
+    program.Build();
+    kernel = Kernel(program, "add");
+    kernel.SetArgs(sum);
+  }
+
+  Event Launch() const {
+    Event event;
+    queue.Launch(kernel, 1, {.event = &event});
+    return event;
+  }
+
+  std::vector<std::string> notices;
+  Device device;
+  Context context{device,
+                  {.on_error = [this](std::string_view text) { notices.emplace_back(text); }}};
+  Queue queue{context, device};
+  Program program = Program::FromSource(context, "kernel void add() {}");
+  Buffer<int> sum{context, std::vector{0}};
+  Kernel kernel;
+};
+
+TEST(LateFailure, TurnsTheEventNegativeFailsDependantsAndTellsTheContext) {
+  ForEachSchedule([](Rig& rig) {
+    const Host host(rig);
+    const Queue other(host.context, host.device);
+    rig.Inject(Fault::Nth(kLaunch, 2).Late().WithCode(CL_OUT_OF_HOST_MEMORY));
+    const Event first = host.Launch();
+    const Event second = host.Launch();
+    host.queue.Flush();
+    Event dependant;
+    other.Marker({.after = {second}, .event = &dependant});
+    EXPECT_THROW(dependant.Wait(), Error);
+    EXPECT_EQ(first.Status(), CL_COMPLETE);
+    EXPECT_EQ(second.Status(), CL_OUT_OF_HOST_MEMORY);
+    EXPECT_EQ(dependant.Status(), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    EXPECT_THAT(host.notices, ElementsAre(R"(kernel "add" is terminated by the device)"));
+    EXPECT_THAT(host.queue.Read(host.sum), ElementsAre(1));
+  });
+}
+
+TEST(LateFailure, IsReportedOnceByFinishIfNothingElseHasShownIt) {
+  ForEachSchedule([](Rig& rig) {
+    const Host host(rig);
+    rig.Inject(Fault::From(kLaunch, 1).Late());
+    host.Launch();
+    EXPECT_THAT([&] { host.queue.Finish(); }, FailsWith(CL_OUT_OF_RESOURCES));
+    EXPECT_NO_THROW(host.queue.Finish());
+    EXPECT_THROW(host.Launch().Wait(), Error);
+    EXPECT_NO_THROW(host.queue.Finish());
+  });
+}
+
+TEST(Hang, LeavesTheCommandRunningAndOtherQueuesWorking) {
+  Rig rig({.kernel_time_limit = {}});
+  const Host host(rig);
+  rig.Inject(Fault::Nth(kLaunch, 1).Hanging());
+  const Event hung = host.Launch();
+  host.queue.Flush();
+  for (int i = 0; i < 20; ++i) hung.Status();
+  EXPECT_EQ(hung.Status(), CL_RUNNING);
+  const Queue other(host.context, host.device);
+  EXPECT_THAT(other.Read(Buffer(host.context, std::vector{7})), ElementsAre(7));
+  rig.simulator().LoseDevice();
+  EXPECT_EQ(hung.Status(), CL_OUT_OF_RESOURCES);
+}
+
+TEST(Hang, EndsAtTheKernelTimeLimit) {
+  Rig rig({.kernel_time_limit = std::chrono::milliseconds(20)});
+  const Host host(rig);
+  rig.Inject(Fault::Nth(kLaunch, 1).Hanging());
+  const Event hung = host.Launch();
+  EXPECT_THROW(hung.Wait(), Error);
+  EXPECT_EQ(hung.Status(), CL_OUT_OF_RESOURCES);
+  EXPECT_THAT(host.queue.Read(host.sum), ElementsAre(0));
+}
+
+TEST(FirstUse, RefusesTheFirstCommandOrEach) {
+  Rig rig;
+  rig.Inject(Fault::Nth("clCreateBuffer", 1).AtFirstUse());
+  rig.Inject(Fault::From("clCreateBuffer", 2).AtFirstUse());
+  const Host host(rig);
+  EXPECT_THAT([&] { host.Launch(); }, FailsWith(CL_MEM_OBJECT_ALLOCATION_FAILURE));
+  host.Launch();
+  EXPECT_THAT(host.queue.Read(host.sum), ElementsAre(1));
+  const Buffer<int> lasting(host.context, 1);
+  for (int i = 0; i < 2; ++i)
+    EXPECT_THAT([&] { host.queue.Fill(lasting, 0); }, FailsWith(CL_MEM_OBJECT_ALLOCATION_FAILURE));
+}
+
+TEST(BadBuild, HasAStatusALogAndItsCallback) {
+  Rig rig;
+  const Host host(rig);
+  const Program program = Program::FromSource(host.context, "kernel void add() {}");
+  rig.Inject(Fault::Nth("clBuildProgram", 1).WithLog("ptxas: out of registers"));
+  bool was_called = false;
+  auto built = program.BuildAsync({}, [&](const Program& /*program*/) { was_called = true; });
+  EXPECT_THAT([&] { built.get(); },
+              testing::ThrowsMessage<BuildError>(HasSubstr("out of registers")));
+  EXPECT_TRUE(was_called);
+  EXPECT_EQ(program.BuildStatus(host.device), CL_BUILD_ERROR);
+  EXPECT_THAT([&] { Kernel(program, "add"); }, FailsWith(CL_INVALID_PROGRAM_EXECUTABLE));
+  EXPECT_NO_THROW(program.Build());
+}
+
+TEST(LostDevice, FailsEverythingUntilItIsListedAndItsObjectsAreMadeAnew) {
+  Rig rig;
+  const Host host(rig);
+  const UserEvent gate(host.context);
+  host.queue.Barrier({.after = {gate}});
+  const Event pending = host.Launch();
+  rig.Inject(Fault::Nth("clFinish", 1).LosingTheDevice());
+  EXPECT_THAT([&] { host.queue.Finish(); }, FailsWith(CL_OUT_OF_RESOURCES));
+  EXPECT_LT(pending.Status(), 0);
+  EXPECT_THAT(host.notices, ElementsAre(HasSubstr("is lost")));
+  gate.Complete();
+  EXPECT_FALSE(host.device.Info<CL_DEVICE_AVAILABLE>());
+  EXPECT_THAT([&] { Buffer<int>(host.context, 1); }, FailsWith(CL_OUT_OF_RESOURCES));
+  EXPECT_THAT([&] { return Context(host.device); }, FailsWith(CL_DEVICE_NOT_AVAILABLE));
+
+  const Host anew(rig);
+  EXPECT_TRUE(anew.device.Info<CL_DEVICE_AVAILABLE>());
+  anew.Launch();
+  EXPECT_THAT(anew.queue.Read(anew.sum), ElementsAre(1));
+  EXPECT_THAT([&] { host.Launch(); }, FailsWith(CL_OUT_OF_RESOURCES));
+}
+
+TEST(LostDevice, LeavesTheOthersAlone) {
+  Rig rig({.devices = {Profile(), Profile()}});
+  const Host first(rig, 0);
+  const Host second(rig, 1);
+  rig.Inject(Fault::Nth(kLaunch, 1).LosingTheDevice());
+  EXPECT_THROW(second.Launch(), Error);
+  first.Launch();
+  EXPECT_THAT(first.queue.Read(first.sum), ElementsAre(1));
+  EXPECT_THAT(first.notices, IsEmpty());
+  EXPECT_TRUE(first.device.Info<CL_DEVICE_AVAILABLE>());
+  EXPECT_THROW(rig.simulator().LoseDevice(2), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace clrig
