@@ -9,6 +9,7 @@ clrig_binary(
         "//fakes/sim",
         "//runtime",
         "//tests/bench:measure",
+        "//tests/bench:pocl_start",
         "//tests/support:pocl",
         "//tools/bazel/deps:benchmark",
     ],

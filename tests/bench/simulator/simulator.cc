@@ -9,8 +9,6 @@
 #include "clrig/fakes/sim/simulator.h"
 
 #include <malloc.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -28,70 +26,15 @@
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/queue.h"
 #include "clrig/tests/bench/measure.h"
+#include "clrig/tests/bench/pocl_start.h"
 #include "clrig/tests/support/pocl.h"
 
 namespace clrig {
 namespace {
 
-constexpr const char* kSource = "kernel void add(global int* sum, int n) { *sum += n; }";
-constexpr const char* kChildFlag = "--first_result_on_pocl";
-
-// A context, a queue, a built kernel and a buffer.
-struct Adder {
-  explicit Adder(const Device& device)
-      : context(device), queue(context, device), sum(context, std::array<cl_int, 1>{}) {
-    const auto program = Program::FromSource(context, kSource);
-    program.Build();
-    kernel = Kernel(program, "add");
-    kernel.SetArgs(sum, cl_int{1});
-  }
-
-  void RequireSum(int launches) const {
-    if (queue.Read(sum).at(0) != launches) throw std::runtime_error("not every launch ran");
-  }
-
-  Context context;
-  Queue queue;
-  Buffer<cl_int> sum;
-  Kernel kernel;
-};
-
 Device DeviceWithAdd(Simulator& simulator) {
   simulator.DefineKernel("add", [](std::span<cl_int> sum, cl_int n) { sum[0] += n; });
   return FindDevices(simulator).front();
-}
-
-// In the child: writes its CPU time at the first result, and skips the teardown.
-[[noreturn]] void ReportFirstResultOnPocl() {
-  const Adder adder(test::PoclDevice());
-  adder.queue.Launch(adder.kernel, 1);
-  adder.RequireSum(1);
-  const double seconds = CpuSeconds();
-  _exit(write(STDOUT_FILENO, &seconds, sizeof(seconds)) == sizeof(seconds) ? 0 : 1);
-}
-
-// The lesser of real time and CPU time, so that neither load nor POCL's threads count against it.
-double SecondsToFirstResultOnPocl() {
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) throw std::runtime_error("no pipe");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  std::string self = "/proc/self/exe";
-  std::string flag = kChildFlag;
-  const std::array<char*, 3> arguments = {self.data(), flag.data(), nullptr};
-  const auto start = std::chrono::steady_clock::now();
-  pid_t child = 0;
-  const int error = posix_spawn(&child, self.c_str(), &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  double cpu = 0;
-  const bool answered = error == 0 && read(ends[0], &cpu, sizeof(cpu)) == sizeof(cpu);
-  const std::chrono::duration<double> real = std::chrono::steady_clock::now() - start;
-  close(ends[0]);
-  if (error == 0) waitpid(child, nullptr, 0);
-  if (!answered) throw std::runtime_error("POCL gave no result");
-  return std::min(cpu, real.count());
 }
 
 double SecondsForSmallTest() {
@@ -254,7 +197,7 @@ BENCHMARK_CAPTURE(Chain, dropped, Ending::kDropped)->Iterations(5);
 }  // namespace clrig
 
 int main(int argc, char** argv) {
-  if (argc == 2 && std::string(argv[1]) == clrig::kChildFlag) clrig::ReportFirstResultOnPocl();
+  clrig::AnswerIfStartingPocl(argc, argv);
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   benchmark::RunSpecifiedBenchmarks();

@@ -1,6 +1,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -73,20 +74,20 @@ TEST(Runtime, LaunchesAndTransfersOnPocl) {
 
 TEST(Runtime, MapsCopiesAndRectangles) {
   SweepAll([](Rig& rig) {
+    Ints backing(4, 0);  // It outlasts the commands that an exception leaves pending.
     const Host host(rig);
-    Ints backing(4, 0);
     const auto over = Buffer<int>::Over(host.context, backing);
     const Buffer<int> buffer(host.context, 4);
     {
-      auto mapping = host.queue.Map<MapAccess::kWrite>(buffer);
+      auto mapping = host.queue.Map<MapAccess::kOverwrite>(buffer);
       for (int& value : mapping) value = 1;
       mapping.Unmap();
     }
     host.queue.FillRect(buffer, {}, {1, 2}, 5);
     host.queue.Copy(buffer.SubBuffer(0, 4), over);
     host.queue.Migrate({over});
-    auto mapping = host.queue.MapAsync<MapAccess::kRead>(over);
-    mapping.Wait();
+    const auto mapping = host.queue.MapAsync<MapAccess::kRead>(over);
+
     EXPECT_THAT(Ints(mapping.begin(), mapping.end()), ElementsAre(5, 5, 1, 1));
   });
 }
@@ -121,7 +122,7 @@ TEST(Runtime, BuildsEventsAndCallbacks) {
     Event marker;
     host.queue.Marker({.event = &marker});
     auto called = marker.OnComplete([](cl_int status) {
-      if (status < 0) throw Error("the marker", status);
+      if (status < 0) throw std::runtime_error("the marker has failed");
     });
     host.queue.Flush();
     called.get();
