@@ -119,6 +119,9 @@ class Pool {
     if (child < 0) ThrowErrno();
     worker.process = child;
     fcntl(worker.pipe, F_SETFL, O_NONBLOCK);
+    // So that it works on while the caller is busy, as when that reads debug information.
+    constexpr int kPipeBytes = 1 << 20;
+    fcntl(worker.pipe, F_SETPIPE_SZ, kPipeBytes);
   }
 
   [[noreturn]] void Serve(size_t number, int pipe) noexcept {

@@ -89,10 +89,10 @@ TEST(Rig, SuppressesOnlyWhatItIsTold) {
   EXPECT_THROW(Rig().Suppress("leek"), std::invalid_argument);
 }
 
-TEST(Rig, WithoutTheCheckerHandsOutTheSimulatorItself) {
+TEST(Rig, WithoutTheCheckerFindsNothing) {
   Rig rig(SimulatorOptions(), {.enabled = false});
   ReleaseTwice(rig);
-  EXPECT_EQ(&rig.api(), &rig.simulator());
+  EXPECT_THAT(rig.TakeFinalFindings(), testing::IsEmpty());
 }
 
 std::vector<std::string> SchedulesFor(cl_command_queue_properties properties, int fills) {
