@@ -37,7 +37,8 @@ Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args.
       if (result == CL_SUCCESS)
         NoteAnswer(model, parameter, size_ret == nullptr ? size : *size_ret, value);
     }
-    if (borrowed.object) NoteCode(model, borrowed, internal::CodeOf(result, args...));
+    if (borrowed.invalid != CL_SUCCESS)
+      NoteCode(model, borrowed, internal::CodeOf(result, args...));
     model.Settle();
     return result;
   }

@@ -29,6 +29,9 @@ Spec Validated(Spec spec) {
   switch (spec.effect) {
     case Effect::kLate:
     case Effect::kHang:
+      if (function == Function::kAny)
+        throw std::invalid_argument(
+            "only a command can fail late or hang; name a clEnqueue function");
       Require(Enqueues(function), spec,
               " makes no command that could fail late or hang; name a clEnqueue function");
       break;

@@ -38,8 +38,8 @@ class Sweeper {
                clean_.sites, clean_.findings) {}
 
   // Returns false, with nothing tried, if the test does not pass in a fork.
-  bool RunInForks(size_t jobs, std::chrono::milliseconds time_limit) {
-    ForkedTrials forks(test_, jobs, time_limit,
+  bool RunInForks(const SweepOptions& options, std::chrono::milliseconds time_limit) {
+    ForkedTrials forks(test_, options, time_limit,
                        [this](const TrialResult& result) { return IsWrong(result); });
     if (!forks.CanFork()) {
       notes_.emplace_back(
@@ -77,6 +77,8 @@ class Sweeper {
     clean_.judge.Report(findings_);
     for (const std::string& obstacle : sweep_.obstacles())
       Fail("some runs could not be judged: " + obstacle);
+    if (chosen_ && !sweep_.unreached().empty())
+      Fail("--clrig_fail=" + chosen_->ToString() + " made no call fail");
     const faults::SiteTable& table = sweep_.table();
     std::cout << table.Format();
     for (const auto& notes : {notes_, sweep_.Notes()}) {
@@ -125,8 +127,9 @@ SweepCounts SweepFaults(const std::function<bool(Rig&)>& test, SweepOptions opti
 
   Sweeper sweeper(swept, options, *std::move(clean), chosen);
   // A fork would lack POCL's threads.
-  const bool forks = options.fork && !chosen && options.backend == Backend::kSimulator;
-  if (!forks || !sweeper.RunInForks(options.jobs, time_limit)) sweeper.RunHere();
+  const bool forks =
+      options.isolation != Isolation::kNone && !chosen && options.backend == Backend::kSimulator;
+  if (!forks || !sweeper.RunInForks(options, time_limit)) sweeper.RunHere();
   return sweeper.Report();
 }
 

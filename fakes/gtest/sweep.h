@@ -21,6 +21,13 @@
 
 namespace clrig {
 
+// In a fork of the test's process, a crash or a hang is one failure among others.
+enum class Isolation {
+  kAutomatic,  // as kEachRun, but past 150 runs a fork makes many, which is several times faster
+  kEachRun,    // so that what one run leaves in a global variable cannot hide another's bug
+  kNone,       // one by one on this thread, with no time limit; always so on POCL
+};
+
 struct SweepOptions {
   // Otherwise the first, second and last from each call stack are failed.
   bool every_call = false;
@@ -34,9 +41,7 @@ struct SweepOptions {
   // How many runs go at once. Zero for one on each core.
   size_t jobs = 0;
 
-  // Runs go in forks of this process, so that a crash or a hang is one failure among others. With
-  // false, and always on POCL, they go one by one on this thread, and have no time limit.
-  bool fork = true;
+  Isolation isolation = Isolation::kAutomatic;
 
   Backend backend = Backend::kSimulator;
   SimulatorOptions simulator{};
@@ -60,7 +65,7 @@ SweepCounts SweepFaults(const std::function<bool(Rig&)>& test, SweepOptions opti
 
 // Runs `test` on a new Rig, once without a fault and then once for each. The host has handled a
 // fault if `test` throws, or returns false or a number other than 0. A crash, a hang, an error
-// finding, a leak, or a failed expectation after success fails the test. The flag
+// finding, a leak, or a failed expectation fails the test. The flag
 // --clrig_fail=FAULT tries only that one, in this process.
 template <class Test>
 SweepCounts SweepFaults(Test test, const SweepOptions& options = {}) {

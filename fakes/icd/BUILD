@@ -103,6 +103,7 @@ clrig_binary(
         "-Wl,--as-needed",
         "-Wl,--version-script=$(location internal/exports.lds)",
         "-Wl,--wrap=__cxa_atexit",
+        "-Wl,--wrap=__cxa_throw",
         "-Wl,-z,defs",
         # Khronos' loader unloads layers, and this one has threads.
         "-Wl,-z,nodelete",

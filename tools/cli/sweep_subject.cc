@@ -15,27 +15,43 @@ using faults::Demise;
 
 constexpr const char* kSubject = "the program";
 
-// From the last `start` to the end of its line.
-std::string LastLineFrom(const std::string& text, std::string_view start) {
+std::string LastLineWith(std::string_view text, std::string_view part) {
   constexpr size_t kMostShown = 200;
-  const size_t begin = text.rfind(start);
-  return begin == std::string::npos
-             ? ""
-             : text.substr(begin, std::min(text.find('\n', begin) - begin, kMostShown));
+  const size_t found = text.substr(0, text.find_last_not_of('\n') + 1).rfind(part);
+  if (found == std::string_view::npos || text.empty()) return "";
+  text.remove_prefix(found == 0 ? 0 : text.rfind('\n', found - 1) + 1);
+  return std::string(text.substr(0, std::min(text.find('\n'), kMostShown)));
 }
 
-// One that nothing has caught is how many programs give up. With the unwinder on the stack, it has
-// left a destructor or a noexcept function, where no caller could have caught it.
-bool DiedOfAnException(const RepeatedProgram::Capture& run) {
-  const Demise& demise = run.result.demise;
-  const auto is_unwinder = [](const Finding::Frame& frame) {
-    return report::BaseName(frame.module).starts_with("libgcc_s");
+std::string WithoutLines(std::string_view text, const std::vector<std::string>& marks) {
+  std::string kept;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    if (std::ranges::none_of(marks, [line](const std::string& mark) {
+          return line.find(mark) != std::string_view::npos;
+        }))
+      kept += line;
+  }
+  return kept;
+}
+
+// One that leaves `main` is how many programs give up. With the unwinder on the stack, it has left
+// a destructor or a noexcept function, where no caller could have caught it.
+bool DiedOfAnException(const Demise& demise, const std::string& error) {
+  const auto is_in = [&demise](std::string_view library) {
+    return std::ranges::any_of(demise.stack, [library](const Finding::Frame& frame) {
+      return report::BaseName(frame.module).starts_with(library);
+    });
   };
-  const auto says = [&run](std::string_view words) {
-    return run.error.find(words) != std::string::npos;
+  const auto says = [&error](std::string_view words) {
+    return error.find(words) != std::string::npos;
   };
-  return demise.signal == SIGABRT && std::ranges::none_of(demise.stack, is_unwinder) &&
-         (says("terminate called after throwing") || says("uncaught exception of type"));
+  // A program with a C++ library of its own shows it only by that one's words.
+  const bool has_terminated = (demise.with_exception && is_in("libstdc++")) ||
+                              says("terminate called after throwing") ||
+                              says("uncaught exception of type");
+  return demise.signal == SIGABRT && demise.in_main_thread && has_terminated && !is_in("libgcc_s");
 }
 
 // Also of a process that a script has started, and whose signal it hides.
@@ -43,19 +59,25 @@ std::optional<Finding> CrashIn(const RepeatedProgram::Capture& run) {
   const Demise& demise = run.result.demise;
   const int signal = demise.kind == Demise::Kind::kFatal ? demise.signal : run.result.ending.signal;
   if (demise.kind == Demise::Kind::kSanitizer)
-    return faults::Crashed(kSubject, signal, demise, LastLineFrom(run.error, "SUMMARY: "));
-  if (signal == 0 || DiedOfAnException(run)) return std::nullopt;
+    return faults::Crashed(kSubject, signal, demise, LastLineWith(run.error, "SUMMARY: "));
+  if (signal == 0 || DiedOfAnException(demise, run.error)) return std::nullopt;
   return faults::Crashed(kSubject, signal, demise,
-                         signal == SIGABRT ? LastLineFrom(run.error, "Assertion ") : "");
+                         signal == SIGABRT ? LastLineWith(run.error, "") : "");
+}
+
+bool IsSame(const Demise& one, const Demise& other) {
+  return one.signal == other.signal &&
+         std::ranges::equal(one.stack, other.stack, {}, &Finding::Frame::address,
+                            &Finding::Frame::address);
 }
 
 }  // namespace
 
-SweptProgram::SweptProgram(RunRequest request, std::vector<std::string> compared,
-                           std::optional<std::chrono::milliseconds> time_limit)
+SweptProgram::SweptProgram(RunRequest request, Options options)
     : request_(std::move(request)),
-      program_(request_.program.command, std::move(compared)),
-      time_limit_(time_limit) {}
+      program_(request_.program.command, std::move(options.compared)),
+      ignored_(std::move(options.ignored)),
+      time_limit_(options.time_limit) {}
 
 RunRequest SweptProgram::RequestWith(const std::optional<Fault>& fault) const {
   RunRequest request = request_;
@@ -76,8 +98,9 @@ RepeatedProgram::Capture SweptProgram::Run(const RunRequest& request, bool shown
 explore::Outcome SweptProgram::OutcomeOf(const RepeatedProgram::Capture& run) {
   explore::Outcome outcome{.passed = run.result.ending.Succeeded() && !run.result.ending.timed_out};
   if (outcome.passed) outcome.ending = "the program succeeds";
-  if (writes_files_) outcome.outputs = program_.TakeFiles();
+  if (looks_for_files_) outcome.outputs = program_.TakeFiles();
   outcome.outputs.emplace("standard output", run.output);
+  for (auto& [name, text] : outcome.outputs) text = WithoutLines(text, ignored_);
   return outcome;
 }
 
@@ -92,14 +115,18 @@ RunResult SweptProgram::RunFirst(RunRequest request) {
   return std::move(run.result);
 }
 
-bool SweptProgram::LearnNoise() {
-  const explore::Outcome again = OutcomeOf(Run(RequestWith(std::nullopt)));
+RunResult SweptProgram::RunSecond() {
+  RunRequest request = RequestWith(std::nullopt);
+  request.settings.sites = true;
+  RepeatedProgram::Capture run = Run(request);
+  usual_demise_ = run.result.demise;
+  const explore::Outcome again = OutcomeOf(run);
   comparison_.Learn(reference_, again);
   // A file that only one run has written is another program's.
   std::erase_if(reference_.outputs,
                 [&again](const auto& output) { return !again.outputs.contains(output.first); });
-  writes_files_ = reference_.outputs.size() > 1;
-  return again.passed;
+  looks_for_files_ = writes_files();
+  return std::move(run.result);
 }
 
 std::optional<Finding> SweptProgram::JudgeOutput(const Fault& fault,
@@ -111,11 +138,13 @@ std::optional<Finding> SweptProgram::JudgeOutput(const Fault& fault,
   const std::optional<explore::Difference> difference = comparison_.Compare(reference_, outcome);
   if (!difference || (again.passed && !comparison_.Compare(reference_, again))) return std::nullopt;
   const bool only_adds = comparison_.OnlyAdds(reference_, outcome);
-  return faults::Swallowed(only_adds ? Severity::kWarning : Severity::kError,
-                           std::string("the program succeeds, but ") +
-                               (only_adds ? "writes more lines" : "with another result") +
-                               "\nwith the fault, " + difference->second + "\nwithout it, " +
-                               difference->first);
+  Finding finding = faults::Swallowed(
+      only_adds ? Severity::kWarning : Severity::kError,
+      std::string("the program succeeds, but ") +
+          (only_adds ? "writes more lines" : "with another result") + "\nwith the fault, " +
+          difference->second + "\nwithout it, " + difference->first);
+  finding.fix += "; if the program has coped, print that to standard error, or pass --ignore";
+  return finding;
 }
 
 faults::TrialResult SweptProgram::Try(const Fault& fault) {
@@ -128,6 +157,7 @@ faults::TrialResult SweptProgram::Try(const Fault& fault) {
                             .gave_up = !outcome.passed,
                             .findings = std::move(result.findings)};
   if (!trial.failed) return trial;
+  if (IsSame(result.demise, usual_demise_)) result.demise = {};
   if (trial.gave_up)
     std::erase_if(trial.findings,
                   [](const Finding& finding) { return finding.severity == Severity::kWarning; });
@@ -136,6 +166,7 @@ faults::TrialResult SweptProgram::Try(const Fault& fault) {
                                       : CrashIn(run);
   if (!ending) ending = JudgeOutput(fault, outcome);
   if (ending) trial.findings.push_back(*std::move(ending));
+  trial.notes = comparison_.Notes();
   return trial;
 }
 
@@ -145,8 +176,8 @@ RunResult SweptProgram::Trace(const Fault& fault) {
   return Run(request).result;
 }
 
-void SweptProgram::RestoreFiles() {
-  if (writes_files_) Run(RequestWith(std::nullopt));
+bool SweptProgram::StillPasses() {
+  return Run(RequestWith(std::nullopt)).result.ending.Succeeded();
 }
 
 }  // namespace clrig::internal::cli

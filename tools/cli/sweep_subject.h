@@ -18,28 +18,31 @@ namespace clrig::internal::cli {
 // Each member that runs the program throws Interruption, and as RunOnce does.
 class SweptProgram {
  public:
-  // With no `time_limit`, the clean run's time sets one.
-  SweptProgram(RunRequest request, std::vector<std::string> compared,
-               std::optional<std::chrono::milliseconds> time_limit);
+  struct Options {
+    std::vector<std::string> compared{};
+    std::vector<std::string> ignored{};  // lines that hold one of these are not compared
+    std::optional<std::chrono::milliseconds>
+        time_limit{};  // otherwise the first run's time sets one
+  };
+
+  SweptProgram(RunRequest request, Options options);
 
   // The one run that is shown. `request` is the constructor's, with listeners.
   RunResult RunFirst(RunRequest request);
 
-  // After RunFirst has succeeded. Returns false if the program now fails without a fault.
-  bool LearnNoise();
+  // After RunFirst has succeeded. It shows what varies by itself, and its calls are those that
+  // later runs make.
+  RunResult RunSecond();
 
-  // After LearnNoise.
+  // After RunSecond.
   faults::TrialResult Try(const Fault& fault);
   RunResult Trace(const Fault& fault);
 
-  // Puts back the files that faults have spoilt.
-  void RestoreFiles();
+  // Without a fault, which also puts back the files that faults have spoilt.
+  bool StillPasses();
 
   RepeatedProgram& program() { return program_; }
-  bool writes_files() const { return writes_files_; }
-
-  // A sentence for each thing that is not compared in full.
-  std::vector<std::string> Notes() const { return comparison_.Notes(); }
+  bool writes_files() const { return reference_.outputs.size() > 1; }
 
  private:
   RunRequest RequestWith(const std::optional<Fault>& fault) const;
@@ -49,10 +52,12 @@ class SweptProgram {
 
   RunRequest request_;
   RepeatedProgram program_;
+  const std::vector<std::string> ignored_;
   std::optional<std::chrono::milliseconds> time_limit_;
-  bool writes_files_ = true;
+  bool looks_for_files_ = true;
   explore::Outcome reference_;
   explore::Comparison comparison_;
+  faults::Demise usual_demise_;  // of a child process that dies on purpose
 };
 
 }  // namespace clrig::internal::cli

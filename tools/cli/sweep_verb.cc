@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <exception>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -62,6 +63,12 @@ void TryAll(SweptProgram& subject, const FaultPlan& faults, size_t jobs,
   });
 }
 
+std::multiset<faults::Function> FunctionsOf(const std::vector<faults::SiteSample>& sites) {
+  std::multiset<faults::Function> functions;
+  for (const faults::SiteSample& site : sites) functions.insert(site.function);
+  return functions;
+}
+
 class SweepVerb : public Verb {
  public:
   Usage Declare() override {
@@ -87,6 +94,10 @@ class SweepVerb : public Verb {
           .target = &time_limit_,
           .value_name = "SECONDS"},
          CompareOption(compared_),
+         {.name = "--ignore",
+          .help = "Do not compare the lines of output that hold this text",
+          .target = &ignored_,
+          .value_name = "TEXT"},
          {.name = "PROGRAM",
           .help = "The program and its arguments, after --",
           .target = &command_,
@@ -102,12 +113,14 @@ class SweepVerb : public Verb {
     RunRequest request = backend_options_.ReadRequest(command_);
     request.settings.check = !report_options_.no_check;
     Reporter reporter(report_options_, stderr, command_);
-    SweptProgram subject(request, compared_, time_limit);
+    SweptProgram subject(request, {compared_, ignored_, time_limit});
     try {
       return SweepAndJudge(std::move(request), subject, jobs, reporter);
     } catch (const Interruption& interruption) {
       subject.program().ClearOrphans();
       reporter.Finish();
+      if (subject.writes_files())
+        Say("warning: the program's files may be as a failed run has left them");
       Say("interrupted, " + reporter.Summary());
       return EndLike({.signal = interruption.signal});
     }
@@ -134,18 +147,22 @@ class SweepVerb : public Verb {
       const Ending ending = verdict_.Give(clean, simulated, reporter, setting + ", no fault tried");
       return passes || clean.met_a_limit ? ending.status : kExitFailed;
     }
-    if (!subject.LearnNoise()) {
+    const RunResult second = subject.RunSecond();
+    if (!second.ending.Succeeded()) {
       reporter.Finish();
       Say("error: the program fails when it is run again without a fault, so it cannot be swept");
       return kExitFailed;
     }
+    if (FunctionsOf(clean.sites) != FunctionsOf(second.sites))
+      Say("warning: the first run made other calls than the second, as when it fills a cache; only "
+          "the second's are swept");
     if (jobs > 1 && subject.writes_files()) {
       if (!jobs_.empty()) Say("note: the program writes files, so it runs as one job");
       jobs = 1;
     }
 
     report::ProgressLine progress;
-    Sweep sweep = Plan(clean, simulated, reporter, progress);
+    Sweep sweep = Plan(second, simulated, reporter, progress);
     sweep.Run([&](const FaultPlan& faults, const Sweep::Record& record) {
       TryAll(subject, faults, jobs, record, [&] { progress.Show("clrig: " + sweep.Progress()); });
     });
@@ -153,15 +170,20 @@ class SweepVerb : public Verb {
     subject.program().ClearOrphans();
     reporter.Finish();
     Draw(subject, clean, setting, reporter);
-    subject.RestoreFiles();
+    const bool is_spoilt =
+        (subject.writes_files() || !sweep.unreached().empty()) && !subject.StillPasses();
 
     static_cast<void>(std::fputs(sweep.table().Format().c_str(), stderr));
-    for (const std::string& note : subject.Notes()) Say("note: " + note);
+
     for (const std::string& note : sweep.Notes()) Say("note: " + note);
     for (const std::string& obstacle : sweep.obstacles())
       Say("some runs could not be judged: " + obstacle);
+    if (is_spoilt)
+      Say("error: the program now fails without a fault, so one has left something behind, such as "
+          "a lock or a cut file");
     const int status =
         verdict_.Give(clean, simulated, reporter, setting + ", " + sweep.table().Summary()).status;
+    if (is_spoilt) return kExitFailed;
     return status == kExitClean && !sweep.obstacles().empty() ? kExitBroken : status;
   }
 
@@ -207,6 +229,7 @@ class SweepVerb : public Verb {
   std::string jobs_;
   std::string time_limit_;
   std::vector<std::string> compared_;
+  std::vector<std::string> ignored_;
   std::vector<std::string> command_;
 };
 

@@ -12,6 +12,9 @@ namespace clrig::internal::check {
 
 // A call's error code, with the simulator's reason if there is one.
 struct Refusal {
+  // In place of the code of a planned fault, which no rule is about.
+  static constexpr cl_int kPlanned = CL_INT_MIN;
+
   // The reason, or else the code's name.
   std::string Explain() const;
 

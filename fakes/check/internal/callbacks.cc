@@ -133,7 +133,8 @@ cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_
             --owner.expected_callbacks;
             ++known->loans;
             CheckFlushesForCallback(*known->command, site, owner.Quiet(), owner.reporter);
-            if (status == CL_COMPLETE) owner.order.Finish({known->command}, reached == CL_COMPLETE);
+            if (reached < 0) owner.FinishFailed({known->command});
+            if (reached == CL_COMPLETE) owner.order.Finish({known->command}, /*certain=*/true);
             if (status != CL_RUNNING) return;
             for (const CommandPtr& earlier : known->command->prerequisites)
               owner.order.SeeComplete(earlier);

@@ -35,7 +35,13 @@ bool ReturnsHandles(cl_uint parameter) {
 void HandleCheck::See(const void* handle, HandleType type) {
   // A release may end the checker's own record of it.
   const std::shared_ptr<Object> object = model_.lifetimes.Share<Object>(handle, type.type);
-  if (object == nullptr) return;
+  if (object == nullptr) {
+    // Only the simulator can be trusted to say that it is none of its own.
+    if (purpose_ == Purpose::kRelease && handle != nullptr && type.type != Type::kDevice &&
+        model_.facts.simulated())
+      borrowed_.invalid = type.invalid;
+    return;
+  }
   if (object->references == 0 && !object->IsGone() && purpose_ != Purpose::kRelease)
     borrowed_ = {object, type.invalid};
   if (!(purpose_ == Purpose::kRelease ? model_.lifetimes.Release(*object)
@@ -72,6 +78,7 @@ void HandleCheck::Released(Object& object) {
 void NoteCode(Model& model, const Borrowed& borrowed, cl_int code) {
   if (code != borrowed.invalid) return;
   const std::lock_guard lock(model.mutex);
+  if (!borrowed.object) return model.lifetimes.ReportInvalidRelease();
   borrowed.object->loans = 0;
   model.lifetimes.MayUse(*borrowed.object);
 }

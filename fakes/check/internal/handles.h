@@ -52,7 +52,8 @@ inline constexpr std::optional kHandleType<cl_kernel> =
 template <>
 inline constexpr std::optional kHandleType<cl_event> = HandleType{Type::kEvent, CL_INVALID_EVENT};
 
-// A released handle that a query has handed out, and whose object may have ended since.
+// A released handle that a query has handed out, and whose object may have ended since. With no
+// object, one that is released but was never seen.
 struct Borrowed {
   std::shared_ptr<Object> object{};
   cl_int invalid = CL_SUCCESS;

@@ -8,6 +8,16 @@ namespace {
 
 using report::CallScope;
 
+constinit thread_local bool thread_has_ended = false;
+
+// `exit` destroys its thread's variables before any global one, but skips those on the stack.
+void WatchForEndOfThread() {
+  struct Watch {
+    ~Watch() { thread_has_ended = true; }
+  };
+  thread_local const Watch watch;
+}
+
 // A program that leaves everything to the end of the process has made a choice. One that releases
 // the context meant to clean up.
 Severity SeverityOfLeak(const Context& context) {
@@ -48,6 +58,7 @@ void Lifetimes::Add(const void* handle, const std::shared_ptr<Object>& object,
 }
 
 void Lifetimes::Hold(Object& object) {
+  WatchForEndOfThread();
   Context& context = object.context ? *object.context : no_context_;
   const auto [place, is_new] =
       context.contents.try_emplace({object.created.stack.id(), object.noun});
@@ -79,7 +90,8 @@ void Lifetimes::ExcuseLeak(const void* handle) {
 
 void Lifetimes::Recount(Holdings& holdings, Severity severity) {
   reporter_.Add(holdings.leak, -holdings.count);
-  const Due due = severity == Severity::kError ? Due::kAtEnd : Due::kAtCleanEnd;
+  const Due due =
+      severity == Severity::kError && !thread_has_ended ? Due::kAtEnd : Due::kAtCleanEnd;
   holdings.leak = reporter_.Report(
       {Rule::kLeak, severity, holdings.site.stack.id(), reinterpret_cast<uintptr_t>(holdings.noun),
        due},
@@ -147,6 +159,17 @@ bool Lifetimes::Release(Object& object) {
   RecountContents(object);
   Remember(object);
   return true;
+}
+
+void Lifetimes::ReportInvalidRelease() {
+  reporter_.Report({Rule::kInvalidRelease, Severity::kError, CallScope::Current().stack.id()},
+                   [](Finding& finding) {
+                     finding.message =
+                         "what is released is neither null nor an object of that type, and a "
+                         "loader would follow it as a pointer";
+                     finding.calls = {CallScope::Current().As("released by")};
+                     finding.fix = "set each handle to null before the first call that can fail";
+                   });
 }
 
 void Lifetimes::Remember(Object& object) {

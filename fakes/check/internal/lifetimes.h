@@ -42,6 +42,8 @@ class Lifetimes {
   void Retain(Object& object);
   void UseForCommand(Context& context);
 
+  void ReportInvalidRelease();
+
   // The program has tried to release it, and was made to fail.
   void ExcuseLeak(const void* handle);
 

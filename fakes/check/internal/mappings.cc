@@ -107,6 +107,10 @@ void Mappings::Completed(Command& command, bool certain) {
     mapping.checksum = ChecksumOf(mapping.host);
 }
 
+void Mappings::MayHaveFailed(Command& command) {
+  if (command.kind == Command::Kind::kMap && command.mapping) command.mapping->active = false;
+}
+
 std::shared_ptr<Mapping> Mappings::Open(Memory& memory, const Rect& rect, cl_map_flags flags,
                                         const Command& map) {
   const auto mapping =

@@ -19,6 +19,9 @@ class Mappings {
   void Issued(Command& command);
   static void Completed(Command& command, bool certain);
 
+  // A map that has not happened keeps no command out. It can still be unmapped.
+  static void MayHaveFailed(Command& command);
+
   // Enters the mapping that `map` is about to make. `rect` counts from the start of `memory`.
   std::shared_ptr<Mapping> Open(Memory& memory, const Rect& rect, cl_map_flags flags,
                                 const Command& map);

@@ -39,7 +39,7 @@ void Model::NoteCall() {
 
 Refusal Model::RefusalOf(cl_int code) const {
   if (code == CL_SUCCESS || refused_call_ != report::CallScope::CurrentSerial()) return {code, ""};
-  return {refusal_.on_purpose ? CL_DEVICE_NOT_AVAILABLE : code, refusal_.cause};
+  return {refusal_.on_purpose ? Refusal::kPlanned : code, refusal_.cause};
 }
 
 bool Model::WasRefusedOnPurpose() const {
@@ -89,11 +89,19 @@ void Model::Issued(Command& command) {
     watched_[command.site.serial] = &command;
 }
 
+void Model::FinishFailed(Commands commands) {
+  ++failures_seen_;
+  is_finishing_failed_ = true;
+  order.Finish(std::move(commands), /*certain=*/false);
+  is_finishing_failed_ = false;
+}
+
 void Model::Completed(Command& command, bool certain) {
   deadlocks.Freed(command);
   if (!command.was_issued) return;
   transfers.Completed(command, certain);
   Mappings::Completed(command, certain);
+  if (is_finishing_failed_) Mappings::MayHaveFailed(command);
   HostPointers::Completed(command, certain);
 }
 

@@ -38,11 +38,14 @@ class Model final : public sim::Observer, Order::Listener {
   // The rest need the lock.
 
   void NoteCall();
+  // The host has learnt that one of these, or of those before them, has failed.
+  void FinishFailed(Commands commands);
+  uint64_t failures_seen() const { return failures_seen_; }
+
   bool threaded() const { return threaded_; }
   std::chrono::nanoseconds Quiet() const { return std::chrono::steady_clock::now() - last_call_; }
 
-  // The current call's code, with the simulator's reason. For a planned fault, a code that no rule
-  // is about.
+  // The current call's code, with the simulator's reason.
   Refusal RefusalOf(cl_int code) const;
   bool WasRefusedOnPurpose() const;
 
@@ -88,6 +91,8 @@ class Model final : public sim::Observer, Order::Listener {
   void FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock);
 
   std::unordered_map<uint64_t, Command*> watched_;  // pending kernels and writes, by their call
+  uint64_t failures_seen_ = 0;
+  bool is_finishing_failed_ = false;
   uint64_t refused_call_ = 0;
   sim::Refusal refusal_{};
   std::thread::id first_thread_;

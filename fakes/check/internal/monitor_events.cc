@@ -109,7 +109,7 @@ cl_int Monitor::clGetEventInfo(cl_event event, cl_event_info parameter, size_t s
   if (!command) {
     if (status <= CL_COMPLETE) model_->order.FinishAll();
   } else if (status < 0) {
-    model_->order.Finish({command}, /*certain=*/false);
+    model_->FinishFailed({command});
   } else {
     Poll(*model_, lock, command, status == CL_COMPLETE);
   }

@@ -1,6 +1,7 @@
 // Shared virtual memory.
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "clrig/fakes/check/internal/host_bytes.h"
@@ -14,6 +15,9 @@ namespace {
 bool Free(Model& model, const void* pointer) {
   Object* const allocation = model.lifetimes.Find(pointer, Type::kSvm);
   if (allocation == nullptr) return true;
+  // The command that was to free it may have failed.
+  auto& failures = static_cast<Memory&>(*allocation).failures_before_free;
+  if (failures && *std::exchange(failures, std::nullopt) < model.failures_seen()) return true;
   if (!model.lifetimes.Release(*allocation)) return false;
   model.svm.erase(AddressOf(pointer));
   return true;
@@ -95,7 +99,8 @@ cl_int Monitor::clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** p
     Object* const allocation = model_->lifetimes.Find(pointer, Type::kSvm);
     if (allocation != nullptr && command.command().state == Command::State::kGated)
       allocation->loans = 1;
-    Free(*model_, pointer);
+    const std::shared_ptr<Memory> freed = model_->FindSvm(AddressOf(pointer));
+    if (Free(*model_, pointer) && freed) freed->failures_before_free = model_->failures_seen();
   }
   return code;
 }

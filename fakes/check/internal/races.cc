@@ -55,6 +55,21 @@ void DescribeRace(const Suspicion& suspicion, const Clash& clash, Finding& findi
     finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";
 }
 
+void Suspect(const Access& first, const Access& second, Evidence& evidence) {
+  const Command& earlier = *first.command;
+  const Command& later = *second.command;
+  const bool are_kernels = !first.IsExact() && !second.IsExact();
+  if (are_kernels && (second.memory->flags & CL_MEM_SVM_ATOMICS) != 0) return;
+  // Atomics of two launches on other memory are not a race, but implementation-defined.
+  const bool may_be_legal = are_kernels && MayBeAtomic(earlier) && MayBeAtomic(later);
+  const bool polled = earlier.state == Command::State::kPolled;
+  const Key key{polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
+                polled || may_be_legal ? Severity::kWarning : Severity::kError,
+                later.site.stack.id(), earlier.site.stack.id()};
+  if (evidence.Wants(key, first.IsExact() && second.IsExact()))
+    evidence.Open({key, {Party::Of(first), Party::Of(second)}, DescribeRace});
+}
+
 }  // namespace
 
 Finding::Object DescribeBytes(const Access& access, Range bytes) {
@@ -77,16 +92,7 @@ void FindRaces(Command& command, Evidence& evidence) {
           previous->state == earlier.state)
         continue;
       previous = &earlier;
-      const bool are_kernels = !access.IsExact() && !other->IsExact();
-      if (are_kernels && (access.memory->flags & CL_MEM_SVM_ATOMICS) != 0) continue;
-      // Atomics of two launches on other memory are not a race, but implementation-defined.
-      const bool may_be_legal = are_kernels && MayBeAtomic(earlier) && MayBeAtomic(command);
-      const bool polled = earlier.state == Command::State::kPolled;
-      const Key key{polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
-                    polled || may_be_legal ? Severity::kWarning : Severity::kError,
-                    command.site.stack.id(), earlier.site.stack.id()};
-      if (evidence.Wants(key, is_exact))
-        evidence.Open({key, {Party::Of(*other), Party::Of(access)}, DescribeRace});
+      Suspect(*other, access, evidence);
     }
   }
 }

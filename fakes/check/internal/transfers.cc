@@ -106,8 +106,8 @@ bool Transfers::MayRun(Command& command, bool awaited) {
     Forget(command);
     return is_untouched;
   }
-  // A host that is blocked cannot change it any more.
-  if (is_there && !awaited) return true;
+  // A host that is blocked cannot change it any more, and one that has let go may never wait.
+  if (is_there && !awaited && command.queue->references > 0) return true;
   if (!is_there || ChecksumOfReadable(rect) != command.watched->checksum)
     Report(command, /*freed=*/!is_there, /*only_polled=*/false);
   Forget(command);

@@ -18,8 +18,11 @@ Wait::Wait(Model& model, Commands commands) : model_(model), commands_(std::move
 
 void Wait::End(cl_int code) {
   if (waiting_) model_.deadlocks.End(*waiting_);
-  if (HasWaited(code) || model_.WasRefusedOnPurpose())
-    model_.order.Finish(std::move(commands_), /*certain=*/code == CL_SUCCESS);
+  if (code == CL_SUCCESS) {
+    model_.order.Finish(std::move(commands_), /*certain=*/true);
+  } else if (HasWaited(code) || model_.WasRefusedOnPurpose()) {
+    model_.FinishFailed(std::move(commands_));
+  }
 }
 
 }  // namespace clrig::internal::check

@@ -80,7 +80,7 @@ bool IsBinary(std::string_view line) {
 // Enough of a line to show where it departs from the other.
 std::string Excerpt(std::string_view text, const Pieces& lines, const Pieces& others,
                     size_t index) {
-  if (index >= lines.size()) return "ends there";
+  if (index >= lines.size()) return text.empty() ? "is empty" : "ends there";
   const std::string_view line = lines[index];
   const std::string_view other = index < others.size() ? others[index] : "";
   const auto common = static_cast<size_t>(std::ranges::mismatch(line, other).in1 - line.begin());

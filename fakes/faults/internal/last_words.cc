@@ -1,8 +1,10 @@
 #include "clrig/fakes/faults/internal/last_words.h"
 
+#include <cxxabi.h>
 #include <execinfo.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +25,7 @@ using Kind = Demise::Kind;
 // A signal handler can reach nothing else.
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 constinit LastWords* listener = nullptr;
+constinit std::atomic<pid_t> suspect = 0;
 std::array<struct sigaction, NSIG> earlier{};
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
@@ -44,15 +47,20 @@ void WriteStack(uintptr_t instruction) {
 void OnSignal(int signal, siginfo_t* info, void* context) {
   const int error = errno;
   struct sigaction& next = earlier.at(static_cast<size_t>(signal));
+  const pid_t other = signal == kHangSignal ? suspect.exchange(0) : 0;
+  const bool asks_other = other != 0 && other != gettid() && tgkill(getpid(), other, 0) == 0;
   if (listener->kind < Kind::kFatal) {
     listener->signal = signal;
-    listener->kind = next.sa_handler == SIG_DFL ? Kind::kFatal : Kind::kPassedOn;
+    listener->in_main_thread = gettid() == getpid();
+    listener->with_exception = signal == SIGABRT && abi::__cxa_current_exception_type() != nullptr;
+    listener->kind = next.sa_handler == SIG_DFL && !asks_other ? Kind::kFatal : Kind::kPassedOn;
     // A smashed stack may fault in here, which ends the process with what is known.
     listener->stack.Write({});
     WriteStack(sim::InstructionOf(context));
   }
+  if (asks_other) tgkill(getpid(), other, signal);
   errno = error;
-  sim::PassOn(next, signal, info, context);
+  if (!asks_other) sim::PassOn(next, signal, info, context);
 }
 
 void OnSanitizerDeath() {
@@ -75,8 +83,14 @@ void ProvideSignalStack() {
 }  // namespace
 
 Demise LastWords::Read() const {
-  return kind == Kind::kSilence ? Demise() : Demise{kind, signal, stack.Read()};
+  return kind == Kind::kSilence
+             ? Demise()
+             : Demise{kind, signal, in_main_thread, with_exception, stack.Read()};
 }
+
+void SuspectThisThread() { suspect = gettid(); }
+
+bool HasSanitizer() { return __sanitizer_set_death_callback != nullptr; }
 
 void ListenForLastWords(LastWords& words) {
   if (std::exchange(listener, &words) != nullptr) return;
@@ -96,7 +110,7 @@ void ListenForLastWords(LastWords& words) {
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | (present.sa_flags & (SA_NODEFER | SA_RESTART));
     sigaction(signal, &action, nullptr);
   }
-  if (__sanitizer_set_death_callback != nullptr) __sanitizer_set_death_callback(OnSanitizerDeath);
+  if (HasSanitizer()) __sanitizer_set_death_callback(OnSanitizerDeath);
 }
 
 }  // namespace clrig::internal::faults

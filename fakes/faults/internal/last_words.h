@@ -12,8 +12,9 @@
 
 namespace clrig::internal::faults {
 
-// Ends a process that hangs. One that listens first says where it is.
-inline constexpr int kHangSignal = SIGXCPU;
+// Ends a process that hangs. One that listens first says where it is. Few libraries take this one
+// over.
+inline constexpr int kHangSignal = SIGVTALRM;
 
 struct Demise {
   enum class Kind : uint8_t {
@@ -25,6 +26,8 @@ struct Demise {
 
   Kind kind = Kind::kSilence;
   int signal = 0;
+  bool in_main_thread = false;
+  bool with_exception = false;          // one was being handled, as it is when none has caught it
   std::vector<Finding::Frame> stack{};  // not resolved
 };
 
@@ -35,12 +38,19 @@ struct LastWords {
 
   std::atomic<Demise::Kind> kind;
   int signal;
+  bool in_main_thread;
+  bool with_exception;
   StackNote stack;
 };
 
 // From now on, this process and its forks write to `words`, and leave no core file. Signals still
 // reach the handlers that they have now.
 void ListenForLastWords(LastWords& words);
+
+// A hang is then looked for in this thread, if it still lives.
+void SuspectThisThread();
+
+bool HasSanitizer();
 
 }  // namespace clrig::internal::faults
 

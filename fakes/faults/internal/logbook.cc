@@ -10,6 +10,7 @@ namespace clrig::internal::faults {
 
 void Logbook::Firing::Note(Function function) {
   if (count_++ > 0) return;
+  SuspectThisThread();
   function_ = function;
   std::vector<uintptr_t> addresses;
   for (const Finding::Frame& frame : report::CallScope::Current().stack.Frames())

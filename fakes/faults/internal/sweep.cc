@@ -1,6 +1,7 @@
 #include "clrig/fakes/faults/internal/sweep.h"
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 
 #include "clrig/fakes/faults/internal/spec.h"
@@ -67,7 +68,9 @@ void Sweep::Plan(std::vector<Trial>& trials, Function function, uint64_t number,
                  size_t site) const {
   const Fault passing = Fault::Nth(NameOf(function), number);
   trials.push_back({passing, site * 3});
-  trials.push_back({Fault::From(NameOf(function), number), (site * 3) + 1});
+  // A host that can never set a user event has no way to end what waits for it.
+  if (function != Function::clSetUserEventStatus)
+    trials.push_back({Fault::From(NameOf(function), number), (site * 3) + 1});
   if (options_.simulated && Enqueues(function)) trials.push_back({passing.Late(), (site * 3) + 2});
 }
 
@@ -96,12 +99,13 @@ void Sweep::RunRound(const std::vector<Trial>& trials,
 }
 
 void Sweep::Judge(const Trial& trial, TrialResult result) {
+  notes_.insert(result.notes.begin(), result.notes.end());
   if (!result.obstacle.empty()) {
     obstacles_.insert(result.obstacle);
     return;
   }
   if (!result.failed) {
-    ++unreached_;
+    unreached_.push_back(trial.fault);
     return;
   }
   Finding place{.calls = {std::move(result.failed->call)}};
@@ -133,10 +137,16 @@ std::string Sweep::Progress() const {
 }
 
 std::vector<std::string> Sweep::Notes() const {
-  std::vector<std::string> notes;
-  if (unreached_ > 0)
-    notes.push_back(Count(unreached_, "run") + " never made the call that was to fail" +
-                    (options_.only ? "" : ", so the calls differ from run to run"));
+  std::vector<std::string> notes(notes_.begin(), notes_.end());
+  if (!unreached_.empty() && !options_.only) {
+    constexpr size_t kMostNamed = 3;
+    std::string names;
+    for (const Fault& fault : std::span(unreached_).first(std::min(unreached_.size(), kMostNamed)))
+      names += (names.empty() ? "" : ", ") + fault.ToString();
+    notes.push_back(Count(unreached_.size(), "run") + " never made the call that was to fail (" +
+                    names + (unreached_.size() > kMostNamed ? ", ...)" : ")") +
+                    ", so the calls differ from run to run");
+  }
   if (skipped_ > 0)
     notes.push_back(Count(skipped_, "later fault") + " at places that hang " +
                     (skipped_ == 1 ? "was" : "were") + " not tried");

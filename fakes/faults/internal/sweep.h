@@ -63,6 +63,9 @@ class Sweep {
   const SiteTable& table() const { return table_; }
   const std::set<std::string>& obstacles() const { return obstacles_; }
 
+  // Those whose runs never made the call.
+  const FaultPlan& unreached() const { return unreached_; }
+
   // What else is worth saying, a sentence each.
   std::vector<std::string> Notes() const;
 
@@ -87,7 +90,8 @@ class Sweep {
   std::set<std::string> obstacles_;
   SiteTable table_;
   uint64_t done_ = 0;
-  uint64_t unreached_ = 0;
+  FaultPlan unreached_;
+  std::set<std::string> notes_;
   uint64_t skipped_ = 0;
 };
 

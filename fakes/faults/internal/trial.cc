@@ -12,7 +12,7 @@ namespace clrig::internal::faults {
 // For a Wire, which finds them by their arguments.
 void Fields(auto& wire, FailedCall& failed) { wire(failed.function, failed.call); }
 void Fields(auto& wire, TrialResult& result) {
-  wire(result.failed, result.gave_up, result.findings, result.obstacle);
+  wire(result.failed, result.gave_up, result.findings, result.obstacle, result.notes);
 }
 
 namespace {
@@ -52,7 +52,12 @@ Finding Crashed(const std::string& subject, int signal, const Demise& demise,
   Finding finding = NewFinding(Rule::kCrashOnError, Severity::kError,
                                subject + how + (details.empty() ? "" : '\n' + details));
   AddPlace(finding, "crashed in", demise);
-  finding.fix = "check the call's result before its outputs are used, and undo only what was done";
+  finding.fix =
+      demise.kind == Demise::Kind::kSanitizer ? "repeat the run to see the sanitizer's report"
+      : signal == SIGABRT
+          ? "report the error to the caller, or exit with a status; an assertion or an exception "
+            "out of a thread or a destructor does neither"
+          : "check the call's result before its outputs are used, and undo only what was done";
   return finding;
 }
 
@@ -66,7 +71,8 @@ Finding Hung(const std::string& subject, std::chrono::milliseconds time_limit,
                                subject + " does not end within " + seconds.str() + " s");
   AddPlace(finding, "stuck in", demise);
   finding.fix =
-      "limit retries, stop polling at a negative status, and wait only for what was started";
+      "limit retries, stop polling at a negative status, unlock on every path, and wait only for "
+      "what was started";
   return finding;
 }
 

@@ -27,6 +27,8 @@ struct TrialResult {
 
   // What kept clrig from judging the run, if something did.
   std::string obstacle{};
+
+  std::vector<std::string> notes{};
 };
 
 // `subject` is "the program" or "the test", and `details` may be empty.

@@ -9,11 +9,11 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <deque>
 #include <iostream>
 #include <system_error>
 #include <thread>
@@ -21,7 +21,6 @@
 #include <vector>
 
 #include "clrig/fakes/faults/internal/last_words.h"
-#include "clrig/fakes/faults/internal/shared.h"
 
 namespace clrig::internal::faults {
 namespace {
@@ -31,25 +30,19 @@ using Clock = std::chrono::steady_clock;
 // For a worker's last words, or to remove its files.
 constexpr std::chrono::seconds kGrace(1);
 
-// It comes before each result in a worker's pipe.
-struct Header {
-  size_t index;
-  size_t size;
-};
-
-// In shared memory.
-struct Status {
-  std::atomic<size_t> index;
-  std::atomic<Clock::rep> since;  // zero between jobs
+// The jobs from `next` to before `end`.
+struct Batch {
+  size_t next;
+  size_t end;
 };
 
 struct Worker {
-  std::shared_ptr<Status> status = MakeShared<Status>();
+  Batch batch{};  // whose results have yet to come
   pid_t process = 0;
-  int pipe = -1;
+  int pipe = -1;  // each result comes after its size
   std::string received{};
-  size_t results = 0;
-  bool timed_out = false;
+  bool has_answered = false;
+  Clock::time_point since = Clock::now();  // its start, or its latest result
   std::optional<Clock::time_point> doomed_at{};
 };
 
@@ -57,9 +50,9 @@ struct Worker {
   throw std::system_error(errno, std::generic_category(), "cannot start a worker process");
 }
 
-void Send(int pipe, size_t index, std::string result) {
-  const Header header{index, result.size()};
-  result.insert(0, reinterpret_cast<const char*>(&header), sizeof(header));
+void Send(int pipe, std::string result) {
+  const size_t size = result.size();
+  result.insert(0, reinterpret_cast<const char*>(&size), sizeof(size));
   for (std::string_view rest = result; !rest.empty();) {
     const ssize_t written = write(pipe, rest.data(), rest.size());
     if (written < 0 && errno != EINTR) _exit(1);
@@ -69,8 +62,10 @@ void Send(int pipe, size_t index, std::string result) {
 
 class Pool {
  public:
-  explicit Pool(const Work& work)
-      : work_(work), workers_(std::min(work.jobs, work.count)), is_done_(work.count) {}
+  explicit Pool(const Work& work) : work_(work), workers_(std::min(work.jobs, work.count)) {
+    for (size_t next = 0; next < work.count; next += work.batch)
+      waiting_.push_back({next, std::min(next + work.batch, work.count)});
+  }
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
   ~Pool() { Dismiss(); }
@@ -79,7 +74,7 @@ class Pool {
     while (true) {
       std::vector<pollfd> pipes;
       for (size_t number = 0; number < workers_.size(); ++number) {
-        if (workers_[number].process == 0 && *next_ < work_.count) Start(number);
+        if (workers_[number].process == 0 && !waiting_.empty()) Start(number);
         if (workers_[number].process != 0) pipes.push_back({workers_[number].pipe, POLLIN, 0});
       }
       if (pipes.empty()) return;
@@ -95,12 +90,8 @@ class Pool {
 
  private:
   void Start(size_t number) {
-    Worker& worker = workers_[number] = Worker();
-    // The first job is its own, so that a worker which cannot even start uses one up.
-    const size_t first = (*next_)++;
-    if (first >= work_.count) return;
-    worker.status->index = first;
-    worker.status->since = Clock::now().time_since_epoch().count();
+    Worker& worker = workers_[number] = {.batch = waiting_.front()};
+    waiting_.pop_front();
     std::array ends = {-1, -1};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) ThrowErrno();
     // Or each worker would print it again.
@@ -125,16 +116,9 @@ class Pool {
   }
 
   [[noreturn]] void Serve(size_t number, int pipe) noexcept {
-    Status& status = *workers_[number].status;
     if (work_.start) work_.start(number);
-    for (size_t index = status.index; index < work_.count;
-         index = work_.reuse ? (*next_)++ : work_.count) {
-      status.index = index;
-      status.since = Clock::now().time_since_epoch().count();
-      std::string result = work_.run(index, number);
-      status.since = 0;
-      Send(pipe, index, std::move(result));
-    }
+    const auto [first, end] = workers_[number].batch;
+    for (size_t index = first; index < end; ++index) Send(pipe, work_.run(index, number));
     _exit(0);
   }
 
@@ -147,15 +131,15 @@ class Pool {
     Receive(worker);
     if (!has_ended) return Watch(worker);
     ClosePipe(worker);
-    const size_t index = worker.status->index;
-    if (is_done_[index]) return;
-    is_done_[index] = true;
+    const auto [index, end] = worker.batch;
+    if (index == end) return;
+    if (index + 1 < end) waiting_.push_front({index + 1, end});
     if (!work_.on_end) return;
     work_.on_end(index, number,
                  {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
                   .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-                  .timed_out = worker.timed_out,
-                  .was_first_job = worker.results == 0});
+                  .timed_out = worker.doomed_at.has_value(),
+                  .was_first_job = !worker.has_answered});
   }
 
   void Receive(Worker& worker) {
@@ -165,26 +149,24 @@ class Pool {
       if (size > 0) worker.received.append(chunk.data(), static_cast<size_t>(size));
       if (size == 0) ClosePipe(worker);
     }
-    for (Header header{}; worker.received.size() >= sizeof(header);) {
-      std::memcpy(&header, worker.received.data(), sizeof(header));
-      if (worker.received.size() - sizeof(header) < header.size) return;
-      const std::string result = worker.received.substr(sizeof(header), header.size);
-      worker.received.erase(0, sizeof(header) + header.size);
-      ++worker.results;
-      is_done_.at(header.index) = true;
-      work_.on_result(header.index, result);
+    size_t start = 0;
+    for (size_t size = 0; worker.received.size() - start >= sizeof(size);
+         start += sizeof(size) + size) {
+      std::memcpy(&size, &worker.received[start], sizeof(size));
+      if (worker.received.size() - start - sizeof(size) < size) break;
+      work_.on_result(worker.batch.next++, worker.received.substr(start + sizeof(size), size));
+      worker.has_answered = true;
+      worker.since = Clock::now();
     }
+    worker.received.erase(0, start);
   }
 
   void Watch(Worker& worker) const {
     const Clock::time_point now = Clock::now();
-    const Clock::duration since(worker.status->since);
     if (worker.doomed_at) {
       if (now > *worker.doomed_at) kill(worker.process, SIGKILL);
-    } else if (work_.time_limit && since.count() != 0 &&
-               std::chrono::floor<std::chrono::milliseconds>(now - Clock::time_point(since)) >
-                   *work_.time_limit) {
-      worker.timed_out = true;
+    } else if (work_.time_limit && std::chrono::floor<std::chrono::milliseconds>(
+                                       now - worker.since) > *work_.time_limit) {
       worker.doomed_at = now + kGrace;
       kill(worker.process, kHangSignal);
     }
@@ -195,7 +177,6 @@ class Pool {
   }
 
   void Dismiss() {
-    *next_ = work_.count;
     for (const Worker& worker : workers_) {
       if (worker.process != 0) kill(worker.process, SIGTERM);
     }
@@ -210,9 +191,8 @@ class Pool {
   }
 
   const Work& work_;
-  const std::shared_ptr<std::atomic<size_t>> next_ = MakeShared<std::atomic<size_t>>();
+  std::deque<Batch> waiting_;
   std::vector<Worker> workers_;
-  std::vector<bool> is_done_;
 };
 
 }  // namespace

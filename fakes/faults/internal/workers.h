@@ -1,5 +1,4 @@
-// Many short jobs, spread over forked processes. A worker lives until it crashes or hangs, so a job
-// costs far less than a fork.
+// Many jobs, spread over forked processes, of which each makes a batch unless it crashes or hangs.
 
 #ifndef CLRIG_FAKES_FAULTS_INTERNAL_WORKERS_H_
 #define CLRIG_FAKES_FAULTS_INTERNAL_WORKERS_H_
@@ -24,7 +23,9 @@ struct WorkerEnd {
 struct Work {
   size_t count = 0;
   size_t jobs = 1;
-  bool reuse = true;  // otherwise each job has a new worker
+
+  // Jobs for each worker. Which share one depends on neither `jobs` nor timing.
+  size_t batch = 1;
 
   // A worker gets kHangSignal after so long in one job, and is then killed.
   std::optional<std::chrono::milliseconds> time_limit{};

@@ -31,10 +31,11 @@ void EndAtOnce(int status, void* has_exited) {
 
 }  // namespace
 
-ForkedTrials::ForkedTrials(const SweptTest& test, size_t jobs, std::chrono::milliseconds time_limit,
-                           Verdict is_wrong)
+ForkedTrials::ForkedTrials(const SweptTest& test, const SweepOptions& options,
+                           std::chrono::milliseconds time_limit, Verdict is_wrong)
     : test_(test),
-      jobs_(jobs == 0 ? faults::UsableCores() : jobs),
+      jobs_(options.jobs == 0 ? faults::UsableCores() : options.jobs),
+      may_share_forks_(options.isolation == Isolation::kAutomatic),
       time_limit_(time_limit),
       is_wrong_(std::move(is_wrong)) {}
 
@@ -43,7 +44,7 @@ TrialResult ForkedTrials::Autopsy(const Desk& desk, const faults::WorkerEnd& end
   faults::Demise demise = desk.logbook.last_words.Read();
   if (end.timed_out) {
     trial.findings = {faults::Hung(kSubject, time_limit_, demise)};
-  } else if (!desk.has_exited) {
+  } else if (end.signal != 0 || (!desk.has_exited && faults::HasSanitizer())) {
     // Not every sanitizer says so before it ends a process.
     if (end.signal == 0) demise.kind = faults::Demise::Kind::kSanitizer;
     trial.findings = {faults::Crashed(kSubject, end.signal, demise, "")};
@@ -54,14 +55,14 @@ TrialResult ForkedTrials::Autopsy(const Desk& desk, const faults::WorkerEnd& end
   return trial;
 }
 
-void ForkedTrials::Run(const std::vector<FaultPlan>& plans, bool reuse, const Listener& listener,
+void ForkedTrials::Run(const std::vector<FaultPlan>& plans, size_t batch, const Listener& listener,
                        const std::function<void()>& on_tick) const {
   std::vector<std::shared_ptr<Desk>> desks(std::min(jobs_, plans.size()));
   std::ranges::generate(desks, faults::MakeShared<Desk>);
   faults::RunInWorkers({
       .count = plans.size(),
       .jobs = jobs_,
-      .reuse = reuse,
+      .batch = batch,
       .time_limit = time_limit_.count() == 0 ? std::nullopt : std::optional(time_limit_),
       .start =
           [&](size_t worker) {
@@ -77,7 +78,7 @@ void ForkedTrials::Run(const std::vector<FaultPlan>& plans, bool reuse, const Li
           },
       .on_result =
           [&](size_t index, const std::string& text) {
-            listener(index, TrialResult::Decode(text), !reuse);
+            listener(index, TrialResult::Decode(text), index % batch == 0);
           },
       .on_end =
           [&](size_t index, size_t worker, const faults::WorkerEnd& end) {
@@ -90,7 +91,7 @@ void ForkedTrials::Run(const std::vector<FaultPlan>& plans, bool reuse, const Li
 bool ForkedTrials::CanFork() const {
   bool passes = false;
   Run(
-      {FaultPlan()}, /*reuse=*/false,
+      {FaultPlan()}, /*batch=*/1,
       [&](size_t /*index*/, const TrialResult& result, bool /*is_first*/) {
         passes = !result.gave_up && !is_wrong_(result);
       },
@@ -103,8 +104,10 @@ void ForkedTrials::TryAll(const FaultPlan& faults, const faults::Sweep::Record& 
   std::vector<FaultPlan> plans;
   for (const Fault& fault : faults) plans.push_back({fault});
   std::vector<size_t> doubtful;
+  constexpr size_t kMostAlone = 150;
+  constexpr size_t kBatch = 64;
   Run(
-      plans, /*reuse=*/true,
+      plans, may_share_forks_ && plans.size() > kMostAlone ? kBatch : 1,
       [&](size_t index, TrialResult result, bool is_first) {
         if (is_first || (result.failed && !is_wrong_(result)))
           return record(index, std::move(result));
@@ -115,7 +118,7 @@ void ForkedTrials::TryAll(const FaultPlan& faults, const faults::Sweep::Record& 
   plans.clear();
   for (const size_t index : doubtful) plans.push_back({faults[index]});
   Run(
-      plans, /*reuse=*/false,
+      plans, /*batch=*/1,
       [&](size_t index, TrialResult result, bool /*is_first*/) {
         if (result.failed && !is_wrong_(result)) ++unconfirmed_;
         record(doubtful[index], std::move(result));

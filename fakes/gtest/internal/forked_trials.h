@@ -22,15 +22,15 @@ class ForkedTrials {
   using Verdict = std::function<bool(const faults::TrialResult&)>;
 
   // A `time_limit` of zero is none.
-  ForkedTrials(const SweptTest& test, size_t jobs, std::chrono::milliseconds time_limit,
-               Verdict is_wrong);
+  ForkedTrials(const SweptTest& test, const SweepOptions& options,
+               std::chrono::milliseconds time_limit, Verdict is_wrong);
 
   // Whether the test passes there without a fault. It may not if it needs a thread that it has
   // started earlier, since a fork has none of those.
   bool CanFork() const;
 
-  // A fork makes many runs. One that goes wrong is made again in a new fork, since an earlier one
-  // may have left the damage in a global variable.
+  // A run that goes wrong after others in its fork is made again in a new one, since they may have
+  // left the damage in a global variable.
   void TryAll(const FaultPlan& faults, const faults::Sweep::Record& record,
               const std::function<void()>& on_tick);
 
@@ -46,12 +46,13 @@ class ForkedTrials {
   // `is_first` if its fork has made no run before.
   using Listener = std::function<void(size_t index, faults::TrialResult result, bool is_first)>;
 
-  void Run(const std::vector<FaultPlan>& plans, bool reuse, const Listener& listener,
+  void Run(const std::vector<FaultPlan>& plans, size_t batch, const Listener& listener,
            const std::function<void()>& on_tick) const;
   faults::TrialResult Autopsy(const Desk& desk, const faults::WorkerEnd& end) const;
 
   const SweptTest& test_;
   const size_t jobs_;
+  const bool may_share_forks_;
   const std::chrono::milliseconds time_limit_;
   const Verdict is_wrong_;
   uint64_t unconfirmed_ = 0;

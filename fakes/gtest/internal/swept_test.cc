@@ -15,11 +15,14 @@
 namespace clrig::internal {
 namespace {
 
-Finding WrongResult(const testing::TestPartResult& failure) {
+Finding WrongResult(const testing::TestPartResult& failure, bool gave_up) {
   std::string details = failure.summary();
   details.erase(details.find_last_not_of('\n') + 1);
-  Finding finding = faults::Swallowed(Severity::kError,
-                                      "the host reports no error, but the test fails\n" + details);
+  Finding finding = faults::Swallowed(
+      Severity::kError, (gave_up ? "an expectation fails in a run that ends with an error\n"
+                                 : "the host reports no error, but the test fails\n") +
+                            details);
+  if (gave_up) finding.fix = "return the host's error before its results are expected";
   if (failure.file_name() != nullptr)
     finding.calls = {{.role = "noticed in",
                       .stack = {{.file = failure.file_name(), .line = failure.line_number()}}}};
@@ -88,8 +91,8 @@ faults::TrialResult SweptTest::Try(const FaultPlan& plan, faults::Logbook& logbo
       trial.findings.push_back(
           report::NewFinding(report::Rule::kKernelFailed, Severity::kError, failure));
   }
-  if (!trial.gave_up && results.first_failure)
-    trial.findings.push_back(WrongResult(*results.first_failure));
+  if (results.first_failure)
+    trial.findings.push_back(WrongResult(*results.first_failure, trial.gave_up));
   return trial;
 }
 

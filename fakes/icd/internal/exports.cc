@@ -7,6 +7,8 @@
 #include "clrig/fakes/icd/internal/process.h"
 
 // After clrig's headers, which choose the version of OpenCL.
+#include <dlfcn.h>
+
 #include <CL/cl_layer.h>
 
 namespace clrig::internal::icd {
@@ -109,6 +111,16 @@ cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* tar
 // NOLINTNEXTLINE(readability-identifier-naming)
 int __wrap___cxa_atexit(void (* /*destroy*/)(void*), void* /*object*/, void* /*library*/) {
   return 0;
+}
+
+// GCC's AddressSanitizer takes over throwing, and aborts if the program has not loaded the C++
+// library by its start, as one in C has not. So clrig's own exceptions go straight to that library.
+// NOLINTNEXTLINE(readability-identifier-naming)
+[[noreturn]] void __wrap___cxa_throw(void* object, void* type, void (*destroy)(void*)) {
+  using Throw = void (*)(void*, void*, void (*)(void*));
+  static const auto real = reinterpret_cast<Throw>(dlsym(RTLD_NEXT, "__cxa_throw"));
+  real(object, type, destroy);
+  __builtin_unreachable();
 }
 
 }  // extern "C"

@@ -25,10 +25,10 @@ bool ContainsAny(std::string_view text, Words parts) {
 }
 
 bool IsSystemModule(std::string_view path) {
-  return StartsWithAny(
-      BaseName(path),
-      {"libclrig_icd.so", "libOpenCL.so", "libpocl", "libc.so", "libpthread.so", "libstdc++.so",
-       "libc++.so", "ld-linux", "libasan.so", "libtsan.so", "libgtest", "libgmock", "libffi.so"});
+  return StartsWithAny(BaseName(path),
+                       {"libclrig_icd.so", "libOpenCL.so", "libpocl", "libc.so", "libpthread.so",
+                        "libstdc++.so", "libc++.so", "libgcc_s.so", "ld-linux", "libasan.so",
+                        "libtsan.so", "libgtest", "libgmock", "libffi.so"});
 }
 
 bool IsEntryPoint(std::string_view name) {
@@ -51,9 +51,10 @@ constexpr std::string_view kSourceRoot =
     std::string_view(__FILE__).substr(0, std::string_view(__FILE__).rfind("fakes/report/"));
 
 bool IsLibraryFile(const std::string& file, std::string_view mangled) {
-  if (ContainsAny('/' + file, {"/clrig/runtime/", "/clrig/fakes/", "/clrig/tools/", "/include/c++/",
-                               "/opencl.hpp", "/cl2.hpp", "/cl.hpp", "/boost/compute/",
-                               "/include/gtest/", "/include/gmock/", "/googletest/src/"})) {
+  if (ContainsAny('/' + file,
+                  {"/clrig/runtime/", "/clrig/fakes/", "/clrig/tools/", "/include/c++/",
+                   "/bits/c++config.h", "/opencl.hpp", "/cl2.hpp", "/cl.hpp", "/boost/compute/",
+                   "/include/gtest/", "/include/gmock/", "/googletest/src/"})) {
     return true;
   }
   // A user's workspace may have folders of these names too.

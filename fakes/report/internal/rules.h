@@ -36,6 +36,7 @@
   X(kCallbackThrew,          "callback-threw",            "binding")    \
   X(kLeak,                   "leak",                      "lifetime")   \
   X(kDoubleRelease,          "double-release",            "lifetime")   \
+  X(kInvalidRelease,         "invalid-release",           "lifetime")   \
   X(kUseAfterRelease,        "use-after-release",         "lifetime")   \
   X(kUserEventNeverSet,      "user-event-never-set",      "deadlock")   \
   X(kMissingFlush,           "missing-flush",             "deadlock")   \

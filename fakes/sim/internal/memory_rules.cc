@@ -22,6 +22,11 @@ cl_mem_flags Inherit(cl_mem_flags own, cl_mem_flags parent, cl_mem_flags narrowe
   return own == 0 ? parent : own;
 }
 
+void TakeMishap(Memory& memory) {
+  if (const Mishap* const mishap = ScopedMishap::Take(Mishap::Kind::kNoMemory))
+    memory.mishap = *mishap;
+}
+
 }  // namespace
 
 void RequireValidFlags(cl_mem_flags flags) {
@@ -58,6 +63,7 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
     Require(context.FindSvm(host_ptr, memory.size) != nullptr, CL_INVALID_BUFFER_SIZE,
             "the buffer is larger than the SVM allocation");
   }
+  TakeMishap(memory);
   if ((memory.flags & CL_MEM_USE_HOST_PTR) != 0) memory.host = host;
   if (memory.host != nullptr && svm && memory.IsBuffer()) {
     memory.storage = svm;
@@ -74,8 +80,7 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
   memory.storage = memory.in_place ? std::make_shared<Storage>(poison, memory.size, host)
                                    : std::make_shared<Storage>(poison, memory.size);
   driver.ChargeIfPlaced(*memory.storage, context);
-  if (const Mishap* const mishap = ScopedMishap::Take(Mishap::Kind::kNoMemory))
-    memory.storage->mishap = *mishap;
+
   if (host != nullptr && !memory.in_place) Copy(host, contents, memory.data(), contents);
 }
 
@@ -86,6 +91,7 @@ void Derive(Memory& memory, std::shared_ptr<Memory> parent, size_t origin) {
                  Inherit(memory.flags & kHostAccessFlags, parent->flags & kHostAccessFlags,
                          CL_MEM_HOST_NO_ACCESS) |
                  (parent->flags & kHostPointerFlags);
+  TakeMishap(memory);
   memory.context = parent->context;
   memory.storage = parent->storage;
   memory.offset = parent->offset + origin;

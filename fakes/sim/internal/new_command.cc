@@ -64,7 +64,9 @@ Memory& NewCommand::Hold(cl_mem raw) {
 void NewCommand::Place(const Memory& memory) {
   Require(device().CanAllocate(memory.size), CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "a memory object exceeds the CL_DEVICE_MAX_MEM_ALLOC_SIZE of the queue's device");
-  if (std::optional<Mishap>& mishap = memory.storage->mishap) {
+  for (const Memory* part = &memory; part != nullptr; part = part->parent.get()) {
+    std::optional<Mishap>& mishap = part->mishap;
+    if (!mishap) continue;
     const cl_int code = mishap->code;
     if (!mishap->lasts) mishap.reset();
     RefuseOnPurpose(code, "the device has no memory left for the " + memory.Describe());

@@ -18,6 +18,7 @@
 #include "clrig/fakes/report/internal/call_scope.h"
 #include "clrig/fakes/sim/history.h"
 #include "clrig/fakes/sim/internal/engine.h"
+#include "clrig/fakes/sim/internal/mishap.h"
 #include "clrig/fakes/sim/internal/rect.h"
 #include "clrig/fakes/sim/internal/registry.h"
 #include "clrig/fakes/sim/internal/storage.h"
@@ -104,8 +105,8 @@ struct Context final : ObjectOf<cl_context, CL_INVALID_CONTEXT> {
   raw::ContextCallback notify = nullptr;
   void* notify_data = nullptr;
   std::map<const void*, std::shared_ptr<Storage>> svm;
-  bool lost = false;                   // with one of its devices
-  bool has_failed_on_purpose = false;  // one of its commands has
+  bool lost = false;  // with one of its devices
+
   Destructors destructors;
 };
 
@@ -137,6 +138,7 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   std::shared_ptr<Context> context;
   std::shared_ptr<Memory> parent;
   cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+  mutable std::optional<Mishap> mishap;  // what befalls its next use by a command
   cl_mem_flags flags = 0;
   std::vector<cl_mem_properties> properties;
   report::Site created = report::CallScope::Current();
@@ -329,6 +331,7 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
   const char* function = nullptr;
   cl_command_type type = CL_COMMAND_USER;
   cl_int status = CL_SUBMITTED;
+  bool fails_on_purpose = false;  // by a planned fault, or after a command that does
   std::vector<Callback> callbacks;
 
   bool profiled = false;

@@ -33,6 +33,7 @@ void AddPrerequisite(const std::shared_ptr<Event>& command,
   Event::Work& work = *command->work;
   if (prerequisite->Ended()) {
     work.doomed |= prerequisite->status < 0;
+    command->fails_on_purpose |= prerequisite->fails_on_purpose;
     return;
   }
   work.prerequisites.push_back(prerequisite);
@@ -204,7 +205,7 @@ void Scheduler::Wait(const Events& events) {
 }
 
 // The specification leaves open what a queue does after a terminated command. A host that checks
-// every code must learn of it, as it does from a GPU's driver.
+// every code must learn of it, as it does from NVIDIA's driver.
 void Scheduler::Finish(Queue& queue) {
   Block(Frontier(queue));
   transfers_.Reveal(queue);
@@ -331,6 +332,7 @@ void Scheduler::End(Event& event, cl_int status) {
       if (dependant->Ended()) continue;
       Event::Work& work = *dependant->work;
       work.doomed |= outcome < 0;
+      dependant->fails_on_purpose |= ending->fails_on_purpose;
       --UnmetLike(*ending, work);
       if (!IsUnblocked(work)) continue;
       if (work.doomed) {
@@ -357,7 +359,7 @@ void Scheduler::Retire(Event& command) {
   if (command.start == 0) command.start = Now();
   command.end = clock_;
   queue.has_unseen_failure |= command.status < 0;
-  queue.owes_an_error |= command.status < 0 && command.context->has_failed_on_purpose;
+  queue.owes_an_error |= command.fails_on_purpose;
   queue.has_unseen_failed_barrier |= command.status < 0 && command.type == CL_COMMAND_BARRIER;
   if (queue.barrier == &command) queue.barrier = nullptr;
   if (IsFlushed(command)) --flushed_pending_;

@@ -72,7 +72,9 @@ class Scheduler {
 
   // Runs all that has been enqueued and can run, for the memory that it frees.
   void RunAll();
-  bool CanRunAny() const { return !ready_.empty() || runner_ != std::thread::id(); }
+  bool CanRunAny() const {
+    return !ready_.empty() || runner_ != std::thread::id() || WillStopAHang();
+  }
 
   // Fails the pending commands of the contexts that are lost.
   void TerminateLostWork();
@@ -121,6 +123,7 @@ class Scheduler {
 
   // In stalled_work.cc.
   void Hang(Event& command);
+  bool WillStopAHang() const;
   void StopOverdueHangs();
   void AwaitAnyEnd();
   cl_int FailOnPurpose(Event& command);

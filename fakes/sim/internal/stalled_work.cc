@@ -7,10 +7,20 @@
 
 namespace clrig::internal::sim {
 
+namespace {
+
+// A longer time would overflow the clock.
+constexpr std::chrono::milliseconds kForever = std::chrono::years(100);
+
+}  // namespace
+
+bool Scheduler::WillStopAHang() const {
+  return !hung_.empty() && hung_.begin()->first < Clock::now() + (kForever / 2);
+}
+
 void Scheduler::Hang(Event& command) {
   const std::chrono::milliseconds limit = *std::exchange(command.work->hang, std::nullopt);
-  // A longer time would overflow the clock.
-  constexpr std::chrono::milliseconds kForever = std::chrono::years(100);
+
   hung_.emplace(Clock::now() + (limit.count() == 0 ? kForever : std::min(limit, kForever)),
                 &command);
   SetStatus(command, CL_RUNNING);
@@ -35,7 +45,7 @@ void Scheduler::AwaitAnyEnd() {
 
 cl_int Scheduler::FailOnPurpose(Event& command) {
   const cl_int status = command.work->planned_failure;
-  command.context->has_failed_on_purpose = true;
+  command.fails_on_purpose = true;
   // A lost context has been told once.
   if (!command.context->lost)
     PostNotice(callbacks_, command.context, command.Subject() + " is terminated by the device");
@@ -51,6 +61,7 @@ void Scheduler::TerminateLostWork() {
       work.planned_failure = CL_OUT_OF_RESOURCES;
       work.hang.reset();
       work.doomed = true;
+      command->fails_on_purpose = true;
       if (work.unmet_commands == 0 && work.unmet_user_events > 0) stuck.push_back(command);
     }
   }

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "clrig/fakes/report/internal/call_scope.h"
-#include "clrig/fakes/sim/internal/mishap.h"
 
 namespace clrig::internal::sim {
 
@@ -99,9 +98,6 @@ class Storage {
   // For SVM: clSVMAlloc's call and flag.
   report::Site created;
   bool read_only = false;
-
-  // What befalls its next use by a command.
-  std::optional<Mishap> mishap;
 
   // For a rerun's copy of SVM: the address at which the kernel must see it.
   std::byte* stands_for = nullptr;

@@ -77,6 +77,53 @@ TEST(LateFailure, IsReportedOnceByFinishIfNothingElseHasShownIt) {
   });
 }
 
+TEST(LateFailure, LeavesTheHostsOwnCancellationsAlone) {
+  Rig rig;
+  const Host host(rig);
+  rig.Inject(Fault::Nth(kLaunch, 1).Late());
+  EXPECT_THROW(host.Launch().Wait(), Error);
+  const UserEvent gate(host.context);
+  host.queue.Marker({.after = {gate}});
+  gate.Fail(-1);
+  EXPECT_NO_THROW(host.queue.Finish());
+}
+
+TEST(LateFailure, OfAMapLeavesTheBufferFree) {
+  Rig rig;
+  const Host host(rig);
+  rig.Inject(Fault::Nth("clEnqueueMapBuffer", 1).Late());
+  cl_event map = nullptr;
+  rig.api().clEnqueueMapBuffer(host.queue.get(), host.sum.get(), CL_FALSE, CL_MAP_WRITE, 0,
+                               sizeof(int), 0, nullptr, &map, nullptr);
+  EXPECT_THROW(Event(rig.api(), map, Ownership::kAdopt).Wait(), Error);
+  host.queue.Write(host.sum, std::vector{5});
+  EXPECT_THAT(rig.TakeFindings(), IsEmpty());
+}
+
+TEST(LateFailure, OfAFreeAllowsOneMore) {
+  Rig rig;
+  const Host host(rig);
+  rig.Inject(Fault::Nth("clEnqueueSVMFree", 1).Late());
+  void* svm = rig.api().clSVMAlloc(host.context.get(), 0, 4, 0);
+  rig.api().clEnqueueSVMFree(host.queue.get(), 1, &svm, nullptr, nullptr, 0, nullptr, nullptr);
+  EXPECT_THROW(host.queue.Finish(), Error);
+  rig.api().clSVMFree(host.context.get(), svm);
+  EXPECT_THAT(rig.TakeFindings(), IsEmpty());
+  rig.api().clSVMFree(host.context.get(), svm);
+  EXPECT_THAT(rig.TakeFindings(), ElementsAre(IsError("double-release")));
+}
+
+TEST(Hang, IsNoDeadlockIfItsCallbackWillEndTheWait) {
+  Rig rig({.kernel_time_limit = std::chrono::milliseconds(700)});
+  const Host host(rig);
+  rig.Inject(Fault::Nth(kLaunch, 1).Hanging());
+  const UserEvent done(host.context);
+  auto called = host.Launch().OnComplete([&done](cl_int /*status*/) { done.Complete(); });
+  host.queue.Flush();
+  EXPECT_NO_THROW(done.Wait());
+  called.get();
+}
+
 TEST(Hang, LeavesTheCommandRunningAndOtherQueuesWorking) {
   Rig rig({.kernel_time_limit = {}});
   const Host host(rig);
@@ -112,6 +159,14 @@ TEST(FirstUse, RefusesTheFirstCommandOrEach) {
   const Buffer<int> lasting(host.context, 1);
   for (int i = 0; i < 2; ++i)
     EXPECT_THAT([&] { host.queue.Fill(lasting, 0); }, FailsWith(CL_MEM_OBJECT_ALLOCATION_FAILURE));
+}
+
+TEST(FirstUse, ReachesThroughASubBuffer) {
+  Rig rig;
+  const Host host(rig);
+  rig.Inject(Fault::Nth("clCreateBuffer", 1).AtFirstUse());
+  const Buffer<int> parent(host.context, 2);
+  EXPECT_THROW(host.queue.Fill(parent.SubBuffer(0, 1), 0), Error);
 }
 
 TEST(BadBuild, HasAStatusALogAndItsCallback) {

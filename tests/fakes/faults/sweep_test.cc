@@ -99,7 +99,7 @@ auto TestOf(Flaw flaw) {
   return [flaw](Rig& rig) {
     int value = 0;
     const cl_int code = Host(rig.api(), flaw).Run(value);
-    EXPECT_EQ(value, 7);
+    EXPECT_EQ(value, code == CL_SUCCESS ? 7 : 0);
     return code;
   };
 }
@@ -183,7 +183,8 @@ TEST(Sweep, AnExitIsHandledUnlessItSaysSuccess) {
 
 TEST(Sweep, GivesTheSameWithoutForksAndWithOneJob) {
   const Swept forked = Observe(TestOf(Flaw::kLeak), {.jobs = 3});
-  for (const SweepOptions& options : {SweepOptions{.jobs = 1}, SweepOptions{.fork = false}}) {
+  for (const SweepOptions& options :
+       {SweepOptions{.jobs = 1}, SweepOptions{.isolation = Isolation::kNone}}) {
     const Swept swept = Observe(TestOf(Flaw::kLeak), options);
     EXPECT_THAT(swept.failures, ElementsAre(Names("leak", "clFlush", ":1")));
     EXPECT_EQ(swept.counts.handled, forked.counts.handled);
@@ -205,7 +206,7 @@ TEST(Sweep, SamplesALoopUnlessEveryCallIsAskedFor) {
     }
     return true;
   };
-  Observe(loop, {.fork = false});
+  Observe(loop, {.isolation = Isolation::kNone});
   EXPECT_THAT(failed_at, ElementsAre(1, 1, 2, 2, 50, 50));
   EXPECT_EQ(Observe(loop, {.every_call = true}).counts.handled, 100U);
 }
@@ -226,16 +227,42 @@ TEST(Sweep, HonoursTheTestsSuppressions) {
   EXPECT_EQ(swept.counts.failed, 0U);
 }
 
+// Each error path spoils a variable, and one of them crashes if it is as `crashes_if_spoilt` says.
+auto StatefulTest(int calls, bool& is_spoilt, bool crashes_if_spoilt) {
+  return [calls, &is_spoilt, crashes_if_spoilt](Rig& rig) {
+    for (int i = 1; i <= calls; ++i) {
+      if (CountPlatforms(rig.api())) continue;
+      if (std::exchange(is_spoilt, true) == crashes_if_spoilt && i == 2) std::abort();
+      return false;
+    }
+    return true;
+  };
+}
+
 TEST(Sweep, DoesNotBlameAFaultForWhatAnEarlierOneHasLeft) {
   bool is_spoilt = false;
-  const auto test = [&is_spoilt](Rig& rig) {
-    const bool works = CountPlatforms(rig.api());
-    if (!works && std::exchange(is_spoilt, true)) std::abort();
-    return works;
-  };
-  const Swept swept = Observe(test, {.jobs = 1});
+  const Swept swept = Observe(StatefulTest(100, is_spoilt, true), {.every_call = true});
   EXPECT_THAT(swept.failures, IsEmpty());
   EXPECT_THAT(swept.output, HasSubstr("1 run went wrong only after other faults"));
+  EXPECT_EQ(swept.counts.handled, 200U);
+}
+
+TEST(Sweep, DoesNotLetAnEarlierFaultHideACrash) {
+  bool is_spoilt = false;
+  EXPECT_EQ(Observe(StatefulTest(3, is_spoilt, false)).counts.failed, 2U);
+  EXPECT_EQ(Observe(StatefulTest(80, is_spoilt, false),
+                    {.every_call = true, .isolation = Isolation::kEachRun})
+                .counts.failed,
+            2U);
+}
+
+TEST(Sweep, AnExpectationOnTheErrorPathCounts) {
+  const Swept swept = Observe([](Rig& rig) {
+    const bool works = CountPlatforms(rig.api());
+    EXPECT_TRUE(works);
+    return works;
+  });
+  EXPECT_THAT(swept.failures, ElementsAre(HasSubstr("in a run that ends with an error")));
 }
 
 TEST(Sweep, StaysInThisProcessIfTheTestNeedsIt) {
@@ -261,6 +288,8 @@ TEST(Sweep, RefusesATestThatCannotBeSwept) {
 TEST(Sweep, RepeatsOneFaultOnRequest) {
   setenv("CLRIG_FAIL", "clEnqueueReadBuffer:1:late", 1);
   const Swept swept = Observe(TestOf(Flaw::kSwallow));
+  setenv("CLRIG_FAIL", "clFinish:9", 1);
+  EXPECT_THAT(Observe(TestOf(Flaw::kNone)).failures, ElementsAre(HasSubstr("made no call fail")));
   unsetenv("CLRIG_FAIL");
   EXPECT_THAT(swept.failures,
               ElementsAre(Names("swallowed-error", "clEnqueueReadBuffer", ":1:late")));

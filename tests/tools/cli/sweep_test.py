@@ -106,6 +106,9 @@ class SweepTest(unittest.TestCase):
                 ("crash", "crash-on-error", ["map", "store"], "clEnqueueMapBuffer:1"),
                 ("leak", "leak", ["buffer", "kernel"], "clCreateBuffer:1"),
                 ("double-release", "double-release", ["kernel"], "clCreateKernel:1"),
+                ("garbage", "invalid-release", ["buffer"], "clCreateBuffer:1"),
+                ("unwaited-copy", "write-source-changed", ["barrier", "write"],
+                 "clEnqueueBarrierWithWaitList:1"),
                 ("swallow", "swallowed-error", ["read"], "clEnqueueReadBuffer:1")]:
             with self.subTest(flaw):
                 self.expect(self.sweep(PROGRAM, flaw), rule, marks, repeat)
@@ -129,7 +132,7 @@ class SweepTest(unittest.TestCase):
         self.assertEqual((self.folder / "result.txt").read_text(), "2 4 6 8\n")
 
     def test_harmless_habits_pass(self):
-        for habit in ("noisy", "exit", "input", "to-file"):
+        for habit in ("noisy", "exit", "input", "to-file", "copy"):
             with self.subTest(habit):
                 self.expect_clean(self.sweep(PROGRAM, habit, input="x"))
 
@@ -137,11 +140,33 @@ class SweepTest(unittest.TestCase):
         self.assertEqual(self.sweep(PROGRAM, "chatty").returncode, 0)
         self.assertEqual([(each["rule"], each["severity"]) for each in self.findings()],
                          [("swallowed-error", "warning")])
+        self.expect_clean(self.sweep("--ignore", "no memory", PROGRAM, "chatty"))
 
     def test_an_exception_is_handled_if_it_could_have_been_caught(self):
-        self.expect_clean(self.sweep(THROWING))
-        self.assertEqual(self.sweep(THROWING, "noexcept").returncode, 1)
-        self.assertEqual([each["rule"] for each in self.findings()], ["crash-on-error"])
+        for mode in ("plain", "quiet", "exit"):
+            self.expect_clean(self.sweep(THROWING, mode))
+        for mode in ("noexcept", "thread"):
+            self.assertEqual(self.sweep(THROWING, mode).returncode, 1)
+            self.assertEqual([each["rule"] for each in self.findings()], ["crash-on-error"])
+            self.assertIn("throwing.cc", self.findings()[0]["calls"][1]["file"])
+
+    def test_a_host_in_c_may_have_the_address_sanitizer(self):
+        built = execute("gcc", "-g", "-fsanitize=address", "-o", self.folder / "sanitized",
+                        "tests/tools/cli/swept.c", "-lOpenCL")
+        self.assertEqual(built.returncode, 0, built.stderr)
+        self.expect_clean(self.sweep("setarch", "-R", "./sanitized"))
+        self.expect(self.sweep("setarch", "-R", "./sanitized", "crash"), "crash-on-error",
+                    ["map", "store"], "clEnqueueMapBuffer:1")
+
+    def test_says_when_a_fault_has_spoilt_later_runs(self):
+        result = self.sweep("--jobs", "1", PROGRAM, "lock")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("now fails without a fault", result.stderr)
+
+    def test_says_when_the_first_run_makes_other_calls(self):
+        result = self.sweep("sh", "-c", 'test -e .cache || "$0" copy >.cache; exec "$0"', PROGRAM)
+        self.expect_clean(result)
+        self.assertIn("the first run made other calls than the second", result.stderr)
 
     def test_sees_a_crash_that_a_script_hides(self):
         self.expect(self.sweep("sh", "-c", '"$0" crash || exit 1', PROGRAM), "crash-on-error",

@@ -43,6 +43,8 @@ static cl_int Allocate(void) {
     buffer = clCreateBuffer(context, 0, sizeof(values), NULL, &code); /* buffer */
     if (code == CL_SUCCESS) break;
     if (Is("leak")) kernel = NULL;
+    if (Is("garbage")) buffer = (cl_mem)values;
+    if (Is("lock")) fclose(fopen("lock", "w"));
     if (tries < 3) fputs("no memory\n", Is("chatty") ? stdout : stderr);
   }
   return code;
@@ -55,6 +57,16 @@ static cl_int Upload(void) {
   if (code != CL_SUCCESS && !Is("crash")) return code;
   for (int i = 0; i < kCount; ++i) mapped[i] = values[i]; /* store */
   return clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, NULL);
+}
+
+static cl_int UploadCopy(void) {
+  static cl_int copy[kCount] = {1, 2, 3, 4};
+  cl_int code = clEnqueueWriteBuffer(/* write */ queue, buffer, CL_FALSE, 0, sizeof(copy), copy, 0,
+                                     NULL, NULL);
+  if (code == CL_SUCCESS) code = clEnqueueBarrierWithWaitList(/* barrier */ queue, 0, NULL, NULL);
+  if (code == CL_SUCCESS || Is("copy")) code |= clFinish(queue);
+  copy[0] = 0;
+  return code;
 }
 
 static cl_int Poll(void) {
@@ -85,7 +97,7 @@ static cl_int Compute(void) {
 }
 
 static void Close(void) {
-  if (queue != NULL) clFinish(queue);
+  if (queue != NULL && !Is("unwaited-copy")) clFinish(queue);
   if (event != NULL) clReleaseEvent(event);
   /* Many hosts release what they never got, which only returns an error. */
   clReleaseMemObject(buffer);
@@ -106,9 +118,10 @@ static bool Print(void) {
 
 int main(int argc, char** argv) {
   mode = argc > 1 ? argv[1] : "";
+  if (access("lock", F_OK) == 0) return 1;
   cl_int code = Open();
   if (code == CL_SUCCESS) code = Allocate();
-  if (code == CL_SUCCESS) code = Upload();
+  if (code == CL_SUCCESS) code = Is("copy") || Is("unwaited-copy") ? UploadCopy() : Upload();
   if (code == CL_SUCCESS) code = Compute();
   if (code != CL_SUCCESS) fprintf(stderr, "error %d\n", code);
   if (code != CL_SUCCESS && Is("exit")) return 1;

@@ -1,4 +1,9 @@
-// A host that catches nothing. With an argument, it also throws out of a noexcept function.
+// A host that catches nothing. Its argument says what else it does.
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <thread>
 
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/queue.h"
@@ -12,9 +17,14 @@ namespace {
 }  // namespace
 
 // NOLINTNEXTLINE(bugprone-exception-escape)
-int main(int argc, char** /*argv*/) {
-  clrig::SystemApi api;
-  const clrig::Context context(clrig::FindDevices(api));
+int main(int argc, char** argv) {
+  const std::string mode = argc > 1 ? argv[1] : "";
+  if (mode == "quiet" && std::freopen("/dev/null", "w", stderr) == nullptr) return 2;
+  static clrig::SystemApi api;
+  static const clrig::Context context(clrig::FindDevices(api));
   const clrig::Queue queue(context, context.Devices().front());
-  if (argc > 1) FinishOrDie(queue);
+  if (mode == "noexcept") FinishOrDie(queue);
+  if (mode == "thread") std::thread([&queue] { queue.Finish(); }).join();
+  // This releases the context, but not the queue.
+  if (mode == "exit" && api.clFlush(queue.get()) != CL_SUCCESS) std::exit(1);
 }

@@ -48,7 +48,7 @@ inline void OnSchedules(const std::function<void(Schedule)>& test, uint64_t seed
 class Host {
  public:
   explicit Host(Schedule schedule = {}, std::chrono::milliseconds pause = kEndlessPause)
-      : api_({.devices = {Profile(), Profile()}, .schedule = schedule, .pause = pause}) {
+      : api_({.devices = {Profile(), Profile()}, .schedule = std::move(schedule), .pause = pause}) {
     api_.DefineKernel("note", [this](int id) {
       const std::lock_guard lock(mutex_);
       ran_.push_back(id);
