@@ -37,11 +37,13 @@ std::vector<std::string> NumberedEntries(const std::string& folder) {
   return paths;
 }
 
-std::set<pid_t> Children() {
+// Those from the ID `first` on.
+std::set<pid_t> Children(pid_t first = 0) {
   std::set<pid_t> children;
   siginfo_t any{};
   if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0) return children;
   for (const std::string& process : NumberedEntries("/proc")) {
+    if (std::stoi(process.substr(process.rfind('/') + 1)) < first) continue;
     // "PID (NAME) STATE PARENT ...", where the name may hold anything.
     std::string line;
     std::getline(std::ifstream(process + "/stat"), line, '\0');
@@ -81,12 +83,15 @@ Orphanage::Orphanage() : inherited_(Children()) { Adopt(); }
 void Orphanage::Adopt() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
 void Orphanage::Clear() const {
-  // The children of each are the next to be adopted.
-  for (bool any = true; any;) {
-    any = false;
-    for (const pid_t child : Children()) {
-      if (!inherited_.contains(child) && kill(child, SIGKILL) == 0)
-        any |= waitpid(child, nullptr, 0) == child;
+  // IDs seldom wrap round, so the quick look seldom leaves anything for the full one.
+  for (const pid_t first : {getpid(), 0}) {
+    // The children of each are the next to be adopted.
+    for (bool any = true; any;) {
+      any = false;
+      for (const pid_t child : Children(first)) {
+        if (!inherited_.contains(child) && kill(child, SIGKILL) == 0)
+          any |= waitpid(child, nullptr, 0) == child;
+      }
     }
   }
 }

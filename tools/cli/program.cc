@@ -63,7 +63,10 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
   int failure[2];  // carries errno if exec fails, and closes if it succeeds
   if (pipe2(failure, O_CLOEXEC) != 0) ThrowErrno();
   const pid_t parent = getpid();
-  const pid_t child = fork();
+  // A sweep starts thousands, and has much debug information to copy. The child makes only system
+  // calls, and clrig has no signal handlers that could run in it.
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  const pid_t child = vfork();
   if (child < 0) ThrowErrno();
   if (child == 0) {
     // The one signal that cannot be passed on.
@@ -80,6 +83,7 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
     const int error = errno;
     _exit(write(failure[1], &error, sizeof(error)) > 0 ? kExitBadInput : kExitBroken);
   }
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   close(failure[1]);
   int error = 0;
   const bool failed = read(failure[0], &error, sizeof(error)) > 0;

@@ -77,6 +77,11 @@ class Pool {
         if (workers_[number].process == 0 && !waiting_.empty()) Start(number);
         if (workers_[number].process != 0) pipes.push_back({workers_[number].pipe, POLLIN, 0});
       }
+      // Only now, so that the workers need not wait for it.
+      for (const auto& [index, result] : std::exchange(results_, {}))
+        work_.on_result(index, result);
+      std::erase_if(leaving_,
+                    [](pid_t process) { return waitpid(process, nullptr, WNOHANG) != 0; });
       if (pipes.empty()) return;
       const bool any_ending = std::ranges::any_of(
           workers_, [](const Worker& worker) { return worker.process != 0 && worker.pipe < 0; });
@@ -129,9 +134,10 @@ class Pool {
     const bool has_ended = waitpid(worker.process, &status, WNOHANG) != 0;
     if (has_ended) worker.process = 0;
     Receive(worker);
-    if (!has_ended) return Watch(worker);
-    ClosePipe(worker);
     const auto [index, end] = worker.batch;
+    if (!has_ended && index < end) return Watch(worker);
+    if (!has_ended) leaving_.push_back(std::exchange(worker.process, 0));
+    ClosePipe(worker);
     if (index == end) return;
     if (index + 1 < end) waiting_.push_front({index + 1, end});
     if (!work_.on_end) return;
@@ -154,7 +160,8 @@ class Pool {
          start += sizeof(size) + size) {
       std::memcpy(&size, &worker.received[start], sizeof(size));
       if (worker.received.size() - start - sizeof(size) < size) break;
-      work_.on_result(worker.batch.next++, worker.received.substr(start + sizeof(size), size));
+      results_.emplace_back(worker.batch.next++,
+                            worker.received.substr(start + sizeof(size), size));
       worker.has_answered = true;
       worker.since = Clock::now();
     }
@@ -180,6 +187,7 @@ class Pool {
     for (const Worker& worker : workers_) {
       if (worker.process != 0) kill(worker.process, SIGTERM);
     }
+    for (const pid_t process : leaving_) waitpid(process, nullptr, 0);
     const Clock::time_point deadline = Clock::now() + kGrace;
     for (Worker& worker : workers_) {
       ClosePipe(worker);
@@ -192,6 +200,8 @@ class Pool {
 
   const Work& work_;
   std::deque<Batch> waiting_;
+  std::vector<std::pair<size_t, std::string>> results_;  // not yet passed on
+  std::vector<pid_t> leaving_;                           // workers that have sent their last result
   std::vector<Worker> workers_;
 };
 

@@ -71,6 +71,8 @@ class Channel::File {
   void* Map(size_t size) const {
     void* const memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);
     Check(memory != MAP_FAILED);
+    // Reading ahead would fill megabytes with zeros.
+    madvise(memory, size, MADV_RANDOM);
     return memory;
   }
 

@@ -21,17 +21,14 @@ bool IsTerminal() {
 ProgressLine::ProgressLine() : is_terminal_(IsTerminal()) {}
 
 void ProgressLine::Show(const std::string& text) {
-  if (!is_terminal_) return;
-  const auto now = std::chrono::steady_clock::now();
-  if (shown_ && now - changed_ < std::chrono::milliseconds(20)) return;
+  if (!is_terminal_ || text == shown_) return;
   // The program's last line may be unfinished.
   std::fprintf(stderr, "%s\x1b[K%.78s", std::exchange(has_line_, true) ? "\r" : "\n", text.c_str());
-  shown_ = true;
-  changed_ = now;
+  shown_ = text;
 }
 
 void ProgressLine::Hide() {
-  if (std::exchange(shown_, false)) std::fputs("\r\x1b[K", stderr);
+  if (!std::exchange(shown_, "").empty()) std::fputs("\r\x1b[K", stderr);
 }
 
 }  // namespace clrig::internal::report

@@ -3,7 +3,6 @@
 #ifndef CLRIG_FAKES_REPORT_INTERNAL_PROGRESS_LINE_H_
 #define CLRIG_FAKES_REPORT_INTERNAL_PROGRESS_LINE_H_
 
-#include <chrono>
 #include <string>
 
 namespace clrig::internal::report {
@@ -15,7 +14,6 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { Hide(); }
 
-  // Does nothing if the line has changed a moment ago.
   void Show(const std::string& text);
 
   // Before anything else is printed.
@@ -24,8 +22,7 @@ class ProgressLine {
  private:
   const bool is_terminal_;
   bool has_line_ = false;
-  bool shown_ = false;
-  std::chrono::steady_clock::time_point changed_;
+  std::string shown_;
 };
 
 }  // namespace clrig::internal::report
