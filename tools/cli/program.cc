@@ -65,7 +65,6 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
   const pid_t parent = getpid();
   // A sweep starts thousands, and has much debug information to copy. The child makes only system
   // calls, and clrig has no signal handlers that could run in it.
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   const pid_t child = vfork();
   if (child < 0) ThrowErrno();
   if (child == 0) {
@@ -83,7 +82,6 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
     const int error = errno;
     _exit(write(failure[1], &error, sizeof(error)) > 0 ? kExitBadInput : kExitBroken);
   }
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
   close(failure[1]);
   int error = 0;
   const bool failed = read(failure[0], &error, sizeof(error)) > 0;
