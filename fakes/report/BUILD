@@ -31,6 +31,7 @@ REPORT = [
     "internal/addr2line",
     "internal/collector",
     "internal/finding_list",
+    "internal/hidden_libraries",
     "internal/places",
     "internal/progress_line",
     "internal/symbolizer",
@@ -42,6 +43,7 @@ clrig_library(
     name = "report",
     srcs = [part + ".cc" for part in REPORT],
     hdrs = [part + ".h" for part in REPORT],
+    linkopts = ["-Wl,--wrap=dl_iterate_phdr,--undefined=__wrap_dl_iterate_phdr"],
     visibility = ["//visibility:public"],
     deps = [
         ":modules",

@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "clrig/fakes/report/internal/addr2line.h"
+#include "clrig/fakes/report/internal/hidden_libraries.h"
 #include "clrig/fakes/report/internal/modules.h"
 
 // GCC's libbacktrace. Its header lies in a folder that no other compiler searches.
@@ -114,7 +115,9 @@ class Module {
     Symbol& symbol = entry->second;
     if (!is_new) return symbol;
     if (state_ != nullptr) {
+      const HiddenLibraries hidden;
       backtrace_pcinfo(state_, bias_ + address, AddFrame, IgnoreError, &symbol);
+
       backtrace_syminfo(state_, bias_ + address, SetName, IgnoreError, &symbol);
     }
     if (symbol.frames.empty()) symbol.frames.emplace_back();
