@@ -4,6 +4,7 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -98,15 +99,28 @@ void SetName(void* symbol, uintptr_t /*address*/, const char* name, uintptr_t /*
   static_cast<Symbol*>(symbol)->size = size;
 }
 
+bool HasLineTable(std::ifstream& file, const ElfW(Ehdr) & header) {
+  constexpr size_t kMostBytes = size_t{1} << 20U;
+  ElfW(Shdr) section{};
+  file.seekg(static_cast<std::streamoff>(header.e_shoff + (header.e_shstrndx * sizeof(section))));
+  file.read(reinterpret_cast<char*>(&section), sizeof(section));
+  std::string names(std::min<size_t>(section.sh_size, kMostBytes), '\0');
+  file.seekg(static_cast<std::streamoff>(section.sh_offset));
+  file.read(names.data(), static_cast<std::streamsize>(names.size()));
+  return names.find("debug_line") != std::string::npos;
+}
+
 class Module {
  public:
   // libbacktrace takes the file for this process's executable, and so places a relocatable one
   // where that is. If it could not open the file, it would read the real executable instead.
   explicit Module(std::string path) : path_(std::move(path)) {
     ElfW(Ehdr) header{};
-    std::ifstream(path_, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof(header));
+    std::ifstream file(path_, std::ios::binary);
+    file.read(reinterpret_cast<char*>(&header), sizeof(header));
     if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return;
     state_ = backtrace_create_state(path_.c_str(), 0, IgnoreError, nullptr);
+    has_lines_ = HasLineTable(file, header);
     if (header.e_type == ET_DYN) bias_ = ExecutableBias();
   }
 
@@ -121,7 +135,8 @@ class Module {
       backtrace_syminfo(state_, bias_ + address, SetName, IgnoreError, &symbol);
     }
     if (symbol.frames.empty()) symbol.frames.emplace_back();
-    if (symbol.frames.back().file.empty()) AskAgain(address, symbol);
+    has_lines_ |= !symbol.frames.back().file.empty();
+    if (has_lines_ && symbol.frames.back().file.empty()) AskAgain(address, symbol);
     // Debug information leaves the scopes out of a local function's name.
     if (!symbol.mangled_name.empty()) symbol.frames.back().function = Readable(symbol.mangled_name);
     for (Finding::Frame& frame : symbol.frames) {
@@ -147,6 +162,7 @@ class Module {
   const std::string path_;
   backtrace_state* state_ = nullptr;  // cannot be freed
   uintptr_t bias_ = 0;
+  bool has_lines_ = false;  // in itself, or as seen from a separate file
   std::map<uint64_t, Symbol> symbols_;
 };
 
