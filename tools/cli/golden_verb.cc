@@ -74,12 +74,13 @@ class GoldenVerb : public Verb {
   void RunCase(const Backend& backend, const std::string& path, Reporter& reporter) {
     PrintNow(path + " ... ");
     const GoldenOptions options{.device = backend.device};
-    auto [result, findings, trace] =
-        golden::RunCheckedCase(*backend.api, path, options,
-                               {.checker = !report_options_.no_check,
-                                .tracer = !report_options_.timeline.empty(),
-                                .faults = faults_,
-                                .logbook = logbook_.get()});
+    auto [result, findings, trace, disagreements] =
+        golden::CheckedRunner(*backend.api, options,
+                              {.checker = !report_options_.no_check,
+                               .tracer = !report_options_.timeline.empty(),
+                               .faults = faults_,
+                               .logbook = logbook_.get()})
+            .Run({path});
     trace_.insert(trace_.end(), trace.begin(), trace.end());
     std::vector<std::string> failures;
     if (backend.simulator != nullptr) failures = backend.simulator->TakeFailures();
@@ -97,6 +98,9 @@ class GoldenVerb : public Verb {
       case GoldenOutcome::kFailed:
         ++failed_;
         PrintNow("FAILED\n");
+        break;
+      case GoldenOutcome::kSkipped:
+        PrintNow("skipped\n");
         break;
       case GoldenOutcome::kInvalid:
         ++invalid_;

@@ -7,6 +7,7 @@ RUNNER = [
     "internal/launches",
     "internal/programs",
     "internal/queue_runner",
+    "internal/workbench",
 ]
 
 # Reading cases and comparing arrays, which need no device.
@@ -20,7 +21,7 @@ clrig_library(
         ["internal/*.h"],
         exclude = [stem + ".h" for stem in CHECKED + RUNNER],
     ),
-    visibility = ["//tests:__subpackages__"],
+    visibility = ["//:__subpackages__"],
     deps = [
         "//fakes/compare",
         "//fakes/compare:spelling",
@@ -35,6 +36,7 @@ clrig_library(
     name = "runner",
     srcs = [stem + ".cc" for stem in RUNNER],
     hdrs = [stem + ".h" for stem in RUNNER],
+    visibility = ["//:__subpackages__"],
     deps = [
         ":cases",
         "//runtime",
@@ -68,6 +70,7 @@ clrig_library(
         "//fakes/check",
         "//fakes/faults",
         "//fakes/report",
+        "//fakes/sim",
         "//fakes/trace",
     ],
 )

@@ -27,6 +27,7 @@ enum class GoldenOutcome {
   kPassed,
   kFailed,   // a value differs, the program does not build, or an OpenCL call fails
   kInvalid,  // the case file, or a file that it names, has a mistake
+  kSkipped,  // the device lacks what the case requires
 };
 
 struct GoldenProblem {
@@ -36,7 +37,7 @@ struct GoldenProblem {
 
 struct GoldenResult {
   GoldenOutcome outcome = GoldenOutcome::kPassed;
-  std::vector<GoldenProblem> problems{};  // empty just when the case passed
+  std::vector<GoldenProblem> problems{};  // empty just when the case passed; a skip says why
 };
 
 // A file stands for itself, and a folder for each *.golden.toml below it, in sorted order. Never

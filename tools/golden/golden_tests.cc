@@ -42,8 +42,8 @@ std::string TestName(std::string_view root, std::string_view file) {
 void RunAsTest(Api& api, const std::string& file, const GoldenOptions& options,
                CheckOptions checks) {
   const internal::Judge judge(checks);
-  auto [result, findings, no_trace] =
-      internal::golden::RunCheckedCase(api, file, options, {.checker = judge.enabled()});
+  auto [result, findings, no_trace, unused] =
+      internal::golden::CheckedRunner(api, options, {.checker = judge.enabled()}).Run({file});
   std::erase_if(findings, [&judge](const Finding& finding) { return !judge.Admits(finding); });
   judge.Report(findings);
   for (const GoldenProblem& problem : result.problems) {

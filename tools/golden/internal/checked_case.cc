@@ -12,8 +12,21 @@
 
 namespace clrig::internal::golden {
 
-CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options,
-                             const Watchers& watchers) {
+struct CheckedRunner::State {
+  Api& api;
+  GoldenOptions options;
+  Watchers watchers;
+};
+
+CheckedRunner::CheckedRunner(Api& api, const GoldenOptions& options, Watchers watchers)
+    : state_(new State{api, options, std::move(watchers)}) {}
+CheckedRunner::~CheckedRunner() = default;
+
+CheckedResult CheckedRunner::Run(const CaseId& id) {
+  Api& api = state_->api;
+  const GoldenOptions& options = state_->options;
+  const Watchers& watchers = state_->watchers;
+  const std::string& path = id.path;
   const LineLog log;
   report::Collector collector([&](Finding& finding) {
     for (Finding::Call& call : finding.calls)

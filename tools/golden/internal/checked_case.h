@@ -3,14 +3,18 @@
 #ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "clrig/fakes/faults/fault.h"
 #include "clrig/fakes/faults/internal/logbook.h"
 #include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/sim/schedule.h"
 #include "clrig/fakes/trace/internal/log.h"
 #include "clrig/tools/golden/golden.h"
+#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/tools/golden/internal/disagreement.h"
 
 namespace clrig::internal::golden {
 
@@ -21,6 +25,9 @@ struct CheckedResult {
   std::vector<Finding> findings{};
 
   trace::Chunks trace{};
+
+  // Only if nothing else is wrong with the case, and all schedules agree.
+  std::vector<Disagreement> disagreements{};
 };
 
 struct Watchers {
@@ -30,11 +37,30 @@ struct Watchers {
   // The calls of all cases that share a logbook are counted together.
   FaultPlan faults{};
   internal::faults::Logbook* logbook = nullptr;  // needed for faults
+
+  // On a simulator each case runs on all of these, up to the first on which it fails. With none, on
+  // the simulator's own.
+  std::vector<Schedule> schedules{};
+
+  // An expected file may be missing, which is then a disagreement and no mistake.
+  bool updating = false;
 };
 
-// A simulator serves one checker at a time, so nothing else may use `api` meanwhile.
-CheckedResult RunCheckedCase(Api& api, const std::string& path, const GoldenOptions& options,
-                             const Watchers& watchers);
+// For one thread. A simulator serves one checker at a time, so nothing else may use `api` while it
+// lives.
+class CheckedRunner {
+ public:
+  CheckedRunner(Api& api, const GoldenOptions& options, Watchers watchers);
+  ~CheckedRunner();
+
+  // A program that an earlier case has built is not built again.
+  CheckedResult Run(const CaseId& id);
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace clrig::internal::golden
 
