@@ -20,7 +20,7 @@ clrig_library(
     hdrs = glob(
         ["internal/*.h"],
         exclude = [stem + ".h" for stem in CHECKED + RUNNER],
-    ),
+    ) + ["result.h"],
     visibility = ["//:__subpackages__"],
     deps = [
         "//fakes/compare",

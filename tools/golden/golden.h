@@ -15,29 +15,13 @@
 
 #include "clrig/runtime/api.h"
 #include "clrig/runtime/platform.h"
+#include "clrig/tools/golden/result.h"  // IWYU pragma: export
 
 namespace clrig {
 
 struct GoldenOptions {
   // A case runs on the first device that this finds.
   DeviceConfig device{};
-};
-
-enum class GoldenOutcome {
-  kPassed,
-  kFailed,   // a value differs, the program does not build, or an OpenCL call fails
-  kInvalid,  // the case file, or a file that it names, has a mistake
-  kSkipped,  // the device lacks what the case requires
-};
-
-struct GoldenProblem {
-  int line = 1;  // of the case file
-  std::string message{};
-};
-
-struct GoldenResult {
-  GoldenOutcome outcome = GoldenOutcome::kPassed;
-  std::vector<GoldenProblem> problems{};  // empty just when the case passed; a skip says why
 };
 
 // A file stands for itself, and a folder for each *.golden.toml below it, in sorted order. Never

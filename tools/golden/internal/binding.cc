@@ -32,6 +32,11 @@ void RequireKind(const Parameter& parameter, Kind given) {
           "it points to local memory, so it takes { local_count = N } or { local_bytes = N }");
     case Kind::kValue:
       throw CaseError(fmt::format("it is of type {}, so it takes a number", type));
+    case Kind::kImage:
+      throw CaseError(
+          fmt::format(R"(it is an {}, so it takes the name of a buffer with "image")", type));
+    case Kind::kSampler:
+      throw CaseError("it is a sampler, so it takes { sampler = { ... } }");
     case Kind::kUnsupported:
       throw CaseError(fmt::format("a case cannot pass an argument of type {}", type));
     case Kind::kUnknown:

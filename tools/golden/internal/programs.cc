@@ -22,7 +22,11 @@ std::string WithFileName(const ProgramFile& source) {
 }
 
 Kind KindOf(const Kernel& kernel, cl_uint index, const std::string& type_name) {
-  if (type_name == "sampler_t" || type_name == "queue_t" ||
+  if (type_name == "sampler_t") return Kind::kSampler;
+  if (type_name.starts_with("image") && type_name.ends_with("_t") &&
+      kernel.ArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) != CL_KERNEL_ARG_ACCESS_NONE)
+    return Kind::kImage;
+  if (type_name == "queue_t" ||
       kernel.ArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) != CL_KERNEL_ARG_ACCESS_NONE) {
     return Kind::kUnsupported;
   }
@@ -39,6 +43,11 @@ Parameter ReadParameter(const Kernel& kernel, cl_uint index) {
     if (parameter.type_name.ends_with('*')) parameter.type_name.pop_back();
     parameter.kind = KindOf(kernel, index, parameter.type_name);
     parameter.type = FindElementType(parameter.type_name);
+    parameter.is_const =
+        parameter.kind == Kind::kImage
+            ? kernel.ArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) ==
+                  CL_KERNEL_ARG_ACCESS_READ_ONLY
+            : (kernel.ArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0;
     return parameter;
   } catch (const Error& error) {
     if (error.code() != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;
@@ -50,9 +59,9 @@ bool MayBeTypedef(const Parameter& parameter) {
   const std::string_view name = parameter.type_name;
   // A driver may report `struct point` without its space.
   const auto starts = [&](std::string_view word) { return name.starts_with(word); };
-  return !parameter.type && parameter.kind != Kind::kUnsupported && !name.empty() &&
-         name != "void" && name.find_first_of(" *[(") == std::string_view::npos &&
-         !starts("struct") && !starts("union") && !starts("enum");
+  return !parameter.type && parameter.kind <= Kind::kValue && !name.empty() && name != "void" &&
+         name.find_first_of(" *[(") == std::string_view::npos && !starts("struct") &&
+         !starts("union") && !starts("enum");
 }
 
 std::vector<ElementType> AllElementTypes() {

@@ -15,7 +15,9 @@ struct Parameter {
     kBuffer,
     kLocal,
     kValue,
-    kUnsupported,  // An image, a sampler or a pipe.
+    kImage,
+    kSampler,
+    kUnsupported,  // A pipe or a queue.
     kUnknown,      // The program does not describe its parameters.
   };
 
@@ -24,6 +26,8 @@ struct Parameter {
   std::string type_name{};  // As the kernel spells it, without a pointer's star.
   // What is passed or pointed to, if it is a scalar or a vector.
   std::optional<ElementType> type{};
+
+  bool is_const = false;  // Memory that the kernel cannot write.
 };
 
 using Signature = std::vector<Parameter>;
