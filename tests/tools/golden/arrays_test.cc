@@ -95,7 +95,7 @@ TEST(Compare, FindsADifferenceAtEveryIndex) {
   Array actual = expected.Clone();
   for (size_t i = 0; i < expected.value_count(); ++i) {
     actual.Set(i, 1);
-    const Mismatch mismatch = Compare(expected, actual, {}).value_or(Mismatch{});
+    const Mismatch mismatch = Compare(expected, actual, Tolerance{}).value_or(Mismatch{});
     ASSERT_EQ(mismatch.count, 1) << i;
     ASSERT_EQ(mismatch.first.index, i);
     actual.Set(i, 0);

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "clrig/tools/golden/internal/quick_match.h"
+
 namespace clrig::internal::golden {
 namespace {
 
@@ -30,45 +32,83 @@ bool NumbersMatch(Half expected, Half actual, Tolerance tolerance) {
 using clrig::DistanceBetween;
 using clrig::NumbersMatch;
 
-void Record(const Difference& difference, const Tolerance& tolerance, Mismatch& mismatch) {
-  if (mismatch.count++ == 0) {
-    mismatch.first = mismatch.worst = difference;
-  } else if (RankingDistance(difference.distance, tolerance) >
-             RankingDistance(mismatch.worst.distance, tolerance)) {
-    mismatch.worst = difference;
-  }
+// Makes distances comparable between components that have different bounds.
+long double Severity(const Distance& distance, const Tolerance& tolerance) {
+  const Distance bounds = {
+      .abs = tolerance.abs, .rel = tolerance.rel, .ulps = static_cast<long double>(tolerance.ulps)};
+  const long double bound = RankingDistance(bounds, tolerance);
+  return RankingDistance(distance, tolerance) / (bound == 0 || std::isinf(bound) ? 1 : bound);
 }
 
 template <typename T>
-Mismatch CompareAs(std::span<const std::byte> expected, std::span<const std::byte> actual,
-                   bool padded, const Tolerance& tolerance) {
-  Mismatch mismatch;
-  for (size_t block = 0; block < expected.size(); block += kBlockBytes) {
-    const size_t end = std::min(block + kBlockBytes, expected.size());
-    if (std::memcmp(&expected[block], &actual[block], end - block) == 0) continue;
-    for (size_t slot = block / sizeof(T); slot < end / sizeof(T); ++slot) {
-      if (padded && slot % 4 == 3) continue;
-      T wanted;
-      T got;
-      std::memcpy(&wanted, &expected[slot * sizeof(T)], sizeof(T));
-      std::memcpy(&got, &actual[slot * sizeof(T)], sizeof(T));
-      if (NumbersMatch(wanted, got, tolerance)) continue;
-      Record({.index = padded ? slot - (slot / 4) : slot,
-              .expected = static_cast<Number>(wanted),
-              .actual = static_cast<Number>(got),
-              .distance = DistanceBetween(wanted, got)},
-             tolerance, mismatch);
+class Comparison {
+ public:
+  Comparison(const Array& expected, const Array& actual, std::span<const Tolerance> tolerances)
+      : expected_(expected.bytes()), actual_(actual.bytes()), padded_(expected.type().width == 3) {
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      tolerances_[lane] = tolerances[lane % expected.type().slots() % tolerances.size()];
     }
   }
-  return mismatch;
-}
+
+  Mismatch Run() {
+    const QuickMatch<T> quick(tolerances_, padded_);
+    for (size_t block = 0; block < expected_.size(); block += kBlockBytes) {
+      const size_t end = std::min(block + kBlockBytes, expected_.size());
+      if (std::memcmp(&expected_[block], &actual_[block], end - block) == 0) continue;
+      for (size_t group = block; group < end; group += kGroupBytes) {
+        const size_t group_end = std::min(group + kGroupBytes, end);
+        if (group_end - group == kGroupBytes &&
+            quick.AllMatch(&expected_[group], &actual_[group])) {
+          continue;
+        }
+        for (size_t slot = group / sizeof(T); slot < group_end / sizeof(T); ++slot) Judge(slot);
+      }
+    }
+    return mismatch_;
+  }
+
+ private:
+  static constexpr size_t kGroupBytes = kLanes * sizeof(T);
+
+  void Judge(size_t slot) {
+    if (padded_ && slot % 4 == 3) return;
+    T wanted;
+    T got;
+    std::memcpy(&wanted, &expected_[slot * sizeof(T)], sizeof(T));
+    std::memcpy(&got, &actual_[slot * sizeof(T)], sizeof(T));
+    const Tolerance& tolerance = tolerances_[slot % kLanes];
+    if (NumbersMatch(wanted, got, tolerance)) return;
+
+    const Distance distance = DistanceBetween(wanted, got);
+    const long double severity = Severity(distance, tolerance);
+    if (mismatch_.count++ > 0 && severity <= worst_severity_) return;
+    worst_severity_ = severity;
+    mismatch_.worst = {.index = padded_ ? slot - (slot / 4) : slot,
+                       .expected = static_cast<Number>(wanted),
+                       .actual = static_cast<Number>(got),
+                       .distance = distance};
+    if (mismatch_.count == 1) mismatch_.first = mismatch_.worst;
+  }
+
+  std::span<const std::byte> expected_;
+  std::span<const std::byte> actual_;
+  bool padded_;
+  LaneTolerances tolerances_;
+  Mismatch mismatch_;
+  long double worst_severity_ = 0;
+};
 
 }  // namespace
 
 std::optional<Mismatch> Compare(const Array& expected, const Array& actual,
                                 const Tolerance& tolerance) {
+  return Compare(expected, actual, std::span(&tolerance, 1));
+}
+
+std::optional<Mismatch> Compare(const Array& expected, const Array& actual,
+                                std::span<const Tolerance> tolerances) {
   const Mismatch mismatch = Visit(expected.type().scalar, [&]<typename T>(T /*zero*/) {
-    return CompareAs<T>(expected.bytes(), actual.bytes(), expected.type().width == 3, tolerance);
+    return Comparison<T>(expected, actual, tolerances).Run();
   });
   if (mismatch.count == 0) return std::nullopt;
   return mismatch;

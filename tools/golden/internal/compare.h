@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 
 #include "clrig/fakes/compare/tolerance.h"
 #include "clrig/tools/golden/internal/array.h"
@@ -19,12 +20,16 @@ struct Difference {
 struct Mismatch {
   size_t count = 0;
   Difference first;
-  Difference worst;  // By RankingDistance.
+  Difference worst;  // By RankingDistance, as a multiple of its component's bound.
 };
 
 // The arrays must have the same type and count. Padding is not compared.
 std::optional<Mismatch> Compare(const Array& expected, const Array& actual,
                                 const Tolerance& tolerance);
+
+// The same with one tolerance for all components of a vector, or one for each.
+std::optional<Mismatch> Compare(const Array& expected, const Array& actual,
+                                std::span<const Tolerance> tolerances);
 
 }  // namespace clrig::internal::golden
 
