@@ -1,0 +1,46 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
+
+package(default_visibility = [
+    "//tests:__subpackages__",
+    "//tools/golden:__pkg__",
+])
+
+READER = [
+    "config_text",
+    "literals",
+    "parse_argument",
+    "parse_file",
+]
+
+RUNNER = [
+    "build_options",
+    "launch",
+    "piglit",
+    "requirements",
+]
+
+# Text to tests, which needs no device and opens no file.
+clrig_library(
+    name = "reader",
+    srcs = [stem + ".cc" for stem in READER],
+    hdrs = [stem + ".h" for stem in READER] + ["test_file.h"],
+    deps = [
+        "//fakes/compare",
+        "//runtime",
+        "//tools/bazel/deps:fmt",
+        "//tools/golden:cases",
+    ],
+)
+
+clrig_library(
+    name = "piglit",
+    srcs = [stem + ".cc" for stem in RUNNER],
+    hdrs = [stem + ".h" for stem in RUNNER],
+    deps = [
+        ":reader",
+        "//runtime",
+        "//tools/bazel/deps:fmt",
+        "//tools/golden:cases",
+        "//tools/golden:runner",
+    ],
+)

@@ -1,0 +1,27 @@
+// piglit's program tests as golden cases, as docs/piglit.md describes them.
+
+#ifndef CLRIG_TOOLS_GOLDEN_PIGLIT_PIGLIT_H_
+#define CLRIG_TOOLS_GOLDEN_PIGLIT_PIGLIT_H_
+
+#include <string>
+#include <vector>
+
+#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/tools/golden/internal/workbench.h"
+#include "clrig/tools/golden/result.h"
+
+namespace clrig::internal::golden {
+
+// A *.program_test, or a *.cl with a config comment. Never throws.
+bool IsPiglitFile(const std::string& path);
+
+// Never empty, and never throws. A file with no [test] has one case, which builds its program; so
+// has a file with a mistake, and its run says what is wrong.
+std::vector<CaseId> ListPiglitTests(const std::string& path);
+
+// Never throws. Each thread keeps the last file that it has read, until that file changes.
+GoldenResult RunPiglitTest(Workbench& workbench, const CaseId& id);
+
+}  // namespace clrig::internal::golden
+
+#endif  // CLRIG_TOOLS_GOLDEN_PIGLIT_PIGLIT_H_
