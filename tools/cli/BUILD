@@ -14,9 +14,14 @@ clrig_library(
 
 PARTS = [
     "backend",
+    "captured_stream",
     "explore_subject",
     "fault_notes",
+    "golden_results",
+    "golden_selection",
+    "golden_workers",
     "installation",
+    "junit",
     "one_run",
     "option_values",
     "probe",
@@ -43,6 +48,7 @@ clrig_library(
         "//fakes/icd:channel",
         "//fakes/icd:finding_stream",
         "//fakes/icd:survey_file",
+        "//fakes/pocl",
         "//fakes/report",
         "//fakes/report:json",
         "//fakes/report:suppressions",

@@ -111,8 +111,7 @@ RunRequest BackendOptions::ReadRequest(std::vector<std::string> command) const {
   return request;
 }
 
-Backend BackendOptions::Open() const {
-  SimulatorOptions options = ReadSimulatorOptions();
+Backend BackendOptions::Open(SimulatorOptions options) const {
   const bool is_pocl = backend_ == "pocl";
   Backend backend;
   if (is_pocl)

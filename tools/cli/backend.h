@@ -32,6 +32,8 @@ class BackendOptions {
   // "sim", "pocl" or "system".
   const std::string& backend() const { return backend_; }
 
+  bool has_schedule() const { return !schedule_.empty(); }
+
   // What Profile::Load takes.
   std::string device() const { return device_.empty() ? Profile().name() : device_; }
 
@@ -46,7 +48,10 @@ class BackendOptions {
   RunRequest ReadRequest(std::vector<std::string> command) const;
 
   // Throws as ReadSimulatorOptions does, or if the backend has no device.
-  Backend Open() const;
+  Backend Open() const { return Open(ReadSimulatorOptions()); }
+
+  // With options that were read before, so that each of many processes does not print their notes.
+  Backend Open(SimulatorOptions options) const;
 
  private:
   std::string backend_ = "sim";

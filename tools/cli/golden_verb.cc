@@ -1,14 +1,24 @@
-#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/faults/internal/shared.h"
+#include "clrig/fakes/faults/internal/workers.h"
+#include "clrig/fakes/pocl/pocl_api.h"
 #include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/fault_notes.h"
+#include "clrig/tools/cli/golden_results.h"
+#include "clrig/tools/cli/golden_selection.h"
+#include "clrig/tools/cli/golden_workers.h"
+#include "clrig/tools/cli/junit.h"
+#include "clrig/tools/cli/option_values.h"
 #include "clrig/tools/cli/reporter.h"
 #include "clrig/tools/cli/verbs.h"
 #include "clrig/tools/golden/golden.h"
@@ -17,117 +27,180 @@
 namespace clrig::internal::cli {
 namespace {
 
-// Keeps standard output in step with standard error, and complete if a kernel crashes the driver.
-void PrintNow(const std::string& text, std::FILE* stream = stdout) {
-  fmt::print(stream, "{}", text);
-  static_cast<void>(std::fflush(stream));
-}
-
 class GoldenVerb : public Verb {
  public:
   Usage Declare() override {
     Usage usage{.name = "golden",
                 .summary = "Run kernels and compare their results with golden data",
                 .example = "clrig golden testdata/golden",
-                .options = backend_options_.Declare()};
-    for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
-    usage.options.push_back({.name = "PATH",
-                             .help = "A case file, or a folder for each *.golden.toml below it",
-                             .target = &paths_,
-                             .required = true});
+                .options = {}};
+    for (const std::vector<Option>& group : {selection_.Declare(), OwnOptions(),
+                                             backend_options_.Declare(), report_options_.Declare()})
+      usage.options.insert(usage.options.end(), group.begin(), group.end());
     return usage;
   }
 
   int Run() override {
-    faults_ = backend_options_.ReadFaults();
-    const std::vector<std::string> cases = FindCases();
-    Reporter reporter(report_options_, stdout, cases);
-    if (cases.empty()) return kExitBadInput;
-    const Backend backend = backend_options_.Open();
-    PrintNow(backend.description + '\n');
-    for (const std::string& path : cases) RunCase(backend, path, reporter);
-    reporter.Finish();
-    reporter.WriteTimeline(trace_, {"golden cases"}, backend.description);
-    SayFirings(logbook_->FiringsOf(faults_), backend.simulator != nullptr);
-
-    PrintNow(fmt::format("{} passed, {} failed, {} invalid{}\n", passed_, failed_, invalid_,
-                         reporter.IsEmpty() ? "" : "; " + reporter.Summary()));
-    if (invalid_ != 0) return kExitBadInput;
-    return failed_ != 0 ? kExitFailed : kExitClean;
+    ReadOptions();
+    const std::vector<std::string> files = FindFiles();
+    if (list_) return List(files);
+    Reporter reporter(report_options_, stdout, files);
+    if (!junit_.empty()) ClearJunit();
+    const std::vector<CasesOfFile> chosen = selection_.Select(files);
+    GoldenResults results(chosen, bad_paths_, reporter);
+    if (!files.empty()) RunAll(chosen, results, reporter);
+    if (!junit_.empty()) WriteJunitFile(junit_, "clrig golden", results.junit_cases());
+    return files.empty() ? kExitBadInput : results.Finish();
   }
 
  private:
-  std::vector<std::string> FindCases() {
-    std::vector<std::string> cases;
+  std::vector<Option> OwnOptions() {
+    return {{.name = "--list", .help = "Name the cases, and run none", .target = &list_},
+            {.name = "--jobs",
+             .help = "Files that run at once (one for each core)",
+             .target = &jobs_,
+             .value_name = "N"},
+            {.name = "--time-limit",
+             .help = "A case that takes longer is stopped, and fails; 0 for no limit",
+             .target = &time_limit_,
+             .value_name = "SECONDS"},
+            {.name = "--junit",
+             .help = "Write the results to this file, as JUnit XML",
+             .target = &junit_,
+             .value_name = "FILE"},
+            {.name = "--bazel",
+             .help = "Be a Bazel test: take the shard, the filter and the XML file from Bazel",
+             .target = &bazel_},
+            {.name = "PATH",
+             .help = "A case file, or a folder for each one below it",
+             .target = &paths_,
+             .required = true}};
+  }
+
+  void ReadOptions() {
+    selection_.ReadOptions();
+    if (bazel_) FollowBazel();
+    simulator_options_ = backend_options_.ReadSimulatorOptions();
+    watchers_ = {.checker = !report_options_.no_check,
+                 .tracer = !report_options_.timeline.empty(),
+                 .faults = backend_options_.ReadFaults(),
+                 .logbook = logbook_.get()};
+    // Further schedules would shift the count of calls, and draw each case several times.
+    if (backend_options_.backend() == "sim" && !backend_options_.has_schedule()) {
+      watchers_.schedules = {Schedule::Late()};
+      if (watchers_.faults.empty() && !watchers_.tracer)
+        watchers_.schedules = {Schedule::Late(), Schedule::Eager(), Schedule::Seeded(1)};
+    }
+    work_.time_limit = ReadTimeLimit("--time-limit", time_limit_);
+    work_.jobs = jobs_.empty() ? faults::UsableCores() : ReadJobs(jobs_);
+    // Bazel reserves one core for a test, and spreads work by shards.
+    if (bazel_ && jobs_.empty()) work_.jobs = 1;
+    if (!watchers_.faults.empty()) work_.jobs = 1;
+  }
+
+  void FollowBazel() {
+    selection_.FollowBazel();
+    PreparePoclForSandbox();
+    const char* const xml = std::getenv("XML_OUTPUT_FILE");
+    if (xml != nullptr && junit_.empty()) junit_ = xml;
+  }
+
+  std::vector<std::string> FindFiles() {
+    std::vector<std::string> files;
     for (const std::string& path : paths_) {
       try {
         const std::vector<std::string> found = FindGoldenCases(path);
-        cases.insert(cases.end(), found.begin(), found.end());
+        files.insert(files.end(), found.begin(), found.end());
       } catch (const std::runtime_error& error) {
-        PrintNow(fmt::format("clrig: {}\n", error.what()), stderr);
-        ++invalid_;
+        Say(error.what());
+        bad_paths_.push_back({path, error.what()});
       }
     }
-    return cases;
+    return files;
   }
 
-  void RunCase(const Backend& backend, const std::string& path, Reporter& reporter) {
-    PrintNow(path + " ... ");
-    const GoldenOptions options{.device = backend.device};
-    auto [result, findings, trace, disagreements] =
-        golden::CheckedRunner(*backend.api, options,
-                              {.checker = !report_options_.no_check,
-                               .tracer = !report_options_.timeline.empty(),
-                               .faults = faults_,
-                               .logbook = logbook_.get()})
-            .Run({path});
-    trace_.insert(trace_.end(), trace.begin(), trace.end());
+  int List(const std::vector<std::string>& files) const {
+    for (const CasesOfFile& file : selection_.Select(files)) {
+      for (const golden::CaseId& id : file) fmt::print("{}\n", report::Printable(id.Label()));
+    }
+    if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write the list");
+    return bad_paths_.empty() ? kExitClean : kExitBadInput;
+  }
+
+  void ClearJunit() const {
+    for (const std::string& other : {report_options_.report, report_options_.timeline}) {
+      if (std::error_code ignored; std::filesystem::equivalent(junit_, other, ignored))
+        throw UsageError("--junit names the same file as --report or --timeline");
+    }
+    ClearJunitFile(junit_);
+  }
+
+  void RunAll(const std::vector<CasesOfFile>& files, GoldenResults& results, Reporter& reporter) {
+    std::string description;
+    trace::Chunks trace;
+    CaseWork work = work_;
+    work.open = [this] { return Open(); };
+    work.run = [this](const golden::CaseId& id) { return RunCase(id); };
+    work.close = [this] {
+      runner_.reset();
+      backend_ = {};
+    };
+    work.on_open = [&](const std::string& text) { results.Start(description = text); };
+    work.on_report = [&](const golden::CaseId& id, const CaseReport& report) {
+      results.Add(id, report);
+      trace.insert(trace.end(), report.trace.begin(), report.trace.end());
+    };
+    work.on_tick = [&](size_t finished) { results.ShowProgress(finished); };
+    RunCases(files, work);
+    reporter.Finish();
+    reporter.WriteTimeline(trace, {"golden cases"}, description);
+    SayFirings(logbook_->FiringsOf(watchers_.faults), backend_options_.backend() == "sim");
+  }
+
+  // In a worker.
+  std::string Open() {
+    backend_ = backend_options_.Open(simulator_options_);
+    runner_ = std::make_unique<golden::CheckedRunner>(
+        *backend_.api, GoldenOptions{.device = backend_.device}, watchers_);
+    return backend_.description;
+  }
+
+  // In a worker.
+  CaseReport RunCase(const golden::CaseId& id) {
+    golden::CheckedResult checked = runner_->Run(id);
     std::vector<std::string> failures;
-    if (backend.simulator != nullptr) failures = backend.simulator->TakeFailures();
-    const bool faulted =
-        !failures.empty() || std::ranges::any_of(findings, [&](const Finding& finding) {
-          return reporter.Fails(finding);
-        });
-    if (faulted && result.outcome == GoldenOutcome::kPassed)
-      result.outcome = GoldenOutcome::kFailed;
-    switch (result.outcome) {
-      case GoldenOutcome::kPassed:
-        ++passed_;
-        PrintNow("ok\n");
-        break;
-      case GoldenOutcome::kFailed:
-        ++failed_;
-        PrintNow("FAILED\n");
-        break;
-      case GoldenOutcome::kSkipped:
-        PrintNow("skipped\n");
-        break;
-      case GoldenOutcome::kInvalid:
-        ++invalid_;
-        PrintNow("INVALID\n");
-        break;
-    }
-    reporter.StartAnew();
-    for (const Finding& finding : findings) {
-      reporter.Show(finding);
-      reporter.Add(finding);
-    }
-    for (const GoldenProblem& problem : result.problems) {
-      PrintNow(fmt::format("{}:{}: {}\n", path, problem.line, problem.message),
-               result.outcome == GoldenOutcome::kInvalid ? stderr : stdout);
-    }
-    for (const std::string& failure : failures) PrintNow(fmt::format("{}: {}\n", path, failure));
+    if (backend_.simulator != nullptr) failures = backend_.simulator->TakeFailures();
+    CaseReport report{.outcome = checked.result.outcome};
+    if (!failures.empty() && report.outcome == GoldenOutcome::kPassed)
+      report.outcome = GoldenOutcome::kFailed;
+    for (const GoldenProblem& problem : checked.result.problems)
+      report.problems.push_back(fmt::format("{}:{}: {}", id.path, problem.line, problem.message));
+    for (const std::string& failure : failures)
+      report.problems.push_back(fmt::format("{}: {}", id.path, failure));
+    report.findings = std::move(checked.findings);
+    report.trace = std::move(checked.trace);
+    return report;
   }
 
+  GoldenSelection selection_;
   BackendOptions backend_options_;
   ReportOptions report_options_;
+  bool list_ = false;
+  std::string jobs_;
+  std::string time_limit_ = "0";
+  std::string junit_;
+  bool bazel_ = false;
   std::vector<std::string> paths_;
-  FaultPlan faults_;
-  const std::unique_ptr<faults::Logbook> logbook_ = std::make_unique<faults::Logbook>();
-  trace::Chunks trace_;
-  size_t passed_ = 0;
-  size_t failed_ = 0;
-  size_t invalid_ = 0;
+
+  const std::shared_ptr<faults::Logbook> logbook_ = faults::MakeShared<faults::Logbook>();
+  SimulatorOptions simulator_options_;
+  golden::Watchers watchers_;
+  CaseWork work_;
+  std::vector<BadPath> bad_paths_;
+
+  // In a worker.
+  Backend backend_;
+  std::unique_ptr<golden::CheckedRunner> runner_;
 };
 
 }  // namespace

@@ -57,3 +57,10 @@ clrig_script_test(
         "//tools/cli:clrig",
     ],
 )
+
+clrig_script_test(
+    name = "suite_test",
+    size = "medium",
+    src = "suite_test.py",
+    data = ["//tools/cli:clrig"],
+)

@@ -1,0 +1,202 @@
+#!/usr/bin/python3
+"""Runs `clrig golden` on many cases: choosing them, jobs, JUnit XML and Bazel's protocol."""
+
+import os
+import pty
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+CLRIG = Path("tools/cli/clrig").absolute()
+SCRATCH = os.environ["TEST_TMPDIR"]
+ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "POCL_CACHE_DIR": f"{SCRATCH}/pocl"}
+
+KERNELS = r"""
+kernel void twice(global int* x) { x[0] *= 2; }
+kernel void talk(global int* x) { printf("<%d> ]]> \033[1m \377", x[0]); x[0] *= 2; }
+kernel void crash(global int* x) { *(volatile global int*)(size_t)x[0] = 1; }
+kernel void spin(global int* x) { while (*(volatile global int*)x) {} }
+"""
+
+CASE = """source = "kernels.cl"
+buffers.x = {{ type = "int", data = [8] }}
+steps = [{{ kernel = "{kernel}", global = 1, args = {{ x = "x" }} }}]
+expect.x = [{expected}]
+"""
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=SCRATCH))
+        (self.folder / "kernels.cl").write_text(KERNELS)
+
+    def add(self, *names, kernel="twice", expected=16):
+        for name in names:
+            (self.folder / f"{name}.golden.toml").write_text(
+                CASE.format(kernel=kernel, expected=expected))
+
+    def golden(self, *arguments, **variables):
+        return subprocess.run([CLRIG, "golden", *arguments], cwd=self.folder, timeout=250,
+                              env=ENVIRONMENT | variables, capture_output=True, encoding="utf-8",
+                              errors="replace")
+
+    def listed(self, *arguments, **variables):
+        result = self.golden(".", "--list", *arguments, **variables)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return [line[2:].removesuffix(".golden.toml") for line in result.stdout.splitlines()]
+
+    def suite(self):
+        return ElementTree.parse(self.folder / "out.xml").find("testsuite")
+
+
+class Choosing(InFolder):
+    def test_filters_add_up_and_exclusions_win(self):
+        self.add("blur[3]", "blur_wide", "scan", "scan_wide")
+        self.assertEqual(self.listed("--filter", "blur[3]"), ["blur[3]"])
+        self.assertEqual(self.listed("--filter", "b*wide", "--filter", "scan."),
+                         ["blur_wide", "scan"])
+        self.assertEqual(self.listed("--filter", "wide", "--exclude", "blur"), ["scan_wide"])
+        self.assertIn("\n2 passed, 0 failed", self.golden(".", "--filter", "scan").stdout)
+
+    def test_a_list_needs_no_driver(self):
+        self.add("a")
+        self.assertEqual(self.listed("--backend=system", OCL_ICD_VENDORS=str(self.folder)), ["a"])
+
+    def test_shards_are_even_and_hold_each_case_once(self):
+        self.add(*"abcdefg")
+        for count in 1, 3, 7, 9:
+            shards = [self.listed(f"--shard={index + 1}/{count}") for index in range(count)]
+            self.assertEqual(sum(shards, []), list("abcdefg"))
+            self.assertLessEqual(max(map(len, shards)) - min(map(len, shards)), 1)
+
+    def test_refuses_bad_values(self):
+        self.add("a")
+        for option, cause in [("--filter=b.g", "leave no case"), ("--jobs=0", "at least 1"),
+                              ("--shard=0/2", '"0/2"'), ("--shard=3/2", '"3/2"'),
+                              ("--shard=2", '"2"'), ("--shard=x/2", '"x"'),
+                              ("--time-limit=soon", '"soon"'),
+                              ("--junit=no/out.xml", "No such file")]:
+            result = self.golden(".", option)
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+            self.assertIn(cause, result.stderr)
+
+
+class Jobs(InFolder):
+    def test_the_output_does_not_depend_on_them(self):
+        self.add(*[f"{number}-sound" for number in range(40)])
+        self.add("1-talk", "3-talk", kernel="talk")
+        self.add("2-wrong", "35-wrong", expected=17)
+        self.add("4-invalid", expected="")
+        one, many = (self.golden(".", "--jobs", jobs) for jobs in "13")
+        self.assertIn("3-talk.golden.toml ... ok\n<8>", one.stdout)
+        self.assertTrue(one.stdout.endswith("42 passed, 2 failed, 1 invalid\n"), one)
+        self.assertEqual((many.returncode, many.stdout, many.stderr), (2, one.stdout, one.stderr))
+
+    def test_a_crash_fails_only_its_case(self):
+        self.add("a", "d")
+        self.add("b", "c", "e", kernel="crash")
+        for jobs in "12":
+            result = self.golden(".", "--backend=pocl", "--jobs", jobs)
+            self.assertEqual(result.returncode, 1)
+            self.assertIn("c.golden.toml: the case crashed with signal 11", result.stdout)
+            self.assertTrue(result.stdout.endswith("2 passed, 3 failed, 0 invalid\n"), result)
+
+    def test_a_case_that_never_ends_is_stopped(self):
+        self.add("a", kernel="spin")
+        result = self.golden(".", "--backend=pocl", "--time-limit=5")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("the case did not end within the --time-limit", result.stdout)
+
+    def test_faults_are_counted_over_all_cases(self):
+        self.add(*"abcd")
+        result = self.golden(".", "--jobs=4", "--fail=clEnqueueNDRangeKernel:3")
+        self.assertIn("c.golden.toml ... FAILED", result.stdout)
+        self.assertIn("3 passed, 1 failed", result.stdout)
+        self.assertRegex(result.stderr, "^clrig: note: .*clEnqueueNDRangeKernel")
+
+    def test_a_terminal_shows_progress(self):
+        self.add("a", "b")
+        ours, theirs = pty.openpty()
+        result = subprocess.run([CLRIG, "golden", "."], cwd=self.folder, env=ENVIRONMENT,
+                                stdout=subprocess.PIPE, stderr=theirs, timeout=250)
+        os.write(theirs, b"end")
+        shown = b""
+        while not shown.endswith(b"end"):
+            shown += os.read(ours, 4096)
+        self.assertIn(b"[0/2] ./a.golden.toml", shown)
+        self.assertTrue(shown.endswith(b"\r\x1b[Kend"), shown)
+        self.assertEqual(result.stdout.decode(), self.golden(".").stdout)
+
+
+class Junit(InFolder):
+    def test_has_each_result_with_its_cause(self):
+        self.add("a")
+        self.add("b", expected=17)
+        self.add("c", expected="1.5")
+        self.golden(".", "missing", "--junit", "out.xml")
+        suite = self.suite()
+        self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors", "skipped")],
+                         ["4", "1", "2", "0"])
+        self.assertEqual([case.get("name") for case in suite if len(case) == 0], ["./a.golden.toml"])
+        self.assertEqual([case.get("name") for case in suite.findall("*[error]")],
+                         ["missing", "./c.golden.toml"])
+        failure = suite.find("*/failure")
+        self.assertRegex(failure.get("message"), r'^\./b.golden.toml:4: buffer "x"')
+        self.assertIn("expected 17, actual 16", failure.text)
+
+    def test_text_stays_text(self):
+        self.add("<a b=\"c\">&amp;é\t\n\x01\udcff\uffff", kernel="talk")
+        self.assertEqual(self.golden(".", "--junit", "out.xml").returncode, 0)
+        (case,) = self.suite()
+        self.assertEqual(case.get("name"),
+                         './<a b="c">&amp;é\t\n' r"\x01\xff\xef\xbf\xbf.golden.toml")
+        self.assertEqual(case.findtext("system-out"), "<8> ]]> \\x1b[1m \\xff\n")
+
+    def test_replaces_only_xml(self):
+        self.add("a", "b")
+        result = self.golden("--junit", "a.golden.toml", "b.golden.toml")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("which is not XML", result.stderr)
+        self.assertIn("kernels.cl", (self.folder / "a.golden.toml").read_text())
+        self.assertEqual(self.golden(".", "--junit=out.xml", "--report=out.xml").returncode, 2)
+
+    def test_a_run_that_cannot_start_leaves_no_old_results(self):
+        self.add("a")
+        (self.folder / "out.xml").write_text("<testsuites/>")
+        result = self.golden(".", "--junit=out.xml", "--backend=system",
+                             OCL_ICD_VENDORS=str(self.folder))
+        self.assertEqual(result.returncode, 3)
+        self.assertFalse((self.folder / "out.xml").exists())
+
+
+class Bazel(InFolder):
+    PROTOCOL = {"TEST_TOTAL_SHARDS": "2", "TEST_SHARD_INDEX": "1", "TESTBRIDGE_TEST_ONLY": "wide",
+                "TEST_SHARD_STATUS_FILE": "status", "XML_OUTPUT_FILE": "out.xml"}
+
+    def setUp(self):
+        super().setUp()
+        self.add("a_wide", "b_wide", "c", "d")
+
+    def test_is_followed_on_request(self):
+        self.assertEqual(self.golden(".", "--bazel", **self.PROTOCOL).returncode, 0)
+        self.assertEqual([case.get("name") for case in self.suite()], ["./b_wide.golden.toml"])
+        self.assertTrue((self.folder / "status").exists())
+
+    def test_is_otherwise_left_to_the_test_that_runs_the_command(self):
+        self.assertIn("4 passed", self.golden(".", **self.PROTOCOL).stdout)
+        self.assertFalse((self.folder / "status").exists() or (self.folder / "out.xml").exists())
+
+    def test_a_filter_that_is_meant_for_another_test_passes(self):
+        result = self.golden(".", "--bazel", **self.PROTOCOL | {"TESTBRIDGE_TEST_ONLY": "Queue.*"})
+        self.assertEqual((result.returncode, self.suite().get("tests")), (0, "0"))
+
+    def test_a_shard_that_does_not_exist_is_refused(self):
+        result = self.golden(".", "--bazel", **self.PROTOCOL | {"TEST_SHARD_INDEX": "2"})
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("TEST_SHARD_INDEX", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,64 @@
+// Judges, prints and counts the results of golden cases.
+
+#ifndef CLRIG_TOOLS_CLI_GOLDEN_RESULTS_H_
+#define CLRIG_TOOLS_CLI_GOLDEN_RESULTS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/report/internal/progress_line.h"
+#include "clrig/tools/cli/golden_selection.h"
+#include "clrig/tools/cli/golden_workers.h"
+#include "clrig/tools/cli/junit.h"
+#include "clrig/tools/cli/reporter.h"
+
+namespace clrig::internal::cli {
+
+// A path that gives no case.
+struct BadPath {
+  std::string path;
+  std::string cause;
+};
+
+class GoldenResults {
+ public:
+  GoldenResults(const std::vector<CasesOfFile>& files, const std::vector<BadPath>& bad_paths,
+                Reporter& reporter);
+
+  void Start(const std::string& backend_description);
+
+  // For each case, in order.
+  void Add(const golden::CaseId& id, const CaseReport& report);
+
+  void ShowProgress(size_t finished);
+
+  // Prints the counts, and returns the exit status.
+  int Finish();
+
+  const std::vector<JunitCase>& junit_cases() const { return junit_cases_; }
+
+ private:
+  enum class Status : uint8_t { kPassed, kFailed, kInvalid, kSkipped, kUpdated };
+
+  Status Judge(const CaseReport& report) const;
+  void AddJunitCase(const golden::CaseId& id, const CaseReport& report, Status status);
+  void Print(const std::string& text, std::FILE* stream = stdout);
+  void AnnounceNext();
+
+  Reporter& reporter_;
+  report::ProgressLine progress_;
+  const bool has_terminal_;
+  std::vector<std::string> labels_;
+  bool has_started_ = false;
+  size_t added_ = 0;
+  std::map<Status, size_t> counts_;
+  std::vector<JunitCase> junit_cases_;
+};
+
+}  // namespace clrig::internal::cli
+
+#endif  // CLRIG_TOOLS_CLI_GOLDEN_RESULTS_H_
