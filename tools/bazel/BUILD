@@ -1,5 +1,6 @@
 exports_files([
     "clang_tidy.sh",
+    "program_test.sh",
     "without_aslr.sh",
 ])
 

@@ -4,6 +4,7 @@ clrig_package(
     name = "package",
     cmake_config = "clrigConfig.cmake.in",
     files = {
+        "clrigTests.cmake": "lib/cmake/clrig",
         "//fakes/icd:libclrig_icd.so": "lib/clrig",
         "//testdata/golden": "share/clrig/golden",
         "//tools/cli:clrig": "bin",

@@ -1,0 +1,85 @@
+"""Tests that run the clrig command. docs/build-integration.md describes them.
+
+    load("@clrig//:defs.bzl", "clrig_golden_test", "clrig_program_test")
+"""
+
+def _quoted(words):
+    return " ".join(["'%s'" % word.replace("'", "'\\''") for word in words])
+
+def _path(file):
+    # So that it is not taken for an option, or looked for on the PATH.
+    return "./" + file.short_path
+
+def _options(ctx):
+    # A test runs among its runfiles, where only a root path is right.
+    return _quoted([
+        ctx.expand_location(option.replace("$(location ", "$(rootpath "), ctx.attr.data)
+        for option in ctx.attr.options
+    ])
+
+def _launcher(ctx, command, targets):
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    ctx.actions.write(script, "#!/bin/sh\nexec %s\n" % command, is_executable = True)
+    runfiles = ctx.runfiles()
+    for target in targets + ctx.attr.data + [ctx.attr._clrig]:
+        runfiles = runfiles.merge(ctx.runfiles(transitive_files = target.files))
+        runfiles = runfiles.merge(target[DefaultInfo].default_runfiles)
+    return [DefaultInfo(executable = script, runfiles = runfiles)]
+
+def _golden_test_impl(ctx):
+    if not ctx.files.cases:
+        fail("there is no file in it", attr = "cases")
+    command = '%s golden --bazel %s "$@" %s' % (
+        _quoted([_path(ctx.executable._clrig)]),
+        _options(ctx),
+        _quoted([
+            _path(file) if file.short_path.startswith("-") else file.short_path
+            for file in ctx.files.cases
+        ]),
+    )
+    return _launcher(ctx, command, ctx.attr.cases)
+
+def _program_test_impl(ctx):
+    command = '%s %s %s -- %s "$@"' % (
+        _quoted([_path(ctx.file._wrapper), _path(ctx.executable._clrig)]),
+        ctx.attr.verb,
+        _options(ctx),
+        _quoted([_path(ctx.executable.program)]),
+    )
+    return _launcher(ctx, command, [ctx.attr.program, ctx.attr._wrapper])
+
+def _attrs(**own):
+    return dict(
+        data = attr.label_list(allow_files = True, doc = "The other files that the test reads."),
+        options = attr.string_list(
+            doc = "Options of the verb, one word each. $(location) finds a file of `data`.",
+        ),
+        _clrig = attr.label(default = Label("//tools/cli:clrig"), executable = True, cfg = "target"),
+        **own
+    )
+
+clrig_golden_test = rule(
+    implementation = _golden_test_impl,
+    doc = "Runs golden cases with `clrig golden`.",
+    attrs = _attrs(cases = attr.label_list(allow_files = True, mandatory = True)),
+    test = True,
+)
+
+clrig_program_test = rule(
+    implementation = _program_test_impl,
+    doc = "Runs `program`, with `args`, under `clrig run`, `clrig explore` or `clrig sweep`.",
+    attrs = _attrs(
+        program = attr.label(
+            allow_files = True,
+            executable = True,
+            cfg = "target",
+            mandatory = True,
+        ),
+        verb = attr.string(default = "run", values = ["run", "explore", "sweep"]),
+        _wrapper = attr.label(
+            default = Label("//tools/bazel:program_test.sh"),
+            allow_single_file = True,
+        ),
+    ),
+    test = True,
+)
