@@ -17,6 +17,8 @@ PARTS = [
     "captured_stream",
     "explore_subject",
     "fault_notes",
+    "golden_artifacts",
+    "golden_new_case",
     "golden_results",
     "golden_selection",
     "golden_workers",
@@ -60,6 +62,9 @@ clrig_library(
         "//tools/bazel/deps:pocl",
         "//tools/golden",
         "//tools/golden:checked",
+        "//tools/golden:runner",
+        "//tools/golden/output:results",
+        "//tools/golden/output:starter",
     ],
 )
 

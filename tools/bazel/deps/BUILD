@@ -57,6 +57,11 @@ cc_library(
 cc_library(name = "json")
 
 cc_library(
+    name = "png",
+    linkopts = ["-lpng"],
+)
+
+cc_library(
     name = "rapidcheck",
     linkopts = ["-lrapidcheck"],
 )
