@@ -56,6 +56,7 @@ clrig_library(
         ":cases",
         ":runner",
         "//runtime",
+        "//tools/golden/piglit",
     ],
 )
 

@@ -3,23 +3,25 @@
 #include <stdexcept>
 
 #include "clrig/tools/golden/golden.h"
+#include "clrig/tools/golden/piglit/piglit.h"
 
 namespace clrig {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool IsCaseName(const std::string& name) {
+bool IsCaseFile(const fs::path& path) {
+  const std::string name = path.filename();
   // macOS and Emacs leave files of their own beside a case.
-  return name.ends_with(".golden.toml") && !name.starts_with("._") && !name.starts_with(".#");
+  if (name.starts_with("._") || name.starts_with(".#")) return false;
+  return name.ends_with(".golden.toml") || internal::golden::IsPiglitFile(path);
 }
 
 std::vector<std::string> ListFolder(const std::string& folder) {
   std::vector<std::string> cases;
   try {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      if (IsCaseName(entry.path().filename()) && !entry.is_directory())
-        cases.push_back(entry.path());
+      if (IsCaseFile(entry.path()) && !entry.is_directory()) cases.push_back(entry.path());
     }
   } catch (const fs::filesystem_error& error) {
     throw std::runtime_error(folder +

@@ -14,6 +14,7 @@ READER = [
 
 RUNNER = [
     "build_options",
+    "judge",
     "launch",
     "piglit",
     "requirements",
@@ -38,6 +39,7 @@ clrig_library(
     hdrs = [stem + ".h" for stem in RUNNER],
     deps = [
         ":reader",
+        "//fakes/report:raw",
         "//runtime",
         "//tools/bazel/deps:fmt",
         "//tools/golden:cases",

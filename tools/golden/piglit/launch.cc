@@ -1,13 +1,12 @@
 #include "clrig/tools/golden/piglit/launch.h"
 
 #include <algorithm>
+#include <iterator>
 #include <random>
 
 #include <fmt/core.h>
 
 #include "clrig/runtime/queue.h"
-#include "clrig/tools/golden/internal/compare.h"
-#include "clrig/tools/golden/internal/mismatch_report.h"
 #include "clrig/tools/golden/internal/run.h"
 
 namespace clrig::internal::golden::piglit {
@@ -15,6 +14,9 @@ namespace {
 
 using Contents = Argument::Contents;
 using Kind = Argument::Kind;
+
+// Past each output buffer, so that an overrun shows on any device and harms none.
+constexpr size_t kMarginBytes = 4096;
 
 NDRange RangeOf(const Test& test) {
   const auto used = [&](const Sizes& sizes) { return std::span(sizes).first(test.dimensions); };
@@ -58,32 +60,32 @@ class Binding {
     }
   }
 
-  void SetOutput(const Argument& output) {
+  // `input` is the same argument's, if it has one.
+  void SetOutput(const Argument& output, const Argument* input) {
     const cl_uint index = output.index;
     if (output.kind == Kind::kImage) {
       images_[index] = Image(context_, output.format, output.shape, CL_MEM_WRITE_ONLY);
-      kernel_.SetArg(index, images_[index]);
-    } else if (!buffers_.contains(index)) {
-      buffers_[index] = Buffer<std::byte>(context_, output.byte_size());
-      kernel_.SetArg(index, buffers_[index]);
+      return kernel_.SetArg(index, images_[index]);
     }
+    // A driver may reuse an earlier test's memory, with the expected values still in it.
+    std::vector<std::byte> contents(output.byte_size() + kMarginBytes, kFiller);
+    if (input != nullptr) std::ranges::copy(ValuesOf(*input).bytes(), contents.begin());
+    buffers_[index] = Buffer(context_, contents);
+    kernel_.SetArg(index, buffers_[index]);
   }
 
-  // Describes how the output differs, if it does.
-  std::optional<std::string> Check(const Queue& queue, const Argument& output) {
+  std::vector<Flaw> Check(const Queue& queue, const Test& test, const Argument& output) {
     Array actual = Allocate(output);
+    std::vector<std::byte> margin;
     if (output.kind == Kind::kImage) {
       const Image& image = images_.at(output.index);
       queue.ReadImage(image, image.whole(), actual.bytes());
     } else {
-      queue.Read(buffers_.at(output.index), actual.bytes());
+      const Buffer<std::byte>& buffer = buffers_.at(output.index);
+      queue.Read(buffer.Slice(0, output.byte_size()), actual.bytes());
+      margin = queue.Read(buffer.Slice(output.byte_size(), kMarginBytes));
     }
-    if (output.matches_anything) return std::nullopt;
-    const Array expected = ValuesOf(output);
-    const std::optional<Mismatch> mismatch = Compare(expected, actual, output.tolerance);
-    if (!mismatch) return std::nullopt;
-    return DescribeMismatch(fmt::format("arg{}", output.index), expected, output.tolerance,
-                            *mismatch);
+    return Judge(test, output, ValuesOf(output), actual, margin);
   }
 
  private:
@@ -125,14 +127,20 @@ class Binding {
 
 }  // namespace
 
-std::vector<GoldenProblem> Launch(Workbench& workbench, const Program& program, const Test& test) {
+std::vector<Flaw> Launch(Workbench& workbench, const Program& program, const Test& test) {
   const Context context = workbench.context();
   Binding binding(context,
                   RunLine(test.kernel.line, [&] { return Kernel(program, test.kernel.value); }));
-  for (const auto& input : test.inputs)
-    RunLine(input.second.line, [&] { binding.SetInput(input.second); });
-  for (const auto& output : test.outputs)
-    RunLine(output.second.line, [&] { binding.SetOutput(output.second); });
+  for (const auto& input : test.inputs) {
+    if (!test.outputs.contains(input.first))
+      RunLine(input.second.line, [&] { binding.SetInput(input.second); });
+  }
+  for (const auto& output : test.outputs) {
+    const auto input = test.inputs.find(output.first);
+    RunLine(output.second.line, [&] {
+      binding.SetOutput(output.second, input == test.inputs.end() ? nullptr : &input->second);
+    });
+  }
 
   const Queue queue = RunLine(test.line, [&] { return Queue(context, workbench.device()); });
   RunLine(test.line, [&] {
@@ -146,17 +154,13 @@ std::vector<GoldenProblem> Launch(Workbench& workbench, const Program& program, 
     }
   });
 
-  std::vector<GoldenProblem> problems;
-  for (const auto& entry : test.outputs) {
-    const Argument& output = entry.second;
-    const std::optional<std::string> mismatch =
-        RunLine(output.line, [&] { return binding.Check(queue, output); });
-    if (mismatch.has_value() == test.expects_mismatch) continue;
-    problems.push_back(
-        {output.line, mismatch.value_or(fmt::format(
-                          "argument {} matches, but expect_test_fail is true", output.index))});
+  std::vector<Flaw> flaws;
+  for (const auto& output : test.outputs) {
+    RunLine(output.second.line, [&] {
+      std::ranges::move(binding.Check(queue, test, output.second), std::back_inserter(flaws));
+    });
   }
-  return problems;
+  return flaws;
 }
 
 }  // namespace clrig::internal::golden::piglit

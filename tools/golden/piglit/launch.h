@@ -5,14 +5,14 @@
 
 #include "clrig/runtime/program.h"
 #include "clrig/tools/golden/internal/workbench.h"
+#include "clrig/tools/golden/piglit/judge.h"
 #include "clrig/tools/golden/piglit/test_file.h"
-#include "clrig/tools/golden/result.h"
 
 namespace clrig::internal::golden::piglit {
 
-// Runs the test's kernel, and returns a problem for each output that is not as the test expects.
+// Runs the test's kernel, and judges each output.
 // Throws RunError if a call fails, and CaseError if the arrays are too large.
-std::vector<GoldenProblem> Launch(Workbench& workbench, const Program& program, const Test& test);
+std::vector<Flaw> Launch(Workbench& workbench, const Program& program, const Test& test);
 
 }  // namespace clrig::internal::golden::piglit
 

@@ -102,7 +102,21 @@ GoldenResult RunBuildOnly(Workbench& workbench, const LoadedFile& loaded) {
   return {};
 }
 
-GoldenResult Run(Workbench& workbench, const CaseId& id) {
+Finding WarningOf(const Flaw& flaw, const std::string& path) {
+  const bool is_overrun = flaw.kind == Flaw::Kind::kOverrun;
+  return {.rule = is_overrun ? "kernel-out-of-bounds" : "unmet-nan-or-infinity",
+          .kind = "binding",
+          .severity = Severity::kWarning,
+          .message = flaw.message,
+          .calls = {{.role = "argument of",
+                     .function = "clEnqueueNDRangeKernel",
+                     .stack = {{.file = path, .line = flaw.line}}}},
+          .fix = is_overrun ? "make the buffer larger, or the launch smaller"
+                            : "correct the kernel or the expected value; piglit's tester takes any "
+                              "number for a NaN or an infinity"};
+}
+
+GoldenResult Run(Workbench& workbench, const CaseId& id, std::vector<Finding>* warnings) {
   const LoadedFile& loaded = LoadUnlessKept(id.path);
   const TestFile& file = loaded.file;
   if (id.index >= std::max<size_t>(file.tests.size(), 1))
@@ -116,7 +130,15 @@ GoldenResult Run(Workbench& workbench, const CaseId& id) {
   if (reason_to_skip) return Result(GoldenOutcome::kSkipped, {*reason_to_skip});
   if (test == nullptr) return RunBuildOnly(workbench, loaded);
   const Program program = RunLine(file.program.line, [&] { return Build(workbench, loaded); });
-  return Result(GoldenOutcome::kFailed, Launch(workbench, program, *test));
+  std::vector<GoldenProblem> problems;
+  for (const Flaw& flaw : Launch(workbench, program, *test)) {
+    if (flaw.kind == Flaw::Kind::kWrong || warnings == nullptr) {
+      problems.push_back({flaw.line, flaw.message});
+    } else {
+      warnings->push_back(WarningOf(flaw, id.path));
+    }
+  }
+  return Result(GoldenOutcome::kFailed, std::move(problems));
 }
 
 }  // namespace
@@ -150,10 +172,10 @@ std::vector<CaseId> ListPiglitTests(const std::string& path) {
   }
 }
 
-GoldenResult RunPiglitTest(Workbench& workbench, const CaseId& id) {
+GoldenResult RunPiglitTest(Workbench& workbench, const CaseId& id, std::vector<Finding>* warnings) {
   using piglit::Result;
   try {
-    return piglit::Run(workbench, id);
+    return piglit::Run(workbench, id, warnings);
   } catch (const CaseError& error) {
     return Result(GoldenOutcome::kInvalid, {{std::max(error.line(), 1), error.what()}});
   } catch (const RunError& error) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/report/finding.h"
 #include "clrig/tools/golden/internal/case_list.h"
 #include "clrig/tools/golden/internal/workbench.h"
 #include "clrig/tools/golden/result.h"
@@ -20,7 +21,12 @@ bool IsPiglitFile(const std::string& path);
 std::vector<CaseId> ListPiglitTests(const std::string& path);
 
 // Never throws. Each thread keeps the last file that it has read, until that file changes.
-GoldenResult RunPiglitTest(Workbench& workbench, const CaseId& id);
+//
+// Some of piglit's own tests have mistakes that its tester does not notice. They are added to
+// `warnings`, with their lines, and the test passes. A caller that shows no warnings gives none,
+// and then they fail it.
+GoldenResult RunPiglitTest(Workbench& workbench, const CaseId& id,
+                           std::vector<Finding>* warnings = nullptr);
 
 }  // namespace clrig::internal::golden
 
