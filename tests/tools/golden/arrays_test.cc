@@ -143,7 +143,8 @@ TEST(ReadNpy, NamesWhatIsWrong) {
   EXPECT_EQ(refusal("|u1", "<c8"),
             "the array's dtype is '<c8'; save booleans, integers, float16, float32 or float64");
   EXPECT_EQ(refusal("'|u1'", "[('a', '|u1')]"), "the array has named fields; save plain numbers");
-  EXPECT_EQ(NpyRefusal("PK\x03\x04"), "this is a .npz archive; save one array with numpy.save");
+  EXPECT_EQ(NpyRefusal("PK\x03\x04"),
+            "this is a .npz archive or a workbook; use numpy.save, or save a sheet as CSV");
   EXPECT_EQ(NpyRefusal(Npy(kHeader), "char"),
             "at index 2, 255 is outside the range of char, -128 to 127");
 }

@@ -112,7 +112,7 @@ TEST(LoadCase, RefusesBadFiles) {
   EXPECT_EQ(RefusalWith("k.cl", "none.cl"), "1: none.cl: No such file or directory");
   EXPECT_EQ(RefusalWith("k.cl", "."), "1: .: not a regular file");
   EXPECT_EQ(RefusalWith("[1, 2, 3, 4]", R"("k.cl")"),
-            "3: k.cl: not a .npy file; save the array with numpy.save");
+            R"(3: k.cl: not a .npy file; name it .csv or .bin, or give its "format")");
 }
 
 TEST(LoadCase, SuggestsTheNearestName) {

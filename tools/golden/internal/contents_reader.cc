@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/data_file.h"
 #include "clrig/tools/golden/internal/files.h"
 #include "clrig/tools/golden/internal/generator.h"
-#include "clrig/tools/golden/internal/npy.h"
 
 namespace clrig::internal::golden {
 namespace {
@@ -86,9 +86,9 @@ std::optional<Array> ContentsReader::Read(const Node& table, ElementType type,
 }
 
 Array ContentsReader::ReadData(const Node& data, ElementType type, std::optional<size_t> count) {
-  if (data.kind() == Node::Kind::kTable) data.FailAsNot("a .npy file's path or an array");
-  Array array =
-      data.kind() == Node::Kind::kString ? ReadNpyFile(data, type) : ReadInline(data, type);
+  const std::optional<DataFile> file = ParseDataFile(data);
+  const auto read_file = [&] { return ReadDataFile(PathOf(data), *file, type, count, budget_); };
+  Array array = file ? AtLine(data.line(), file->name, read_file) : ReadInline(data, type);
   if (count && array.count() != *count) {
     data.Fail(fmt::format(R"("{}" has {} elements of {}, but the buffer has {})", data.key(),
                           array.count(), type.name(), *count));
@@ -96,15 +96,13 @@ Array ContentsReader::ReadData(const Node& data, ElementType type, std::optional
   return array;
 }
 
-Array ContentsReader::Zeros(const Node& blamed, ElementType type, size_t count) {
-  return AtLine(blamed.line(), blamed.key(), [&] { return budget_.Allocate(type, count); });
+std::string ContentsReader::PathOf(const Node& data) const {
+  const std::optional<DataFile> file = ParseDataFile(data);
+  return file ? PathBeside(case_path_, file->name) : "";
 }
 
-Array ContentsReader::ReadNpyFile(const Node& path, ElementType type) {
-  return AtLine(path.line(), path.AsString(), [&] {
-    InputFile file = OpenFile(PathBeside(case_path_, path.AsString()));
-    return ReadNpy(file.stream, file.size, type, budget_);
-  });
+Array ContentsReader::Zeros(const Node& blamed, ElementType type, size_t count) {
+  return AtLine(blamed.line(), blamed.key(), [&] { return budget_.Allocate(type, count); });
 }
 
 Array ContentsReader::ReadInline(const Node& data, ElementType type) {

@@ -21,13 +21,16 @@ class ContentsReader {
   // The contents that `table` gives, if any. With a `count`, they must have that many elements.
   std::optional<Array> Read(const Node& table, ElementType type, std::optional<size_t> count);
 
-  // The value of a `data` key: a path or numbers.
+  // The value of a `data` key: a path, a table with `file`, or numbers.
   Array ReadData(const Node& data, ElementType type, std::optional<size_t> count);
+
+  // The path of the file that the value of a `data` key names, or "" if it holds numbers.
+  // ParseDataFile tells the file's format.
+  std::string PathOf(const Node& data) const;
 
   Array Zeros(const Node& blamed, ElementType type, size_t count);
 
  private:
-  Array ReadNpyFile(const Node& path, ElementType type);
   Array ReadInline(const Node& data, ElementType type);
 
   std::string case_path_;

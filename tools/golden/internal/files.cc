@@ -30,16 +30,24 @@ InputFile OpenFile(const std::string& path) {
   return file;
 }
 
-std::string ReadFile(const std::string& path, uint64_t max_bytes) {
-  InputFile file = OpenFile(path);
+void CheckSize(const InputFile& file, uint64_t max_bytes) {
   if (file.size > max_bytes) {
     throw CaseError(fmt::format("the file has {} bytes, and the limit is {} MiB", file.size,
                                 max_bytes / kMebibyte));
   }
-  std::string bytes(file.size, '\0');
-  if (!file.stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
+}
+
+void ReadExactly(std::istream& stream, std::span<std::byte> bytes) {
+  if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
     throw CaseError("the file could not be read to its end");
   }
+}
+
+std::string ReadFile(const std::string& path, uint64_t max_bytes) {
+  InputFile file = OpenFile(path);
+  CheckSize(file, max_bytes);
+  std::string bytes(file.size, '\0');
+  ReadExactly(file.stream, std::as_writable_bytes(std::span(bytes)));
   return bytes;
 }
 

@@ -3,8 +3,10 @@
 #ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_FILES_H_
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_FILES_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <fstream>
+#include <span>
 #include <string>
 
 namespace clrig::internal::golden {
@@ -19,6 +21,10 @@ std::string PathBeside(const std::string& file, const std::string& path);
 
 // Refuses all but regular files, since a pipe or a device may never end.
 InputFile OpenFile(const std::string& path);
+
+void CheckSize(const InputFile& file, uint64_t max_bytes);
+
+void ReadExactly(std::istream& stream, std::span<std::byte> bytes);
 
 std::string ReadFile(const std::string& path, uint64_t max_bytes);
 

@@ -7,18 +7,13 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/files.h"
 #include "clrig/tools/golden/internal/npy_header.h"
 
 namespace clrig::internal::golden {
 namespace {
 
 constexpr size_t kValuesPerRead = 8192;
-
-void ReadExactly(std::istream& stream, std::span<std::byte> bytes) {
-  if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
-    throw CaseError("the file could not be read to its end");
-  }
-}
 
 // The row-major index of the value that is stored at `position` in column-major order.
 size_t RowMajorIndex(size_t position, const std::vector<uint64_t>& shape) {

@@ -149,10 +149,11 @@ void CheckMagic(std::istream& stream, uint64_t file_size) {
   if (file_size == 0) throw CaseError("the file is empty");
   const std::string start = ReadHeaderBytes(stream, std::min<uint64_t>(file_size, kMagic.size()));
   if (start.starts_with("PK")) {
-    throw CaseError("this is a .npz archive; save one array with numpy.save");
+    throw CaseError("this is a .npz archive or a workbook; use numpy.save, or save a sheet as CSV");
   }
-  if (!kMagic.starts_with(start))
-    throw CaseError("not a .npy file; save the array with numpy.save");
+  if (!kMagic.starts_with(start)) {
+    throw CaseError(R"(not a .npy file; name it .csv or .bin, or give its "format")");
+  }
 }
 
 void CheckDataSize(NpyHeader& header, uint64_t data_size) {
@@ -171,6 +172,14 @@ void CheckDataSize(NpyHeader& header, uint64_t data_size) {
 }
 
 }  // namespace
+
+bool BeginsAsNpy(std::istream& stream) {
+  std::string start(kMagic.size(), '\0');
+  stream.read(start.data(), std::ssize(start));
+  stream.clear();
+  stream.seekg(0);
+  return start == kMagic;
+}
 
 NpyHeader ReadNpyHeader(std::istream& stream, uint64_t file_size) {
   CheckMagic(stream, file_size);

@@ -17,6 +17,9 @@ struct NpyHeader {
   uint64_t value_count = 1;
 };
 
+// Leaves `stream` at its start.
+bool BeginsAsNpy(std::istream& stream);
+
 // Reads the header of a .npy file of `file_size` bytes, and leaves `stream` at the first value.
 // Throws CaseError unless the rest of the file is exactly what the header describes.
 NpyHeader ReadNpyHeader(std::istream& stream, uint64_t file_size);

@@ -1,0 +1,14 @@
+load("//tools/bazel:cc.bzl", "clrig_test")
+
+clrig_test(
+    name = "data_test",
+    srcs = [
+        "compare_property_test.cc",
+        "data_file_test.cc",
+    ],
+    tags = [
+        "one_thread",
+        "sanitize",
+    ],
+    deps = ["//tools/golden:cases"],
+)

@@ -1,0 +1,146 @@
+#include "clrig/tools/golden/internal/csv_layout.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/csv_cell.h"
+#include "clrig/tools/golden/internal/csv_delimiter.h"
+#include "clrig/tools/golden/internal/csv_rows.h"
+
+namespace clrig::internal::golden {
+namespace {
+
+std::vector<std::string_view> FilledCells(const CsvRow& row) {
+  std::vector<std::string_view> cells = row.cells;
+  std::erase(cells, std::string_view());
+  return cells;
+}
+
+// The header is the first row that has this name. Returns the line of the row after it, or 0.
+size_t FindHeaderByName(CsvRows& rows, const std::string& name, CsvLayout& layout) {
+  const CsvRow* row = rows.Next();
+  for (size_t i = 0; row != nullptr && i < kSampleRows; ++i, row = rows.Next()) {
+    if (std::ranges::count(row->cells, name) == 0) continue;
+    layout.names.assign(row->cells.begin(), row->cells.end());
+    row = rows.Next();
+    return row != nullptr ? row->line : 0;
+  }
+  return 0;
+}
+
+// The header is the last row of words above the values. Returns the line of the first values, or 0.
+size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
+  size_t first = 0;
+  // "Date, 2024" is a title, not a labelled value, if a header and unlabelled values follow.
+  std::vector<std::string> later_header;
+  for (size_t i = 0; i < kSampleRows || first == 0; ++i) {
+    const CsvRow* row = rows.Next();
+    if (row == nullptr) break;
+    if (row->comment) continue;
+    const std::vector<std::string_view> cells = FilledCells(*row);
+    if (std::ranges::none_of(cells, IsValueCell)) {
+      (first == 0 ? layout.names : later_header).assign(row->cells.begin(), row->cells.end());
+      continue;
+    }
+    const bool has_label = cells.size() == 1 ? !IsNumberCell(cells[0]) : !IsValueCell(cells[0]);
+    if (!has_label && !later_header.empty()) {
+      layout.names = std::move(later_header);
+      return row->line;
+    }
+    if (first == 0) first = row->line;
+    if (!has_label) break;
+    later_header.clear();
+  }
+  return first;
+}
+
+size_t PositionOf(const CsvColumn& column, const CsvLayout& layout) {
+  const std::string* name = std::get_if<std::string>(&column);
+  if (name == nullptr) return std::get<size_t>(column);
+  const auto matches = std::ranges::count(layout.names, *name);
+  if (matches > 1) {
+    throw CaseError(
+        fmt::format("{} columns are called {}; give a number", matches, QuoteCell(*name)));
+  }
+  if (matches == 0) {
+    throw CaseError(fmt::format(
+        "no column is called {}; {}", QuoteCell(*name),
+        layout.names.empty() ? "the file has no header" : "the header has " + ListNames(layout)));
+  }
+  return static_cast<size_t>(std::ranges::find(layout.names, *name) - layout.names.begin());
+}
+
+// Columns that are empty throughout are only a margin.
+std::vector<size_t> FilledColumns(const CsvRow& first, const CsvLayout& layout) {
+  std::vector<size_t> columns;
+  // Blanks split a title into words, which are no columns.
+  const size_t named = layout.delimiter == kBlanks ? 0 : layout.names.size();
+  for (size_t i = 0; i < std::max(first.cells.size(), named); ++i) {
+    const bool has_name = i < named && i < first.cells.size() && !layout.names[i].empty();
+    if (has_name || !first.cell(i).empty()) columns.push_back(i);
+  }
+  return columns;
+}
+
+// pandas names columns 0, 1, 2 and so on unless told otherwise.
+void RefuseNumberedHeader(const CsvRow& first, CsvRows& rest) {
+  const std::vector<std::string_view> cells = FilledCells(first);
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i] != std::to_string(i)) return;
+  }
+  const size_t line = first.line;
+  const CsvRow* second = cells.size() > 1 ? rest.Next() : nullptr;
+  if (second == nullptr || second->cells.back().find_first_of(".,") == std::string_view::npos)
+    return;
+  throw CaseError(fmt::format(
+      "line {0} could be values or the columns' numbers; give skip_rows = {1} or skip_rows = {0}",
+      line, line - 1));
+}
+
+}  // namespace
+
+CsvLayout FindCsvLayout(std::istream& stream, const CsvOptions& options, const CsvTarget& target) {
+  const CsvSplit split = FindDelimiter(stream, options, target);
+  CsvLayout layout;
+  layout.delimiter = split.delimiter;
+
+  size_t first_line = 0;
+  for (const CsvColumn& column : options.columns) {
+    const std::string* name = std::get_if<std::string>(&column);
+    if (name == nullptr) continue;
+    CsvRows rows(stream, split.delimiter, split.skipped_lines);
+    first_line = FindHeaderByName(rows, *name, layout);
+    break;
+  }
+  if (layout.names.empty()) {
+    CsvRows rows(stream, split.delimiter, split.skipped_lines);
+    first_line = FindHeaderByContents(rows, layout);
+  }
+  if (first_line == 0) throw CaseError("the file has no numbers");
+  layout.skipped_lines = first_line - 1;
+
+  CsvRows rows(stream, split.delimiter, layout.skipped_lines);
+  const CsvRow* first = rows.Next();
+  if (first == nullptr) throw CaseError("the file changed while it was read");
+  for (const CsvColumn& column : options.columns) {
+    layout.columns.push_back(PositionOf(column, layout));
+  }
+  if (layout.columns.empty()) layout.columns = FilledColumns(*first, layout);
+  if (!options.skip_rows && layout.names.empty()) RefuseNumberedHeader(*first, rows);
+  return layout;
+}
+
+std::string ListNames(const CsvLayout& layout) {
+  constexpr size_t kMaxListed = 12;
+  std::string list;
+  for (size_t i = 0; i < std::min(layout.names.size(), kMaxListed); ++i) {
+    list += (i == 0 ? "" : ", ") + QuoteCell(layout.names[i]);
+  }
+  return layout.names.size() > kMaxListed ? list + " and more" : list;
+}
+
+}  // namespace clrig::internal::golden
