@@ -1,0 +1,52 @@
+load("//tools/bazel:cc.bzl", "clrig_library", "clrig_test")
+
+clrig_library(
+    name = "target",
+    testonly = True,
+    srcs = ["target.cc"],
+    hdrs = ["target.h"],
+)
+
+clrig_library(
+    name = "mutation_test",
+    testonly = True,
+    srcs = ["mutation_test.cc"],
+    deps = [
+        ":target",
+        "//tools/bazel/deps:gtest",
+    ],
+    alwayslink = True,
+)
+
+# Each is a libFuzzer target for ./run. Here, seeded mutations drive it in libFuzzer's place.
+[
+    clrig_test(
+        name = name,
+        size = "medium",
+        srcs = [name + ".cc"],
+        data = [
+            "//testdata/devices",
+            "//testdata/golden",
+        ],
+        tags = [
+            "one_thread",
+            "sanitize",
+        ],
+        deps = deps + [
+            ":mutation_test",
+            ":target",
+        ],
+    )
+    for name, deps in {
+        "binary": [
+            "//fakes/sim",
+            "//tools/bazel/deps:xxhash",
+        ],
+        "case": ["//tools/golden:cases"],
+        "csv": ["//tools/golden:cases"],
+        "npy": ["//tools/golden:cases"],
+        "piglit": ["//tools/golden/piglit:reader"],
+        "profile": ["//fakes/sim/profile"],
+        "raw": ["//tools/golden:cases"],
+    }.items()
+]

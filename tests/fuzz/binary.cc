@@ -1,0 +1,49 @@
+// The simulator's program binaries. An input lacks the checksum, which no fuzzer would guess.
+
+#define XXH_INLINE_ALL
+#include <algorithm>
+#include <span>
+
+#include <xxhash.h>
+
+#include "clrig/fakes/sim/internal/binary_format.h"
+#include "clrig/tests/fuzz/target.h"
+
+namespace clrig::fuzz {
+namespace {
+
+namespace sim = internal::sim;
+
+std::optional<sim::ProgramImage> Unpack(std::string_view binary) {
+  return sim::UnpackBinary(std::as_bytes(std::span(binary)));
+}
+
+std::string WithChecksum(std::string_view input) {
+  XXH64_canonical_t sum;
+  XXH64_canonicalFromHash(&sum, XXH64(input.data(), input.size(), 0));
+  return std::string(input).append(std::begin(sum.digest), std::end(sum.digest));
+}
+
+}  // namespace
+
+std::vector<std::string> Seeds() {
+  sim::ProgramImage image = {.device = "strict", .compiled = true};
+  image.recipe.units.push_back({.text = "kernel void k(int a) {}", .headers = {{"a.h", "int a;"}}});
+  image.kernels.emplace_back().parameters.push_back({.name = "a", .type_name = "int"});
+  const std::vector<std::byte> binary = sim::PackBinary(image);
+  return {
+      {reinterpret_cast<const char*>(binary.data()), binary.size() - sizeof(XXH64_canonical_t)}};
+}
+
+bool Accepts(std::string_view input) {
+  Unpack(input);
+  std::string binary = WithChecksum(input);
+  const std::optional<sim::ProgramImage> image = Unpack(binary);
+  if (!image) return false;
+  Require(sim::UnpackBinary(sim::PackBinary(*image)).has_value(), "what is read can be written");
+  ++binary[binary.size() / 2];
+  Require(!Unpack(binary), "a changed binary is refused");
+  return true;
+}
+
+}  // namespace clrig::fuzz

@@ -1,0 +1,14 @@
+# Builds $(WORK)/$(TARGET) from $(SOURCES), for ./run.
+
+CLANG := clang++-22 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined \
+         -fno-sanitize-recover=all
+OBJECTS := $(SOURCES:%.cc=$(WORK)/%.o)
+
+$(WORK)/$(TARGET): $(OBJECTS)
+	$(CLANG) $^ -lfmt -ltomlplusplus -o $@
+
+$(WORK)/%.o: %.cc
+	mkdir -p $(@D)
+	$(CLANG) -DTOML_HEADER_ONLY=0 -D_GLIBCXX_ASSERTIONS -I$(WORK)/include -MMD -MP -c $< -o $@
+
+-include $(OBJECTS:.o=.d)
