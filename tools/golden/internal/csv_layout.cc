@@ -35,7 +35,8 @@ size_t FindHeaderByName(CsvRows& rows, const std::string& name, CsvLayout& layou
 // The header is the last row of words above the values. Returns the line of the first values, or 0.
 size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
   size_t first = 0;
-  // "Date, 2024" is a title, not a labelled value, if a header and unlabelled values follow.
+  size_t widest = 0;
+  // "Date, 2024" is a title, not a labelled value, if a table of another shape follows.
   std::vector<std::string> later_header;
   for (size_t i = 0; i < kSampleRows || first == 0; ++i) {
     const CsvRow* row = rows.Next();
@@ -47,12 +48,13 @@ size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
       continue;
     }
     const bool has_label = cells.size() == 1 ? !IsNumberCell(cells[0]) : !IsValueCell(cells[0]);
-    if (!has_label && !later_header.empty()) {
+    if (!later_header.empty() && (!has_label || cells.size() > widest)) {
       layout.names = std::move(later_header);
       return row->line;
     }
     if (first == 0) first = row->line;
     if (!has_label) break;
+    widest = std::max(widest, cells.size());
     later_header.clear();
   }
   return first;
