@@ -43,40 +43,43 @@ class QuickMatch<T> {
       const size_t i = lane % kPerVector;
       bounds.abs[i] = RoundedDown(tolerance.abs);
       bounds.rel[i] = RoundedDown(tolerance.rel);
-      bounds.ulps[i] = static_cast<Int>(std::min<uint64_t>(tolerance.ulps, kMagnitude));
-      bounds.one_zero[i] = tolerance.signed_zeros ? 0 : -1;
-      bounds.padding[i] = padded && lane % 4 == 3 ? -1 : 0;
+      bounds.ulps[i] = static_cast<Word>(std::min(tolerance.ulps, kMaxUlps));
+      bounds.signed_zeros[i] = tolerance.signed_zeros ? kSign : 0;
+      bounds.compared[i] = padded && lane % 4 == 3 ? 0 : kSign;
     }
   }
 
   bool AllMatch(const std::byte* expected, const std::byte* actual) const {
-    Ints all = ~Ints{};
-    for (size_t i = 0; i < bounds_.size(); ++i) {
+    Words doubts{};
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kVectors; ++i) {
       Floats wanted;
       Floats got;
       std::memcpy(&wanted, expected + (i * kVectorBytes), kVectorBytes);
       std::memcpy(&got, actual + (i * kVectorBytes), kVectorBytes);
-      all &= Matches(wanted, got, bounds_[i]);
+      doubts |= Doubts(wanted, got, bounds_[i]);
     }
-    const auto halves = std::bit_cast<std::array<uint64_t, 2>>(all);
-    return (halves[0] & halves[1]) == UINT64_MAX;
+    const auto halves = std::bit_cast<std::array<uint64_t, 2>>(doubts);
+    return (halves[0] | halves[1]) == 0;
   }
 
  private:
   static constexpr size_t kVectorBytes = 16;  // What every 64-bit processor has.
   static constexpr size_t kPerVector = kVectorBytes / sizeof(T);
-  using Int = std::conditional_t<sizeof(T) == sizeof(int32_t), int32_t, int64_t>;
+  static constexpr size_t kVectors = kLanes / kPerVector;
+  using Word = std::conditional_t<sizeof(T) == sizeof(uint32_t), uint32_t, uint64_t>;
   using Floats [[gnu::vector_size(kVectorBytes)]] = T;
-  using Ints [[gnu::vector_size(kVectorBytes)]] = Int;
-  static constexpr Int kMagnitude = std::numeric_limits<Int>::max();  // All bits but the sign.
-  static constexpr unsigned kSignShift = std::numeric_limits<Int>::digits;
+  using Words [[gnu::vector_size(kVectorBytes)]] = Word;
+  static constexpr Word kSign = ~(std::numeric_limits<Word>::max() / 2);
+  // Fewer than there are NaNs, which lie between the bits of numbers of opposite signs.
+  static constexpr uint64_t kMaxUlps = uint64_t{1} << unsigned{std::numeric_limits<T>::digits - 2};
 
   struct Bounds {
     Floats abs;
     Floats rel;
-    Ints ulps;
-    Ints one_zero;
-    Ints padding;
+    Words ulps;
+    Words signed_zeros;
+    Words compared;
   };
 
   static T RoundedDown(double bound) {
@@ -84,29 +87,26 @@ class QuickMatch<T> {
     return rounded > bound ? std::nextafter(rounded, T{0}) : rounded;
   }
 
-  static Ints Bits(Floats values) { return std::bit_cast<Ints>(values); }
-  static Floats Abs(Floats values) { return std::bit_cast<Floats>(Bits(values) & kMagnitude); }
+  static Words Bits(auto values) { return std::bit_cast<Words>(values); }
+  static Floats Abs(Floats values) { return std::bit_cast<Floats>(Bits(values) & ~kSign); }
 
-  // All bits are set in each lane that surely matches.
-  static Ints Matches(Floats wanted, Floats got, const Bounds& bounds) {
+  // kSign in each lane that may not match. On the way, too, only the sign bits count.
+  static Words Doubts(Floats wanted, Floats got, const Bounds& bounds) {
     // Rounding keeps order, so `<` between rounded values also holds between the exact ones. It
     // is false where either value is a NaN or an infinity.
     const Floats distance = Abs(got - wanted);
-    const Ints near = (distance < bounds.abs) | (distance < bounds.rel * Abs(wanted));
+    const Words near = Bits(distance < bounds.abs) | Bits(distance < bounds.rel * Abs(wanted)) |
+                       Bits(wanted == got);
+    const Words wrong_sign = (Bits(wanted) ^ Bits(got)) & bounds.signed_zeros;
 
-    const Ints same_sign = ~((Bits(wanted) ^ Bits(got)) >> kSignShift);
-    const Ints steps = Bits(Abs(got)) - Bits(Abs(wanted));
-    const Ints backwards = steps >> kSignShift;
-    const Ints too_many = (bounds.ulps - ((steps ^ backwards) - backwards)) >> kSignShift;
-    const Ints few_steps = same_sign & ~too_many & (distance < std::numeric_limits<T>::infinity());
+    const Words steps = Bits(got) - Bits(wanted);
+    const Words too_many = (bounds.ulps - steps) | (bounds.ulps + steps);
+    const Words few_steps = ~too_many & Bits(distance < std::numeric_limits<T>::infinity());
 
-    const Ints equal = wanted == got;
-    const Ints both_nan = (wanted != wanted) & (got != got);  // NOLINT(misc-redundant-expression)
-    return (equal & (same_sign | bounds.one_zero)) | (~equal & (near | few_steps)) | both_nan |
-           bounds.padding;
+    return (~(near | few_steps) | wrong_sign) & bounds.compared;
   }
 
-  std::array<Bounds, kLanes / kPerVector> bounds_{};
+  std::array<Bounds, kVectors> bounds_{};
 };
 
 }  // namespace clrig::internal::golden
