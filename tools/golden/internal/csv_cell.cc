@@ -97,12 +97,13 @@ bool IsValueCell(std::string_view cell) {
   const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
   const bool begins_as_number =
       digit <= kMinusSign.size() + 1 && std::ranges::none_of(cell.substr(0, digit), is_letter);
-  return is_formula_error || begins_as_number || IsNumberCell(cell);
+  const bool has_wide_digit = cell >= "\uFF10" && cell < "\uFF1A";
+  return is_formula_error || begins_as_number || has_wide_digit || IsNumberCell(cell);
 }
 
-bool EqualsIgnoringCase(std::string_view text, std::string_view lower_case) {
-  return std::ranges::equal(text, lower_case, {},
-                            [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
+bool EqualsIgnoringCase(std::string_view a, std::string_view b) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 }  // namespace clrig::internal::golden

@@ -21,7 +21,7 @@ bool IsNumberCell(std::string_view cell);
 // taken for a column's name.
 bool IsValueCell(std::string_view cell);
 
-bool EqualsIgnoringCase(std::string_view text, std::string_view lower_case);
+bool EqualsIgnoringCase(std::string_view a, std::string_view b);
 
 }  // namespace clrig::internal::golden
 

@@ -79,9 +79,11 @@ char LikeliestDelimiter(std::istream& stream, const CsvOptions& options, size_t 
   // Tabs may be mixed with spaces, and commas may be decimal marks between them.
   if (best != '\t' && (best != ',' || options.decimal != ',')) return best;
   const Yield by_blanks = YieldOf(stream, {kBlanks, skipped_lines});
-  const bool is_better = by_blanks.words_beside_numbers < most.words_beside_numbers &&
-                         by_blanks.side_by_side >= most.side_by_side;
-  return is_better ? kBlanks : best;
+  const bool leaves_fewer_words = by_blanks.words_beside_numbers < most.words_beside_numbers &&
+                                  by_blanks.side_by_side >= most.side_by_side;
+  const bool finds_more_rows =
+      by_blanks.words_beside_numbers == 0 && by_blanks.rows_with_numbers > most.rows_with_numbers;
+  return leaves_fewer_words || finds_more_rows ? kBlanks : best;
 }
 
 // A file whose every line of values is one number if the comma is its decimal mark.

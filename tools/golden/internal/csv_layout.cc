@@ -20,11 +20,30 @@ std::vector<std::string_view> FilledCells(const CsvRow& row) {
   return cells;
 }
 
+// The cells that are `name`, or failing that, are so but for their case.
+template <typename Cells>
+std::vector<size_t> PositionsOf(std::string_view name, const Cells& cells) {
+  std::vector<size_t> exact;
+  std::vector<size_t> near;
+  for (size_t i = 0; i < cells.size(); ++i) {
+    if (EqualsIgnoringCase(cells[i], name)) (cells[i] == name ? exact : near).push_back(i);
+  }
+  return exact.empty() ? near : exact;
+}
+
+// In one column, "about 1.5" is a bad value, though "Run 3" is a fine title.
+bool IsRowOfNames(const std::vector<std::string_view>& cells) {
+  if (std::ranges::any_of(cells, IsValueCell)) return false;
+  const std::string_view last_word = cells.front().substr(cells.front().rfind(' ') + 1);
+  return cells.size() > 1 || !IsNumberCell(last_word) ||
+         last_word.find_first_of(".,") == std::string_view::npos;
+}
+
 // The header is the first row that has this name. Returns the line of the row after it, or 0.
 size_t FindHeaderByName(CsvRows& rows, const std::string& name, CsvLayout& layout) {
   const CsvRow* row = rows.Next();
   for (size_t i = 0; row != nullptr && i < kSampleRows; ++i, row = rows.Next()) {
-    if (std::ranges::count(row->cells, name) == 0) continue;
+    if (PositionsOf(name, row->cells).empty()) continue;
     layout.names.assign(row->cells.begin(), row->cells.end());
     row = rows.Next();
     return row != nullptr ? row->line : 0;
@@ -43,7 +62,7 @@ size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
     if (row == nullptr) break;
     if (row->comment) continue;
     const std::vector<std::string_view> cells = FilledCells(*row);
-    if (std::ranges::none_of(cells, IsValueCell)) {
+    if (IsRowOfNames(cells)) {
       (first == 0 ? layout.names : later_header).assign(row->cells.begin(), row->cells.end());
       continue;
     }
@@ -63,17 +82,17 @@ size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
 size_t PositionOf(const CsvColumn& column, const CsvLayout& layout) {
   const std::string* name = std::get_if<std::string>(&column);
   if (name == nullptr) return std::get<size_t>(column);
-  const auto matches = std::ranges::count(layout.names, *name);
-  if (matches > 1) {
+  const std::vector<size_t> matches = PositionsOf(*name, layout.names);
+  if (matches.size() > 1) {
     throw CaseError(
-        fmt::format("{} columns are called {}; give a number", matches, QuoteCell(*name)));
+        fmt::format("{} columns are called {}; give a number", matches.size(), QuoteCell(*name)));
   }
-  if (matches == 0) {
+  if (matches.empty()) {
     throw CaseError(fmt::format(
         "no column is called {}; {}", QuoteCell(*name),
         layout.names.empty() ? "the file has no header" : "the header has " + ListNames(layout)));
   }
-  return static_cast<size_t>(std::ranges::find(layout.names, *name) - layout.names.begin());
+  return matches.front();
 }
 
 // Columns that are empty throughout are only a margin.

@@ -46,8 +46,13 @@ CsvRows::CsvRows(std::istream& stream, char delimiter, size_t skipped_lines)
 
 const CsvRow* CsvRows::Next() {
   while (input_.Peek() != TextInput::kEnd) {
+    const bool is_quoted = input_.Peek() == '"';
     ReadRow();
     if (!std::ranges::all_of(row_.cells, &std::string_view::empty)) return &row_;
+    // How CSV writers tell a missing value from an empty row, where there is one column.
+    if (is_quoted && row_.cells.size() == 1) {
+      throw CaseError(fmt::format("line {}, column 1 is empty", row_.line));
+    }
   }
   return nullptr;
 }

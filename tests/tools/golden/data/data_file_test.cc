@@ -81,6 +81,8 @@ TEST(Csv, ReadsUtf16InBothOrdersAcrossBlocks) {
 TEST(Csv, ChoosesColumnsByNameOrNumber) {
   const std::string_view table = "Date,2024\nlabel,x,y,sum\n\"a, b\",1,2.5,9\nc,3,4\n";
   EXPECT_EQ(Read(table, {"column = 'y'"}), "2.5 4");
+  EXPECT_EQ(Read(table, {"column = 'Y'"}), "2.5 4");
+  EXPECT_EQ(Read("x,X\n1.5,2\n", {"column = 'X'"}), "2");
   EXPECT_EQ(Read(table, {"column = 2"}), "1 3");
   EXPECT_EQ(Read(table, {"column = ['y', 2]", "float2"}), "2.5 1 4 3");
   EXPECT_EQ(Read(table, {"column = 'sum'"}), "9");
@@ -123,7 +125,8 @@ TEST(Csv, AsksWhetherAMarkGroupsThousands) {
 }
 
 TEST(Csv, NeverTakesABadFirstValueForAHeader) {
-  for (const std::string first : {"1.5x", "$1.50", "15%", "N/A", "#DIV/0!", "-"}) {
+  for (const std::string first :
+       {"1.5x", "$1.50", "15%", "N/A", "#DIV/0!", "-", "about 1.5", "\uFF11"}) {
     EXPECT_THAT(Read(first + "\n2\n"), HasSubstr(first + "\" at line 1, column 1 is not a number"));
   }
   EXPECT_THAT(Read("a,1\nb,oops\nc,3\n", {"column = 2"}), HasSubstr(R"("oops" at line 2)"));
@@ -133,6 +136,7 @@ TEST(Csv, NeverTakesABadFirstValueForAHeader) {
 }
 
 TEST(Csv, NamesTheCellAtFault) {
+  EXPECT_THAT(Read("y\n\"\"\n2\n"), HasSubstr("line 2, column 1 is empty"));
   EXPECT_THAT(Read("1.5,2\n3,\n"), HasSubstr("line 2, column 2 is empty"));
   EXPECT_THAT(Read("1.5,2\n3,4,5\n"), HasSubstr(R"("5" at line 2, column 3 has no value above)"));
   EXPECT_THAT(Read("x,y\n1,\n2,3\n", {"column = 'y'"}), HasSubstr("line 2, column 2 is empty"));
