@@ -4,6 +4,7 @@ CHECKED = ["internal/checked_case"]
 
 RUNNER = [
     "internal/binary_runner",
+    "internal/case_runner",
     "internal/launches",
     "internal/programs",
     "internal/queue_runner",
@@ -64,10 +65,11 @@ clrig_library(
     name = "checked",
     srcs = [stem + ".cc" for stem in CHECKED],
     hdrs = [stem + ".h" for stem in CHECKED],
-    visibility = ["//tools/cli:__pkg__"],
+    visibility = ["//:__subpackages__"],
     deps = [
         ":cases",
         ":golden",
+        ":runner",
         "//fakes/check",
         "//fakes/faults",
         "//fakes/report",

@@ -28,9 +28,9 @@ struct GoldenOptions {
 // empty: it throws a std::runtime_error that names the path and the cause instead.
 std::vector<std::string> FindGoldenCases(const std::string& path);
 
-// Runs the case in a context of its own. Whatever the outcome, its commands have ended and its
-// objects are released on return. Several threads may run cases at once. It adds no checker: to
-// have findings, pass a table that has one.
+// Runs the file's cases in a context of their own, and gives the worst outcome. Whatever that is,
+// its commands have ended and its objects are released on return. Several threads may run cases at
+// once. It adds no checker: to have findings, pass a table that has one.
 [[nodiscard]] GoldenResult RunGoldenCase(Api& api, const std::string& path,
                                          const GoldenOptions& options = {});
 

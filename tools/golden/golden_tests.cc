@@ -27,11 +27,12 @@ class FunctionTest : public testing::Test {
 };
 
 // "blur/wide-edge.golden.toml" below `root` gives "blur/wide_edge".
-std::string TestName(std::string_view root, std::string_view file) {
+std::string TestName(std::string_view root, const internal::golden::CaseId& id) {
+  std::string_view file = id.path;
   constexpr std::string_view kSuffix = ".golden.toml";
   file.remove_prefix(file == root ? file.rfind('/') + 1 : file.find_first_not_of('/', root.size()));
   if (file.size() > kSuffix.size() && file.ends_with(kSuffix)) file.remove_suffix(kSuffix.size());
-  std::string name(file);
+  std::string name = std::string(file) + (id.name.empty() ? "" : '/' + id.name);
   for (char& c : name) {
     const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
     if (!is_letter && (c < '0' || c > '9') && c != '/') c = '_';
@@ -39,15 +40,16 @@ std::string TestName(std::string_view root, std::string_view file) {
   return name;
 }
 
-void RunAsTest(Api& api, const std::string& file, const GoldenOptions& options,
+void RunAsTest(Api& api, const internal::golden::CaseId& id, const GoldenOptions& options,
                CheckOptions checks) {
   const internal::Judge judge(checks);
   auto [result, findings, no_trace, unused] =
-      internal::golden::CheckedRunner(api, options, {.checker = judge.enabled()}).Run({file});
+      internal::golden::CheckedRunner(api, options, {.checker = judge.enabled()}).Run(id);
+  if (result.outcome == GoldenOutcome::kSkipped) GTEST_SKIP() << result.problems.front().message;
   std::erase_if(findings, [&judge](const Finding& finding) { return !judge.Admits(finding); });
   judge.Report(findings);
   for (const GoldenProblem& problem : result.problems) {
-    ADD_FAILURE_AT(file.c_str(), problem.line) << problem.message;
+    ADD_FAILURE_AT(id.path.c_str(), problem.line) << problem.message;
   }
 }
 
@@ -68,11 +70,13 @@ std::vector<std::string> RegisterGoldenTests(const std::string& suite, const std
   std::vector<std::string> names;
   std::set<std::string> taken;
   for (const std::string& file : files) {
-    std::string name = TestName(path, file);
-    while (!taken.insert(name).second) name += '_';
-    FunctionTest::Register(suite, name, file,
-                           [=] { RunAsTest(*make_api(), file, options, checks); });
-    names.push_back(std::move(name));
+    for (const internal::golden::CaseId& id : internal::golden::ListCases(file)) {
+      std::string name = TestName(path, id);
+      while (!taken.insert(name).second) name += '_';
+      FunctionTest::Register(suite, name, file,
+                             [=] { RunAsTest(*make_api(), id, options, checks); });
+      names.push_back(std::move(name));
+    }
   }
   return names;
 }

@@ -71,6 +71,12 @@ class Evidence {
   bool HasWork() const { return has_work_.load(std::memory_order_relaxed); }
   void Settle(std::unique_lock<std::mutex>& lock);
 
+  // No suspicion may be open.
+  void Forget() {
+    histories_.clear();
+    speculations_.clear();
+  }
+
   void Close();
 
  private:

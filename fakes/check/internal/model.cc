@@ -89,6 +89,12 @@ void Model::Issued(Command& command) {
     watched_[command.site.serial] = &command;
 }
 
+void Model::ForgetPlaces() {
+  const std::lock_guard lock(mutex);
+  reporter.Forget();
+  evidence.Forget();
+}
+
 void Model::FinishFailed(Commands commands) {
   ++failures_seen_;
   is_finishing_failed_ = true;

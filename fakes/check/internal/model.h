@@ -42,6 +42,10 @@ class Model final : public sim::Observer, Order::Listener {
   void FinishFailed(Commands commands);
   uint64_t failures_seen() const { return failures_seen_; }
 
+  // For an interpreter between two scripts, whose calls all come from the same stacks. Takes the
+  // lock.
+  void ForgetPlaces();
+
   bool threaded() const { return threaded_; }
   std::chrono::nanoseconds Quiet() const { return std::chrono::steady_clock::now() - last_call_; }
 

@@ -56,6 +56,12 @@ class Reporter {
     if (sink_ != nullptr && count != 0) sink_->Add(ticket, count);
   }
 
+  // What comes next is put into words anew.
+  void Forget() {
+    tickets_.clear();
+    worded_.clear();
+  }
+
   // Callbacks may still come when the sink has gone.
   void Close() { sink_ = nullptr; }
 

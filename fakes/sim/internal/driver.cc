@@ -47,6 +47,14 @@ void Driver::Stop() {
   ForgetExtensionFunctions(*this);
 }
 
+void Driver::Reschedule(const Schedule& schedule) {
+  const std::lock_guard lock(mutex);
+  // A wait that was made to fail may have left some.
+  scheduler.RunAll();
+  options.schedule = schedule;
+  scheduler.Restart();
+}
+
 Poison& Driver::PoisonOf(uint64_t number) {
   for (const Amendment& amendment : std::views::reverse(options.schedule.amendments())) {
     if (amendment.kind != Amendment::Kind::kPoison || !amendment.numbers.Contains(number)) continue;

@@ -45,12 +45,15 @@ struct Driver {
   void Lose(Device& device);
   void RequireNotLost(const char* function, const void* subject);
 
+  // Takes the lock. Neither schedule may have amendments.
+  void Reschedule(const Schedule& schedule);
+
   // What the schedule says of the memory object or SVM allocation with this number.
   Poison& PoisonOf(uint64_t number);
   bool IsInPlace(uint64_t number, const Context& context) const;
 
   Api& table;
-  const SimulatorOptions options;
+  SimulatorOptions options;  // only Reschedule changes it
   BodyEngine bodies;
   Toolchain toolchain{options, bodies};
 

@@ -45,7 +45,7 @@ class ReadySet {
   bool Hurries();
   Event* TakeRandom(Pool& pool);
 
-  const Schedule::Kind kind_;
+  Schedule::Kind kind_;
   uint64_t random_state_;
   uint64_t hurry_ = 0;  // in sixteenths
   unsigned polls_to_run_ = 3;

@@ -76,6 +76,9 @@ class Scheduler {
     return !ready_.empty() || runner_ != std::thread::id() || WillStopAHang();
   }
 
+  // After the schedule has changed.
+  void Restart() { ready_ = ReadySet(schedule_); }
+
   // Fails the pending commands of the contexts that are lost.
   void TerminateLostWork();
 

@@ -1,11 +1,18 @@
-load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_test")
+load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_library", "clrig_test")
 load("//tools/bazel:script.bzl", "clrig_script_test")
+
+clrig_library(
+    name = "case_files",
+    testonly = True,
+    hdrs = ["case_files.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["//tools/bazel/deps:gtest"],
+)
 
 clrig_test(
     name = "golden_test",
     srcs = [
         "arrays_test.cc",
-        "case_files.h",
         "load_case_test.cc",
         "runner_on_mock_test.cc",
     ],
@@ -14,6 +21,7 @@ clrig_test(
         "sanitize",
     ],
     deps = [
+        ":case_files",
         "//fakes/mock",
         "//tools/golden",
         "//tools/golden:cases",
@@ -24,11 +32,11 @@ clrig_test(
     name = "pocl_test",
     size = "medium",
     srcs = [
-        "case_files.h",
         "pocl_test.cc",
     ],
     data = ["//testdata/golden"],
     deps = [
+        ":case_files",
         "//runtime",
         "//tests/support:pocl",
         "//tools/golden:gtest",

@@ -6,11 +6,11 @@
 
 #include <gtest/gtest.h>
 
+#include "clrig/tests/tools/golden/case_files.h"
 #include "clrig/tools/golden/internal/case_error.h"
 #include "clrig/tools/golden/internal/compare.h"
 #include "clrig/tools/golden/internal/mismatch_report.h"
 #include "clrig/tools/golden/internal/npy.h"
-#include "tests/tools/golden/case_files.h"
 
 namespace clrig::internal::golden {
 namespace {

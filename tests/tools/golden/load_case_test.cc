@@ -7,8 +7,8 @@
 
 #include <gtest/gtest.h>
 
+#include "clrig/tests/tools/golden/case_files.h"
 #include "clrig/tools/golden/internal/case_error.h"
-#include "tests/tools/golden/case_files.h"
 
 namespace clrig::internal::golden {
 namespace {

@@ -8,8 +8,8 @@
 #include <gtest/gtest.h>
 
 #include "clrig/runtime/program.h"
+#include "clrig/tests/tools/golden/case_files.h"
 #include "clrig/tools/golden/golden_tests.h"
-#include "tests/tools/golden/case_files.h"
 
 namespace clrig {
 namespace {
@@ -122,7 +122,7 @@ TEST(Harness, ChecksArgumentsAgainstTheSignature) {
             R"(invalid 5: unknown kernel "axpy"; did you mean "axmy"?)");
   EXPECT_EQ(
       OutcomeWith("axmy", "sampled"),
-      R"(invalid 7: argument "a" of kernel "sampled": a case cannot pass an argument of type sampler_t)");
+      R"(invalid 7: argument "a" of kernel "sampled": it is a sampler, so it takes { sampler = { ... } })");
   EXPECT_EQ(
       OutcomeWith("axmy", "paired"),
       R"(invalid 7: argument "a" of kernel "paired": its type is not known; state it, as in { type = "float", value = 2 })");

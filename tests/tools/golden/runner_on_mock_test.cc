@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "clrig/fakes/mock/mock_api.h"
+#include "clrig/tests/tools/golden/case_files.h"
 #include "clrig/tools/golden/golden.h"
-#include "tests/tools/golden/case_files.h"
 
 namespace clrig {
 namespace {

@@ -17,7 +17,8 @@ std::span<const std::byte> BytesOf(const ProgramFile& file) {
 }
 
 // The program that tells the kernels' signatures. Only one built from source is sure to.
-Program BuildProgram(const Case& golden, const BinaryRuntime& runtime) {
+Program BuildProgram(const Case& golden, const BinaryRuntime& runtime, Workbench& bench) {
+  if (golden.source && runtime.DeviceCount() == 1) return BuildSource(bench, *golden.source);
   if (golden.source) return BuildSource(runtime.context(), *golden.source);
   return RunLine(golden.binary_file->line, [&] {
     Program program =
@@ -85,16 +86,15 @@ void DropUncopied(const Case& golden, const std::vector<Launch>& launches, Resul
 
 }  // namespace
 
-Results RunOnBinaryRuntime(const Case& golden, Api& api, const DeviceConfig& config) {
+Results RunOnBinaryRuntime(const Case& golden, Workbench& bench) {
   // Before the runtime, whose destructor waits for the commands that use this memory.
   Results results;
   for (const BufferSpec& spec : golden.buffers) results.emplace_back(spec.data.Clone());
 
-  BinaryRuntime runtime(api);
-  runtime.PrepareDevices(config);
-  const Program program = BuildProgram(golden, runtime);
-  const std::vector<Launch> launches =
-      PrepareLaunches(golden, runtime.context(), runtime.devices().front(), program);
+  BinaryRuntime runtime(bench.api());
+  runtime.PrepareDevices(bench.config());
+  const Program program = BuildProgram(golden, runtime, bench);
+  const std::vector<Launch> launches = PrepareLaunches(golden, bench, program);
   RunLine((golden.binary_file ? golden.binary_file : golden.source)->line,
           [&] { CreateKernels(golden, program, runtime); });
   runtime.CreateQueue(0);

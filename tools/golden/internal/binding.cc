@@ -52,7 +52,12 @@ bool CanView(ElementType buffer, ElementType pointee) {
 
 BoundArgument BindBuffer(const Parameter& parameter, BufferArgument argument,
                          const BufferSpec& buffer) {
-  RequireKind(parameter, Kind::kBuffer);
+  RequireKind(parameter, buffer.image ? Kind::kImage : Kind::kBuffer);
+  if (buffer.image && parameter.kind == Kind::kImage &&
+      parameter.type_name != buffer.image->type_name) {
+    throw CaseError(fmt::format(R"(it is an {}, but "{}" is an {})", parameter.type_name,
+                                buffer.name, buffer.image->type_name));
+  }
   const ElementType type = buffer.data.type();
   if (parameter.type && !CanView(type, *parameter.type)) {
     const bool same_scalar = type.scalar == parameter.type->scalar;
@@ -74,7 +79,8 @@ BoundArgument BindLocal(const Parameter& parameter, LocalArgument argument) {
 BoundArgument BindValue(const Parameter& parameter, const ValueArgument& argument) {
   RequireKind(parameter, Kind::kValue);
   if (!parameter.type && !argument.type) {
-    throw CaseError(R"(its type is not known; state it, as in { type = "float", value = 2 })");
+    throw CaseError(
+        R"(its type is not known; state it, as in { type = "float", value = 2 } or { struct = [...] })");
   }
   const ElementType type = parameter.type ? *parameter.type : *argument.type;
   if (argument.type.value_or(type) != type) {
@@ -99,6 +105,16 @@ BoundArgument Bind(const Parameter& parameter, const Argument& argument,
   }
   if (const auto* local = std::get_if<LocalArgument>(&argument.given))
     return BindLocal(parameter, *local);
+  if (const auto* sampler = std::get_if<SamplerArgument>(&argument.given)) {
+    RequireKind(parameter, Kind::kSampler);
+    return *sampler;
+  }
+  if (const auto* members = std::get_if<StructArgument>(&argument.given)) {
+    RequireKind(parameter, Kind::kValue);
+    if (parameter.type)
+      throw CaseError(fmt::format("it is of type {}, not a struct", DescribeType(parameter)));
+    return members->bytes;
+  }
   return BindValue(parameter, std::get<ValueArgument>(argument.given));
 }
 

@@ -18,7 +18,7 @@ struct LocalBytes {
 using ValueBytes = std::vector<std::byte>;
 
 // What one clSetKernelArg passes.
-using BoundArgument = std::variant<BufferArgument, ValueBytes, LocalBytes>;
+using BoundArgument = std::variant<BufferArgument, ValueBytes, LocalBytes, SamplerArgument>;
 
 // One for each parameter, in order. Throws CaseError unless the step's arguments suit the
 // signature.

@@ -3,7 +3,9 @@
 #ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_H_
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_H_
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -19,6 +21,14 @@ struct ProgramFile {
   std::string path;  // As the case spells it.
   int line = 0;
   std::string contents;
+  std::string options{};  // For a source: empty, or with a space before each.
+};
+
+struct ImageSpec {
+  cl_image_format format{};
+  cl_mem_object_type type = 0;
+  std::array<size_t, 3> sizes{};  // The width first.
+  std::string type_name;          // "image2d_t"
 };
 
 struct BufferSpec {
@@ -26,7 +36,9 @@ struct BufferSpec {
   int line = 0;
   Array data;
   bool upload = true;
-  bool copy_back = true;  // Only an expected buffer is copied back.
+  bool copy_back = true;        // Only an expected buffer is copied back.
+  std::vector<size_t> shape{};  // Outermost first, if the case gives it.
+  std::optional<ImageSpec> image{};
 };
 
 struct QueueSpec {
@@ -49,10 +61,20 @@ struct LocalArgument {
   bool in_bytes = false;  // Otherwise in elements.
 };
 
+struct StructArgument {
+  std::vector<std::byte> bytes;
+};
+
+struct SamplerArgument {
+  bool normalized = false;
+  cl_addressing_mode addressing = CL_ADDRESS_CLAMP_TO_EDGE;
+  cl_filter_mode filter = CL_FILTER_NEAREST;
+};
+
 struct Argument {
   std::optional<std::string> name;  // None if given by position.
   int line = 0;
-  std::variant<BufferArgument, ValueArgument, LocalArgument> given;
+  std::variant<BufferArgument, ValueArgument, LocalArgument, StructArgument, SamplerArgument> given;
 };
 
 struct KernelStep {
@@ -85,14 +107,34 @@ struct Expectation {
   size_t buffer = 0;
   int line = 0;
   Array data;
-  Tolerance tolerance;
+  std::vector<Tolerance> tolerances{1};  // One, or one for each component.
+  std::string path{};                    // Of its file, if it has one.
+  bool is_missing = false;               // That file is, so `data` means nothing.
+};
+
+struct Requirement {
+  std::string extension;
+  int line = 0;
+};
+
+struct ExpectedFailure {
+  enum class Kind : uint8_t { kBuild, kCode, kFinding };
+
+  Kind kind;
+  int line = 0;
+  std::string text{};  // A part of the build's log, or a rule.
+  cl_int code = CL_SUCCESS;
 };
 
 struct Case {
+  std::string path;
+
   // There is a source, a binary file, or both.
   std::optional<ProgramFile> source;
   std::optional<ProgramFile> binary_file;
   bool runs_binary = false;
+  std::vector<Requirement> requirements;
+  std::optional<ExpectedFailure> failure;
 
   std::vector<BufferSpec> buffers;
   std::vector<QueueSpec> queues;

@@ -27,7 +27,14 @@ class CaseError : public LineError {
 // A well-formed case that the device did not carry out.
 class RunError : public LineError {
  public:
-  using LineError::LineError;
+  explicit RunError(const std::string& cause, int line = 0, int code = 0)
+      : LineError(cause, line), code_(code) {}
+
+  // OpenCL's, or 0.
+  int code() const { return code_; }
+
+ private:
+  int code_;
 };
 
 // Returns action(), and gives a line and a subject to any CaseError that has none.

@@ -1,7 +1,23 @@
 #include "clrig/tools/golden/internal/case_list.h"
 
+#include <new>
+
+#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/load_case.h"
+
 namespace clrig::internal::golden {
 
-std::vector<CaseId> ListCases(const std::string& path) { return {{path}}; }
+std::vector<CaseId> ListCases(const std::string& path) {
+  try {
+    const CaseFile file(path);
+    std::vector<CaseId> ids;
+    for (const std::string& name : file.names()) ids.push_back({path, name, ids.size()});
+    return ids;
+  } catch (const CaseError&) {
+    return {{path}};
+  } catch (const std::bad_alloc&) {
+    return {{path}};
+  }
+}
 
 }  // namespace clrig::internal::golden

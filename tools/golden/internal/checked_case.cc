@@ -1,56 +1,171 @@
 #include "clrig/tools/golden/internal/checked_case.h"
 
+#include <algorithm>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "clrig/fakes/check/checker.h"
+#include "clrig/fakes/check/internal/monitor.h"
 #include "clrig/fakes/faults/fault_injector.h"
 #include "clrig/fakes/faults/internal/injection.h"
 #include "clrig/fakes/report/internal/collector.h"
+#include "clrig/fakes/report/internal/finding_list.h"
+#include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/fakes/trace/tracer.h"
+#include "clrig/tools/golden/internal/case_runner.h"
 #include "clrig/tools/golden/internal/line_log.h"
 
 namespace clrig::internal::golden {
+namespace {
 
-struct CheckedRunner::State {
-  Api& api;
-  GoldenOptions options;
-  Watchers watchers;
+bool HasError(const std::vector<Finding>& findings) {
+  return std::ranges::count(findings, Severity::kError, &Finding::severity) > 0;
+}
+
+bool IsSame(const Disagreement& one, const Disagreement& other) {
+  return one.buffer == other.buffer &&
+         std::ranges::equal(one.actual->bytes(), other.actual->bytes());
+}
+
+// Drops what the case has asked for. Returns whether that was a finding, and it has come.
+bool Excuse(const CaseRun& run, CheckedResult& checked) {
+  if (!run.failure) return false;
+  if (run.failure->kind != ExpectedFailure::Kind::kFinding) {
+    // They explain the refusal.
+    if (run.result.outcome == GoldenOutcome::kPassed)
+      std::erase_if(checked.findings, [](const Finding& finding) {
+        return finding.kind == "limits" || finding.kind == "binding";
+      });
+    return false;
+  }
+  if (std::erase_if(checked.findings, [&run](const Finding& finding) {
+        return finding.rule == run.failure->text;
+      }) == 0)
+    return false;
+  if (run.has_stopped) checked.result = {};
+  return true;
+}
+
+}  // namespace
+
+class CheckedRunner::State {
+ public:
+  State(Api& api, const GoldenOptions& options, Watchers watchers)
+      : api_(api),
+        config_(options.device),
+        watchers_(std::move(watchers)),
+        simulator_(dynamic_cast<Simulator*>(&api)),
+        table_(&api) {
+    if (watchers_.checker) table_ = &checker_.emplace(api, collector_);
+    if (!watchers_.faults.empty()) {
+      table_ = &injector_.emplace(*table_);
+      InjectionOf(*injector_).Follow(watchers_.faults, *watchers_.logbook);
+    }
+  }
+
+  CheckedResult Run(const CaseId& id) {
+    const std::vector<Schedule>& schedules = watchers_.schedules;
+    const size_t count = simulator_ == nullptr ? 1 : std::max<size_t>(schedules.size(), 1);
+    CheckedResult first;
+    std::optional<ExpectedFailure> awaited;
+    bool has_come = false;
+    for (size_t i = 0; i < count; ++i) {
+      if (simulator_ != nullptr && !schedules.empty())
+        DriverOf(*simulator_).Reschedule(schedules[i]);
+      CheckedResult checked;
+      CaseRun run = RunOnce(id, checked);
+      has_come |= Excuse(run, checked);
+      if (run.failure && run.failure->kind == ExpectedFailure::Kind::kFinding)
+        awaited = run.failure;
+      if (!HasError(checked.findings)) checked.disagreements = std::move(run.disagreements);
+      if (i == 0) {
+        first = std::move(checked);
+      } else if (!Merge(first, std::move(checked), schedules[i])) {
+        return first;
+      }
+      const bool goes_on =
+          first.result.outcome == GoldenOutcome::kPassed || !first.disagreements.empty();
+      if (!goes_on || HasError(first.findings)) break;
+    }
+    if (awaited && !has_come && checker_ && first.result.outcome <= GoldenOutcome::kFailed) {
+      first.result.outcome = GoldenOutcome::kFailed;
+      first.result.problems.push_back(
+          {awaited->line,
+           "the checker does not find the " + awaited->text + " that the case expects"});
+      first.disagreements.clear();
+    }
+    return first;
+  }
+
+ private:
+  // Adds a later schedule's run to the first's. Returns whether the two agree.
+  static bool Merge(CheckedResult& first, CheckedResult later, const Schedule& schedule) {
+    const bool agrees = later.result.outcome == first.result.outcome && !HasError(later.findings) &&
+                        std::ranges::equal(first.disagreements, later.disagreements, IsSame);
+    report::FindingList findings;
+    for (const Finding& finding : first.findings) findings.Add(finding);
+    for (Finding& finding : later.findings) {
+      finding.repeat = "--schedule " + schedule.ToString();
+      if (findings.Add(finding)) first.findings.push_back(std::move(finding));
+    }
+    if (agrees) return true;
+    first.disagreements.clear();
+    if (first.result.outcome == GoldenOutcome::kPassed) first.result = std::move(later.result);
+    if (!first.result.problems.empty())
+      first.result.problems.back().message += "\n  the outcome is another with --schedule " +
+                                              schedule.ToString() + ", so steps may lack an order";
+    return false;
+  }
+
+  CaseRun RunOnce(const CaseId& id, CheckedResult& checked) {
+    const LineLog log;
+    if (checker_) MonitorOf(*checker_).model().ForgetPlaces();
+    // Each case of a timeline has a context of its own, since a log is about one file.
+    std::optional<Tracer> tracer;
+    if (watchers_.tracer) tracer.emplace(*table_, api_, std::make_unique<trace::Log>("", id.path));
+    if (!tracer && !runner_) runner_.emplace(*table_, config_);
+    CaseRun run = tracer ? CaseRunner(*tracer, config_).Run(id, watchers_.updating)
+                         : runner_->Run(id, watchers_.updating);
+    checked.result = checker_ ? run.result : WithoutChecker(run);
+
+    place_ = [&](const Finding::Call& call) {
+      return Finding::Frame{.file = id.path, .line = log.LineOf(call.serial)};
+    };
+    if (checker_) checker_->TakeFindings();
+    checked.findings = collector_.Finish(run.result.outcome == GoldenOutcome::kPassed);
+    if (tracer) {
+      for (const auto& [serial, line] : log.lines())
+        LogOf(*tracer).Append(trace::Line{serial, line});
+      checked.trace = LogOf(*tracer).Copy();
+    }
+    return run;
+  }
+
+  // What the workbench keeps for the next case is no leak.
+  bool Admit(Finding& finding) const {
+    for (Finding::Call& call : finding.calls) call.stack = {place_(call)};
+    return finding.rule != "leak" || finding.severity == Severity::kError;
+  }
+
+  Api& api_;
+  const DeviceConfig config_;
+  const Watchers watchers_;
+  Simulator* const simulator_;
+  Api* table_;
+  std::function<Finding::Frame(const Finding::Call&)> place_;  // while a run's findings are taken
+  report::Collector collector_{[this](Finding& finding) { return Admit(finding); }};
+  std::optional<Checker> checker_;
+  std::optional<FaultInjector> injector_;
+  std::optional<CaseRunner> runner_;
 };
 
 CheckedRunner::CheckedRunner(Api& api, const GoldenOptions& options, Watchers watchers)
-    : state_(new State{api, options, std::move(watchers)}) {}
+    : state_(std::make_unique<State>(api, options, std::move(watchers))) {}
+
 CheckedRunner::~CheckedRunner() = default;
 
-CheckedResult CheckedRunner::Run(const CaseId& id) {
-  Api& api = state_->api;
-  const GoldenOptions& options = state_->options;
-  const Watchers& watchers = state_->watchers;
-  const std::string& path = id.path;
-  const LineLog log;
-  report::Collector collector([&](Finding& finding) {
-    for (Finding::Call& call : finding.calls)
-      call.stack = {{.file = path, .line = log.LineOf(call.serial)}};
-    return true;
-  });
-  Api* table = &api;
-  std::optional<Checker> checker;
-  if (watchers.checker) table = &checker.emplace(api, collector);
-  std::optional<FaultInjector> injector;
-  if (!watchers.faults.empty()) {
-    table = &injector.emplace(*table);
-    InjectionOf(*injector).Follow(watchers.faults, *watchers.logbook);
-  }
-  std::optional<Tracer> tracer;
-  if (watchers.tracer) table = &tracer.emplace(*table, api, std::make_unique<trace::Log>("", path));
-
-  CheckedResult checked{.result = RunGoldenCase(*table, path, options)};
-  checked.findings = collector.Finish(checked.result.outcome == GoldenOutcome::kPassed);
-  if (tracer) {
-    for (const auto& [serial, line] : log.lines()) LogOf(*tracer).Append(trace::Line{serial, line});
-    checked.trace = LogOf(*tracer).Copy();
-  }
-  return checked;
-}
+CheckedResult CheckedRunner::Run(const CaseId& id) { return state_->Run(id); }
 
 }  // namespace clrig::internal::golden

@@ -57,7 +57,7 @@ class CheckedRunner {
   CheckedResult Run(const CaseId& id);
 
  private:
-  struct State;
+  class State;
 
   std::unique_ptr<State> state_;
 };

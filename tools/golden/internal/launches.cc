@@ -46,13 +46,12 @@ void CheckLocalMemory(const KernelStep& step, const Launch& launch, const Device
       fmt::format(
           R"(the arguments of kernel "{}" take {} bytes of local memory, and the device has {})",
           step.kernel, wanted, limit),
-      step.arguments_line);
+      step.arguments_line, CL_OUT_OF_RESOURCES);
 }
 
 }  // namespace
 
-std::vector<Launch> PrepareLaunches(const Case& golden, const Context& context,
-                                    const Device& device, const Program& program) {
+std::vector<Launch> PrepareLaunches(const Case& golden, Workbench& bench, const Program& program) {
   std::map<std::string, Kernel> kernels;
   std::map<std::string, Signature> signatures;
   for (const Step& step : golden.steps) {
@@ -64,8 +63,7 @@ std::vector<Launch> PrepareLaunches(const Case& golden, const Context& context,
     });
   }
   if (golden.source) {
-    RunLine(golden.source->line,
-            [&] { ResolveTypedefs(context, device, *golden.source, signatures); });
+    RunLine(golden.source->line, [&] { ResolveTypedefs(bench, *golden.source, signatures); });
   }
 
   std::vector<Launch> launches(golden.steps.size());
@@ -74,7 +72,7 @@ std::vector<Launch> PrepareLaunches(const Case& golden, const Context& context,
     if (step == nullptr) continue;
     launches[i] = {kernels.at(step->kernel),
                    BindArguments(*step, signatures.at(step->kernel), golden.buffers)};
-    CheckLocalMemory(*step, launches[i], device);
+    CheckLocalMemory(*step, launches[i], bench.device());
   }
   return launches;
 }

@@ -6,6 +6,7 @@
 #include "clrig/runtime/kernel.h"
 #include "clrig/tools/golden/internal/binding.h"
 #include "clrig/tools/golden/internal/case.h"
+#include "clrig/tools/golden/internal/workbench.h"
 
 namespace clrig::internal::golden {
 
@@ -16,9 +17,8 @@ struct Launch {
 };
 
 // One for each step of the case, and empty for a transfer. Throws CaseError if a step does not suit
-// `program`, and RunError if it does not suit `device`.
-std::vector<Launch> PrepareLaunches(const Case& golden, const Context& context,
-                                    const Device& device, const Program& program);
+// `program`, and RunError if it does not suit the device.
+std::vector<Launch> PrepareLaunches(const Case& golden, Workbench& bench, const Program& program);
 
 }  // namespace clrig::internal::golden
 

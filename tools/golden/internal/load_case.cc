@@ -1,6 +1,8 @@
 #include "clrig/tools/golden/internal/load_case.h"
 
 #include <algorithm>
+#include <optional>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -16,31 +18,6 @@ void CheckVersion(const Node& root) {
   const Node* version = root.Find("version");
   if (version != nullptr && version->AsWholeNumber(1) != 1) {
     version->Fail("this clrig reads only version 1 of the format");
-  }
-}
-
-template <typename Read>
-ProgramFile ReadProgramFile(const Node& path, const std::string& case_path, const Read& read) {
-  const std::string& name = path.AsString();
-  std::string contents =
-      AtLine(path.line(), name, [&] { return read(PathBeside(case_path, name)); });
-  if (contents.empty()) path.Fail(name + ": the file is empty");
-  return {.path = name, .line = path.line(), .contents = std::move(contents)};
-}
-
-void ParseProgram(const Node& root, const std::string& case_path, Case& golden) {
-  if (const Node* binary = root.Find("binary")) {
-    if (binary->kind() == Node::Kind::kString) {
-      golden.binary_file = ReadProgramFile(*binary, case_path, [](const std::string& path) {
-        return ReadFile(path, kMaxBinaryBytes);
-      });
-    } else if (binary->kind() != Node::Kind::kBool) {
-      binary->FailAsNot("true, false or a path");
-    }
-    golden.runs_binary = golden.binary_file || binary->AsBool();
-  }
-  if (!golden.binary_file || root.Find("source") != nullptr) {
-    golden.source = ReadProgramFile(root.Require("source", "the case"), case_path, ReadTextFile);
   }
 }
 
@@ -80,20 +57,35 @@ std::vector<QueueSpec> ParseQueues(const Node& root, const Case& so_far) {
   return specs;
 }
 
-}  // namespace
+// A case's keys replace its file's, but in these two tables only entry by entry.
+Node Overlaid(Node shared, const Node& own) {
+  for (const Node& entry : own.Entries()) {
+    std::optional<Node> table;
+    if (entry.key() == "buffers" || entry.key() == "expect") table = shared.Take(entry.key());
+    if (table) {
+      for (const Node& item : entry.Entries()) table->Put(item);
+    }
+    shared.Put(table.value_or(entry));
+  }
+  return shared;
+}
 
-Case LoadCase(const std::string& path) {
-  const Node root =
-      Node::ParseToml(AtLine(1, "cannot read the case", [&] { return ReadTextFile(path); }));
-  CheckVersion(root);
-  root.AllowOnly(
-      {"version", "description", "source", "binary", "queues", "buffers", "steps", "expect"});
-
+Case Parse(const Node& root, const std::string& path, bool updating) {
+  root.AllowOnly({"version", "description", "source", "binary", "options", "include", "requires",
+                  "queues", "buffers", "steps", "expect", "fails", "cases"});
   if (const Node* description = root.Find("description")) description->AsString();
+  if (const Node* inner = root.Find("cases")) inner->Fail("a case cannot have cases of its own");
 
   Case golden;
+  golden.path = path;
   ContentsReader contents(path);
   ParseProgram(root, path, golden);
+  golden.requirements = ParseRequirements(root);
+  golden.failure = ParseFailure(root);
+  if (golden.failure && golden.failure->kind == ExpectedFailure::Kind::kBuild) {
+    root.Require("source", "a case whose build fails");
+    return golden;
+  }
   golden.queues = ParseQueues(root, golden);
   const Node& buffers = root.Require("buffers", "the case");
   CheckCount(buffers);
@@ -101,14 +93,46 @@ Case LoadCase(const std::string& path) {
   golden.steps = ParseSteps(root.Require("steps", "the case"), golden, contents);
   golden.enqueue_order = OrderSteps(golden);
   ParseAutomaticTransfers(buffers, golden);
-
+  if (golden.failure) return golden;
   const Node* expect = root.Find("expect");
-  if (expect != nullptr) golden.expectations = ParseExpectations(*expect, golden, contents);
+  if (expect != nullptr)
+    golden.expectations = ParseExpectations(*expect, golden, contents, updating);
   if (golden.expectations.empty()) {
     (expect != nullptr ? *expect : root)
         .Fail("the case expects nothing; name a buffer under [expect]");
   }
   return golden;
+}
+
+}  // namespace
+
+CaseFile::CaseFile(std::string path)
+    : path_(std::move(path)),
+      shared_(
+          Node::ParseToml(AtLine(1, "cannot read the case", [&] { return ReadTextFile(path_); }))) {
+  CheckVersion(shared_);
+  const std::optional<Node> cases = shared_.Take("cases");
+  if (!cases) {
+    names_ = {""};
+    return;
+  }
+  if (cases->kind() != Node::Kind::kArray || cases->Items().empty())
+    cases->FailAsNot("tables, as under [[cases]]");
+  std::set<std::string> taken;
+  for (const Node& table : cases->Items()) {
+    const Node& name = table.Require("name", "each of several cases");
+    if (name.AsString().empty()) name.Fail("the name is empty");
+    if (!taken.insert(name.AsString()).second)
+      name.Fail("two cases are called \"" + name.AsString() + '"');
+    names_.push_back(name.AsString());
+    cases_.emplace_back(table).Take("name");
+  }
+}
+
+Case CaseFile::Load(size_t index, bool updating) const {
+  if (index >= names_.size()) throw CaseError("the file has changed, and has lost this case");
+  return cases_.empty() ? Parse(shared_, path_, updating)
+                        : Parse(Overlaid(shared_, cases_[index]), path_, updating);
 }
 
 }  // namespace clrig::internal::golden

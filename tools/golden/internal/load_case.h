@@ -1,14 +1,37 @@
 #ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_LOAD_CASE_H_
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_LOAD_CASE_H_
 
+#include <cstddef>
 #include <string>
+#include <vector>
 
 #include "clrig/tools/golden/internal/case.h"
+#include "clrig/tools/golden/internal/node.h"
 
 namespace clrig::internal::golden {
 
-// Reads a case file and the files that it names. Throws CaseError.
-Case LoadCase(const std::string& path);
+// A *.golden.toml file. Each member that reads throws CaseError.
+class CaseFile {
+ public:
+  explicit CaseFile(std::string path);
+
+  const std::string& path() const { return path_; }
+
+  // Without [[cases]], one that is empty.
+  const std::vector<std::string>& names() const { return names_; }
+
+  // Reads the files that the case names. If `updating`, an expected one may be missing.
+  Case Load(size_t index, bool updating = false) const;
+
+ private:
+  const std::string path_;
+  Node shared_;  // all but the cases
+  std::vector<Node> cases_;
+  std::vector<std::string> names_;
+};
+
+// The file's first.
+inline Case LoadCase(const std::string& path) { return CaseFile(path).Load(0); }
 
 }  // namespace clrig::internal::golden
 

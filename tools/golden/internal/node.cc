@@ -99,6 +99,22 @@ void Node::AllowOnly(std::initializer_list<std::string_view> keys) const {
   }
 }
 
+std::optional<Node> Node::Take(std::string_view key) {
+  if (Find(key) == nullptr) return std::nullopt;
+  const auto place = std::ranges::find(children_, key, &Node::key_);
+  Node entry = std::move(*place);
+  children_.erase(place);
+  return entry;
+}
+
+void Node::Put(Node entry) {
+  if (Find(entry.key_) == nullptr) {
+    children_.push_back(std::move(entry));
+  } else {
+    *std::ranges::find(children_, entry.key_, &Node::key_) = std::move(entry);
+  }
+}
+
 void Node::Fail(const std::string& cause) const { throw CaseError(cause, line_); }
 
 void Node::FailAsNot(std::string_view wanted) const {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,12 @@ class Node {
   // `owner` names this table in the message, such as "the case".
   const Node& Require(std::string_view key, std::string_view owner) const;
   void AllowOnly(std::initializer_list<std::string_view> keys) const;
+
+  // Removes a table's entry, and returns it.
+  std::optional<Node> Take(std::string_view key);
+
+  // Puts `entry` in place of the one with its key, or else at the end.
+  void Put(Node entry);
 
   [[noreturn]] void Fail(const std::string& cause) const;
   // Says that the value must be `wanted`, and what it is instead.

@@ -4,6 +4,8 @@
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_PARSE_H_
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +16,15 @@
 #include "clrig/tools/golden/internal/suggest.h"
 
 namespace clrig::internal::golden {
+
+void ParseProgram(const Node& root, const std::string& case_path, Case& golden);
+std::vector<Requirement> ParseRequirements(const Node& root);
+std::optional<ExpectedFailure> ParseFailure(const Node& root);
+
+std::optional<ImageSpec> ParseImage(const Node& buffer, ElementType type,
+                                    std::span<const size_t> shape);
+SamplerArgument ParseSampler(const Node& sampler);
+StructArgument ParseStruct(const Node& table);
 
 std::vector<BufferSpec> ParseBuffers(const Node& buffers, ContentsReader& contents);
 
@@ -27,7 +38,7 @@ std::vector<size_t> OrderSteps(const Case& so_far);
 void ParseAutomaticTransfers(const Node& buffers, Case& so_far);
 
 std::vector<Expectation> ParseExpectations(const Node& expect, const Case& so_far,
-                                           ContentsReader& contents);
+                                           ContentsReader& contents, bool updating);
 
 ElementType ParseType(const Node& type);
 

@@ -37,8 +37,11 @@ NDRange ParseRange(const Node& step, const Case& so_far) {
   if (local == nullptr) return range;
 
   range = range.WithLocal(ParseSizesFor(range, *local, 1));
-  // Sources are built as OpenCL C 1.x, which has no uneven groups. A binary file may allow them.
-  for (size_t i = 0; i < range.dimensions() && !so_far.binary_file; ++i) {
+  // Sources are built as OpenCL C 1.x by default, which has no uneven groups. A binary file may
+  // allow them.
+  const bool must_divide = !so_far.binary_file && !so_far.failure &&
+                           so_far.source.value().options.find("-cl-std=") == std::string::npos;
+  for (size_t i = 0; i < range.dimensions() && must_divide; ++i) {
     if (range.global()[i] % range.local()[i] == 0) continue;
     local->Fail(fmt::format("the local size {} does not divide the global size {}",
                             range.local()[i], range.global()[i]));
@@ -64,7 +67,13 @@ decltype(Argument::given) ParseGiven(const Node& given, const Case& so_far) {
   if (const Node* local = given.Find("local")) {
     local->Fail(R"("local" has no unit; write "local_count" for elements, or "local_bytes")");
   }
-  given.AllowOnly({"buffer", "type", "value", "local_count", "local_bytes"});
+  if (given.Find("struct") != nullptr) return ParseStruct(given);
+  if (const Node* sampler = given.Find("sampler")) {
+    given.AllowOnly({"sampler"});
+    if (so_far.runs_binary) sampler->Fail("a binary case cannot have samplers");
+    return ParseSampler(*sampler);
+  }
+  given.AllowOnly({"buffer", "type", "value", "local_count", "local_bytes", "struct", "sampler"});
   const Node* content = given.FindOneOf({"buffer", "value", "local_count", "local_bytes"});
   if (content == nullptr) {
     given.Fail(R"(an argument's table needs "buffer", "value", "local_count" or "local_bytes")");

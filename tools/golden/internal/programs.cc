@@ -13,6 +13,8 @@ namespace {
 
 using Kind = Parameter::Kind;
 
+constexpr const char* kWithSignatures = "-cl-kernel-arg-info";
+
 // Makes the build log name the user's file, not the driver's temporary one.
 std::string WithFileName(const ProgramFile& source) {
   std::string name = source.path;
@@ -95,10 +97,16 @@ std::string ProbeKernel(const std::string& type_name, const std::vector<ElementT
 
 }  // namespace
 
+Program BuildSource(Workbench& bench, const ProgramFile& source) {
+  return RunLine(source.line, [&] {
+    return bench.Build(WithFileName(source), kWithSignatures + source.options);
+  });
+}
+
 Program BuildSource(const Context& context, const ProgramFile& source) {
   return RunLine(source.line, [&] {
     Program program = Program::FromSource(context, WithFileName(source));
-    program.Build({.options = "-cl-kernel-arg-info"});
+    program.Build({.options = kWithSignatures + source.options});
     return program;
   });
 }
@@ -109,7 +117,7 @@ Signature ReadSignature(const Kernel& kernel) {
   return signature;
 }
 
-void ResolveTypedefs(const Context& context, const Device& device, const ProgramFile& source,
+void ResolveTypedefs(Workbench& bench, const ProgramFile& source,
                      std::map<std::string, Signature>& signatures) {
   std::map<std::string, std::vector<Parameter*>> by_type_name;
   for (auto& [kernel, signature] : signatures) {
@@ -122,11 +130,11 @@ void ResolveTypedefs(const Context& context, const Device& device, const Program
   const std::vector<ElementType> types = AllElementTypes();
   std::string text = WithFileName(source) + '\n';
   for (const auto& entry : by_type_name) text += ProbeKernel(entry.first, types);
-  const Program probes = Program::FromSource(context, text);
-  probes.Build({.options = "-w"});
+  const Program probes = bench.Build(text, "-w" + source.options);
   for (const auto& [type_name, parameters] : by_type_name) {
     const Kernel probe(probes, "clrig_type_of_" + type_name);
-    const size_t index = probe.WorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device)[0] - 2;
+    const size_t index =
+        probe.WorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(bench.device())[0] - 2;
     if (index >= types.size()) continue;
     for (Parameter* parameter : parameters) parameter->type = types[index];
   }

@@ -9,17 +9,19 @@
 #include "clrig/runtime/kernel.h"
 #include "clrig/tools/golden/internal/case.h"
 #include "clrig/tools/golden/internal/signature.h"
+#include "clrig/tools/golden/internal/workbench.h"
 
 namespace clrig::internal::golden {
 
-// For every device of the context. Throws RunError with the log.
+// Both throw RunError with the log. The second builds for every device of the context.
+Program BuildSource(Workbench& bench, const ProgramFile& source);
 Program BuildSource(const Context& context, const ProgramFile& source);
 
 Signature ReadSignature(const Kernel& kernel);
 
 // OpenCL reports a parameter's type as it was declared, so a typedef hides it. If there is one,
 // this builds the source again to ask the compiler. A type that stays hidden is left unknown.
-void ResolveTypedefs(const Context& context, const Device& device, const ProgramFile& source,
+void ResolveTypedefs(Workbench& bench, const ProgramFile& source,
                      std::map<std::string, Signature>& signatures);
 
 }  // namespace clrig::internal::golden

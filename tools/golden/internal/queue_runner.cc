@@ -15,19 +15,19 @@ namespace {
 class QueueRunner {
  public:
   // The case's arrays and `results` are the host memory of the transfers.
-  QueueRunner(const Case& golden, const Device& device, Results& results)
+  QueueRunner(Case& golden, Workbench& bench, Results& results)
       : golden_(golden),
         results_(results),
-        context_(device),
-        launches_(PrepareLaunches(golden, context_, device, BuildSource(context_, *golden.source))),
+        context_(bench.context()),
+        launches_(PrepareLaunches(golden, bench, BuildSource(bench, *golden.source))),
         events_(golden.steps.size()) {
     for (const QueueSpec& spec : golden.queues) {
       const cl_command_queue_properties properties =
           spec.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
-      RunLine(spec.line, [&] { queues_.emplace_back(context_, device, properties); });
+      RunLine(spec.line, [&] { queues_.emplace_back(context_, bench.device(), properties); });
     }
     for (const BufferSpec& spec : golden.buffers) {
-      RunLine(spec.line, [&] { buffers_.push_back(CreateBuffer(spec)); });
+      RunLine(spec.line, [&] { buffers_.push_back(Create(spec)); });
     }
   }
 
@@ -51,18 +51,36 @@ class QueueRunner {
     }
     for (const Expectation& expected : golden_.expectations) {
       if (!golden_.buffers[expected.buffer].copy_back) continue;
+      // Nothing needs the initial contents any more, and they may be large.
+      std::optional<Array>& result = results_[expected.buffer];
+      if (!result) result = std::move(golden_.buffers[expected.buffer].data);
       RunLine(expected.line, [&] {
-        queues_.front().Read(buffers_[expected.buffer], ResultMemory(expected.buffer));
+        const DeviceMemory& memory = buffers_[expected.buffer];
+        if (memory.image)
+          return queues_.front().ReadImage(memory.image, memory.image.whole(), result->bytes());
+        queues_.front().Read(memory.buffer, result->bytes());
       });
     }
     ended_ = true;
   }
 
  private:
+  // It has one of the two.
+  struct DeviceMemory {
+    Buffer<std::byte> buffer{};
+    Image image{};
+  };
+
   // Never over host memory, which would hide a missing transfer on a device that shares it.
-  Buffer<std::byte> CreateBuffer(const BufferSpec& spec) const {
-    if (spec.upload) return {context_, spec.data.bytes()};
-    return {context_, spec.data.bytes().size()};
+  DeviceMemory Create(const BufferSpec& spec) const {
+    const std::span<const std::byte> bytes = spec.data.bytes();
+    if (!spec.image)
+      return {.buffer = spec.upload ? Buffer<std::byte>(context_, bytes)
+                                    : Buffer<std::byte>(context_, bytes.size())};
+    const auto& [width, height, depth] = spec.image->sizes;
+    const ImageShape shape{spec.image->type, {width, height, depth}};
+    return {.image = spec.upload ? Image(context_, spec.image->format, shape, bytes)
+                                 : Image(context_, spec.image->format, shape)};
   }
 
   std::span<std::byte> ResultMemory(size_t buffer) {
@@ -84,21 +102,31 @@ class QueueRunner {
     const Queue& queue = queues_[step.queue];
     if (const auto* write = std::get_if<WriteStep>(&step.action)) {
       const Array& data = write->data ? *write->data : golden_.buffers[write->buffer].data;
-      transfers_.push_back(queue.WriteAsync(buffers_[write->buffer], data.bytes(), sync));
+      const auto& [buffer, image] = buffers_[write->buffer];
+      transfers_.push_back(image
+                               ? queue.WriteImageAsync(image, image.whole(), data.bytes(), {}, sync)
+                               : queue.WriteAsync(buffer, data.bytes(), sync));
     } else if (const auto* read = std::get_if<ReadStep>(&step.action)) {
-      transfers_.push_back(
-          queue.ReadAsync(buffers_[read->buffer], ResultMemory(read->buffer), sync));
+      const auto& [buffer, image] = buffers_[read->buffer];
+      const std::span<std::byte> to = ResultMemory(read->buffer);
+      transfers_.push_back(image ? queue.ReadImageAsync(image, image.whole(), to, {}, sync)
+                                 : queue.ReadAsync(buffer, to, sync));
     } else {
       SetArguments(launches_[index]);
       queue.Launch(launches_[index].kernel, std::get<KernelStep>(step.action).range, sync);
     }
   }
 
-  void SetArguments(Launch& launch) const {
+  void SetArguments(Launch& launch) {
     for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
       const BoundArgument& argument = launch.arguments[i];
       if (const auto* buffer = std::get_if<BufferArgument>(&argument)) {
-        launch.kernel.SetArg(i, buffers_[buffer->buffer]);
+        const DeviceMemory& memory = buffers_[buffer->buffer];
+        launch.kernel.SetArg(i, memory.image ? memory.image.get() : memory.buffer.get());
+      } else if (const auto* sampler = std::get_if<SamplerArgument>(&argument)) {
+        launch.kernel.SetArg(i, samplers_.emplace_back(context_, SamplerOptions{sampler->normalized,
+                                                                                sampler->addressing,
+                                                                                sampler->filter}));
       } else if (const auto* local = std::get_if<LocalBytes>(&argument)) {
         launch.kernel.SetArg(i, LocalMemory{local->size});
       } else {
@@ -107,12 +135,13 @@ class QueueRunner {
     }
   }
 
-  const Case& golden_;
+  Case& golden_;
   Results& results_;
   Context context_;
   std::vector<Launch> launches_;
   std::vector<Queue> queues_;
-  std::vector<Buffer<std::byte>> buffers_;
+  std::vector<DeviceMemory> buffers_;
+  std::vector<Sampler> samplers_;
   std::vector<Event> events_;  // One for each step.
   std::vector<Transfer> transfers_;
   bool ended_ = false;
@@ -120,9 +149,9 @@ class QueueRunner {
 
 }  // namespace
 
-Results RunOnQueues(const Case& golden, Api& api, const DeviceConfig& config) {
+Results RunOnQueues(Case& golden, Workbench& bench) {
   Results results(golden.buffers.size());
-  QueueRunner(golden, FindDevices(api, config).front(), results).Run();
+  QueueRunner(golden, bench, results).Run();
   return results;
 }
 

@@ -4,12 +4,13 @@
 #include "clrig/runtime/platform.h"
 #include "clrig/tools/golden/internal/case.h"
 #include "clrig/tools/golden/internal/run.h"
+#include "clrig/tools/golden/internal/workbench.h"
 
 namespace clrig::internal::golden {
 
-// Runs a source case, with no order between its steps but what the case asks for. Throws CaseError,
-// RunError or Error.
-Results RunOnQueues(const Case& golden, Api& api, const DeviceConfig& config);
+// Runs a source case, with no order between its steps but what the case asks for. It takes the
+// memory of a buffer's initial contents for its result. Throws CaseError, RunError or Error.
+Results RunOnQueues(Case& golden, Workbench& bench);
 
 }  // namespace clrig::internal::golden
 

@@ -24,7 +24,7 @@ decltype(auto) RunLine(int line, const Action& action) {
   try {
     return action();
   } catch (const Error& error) {
-    throw RunError(error.what(), line);
+    throw RunError(error.what(), line, error.code());
   }
 }
 

@@ -1,0 +1,152 @@
+#include "clrig/tools/golden/internal/case_runner.h"
+
+#include <algorithm>
+#include <memory>
+#include <new>
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "clrig/runtime/error_codes.h"
+#include "clrig/tools/golden/internal/binary_runner.h"
+#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/compare.h"
+#include "clrig/tools/golden/internal/mismatch_report.h"
+#include "clrig/tools/golden/internal/programs.h"
+#include "clrig/tools/golden/internal/queue_runner.h"
+
+namespace clrig::internal::golden {
+namespace {
+
+using Kind = ExpectedFailure::Kind;
+
+bool Offers(const Context& context, const ImageSpec& image) {
+  return std::ranges::any_of(context.ImageFormats(image.type), [&image](cl_image_format format) {
+    return format.image_channel_order == image.format.image_channel_order &&
+           format.image_channel_data_type == image.format.image_channel_data_type;
+  });
+}
+
+std::optional<GoldenProblem> WhySkipped(const Case& golden, Workbench& bench) {
+  for (const auto& [extension, line] : golden.requirements) {
+    if (!bench.device().HasExtension(extension))
+      return GoldenProblem{line, "the device lacks " + extension};
+  }
+  for (const BufferSpec& buffer : golden.buffers) {
+    if (!buffer.image) continue;
+    if (bench.device().Info<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE)
+      return GoldenProblem{buffer.line, "the device has no images"};
+    if (!Offers(bench.context(), *buffer.image))
+      return GoldenProblem{
+          buffer.line, fmt::format(R"(the device lacks the format of image "{}")", buffer.name)};
+  }
+  return std::nullopt;
+}
+
+// Empty if they match.
+std::string Complaint(const std::string& name, const Expectation& expected, const Array& actual) {
+  if (expected.is_missing) return fmt::format(R"(buffer "{}" has no expected file yet)", name);
+  const std::optional<Mismatch> mismatch = Compare(expected.data, actual, expected.tolerances);
+  if (!mismatch) return "";
+  const bool is_uniform = expected.tolerances.size() == 1;
+  return DescribeMismatch(name, expected.data,
+                          is_uniform ? expected.tolerances.front() : Tolerance(), *mismatch) +
+         (is_uniform ? "" : "\n  each component has bounds of its own");
+}
+
+void CheckExpectations(Case& golden, Results& results, CaseRun& run) {
+  for (Expectation& expected : golden.expectations) {
+    BufferSpec& buffer = golden.buffers[expected.buffer];
+    std::optional<Array>& copied_back = results[expected.buffer];
+    Array& actual = copied_back ? *copied_back : buffer.data;
+    std::string message = Complaint(buffer.name, expected, actual);
+    if (message.empty()) continue;
+    if (!copied_back)
+      message += "\n  nothing copies this buffer back, so the host has its initial values";
+    run.result.outcome = GoldenOutcome::kFailed;
+    run.result.problems.push_back({expected.line, std::move(message)});
+    run.disagreements.push_back(
+        {.buffer = buffer.name,
+         .line = expected.line,
+         .expected_path = expected.path,
+         .expected =
+             expected.is_missing ? nullptr : std::make_shared<Array>(std::move(expected.data)),
+         .actual = std::make_shared<Array>(std::move(actual)),
+         .shape = buffer.shape});
+  }
+}
+
+GoldenResult Stopped(const RunError& error, const std::optional<ExpectedFailure>& failure) {
+  GoldenResult result{GoldenOutcome::kFailed, {{std::max(error.line(), 1), error.what()}}};
+  if (!failure || failure->kind == Kind::kFinding) return result;
+  const bool is_expected =
+      failure->kind == Kind::kCode
+          ? error.code() == failure->code
+          : error.code() == CL_BUILD_PROGRAM_FAILURE &&
+                std::string_view(error.what()).find(failure->text) != std::string_view::npos;
+  if (is_expected) return {};
+  result.problems.push_back({failure->line, "that is not the failure which the case expects"});
+  return result;
+}
+
+}  // namespace
+
+GoldenResult WithoutChecker(const CaseRun& run) {
+  if (!run.failure || run.failure->kind != Kind::kFinding ||
+      run.result.outcome == GoldenOutcome::kInvalid)
+    return run.result;
+  return {GoldenOutcome::kSkipped,
+          {{run.failure->line, "the case expects a finding, and the checker is off"}}};
+}
+
+void CaseRunner::RunCase(Case& golden, CaseRun& run) {
+  if (const std::optional<GoldenProblem> reason =
+          RunLine(1, [&] { return WhySkipped(golden, bench_); })) {
+    run.result = {GoldenOutcome::kSkipped, {*reason}};
+    return;
+  }
+  const std::optional<ExpectedFailure>& failure = golden.failure;
+  if (failure && failure->kind == Kind::kBuild) {
+    BuildSource(bench_, golden.source.value());
+    run.result = {GoldenOutcome::kFailed,
+                  {{failure->line, "the program builds, but the case expects it not to"}}};
+    return;
+  }
+  Results results =
+      golden.runs_binary ? RunOnBinaryRuntime(golden, bench_) : RunOnQueues(golden, bench_);
+  if (failure && failure->kind == Kind::kCode) {
+    run.result = {
+        GoldenOutcome::kFailed,
+        {{failure->line, "no call fails, but the case expects " + ErrorName(failure->code)}}};
+  } else {
+    CheckExpectations(golden, results, run);
+  }
+}
+
+CaseRun CaseRunner::Run(const CaseId& id, bool updating) {
+  CaseRun run;
+  const auto stop = [&](const RunError& error) {
+    run.result = Stopped(error, run.failure);
+    run.has_stopped = true;
+    // After a command has been terminated, what its context does is up to the driver.
+    if (error.code() != CL_BUILD_PROGRAM_FAILURE) bench_.Reset();
+  };
+  try {
+    if (!file_ || file_->path() != id.path) file_.emplace(id.path);
+    Case golden = file_->Load(id.index, updating);
+    run.failure = golden.failure;
+    RunCase(golden, run);
+  } catch (const CaseError& error) {
+    run.result = {GoldenOutcome::kInvalid, {{std::max(error.line(), 1), error.what()}}};
+  } catch (const RunError& error) {
+    stop(error);
+  } catch (const Error& error) {
+    stop(RunError(error.what(), 1, error.code()));
+  } catch (const std::bad_alloc&) {
+    run.result = {GoldenOutcome::kFailed, {{.message = "the host ran out of memory"}}};
+  }
+  return run;
+}
+
+}  // namespace clrig::internal::golden

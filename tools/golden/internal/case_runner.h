@@ -1,0 +1,48 @@
+// Runs cases of any format, one after another, and judges their values.
+
+#ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_RUNNER_H_
+#define CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_RUNNER_H_
+
+#include <optional>
+#include <vector>
+
+#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/tools/golden/internal/disagreement.h"
+#include "clrig/tools/golden/internal/load_case.h"
+#include "clrig/tools/golden/internal/workbench.h"
+#include "clrig/tools/golden/result.h"
+
+namespace clrig::internal::golden {
+
+struct CaseRun {
+  GoldenResult result{};
+
+  // Only if the values are all that is wrong.
+  std::vector<Disagreement> disagreements{};
+
+  // The case's. One that is a finding is the caller's to judge.
+  std::optional<ExpectedFailure> failure{};
+
+  bool has_stopped = false;  // at a call or a command that failed
+};
+
+// Its result, or a skip if the case expects a finding.
+GoldenResult WithoutChecker(const CaseRun& run);
+
+// For one thread.
+class CaseRunner {
+ public:
+  CaseRunner(Api& api, DeviceConfig config) : bench_(api, std::move(config)) {}
+
+  CaseRun Run(const CaseId& id, bool updating = false);
+
+ private:
+  void RunCase(Case& golden, CaseRun& run);
+
+  Workbench bench_;
+  std::optional<CaseFile> file_;  // the latest
+};
+
+}  // namespace clrig::internal::golden
+
+#endif  // CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_RUNNER_H_
