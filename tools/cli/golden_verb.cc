@@ -14,6 +14,7 @@
 #include "clrig/fakes/pocl/pocl_api.h"
 #include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/fault_notes.h"
+#include "clrig/tools/cli/golden_artifacts.h"
 #include "clrig/tools/cli/golden_results.h"
 #include "clrig/tools/cli/golden_selection.h"
 #include "clrig/tools/cli/golden_workers.h"
@@ -34,13 +35,19 @@ class GoldenVerb : public Verb {
                 .summary = "Run kernels and compare their results with golden data",
                 .example = "clrig golden testdata/golden",
                 .options = {}};
-    for (const std::vector<Option>& group : {selection_.Declare(), OwnOptions(),
-                                             backend_options_.Declare(), report_options_.Declare()})
+    for (const std::vector<Option>& group :
+         {selection_.Declare(), OwnOptions(), artifacts_.Declare(), backend_options_.Declare(),
+          report_options_.Declare()})
       usage.options.insert(usage.options.end(), group.begin(), group.end());
     return usage;
   }
 
   int Run() override {
+    artifacts_.Validate();
+    if (artifacts_.starts_new_cases()) {
+      if (list_) throw UsageError("--list cannot be used with --new, whose paths are no cases");
+      return artifacts_.WriteNewCases(paths_, backend_options_);
+    }
     ReadOptions();
     const std::vector<std::string> files = FindFiles();
     if (list_) return List(files);
@@ -84,7 +91,8 @@ class GoldenVerb : public Verb {
     watchers_ = {.checker = !report_options_.no_check,
                  .tracer = !report_options_.timeline.empty(),
                  .faults = backend_options_.ReadFaults(),
-                 .logbook = logbook_.get()};
+                 .logbook = logbook_.get(),
+                 .updating = artifacts_.updating()};
     // Further schedules would shift the count of calls, and draw each case several times.
     if (backend_options_.backend() == "sim" && !backend_options_.has_schedule()) {
       watchers_.schedules = {Schedule::Late()};
@@ -95,7 +103,8 @@ class GoldenVerb : public Verb {
     work_.jobs = jobs_.empty() ? faults::UsableCores() : ReadJobs(jobs_);
     // Bazel reserves one core for a test, and spreads work by shards.
     if (bazel_ && jobs_.empty()) work_.jobs = 1;
-    if (!watchers_.faults.empty()) work_.jobs = 1;
+    // These need all cases in one process: to number their calls, or to know which share a file.
+    if (!watchers_.faults.empty() || watchers_.tracer || watchers_.updating) work_.jobs = 1;
   }
 
   void FollowBazel() {
@@ -170,9 +179,17 @@ class GoldenVerb : public Verb {
     golden::CheckedResult checked = runner_->Run(id);
     std::vector<std::string> failures;
     if (backend_.simulator != nullptr) failures = backend_.simulator->TakeFailures();
-    CaseReport report{.outcome = checked.result.outcome};
-    if (!failures.empty() && report.outcome == GoldenOutcome::kPassed)
-      report.outcome = GoldenOutcome::kFailed;
+    if (!failures.empty()) {
+      // The values of such a run must not become the expected ones.
+      checked.disagreements.clear();
+      if (checked.result.outcome != GoldenOutcome::kInvalid)
+        checked.result.outcome = GoldenOutcome::kFailed;
+    }
+    auto [notes, updated] = artifacts_.Handle(id, checked);
+    CaseReport report{
+        .outcome = checked.result.outcome, .updated = updated, .notes = std::move(notes)};
+    // The notes say what has changed.
+    if (updated) checked.result.problems.clear();
     for (const GoldenProblem& problem : checked.result.problems)
       report.problems.push_back(fmt::format("{}:{}: {}", id.path, problem.line, problem.message));
     for (const std::string& failure : failures)
@@ -183,6 +200,7 @@ class GoldenVerb : public Verb {
   }
 
   GoldenSelection selection_;
+  GoldenArtifacts artifacts_;
   BackendOptions backend_options_;
   ReportOptions report_options_;
   bool list_ = false;

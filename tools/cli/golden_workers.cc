@@ -183,7 +183,7 @@ class CasePool {
     report::WireReader wire(text);
     wire(message);
     if (wire.failed()) throw std::runtime_error("the result of a case is damaged");
-    Accept(std::move(message));
+    Accept(message);
   }
 
   void NoteDeath(const Lane& lane, const faults::WorkerEnd& end) {
@@ -195,10 +195,10 @@ class CasePool {
       message.number = lane.position->share.next - 1;
       message.report.problems = {cases_[message.number].path + ": the case " + Describe(end)};
     }
-    Accept(std::move(message));
+    Accept(message);
   }
 
-  void Accept(Message message) {
+  void Accept(Message& message) {
     if (message.about == Activity::kOpening && (!has_opened_ || !message.obstacle.empty())) {
       const std::string printed = message.report.output + message.report.error_output;
       static_cast<void>(std::fputs(printed.c_str(), stderr));
