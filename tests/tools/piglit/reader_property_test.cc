@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <random>
 #include <string>
 #include <vector>
@@ -51,7 +52,7 @@ class Writer {
   Number AddNumber(Scalar scalar) {
     const auto bytes = std::bit_cast<std::array<std::byte, sizeof(uint64_t)>>(random_());
     Number value = LoadNumber(scalar, bytes.data());
-    if (std::isnan(value)) value = -INFINITY;
+    if (std::isnan(value)) value = -std::numeric_limits<Number>::infinity();
     const char* const sign = std::signbit(value) ? "-" : Pick<const char*>({"", "+"});
     const Number magnitude = std::abs(value);
     const bool in_hexadecimal = Below(2) == 0;

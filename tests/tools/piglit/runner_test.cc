@@ -214,7 +214,7 @@ TEST_P(PiglitRunner, RunsTheManualsExampleAsWindowsSavesIt) {
   std::string saved = "\xEF\xBB\xBF";
   for (const char c : manual.substr(start, manual.find("```", start) - start))
     saved += c == '\n' ? "\r\n" : std::string(1, c);
-  EXPECT_THAT(Run(Write("scale.cl", saved)), ElementsAre("passed", "passed"));
+  EXPECT_THAT(Run(Write("SCALE.CL", saved)), ElementsAre("passed", "passed"));
 }
 
 TEST_P(PiglitRunner, GivesAnUnreadableFileOneInvalidCase) {

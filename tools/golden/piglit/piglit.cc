@@ -10,6 +10,7 @@
 #include "clrig/tools/golden/piglit/build_options.h"
 #include "clrig/tools/golden/piglit/config_text.h"
 #include "clrig/tools/golden/piglit/launch.h"
+#include "clrig/tools/golden/piglit/literals.h"
 #include "clrig/tools/golden/piglit/parse_file.h"
 #include "clrig/tools/golden/piglit/requirements.h"
 
@@ -28,6 +29,10 @@ struct LoadedFile {
 
 thread_local std::optional<LoadedFile> last_loaded;
 
+bool HasExtension(const std::string& path, std::string_view extension) {
+  return IsKeyword(fs::path(path).extension().string(), extension);
+}
+
 fs::file_time_type ModificationTime(const std::string& path) {
   std::error_code reported_by_the_read;
   return fs::last_write_time(path, reported_by_the_read);
@@ -36,8 +41,8 @@ fs::file_time_type ModificationTime(const std::string& path) {
 const LoadedFile& Load(const std::string& path) {
   last_loaded.reset();
   const fs::file_time_type modified = ModificationTime(path);
-  TestFile file =
-      ParseTestFile(ReadTextFile(path), path.ends_with(".cl") ? Form::kSource : Form::kProgramTest);
+  TestFile file = ParseTestFile(ReadTextFile(path),
+                                HasExtension(path, ".cl") ? Form::kSource : Form::kProgramTest);
   if (ProgramSpec& program = file.program; !program.path.empty()) {
     const std::string beside = PathBeside(path, program.path);
     program.contents = AtLine(program.line, beside, [&] {
@@ -145,8 +150,8 @@ GoldenResult Run(Workbench& workbench, const CaseId& id, std::vector<Finding>* w
 }  // namespace piglit
 
 bool IsPiglitFile(const std::string& path) {
-  if (path.ends_with(".program_test")) return true;
-  if (!path.ends_with(".cl")) return false;
+  if (piglit::HasExtension(path, ".program_test")) return true;
+  if (!piglit::HasExtension(path, ".cl")) return false;
   try {
     // A test that is too long or in UTF-16 is one all the same, so that its run can say so.
     InputFile file = OpenFile(path);
