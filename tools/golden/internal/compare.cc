@@ -12,6 +12,7 @@ namespace {
 
 // Blocks with equal bytes need no look at their values.
 constexpr size_t kBlockBytes = 4096;
+constexpr size_t kPrefetchBytes = 2048;
 
 // A half compares as the float of its value, except that its ULPs are its own.
 Distance DistanceBetween(Half expected, Half actual) {
@@ -56,6 +57,7 @@ class Comparison {
       const size_t end = std::min(block + kBlockBytes, expected_.size());
       if (std::memcmp(&expected_[block], &actual_[block], end - block) == 0) continue;
       for (size_t group = block; group < end; group += kGroupBytes) {
+        Prefetch(std::min(group + kPrefetchBytes, expected_.size() - 1));
         const size_t group_end = std::min(group + kGroupBytes, end);
         if (group_end - group == kGroupBytes &&
             quick.AllMatch(&expected_[group], &actual_[group])) {
@@ -69,6 +71,12 @@ class Comparison {
 
  private:
   static constexpr size_t kGroupBytes = kLanes * sizeof(T);
+
+  // A processor's own prefetching stops at the end of each page.
+  void Prefetch(size_t offset) const {
+    __builtin_prefetch(&expected_[offset]);
+    __builtin_prefetch(&actual_[offset]);
+  }
 
   void Judge(size_t slot) {
     if (padded_ && slot % 4 == 3) return;
