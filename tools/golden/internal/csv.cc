@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -60,13 +61,18 @@ void RefuseLongerThanHeader(const CsvRow& row, const CsvLayout& layout) {
   }
 }
 
+void CheckWidth(const CsvRow& row, const CsvLayout& layout, const CsvOptions& options) {
+  const auto is_name = [](const CsvColumn& column) {
+    return std::holds_alternative<std::string>(column);
+  };
+  if (options.columns.empty()) RefuseExtraCells(row, layout);
+  if (std::ranges::any_of(options.columns, is_name)) RefuseLongerThanHeader(row, layout);
+}
+
 // Calls visit(Cell) for each value in turn.
 template <typename Visitor>
 void ForEachValue(std::istream& stream, const CsvLayout& layout, const CsvOptions& options,
                   const Visitor& visit) {
-  const bool by_name = std::ranges::any_of(options.columns, [](const CsvColumn& column) {
-    return std::holds_alternative<std::string>(column);
-  });
   CsvRows rows(stream, layout.delimiter, layout.skipped_lines);
   size_t count = 0;
   std::optional<Cell> gap;  // Chosen columns may end before their neighbours do.
@@ -81,8 +87,7 @@ void ForEachValue(std::istream& stream, const CsvLayout& layout, const CsvOption
     }
     if (!options.rows && count > 0) RefuseSummary(*row, count);
     if (gap) throw CaseError(gap->Place() + " is empty");
-    if (options.columns.empty()) RefuseExtraCells(*row, layout);
-    if (by_name) RefuseLongerThanHeader(*row, layout);
+    CheckWidth(*row, layout, options);
     for (const size_t column : layout.columns) {
       const Cell cell = {row->cell(column), row->line, column};
       if (cell.text.empty()) throw CaseError(cell.Place() + " is empty");
@@ -140,7 +145,7 @@ void RefuseUnchosenColumns(const CsvLayout& layout, const CsvTarget& target, siz
   const size_t width = layout.columns.size();
   const auto named = std::ranges::count_if(layout.names, [](auto& name) { return !name.empty(); });
   const bool has_index = layout.names.size() == width && layout.names.front().empty();
-  if (width == 1 || (static_cast<size_t>(named) != width && !has_index)) return;
+  if (width == 1 || (std::cmp_not_equal(named, width) && !has_index)) return;
   if (width == target.type.width && !has_index) return;
   if (target.count && *target.count * target.type.width == value_count) return;
   throw CaseError(fmt::format(

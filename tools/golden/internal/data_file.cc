@@ -79,9 +79,9 @@ std::optional<DataFile> ParseDataFile(const Node& data) {
   data.AllowOnly({"file", "format", "column", "delimiter", "decimal", "skip_rows", "rows"});
   const std::string& name = data.Require("file", R"("data")").AsString();
   const Node* format = data.Find("format");
-  const DataFile file = {.name = name,
-                         .format = format != nullptr ? ParseFormat(*format) : FormatByName(name),
-                         .csv = ParseCsvOptions(data)};
+  DataFile file = {.name = name,
+                   .format = format != nullptr ? ParseFormat(*format) : FormatByName(name),
+                   .csv = ParseCsvOptions(data)};
   for (const Node& entry : data.Entries()) {
     if (file.format == DataFormat::kCsv || entry.key() == "file" || &entry == format) continue;
     entry.Fail(

@@ -51,8 +51,7 @@ TEST(Csv, ReadsAColumnHoweverItWasSaved) {
            "Run 3\n\nmy value\n1.5\n-2\n1000.25\n",
            "2024 results\ny\n1.5\n-2\n1000.25\n",
            "Exported,2024\ny\n1.5\n-2\n1000.25\n",
-           "Gr\xF6\xDF"
-           "e\n1,5\n-2\n1.000,25\n",
+           "L\xE4nge\n1,5\n-2\n1.000,25\n",
            "\"y\"\n\"1.5\"\n\"-2\"\n\"1,000.25\"\n",
            "\"a \"\"long\"\"\nname\"\n1.5\n-2\n1'000.25\n",
            ";;\n;y;\n;1,5;\n;;\n;-2;\n;1\u00A0000,25;\n",
