@@ -2,9 +2,14 @@ load("//tools/bazel:cc.bzl", "clrig_library")
 
 CHECKED = ["internal/checked_case"]
 
+# These choose between the formats.
+FORMATS = [
+    "internal/case_list",
+    "internal/case_runner",
+]
+
 RUNNER = [
     "internal/binary_runner",
-    "internal/case_runner",
     "internal/launches",
     "internal/programs",
     "internal/queue_runner",
@@ -16,11 +21,11 @@ clrig_library(
     name = "cases",
     srcs = glob(
         ["internal/*.cc"],
-        exclude = [stem + ".cc" for stem in CHECKED + RUNNER],
+        exclude = [stem + ".cc" for stem in CHECKED + FORMATS + RUNNER],
     ),
     hdrs = glob(
         ["internal/*.h"],
-        exclude = [stem + ".h" for stem in CHECKED + RUNNER],
+        exclude = [stem + ".h" for stem in CHECKED + FORMATS + RUNNER],
     ) + ["result.h"],
     visibility = ["//:__subpackages__"],
     deps = [
@@ -50,13 +55,14 @@ clrig_library(
     srcs = [
         "find_cases.cc",
         "golden.cc",
-    ],
-    hdrs = ["golden.h"],
+    ] + [stem + ".cc" for stem in FORMATS],
+    hdrs = ["golden.h"] + [stem + ".h" for stem in FORMATS],
     visibility = ["//visibility:public"],
     deps = [
         ":cases",
         ":runner",
         "//runtime",
+        "//tools/bazel/deps:fmt",
         "//tools/golden/piglit",
     ],
 )

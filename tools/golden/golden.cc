@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "clrig/tools/golden/internal/case_list.h"
 #include "clrig/tools/golden/internal/case_runner.h"
 
 namespace clrig {

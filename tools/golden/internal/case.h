@@ -127,8 +127,6 @@ struct ExpectedFailure {
 };
 
 struct Case {
-  std::string path;
-
   // There is a source, a binary file, or both.
   std::optional<ProgramFile> source;
   std::optional<ProgramFile> binary_file;

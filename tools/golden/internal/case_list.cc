@@ -4,10 +4,12 @@
 
 #include "clrig/tools/golden/internal/case_error.h"
 #include "clrig/tools/golden/internal/load_case.h"
+#include "clrig/tools/golden/piglit/piglit.h"
 
 namespace clrig::internal::golden {
 
 std::vector<CaseId> ListCases(const std::string& path) {
+  if (IsPiglitFile(path)) return ListPiglitTests(path);
   try {
     const CaseFile file(path);
     std::vector<CaseId> ids;

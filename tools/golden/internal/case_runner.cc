@@ -15,6 +15,7 @@
 #include "clrig/tools/golden/internal/mismatch_report.h"
 #include "clrig/tools/golden/internal/programs.h"
 #include "clrig/tools/golden/internal/queue_runner.h"
+#include "clrig/tools/golden/piglit/piglit.h"
 
 namespace clrig::internal::golden {
 namespace {
@@ -125,7 +126,13 @@ void CaseRunner::RunCase(Case& golden, CaseRun& run) {
 }
 
 CaseRun CaseRunner::Run(const CaseId& id, bool updating) {
+  if (id.path != path_) is_piglit_ = IsPiglitFile(path_ = id.path);
   CaseRun run;
+  if (is_piglit_) {
+    run.result = RunPiglitTest(bench_, id, &run.warnings);
+    return run;
+  }
+
   const auto stop = [&](const RunError& error) {
     run.result = Stopped(error, run.failure);
     run.has_stopped = true;

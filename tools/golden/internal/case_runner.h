@@ -4,9 +4,11 @@
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_RUNNER_H_
 
 #include <optional>
+#include <string>
 #include <vector>
 
-#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/fakes/report/finding.h"
+#include "clrig/tools/golden/internal/case_id.h"
 #include "clrig/tools/golden/internal/disagreement.h"
 #include "clrig/tools/golden/internal/load_case.h"
 #include "clrig/tools/golden/internal/workbench.h"
@@ -22,6 +24,9 @@ struct CaseRun {
 
   // The case's. One that is a finding is the caller's to judge.
   std::optional<ExpectedFailure> failure{};
+
+  // About the case itself, with their places.
+  std::vector<Finding> warnings{};
 
   bool has_stopped = false;  // at a call or a command that failed
 };
@@ -40,7 +45,9 @@ class CaseRunner {
   void RunCase(Case& golden, CaseRun& run);
 
   Workbench bench_;
-  std::optional<CaseFile> file_;  // the latest
+  std::string path_;  // of the latest case
+  bool is_piglit_ = false;
+  std::optional<CaseFile> file_;  // the latest that is not
 };
 
 }  // namespace clrig::internal::golden

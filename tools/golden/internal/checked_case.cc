@@ -135,6 +135,7 @@ class CheckedRunner::State {
     };
     if (checker_) checker_->TakeFindings();
     checked.findings = collector_.Finish(run.result.outcome == GoldenOutcome::kPassed);
+    checked.findings.insert(checked.findings.end(), run.warnings.begin(), run.warnings.end());
     if (tracer) {
       for (const auto& [serial, line] : log.lines())
         LogOf(*tracer).Append(trace::Line{serial, line});

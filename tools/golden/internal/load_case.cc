@@ -77,7 +77,7 @@ Case Parse(const Node& root, const std::string& path, bool updating) {
   if (const Node* inner = root.Find("cases")) inner->Fail("a case cannot have cases of its own");
 
   Case golden;
-  golden.path = path;
+
   ContentsReader contents(path);
   ParseProgram(root, path, golden);
   golden.requirements = ParseRequirements(root);

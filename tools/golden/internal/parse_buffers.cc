@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/files.h"
 #include "clrig/tools/golden/internal/parse.h"
 
 namespace clrig::internal::golden {
@@ -96,14 +95,12 @@ Expectation ParseExpectation(const Node& entry, const Case& so_far, ContentsRead
   const bool is_table = entry.kind() == Node::Kind::kTable;
   if (is_table) entry.AllowOnly({"data", "fill", "random", "abs", "rel", "ulps", "signed_zeros"});
   const Node* const file = is_table ? entry.Find("data") : &entry;
-  const std::string path = file != nullptr && file->kind() == Node::Kind::kString
-                               ? PathBeside(so_far.path, file->AsString())
-                               : "";
+  const std::string path = file == nullptr ? "" : contents.PathOf(*file);
   std::error_code error;
   const bool is_missing = !path.empty() && !std::filesystem::exists(path, error) && !error;
   if (is_missing && !updating)
     file->Fail(fmt::format("{}: there is no such file; `clrig golden --update` writes it",
-                           file->AsString()));
+                           file->kind() == Node::Kind::kString ? file->AsString() : path));
   std::optional<Array> data = is_missing ? Array(like.type(), 1)
                               : is_table ? contents.Read(entry, like.type(), like.count())
                                          : contents.ReadData(entry, like.type(), like.count());

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/tools/golden/internal/case_id.h"
 #include "clrig/tools/golden/internal/disagreement.h"
 
 namespace clrig::internal::golden {

@@ -8,7 +8,7 @@
 #include <set>
 #include <string>
 
-#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/tools/golden/internal/case_id.h"
 #include "clrig/tools/golden/internal/node.h"
 
 namespace clrig::internal::golden {

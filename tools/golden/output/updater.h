@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/tools/golden/internal/case_id.h"
 #include "clrig/tools/golden/internal/disagreement.h"
 #include "clrig/tools/golden/output/data_files.h"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "clrig/fakes/report/finding.h"
-#include "clrig/tools/golden/internal/case_list.h"
+#include "clrig/tools/golden/internal/case_id.h"
 #include "clrig/tools/golden/internal/workbench.h"
 #include "clrig/tools/golden/result.h"
 
