@@ -61,6 +61,26 @@ steps = [{ kernel = "k", args = ["x"] }]
 expect.x = { fill = 1 }
 )";
 
+constexpr std::string_view kSiblings = R"(
+source = "k.cl"
+options = "-D N=2"
+requires = ["cl_khr_fp64"]
+buffers.in = { type = "uchar", image = "2d", normalized = true, shape = [2, 2], fill = 1 }
+buffers.y = { type = "float2", count = 1 }
+[[steps]]
+kernel = "k"
+global = 1
+args.in = "in"
+args.how = { sampler = { filter = "linear" } }
+args.s = { packed = true, struct = [{ struct = [{ type = "short", count = 2, value = [5, 6] }] }] }
+[[cases]]
+name = "a"
+expect.y = { data = [1, 2], abs = [0.5, 1] }
+[[cases]]
+name = "b"
+fails = { code = -54 }
+)";
+
 void WriteNamedFiles() {
   WriteScratch("k.cl", "kernel void k() {}");
   WriteScratch("x.npy", FilesBelow("testdata/golden/saxpy", "x.npy").front());
@@ -71,13 +91,14 @@ void WriteNamedFiles() {
 }  // namespace
 
 std::vector<std::string> Seeds() {
-  return {std::string(kLaunch), std::string(kQueues), std::string(kBinary)};
+  return {std::string(kLaunch), std::string(kQueues), std::string(kBinary), std::string(kSiblings)};
 }
 
 bool Accepts(std::string_view input) {
   [[maybe_unused]] static const bool kWritten = (WriteNamedFiles(), true);
   try {
-    golden::LoadCase(WriteScratch("case.golden.toml", WithoutFolders(input)));
+    const golden::CaseFile file(WriteScratch("case.golden.toml", WithoutFolders(input)));
+    for (size_t i = 0; i < file.names().size(); ++i) file.Load(i);
     return true;
   } catch (const golden::CaseError& error) {
     Require(error.line() > 0, "a refusal names a line");

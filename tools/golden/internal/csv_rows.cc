@@ -64,7 +64,8 @@ void CsvRows::ReadRow() {
   row_.comment = false;
   if (input_.Peek() == '#') {  // Alone it may be a column's name, or begin "#DIV/0!".
     input_.Take();
-    row_.comment = input_.Peek() == ' ' || input_.Peek() == '\n';
+    const int next = input_.Peek();
+    row_.comment = next == ' ' || next == '\n' || next == TextInput::kEnd;
     if (!row_.comment) Append('#');
   }
   for (int end = 0; end != '\n' && end != TextInput::kEnd; end = input_.Take()) {

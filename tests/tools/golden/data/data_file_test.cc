@@ -55,7 +55,7 @@ TEST(Csv, ReadsAColumnHoweverItWasSaved) {
            "\"y\"\n\"1.5\"\n\"-2\"\n\"1,000.25\"\n",
            "\"a \"\"long\"\"\nname\"\n1.5\n-2\n1'000.25\n",
            ";;\n;y;\n;1,5;\n;;\n;-2;\n;1\u00A0000,25;\n",
-           "# 3 values\n1.5\n# then\n-2\n1000.25\n",
+           "# 3 values\n1.5\n# then\n-2\n1000.25\n#",
            "sep=;\n1,5\n-2\n1000,25\n",
            "1.5, -2, 1000.25,\n",
            "  1.5 \t-2   1000.25 \n",
