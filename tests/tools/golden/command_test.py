@@ -17,6 +17,7 @@ CASES_AS_TESTS = Path("tests/tools/golden/cases_as_tests").absolute()
 SHIPPED = Path("testdata/golden").absolute()
 CLINFO = Path("testdata/devices/nvidia-h100.clinfo.txt").absolute()
 MANUAL = Path("docs/golden.md").absolute()
+COMMAND_MANUAL = Path("docs/golden-command.md").absolute()
 SCRATCH = os.environ["TEST_TMPDIR"]
 ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "POCL_CACHE_DIR": f"{SCRATCH}/pocl"}
 
@@ -70,11 +71,11 @@ class Command(InFolder):
 
     def test_a_mismatch_exits_1_and_reads_as_in_the_manual(self):
         self.copy_saxpy("saxpy", "a = 2.0", "a = 2.5")
-        result = self.golden("saxpy")
+        result = self.golden("saxpy", "--artifacts", "out")
         self.assertEqual(result.returncode, 1)
         report = result.stdout.split("\n", 1)[1]
         self.assertIn("4 of 4 values differ", report)
-        self.assertIn(report, MANUAL.read_text())
+        self.assertIn(report, COMMAND_MANUAL.read_text())
 
     def test_the_simulator_is_the_default_and_takes_a_device_and_a_schedule(self):
         self.copy_saxpy("good")

@@ -26,6 +26,13 @@ steps = [{{ kernel = "{kernel}", global = 1, args = {{ x = "x" }} }}]
 expect.x = [{expected}]
 """
 
+SIBLINGS = """[[cases]]
+name = "plain"
+[[cases]]
+name = "<magic>"
+requires = "cl_acme_magic"
+"""
+
 
 class InFolder(unittest.TestCase):
     def setUp(self):
@@ -36,6 +43,10 @@ class InFolder(unittest.TestCase):
         for name in names:
             (self.folder / f"{name}.golden.toml").write_text(
                 CASE.format(kernel=kernel, expected=expected))
+
+    def add_siblings(self, name):
+        (self.folder / f"{name}.golden.toml").write_text(
+            CASE.format(kernel="twice", expected=16) + SIBLINGS)
 
     def golden(self, *arguments, **variables):
         return subprocess.run([CLRIG, "golden", *arguments], cwd=self.folder, timeout=250,
@@ -71,6 +82,13 @@ class Choosing(InFolder):
             self.assertEqual(sum(shards, []), list("abcdefg"))
             self.assertLessEqual(max(map(len, shards)) - min(map(len, shards)), 1)
 
+    def test_the_cases_of_a_file_have_names_and_share_a_shard(self):
+        self.add_siblings("a")
+        self.add("b")
+        self.assertEqual(self.listed("--filter", "toml:plain"), ["a.golden.toml:plain"])
+        self.assertEqual(self.listed("--shard=1/3"),
+                         ["a.golden.toml:plain", "a.golden.toml:<magic>"])
+
     def test_refuses_bad_values(self):
         self.add("a")
         for option, cause in [("--filter=b.g", "leave no case"), ("--jobs=0", "at least 1"),
@@ -89,7 +107,7 @@ class Jobs(InFolder):
         self.add("1-talk", "3-talk", kernel="talk")
         self.add("2-wrong", "35-wrong", expected=17)
         self.add("4-invalid", expected="")
-        one, many = (self.golden(".", "--jobs", jobs) for jobs in "13")
+        one, many = (self.golden(".", "--artifacts=left", "--jobs", jobs) for jobs in "13")
         self.assertIn("3-talk.golden.toml ... ok\n<8>", one.stdout)
         self.assertTrue(one.stdout.endswith("42 passed, 2 failed, 1 invalid\n"), one)
         self.assertEqual((many.returncode, many.stdout, many.stderr), (2, one.stdout, one.stderr))
@@ -139,12 +157,20 @@ class Junit(InFolder):
         suite = self.suite()
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "errors", "skipped")],
                          ["4", "1", "2", "0"])
-        self.assertEqual([case.get("name") for case in suite if len(case) == 0], ["./a.golden.toml"])
+        self.assertEqual(len(suite.find("*[@name='./a.golden.toml']")), 0)
         self.assertEqual([case.get("name") for case in suite.findall("*[error]")],
                          ["missing", "./c.golden.toml"])
         failure = suite.find("*/failure")
         self.assertRegex(failure.get("message"), r'^\./b.golden.toml:4: buffer "x"')
         self.assertIn("expected 17, actual 16", failure.text)
+
+    def test_a_skip_passes_and_says_why(self):
+        self.add_siblings("a")
+        result = self.golden(".", "--junit", "out.xml")
+        self.assertEqual(result.returncode, 0)
+        self.assertRegex(result.stdout, r":<magic> \.\.\. skipped\n.* lacks cl_acme_magic\n"
+                                        r"1 passed, 0 failed, 0 invalid, 1 skipped\n$")
+        self.assertIn("lacks cl_acme_magic", self.suite().find("*/skipped").get("message"))
 
     def test_text_stays_text(self):
         self.add("<a b=\"c\">&amp;é\t\n\x01\udcff\uffff", kernel="talk")
