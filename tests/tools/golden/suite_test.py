@@ -174,7 +174,7 @@ class Junit(InFolder):
 
     def test_text_stays_text(self):
         self.add("<a b=\"c\">&amp;é\t\n\x01\udcff\uffff", kernel="talk")
-        self.assertEqual(self.golden(".", "--junit", "out.xml").returncode, 0)
+        self.assertEqual(self.golden(".", "--junit=out.xml", "--schedule=late").returncode, 0)
         (case,) = self.suite()
         self.assertEqual(case.get("name"),
                          './<a b="c">&amp;é\t\n' r"\x01\xff\xef\xbf\xbf.golden.toml")
