@@ -4,8 +4,11 @@ CLANG := clang++-22 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,
          -fno-sanitize-recover=all
 OBJECTS := $(SOURCES:%.cc=$(WORK)/%.o)
 
+# Through an archive, as in Bazel, so that only the objects in use are linked.
 $(WORK)/$(TARGET): $(OBJECTS)
-	$(CLANG) $^ -lfmt -ltomlplusplus -o $@
+	rm -f $@.a
+	ar rcs --thin $@.a $^
+	$(CLANG) $(filter $(WORK)/tests/fuzz/%,$^) $@.a -lfmt -ltomlplusplus -o $@
 
 $(WORK)/%.o: %.cc
 	mkdir -p $(@D)
