@@ -65,7 +65,7 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
   const pid_t parent = getpid();
   // A sweep starts thousands, and has much debug information to copy. The child makes only system
   // calls, and clrig has no signal handlers that could run in it.
-  const pid_t child = vfork();
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child < 0) ThrowErrno();
   if (child == 0) {
     // The one signal that cannot be passed on.
