@@ -1,8 +1,13 @@
 #include "clrig/tools/golden/output/artifact_folder.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdlib>
+#include <functional>
+#include <random>
 #include <string_view>
 #include <system_error>
 
@@ -25,13 +30,34 @@ std::string PlainName(std::string_view text) {
   return name.empty() ? "_" : name;
 }
 
+// The hash tells apart the cases of different folders, and names that PlainName makes alike.
+std::string StemFor(const CaseId& id, const std::string& buffer) {
+  std::filesystem::path file = std::filesystem::path(id.path).stem();
+  if (file.extension() == ".golden") file = file.stem();
+  const size_t hash = std::hash<std::string>()(id.path + '\0' + id.name + '\0' + buffer);
+  return fmt::format("{}{}.{}.{:08x}", PlainName(file.string()),
+                     id.name.empty() ? "" : '.' + PlainName(id.name), PlainName(buffer),
+                     static_cast<uint32_t>(hash));
+}
+
+// Nobody can guess it, so nobody can have put a link there.
+std::filesystem::path NewTemporaryPath() {
+  const char* const folder = std::getenv("TMPDIR");
+  std::random_device random;
+  return std::filesystem::path(folder != nullptr && *folder != '\0' ? folder : "/tmp") /
+         fmt::format("clrig-golden-{:08x}{:08x}", random(), random());
+}
+
 }  // namespace
 
-std::vector<std::string> ArtifactFolder::Save(const CaseId& id, const Disagreement& disagreement) {
+ArtifactFolder::ArtifactFolder(const std::filesystem::path& path)
+    : is_temporary_(path.empty()), path_(is_temporary_ ? NewTemporaryPath() : path) {}
+
+std::vector<std::string> ArtifactFolder::Save(const CaseId& id, const Disagreement& disagreement) const {
   std::vector<std::string> lines;
   try {
     Make();
-    const std::string stem = path_ / ClaimStem(id, disagreement.buffer);
+    const std::string stem = path_ / StemFor(id, disagreement.buffer);
     const Array& actual = *disagreement.actual;
     DraftFile values(stem + ".actual.npy");
     WriteNpy(actual, actual.type().scalar, ShapeToWrite(disagreement), values);
@@ -45,32 +71,20 @@ std::vector<std::string> ArtifactFolder::Save(const CaseId& id, const Disagreeme
     }
   } catch (const std::runtime_error& error) {
     lines.push_back(fmt::format(R"(cannot save "{}" in {}: {})", disagreement.buffer,
-                                path_.empty() ? "the temporary folder" : path_.string(),
+                                path_.string(),
                                 error.what()));
   }
   return lines;
 }
 
-void ArtifactFolder::Make() {
-  if (path_.empty()) {
-    std::string pattern = std::filesystem::temp_directory_path() / "clrig-golden-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::system_error(errno, std::generic_category());
-    path_ = pattern;
-  }
+void ArtifactFolder::Make() const {
   std::error_code error;
-  create_directories(path_, error);
+  if (!is_temporary_) {
+    create_directories(path_, error);
+  } else if (mkdir(path_.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+    error.assign(errno, std::generic_category());
+  }
   if (error) throw std::system_error(error);
-}
-
-std::string ArtifactFolder::ClaimStem(const CaseId& id, const std::string& buffer) {
-  constexpr std::string_view kEnding = ".golden.toml";
-  std::string_view file = id.path;
-  if (file.ends_with(kEnding)) file.remove_suffix(kEnding.size());
-  const std::string wanted =
-      PlainName(file) + (id.name.empty() ? "" : '.' + PlainName(id.name)) + '.' + PlainName(buffer);
-  std::string stem = wanted;
-  for (int n = 2; !stems_.insert(stem).second; ++n) stem = fmt::format("{}.{}", wanted, n);
-  return stem;
 }
 
 }  // namespace clrig::internal::golden

@@ -4,9 +4,7 @@
 #define CLRIG_TOOLS_GOLDEN_OUTPUT_ARTIFACT_FOLDER_H_
 
 #include <filesystem>
-#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "clrig/tools/golden/internal/case_id.h"
@@ -14,22 +12,20 @@
 
 namespace clrig::internal::golden {
 
+// Processes that were forked after it was made may use it side by side.
 class ArtifactFolder {
  public:
   // It is made when first needed. If `path` is empty, it is a new one in the temporary folder.
-  explicit ArtifactFolder(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit ArtifactFolder(const std::filesystem::path& path);
 
   // Writes the actual values, and a picture of 2-D ones. Returns lines that say where, or why not.
-  std::vector<std::string> Save(const CaseId& id, const Disagreement& disagreement);
+  std::vector<std::string> Save(const CaseId& id, const Disagreement& disagreement) const;
 
  private:
-  void Make();
+  void Make() const;
 
-  // A file name without its ending, which no other buffer of this run has.
-  std::string ClaimStem(const CaseId& id, const std::string& buffer);
-
-  std::filesystem::path path_;
-  std::set<std::string> stems_;
+  const bool is_temporary_;
+  const std::filesystem::path path_;
 };
 
 }  // namespace clrig::internal::golden
