@@ -15,7 +15,8 @@
 
 namespace clrig::internal::cli {
 
-// One object must see all cases of a run, one at a time, to know which of them share a file.
+// Forked workers may share it after Validate. But for an update one process must see all cases, one
+// at a time, to know which of them share a file.
 class GoldenArtifacts {
  public:
   // The options point into this object.

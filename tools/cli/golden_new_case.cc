@@ -60,7 +60,7 @@ void FitRooms(const fs::path& source, const Backend& backend,
 
 std::vector<golden::KernelOutline> Outline(const fs::path& source, const Backend& backend) {
   golden::Workbench workbench(*backend.api, backend.device);
-  return golden::OutlineKernels(workbench, source);
+  return golden::OutlineKernels(workbench, golden::ReadSource(source));
 }
 
 void Write(const fs::path& source, const fs::path& target, const Backend& backend) {

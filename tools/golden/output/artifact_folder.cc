@@ -53,7 +53,8 @@ std::filesystem::path NewTemporaryPath() {
 ArtifactFolder::ArtifactFolder(const std::filesystem::path& path)
     : is_temporary_(path.empty()), path_(is_temporary_ ? NewTemporaryPath() : path) {}
 
-std::vector<std::string> ArtifactFolder::Save(const CaseId& id, const Disagreement& disagreement) const {
+std::vector<std::string> ArtifactFolder::Save(const CaseId& id,
+                                              const Disagreement& disagreement) const {
   std::vector<std::string> lines;
   try {
     Make();
@@ -71,8 +72,7 @@ std::vector<std::string> ArtifactFolder::Save(const CaseId& id, const Disagreeme
     }
   } catch (const std::runtime_error& error) {
     lines.push_back(fmt::format(R"(cannot save "{}" in {}: {})", disagreement.buffer,
-                                path_.string(),
-                                error.what()));
+                                path_.string(), error.what()));
   }
   return lines;
 }

@@ -9,14 +9,19 @@
 #include <string>
 
 #include "clrig/tools/golden/internal/case_id.h"
+#include "clrig/tools/golden/internal/data_file.h"
 #include "clrig/tools/golden/internal/node.h"
 
 namespace clrig::internal::golden {
 
-// Real paths, so that two spellings of one file are equal.
+struct NamedFile {
+  std::filesystem::path real_path;  // so that two spellings of one file are equal
+  DataFormat format = DataFormat::kNpy;
+};
+
 struct DataFiles {
   std::set<std::filesystem::path> inputs;
-  std::map<std::string, std::filesystem::path> expected;  // by buffer
+  std::map<std::string, NamedFile> expected;  // by buffer
 };
 
 class DataFileFinder {

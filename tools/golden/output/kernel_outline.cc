@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/files.h"
 #include "clrig/tools/golden/internal/programs.h"
 
 namespace clrig::internal::golden {
@@ -31,7 +30,7 @@ size_t AskSize(Workbench& workbench, const ProgramFile& source, const std::strin
         "void clrig_size_of(global int* unused) {{}}\n",
         spelling);
     try {
-      const Kernel kernel(BuildSource(workbench.context(), probe), "clrig_size_of");
+      const Kernel kernel(BuildSource(workbench, probe), "clrig_size_of");
       return kernel.WorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(workbench.device())[0];
     } catch (const RunError&) {
       // The other spelling may be the right one.
@@ -49,20 +48,17 @@ bool IsOfUnknownType(const Parameter& parameter) {
 
 }  // namespace
 
-std::vector<KernelOutline> OutlineKernels(Workbench& workbench, const std::string& source_path) {
-  const ProgramFile source{.path = source_path, .contents = ReadTextFile(source_path)};
-  if (source.contents.empty()) throw CaseError("the file is empty");
-
+std::vector<KernelOutline> OutlineKernels(Workbench& workbench, const ProgramFile& source) {
   std::vector<KernelOutline> outlines;
   std::map<std::string, Signature> signatures;
-  for (const Kernel& kernel : Kernel::All(BuildSource(workbench.context(), source))) {
+  for (const Kernel& kernel : Kernel::All(BuildSource(workbench, source))) {
     KernelOutline& outline = outlines.emplace_back(KernelOutline{kernel.name()});
     outline.hints = FindHints(source.contents, outline.name);
     std::ranges::copy(kernel.WorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(workbench.device()),
                       outline.required_group.begin());
     signatures[outline.name] = ReadSignature(kernel);
   }
-  ResolveTypedefs(workbench.context(), workbench.device(), source, signatures);
+  ResolveTypedefs(workbench, source, signatures);
 
   std::map<std::string, size_t> sizes;
   for (KernelOutline& outline : outlines) {

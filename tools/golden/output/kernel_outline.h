@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/tools/golden/internal/case.h"
 #include "clrig/tools/golden/internal/signature.h"
 #include "clrig/tools/golden/internal/workbench.h"
 #include "clrig/tools/golden/output/source_hints.h"
@@ -25,8 +26,8 @@ struct KernelOutline {
   std::map<std::string, size_t> type_sizes{};
 };
 
-// Builds the source. Throws CaseError if it cannot be read, and RunError or Error if not built.
-std::vector<KernelOutline> OutlineKernels(Workbench& workbench, const std::string& source_path);
+// Builds the source. Throws RunError with the log, or Error.
+std::vector<KernelOutline> OutlineKernels(Workbench& workbench, const ProgramFile& source);
 
 }  // namespace clrig::internal::golden
 

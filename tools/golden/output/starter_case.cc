@@ -8,6 +8,10 @@
 
 #include <fmt/format.h>
 
+#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/files.h"
+#include "clrig/tools/golden/internal/parse.h"
+
 namespace clrig::internal::golden {
 namespace {
 
@@ -194,6 +198,13 @@ class CaseWriter {
 };
 
 }  // namespace
+
+ProgramFile ReadSource(const std::filesystem::path& source) {
+  if (ReadTextFile(source).empty()) throw CaseError("the file is empty");
+  Case golden;
+  ParseProgram(Node::ParseToml("source = " + Quoted(source.filename().string())), source, golden);
+  return *golden.source;
+}
 
 std::string WhyNoStarter(const KernelOutline& kernel) {
   for (const Parameter& parameter : kernel.signature) {

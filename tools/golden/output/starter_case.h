@@ -25,6 +25,9 @@ struct Starter {
   Room room{};
 };
 
+// With the build options that its case will have. Throws CaseError.
+ProgramFile ReadSource(const std::filesystem::path& source);
+
 // Empty if a case can launch the kernel and look at a result.
 std::string WhyNoStarter(const KernelOutline& kernel);
 

@@ -1,7 +1,6 @@
 #include "clrig/tools/golden/output/updater.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <fstream>
 #include <iterator>
@@ -20,24 +19,26 @@ std::string OwnerName(const CaseId& id, const std::string& buffer) {
   return fmt::format(R"("{}" of {})", buffer, id.Label());
 }
 
-std::string EndingOf(const std::filesystem::path& path) {
-  std::string ending = path.extension();
-  std::ranges::transform(ending, ending.begin(), [](unsigned char c) { return std::tolower(c); });
-  return ending;
+// Vectors of three keep their padding if the file has it.
+void WriteRaw(const Array& actual, const std::filesystem::path& old, DraftFile& draft) {
+  std::error_code ignored;
+  if (file_size(old, ignored) == actual.bytes().size()) {
+    draft.Write(actual.bytes());
+  } else {
+    WriteValues(actual, actual.type().scalar, draft);
+  }
 }
 
 // Returns a remark if the file's type of number had to change.
-std::string WriteExpected(const Disagreement& disagreement, DraftFile& draft) {
+std::string WriteExpected(const Disagreement& disagreement, const NamedFile& file,
+                          DraftFile& draft) {
   const Array& actual = *disagreement.actual;
   const Scalar own = actual.type().scalar;
-  const std::string ending = EndingOf(disagreement.expected_path);
-  if (ending == ".bin") {
-    WriteValues(actual, own, draft);
+  // Whatever its name, a .npy file is read as one.
+  const std::optional<NpyHeader> old = FindNpyHeader(file.real_path);
+  if (!old && file.format == DataFormat::kRaw) {
+    WriteRaw(actual, file.real_path, draft);
     return "";
-  }
-  const std::optional<NpyHeader> old = FindNpyHeader(disagreement.expected_path);
-  if (!old && ending != ".npy") {
-    throw std::runtime_error("only .npy and .bin files are written; name one of those in the case");
   }
   const Scalar scalar = old && HoldsExactly(old->scalar, actual) ? old->scalar : own;
   WriteNpy(actual, scalar, ShapeToWrite(disagreement), draft);
@@ -87,15 +88,9 @@ std::string DescribeChange(const Disagreement& disagreement) {
 Updater::Outcome Updater::Update(const CaseId& id, const std::vector<Disagreement>& disagreements) {
   Outcome outcome;
   const DataFiles files = finder_.Find(id);
-  for (const auto& [buffer, path] : files.expected) {
-    if (std::ranges::count(disagreements, buffer, &Disagreement::buffer) != 0) continue;
-    const Owner& owner = owners_.try_emplace(path, Owner{OwnerName(id, buffer)}).first->second;
-    // Cases run side by side, so this one may have passed on the old contents.
-    if (owner.rewrote) {
-      outcome.lines.push_back(
-          fmt::format(R"("{}" shares its file with {}, which rewrote it; run again to check both)",
-                      buffer, owner.name));
-    }
+  for (const auto& [buffer, file] : files.expected) {
+    if (std::ranges::count(disagreements, buffer, &Disagreement::buffer) == 0)
+      owners_.try_emplace(file.real_path, OwnerName(id, buffer));
   }
   for (const Disagreement& disagreement : disagreements) {
     try {
@@ -114,28 +109,33 @@ Updater::Outcome Updater::Update(const CaseId& id, const std::vector<Disagreemen
 std::string Updater::Rewrite(const CaseId& id, const Disagreement& disagreement,
                              const DataFiles& files) {
   const std::string& path = disagreement.expected_path;
-  if (path.empty()) {
+  const auto named = files.expected.find(disagreement.buffer);
+  if (named == files.expected.end()) {
     throw std::runtime_error(fmt::format(
         R"(line {} of the case gives its values; with data = "NAME.npy" there, they can be updated)",
         disagreement.line));
   }
-  const std::filesystem::path real = RealPathOf(path);
+  const auto& [real, format] = named->second;
+  if (format == DataFormat::kCsv) {
+    throw std::runtime_error(
+        "a text file would lose its layout and its other columns; name a .npy file in the case");
+  }
   if (files.inputs.contains(real)) throw std::runtime_error("it is also an input of the case");
 
   std::error_code ignored;  // The draft then says what is wrong.
   const bool existed = exists(real, ignored);
   create_directories(real.parent_path(), ignored);
   DraftFile draft(real);
-  const std::string remark = WriteExpected(disagreement, draft);
+  const std::string remark = WriteExpected(disagreement, named->second, draft);
   if (const auto owner = owners_.find(real); owner != owners_.end()) {
     if (HaveSameBytes(draft.path(), real)) {
-      return fmt::format("{} has these values already, from {}", path, owner->second.name);
+      return fmt::format("{} has these values already, from {}", path, owner->second);
     }
-    throw std::runtime_error(fmt::format("{} needs other values in it; give each a file of its own",
-                                         owner->second.name));
+    throw std::runtime_error(
+        fmt::format("{} needs other values in it; give each a file of its own", owner->second));
   }
   draft.Replace();
-  owners_[real] = {.name = OwnerName(id, disagreement.buffer), .rewrote = true};
+  owners_[real] = OwnerName(id, disagreement.buffer);
   return fmt::format("{} {}: {}{}{}", existed ? "updated" : "created", path,
                      DescribeChange(disagreement), MentionNewNans(disagreement), remark);
 }

@@ -26,17 +26,12 @@ class Updater {
   Outcome Update(const CaseId& id, const std::vector<Disagreement>& disagreements);
 
  private:
-  // The first expectation of this run that a file's contents suit.
-  struct Owner {
-    std::string name;
-    bool rewrote = false;
-  };
-
   // Returns what changed, or throws std::runtime_error with the reason why nothing did.
   std::string Rewrite(const CaseId& id, const Disagreement& disagreement, const DataFiles& files);
 
   DataFileFinder finder_;
-  std::map<std::filesystem::path, Owner> owners_;
+  // For each file, the first expectation of this run that its contents suit.
+  std::map<std::filesystem::path, std::string> owners_;
 };
 
 }  // namespace clrig::internal::golden
