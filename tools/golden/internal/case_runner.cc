@@ -140,7 +140,8 @@ CaseRun CaseRunner::Run(const CaseId& id, bool updating) {
     if (error.code() != CL_BUILD_PROGRAM_FAILURE) bench_.Reset();
   };
   try {
-    if (!file_ || file_->path() != id.path) file_.emplace(id.path);
+    // A file is read anew for its first case, since it may have been rewritten.
+    if (!file_ || file_->path() != id.path || id.index == 0) file_.emplace(id.path);
     Case golden = file_->Load(id.index, updating);
     run.failure = golden.failure;
     RunCase(golden, run);
