@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-namespace clrig {
+namespace clrig::internal {
 namespace {
 
 std::string ShortestText(double value) {
@@ -28,4 +28,4 @@ std::string DescribeBounds(const Tolerance& tolerance) {
   return text;
 }
 
-}  // namespace clrig
+}  // namespace clrig::internal

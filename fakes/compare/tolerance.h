@@ -30,14 +30,6 @@ struct Tolerance {
   bool signed_zeros = false;  // Whether 0 and -0 differ, whatever the bounds.
 };
 
-// All three are infinite where either number is a NaN or an infinity. A long double holds the
-// distance between any two 64-bit integers exactly.
-struct Distance {
-  long double abs = 0;
-  long double rel = 0;
-  long double ulps = 0;
-};
-
 // How many steps from one value of T to the next lead from `a` to `b`. Neither may be a NaN. The
 // two zeros are one value.
 template <ComparableNumber T>
@@ -55,6 +47,16 @@ constexpr uint64_t UlpDistance(T a, T b) {
   }
 }
 
+namespace internal {
+
+// All three are infinite where either number is a NaN or an infinity. A long double holds the
+// distance between any two 64-bit integers exactly.
+struct Distance {
+  long double abs = 0;
+  long double rel = 0;
+  long double ulps = 0;
+};
+
 template <ComparableNumber T>
 Distance DistanceBetween(T expected, T actual) {
   constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
@@ -67,6 +69,17 @@ Distance DistanceBetween(T expected, T actual) {
           .ulps = static_cast<long double>(UlpDistance(expected, actual))};
 }
 
+// What ranks mismatches: the distance by the first bound that is set among ulps, rel and abs.
+inline long double RankingDistance(const Distance& distance, const Tolerance& tolerance) {
+  if (tolerance.ulps != 0) return distance.ulps;
+  return tolerance.rel != 0 ? distance.rel : distance.abs;
+}
+
+// "0.001 absolute and 2 ULPs", to follow "differs by more than". Empty if no bound is set.
+std::string DescribeBounds(const Tolerance& tolerance);
+
+}  // namespace internal
+
 template <ComparableNumber T>
 bool NumbersMatch(T expected, T actual, const Tolerance& tolerance = {}) {
   if (expected == actual) {
@@ -76,19 +89,10 @@ bool NumbersMatch(T expected, T actual, const Tolerance& tolerance = {}) {
     return std::isnan(expected) && std::isnan(actual);
   }
   if (UlpDistance(expected, actual) <= tolerance.ulps) return true;
-  const Distance distance = DistanceBetween(expected, actual);
+  const internal::Distance distance = internal::DistanceBetween(expected, actual);
   // Rounded like the bound, so that 13 is within `rel = 0.3` of 10.
   return distance.abs <= tolerance.abs || static_cast<double>(distance.rel) <= tolerance.rel;
 }
-
-// What ranks mismatches: the distance by the first bound that is set among ulps, rel and abs.
-inline long double RankingDistance(const Distance& distance, const Tolerance& tolerance) {
-  if (tolerance.ulps != 0) return distance.ulps;
-  return tolerance.rel != 0 ? distance.rel : distance.abs;
-}
-
-// "0.001 absolute and 2 ULPs", to follow "differs by more than". Empty if no bound is set.
-std::string DescribeBounds(const Tolerance& tolerance);
 
 }  // namespace clrig
 

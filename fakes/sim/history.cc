@@ -7,7 +7,7 @@
 
 namespace clrig {
 
-void ArgumentRecord::RequireValueOfSize(size_t size) const {
+void internal::RequireValueOfSize(const std::vector<std::byte>& value, size_t size) {
   if (value.size() == size) return;
   throw std::invalid_argument(value.empty()
                                   ? "the argument is not a value"

@@ -19,6 +19,11 @@
 #include "clrig/runtime/nd_range.h"
 
 namespace clrig {
+namespace internal {
+
+void RequireValueOfSize(const std::vector<std::byte>& value, size_t size);
+
+}  // namespace internal
 
 // A kernel's argument as it was when the launch was enqueued.
 struct ArgumentRecord {
@@ -26,12 +31,11 @@ struct ArgumentRecord {
   template <class T>
     requires std::is_trivially_copyable_v<T>
   T As() const {
-    RequireValueOfSize(sizeof(T));
+    internal::RequireValueOfSize(value, sizeof(T));
     T result;
     std::memcpy(&result, value.data(), sizeof(T));
     return result;
   }
-  void RequireValueOfSize(size_t size) const;
 
   friend bool operator==(const ArgumentRecord&, const ArgumentRecord&) = default;
 

@@ -34,9 +34,9 @@ struct LocalSpan : std::span<T> {
 };
 
 struct SamplerState {
-  bool normalized_coords = true;
-  cl_addressing_mode addressing_mode = CL_ADDRESS_CLAMP;
-  cl_filter_mode filter_mode = CL_FILTER_NEAREST;
+  bool normalized_coordinates = true;
+  cl_addressing_mode addressing = CL_ADDRESS_CLAMP;
+  cl_filter_mode filter = CL_FILTER_NEAREST;
 };
 
 namespace internal {

@@ -38,14 +38,13 @@ std::string Schedule::ToString() const {
   return text;
 }
 
-Schedule Schedule::With(Amendment amendment) const {
-  Schedule amended = *this;
-  if (!amendment.numbers.empty()) amended.amendments_.push_back(std::move(amendment));
-  return amended;
+Schedule Amended(Schedule schedule, Amendment amendment) {
+  if (!amendment.numbers.empty()) schedule.amendments_.push_back(std::move(amendment));
+  return schedule;
 }
 
-bool Schedule::Says(Amendment::Kind kind, uint64_t number) const {
-  return std::ranges::any_of(amendments_, [&](const Amendment& amendment) {
+bool Says(const Schedule& schedule, Amendment::Kind kind, uint64_t number) {
+  return std::ranges::any_of(schedule.amendments_, [&](const Amendment& amendment) {
     return amendment.kind == kind && amendment.numbers.Contains(number);
   });
 }

@@ -43,12 +43,14 @@ class Schedule {
 
   friend bool operator==(const Schedule&, const Schedule&) = default;
 
-  // For clrig's own use. An amendment of nothing is left out.
-  [[nodiscard]] Schedule With(internal::sim::Amendment amendment) const;
-  const std::vector<internal::sim::Amendment>& amendments() const { return amendments_; }
-  bool Says(internal::sim::Amendment::Kind kind, uint64_t number) const;
-
  private:
+  // For clrig's own use. An amendment of nothing is left out.
+  friend Schedule Amended(Schedule schedule, internal::sim::Amendment amendment);
+  friend bool Says(const Schedule& schedule, internal::sim::Amendment::Kind kind, uint64_t number);
+  friend const std::vector<internal::sim::Amendment>& AmendmentsOf(const Schedule& schedule) {
+    return schedule.amendments_;
+  }
+
   Schedule(Kind kind, uint64_t seed) : kind_(kind), seed_(seed) {}
 
   Kind kind_ = Kind::kLate;

@@ -354,7 +354,7 @@ TEST_P(ImageCommands, ReachKernelsThroughSamplers) {
       "shift", [](ImageView<const cl_uchar4> in, SamplerState sampler, ImageView<cl_uchar4> out) {
         for (size_t y = 0; y < out.height(); ++y) {
           for (size_t x = 0; x < out.width(); ++x) {
-            const bool border = x + 1 == in.width() && sampler.addressing_mode == CL_ADDRESS_CLAMP;
+            const bool border = x + 1 == in.width() && sampler.addressing == CL_ADDRESS_CLAMP;
             out(x, y) = border ? cl_uchar4{} : in(std::min(x + 1, in.width() - 1), y);
           }
         }

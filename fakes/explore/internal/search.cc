@@ -85,7 +85,7 @@ Search::Search(Subject& subject, SearchOptions options)
 void Search::Run() {
   first_ = RunAnew(options_.first);
   const bool defers = !ItemsOf(first_->survey, AnyCommand()).empty();
-  base_ = defers || !options_.first.amendments().empty() ? Schedule::Eager() : options_.first;
+  base_ = defers || !AmendmentsOf(options_.first).empty() ? Schedule::Eager() : options_.first;
   ChooseBase();
   const Known once = Recall(base_);
   comparison_.Learn(*once, *RunAnew(base_));
@@ -123,16 +123,16 @@ void Search::ChooseBase() {
   if (plain->passed || (!unwritten && !copied)) return;
   const Amendment zeros = {.kind = Kind::kPoison, .poison = 0};
   std::vector<Schedule> kinder;
-  if (unwritten) kinder.push_back(base_.With(zeros));
-  if (copied) kinder.push_back(base_.With({Kind::kZeroCopy}));
-  kinder.push_back(base_.With(zeros).With({Kind::kZeroCopy}));
+  if (unwritten) kinder.push_back(Amended(base_, zeros));
+  if (copied) kinder.push_back(Amended(base_, {Kind::kZeroCopy}));
+  kinder.push_back(Amended(Amended(base_, zeros), {Kind::kZeroCopy}));
   const auto passing =
       std::ranges::find_if(kinder, [this](const Schedule& one) { return Recall(one)->passed; });
   if (passing != kinder.end()) base_ = *passing;
 }
 
 Schedule Search::OnBase(Schedule order) const {
-  for (const Amendment& amendment : base_.amendments()) order = order.With(amendment);
+  for (const Amendment& amendment : AmendmentsOf(base_)) order = Amended(order, amendment);
   return order;
 }
 
@@ -140,7 +140,7 @@ Search::Dimension Search::Amending(std::vector<Freedom> freedoms, Amendment amen
                                    Numbers& blamed) {
   return {std::move(freedoms),
           [this, amendment = std::move(amendment)](const Numbers& numbers) {
-            return base_.With({amendment.kind, numbers, amendment.poison});
+            return Amended(base_, {amendment.kind, numbers, amendment.poison});
           },
           blamed};
 }
@@ -148,7 +148,7 @@ Search::Dimension Search::Amending(std::vector<Freedom> freedoms, Amendment amen
 Search::Dimension Search::Ordering(const Schedule& order) {
   return {AnyCommand(),
           [this, order = OnBase(order)](const Numbers& numbers) {
-            return numbers.empty() ? base_ : order.With({Kind::kEager, numbers.Complement()});
+            return numbers.empty() ? base_ : Amended(order, {Kind::kEager, numbers.Complement()});
           },
           blamed_commands_, true};
 }
@@ -160,9 +160,9 @@ void Search::VaryTransfers() {
 
   topics_.push_back({"early writes", "no write is non-blocking"});
   if (!Recall(base_)->survey.Has(Freedom::kWrite)) return;
-  const Schedule late = OnBase(Schedule::Late()).With({Kind::kEager, blamed_commands_});
+  const Schedule late = Amended(OnBase(Schedule::Late()), {Kind::kEager, blamed_commands_});
   const auto vary = [&](const Numbers& numbers) {
-    return late.With({Kind::kEarlyWrites, numbers.Complement()});
+    return Amended(late, {Kind::kEarlyWrites, numbers.Complement()});
   };
   topics_.back().tried = Explore({{Freedom::kWrite}, vary, blamed_commands_});
 }
@@ -176,7 +176,7 @@ void Search::VaryMemory() {
   topics_.push_back({"poison", "all memory is written first"});
   blamed_memory_ = {};
   using Poison = std::optional<uint32_t>;
-  for (const Poison poison : {base_.Says(Kind::kPoison, 1) ? Poison() : 0, Poison(kLargePoison)}) {
+  for (const Poison poison : {Says(base_, Kind::kPoison, 1) ? Poison() : 0, Poison(kLargePoison)}) {
     topics_.back().tried |= Explore(
         Amending({Freedom::kUnwritten}, {.kind = Kind::kPoison, .poison = poison}, blamed_memory_));
   }
@@ -335,7 +335,7 @@ Rule Search::RuleFor(const Dimension& dimension, const Origin& suspect, const Sc
       return Rule::kMapNotWaited;
     case Freedom::kWrite:
       if (moved &&
-          comparison_.Compare(*Recall(reference), *Recall(other.With({Kind::kEarlyWrites}))))
+          comparison_.Compare(*Recall(reference), *Recall(Amended(other, {Kind::kEarlyWrites}))))
         break;
       return Rule::kWriteSourceChanged;
     case Freedom::kCopiedHostPtr:

@@ -56,7 +56,7 @@ void Driver::Reschedule(const Schedule& schedule) {
 }
 
 Poison& Driver::PoisonOf(uint64_t number) {
-  for (const Amendment& amendment : std::views::reverse(options.schedule.amendments())) {
+  for (const Amendment& amendment : std::views::reverse(AmendmentsOf(options.schedule))) {
     if (amendment.kind != Amendment::Kind::kPoison || !amendment.numbers.Contains(number)) continue;
     if (!amendment.poison) break;
     return other_poisons.try_emplace(*amendment.poison, *amendment.poison).first->second;
@@ -65,7 +65,7 @@ Poison& Driver::PoisonOf(uint64_t number) {
 }
 
 bool Driver::IsInPlace(uint64_t number, const Context& context) const {
-  for (const Amendment& amendment : std::views::reverse(options.schedule.amendments())) {
+  for (const Amendment& amendment : std::views::reverse(AmendmentsOf(options.schedule))) {
     if (!amendment.numbers.Contains(number)) continue;
     if (amendment.kind == Amendment::Kind::kZeroCopy) return true;
     if (amendment.kind == Amendment::Kind::kDiscrete) return false;

@@ -57,10 +57,10 @@ bool HostTransfers::Parcel::Overlaps(const void* other, const Rect& other_rect) 
 
 HostTransfers::HostTransfers(const Schedule& schedule)
     : schedule_(schedule),
-      holds_results_(std::ranges::count(schedule.amendments(), Kind::kLateReads, &Amendment::kind) >
-                     0),
+      holds_results_(
+          std::ranges::count(AmendmentsOf(schedule), Kind::kLateReads, &Amendment::kind) > 0),
       takes_sources_(
-          std::ranges::count(schedule.amendments(), Kind::kEarlyWrites, &Amendment::kind) > 0) {}
+          std::ranges::count(AmendmentsOf(schedule), Kind::kEarlyWrites, &Amendment::kind) > 0) {}
 
 void HostTransfers::Submitted(const std::shared_ptr<Event>& command, const Events& wait_list) {
   if (takes_sources_ &&
@@ -117,7 +117,7 @@ void HostTransfers::RevealEarlier(uint64_t command) {
 }
 
 void HostTransfers::TakeSource(uint64_t command, const void* from, const Rect& rect) {
-  if (!schedule_.Says(Kind::kEarlyWrites, command) || !HasRoom(sources_, rect)) return;
+  if (!Says(schedule_, Kind::kEarlyWrites, command) || !HasRoom(sources_, rect)) return;
   // The source may be the region of a map that has not run.
   while (!maps_.empty()) {
     if (const auto map = maps_.back().lock(); map && !map->Ended()) return;
@@ -142,7 +142,7 @@ void HostTransfers::Send(uint64_t command, const void* from, const Rect& from_re
 
 void HostTransfers::Deliver(uint64_t command, const void* from, const Rect& from_rect, void* to,
                             const Rect& to_rect) {
-  if (unknown_.contains(command) && schedule_.Says(Kind::kLateReads, command) &&
+  if (unknown_.contains(command) && Says(schedule_, Kind::kLateReads, command) &&
       HasRoom(results_, to_rect)) {
     results_.emplace(command, Parcel{static_cast<std::byte*>(to), to_rect, Pack(from, from_rect)});
     return;

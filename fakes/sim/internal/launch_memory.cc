@@ -188,8 +188,8 @@ LaunchArgument LaunchMemory::Translate(const Parameter& parameter, const Argumen
   if (parameter.kind == Parameter::Kind::kSampler) {
     const SamplerState& state = argument.sampler;
     return {.kind = Kind::kSampler,
-            .value = helper::Encoded(helper::SamplerInfo{
-                state.normalized_coords ? 1U : 0U, state.addressing_mode, state.filter_mode})};
+            .value = helper::Encoded(helper::SamplerInfo{state.normalized_coordinates ? 1U : 0U,
+                                                         state.addressing, state.filter})};
   }
   if (argument.storage == nullptr) return {.kind = Kind::kNull};
 

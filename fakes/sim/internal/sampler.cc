@@ -60,11 +60,11 @@ cl_int Driver::clGetSamplerInfo(cl_sampler raw, cl_sampler_info parameter, size_
     case CL_SAMPLER_CONTEXT:
       return reply.Value<cl_context>(sampler->context->Lend());
     case CL_SAMPLER_NORMALIZED_COORDS:
-      return reply.Value<cl_bool>(sampler->state.normalized_coords ? CL_TRUE : CL_FALSE);
+      return reply.Value<cl_bool>(sampler->state.normalized_coordinates ? CL_TRUE : CL_FALSE);
     case CL_SAMPLER_ADDRESSING_MODE:
-      return reply.Value<cl_addressing_mode>(sampler->state.addressing_mode);
+      return reply.Value<cl_addressing_mode>(sampler->state.addressing);
     case CL_SAMPLER_FILTER_MODE:
-      return reply.Value<cl_filter_mode>(sampler->state.filter_mode);
+      return reply.Value<cl_filter_mode>(sampler->state.filter);
     case CL_SAMPLER_PROPERTIES:
       return reply.Array(sampler->properties);
     default:

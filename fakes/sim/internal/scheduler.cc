@@ -114,7 +114,7 @@ void Scheduler::Submit(const std::shared_ptr<Event>& command, const Events& wait
   const std::thread::id thread = std::this_thread::get_id();
   if (std::exchange(submitter_, thread) != thread && sequence_ > 1) NoteTimingShows();
   transfers_.Submitted(command, wait_list);
-  if (schedule_.Says(Amendment::Kind::kEager, sequence_)) Rush(*command);
+  if (Says(schedule_, Amendment::Kind::kEager, sequence_)) Rush(*command);
   if (!IsUnblocked(work)) return;
   if (work.doomed) {
     End(*command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);

@@ -97,7 +97,7 @@ double SecondsOf(const Work& work) {
 
 // With any bound set, nearly every value differs.
 void Comparing(benchmark::State& state, Tolerance tolerance) {
-  const bool differ = !DescribeBounds(tolerance).empty();
+  const bool differ = !internal::DescribeBounds(tolerance).empty();
   const Array expected = Floats(kFloats, /*one_step_up=*/false);
   const Array copy = expected.Clone();
   const Array actual = Floats(kFloats, differ);

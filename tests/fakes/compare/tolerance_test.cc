@@ -9,6 +9,11 @@
 namespace clrig {
 namespace {
 
+using internal::DescribeBounds;
+using internal::Distance;
+using internal::DistanceBetween;
+using internal::RankingDistance;
+
 using Float = std::numeric_limits<float>;
 using Double = std::numeric_limits<double>;
 

@@ -106,7 +106,7 @@ class Printer final : public Subject {
 
 std::string UsesTooSoon(const Schedule& schedule, std::initializer_list<uint64_t> reads) {
   for (const uint64_t read : reads) {
-    if (schedule.Says(Kind::kLateReads, read)) return "wrong";
+    if (Says(schedule, Kind::kLateReads, read)) return "wrong";
   }
   return "right";
 }
@@ -119,7 +119,7 @@ TEST(Search, NamesEachLineOnce) {
 
 TEST(Search, NamesACauseThatNeedsAnother) {
   Printer printer([](const Schedule& one) {
-    return one.Says(Kind::kLateReads, 5) ? UsesTooSoon(one, {50}) : "right";
+    return Says(one, Kind::kLateReads, 5) ? UsesTooSoon(one, {50}) : "right";
   });
   EXPECT_EQ(printer.Explore(), "error read-not-waited 5 eager,late-reads:5-; ");
 }
@@ -127,7 +127,7 @@ TEST(Search, NamesACauseThatNeedsAnother) {
 // Without a race, one that the host cannot see has changed only the real time.
 TEST(Search, BlamesADelayOnlyIfTheHostCanSeeTheCommand) {
   Printer printer([](const Schedule& one) {
-    return one.kind() == Schedule::Kind::kEager || one.Says(Kind::kEager, 6) ? "soon" : "later";
+    return one.kind() == Schedule::Kind::kEager || Says(one, Kind::kEager, 6) ? "soon" : "later";
   });
   printer.freedom = Freedom::kOnDevice;
   EXPECT_EQ(printer.Explore(), "");

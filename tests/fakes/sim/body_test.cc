@@ -76,8 +76,8 @@ TEST(Body, TakesImagesAndSamplers) {
   std::array<cl_uint, 6> pixels{};
   host.queue.ReadImage(out, {.region = {2, 3, 1}}, pixels);
   EXPECT_THAT(pixels, ElementsAre(1, 4, 2, 5, 3, 6));
-  EXPECT_FALSE(seen.normalized_coords);
-  EXPECT_EQ(seen.filter_mode, CL_FILTER_LINEAR);
+  EXPECT_FALSE(seen.normalized_coordinates);
+  EXPECT_EQ(seen.filter, CL_FILTER_LINEAR);
 
   host.queue.Launch(kernel.SetArgs(in, in, sampler));
   host.queue.Finish();

@@ -16,7 +16,7 @@ constexpr size_t kPrefetchBytes = 2048;
 
 // A half compares as the float of its value, except that its ULPs are its own.
 Distance DistanceBetween(Half expected, Half actual) {
-  Distance distance = clrig::DistanceBetween<float>(expected, actual);
+  Distance distance = internal::DistanceBetween<float>(expected, actual);
   if (std::isfinite(distance.ulps)) {
     distance.ulps = UlpDistance(expected.StepsFromZero(), actual.StepsFromZero());
   }
@@ -30,8 +30,8 @@ bool NumbersMatch(Half expected, Half actual, Tolerance tolerance) {
   return distance.ulps != 0 && distance.ulps <= ulps;
 }
 
-using clrig::DistanceBetween;
 using clrig::NumbersMatch;
+using internal::DistanceBetween;
 
 // Makes distances comparable between components that have different bounds.
 long double Severity(const Distance& distance, const Tolerance& tolerance) {
