@@ -1,6 +1,7 @@
 #include "clrig/runtime/platform.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include "clrig/runtime/internal/text.h"
@@ -120,18 +121,25 @@ void UnloadCompiler(Api& api) {
 std::vector<Device> FindDevices(Api& api, const DeviceConfig& config) {
   std::string seen;
   bool matched = false;
+  std::exception_ptr first_failure;
   for (const Platform& platform : Platform::All(api)) {
-    const std::string name = platform.Info<CL_PLATFORM_NAME>();
-    const std::string vendor = platform.Info<CL_PLATFORM_VENDOR>();
-    seen.append(seen.empty() ? "" : ", ")
-        .append(internal::Quoted(name) + " by " + internal::Quoted(vendor));
-    if (!internal::ContainsIgnoringCase(name, config.platform) &&
-        !internal::ContainsIgnoringCase(vendor, config.platform))
-      continue;
-    matched = true;
-    std::vector<Device> devices = platform.AvailableDevices(config.type);
-    if (!devices.empty()) return devices;
+    try {
+      const std::string name = platform.Info<CL_PLATFORM_NAME>();
+      const std::string vendor = platform.Info<CL_PLATFORM_VENDOR>();
+      seen.append(seen.empty() ? "" : ", ")
+          .append(internal::Quoted(name) + " by " + internal::Quoted(vendor));
+      if (!internal::ContainsIgnoringCase(name, config.platform) &&
+          !internal::ContainsIgnoringCase(vendor, config.platform))
+        continue;
+      matched = true;
+      std::vector<Device> devices = platform.AvailableDevices(config.type);
+      if (!devices.empty()) return devices;
+    } catch (const Error&) {
+      // One vendor's broken driver must not hide the next one's devices.
+      if (!first_failure) first_failure = std::current_exception();
+    }
   }
+  if (first_failure) std::rethrow_exception(first_failure);
   const std::string named =
       config.platform.empty() ? "" : " matching " + internal::Quoted(config.platform);
   throw Error(

@@ -120,6 +120,20 @@ TEST_F(MockPlatform, FindsDevicesByNameOrVendorAndSaysWhatElseThereIs) {
               HasSubstr("CL_DEVICE_NOT_FOUND: no available CPU device on any platform matching"));
 }
 
+TEST_F(MockPlatform, ABrokenPlatformIsAnErrorOnlyIfNoOtherHasTheDevice) {
+  auto* const broken = NewHandle<cl_platform_id>();
+  EXPECT_CALL(api, clGetPlatformIDs).WillRepeatedly(ReturnList({broken, platform.get()}));
+  EXPECT_CALL(api, clGetDeviceIDs).WillRepeatedly(ReturnList({device.get()}));
+  EXPECT_CALL(api, clGetDeviceIDs(broken, _, _, _, _))
+      .WillRepeatedly(FailWith(CL_OUT_OF_RESOURCES));
+  Answer(CL_PLATFORM_NAME, "Fast Lane");
+  Answer(CL_PLATFORM_VENDOR, "Acme");
+  Answer<cl_bool>(CL_DEVICE_AVAILABLE, CL_TRUE);
+  EXPECT_TRUE(FindDevices(table).at(0) == device);
+  Answer<cl_bool>(CL_DEVICE_AVAILABLE, CL_FALSE);
+  EXPECT_THAT(ErrorOf([&] { FindDevices(table); }), HasSubstr("CL_OUT_OF_RESOURCES"));
+}
+
 TEST_F(MockPlatform, AsksAgainAfterADeviceHasBecomeUnavailable) {
   auto* const lost = NewHandle<cl_device_id>();
   const auto both = ReturnList({lost, device.get()});
