@@ -1,3 +1,4 @@
+load("//:version.bzl", "VERSION")
 load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_library")
 
 clrig_library(
@@ -9,6 +10,7 @@ clrig_library(
     ],
     # CLI11 compiles several times faster unoptimised, and runs once.
     copts = ["-O0"],
+    local_defines = ["CLRIG_VERSION='\"%s\"'" % VERSION],
     deps = ["//tools/bazel/deps:cli11"],
 )
 

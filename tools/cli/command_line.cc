@@ -4,6 +4,7 @@
 
 #include <iostream>
 #include <memory>
+#include <string_view>
 
 #include <CLI/CLI.hpp>
 
@@ -61,12 +62,20 @@ void AddOption(const Option& option, CLI::App& command) {
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
 }
 
+// `clrig help run` means `clrig run --help`.
+std::vector<const char*> WithHelpAsAnOption(std::vector<const char*> words) {
+  if (words.size() < 2 || std::string_view(words[1]) != "help") return words;
+  if (words.size() == 2) return {words[0], "--help"};
+  return {words[0], words[2], "--help"};
+}
+
 }  // namespace
 
 Verb* ParseCommandLine(const Verbs& verbs, int argc, const char* const* argv) {
   CLI::App app("A test rig for OpenCL host code and kernels.", "clrig");
   app.footer(kExitStatuses)->require_subcommand(0, 1);
   app.formatter(std::make_shared<HelpFormatter>());
+  app.set_version_flag("--version", "clrig " CLRIG_VERSION, "Print the version and exit");
   Verb* chosen = nullptr;
   std::string names;
   for (const std::unique_ptr<Verb>& verb : verbs) {
@@ -83,7 +92,11 @@ Verb* ParseCommandLine(const Verbs& verbs, int argc, const char* const* argv) {
   }
 
   try {
-    app.parse(argc, argv);
+    const std::vector<const char*> words = WithHelpAsAnOption({argv, argv + argc});
+    app.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::CallForVersion& version) {
+    std::cout << version.what() << '\n';
+    return nullptr;
   } catch (const CLI::CallForHelp&) {
     std::cout << app.help();
     return nullptr;

@@ -7,6 +7,7 @@
 #include "clrig/runtime/internal/check.h"
 #include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/one_run.h"
+#include "clrig/tools/cli/option_values.h"
 #include "clrig/tools/cli/reporter.h"
 #include "clrig/tools/cli/verbs.h"
 #include "clrig/tools/cli/verdict.h"
@@ -25,6 +26,11 @@ class RunVerb : public Verb {
         .runs_a_program = true};
     for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
     usage.options.push_back(verdict_.Declare());
+    usage.options.push_back(
+        {.name = "--time-limit",
+         .help = "A run that takes longer is stopped, and fails; 0 for no limit",
+         .target = &time_limit_,
+         .value_name = "SECONDS"});
     usage.options.push_back({.name = "PROGRAM",
                              .help = "The program and its arguments, after --",
                              .target = &command_,
@@ -38,6 +44,8 @@ class RunVerb : public Verb {
   Ending RunAndJudge() {
     verdict_.ReadOption();
     RunRequest request = backend_options_.ReadRequest(command_);
+    if (const auto limit = ReadTimeLimit("--time-limit", time_limit_); limit.count() > 0)
+      request.program.time_limit = limit;
     Reporter reporter(report_options_, stderr, command_);
 
     request.settings.check = !report_options_.no_check;
@@ -49,7 +57,8 @@ class RunVerb : public Verb {
     for (const Finding& finding : result.findings) reporter.Add(finding);
     reporter.Finish();
     const bool is_unexplained = result.findings.empty() && !result.ending.Succeeded() &&
-                                !result.met_a_limit && result.calls > 0 && result.firings.empty();
+                                !result.ending.timed_out && !result.met_a_limit &&
+                                result.calls > 0 && result.firings.empty();
     if (is_unexplained && request.settings.simulator && request.settings.check)
       Say("note: `clrig explore` looks for what one run cannot show, such as a result read too "
           "soon");
@@ -63,6 +72,7 @@ class RunVerb : public Verb {
   BackendOptions backend_options_;
   ReportOptions report_options_;
   Verdict verdict_;
+  std::string time_limit_ = "0";
   std::vector<std::string> command_;
 };
 

@@ -81,7 +81,7 @@ class SweepVerb : public Verb {
     usage.options.insert(
         usage.options.end(),
         {verdict_.Declare(),
-         {.name = "--all",
+         {.name = "--every-call",
           .help = "Fail every call, not just the first, second and last from each call stack",
           .target = &every_call_},
          {.name = "--references", .help = "Fail retains and releases too", .target = &references_},

@@ -173,7 +173,7 @@ class SweepTest(unittest.TestCase):
                     ["map", "store"], "clEnqueueMapBuffer:1")
 
     def test_samples_a_loop_unless_all_are_asked_for(self):
-        for words, runs in ([], 9), (["--all", "--references"], 30):
+        for words, runs in ([], 9), (["--every-call", "--references"], 30):
             result = self.sweep(*words, PROGRAM, "loop")
             self.expect_clean(result)
             self.assertRegex(result.stderr, rf" {runs} +\. +\. +clEnqueueNDRangeKernel")

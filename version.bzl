@@ -1,0 +1,3 @@
+"""clrig's version."""
+
+VERSION = "1.0.0"
