@@ -6,6 +6,7 @@ clrig_binary(
     srcs = ["launch.cc"],
     deps = [
         "//runtime",
+        "//tests/bench:measure",
         "//tests/support:pocl",
         "//tools/bazel/deps:benchmark",
         "//tools/bazel/deps:icd_loader",

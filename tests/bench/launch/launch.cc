@@ -1,6 +1,6 @@
 // Setting two arguments and launching, through the runtime, raw C calls and opencl.hpp.
 //
-//   bazel run //tests/bench/launch
+//   tools/bench launch
 //
 // Each round times a short batch of every contender, in a shuffled order, on the same queue and
 // kernel. A ratio is the median of the rounds' ratios, so load on the machine cancels out. The raw
@@ -22,7 +22,6 @@
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
-#include <iostream>
 #include <new>
 #include <random>
 #include <stdexcept>
@@ -35,6 +34,7 @@
 #include "clrig/runtime/binary_runtime.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/queue.h"
+#include "clrig/tests/bench/measure.h"
 #include "clrig/tests/support/pocl.h"
 
 namespace {
@@ -64,8 +64,6 @@ constexpr double kMostOverRaw = 1.05;
 constexpr double kResolution = 0.02;
 
 enum Contender { kRaw, kRawAgain, kHpp, kRuntime, kContenders };
-
-bool missed_a_target = false;
 
 // If `kChained`, each launch also waits for the one before and asks for its own event.
 template <bool kChained>
@@ -161,18 +159,11 @@ template <class Measure>
 double Median(const std::vector<Round>& rounds, const Measure& measure) {
   std::vector<double> values(rounds.size());
   std::ranges::transform(rounds, values.begin(), measure);
-  std::ranges::sort(values);
-  return values[values.size() / 2];
+  return clrig::Median(std::move(values));
 }
 
 double Ratio(const std::vector<Round>& rounds, Contender top, Contender bottom) {
   return Median(rounds, [&](const Round& round) { return round[top] / round[bottom]; });
-}
-
-void Require(bool holds, const char* target) {
-  if (holds) return;
-  std::cerr << "missed: " << target << '\n';
-  missed_a_target = true;
 }
 
 enum PoclDevice { kBasic, kPthread };  // in the order of POCL_DEVICES
