@@ -33,6 +33,7 @@
   X(kReadOnlyWritten,        "read-only-written",         "binding")    \
   X(kKernelOutOfBounds,      "kernel-out-of-bounds",      "binding")    \
   X(kKernelFailed,           "kernel-failed",             "binding")    \
+  X(kUnmetNanOrInfinity,     "unmet-nan-or-infinity",     "binding")    \
   X(kCallbackThrew,          "callback-threw",            "binding")    \
   X(kLeak,                   "leak",                      "lifetime")   \
   X(kDoubleRelease,          "double-release",            "lifetime")   \

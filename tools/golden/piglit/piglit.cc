@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <new>
 
+#include "clrig/fakes/report/internal/rules.h"
 #include "clrig/runtime/kernel.h"
 #include "clrig/tools/golden/internal/files.h"
 #include "clrig/tools/golden/internal/run.h"
@@ -109,16 +110,16 @@ GoldenResult RunBuildOnly(Workbench& workbench, const LoadedFile& loaded) {
 
 Finding WarningOf(const Flaw& flaw, const std::string& path) {
   const bool is_overrun = flaw.kind == Flaw::Kind::kOverrun;
-  return {.rule = is_overrun ? "kernel-out-of-bounds" : "unmet-nan-or-infinity",
-          .kind = "binding",
-          .severity = Severity::kWarning,
-          .message = flaw.message,
-          .calls = {{.role = "argument of",
-                     .function = "clEnqueueNDRangeKernel",
-                     .stack = {{.file = path, .line = flaw.line}}}},
-          .fix = is_overrun ? "make the buffer larger, or the launch smaller"
-                            : "correct the kernel or the expected value; piglit's tester takes any "
-                              "number for a NaN or an infinity"};
+  Finding finding = report::NewFinding(
+      is_overrun ? report::Rule::kKernelOutOfBounds : report::Rule::kUnmetNanOrInfinity,
+      Severity::kWarning, flaw.message);
+  finding.calls = {{.role = "argument of",
+                    .function = "clEnqueueNDRangeKernel",
+                    .stack = {{.file = path, .line = flaw.line}}}};
+  finding.fix = is_overrun ? "make the buffer larger, or the launch smaller"
+                           : "correct the kernel or the expected value; piglit's tester takes any "
+                             "number for a NaN or an infinity";
+  return finding;
 }
 
 GoldenResult Run(Workbench& workbench, const CaseId& id, std::vector<Finding>* warnings) {
