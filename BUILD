@@ -9,3 +9,8 @@ filegroup(
     ],
     visibility = ["//tests/install:__pkg__"],
 )
+
+exports_files(
+    ["README.md"],
+    visibility = ["//:__subpackages__"],
+)

@@ -2,15 +2,16 @@ load(":package.bzl", "clrig_package")
 
 clrig_package(
     name = "package",
-    cmake_config = "clrigConfig.cmake.in",
     files = {
         "clrigTests.cmake": "lib/cmake/clrig",
+        "//:README.md": "share/doc/clrig",
+        "//docs:manual": "share/doc/clrig/docs",
         "//fakes/icd:libclrig_icd.so": "lib/clrig",
         "//testdata/golden": "share/clrig/golden",
         "//tools/cli:clrig": "bin",
     },
-    # Target: NAME puts it in lib/libclrig_NAME.a and CMake's clrig::NAME. A library comes after
-    # those that it needs.
+    # Target: NAME puts it in lib/libclrig_NAME.a, CMake's clrig::NAME and pkg-config's clrig-NAME.
+    # A library comes after those that it needs.
     libraries = {
         "//runtime:api": "runtime",
         "//runtime": "runtime",
@@ -25,5 +26,11 @@ clrig_package(
         "//fakes/pocl": "fakes",
         "//fakes/gtest": "fakes",
         "//tools/golden:gtest": "golden",
+    },
+    library_pc = "library.pc.in",
+    templates = {
+        "clrig.pc.in": "lib/pkgconfig/clrig.pc",
+        "clrigConfig.cmake.in": "lib/cmake/clrig/clrigConfig.cmake",
+        "clrigConfigVersion.cmake.in": "lib/cmake/clrig/clrigConfigVersion.cmake",
     },
 )

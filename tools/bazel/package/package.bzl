@@ -1,6 +1,7 @@
 """What tools/install copies, derived from the dependency graph."""
 
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//:version.bzl", "VERSION")
 
 # Link flags for which CMake has a better spelling.
 _CMAKE_LIBRARIES = {
@@ -9,6 +10,13 @@ _CMAKE_LIBRARIES = {
     "-lgtest": "GTest::gtest",
     "-lpthread": "Threads::Threads",
     "-pthread": "Threads::Threads",
+}
+
+# Link flags whose library may need compiler flags too, and so is named by its own .pc file.
+_PKG_CONFIG_PACKAGES = {
+    "-lfmt": "fmt",
+    "-lgmock": "gmock",
+    "-lgtest": "gtest",
 }
 
 def _quoted(words):
@@ -38,7 +46,7 @@ def _split_library(name, targets, homes, listed):
         order = "topological",
     )
     for input in inputs.to_list():
-        flags += [_CMAKE_LIBRARIES.get(flag, flag) for flag in input.user_link_flags]
+        flags += input.user_link_flags
         for library in input.libraries:
             home = homes.setdefault(input.owner, name)
             if home == name:
@@ -57,14 +65,43 @@ def _split_library(name, targets, homes, listed):
 
     defines = depset(transitive = [info.compilation_context.defines for info in infos])
     return struct(
+        name = name,
         objects = objects,
-        cmake = "_clrig_add_library(%s%s DEFINES %s NEEDS %s)" % (
-            name,
-            " WHOLE_ARCHIVE" if whole else "",
-            _quoted(defines.to_list()),
-            _quoted(["clrig::" + home for home in borrowed] + depset(flags).to_list()),
-        ),
+        whole = whole,
+        defines = defines.to_list(),
+        needs = borrowed.keys(),
+        flags = depset(flags).to_list(),
     )
+
+def _cmake_call(library):
+    flags = depset([_CMAKE_LIBRARIES.get(flag, flag) for flag in library.flags]).to_list()
+    return "_clrig_add_library(%s%s DEFINES %s NEEDS %s)" % (
+        library.name,
+        " WHOLE_ARCHIVE" if library.whole else "",
+        _quoted(library.defines),
+        _quoted(["clrig::" + name for name in library.needs] + flags),
+    )
+
+def _pkg_config_fields(library):
+    archive = "-lclrig_" + library.name
+    if library.whole:
+        # One word, so that pkg-config cannot reorder it.
+        archive = "-Wl,--push-state,--whole-archive,%s,--pop-state" % archive
+    packages = [_PKG_CONFIG_PACKAGES[flag] for flag in library.flags if flag in _PKG_CONFIG_PACKAGES]
+    flags = [flag for flag in library.flags if flag not in _PKG_CONFIG_PACKAGES]
+    return {
+        "@CFLAGS@": " ".join(["-std=c++20"] + ["-D" + define for define in library.defines]),
+        "@LIBS@": " ".join([archive] + flags),
+        "@NAME@": library.name,
+        "@REQUIRES@": ", ".join(["clrig-%s = %s" % (name, VERSION) for name in library.needs] + packages),
+    }
+
+def _expand(ctx, template, path, fields):
+    """Returns {path: file}, for the template with its version and `fields` filled in."""
+    file = ctx.actions.declare_file(ctx.label.name + "/" + path)
+    substitutions = dict(fields, **{"@VERSION@": VERSION})
+    ctx.actions.expand_template(template = template, output = file, substitutions = substitutions)
+    return {path: file}
 
 def _headers(info):
     """Maps "include/clrig/..." to the file, for each header that can be included so."""
@@ -85,17 +122,14 @@ def _package_impl(ctx):
         library = _split_library(name, targets, homes, listed)
         archive = _archive(ctx, name, library.objects)
         files["lib/" + archive.basename] = archive
-        cmake.append(library.cmake)
+        cmake.append(_cmake_call(library))
+        pc_path = "lib/pkgconfig/clrig-%s.pc" % name
+        files.update(_expand(ctx, ctx.file.library_pc, pc_path, _pkg_config_fields(library)))
         for target in targets:
             files.update(_headers(target[CcInfo]))
 
-    config = ctx.actions.declare_file(ctx.label.name + "/clrigConfig.cmake")
-    ctx.actions.expand_template(
-        template = ctx.file.cmake_config,
-        output = config,
-        substitutions = {"@LIBRARIES@": "\n".join(cmake)},
-    )
-    files["lib/cmake/clrig/" + config.basename] = config
+    for target, path in ctx.attr.templates.items():
+        files.update(_expand(ctx, target.files.to_list()[0], path, {"@LIBRARIES@": "\n".join(cmake)}))
 
     for target, folder in ctx.attr.files.items():
         for file in target.files.to_list():
@@ -113,7 +147,6 @@ clrig_package = rule(
     implementation = _package_impl,
     doc = "Builds the files to install, and NAME.manifest with a mode, source and path for each.",
     attrs = {
-        "cmake_config": attr.label(allow_single_file = True, mandatory = True),
         "files": attr.label_keyed_string_dict(
             allow_files = True,
             doc = "The folder for each target's files, which keep their paths within the package.",
@@ -122,6 +155,15 @@ clrig_package = rule(
             providers = [CcInfo],
             doc = """The installed library that each target joins. The target's dependencies join it
             too, unless an earlier library has them; it then depends on that one.""",
+        ),
+        "library_pc": attr.label(
+            allow_single_file = True,
+            mandatory = True,
+            doc = "The template of each library's file for pkg-config.",
+        ),
+        "templates": attr.label_keyed_string_dict(
+            allow_files = True,
+            doc = "The path for each template, in which @VERSION@ and @LIBRARIES@ are filled in.",
         ),
     },
 )
