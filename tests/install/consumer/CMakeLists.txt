@@ -5,7 +5,7 @@ project(consumer CXX)
 option(WITH_TESTS "Build what needs GoogleTest" ON)
 add_compile_options(-Wall -Wextra -Werror)
 
-find_package(clrig REQUIRED)
+find_package(clrig 1.0 REQUIRED)
 add_executable(host host.cc)
 target_link_libraries(host PRIVATE clrig::runtime)
 

@@ -1,0 +1,3 @@
+#!/bin/sh
+echo '<testsuites name="own"/>' >"$XML_OUTPUT_FILE"
+test "$1" = "two words"
