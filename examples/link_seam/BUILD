@@ -1,7 +1,7 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//tools/bazel:cc.bzl", "clrig_test")
 
-package(default_visibility = ["//tests/fakes/icd:__pkg__"])
+package(default_visibility = ["//tests:__subpackages__"])
 
 # The C host as it ships.
 cc_binary(
