@@ -22,10 +22,7 @@ Finding::Object ObjectOf(const Mapping& mapping) {
 bool Offends(const Access& access, const Mapping& mapping) {
   const Memory& memory = *access.memory;
   const bool overlaps = RangeOf(mapping.rect).Overlaps(memory.Extent());
-  // Only the unmap hands the host's changes to a kernel.
-  if (memory.type == Type::kSvm)
-    return overlaps && mapping.writes && access.command->kernel &&
-           (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0;
+  if (memory.type == Type::kSvm && (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) return false;
   // A mapping of any part counts for the whole object and for its parent.
   return (access.writes || mapping.writes) &&
          (overlaps || std::ranges::count(mapping.family, &memory) > 0);
@@ -84,13 +81,11 @@ void Mappings::Issued(Command& command) {
 }
 
 void Mappings::CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping) {
-  // For SVM the specification forbids nothing, and only promises nothing.
-  const bool is_svm = access.memory->type == Type::kSvm;
-  const Key key{Rule::kUsedWhileMapped, is_svm ? Severity::kWarning : Severity::kError,
-                access.command->site.stack.id(), mapping->site.stack.id()};
+  const Key key{Rule::kUsedWhileMapped, Severity::kError, access.command->site.stack.id(),
+                mapping->site.stack.id()};
   if (!evidence_.Wants(key, access.IsExact())) return;
   const Party host{.access = {.memory = access.memory,
-                              .rect = is_svm ? mapping->rect : access.rect,
+                              .rect = access.rect,
                               .range = access.range,
                               .writes = mapping->writes}};
   evidence_.Open({key,

@@ -129,7 +129,7 @@ TEST_P(CopyBack, AKernelMayNotReadWhatIsMappedForWriting) {
             "kernel \"sum\" reads buffer 1 while it is mapped for writing");
 }
 
-TEST_P(CopyBack, AKernelNeedNotSeeSvmThatIsStillMapped) {
+TEST_P(CopyBack, AKernelOnSvmThatIsStillMapped) {
   auto* const svm = static_cast<char*>(host_.cl.clSVMAlloc(host_.context, 0, 16, 0));
   Ok(host_.cl.clEnqueueSVMMap(host_.queue, CL_TRUE, CL_MAP_WRITE, svm, 16, 0, nullptr, nullptr));
   std::fill_n(svm, 16, 1);
@@ -137,7 +137,19 @@ TEST_P(CopyBack, AKernelNeedNotSeeSvmThatIsStillMapped) {
   Ok(host_.cl.clSetKernelArgSVMPointer(kernel, 0, svm));
   host_.Wait(host_.Launch(host_.queue, kernel));
   host_.cl.clSVMFree(host_.context, svm);
-  EXPECT_THAT(host_.End(), ElementsAre("warning[used-while-mapped]"));
+  EXPECT_THAT(host_.End(), ElementsAre("error[used-while-mapped]"));
+}
+
+TEST_P(CopyBack, AFillOfSvmOfWhichAnotherPartIsMappedForReading) {
+  auto* const svm = static_cast<char*>(host_.cl.clSVMAlloc(host_.context, 0, 16, 0));
+  const char zero = 0;
+  Ok(host_.cl.clEnqueueSVMMemFill(host_.queue, svm, &zero, 1, 16, 0, nullptr, nullptr));
+  Ok(host_.cl.clEnqueueSVMMap(host_.queue, CL_TRUE, CL_MAP_READ, svm, 8, 0, nullptr, nullptr));
+  Ok(host_.cl.clEnqueueSVMMemFill(host_.queue, svm + 8, &zero, 1, 8, 0, nullptr, nullptr));
+  Ok(host_.cl.clEnqueueSVMUnmap(host_.queue, svm, 0, nullptr, nullptr));
+  Ok(host_.cl.clFinish(host_.queue));
+  host_.cl.clSVMFree(host_.context, svm);
+  EXPECT_THAT(host_.End(), ElementsAre("error[used-while-mapped]"));
 }
 
 TEST_P(CopyBack, AnInvalidatedRegionThatIsNotFilled) {
