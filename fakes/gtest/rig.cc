@@ -11,6 +11,7 @@
 #include "clrig/fakes/gtest/internal/settings.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
 #include "clrig/fakes/pocl/pocl_api.h"
+#include "clrig/fakes/sim/internal/driver.h"
 
 namespace clrig {
 
@@ -48,6 +49,9 @@ Rig::~Rig() {
     return ProblemsSoFar() > earlier_problems_ || std::uncaught_exceptions() > 0;
   };
   ReportFindings();
+  // What a body has captured is released here, through wrappers that are still there, and is no
+  // leak.
+  if (simulated()) DriverOf(*simulator_).Stop();
   if (testing::Test::IsSkipped()) return;
   parts_->judge.Report(parts_->collector.Finish(!failed()));
   if (!failed()) {

@@ -96,7 +96,7 @@ void BodyEngine::Define(KernelCode code) {
   }
   // As in reqd_work_group_size, the sizes that are left out are 1.
   if (code.options.required_local[0] != 0) std::ranges::replace(code.options.required_local, 0, 1);
-  auto body = std::make_shared<const KernelCode>(std::move(code));
+  auto body = std::make_shared<KernelCode>(std::move(code));
   std::vector<std::shared_ptr<const KernelCode>> unused;  // destroyed after the unlock
   const std::lock_guard lock(mutex_);
   if (auto old = std::exchange(bodies_[body->name], body)) replaced_.push_back(std::move(old));
@@ -104,6 +104,16 @@ void BodyEngine::Define(KernelCode code) {
     if (old.use_count() == 1) unused.push_back(std::move(old));
   }
   std::erase(replaced_, nullptr);
+}
+
+void BodyEngine::DropCaptures() {
+  std::vector<decltype(KernelCode::run)> dropped;  // destroyed after the unlock
+  const auto drop = [&dropped](KernelCode& body) {
+    dropped.push_back(std::exchange(body.run, [](const NDRange&, std::span<const Argument>) {}));
+  };
+  const std::lock_guard lock(mutex_);
+  for (const auto& [name, body] : bodies_) drop(*body);
+  for (const auto& body : replaced_) drop(*body);
 }
 
 void BodyEngine::DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels) {

@@ -21,6 +21,9 @@ class BodyEngine {
   void Define(KernelCode code);
   void DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels);
 
+  // Empties every body, while what it has captured can still call the table. None may be running.
+  void DropCaptures();
+
   // Whether each kernel that a source declares has a body. One that declares none is taken for a
   // placeholder, once there are bodies.
   bool Covers(const SourceNames& names) const;
@@ -36,12 +39,12 @@ class BodyEngine {
   class BodyModule;
 
   mutable std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<const KernelCode>> bodies_;  // guarded by mutex_
-  std::vector<std::shared_ptr<const Module>> stand_ins_;             // guarded by mutex_
+  std::map<std::string, std::shared_ptr<KernelCode>> bodies_;  // guarded by mutex_
+  std::vector<std::shared_ptr<const Module>> stand_ins_;       // guarded by mutex_
 
   // Guarded by mutex_. A body's destructor may call OpenCL, so no kernel object, which ends under
   // the driver's lock, may be its last owner.
-  std::vector<std::shared_ptr<const KernelCode>> replaced_;
+  std::vector<std::shared_ptr<KernelCode>> replaced_;
 };
 
 }  // namespace clrig::internal::sim

@@ -44,6 +44,7 @@ Driver::~Driver() {
 void Driver::Stop() {
   scheduler.Stop();
   callbacks.Stop();
+  bodies.DropCaptures();
   ForgetExtensionFunctions(*this);
 }
 

@@ -24,7 +24,8 @@ struct Driver {
   Driver(Api& api, SimulatorOptions simulator_options);
   ~Driver();
 
-  // Ends the driver's threads, which may still be calling the table. Takes the lock itself.
+  // Ends the driver's threads and kernel bodies, which may still call the table. Takes the lock
+  // itself.
   void Stop();
 
 #define CLRIG_DECLARE(Result, name, parameters, arguments) Result name parameters;

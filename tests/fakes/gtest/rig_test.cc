@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <list>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -45,6 +46,19 @@ TEST(Rig, FailsTheTestWithTheMessageOfABodyThatThrows) {
         launcher.queue.Finish();
       },
       R"(kernel "k" failed: no luck)");
+}
+
+TEST(Rig, ReleasesWhatABodyHasCapturedAndCallsItNoLeak) {
+  const auto watched = std::make_shared<int>();
+  {
+    Rig rig;
+    const Launcher launcher(rig.api());
+    const Buffer<int> buffer(launcher.context, 4);
+    rig.DefineKernel("k", [buffer, watched] {});
+    launcher.queue.Launch(Kernel(launcher.program, "k"));
+    launcher.queue.Finish();
+  }
+  EXPECT_EQ(watched.use_count(), 1);
 }
 
 void ReleaseTwice(Rig& rig) {
