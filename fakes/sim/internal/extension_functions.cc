@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/sim/internal/fork_aware.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -19,6 +20,8 @@ struct Issuers {
 // Never destroyed, since a Simulator may be a global.
 Issuers& TheIssuers() {
   static Issuers* const issuers = [] {
+    // Fork handlers run last first, so this puts our lock before that one, as calls take them.
+    AfterFork::Lock().unlock();
     // A forked child must not find the lock taken by a thread that it does not have.
     const auto unlock = [] { TheIssuers().mutex.unlock(); };
     pthread_atfork([] { TheIssuers().mutex.lock(); }, unlock, unlock);
