@@ -10,3 +10,12 @@ clrig_library(
         "//tools/bazel/deps:pocl",
     ],
 )
+
+clrig_library(
+    name = "renames",
+    hdrs = ["internal/renames.h"],
+    visibility = [
+        "//fakes:__subpackages__",
+        "//tools/golden:__pkg__",
+    ],
+)

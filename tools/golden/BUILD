@@ -45,6 +45,7 @@ clrig_library(
     visibility = ["//:__subpackages__"],
     deps = [
         ":cases",
+        "//fakes/pocl:renames",
         "//runtime",
         "//tools/bazel/deps:fmt",
     ],

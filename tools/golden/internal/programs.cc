@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/pocl/internal/renames.h"
 #include "clrig/tools/golden/internal/run.h"
 
 namespace clrig::internal::golden {
@@ -40,7 +41,7 @@ Kind KindOf(const Kernel& kernel, cl_uint index, const std::string& type_name) {
 Parameter ReadParameter(const Kernel& kernel, cl_uint index) {
   try {
     Parameter parameter;
-    parameter.name = kernel.ArgInfo<CL_KERNEL_ARG_NAME>(index);
+    parameter.name = internal::NameInSource(kernel.ArgInfo<CL_KERNEL_ARG_NAME>(index));
     parameter.type_name = kernel.ArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
     if (parameter.type_name.ends_with('*')) parameter.type_name.pop_back();
     parameter.kind = KindOf(kernel, index, parameter.type_name);

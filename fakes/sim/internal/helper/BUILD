@@ -35,7 +35,10 @@ clrig_binary(
         "-pthread",
         "-s",
     ],
-    deps = [":program_headers"],
+    deps = [
+        ":program_headers",
+        "//fakes/pocl:renames",
+    ],
 )
 
 # As a tool, the program is built without the sanitizers and other flags of the code that embeds it.

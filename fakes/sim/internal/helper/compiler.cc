@@ -5,6 +5,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "clrig/fakes/pocl/internal/renames.h"
+
 namespace clrig::internal::helper {
 namespace {
 
@@ -145,7 +147,7 @@ std::string Compiler::LogOf(cl_program program) const {
 ParameterInfo Compiler::DescribeParameter(cl_kernel kernel, cl_uint index) const {
   const auto query = cl_.clGetKernelArgInfo;
   ParameterInfo parameter{
-      .name = QueryText(query, kernel, index, CL_KERNEL_ARG_NAME),
+      .name = NameInSource(QueryText(query, kernel, index, CL_KERNEL_ARG_NAME)),
       .type_name = QueryText(query, kernel, index, CL_KERNEL_ARG_TYPE_NAME),
       .address = Query<cl_uint>(query, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER),
       .access = Query<cl_uint>(query, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER),
@@ -164,7 +166,7 @@ std::vector<KernelInfo> Compiler::Describe(cl_program program) const {
     Check(code, "a kernel");
     cl_kernel kernel = owner.get();
     KernelInfo& info = kernels.emplace_back();
-    info.name = name;
+    info.name = NameInSource(name);
     info.attributes = PlainAttributes(QueryText(cl_.clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES));
     info.required_local = Query<std::array<size_t, 3>>(
         cl_.clGetKernelWorkGroupInfo, kernel, pocl_.device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "clrig/fakes/sim/internal/helper/division.h"
+
 namespace clrig::internal::helper {
 namespace {
 
@@ -67,6 +69,8 @@ void OnSignal(int signal, siginfo_t* info, void* context) {
   constexpr uintptr_t kNearStack = 64 << 10;
   const Registers registers = RegistersOf(*static_cast<ucontext_t*>(context));
   const std::vector<View>* const views = running_views;
+  if (signal == SIGFPE && views != nullptr && StepOverDivision(*static_cast<ucontext_t*>(context)))
+    return;
   Fault fault{.cause = Fault::Cause::kEngine, .signal = signal};
   if (views == nullptr || signal == SIGABRT || IsInEngine(registers.instruction)) Die(fault);
   fault.cause = Fault::Cause::kKernel;
@@ -92,7 +96,7 @@ void CatchFaults(Fault& report) {
   struct sigaction action{};
   action.sa_sigaction = OnSignal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT})
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
     sigaction(signal, &action, nullptr);
 }
 

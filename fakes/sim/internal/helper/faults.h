@@ -11,7 +11,8 @@
 namespace clrig::internal::helper {
 
 // Takes the signals of a crash, which LLVM takes back whenever it first compiles. Call it on the
-// thread that runs kernels. It leaves SIGFPE to POCL, which steps over a division by zero.
+// thread that runs kernels. It also steps over a kernel's division by zero, which POCL does only on
+// some devices and for some operands.
 void CatchFaults(Fault& report);
 
 // The views of the launch that is running, or null.

@@ -14,6 +14,7 @@
 #include <optional>
 #include <thread>
 
+#include "clrig/fakes/pocl/internal/renames.h"
 #include "clrig/fakes/sim/internal/helper/channel.h"
 #include "clrig/fakes/sim/internal/helper/compiler.h"
 #include "clrig/fakes/sim/internal/helper/faults.h"
@@ -79,17 +80,23 @@ class Server {
     return reply;
   }
 
+  Owned<cl_kernel> MakeKernel(const Program& program, const std::string& name) const {
+    cl_int code = CL_SUCCESS;
+    cl_kernel kernel = pocl_.cl->clCreateKernel(program.raw.get(), name.c_str(), &code);
+    if (code == CL_INVALID_KERNEL_NAME) {
+      const std::string renamed = std::string(kPoclPrefix) + name;
+      kernel = pocl_.cl->clCreateKernel(program.raw.get(), renamed.c_str(), &code);
+    }
+    Check(code, "the kernel");
+    return {kernel, pocl_.cl->clReleaseKernel};
+  }
+
   std::string Launch(std::string_view request) {
     Decode(request, launch_);
     Program& program = programs_.at(launch_.program);
     auto kernel = program.kernels.find(launch_.kernel);
     if (kernel == program.kernels.end()) {
-      cl_int code = CL_SUCCESS;
-      Owned<cl_kernel> made(
-          pocl_.cl->clCreateKernel(program.raw.get(), launch_.kernel.c_str(), &code),
-          pocl_.cl->clReleaseKernel);
-      Check(code, "the kernel");
-      kernel = program.kernels.emplace(launch_.kernel, std::move(made)).first;
+      kernel = program.kernels.emplace(launch_.kernel, MakeKernel(program, launch_.kernel)).first;
     }
     return launcher_.Run(kernel->second.get(), launch_);
   }

@@ -51,6 +51,15 @@ kernel void pixels(read_only image1d_array_t a, read_only image3d_t b, read_only
 kernel void follow(global ulong* link) { *(global int*)*link += 5; }
 kernel void say(int n) { printf("n is %d\n", n); }
 kernel void divide(global int* x) { x[0] = x[1] / x[2]; x[3] = 1; }
+kernel void divide_many(global int* x, global long* y, global uchar* z, int far) {
+  volatile int own[64] = {0};
+  for (int i = 0; i < far; ++i) x[i + 4] = x[1] / own[i] + x[1] % x[i + 900] + x[1] / own[50];
+  y[0] = y[1] / y[2] + (ulong)y[1] % (ulong)y[far];
+  z[0] = z[1] / z[2];
+  x[2] = x[0] / x[1];
+  x[3] = 1;
+}
+kernel void normalize(global int* length, int step) { *length = step; }
 kernel void look_up(constant int* table, global int* out) { *out = table[1]; }
 kernel void hoard(global int* x) {
   volatile int own[16384];
@@ -246,6 +255,30 @@ TEST(CompiledKernel, PrintsOnceToWhereStandardOutputLeadsNow) {
   host.Run("say", 2, 12345);
   host.Run("say", 1, 6);
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "before\nn is 12345\nn is 12345\nn is 6\n");
+}
+
+TEST(CompiledKernel, KeepsNamesThatAreAlsoBuiltInFunctions) {
+  Compiled host;
+  EXPECT_THAT(host.program.Info<CL_PROGRAM_KERNEL_NAMES>(), testing::Not(HasSubstr("_cl_")));
+  EXPECT_EQ(Kernel(host.program, "normalize").ArgInfo<CL_KERNEL_ARG_NAME>(0), "length");
+  const Buffer x(host.context, std::vector{0});
+  host.Run("normalize", 1, x, 7);
+  EXPECT_THAT(host.queue.Read(x), ElementsAre(7));
+}
+
+TEST(CompiledKernel, SurvivesEveryFormOfDivisionThatTraps) {
+  for (const char* options : {"", "-cl-opt-disable"}) {
+    Compiled host;
+    host.program = host.Build(kSource, options);
+    std::vector<int> values(1000);
+    values[0] = CL_INT_MIN;
+    values[1] = -1;
+    const Buffer x(host.context, values);
+    const Buffer y(host.context, std::vector<cl_long>{0, CL_LONG_MAX, 0, 0});
+    const Buffer z(host.context, std::vector<cl_uchar>{0, 1, 0});
+    host.Run("divide_many", 1, x, y, z, 3);
+    EXPECT_THAT(host.queue.Read(x.Slice(3, 1)), Each(1)) << options;
+  }
 }
 
 TEST(CompiledKernel, SurvivesDivisionByZeroAndHasALargeStack) {
