@@ -100,6 +100,9 @@ class FindingsTest(CommandTest):
     def test_a_kernel_is_stopped_at_the_time_limit(self) -> None:
         self.expect(run("--kernel-time-limit", "0.2", CLIENT, "spin"), 1, ']: kernel "spin"')
 
+    def test_a_program_is_stopped_at_the_time_limit(self) -> None:
+        self.expect(run("--time-limit", "0.2", "sleep", "100"), 1, "did not end within --time-limit")
+
     def test_no_check_leaves_the_verdict_to_the_program(self) -> None:
         result = run("--no-check", CLIENT, "overrun")
         self.expect(result, 0, "1 kernel launched, not checked")
@@ -201,6 +204,23 @@ class ProcessTest(CommandTest):
         result = run("--", CLRIG, "run", "--backend", "system", CLIENT, "platforms")
         self.assertNotIn("clrig", result.stdout)
         self.assertRegex(result.stderr, r"(?s)\(system\).* 2 calls.* 0 calls")
+
+
+class HelpTest(CommandTest):
+    def test_the_version(self) -> None:
+        self.assertRegex(execute(CLRIG, "--version").stdout, r"\Aclrig \d+\.\d+\.\d+\n\Z")
+
+    def test_each_verb_has_help_with_an_example(self) -> None:
+        for verb in "golden", "run", "explore", "sweep", "devices", "doctor":
+            with self.subTest(verb):
+                self.assertIn(f"\n  {verb} ", execute(CLRIG, "help").stdout)
+                result = execute(CLRIG, "help", verb)
+                self.expect(result, 0)
+                self.assertEqual(result.stdout, execute(CLRIG, verb, "--help").stdout)
+                self.assertRegex(result.stdout, rf"Examples?:\s+clrig {verb}")
+
+    def test_help_on_an_unknown_verb_names_it(self) -> None:
+        self.expect(execute(CLRIG, "help", "rnu"), 2, "rnu")
 
 
 class UsageTest(CommandTest):
