@@ -6,7 +6,10 @@
 #include <CL/cl.h>
 
 int main(void) {
-  const char* source = "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }";
+  const char* source =
+      "kernel void twice(global const int* in, global int* out) {"
+      "  out[get_global_id(0)] = 2 * in[get_global_id(0)];"
+      "}";
   cl_int values[] = {1, 2, 3, 4};
   const size_t count = 4;
   cl_device_id device = NULL;
@@ -19,16 +22,19 @@ int main(void) {
   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
   clBuildProgram(program, 0, NULL, "", NULL, NULL);
   cl_kernel twice = clCreateKernel(program, "twice", NULL);
-  cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof values, NULL, NULL);
-  clSetKernelArg(twice, 0, sizeof(cl_mem), &buffer);
+  cl_mem in = clCreateBuffer(context, CL_MEM_READ_ONLY, sizeof values, NULL, NULL);
+  cl_mem out = clCreateBuffer(context, CL_MEM_WRITE_ONLY, sizeof values, NULL, NULL);
+  clSetKernelArg(twice, 0, sizeof(cl_mem), &in);
+  clSetKernelArg(twice, 1, sizeof(cl_mem), &out);
 
-  clEnqueueWriteBuffer(upload, buffer, CL_FALSE, 0, sizeof values, values, 0, NULL, NULL);
+  clEnqueueWriteBuffer(upload, in, CL_FALSE, 0, sizeof values, values, 0, NULL, NULL);
   clEnqueueNDRangeKernel(compute, twice, 1, NULL, &count, NULL, 0, NULL, NULL);
   clFinish(upload);
-  clEnqueueReadBuffer(compute, buffer, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL);
+  clEnqueueReadBuffer(compute, out, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL);
   printf("%d %d %d %d\n", values[0], values[1], values[2], values[3]);
 
-  clReleaseMemObject(buffer);
+  clReleaseMemObject(out);
+  clReleaseMemObject(in);
   clReleaseKernel(twice);
   clReleaseProgram(program);
   clReleaseCommandQueue(compute);

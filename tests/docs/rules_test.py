@@ -34,9 +34,12 @@ def check(name, source):
     """The status and the broken rules of `source`, under the verb that its first line names."""
     path, program, report = (SCRATCH / f"{prefix}{name}" for prefix in ("", "run_", "report_"))
     path.write_text(source)
-    compile_with("cc" if path.suffix == ".c" else "c++", path, HOST, "-o", program, "-lOpenCL",
-                 "-pthread")
     verb = re.match(r"//.*: clrig (\w+)\n", source)[1]
+    if verb == "golden":
+        program = path
+    else:
+        compile_with("cc" if path.suffix == ".c" else "c++", path, HOST, "-o", program, "-lOpenCL",
+                     "-pthread")
     result = execute(CLRIG, verb, "--strict", "--report", report, "--", program)
     rules = {finding["rule"] for finding in json.loads(report.read_text())["findings"]}
     return result, rules
@@ -49,9 +52,9 @@ def try_rule(rule):
     assert source.count(right) == 1, f"{path} must hold these lines once:\n{right}"
 
     result, rules = check(f"right_{path.name}", source)
-    assert (result.returncode, rules) == (0, set()), f"the right code fails:\n{result.stderr}"
+    assert (result.returncode, rules) == (0, set()), f"the right code fails:\n{result}"
     result, rules = check(f"wrong_{path.name}", source.replace(right, wrong))
-    assert result.returncode == 1 and rule in rules, f"the wrong code gives:\n{result.stderr}"
+    assert result.returncode == 1 and rule in rules, f"the wrong code gives:\n{result}"
 
 
 class Rules(unittest.TestCase):
