@@ -53,14 +53,21 @@ clrig_library(
 )
 
 clrig_library(
+    name = "text_file",
+    srcs = ["internal/text_file.cc"],
+    hdrs = ["internal/text_file.h"],
+    visibility = ["//fakes:__subpackages__"],
+)
+
+clrig_library(
     name = "suppressions",
     srcs = ["internal/suppressions.cc"],
     hdrs = ["internal/suppressions.h"],
     visibility = ["//:__subpackages__"],
     deps = [
         ":report",
+        ":text_file",
         "//fakes/compare:spelling",
-        "//fakes/sim/profile",
     ],
 )
 

@@ -8,7 +8,7 @@
 #include "clrig/fakes/compare/internal/spelling.h"
 #include "clrig/fakes/report/internal/rules.h"
 #include "clrig/fakes/report/internal/text.h"
-#include "clrig/fakes/sim/profile/internal/input.h"
+#include "clrig/fakes/report/internal/text_file.h"
 
 namespace clrig::internal::report {
 namespace {
@@ -110,12 +110,7 @@ void Suppressions::AddLine(const std::string& line) {
 }
 
 void Suppressions::Load(const std::string& path) {
-  std::istringstream text;
-  try {
-    text.str(profile::ReadText(path));
-  } catch (const ProfileError& error) {
-    throw std::invalid_argument(error.what());
-  }
+  std::istringstream text(ReadTextFile(path));
   size_t number = 1;
   for (std::string line; std::getline(text, line); ++number) {
     try {

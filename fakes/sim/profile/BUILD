@@ -7,6 +7,7 @@ clrig_library(
     visibility = ["//visibility:public"],
     deps = [
         "//fakes/compare:spelling",
+        "//fakes/report:text_file",
         "//runtime:api",
         "//tools/bazel/deps:json",
         "//tools/bazel/deps:toml",

@@ -1,77 +1,17 @@
 #include "clrig/fakes/sim/profile/internal/input.h"
 
-#include <iconv.h>
+#include <stdexcept>
 
-#include <cerrno>
-#include <fstream>
-#include <system_error>
-
-#include "clrig/fakes/sim/profile/internal/value.h"
+#include "clrig/fakes/report/internal/text_file.h"
 
 namespace clrig::internal::profile {
-namespace {
-
-// A device takes about 20 KiB.
-constexpr size_t kLargestFile = 4 * kMiB;
-
-// By reading, not by the file's size, so that a pipe works too.
-std::string ReadBytes(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  char block[16 * kKiB];
-  while (file) {
-    file.read(block, sizeof(block));
-    bytes.append(block, static_cast<size_t>(file.gcount()));
-    if (bytes.size() > kLargestFile) throw ErrorAt(path, 0, "the file is over the limit of 4 MiB");
-  }
-  if (!file.eof()) throw ErrorAt(path, 0, std::generic_category().message(errno));
-  return bytes;
-}
-
-// Without a byte order mark, the ASCII that all these files begin with shows the order.
-const char* Utf16Order(std::string_view bytes) {
-  if (bytes.size() < 2) return nullptr;
-  if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0') return "UTF-16BE";
-  return nullptr;
-}
-
-std::string FromUtf16(const std::string& path, std::string bytes, const char* order) {
-  iconv_t converter = iconv_open("UTF-8", order);
-  if (converter == reinterpret_cast<iconv_t>(-1)) {
-    throw ErrorAt(path, 0, "this system cannot convert UTF-16; save the file as UTF-8");
-  }
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  // Editors that know nothing of UTF-16 add a last newline of one byte.
-  if (in_left > 1) throw ErrorAt(path, 0, "the file is not text");
-  text.resize(text.size() - out_left);
-  return text;
-}
-
-std::string Replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
-}
-
-}  // namespace
 
 std::string ReadText(const std::string& path) {
-  std::string text = ReadBytes(path);
-  if (const char* order = Utf16Order(text)) text = FromUtf16(path, text, order);
-  if (text.find('\0') != std::string::npos) throw ErrorAt(path, 0, "the file is not text");
-  text = Replaced(text, "\xEF\xBB\xBF", "");
-  text = Replaced(text, "\xC2\xA0", " ");  // Web pages keep columns with no-break spaces.
-  return Replaced(Replaced(text, "\r\n", "\n"), "\r", "\n");
+  try {
+    return report::ReadTextFile(path);
+  } catch (const std::invalid_argument& error) {
+    throw ProfileError(error.what());
+  }
 }
 
 ProfileError ErrorAt(const std::string& path, size_t line, const std::string& message) {
