@@ -45,7 +45,7 @@ class Version1(unittest.TestCase):
             self.assertIn(answer, shown)
         self.assertNotIn("cl_khr_int64_base_atomics", shown)
         self.change("device.toml", b"version = 1", b"version = 99")
-        self.assertIn("version 1", self.clrig(2, "devices", "device.toml"))
+        self.assertIn("must be the number 1", self.clrig(2, "devices", "device.toml"))
 
     def test_suppressions(self):
         command = "golden", "--suppressions", "known.supp", "race.golden.toml"

@@ -56,6 +56,13 @@ int GoldenArtifacts::WriteNewCases(const std::vector<std::string>& paths,
   return status;
 }
 
+void GoldenArtifacts::SpareInputsOf(const std::vector<std::string>& case_files) {
+  if (!update_) return;
+  for (const std::string& file : case_files) {
+    for (const golden::CaseId& id : golden::ListCases(file)) updater_.SpareInputsOf(id);
+  }
+}
+
 GoldenArtifacts::Handled GoldenArtifacts::Handle(const golden::CaseId& id,
                                                  const golden::CheckedResult& checked) {
   if (checked.disagreements.empty() && checked.result.outcome != GoldenOutcome::kPassed) return {};

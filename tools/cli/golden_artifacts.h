@@ -31,6 +31,9 @@ class GoldenArtifacts {
   // Writes a case beside each source, prints what it did, and returns the exit status.
   int WriteNewCases(const std::vector<std::string>& paths, const BackendOptions& backend_options);
 
+  // Before the first case: an update leaves alone what any case of these files reads.
+  void SpareInputsOf(const std::vector<std::string>& case_files);
+
   struct Handled {
     std::string text{};    // whole lines, to print below the case
     bool updated = false;  // it had disagreements, and all were rewritten

@@ -34,14 +34,15 @@ std::string Try(const fs::path& source, const golden::Starter& starter,
   if (error != checked.findings.end()) return error->message;
   if (!failures.empty()) return failures.front();
   const bool ran = !checked.disagreements.empty() || checked.result.problems.empty();
-  return ran ? "" : checked.result.problems.front().message;
+  return ran ? "" : checked.result.problems.back().message;
 }
 
 // Gives each kernel the least room in which it runs. On a real driver a wrong guess could crash.
 void FitRooms(const fs::path& source, const Backend& backend,
               std::vector<golden::Starter>& starters) {
   if (backend.simulator == nullptr) return;
-  golden::CheckedRunner runner(*backend.api, {.device = backend.device}, {.updating = true});
+  golden::CheckedRunner runner(*backend.api, {.device = backend.device},
+                               {.schedules = golden::UsualSchedules(), .updating = true});
   for (golden::Starter& starter : starters) {
     const std::string problem = Try(source, starter, runner, *backend.simulator);
     if (problem.empty()) continue;

@@ -33,7 +33,7 @@ class GoldenVerb : public Verb {
   Usage Declare() override {
     Usage usage{.name = "golden",
                 .summary = "Run kernels and compare their results with golden data",
-                .example = "clrig golden testdata/golden",
+                .example = "clrig golden --junit results.xml tests/kernels",
                 .options = {}};
     for (const std::vector<Option>& group :
          {selection_.Declare(), OwnOptions(), artifacts_.Declare(), backend_options_.Declare(),
@@ -53,6 +53,8 @@ class GoldenVerb : public Verb {
     if (list_) return List(files);
     Reporter reporter(report_options_, stdout, files);
     if (!junit_.empty()) ClearJunit();
+    watchers_.suppresses = [&reporter](const Finding& each) { return reporter.Suppresses(each); };
+    artifacts_.SpareInputsOf(files);
     const std::vector<CasesOfFile> chosen = selection_.Select(files);
     GoldenResults results(chosen, bad_paths_, reporter);
     if (!files.empty()) RunAll(chosen, results, reporter);
@@ -97,7 +99,7 @@ class GoldenVerb : public Verb {
     if (backend_options_.backend() == "sim" && !backend_options_.has_schedule()) {
       watchers_.schedules = {Schedule::Late()};
       if (watchers_.faults.empty() && !watchers_.tracer)
-        watchers_.schedules = {Schedule::Late(), Schedule::Eager(), Schedule::Seeded(1)};
+        watchers_.schedules = golden::UsualSchedules();
     }
     work_.time_limit = ReadTimeLimit("--time-limit", time_limit_);
     work_.jobs = jobs_.empty() ? faults::UsableCores() : ReadJobs(jobs_);

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
 #include <utility>
 
@@ -26,6 +28,17 @@ bool IsSameFile(const std::string& one, const std::string& other) {
   struct stat second{};
   return stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0 &&
          S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+// As when the report's name is forgotten before a list of files.
+bool HoldsOtherWork(const std::string& path) {
+  std::error_code ignored;
+  if (path.ends_with(".json") || path.starts_with("/dev/") ||
+      !std::filesystem::is_regular_file(path, ignored))
+    return false;
+  char first = '{';
+  std::ifstream(path) >> first;
+  return first != '{';
 }
 
 std::string CannotWrite(const std::string& path) {
@@ -95,6 +108,8 @@ void Reporter::OpenReport(const std::vector<std::string>& inputs) {
     if (IsSameFile(path, input))
       throw UsageError(fmt::format(R"(the report would replace the input "{}")", input));
   }
+  if (HoldsOtherWork(path))
+    throw UsageError(fmt::format(R"(the report would replace "{}", which is not JSON)", path));
   const int opened = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
   if (opened < 0) throw UsageError(CannotWrite(path));
   // It must not take the place of a standard stream that is closed.

@@ -58,6 +58,8 @@ class Reporter {
 
   void Add(const Finding& finding);
 
+  bool Suppresses(const Finding& finding) const { return suppressions_.Covers(finding); }
+
   // Whether it would make the verdict a failure.
   bool Fails(const Finding& finding) const;
 

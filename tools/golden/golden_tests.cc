@@ -43,8 +43,11 @@ std::string TestName(std::string_view root, const internal::golden::CaseId& id) 
 void RunAsTest(Api& api, const internal::golden::CaseId& id, const GoldenOptions& options,
                CheckOptions checks) {
   const internal::Judge judge(checks);
+  const internal::golden::Watchers watchers{
+      .checker = judge.enabled(),
+      .suppresses = [&judge](const Finding& finding) { return judge.Suppresses(finding); }};
   auto [result, findings, no_trace, unused] =
-      internal::golden::CheckedRunner(api, options, {.checker = judge.enabled()}).Run(id);
+      internal::golden::CheckedRunner(api, options, watchers).Run(id);
   if (result.outcome == GoldenOutcome::kSkipped) GTEST_SKIP() << result.problems.front().message;
   std::erase_if(findings, [&judge](const Finding& finding) { return !judge.Admits(finding); });
   judge.Report(findings);

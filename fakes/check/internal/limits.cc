@@ -116,6 +116,12 @@ void Limits::CommandRefused(const Refusal& refusal) {
   creations_.clear();
 }
 
+void Limits::Forget() {
+  launches_.clear();
+  creations_.clear();
+  last_creation_ = {};
+}
+
 void Limits::ExcuseAll() {
   for (auto& [kernel, trials] : launches_) {
     for (Trial& trial : trials) SetExcused(trial, true);

@@ -48,6 +48,9 @@ class Limits {
   // A planned fault may have spoilt the second try.
   void ExcuseAll();
 
+  // What comes next is no second try of anything so far.
+  void Forget();
+
  private:
   struct Trial {
     Attempt attempt;

@@ -89,10 +89,11 @@ void Model::Issued(Command& command) {
     watched_[command.site.serial] = &command;
 }
 
-void Model::ForgetPlaces() {
+void Model::StartAnew() {
   const std::lock_guard lock(mutex);
   reporter.Forget();
   evidence.Forget();
+  limits.Forget();
 }
 
 void Model::FinishFailed(Commands commands) {

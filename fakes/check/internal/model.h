@@ -44,7 +44,7 @@ class Model final : public sim::Observer, Order::Listener {
 
   // For an interpreter between two scripts, whose calls all come from the same stacks. Takes the
   // lock.
-  void ForgetPlaces();
+  void StartAnew();
 
   bool threaded() const { return threaded_; }
   std::chrono::nanoseconds Quiet() const { return std::chrono::steady_clock::now() - last_call_; }

@@ -23,6 +23,11 @@ void Collector::Add(Ticket ticket, int64_t count) {
   entries_[ticket].untaken += count;
 }
 
+void Collector::DropUntaken() {
+  const std::lock_guard lock(mutex_);
+  for (Entry& entry : entries_) entry.untaken = 0;
+}
+
 std::vector<Finding> Collector::TakeDue(std::optional<bool> succeeded) {
   std::vector<Finding> due;
   const auto take = [&due](Entry& entry) {

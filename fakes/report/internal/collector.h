@@ -37,6 +37,9 @@ class Collector final : public Sink {
   // The same, and those due at the end.
   std::vector<Finding> Finish(bool succeeded) { return TakeDue(succeeded); }
 
+  // For the next of several runs, which must not inherit what was not due.
+  void DropUntaken();
+
  private:
   struct Entry {
     Finding finding;

@@ -32,8 +32,11 @@ bool Overlap(std::span<std::byte> a, std::span<std::byte> b) {
 }
 
 // What guard bytes hold. Unlike poison these are numbers, as floats and as doubles, so `+=` changes
-// them, and they differ between regions, so a copy from one overrun to another does too.
-const std::byte* GuardPattern(size_t region, const std::byte* place) {
+// them, and they differ between regions, so a copy from one overrun to another does too. They
+// change with the poison, so that results which come from a read past an end can be told.
+const std::byte* GuardPattern(size_t region, const Storage& storage, const std::byte* place) {
+  constexpr uint32_t kPrime = 251;
+  const size_t variant = region + storage.poison().pattern() % kPrime;
   constexpr size_t kVariants = 256;
   constexpr size_t kStep = 8;
   static const auto* const words = [] {
@@ -42,7 +45,7 @@ const std::byte* GuardPattern(size_t region, const std::byte* place) {
     for (uint32_t& word : *made) word = 0x3F814141 | (static_cast<uint32_t>(random()) & 0x3E3E3E);
     return made;
   }();
-  return reinterpret_cast<const std::byte*>(words->data()) + region % kVariants * kStep +
+  return reinterpret_cast<const std::byte*>(words->data()) + variant % kVariants * kStep +
          Address(place) % PageSize();
 }
 
@@ -176,7 +179,8 @@ void LaunchMemory::AddGuard(size_t region, std::span<std::byte> bytes) {
     }
     covered_.insert(covered_.end(), bytes.begin(), bytes.end());
   }
-  std::memcpy(bytes.data(), GuardPattern(region, bytes.data()), bytes.size());
+  std::memcpy(bytes.data(), GuardPattern(region, *regions_[region].storage, bytes.data()),
+              bytes.size());
   guards_.push_back({region, bytes});
 }
 
@@ -216,7 +220,7 @@ std::optional<OutOfBounds> LaunchMemory::End() {
   const std::byte* covered = covered_.data();
   for (const auto& [index, bytes] : guards_) {
     const Region& region = regions_[index];
-    const std::byte* const pattern = GuardPattern(index, bytes.data());
+    const std::byte* const pattern = GuardPattern(index, *region.storage, bytes.data());
     if (!overrun && std::memcmp(bytes.data(), pattern, bytes.size()) != 0) {
       const std::byte* const place = std::mismatch(bytes.data(), EndOf(bytes), pattern).first;
       overrun = Describe("wrote", index, place - region.pages.data());

@@ -25,6 +25,8 @@ class Poison {
   Poison& operator=(const Poison&) = delete;
   ~Poison();
 
+  uint32_t pattern() const { return pattern_; }
+
   // The pattern is aligned to addresses, so that it reads the same wherever a fill began.
   void Fill(std::byte* bytes, size_t size) const;
   std::byte At(const std::byte* address) const;
@@ -74,6 +76,7 @@ class Storage {
   ~Storage();
 
   size_t size() const { return size_; }
+  const Poison& poison() const { return poison_; }
   bool is_svm() const { return is_svm_; }
   bool IsPaged() const { return owned_ && (wants_pages_ || size_ >= kPagedSize); }
 

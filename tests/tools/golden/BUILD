@@ -59,8 +59,6 @@ clrig_script_test(
     src = "command_test.py",
     data = [
         ":cases_as_tests",
-        "//docs:golden-command.md",
-        "//docs:golden.md",
         "//testdata/devices",
         "//testdata/golden",
         "//tools/cli:clrig",

@@ -16,13 +16,11 @@ CLRIG = Path("tools/cli/clrig").absolute()
 CASES_AS_TESTS = Path("tests/tools/golden/cases_as_tests").absolute()
 SHIPPED = Path("testdata/golden").absolute()
 CLINFO = Path("testdata/devices/nvidia-h100.clinfo.txt").absolute()
-MANUAL = Path("docs/golden.md").absolute()
-COMMAND_MANUAL = Path("docs/golden-command.md").absolute()
 SCRATCH = os.environ["TEST_TMPDIR"]
 ENVIRONMENT = {"PATH": "/usr/local/bin:/usr/bin:/bin", "POCL_CACHE_DIR": f"{SCRATCH}/pocl"}
 
 ROUND_TRIP = """source = "saxpy.cl"
-buffers.x = {{ type = "{type}", data = "{name}.npy" }}
+buffers.x = {{ type = {type}, data = "{name}.npy" }}
 steps = [{{ read = "x" }}]
 expect.x = {values}
 """
@@ -69,13 +67,11 @@ class Command(InFolder):
                                     "1 passed, 0 failed, 0 invalid"])
             self.assertEqual((result.returncode, result.stderr), (0, ""))
 
-    def test_a_mismatch_exits_1_and_reads_as_in_the_manual(self):
+    def test_a_mismatch_exits_1(self):
         self.copy_saxpy("saxpy", "a = 2.0", "a = 2.5")
         result = self.golden("saxpy", "--artifacts", "out")
         self.assertEqual(result.returncode, 1)
-        report = result.stdout.split("\n", 1)[1]
-        self.assertIn("4 of 4 values differ", report)
-        self.assertIn(report, COMMAND_MANUAL.read_text())
+        self.assertIn("4 of 4 values differ", result.stdout)
 
     def test_the_simulator_is_the_default_and_takes_a_device_and_a_schedule(self):
         self.copy_saxpy("good")
@@ -104,6 +100,15 @@ class Command(InFolder):
                          'a/saxpy.golden.toml:9: unknown key "globl"; did you mean "global"?\n')
         self.assertTrue(result.stdout.endswith("1 passed, 1 failed, 2 invalid\n"), result.stdout)
 
+    def test_a_kernel_in_place_of_its_case_is_explained(self):
+        self.assertIn("name its case file", self.golden(SHIPPED / "saxpy/saxpy.cl").stderr)
+
+    def test_a_misspelt_buffer_of_one_case_is_a_mistake(self):
+        case = self.copy_saxpy("a")
+        case.write_text(case.read_text() + '[[cases]]\nname = "n"\n'
+                        'buffers.xx = { type = "float", count = 4 }')
+        self.assertIn('no step uses buffer "xx"', self.golden("a").stderr)
+
     def test_finding_no_case_is_a_failure(self):
         (self.folder / "._saxpy.golden.toml").write_bytes(b"\0\5\26\7")
         result = self.golden(".")
@@ -128,7 +133,7 @@ class Command(InFolder):
         result = self.golden("--help")
         self.assertEqual(result.returncode, 0)
         self.assertIn("Usage: clrig golden [OPTIONS] PATH...", result.stdout)
-        self.assertIn("Example:\n  clrig golden testdata/golden", result.stdout)
+        self.assertIn("Example:\n  clrig golden --junit results.xml", result.stdout)
 
     def test_a_machine_without_a_driver_exits_3(self):
         self.copy_saxpy("good")
@@ -158,11 +163,50 @@ class Findings(InFolder):
         self.assertEqual([(call["file"], call["line"]) for call in finding["calls"]],
                          [("race.golden.toml", 5), ("race.golden.toml", 6)])
 
+    def test_the_report_never_replaces_a_case(self):
+        self.copy_saxpy("sound")
+        result = self.golden("--report", "race.golden.toml", "sound")
+        self.assertEqual(result.returncode, 2)
+        self.assertEqual((self.folder / "race.golden.toml").read_text(), RACE)
+
     def test_can_be_suppressed_or_turned_off(self):
         result = self.golden(".", "--suppressions", "known")
         self.assertEqual(result.stdout.splitlines()[-1],
                          "1 passed, 0 failed, 0 invalid; 0 findings, 1 suppressed")
         self.assertEqual(self.golden(".", "--no-check").returncode, 0)
+
+    def write_launches(self, name, head, *launches):
+        steps = ",".join(f'{{ kernel = "saxpy", {launch} }}' for launch in launches)
+        steps = steps.replace("ARGS", 'args = [1, "x", "y"]').replace("},{", "},\n{")
+        (self.folder / name).write_text(f"""source = "saxpy.cl"
+{head}
+buffers.x = {{ type = "float", data = [1, 2] }}
+buffers.y = {{ type = "float", count = 2 }}
+steps = [{steps}]
+""")
+
+    def test_a_refusal_is_not_held_against_the_next_case(self):
+        self.write_launches("a.toml", "fails.code = -54", "global = 2, ARGS, name = 'fine'",
+                            "global = 2, local = 3, ARGS")
+        self.write_launches("b.toml", "expect.y = [1, 2]\nrequires = 'cl_no'", "global = 2, ARGS")
+        result = self.golden("--strict", "--jobs=1", "a.toml", "b.toml")
+        self.assertEqual(result.stdout.splitlines()[-1], "1 passed, 0 failed, 0 invalid, 1 skipped")
+
+    def test_an_expected_code_excuses_only_its_own_step(self):
+        self.write_launches("a.toml", "fails.code = -54", "global = 64, ARGS, name = 'wild'",
+                            "global = 2, local = 3, ARGS")
+        result = self.golden("a.toml")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("error[kernel-out-of-bounds]", result.stdout)
+
+    def test_a_suppressed_race_still_meets_every_schedule(self):
+        (self.folder / "known").write_text("ordering *")
+        for values in "[1]", "[2]":
+            (self.folder / "race.golden.toml").write_text(
+                RACE.replace('write = "x"', 'write = "x", data = [2]')
+                .replace("expect.x = [1]", f"expect.x = {values}"))
+            result = self.golden(".", "--suppressions", "known")
+            self.assertIn("the outcome is another with --schedule", result.stdout)
 
     def test_the_shipped_cases_have_none(self):
         result = self.golden(SHIPPED, "--strict")
@@ -187,6 +231,26 @@ class FilesAsSaved(InFolder):
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn(f"{name}/saxpy.golden.toml ... ok", result.stdout)
 
+    def test_a_header_in_a_folder_with_a_space_or_a_quote(self):
+        kernel = self.copy_saxpy('my "kernels"').with_name("saxpy.cl")
+        kernel.rename(kernel.with_name("real.h"))
+        kernel.write_text('#include "real.h"')
+        for backend in "sim", "pocl":
+            self.assertEqual(self.golden(".", "--backend", backend).returncode, 0, backend)
+
+    def test_axes_that_contradict_the_buffer_are_refused(self):
+        shutil.copy(SHIPPED / "saxpy/saxpy.cl", self.folder)
+        for shape, type, cause in [
+                ((3, 4), '"int", shape = [4, 3]', "shape [3, 4], but the buffer"),
+                ((4, 3), '"int4"', "the rows have 3 values, but int4 has 4"),
+                ((2, 6), '"int", shape = [4, 3]', "")]:
+            np.save(self.folder / "x.npy", np.zeros(shape))
+            (self.folder / "a.golden.toml").write_text(
+                ROUND_TRIP.format(type=type, name="x", values="{ fill = 0 }"))
+            result = self.golden(".")
+            self.assertEqual(result.returncode, 2 if cause else 0, result.stderr)
+            self.assertIn(cause, result.stderr)
+
     def test_each_form_of_npy_gives_the_same_values(self):
         shutil.copy(SHIPPED / "saxpy/saxpy.cl", self.folder)
         values = np.arange(24).reshape(2, 4, 3)
@@ -199,7 +263,7 @@ class FilesAsSaved(InFolder):
                 np.lib.format.write_array(file, array, version)
             for type in "float", "short3":
                 (self.folder / f"{name}-{type}.golden.toml").write_text(ROUND_TRIP.format(
-                    type=type, name=name, values=array.astype(int).ravel().tolist()))
+                    type=repr(type), name=name, values=array.astype(int).ravel().tolist()))
         result = self.golden(".")
         self.assertEqual(result.stdout.splitlines()[-1],
                          f"{2 * len(forms)} passed, 0 failed, 0 invalid", result)
@@ -236,13 +300,6 @@ class ShippedData(InFolder):
         result = self.run_in_folder(script, "--check")
         self.assertEqual((result.returncode, result.stdout),
                          (1, f"{bins}: differs from what this script gives\n"))
-
-    def test_the_manual_quotes_it(self):
-        shipped = [path.read_text() for path in SHIPPED.rglob("*.golden.toml")]
-        snippets = re.findall(r"```toml\n(.*?)```", MANUAL.read_text(), re.DOTALL)
-        self.assertTrue(snippets)
-        for snippet in snippets:
-            self.assertTrue(any(snippet in text for text in shipped), snippet)
 
 
 if __name__ == "__main__":

@@ -91,10 +91,16 @@ TEST(Harness, FailsOnAValueThatIsOneUlpOff) {
   EXPECT_EQ(OutcomeWith("[2, 5]", "{ data = [2, 5.0000005], ulps = 1 }"), "passed");
 }
 
-TEST(Harness, KeepsTheHostsValuesWithoutACopyBack) {
-  const std::string text = Replaced(kCase, "[1, 1]", "[1, 1], copy_back = false");
-  EXPECT_TRUE(Outcome(text).starts_with("failed 9"));
-  EXPECT_EQ(Outcome(Replaced(text, "[2, 5]", "[1, 1]")), "passed");
+TEST(Harness, FailsWithoutACopyBackWhateverTheHostHas) {
+  const std::string unchanged = Replaced(kCase, "[2, 5]", "[1, 1]");
+  const std::string_view cause =
+      R"(: buffer "y" has no result: nothing copies it back after a kernel has run)";
+  EXPECT_TRUE(Outcome(Replaced(unchanged, "[1, 1]", "[1, 1], copy_back = false")).ends_with(cause));
+  constexpr std::string_view kReadFirst = "[[steps]]\nread = 'y'\n[[steps]]";
+  EXPECT_TRUE(Outcome(Replaced(unchanged, "[[steps]]", kReadFirst)).ends_with(cause));
+  EXPECT_EQ(Outcome(Replaced(Replaced(kCase, "[[steps]]", kReadFirst), "[expect]",
+                             "[[steps]]\nread = 'y'\n[expect]")),
+            "passed");
 }
 
 TEST(Harness, ChecksArgumentsAgainstTheSignature) {
@@ -125,7 +131,7 @@ TEST(Harness, ChecksArgumentsAgainstTheSignature) {
       R"(invalid 7: argument "a" of kernel "sampled": it is a sampler, so it takes { sampler = { ... } })");
   EXPECT_EQ(
       OutcomeWith("axmy", "paired"),
-      R"(invalid 7: argument "a" of kernel "paired": its type is not known; state it, as in { type = "float", value = 2 })");
+      R"(invalid 7: argument "a" of kernel "paired": its type is not known; state it, as in { type = "float", value = 2 } or { struct = [...] })");
 }
 
 TEST(Harness, PassesBuffersOfHalves) {

@@ -131,10 +131,7 @@ steps = [{ kernel = "k", global = [2, 4], local = [1, 2], offset = [0, 8], args 
 expect.x = [3, 4])";
 
 constexpr std::string_view kStaleX =
-    "4: buffer \"x\": 2 of 2 values differ\n"
-    "  first: x[0] expected 3, actual 1, distance 2\n"
-    "  worst: x[0] expected 3, actual 1, distance 2\n"
-    "  nothing copies this buffer back, so the host has its initial values";
+    R"(4: buffer "x" has no result: nothing copies it back after a kernel has run)";
 
 TEST_F(RunnerOnMock, UploadsBindsLaunchesWaitsAndCopiesBack) {
   cl_event ran = NewEvent();

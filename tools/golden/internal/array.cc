@@ -51,6 +51,10 @@ Array ArrayBudget::AllocateForValues(ElementType type, uint64_t value_count, uin
         fmt::format("the rows have 4 values, but {} has 3; leave out the padding, or use {}4",
                     type.name(), NameOf(type.scalar)));
   }
+  if (type.width == 4 && row_length == 3) {
+    throw CaseError(fmt::format("the rows have 3 values, but {} has 4; add a fourth, or use {}3",
+                                type.name(), NameOf(type.scalar)));
+  }
   if (value_count % type.width != 0) {
     throw CaseError(fmt::format("{} values do not make whole elements: {} is a vector of {} {}s",
                                 value_count, type.name(), type.width, NameOf(type.scalar)));

@@ -57,14 +57,21 @@ std::string Complaint(const std::string& name, const Expectation& expected, cons
 }
 
 void CheckExpectations(Case& golden, Results& results, CaseRun& run) {
+  for (const Expectation& expected : golden.expectations) {
+    if (results[expected.buffer]) continue;
+    run.result.outcome = GoldenOutcome::kFailed;
+    run.result.problems.push_back(
+        {expected.line,
+         fmt::format(R"(buffer "{}" has no result: nothing copies it back after a kernel has run)",
+                     golden.buffers[expected.buffer].name)});
+  }
+  if (run.result.outcome == GoldenOutcome::kFailed) return;
+
   for (Expectation& expected : golden.expectations) {
-    BufferSpec& buffer = golden.buffers[expected.buffer];
-    std::optional<Array>& copied_back = results[expected.buffer];
-    Array& actual = copied_back ? *copied_back : buffer.data;
+    const BufferSpec& buffer = golden.buffers[expected.buffer];
+    Array& actual = *results[expected.buffer];
     std::string message = Complaint(buffer.name, expected, actual);
     if (message.empty()) continue;
-    if (!copied_back)
-      message += "\n  nothing copies this buffer back, so the host has its initial values";
     run.result.outcome = GoldenOutcome::kFailed;
     run.result.problems.push_back({expected.line, std::move(message)});
     run.disagreements.push_back(
@@ -81,11 +88,13 @@ void CheckExpectations(Case& golden, Results& results, CaseRun& run) {
 GoldenResult Stopped(const RunError& error, const std::optional<ExpectedFailure>& failure) {
   GoldenResult result{GoldenOutcome::kFailed, {{std::max(error.line(), 1), error.what()}}};
   if (!failure || failure->kind == Kind::kFinding) return result;
-  const bool is_expected =
-      failure->kind == Kind::kCode
-          ? error.code() == failure->code
-          : error.code() == CL_BUILD_PROGRAM_FAILURE &&
-                std::string_view(error.what()).find(failure->text) != std::string_view::npos;
+  // The log follows a line that has the options.
+  const std::string_view message = error.what();
+  const size_t log = std::min(message.find('\n'), message.size());
+  const bool is_expected = failure->kind == Kind::kCode
+                               ? error.code() == failure->code
+                               : error.code() == CL_BUILD_PROGRAM_FAILURE &&
+                                     message.find(failure->text, log) != std::string_view::npos;
   if (is_expected) return {};
   result.problems.push_back({failure->line, "that is not the failure which the case expects"});
   return result;
@@ -135,7 +144,7 @@ CaseRun CaseRunner::Run(const CaseId& id, bool updating) {
 
   const auto stop = [&](const RunError& error) {
     run.result = Stopped(error, run.failure);
-    run.has_stopped = true;
+    run.stopped_at = error.line();
     // After a command has been terminated, what its context does is up to the driver.
     if (error.code() != CL_BUILD_PROGRAM_FAILURE) bench_.Reset();
   };

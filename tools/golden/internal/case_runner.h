@@ -28,7 +28,7 @@ struct CaseRun {
   // About the case itself, with their places.
   std::vector<Finding> warnings{};
 
-  bool has_stopped = false;  // at a call or a command that failed
+  std::optional<int> stopped_at{};  // the line of a call or a command that failed
 };
 
 // Its result, or a skip if the case expects a finding.

@@ -15,18 +15,14 @@
 #include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/fakes/trace/tracer.h"
 #include "clrig/tools/golden/internal/case_runner.h"
+#include "clrig/tools/golden/internal/compare.h"
 #include "clrig/tools/golden/internal/line_log.h"
 
 namespace clrig::internal::golden {
 namespace {
 
-bool HasError(const std::vector<Finding>& findings) {
-  return std::ranges::count(findings, Severity::kError, &Finding::severity) > 0;
-}
-
 bool IsSame(const Disagreement& one, const Disagreement& other) {
-  return one.buffer == other.buffer &&
-         std::ranges::equal(one.actual->bytes(), other.actual->bytes());
+  return one.buffer == other.buffer && !Compare(*one.actual, *other.actual, {.signed_zeros = true});
 }
 
 // Drops what the case has asked for. Returns whether that was a finding, and it has come.
@@ -35,8 +31,11 @@ bool Excuse(const CaseRun& run, CheckedResult& checked) {
   if (run.failure->kind != ExpectedFailure::Kind::kFinding) {
     // They explain the refusal.
     if (run.result.outcome == GoldenOutcome::kPassed)
-      std::erase_if(checked.findings, [](const Finding& finding) {
-        return finding.kind == "limits" || finding.kind == "binding";
+      std::erase_if(checked.findings, [&run](const Finding& finding) {
+        return (finding.kind == "limits" || finding.kind == "binding") &&
+               std::ranges::any_of(finding.calls, [&run](const Finding::Call& call) {
+                 return call.stack.front().line == run.stopped_at;
+               });
       });
     return false;
   }
@@ -44,11 +43,15 @@ bool Excuse(const CaseRun& run, CheckedResult& checked) {
         return finding.rule == run.failure->text;
       }) == 0)
     return false;
-  if (run.has_stopped) checked.result = {};
+  if (run.stopped_at) checked.result = {};
   return true;
 }
 
 }  // namespace
+
+std::vector<Schedule> UsualSchedules() {
+  return {Schedule::Late(), Schedule::Eager(), Schedule::Parse("1,poison=7f7f7f7f").value()};
+}
 
 class CheckedRunner::State {
  public:
@@ -100,8 +103,15 @@ class CheckedRunner::State {
   }
 
  private:
+  bool HasError(const std::vector<Finding>& findings) const {
+    return std::ranges::any_of(findings, [this](const Finding& finding) {
+      return finding.severity == Severity::kError &&
+             !(watchers_.suppresses && watchers_.suppresses(finding));
+    });
+  }
+
   // Adds a later schedule's run to the first's. Returns whether the two agree.
-  static bool Merge(CheckedResult& first, CheckedResult later, const Schedule& schedule) {
+  bool Merge(CheckedResult& first, CheckedResult later, const Schedule& schedule) const {
     const bool agrees = later.result.outcome == first.result.outcome && !HasError(later.findings) &&
                         std::ranges::equal(first.disagreements, later.disagreements, IsSame);
     report::FindingList findings;
@@ -114,14 +124,16 @@ class CheckedRunner::State {
     first.disagreements.clear();
     if (first.result.outcome == GoldenOutcome::kPassed) first.result = std::move(later.result);
     if (!first.result.problems.empty())
-      first.result.problems.back().message += "\n  the outcome is another with --schedule " +
-                                              schedule.ToString() + ", so steps may lack an order";
+      first.result.problems.back().message +=
+          "\n  the outcome is another with --schedule " + schedule.ToString() +
+          ": steps may lack an order, or a kernel may read outside a buffer or what nothing wrote";
     return false;
   }
 
   CaseRun RunOnce(const CaseId& id, CheckedResult& checked) {
     const LineLog log;
-    if (checker_) MonitorOf(*checker_).model().ForgetPlaces();
+    if (checker_) MonitorOf(*checker_).model().StartAnew();
+    collector_.DropUntaken();
     // Each case of a timeline has a context of its own, since a log is about one file.
     std::optional<Tracer> tracer;
     if (watchers_.tracer) tracer.emplace(*table_, api_, std::make_unique<trace::Log>("", id.path));

@@ -3,6 +3,7 @@
 #ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_CHECKED_CASE_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -44,7 +45,13 @@ struct Watchers {
 
   // An expected file may be missing, which is then a disagreement and no mistake.
   bool updating = false;
+
+  // A suppressed error is still returned, but does not cut its case short.
+  std::function<bool(const Finding&)> suppresses{};
 };
+
+// Late, eager, and seeded with another poison.
+std::vector<Schedule> UsualSchedules();
 
 // For one thread. A simulator serves one checker at a time, so nothing else may use `api` while it
 // lives.

@@ -90,6 +90,7 @@ char LikeliestDelimiter(std::istream& stream, const CsvOptions& options, size_t 
 struct CommaLines {
   size_t count = 0;
   bool some_lack_a_comma = false;
+  bool could_be_thousands = true;
   std::string header;
   std::string example;
 };
@@ -108,6 +109,7 @@ std::optional<CommaLines> ReadAsDecimalCommas(std::istream& stream, size_t skipp
       continue;
     }
     ++lines.count;
+    if (!ParseCell(line, '.')) lines.could_be_thousands = false;
     if (line.find(',') == std::string_view::npos) {
       lines.some_lack_a_comma = true;
     } else if (lines.example.empty()) {
@@ -121,15 +123,21 @@ bool CommaIsDecimal(const CommaLines& lines, const CsvOptions& options, const Cs
   if (lines.example.empty()) return true;
   if (options.decimal) return options.decimal == ',';
   if (lines.header.find(',') != std::string::npos && !lines.some_lack_a_comma) return false;
-  if (!IsFloating(target.type.scalar)) return false;
+  const bool is_floating = IsFloating(target.type.scalar);
+  if (!is_floating && (!lines.could_be_thousands || target.type.width > 1)) return false;
   if (options.columns.size() > 1 ||
       (!options.columns.empty() && options.columns[0] == CsvColumn(size_t{1}))) {
     return false;
   }
   if (target.count && options.columns.empty() && !options.rows) {
     const size_t values = *target.count * target.type.width;
-    if (values == lines.count) return true;
+    if (values == lines.count && is_floating) return true;
     if (values == 2 * lines.count) return false;
+  }
+  if (!is_floating) {
+    throw CaseError(fmt::format(R"({} could be one number or two; give delimiter = "," for two, )"
+                                R"(or delimiter = ";" and decimal = "." for one)",
+                                QuoteCell(lines.example)));
   }
   if (!lines.header.empty() && lines.header.find(',') == std::string::npos) return true;
   throw CaseError(fmt::format(

@@ -51,10 +51,21 @@ size_t FindHeaderByName(CsvRows& rows, const std::string& name, CsvLayout& layou
   return 0;
 }
 
+[[noreturn]] void RefuseAsHeader(size_t line) {
+  throw CaseError(fmt::format(
+      "line {0} could be the header or a row that lacks its values; give skip_rows = {1} if it is "
+      "the header",
+      line, line - 1));
+}
+
 // The header is the last row of words above the values. Returns the line of the first values, or 0.
 size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
   size_t first = 0;
   size_t widest = 0;
+  size_t labelled_rows = 0;
+  size_t most_names = 0;
+  size_t last_names = 0;  // how many, if they begin in the first column
+  size_t last_names_line = 0;
   // "Date, 2024" is a title, not a labelled value, if a table of another shape follows.
   std::vector<std::string> later_header;
   for (size_t i = 0; i < kSampleRows || first == 0; ++i) {
@@ -64,15 +75,26 @@ size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
     const std::vector<std::string_view> cells = FilledCells(*row);
     if (IsRowOfNames(cells)) {
       (first == 0 ? layout.names : later_header).assign(row->cells.begin(), row->cells.end());
+      if (first == 0) most_names = std::max(most_names, cells.size());
+      last_names = row->cells.front().empty() ? 0 : cells.size();
+      last_names_line = row->line;
       continue;
     }
     const bool has_label = cells.size() == 1 ? !IsNumberCell(cells[0]) : !IsValueCell(cells[0]);
+    const bool fits_earlier_names = cells.size() == most_names;
     if (!later_header.empty() && (!has_label || cells.size() > widest)) {
+      if (fits_earlier_names && widest == most_names && labelled_rows > 1)
+        RefuseAsHeader(last_names_line);
       layout.names = std::move(later_header);
       return row->line;
     }
-    if (first == 0) first = row->line;
+    if (first == 0) {
+      if (has_label && fits_earlier_names && last_names != 0 && last_names < most_names)
+        RefuseAsHeader(last_names_line);
+      first = row->line;
+    }
     if (!has_label) break;
+    ++labelled_rows;
     widest = std::max(widest, cells.size());
     later_header.clear();
   }
@@ -107,6 +129,18 @@ std::vector<size_t> FilledColumns(const CsvRow& first, const CsvLayout& layout) 
   return columns;
 }
 
+// R's write.table numbers the rows, in a column that its header leaves out.
+void RefuseRowNumbers(const CsvRow& first, const CsvLayout& layout, CsvRows& rest) {
+  if (first.cell(0) != "1" || first.cells.size() != layout.names.size() + 1) return;
+  const size_t line = first.line;
+  const CsvRow* second = rest.Next();
+  if (second == nullptr || second->cell(0) != "2") return;
+  throw CaseError(fmt::format(
+      R"(the first column could be values or the rows' numbers; give "column" by number, or )"
+      "skip_rows = {}",
+      line - 1));
+}
+
 // pandas names columns 0, 1, 2 and so on unless told otherwise.
 void RefuseNumberedHeader(const CsvRow& first, CsvRows& rest) {
   const std::vector<std::string_view> cells = FilledCells(first);
@@ -114,9 +148,13 @@ void RefuseNumberedHeader(const CsvRow& first, CsvRows& rest) {
     if (cells[i] != std::to_string(i)) return;
   }
   const size_t line = first.line;
-  const CsvRow* second = cells.size() > 1 ? rest.Next() : nullptr;
-  if (second == nullptr || second->cells.back().find_first_of(".,") == std::string_view::npos)
-    return;
+  const bool has_several = cells.size() > 1;
+  const bool has_corner = first.cells.front().empty();
+  const CsvRow* second = rest.Next();
+  if (second == nullptr) return;
+  const bool has_index = has_corner && !second->cells.front().empty();
+  const bool has_decimals = second->cells.back().find_first_of(".,") != std::string_view::npos;
+  if (!has_index && (!has_several || !has_decimals)) return;
   throw CaseError(fmt::format(
       "line {0} could be values or the columns' numbers; give skip_rows = {1} or skip_rows = {0}",
       line, line - 1));
@@ -151,7 +189,11 @@ CsvLayout FindCsvLayout(std::istream& stream, const CsvOptions& options, const C
     layout.columns.push_back(PositionOf(column, layout));
   }
   if (layout.columns.empty()) layout.columns = FilledColumns(*first, layout);
-  if (!options.skip_rows && layout.names.empty()) RefuseNumberedHeader(*first, rows);
+  if (layout.names.empty()) {
+    if (!options.skip_rows) RefuseNumberedHeader(*first, rows);
+  } else if (layout.delimiter == kBlanks && options.columns.empty()) {
+    RefuseRowNumbers(*first, layout, rows);
+  }
   return layout;
 }
 

@@ -33,6 +33,15 @@ Kernel CreateKernel(const Program& program, const KernelStep& step) {
   }
 }
 
+std::vector<size_t> OutputsOf(const Launch& launch, const Signature& signature) {
+  std::vector<size_t> outputs;
+  for (size_t i = 0; i < signature.size(); ++i) {
+    const auto* buffer = std::get_if<BufferArgument>(&launch.arguments[i]);
+    if (buffer != nullptr && !signature[i].is_const) outputs.push_back(buffer->buffer);
+  }
+  return outputs;
+}
+
 // Some drivers crash on too much local memory, where they should refuse the launch.
 void CheckLocalMemory(const KernelStep& step, const Launch& launch, const Device& device) {
   cl_ulong wanted = 0;
@@ -70,8 +79,9 @@ std::vector<Launch> PrepareLaunches(const Case& golden, Workbench& bench, const 
   for (size_t i = 0; i < launches.size(); ++i) {
     const auto* step = std::get_if<KernelStep>(&golden.steps[i].action);
     if (step == nullptr) continue;
-    launches[i] = {kernels.at(step->kernel),
-                   BindArguments(*step, signatures.at(step->kernel), golden.buffers)};
+    const Signature& signature = signatures.at(step->kernel);
+    launches[i] = {kernels.at(step->kernel), BindArguments(*step, signature, golden.buffers)};
+    launches[i].outputs = OutputsOf(launches[i], signature);
     CheckLocalMemory(*step, launches[i], bench.device());
   }
   return launches;

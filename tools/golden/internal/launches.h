@@ -14,6 +14,7 @@ namespace clrig::internal::golden {
 struct Launch {
   Kernel kernel;
   std::vector<BoundArgument> arguments;
+  std::vector<size_t> outputs{};  // the buffers that it may write
 };
 
 // One for each step of the case, and empty for a transfer. Throws CaseError if a step does not suit

@@ -70,6 +70,36 @@ Node Overlaid(Node shared, const Node& own) {
   return shared;
 }
 
+bool Uses(const Step& step, size_t buffer) {
+  if (const auto* write = std::get_if<WriteStep>(&step.action)) return write->buffer == buffer;
+  if (const auto* read = std::get_if<ReadStep>(&step.action)) return read->buffer == buffer;
+  return std::ranges::any_of(std::get<KernelStep>(step.action).arguments,
+                             [buffer](const Argument& argument) {
+                               const auto* given = std::get_if<BufferArgument>(&argument.given);
+                               return given != nullptr && given->buffer == buffer;
+                             });
+}
+
+// With a misspelt name, a case would run on its file's buffer and show nothing new.
+void RefuseUnused(const Node& own_buffers, const Case& golden) {
+  for (size_t i = 0; i < golden.buffers.size(); ++i) {
+    const Node* const own = own_buffers.Find(golden.buffers[i].name);
+    if (own != nullptr && std::ranges::count(golden.expectations, i, &Expectation::buffer) == 0 &&
+        std::ranges::none_of(golden.steps, [i](const Step& step) { return Uses(step, i); }))
+      own->Fail(fmt::format(R"(no step uses buffer "{}")", own->key()));
+  }
+}
+
+Node ReadRoot(const std::string& path) {
+  if (path.ends_with(".cl")) {
+    throw CaseError(
+        "this is a kernel without piglit's config comment; name its case file, or write one with "
+        "--new",
+        1);
+  }
+  return Node::ParseToml(AtLine(1, "cannot read the case", [&] { return ReadTextFile(path); }));
+}
+
 Case Parse(const Node& root, const std::string& path, bool updating) {
   root.AllowOnly({"version", "description", "source", "binary", "options", "include", "requires",
                   "queues", "buffers", "steps", "expect", "fails", "cases"});
@@ -106,10 +136,7 @@ Case Parse(const Node& root, const std::string& path, bool updating) {
 
 }  // namespace
 
-CaseFile::CaseFile(std::string path)
-    : path_(std::move(path)),
-      shared_(
-          Node::ParseToml(AtLine(1, "cannot read the case", [&] { return ReadTextFile(path_); }))) {
+CaseFile::CaseFile(std::string path) : path_(std::move(path)), shared_(ReadRoot(path_)) {
   CheckVersion(shared_);
   const std::optional<Node> cases = shared_.Take("cases");
   if (!cases) {
@@ -131,8 +158,10 @@ CaseFile::CaseFile(std::string path)
 
 Case CaseFile::Load(size_t index, bool updating) const {
   if (index >= names_.size()) throw CaseError("the file has changed, and has lost this case");
-  return cases_.empty() ? Parse(shared_, path_, updating)
-                        : Parse(Overlaid(shared_, cases_[index]), path_, updating);
+  if (cases_.empty()) return Parse(shared_, path_, updating);
+  Case golden = Parse(Overlaid(shared_, cases_[index]), path_, updating);
+  if (const Node* own = cases_[index].Find("buffers")) RefuseUnused(*own, golden);
+  return golden;
 }
 
 }  // namespace clrig::internal::golden

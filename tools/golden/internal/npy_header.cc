@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/files.h"
 
 namespace clrig::internal::golden {
 namespace {
@@ -203,6 +204,15 @@ NpyHeader ReadNpyHeader(std::istream& stream, uint64_t file_size) {
   NpyHeader header = ParseDictionary(ReadHeaderBytes(stream, length));
   CheckDataSize(header, file_size - kMagic.size() - version.size() - length_field.size() - length);
   return header;
+}
+
+std::optional<NpyHeader> FindNpyHeader(const std::string& path) {
+  try {
+    InputFile file = OpenFile(path);
+    return ReadNpyHeader(file.stream, file.size);
+  } catch (const CaseError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace clrig::internal::golden

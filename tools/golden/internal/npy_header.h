@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <istream>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "clrig/tools/golden/internal/element_type.h"
@@ -23,6 +25,9 @@ bool BeginsAsNpy(std::istream& stream);
 // Reads the header of a .npy file of `file_size` bytes, and leaves `stream` at the first value.
 // Throws CaseError unless the rest of the file is exactly what the header describes.
 NpyHeader ReadNpyHeader(std::istream& stream, uint64_t file_size);
+
+// None unless `path` is a sound .npy file.
+std::optional<NpyHeader> FindNpyHeader(const std::string& path);
 
 }  // namespace clrig::internal::golden
 

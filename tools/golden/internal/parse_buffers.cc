@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/data_file.h"
+#include "clrig/tools/golden/internal/npy_header.h"
 #include "clrig/tools/golden/internal/parse.h"
 
 namespace clrig::internal::golden {
@@ -29,6 +31,22 @@ std::vector<size_t> ParseShape(const Node& buffer, std::optional<size_t>& count)
   return shape;
 }
 
+// Any other shape is only another way to group the same values.
+void RefuseSwappedAxes(const Node& data, const std::string& path, std::vector<size_t> shape,
+                       ElementType type) {
+  if (shape.empty() || path.empty()) return;
+  const std::optional<NpyHeader> header = FindNpyHeader(path);
+  if (!header) return;
+  std::vector<size_t> stored(header->shape.begin(), header->shape.end());
+  if (stored.size() > shape.size()) shape.push_back(type.width);
+  const std::string cause =
+      fmt::format("{} has the shape [{}], but the buffer has [{}]; transpose it, or flatten it",
+                  path, fmt::join(stored, ", "), fmt::join(shape, ", "));
+  std::erase(stored, 1);
+  std::erase(shape, 1);
+  if (stored != shape && std::ranges::is_permutation(stored, shape)) data.Fail(cause);
+}
+
 BufferSpec ParseBuffer(const Node& buffer, ContentsReader& contents) {
   buffer.AllowOnly({"type", "count", "shape", "data", "fill", "random", "upload", "copy_back",
                     "image", "normalized"});
@@ -39,6 +57,8 @@ BufferSpec ParseBuffer(const Node& buffer, ContentsReader& contents) {
   const std::vector<size_t> shape = ParseShape(buffer, count);
   const std::optional<ImageSpec> image = ParseImage(buffer, type, shape);
   std::optional<Array> data = contents.Read(buffer, type, count);
+  if (const Node* given = buffer.Find("data"))
+    RefuseSwappedAxes(*given, contents.PathOf(*given), shape, type);
   if (!data && !count) buffer.Fail(owner + R"( needs "data" or "count")");
   return {.name = buffer.key(),
           .line = buffer.line(),
@@ -99,11 +119,22 @@ Expectation ParseExpectation(const Node& entry, const Case& so_far, ContentsRead
   std::error_code error;
   const bool is_missing = !path.empty() && !std::filesystem::exists(path, error) && !error;
   if (is_missing && !updating)
-    file->Fail(fmt::format("{}: there is no such file; `clrig golden --update` writes it",
-                           file->kind() == Node::Kind::kString ? file->AsString() : path));
-  std::optional<Array> data = is_missing ? Array(like.type(), 1)
-                              : is_table ? contents.Read(entry, like.type(), like.count())
-                                         : contents.ReadData(entry, like.type(), like.count());
+    file->Fail(fmt::format("{}: there is no such file{}",
+                           file->kind() == Node::Kind::kString ? file->AsString() : path,
+                           ParseDataFile(*file)->format == DataFormat::kCsv
+                               ? ""
+                               : "; `clrig golden --update` writes it"));
+  if (file != nullptr) RefuseSwappedAxes(*file, path, so_far.buffers[buffer].shape, like.type());
+  std::optional<Array> data;
+  try {
+    data = is_missing ? Array(like.type(), 1)
+           : is_table ? contents.Read(entry, like.type(), like.count())
+                      : contents.ReadData(entry, like.type(), like.count());
+  } catch (const CaseError& unread) {
+    if (!updating || !FindNpyHeader(path)) throw;
+    throw CaseError(fmt::format("{}; delete {} to have it written anew", unread.what(), path),
+                    unread.line());
+  }
   if (!data) entry.Fail(fmt::format(R"(the expectation for "{}" needs "data")", entry.key()));
   return {.buffer = buffer,
           .line = entry.line(),

@@ -10,6 +10,7 @@
 #include "clrig/tools/golden/internal/case_error.h"
 #include "clrig/tools/golden/internal/files.h"
 #include "clrig/tools/golden/internal/parse.h"
+#include "clrig/tools/golden/internal/search_option.h"
 #include "clrig/tools/golden/internal/size_limits.h"
 
 namespace clrig::internal::golden {
@@ -29,12 +30,7 @@ std::string IncludeOption(const Node& blamed, const std::filesystem::path& folde
   const std::string path = folder.empty() ? "." : folder.lexically_normal().string();
   if (!std::filesystem::is_directory(path, error))
     blamed.Fail(fmt::format(R"("{}" is not a folder)", blamed.AsString()));
-  if (path.find_first_of("\"\\\n\t") != std::string::npos)
-    blamed.Fail(
-        "a compiler cannot search a folder with a quote, a backslash or a control character in its "
-        "path");
-  // Not every driver takes quotes.
-  return path.find_first_of(" '") == std::string::npos ? " -I " + path : " -I \"" + path + '"';
+  return SearchOption(path);
 }
 
 std::string ParseOptions(const Node& root, const std::string& case_path,

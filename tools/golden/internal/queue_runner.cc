@@ -49,6 +49,7 @@ class QueueRunner {
     for (const size_t step : golden_.enqueue_order) {
       RunLine(golden_.steps[step].line, [&] { events_[step].Wait(); });
     }
+    DropEarlyReads();
     for (const Expectation& expected : golden_.expectations) {
       if (!golden_.buffers[expected.buffer].copy_back) continue;
       // Nothing needs the initial contents any more, and they may be large.
@@ -81,6 +82,20 @@ class QueueRunner {
     const ImageShape shape{spec.image->type, {width, height, depth}};
     return {.image = spec.upload ? Image(context_, spec.image->format, shape, bytes)
                                  : Image(context_, spec.image->format, shape)};
+  }
+
+  // What is read only before the first kernel that writes it holds no kernel's result.
+  void DropEarlyReads() {
+    std::vector<bool> is_written(results_.size());
+    std::vector<bool> is_read_since(results_.size());
+    for (const size_t step : golden_.enqueue_order) {
+      for (const size_t buffer : launches_[step].outputs) is_written[buffer] = true;
+      if (const auto* read = std::get_if<ReadStep>(&golden_.steps[step].action))
+        is_read_since[read->buffer] = is_written[read->buffer];
+    }
+    for (size_t i = 0; i < results_.size(); ++i) {
+      if (is_written[i] && !is_read_since[i]) results_[i].reset();
+    }
   }
 
   std::span<std::byte> ResultMemory(size_t buffer) {

@@ -10,7 +10,6 @@
 #include <fmt/format.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/files.h"
 
 namespace clrig::internal::golden {
 namespace {
@@ -37,15 +36,6 @@ std::string NpyPreamble(Scalar scalar, const NpyShape& shape) {
 }
 
 }  // namespace
-
-std::optional<NpyHeader> FindNpyHeader(const std::string& path) {
-  try {
-    InputFile file = OpenFile(path);
-    return ReadNpyHeader(file.stream, file.size);
-  } catch (const CaseError&) {
-    return std::nullopt;
-  }
-}
 
 NpyShape ShapeToWrite(const Disagreement& disagreement) {
   constexpr size_t kMostAxes = 64;  // NumPy's own limit

@@ -17,9 +17,6 @@ namespace clrig::internal::golden {
 // In values, as NumPy has it: the components of a vector are an axis.
 using NpyShape = std::vector<uint64_t>;
 
-// None unless `path` is a sound .npy file.
-std::optional<NpyHeader> FindNpyHeader(const std::string& path);
-
 // That of the expected .npy file, or else the case's, or else a list of elements.
 NpyShape ShapeToWrite(const Disagreement& disagreement);
 

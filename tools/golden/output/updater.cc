@@ -85,6 +85,11 @@ std::string DescribeChange(const Disagreement& disagreement) {
 
 }  // namespace
 
+void Updater::SpareInputsOf(const CaseId& id) {
+  const DataFiles files = finder_.Find(id);
+  for (const std::filesystem::path& input : files.inputs) readers_.try_emplace(input, id.Label());
+}
+
 Updater::Outcome Updater::Update(const CaseId& id, const std::vector<Disagreement>& disagreements) {
   Outcome outcome;
   const DataFiles files = finder_.Find(id);
@@ -124,6 +129,10 @@ std::string Updater::Rewrite(const CaseId& id, const Disagreement& disagreement,
 
   std::error_code ignored;  // The draft then says what is wrong.
   const bool existed = exists(real, ignored);
+  if (const auto reader = readers_.find(real); existed && reader != readers_.end()) {
+    throw std::runtime_error(fmt::format(
+        "it is also an input of {}; delete it to have it written anew", reader->second));
+  }
   create_directories(real.parent_path(), ignored);
   DraftFile draft(real);
   const std::string remark = WriteExpected(disagreement, named->second, draft);

@@ -22,6 +22,9 @@ class Updater {
     std::vector<const Disagreement*> refused;
   };
 
+  // No file that the case reads will be replaced.
+  void SpareInputsOf(const CaseId& id);
+
   // For each case whose values were compared, also one that passed.
   Outcome Update(const CaseId& id, const std::vector<Disagreement>& disagreements);
 
@@ -32,6 +35,7 @@ class Updater {
   DataFileFinder finder_;
   // For each file, the first expectation of this run that its contents suit.
   std::map<std::filesystem::path, std::string> owners_;
+  std::map<std::filesystem::path, std::string> readers_;
 };
 
 }  // namespace clrig::internal::golden

@@ -1,18 +1,12 @@
 #include "clrig/tools/golden/piglit/build_options.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <map>
-#include <mutex>
-#include <utility>
 
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/files.h"
+#include "clrig/tools/golden/internal/search_option.h"
 #include "clrig/tools/golden/piglit/literals.h"
 
 namespace clrig::internal::golden::piglit {
@@ -27,26 +21,11 @@ bool HasNullBuffer(const Test& test) {
   });
 }
 
-// POCL 3 cannot search a folder with a space in its path, however that is quoted. The folder stays
-// open, so that one name never means two folders to a cache of programs.
-std::string PlainNameOf(const std::string& folder) {
-  static std::mutex mutex;
-  static std::map<std::pair<dev_t, ino_t>, int> descriptors;
-  struct stat status{};
-  if (stat(folder.c_str(), &status) != 0) return '"' + folder + '"';
-  const std::scoped_lock lock(mutex);
-  const auto [entry, is_new] = descriptors.try_emplace({status.st_dev, status.st_ino});
-  if (is_new) entry->second = open(folder.c_str(), O_PATH | O_CLOEXEC);
-  return fmt::format("/proc/{}/fd/{}", getpid(), entry->second);
-}
-
 // Empty if there is no such folder.
 std::string IncludeOption(const fs::path& folder) {
   std::error_code error;
   const std::string path = fs::canonical(folder, error);
-  if (error) return "";
-  const bool is_plain = path.find_first_of(" \t\n\"'\\") == std::string::npos;
-  return " -I " + (is_plain ? path : PlainNameOf(path));
+  return error ? "" : SearchOption(path);
 }
 
 // piglit's own paths start at the working folder. These make the file run from anywhere.

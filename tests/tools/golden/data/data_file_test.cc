@@ -134,6 +134,33 @@ TEST(Csv, NeverTakesABadFirstValueForAHeader) {
   EXPECT_EQ(Read("0,1\n0.5,1.5\n", {"skip_rows = 0"}), "0 1 0.5 1.5");
 }
 
+TEST(Csv, NeverTakesABadRowForAHeader) {
+  EXPECT_THAT(Read("name,value\nalice,\nbob,2\n", {"column = 2"}),
+              HasSubstr("line 2 could be the header or a row that lacks its values"));
+  EXPECT_THAT(Read("id,value\nx1,1.5\nx2,2.5\nx3,failed\n4,4.5\n", {"column = 2"}),
+              HasSubstr("line 4 could be the header"));
+  EXPECT_EQ(Read("Probe,A\nYear,2024\nx,y\n1,2.5\n", {"column = 2"}), "2.5");
+}
+
+TEST(Csv, AsksAboutTheHeaderOfAPandasSeries) {
+  const std::string_view series = ",0\n0,5\n1,7\n";
+  EXPECT_THAT(Read(series, {"column = 2"}), HasSubstr("could be values or the columns' numbers"));
+  EXPECT_EQ(Read(series, {"column = 2\nskip_rows = 1"}), "5 7");
+}
+
+TEST(Csv, AsksWhetherACommaGroupsTheThousandsOfIntegers) {
+  const std::string_view text = "count\n1,000\n2,500\n";
+  EXPECT_THAT(Read(text, {.type = "int"}), HasSubstr(R"("1,000" could be one number or two)"));
+  EXPECT_EQ(Read(text, {"delimiter = ';'\ndecimal = '.'", "int"}), "1000 2500");
+  EXPECT_EQ(Read("1,000\n2,500\n", {.type = "int", .count = 4}), "1 0 2 500");
+}
+
+TEST(Csv, AsksAboutTheRowNumbersOfR) {
+  const std::string_view table = "\"x\"\n\"1\" 1.5\n\"2\" 2.5\n";
+  EXPECT_THAT(Read(table), HasSubstr("could be values or the rows' numbers"));
+  EXPECT_EQ(Read(table, {"column = 2"}), "1.5 2.5");
+}
+
 TEST(Csv, NamesTheCellAtFault) {
   EXPECT_THAT(Read("y\n\"\"\n2\n"), HasSubstr("line 2, column 1 is empty"));
   EXPECT_THAT(Read("1.5,2\n3,\n"), HasSubstr("line 2, column 2 is empty"));

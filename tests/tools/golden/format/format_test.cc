@@ -144,7 +144,7 @@ buffers.y = { type = "int", count = 1 }
 steps = [{ kernel = "sum", global = 1, args = ["y"] }]
 expect.y = [321]
 )";
-  EXPECT_EQ(One(text), "passed");
+  ExpectPassesOnBoth(text);
   EXPECT_THAT(One(Replaced(text, "my headers", "no headers")), StartsWith("invalid 3:"));
 }
 
@@ -227,8 +227,8 @@ TEST(Format, AnotherScheduleFailsACaseWithoutTheChecker) {
   const std::string text = R"(source = "k.cl"
 queues = ["a", "b"]
 buffers.y = { type = "float", data = [1] }
-steps = [{ read = "y", queue = "a" }, { kernel = "add", global = 1, args = ["y", 1], queue = "b" }]
-expect.y = [1]
+steps = [{ kernel = "add", global = 1, args = ["y", 1], queue = "b" }, { read = "y", queue = "a" }]
+expect.y = [2]
 )";
   const auto run = [&text](std::vector<Schedule> schedules) {
     return RunOn(SharedSimulator(), text, {.checker = false, .schedules = std::move(schedules)})

@@ -137,6 +137,40 @@ cases = [{ name = "one", expect.y = [1] },
         self.assertIn("it is also an input of the case", self.golden("--update", ".", status=1))
         self.assert_holds("x.npy", [7])
 
+    def test_spares_the_input_of_another_case(self):
+        self.case("a", [1])
+        self.case("b", '"x.npy"', "[7]")
+        self.save([7])
+        self.assertIn("also an input of ./b.golden.toml", self.golden("--update", ".", status=1))
+        self.assert_holds("x.npy", [7])
+
+    def test_records_nothing_that_was_not_copied_back(self):
+        case = self.case(data=[1], more=", copy_back = false")
+        case.write_text(case.read_text().replace(
+            'read = "x"', 'kernel = "k", global = 1, args = ["x"]'))
+        self.save([7])
+        self.assertIn("nothing copies it back", self.golden("--update", ".", status=1))
+        self.assert_holds("x.npy", [7])
+
+    def test_says_what_to_do_with_a_file_of_another_size(self):
+        self.case()
+        self.save([7])
+        self.assertIn("to have it written anew", self.golden("--update", ".", status=2))
+        self.assert_holds("x.npy", [7])
+
+    def test_records_nothing_that_was_read_past_an_end(self):
+        self.write("grey.cl", """kernel void grey(global const uchar* rgb, global uchar* out) {
+  out[get_global_id(0)] = rgb[3 * get_global_id(0) + 1];
+}""")
+        self.golden("--new", "grey.cl")
+        self.golden("--update", ".")
+        self.golden("--backend=pocl", ".")
+        (self.folder / "grey.out.npy").unlink()
+        case = self.folder / "grey.golden.toml"
+        case.write_text(re.sub(r"count = \d+", "count = 64", case.read_text()))
+        self.assertIn("may read outside a buffer", self.golden("--update", ".", status=1))
+        self.assertNotIn("grey.out.npy", self.names())
+
     def test_is_refused_in_ci(self):
         self.case()
         self.assertIn("CI is set", self.golden("--update", ".", status=2, CI="true"))
