@@ -9,3 +9,12 @@ cc_library(
     linkstatic = True,
     deps = ["//tools/bazel/deps:opencl_headers"],
 )
+
+filegroup(
+    name = "sources",
+    srcs = glob(
+        ["*"],
+        exclude = ["BUILD"],
+    ),
+    visibility = ["//:__subpackages__"],
+)

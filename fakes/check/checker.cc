@@ -60,7 +60,7 @@ std::vector<Finding> Checker::TakeFindings() {
   return collector_ ? collector_->Take() : std::vector<Finding>();
 }
 
-std::vector<Finding> Checker::Finish(bool succeeded) {
+std::vector<Finding> Checker::TakeFinalFindings(bool succeeded) {
   monitor_->model().Settle();
   return collector_ ? collector_->Finish(succeeded) : std::vector<Finding>();
 }

@@ -3,7 +3,7 @@
 //   clrig::Simulator simulator;
 //   clrig::Checker checker(simulator);
 //   RunApplication(checker);
-//   for (const clrig::Finding& finding : checker.Finish()) std::cerr << finding;
+//   for (const clrig::Finding& finding : checker.TakeFinalFindings()) std::cerr << finding;
 //
 // docs/rules.md has the rules. A Rig, `clrig run` and `clrig golden` have a checker already.
 
@@ -44,8 +44,9 @@ class Checker final : public Api {
   // What is certain already, and has not been taken before.
   std::vector<Finding> TakeFindings();
 
-  // The same, and what shows only when the program has ended, such as leaks.
-  std::vector<Finding> Finish(bool succeeded = true);
+  // The same, and what shows only when the program has ended, such as leaks. After a program that
+  // has not `succeeded`, its refused calls count, and what it left unreleased does not.
+  std::vector<Finding> TakeFinalFindings(bool succeeded = true);
 
 #define CLRIG_DECLARE(Result, name, parameters, arguments) Result name parameters override;
   CLRIG_ENTRY_POINTS(CLRIG_DECLARE)

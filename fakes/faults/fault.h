@@ -3,8 +3,7 @@
 //   Fault::Nth("clCreateBuffer", 3)                       // the third allocation
 //   Fault::From("clFinish", 2).WithCode(CL_OUT_OF_HOST_MEMORY)
 //   Fault::Nth("clEnqueueNDRangeKernel", 1).Late()        // accepted, and then its event fails
-//   Fault::When("clCreateBuffer", [](const ApiCall& call) { return call.Argument<size_t>(2) > 4096;
-//   })
+//   Fault::When("clCreateBuffer", IsLarge)                // bool IsLarge(const ApiCall&)
 
 #ifndef CLRIG_FAKES_FAULTS_FAULT_H_
 #define CLRIG_FAKES_FAULTS_FAULT_H_

@@ -8,6 +8,7 @@ clrig_library(
     deps = [
         "//fakes/check",
         "//fakes/compare",
+        "//fakes/compare:spelling",
         "//fakes/explore",
         "//fakes/faults",
         "//fakes/faults:sweep",

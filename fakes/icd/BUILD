@@ -111,7 +111,7 @@ clrig_binary(
         "-lstdc++",
     ],
     linkshared = True,
-    visibility = ["//visibility:public"],
+    visibility = ["//:__subpackages__"],
     deps = [
         "internal/exports.lds",
         ":stack",

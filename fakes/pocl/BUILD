@@ -6,9 +6,17 @@ clrig_library(
     hdrs = ["pocl_api.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":cache_folder",
         "//runtime",
         "//tools/bazel/deps:pocl",
     ],
+)
+
+clrig_library(
+    name = "cache_folder",
+    srcs = ["internal/cache_folder.cc"],
+    hdrs = ["internal/cache_folder.h"],
+    visibility = ["//:__subpackages__"],
 )
 
 clrig_library(

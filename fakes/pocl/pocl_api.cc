@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "clrig/fakes/pocl/internal/cache_folder.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/system_api.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 std::unique_ptr<Api> OpenSystem() {
   internal::PreparePoclForSandbox();
+  internal::GivePoclACache();
   return std::make_unique<SystemApi>();
 }
 

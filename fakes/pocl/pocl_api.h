@@ -16,8 +16,8 @@ namespace clrig {
 // signal handlers and upsets sanitizers.
 class PoclApi final : public ForwardingApi {
  public:
-  // Throws Error, which says what is missing, if POCL or its device is not there. In Bazel's
-  // sandbox it first sets the environment variables that POCL needs, unless they are set.
+  // Throws Error, which says what is missing, if POCL or its device is not there. It first
+  // sets the environment variables that POCL needs, unless they are set.
   PoclApi();
   ~PoclApi() override;
 

@@ -4,7 +4,7 @@
 //   clrig::Checker checker(simulator);
 //   clrig::Tracer tracer(checker, simulator);
 //   RunApplication(tracer);
-//   tracer.WriteTimeline("run.html", checker.Finish());
+//   tracer.WriteTimeline("run.html", checker.TakeFinalFindings());
 
 #ifndef CLRIG_FAKES_TRACE_TRACER_H_
 #define CLRIG_FAKES_TRACE_TRACER_H_

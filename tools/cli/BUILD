@@ -53,6 +53,7 @@ clrig_library(
         "//fakes/icd:finding_stream",
         "//fakes/icd:survey_file",
         "//fakes/pocl",
+        "//fakes/pocl:cache_folder",
         "//fakes/report",
         "//fakes/report:json",
         "//fakes/report:suppressions",

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/faults/internal/spec.h"
+#include "clrig/fakes/pocl/internal/cache_folder.h"
 #include "clrig/fakes/report/internal/text.h"
 #include "clrig/runtime/program.h"
 #include "clrig/runtime/system_api.h"
@@ -105,6 +106,7 @@ FaultPlan BackendOptions::ReadFaults() const {
 
 RunRequest BackendOptions::ReadRequest(std::vector<std::string> command) const {
   RunRequest request{.program = {.command = std::move(command)}, .backend = backend_};
+  if (backend_ == "pocl") GivePoclACache();
   request.settings.faults = ReadFaults();
   SimulatorOptions options = ReadSimulatorOptions();
   if (backend_ == "sim") request.settings.simulator = std::move(options);
@@ -114,8 +116,10 @@ RunRequest BackendOptions::ReadRequest(std::vector<std::string> command) const {
 Backend BackendOptions::Open(SimulatorOptions options) const {
   const bool is_pocl = backend_ == "pocl";
   Backend backend;
-  if (is_pocl)
+  if (is_pocl) {
+    GivePoclACache();
     backend.device = {.platform = "Portable Computing Language", .type = CL_DEVICE_TYPE_CPU};
+  }
   try {
     if (backend_ == "sim") {
       options.engine = KernelEngine::kPocl;

@@ -82,7 +82,7 @@ Verb* ParseCommandLine(const Verbs& verbs, int argc, const char* const* argv) {
     const Usage usage = verb->Declare();
     CLI::App* command = app.add_subcommand(usage.name, usage.summary)->group("Verbs");
     command->footer("Example:\n  " + usage.example + "\n\n" + kExitStatuses +
-                    (usage.runs_a_program
+                    (usage.passes_status_on
                          ? " A program that fails with no finding passes its own status on."
                          : ""));
     command->positionals_at_end(usage.runs_a_program);
@@ -91,15 +91,17 @@ Verb* ParseCommandLine(const Verbs& verbs, int argc, const char* const* argv) {
     names += (names.empty() ? "" : ", ") + usage.name;
   }
 
+  const std::vector<const char*> words = WithHelpAsAnOption({argv, argv + argc});
   try {
-    const std::vector<const char*> words = WithHelpAsAnOption({argv, argv + argc});
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::CallForVersion& version) {
     std::cout << version.what() << '\n';
     return nullptr;
   } catch (const CLI::CallForHelp&) {
-    std::cout << app.help();
-    return nullptr;
+    if (!app.get_subcommands().empty() || words[1][0] == '-') {
+      std::cout << app.help();
+      return nullptr;
+    }
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> named = app.get_subcommands();
     if (!named.empty()) {
@@ -109,7 +111,7 @@ Verb* ParseCommandLine(const Verbs& verbs, int argc, const char* const* argv) {
   }
   if (chosen == nullptr) {
     const std::string cause =
-        argc > 1 ? '"' + std::string(argv[1]) + "\" is not a verb" : "name a verb";
+        argc > 1 ? '"' + std::string(words[1]) + "\" is not a verb" : "name a verb";
     throw UsageError(cause + "; the verbs are " + names + "; see clrig --help");
   }
   return chosen;

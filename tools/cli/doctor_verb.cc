@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/icd/internal/channel.h"
+#include "clrig/fakes/pocl/internal/cache_folder.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/runtime/platform.h"
@@ -137,6 +138,7 @@ class DoctorVerb : public Verb {
 
   int Run() override {
     constexpr std::string_view kRow = "{:<9}{:<17}{}\n";
+    GivePoclACache();
     bool ready = true;
     for (const Need& need : Needs()) {
       const ProbeResult result = Probe(need.probe);

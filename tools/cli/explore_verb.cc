@@ -51,7 +51,8 @@ class ExploreVerb : public Verb {
                 .summary = "Check a program on many legal schedules, and compare the outcomes",
                 .example = "clrig explore --seeds 50 -- ./app --size 64",
                 .options = backend_options_.Declare(),
-                .runs_a_program = true};
+                .runs_a_program = true,
+                .passes_status_on = true};
     for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
     usage.options.insert(
         usage.options.end(),

@@ -1,24 +1,16 @@
 #include "clrig/tools/cli/golden_artifacts.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/pocl/internal/cache_folder.h"
 #include "clrig/fakes/report/internal/text.h"
 #include "clrig/tools/cli/golden_new_case.h"
 
 namespace clrig::internal::cli {
-namespace {
-
-std::string Variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-}  // namespace
 
 std::vector<Option> GoldenArtifacts::Declare() {
   return {{.name = "--update",

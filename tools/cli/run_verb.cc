@@ -23,7 +23,8 @@ class RunVerb : public Verb {
         .summary = "Check any OpenCL program, unmodified, on the simulator or a real driver",
         .example = "clrig run --device nvidia-h100 -- ./app --size 64",
         .options = backend_options_.Declare(),
-        .runs_a_program = true};
+        .runs_a_program = true,
+        .passes_status_on = true};
     for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
     usage.options.push_back(verdict_.Declare());
     usage.options.push_back(

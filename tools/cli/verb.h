@@ -41,6 +41,7 @@ struct Usage {
   std::vector<Option> options;
   // Whether all from the first positional argument on is another program's, also without "--".
   bool runs_a_program = false;
+  bool passes_status_on = false;
 };
 
 class Verb {

@@ -24,8 +24,8 @@ struct GoldenOptions {
   DeviceConfig device{};
 };
 
-// A file stands for itself, and a folder for each *.golden.toml below it, in sorted order. Never
-// empty: it throws a std::runtime_error that names the path and the cause instead.
+// A file stands for itself, and a folder for each *.golden.toml and piglit test below it, in sorted
+// order. Never empty: it throws a std::runtime_error that names the path and the cause instead.
 std::vector<std::string> FindGoldenCases(const std::string& path);
 
 // Runs the file's cases in a context of their own, and gives the worst outcome. Whatever that is,

@@ -23,6 +23,8 @@ bool Offends(const Access& access, const Mapping& mapping) {
   const Memory& memory = *access.memory;
   const bool overlaps = RangeOf(mapping.rect).Overlaps(memory.Extent());
   if (memory.type == Type::kSvm && (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) return false;
+  // Nothing in the specification asks for an unmap before the memory goes.
+  if (std::string_view(access.command->site.function) == "clEnqueueSVMFree") return false;
   // A mapping of any part counts for the whole object and for its parent.
   return (access.writes || mapping.writes) &&
          (overlaps || std::ranges::count(mapping.family, &memory) > 0);

@@ -7,18 +7,34 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/compare/internal/spelling.h"
+
 namespace clrig::internal {
 namespace {
+
+// A misspelt flag would leave a check out, and the test would pass.
+void RequireKnown(const std::string& argument) {
+  const std::vector<std::string> known = {
+      "--clrig_backend",  "--clrig_device",       "--clrig_fail",
+      "--clrig_no_check", "--clrig_require_pocl", "--clrig_schedule",
+      "--clrig_strict",   "--clrig_suppressions", "--clrig_timeline"};
+  const std::string flag = argument.substr(0, argument.find('='));
+  if (std::ranges::count(known, flag) == 0) {
+    throw std::invalid_argument(flag + " is not a flag of clrig's; the nearest is " +
+                                FindNearestName(flag, known).name);
+  }
+}
 
 // From the kernel's copy, so that flags work under any main function.
 const std::vector<std::string>& Flags() {
   static const auto* const flags = [] {
-    auto* const found = new std::vector<std::string>;
+    std::vector<std::string> found;
     std::ifstream arguments("/proc/self/cmdline");
     for (std::string argument; std::getline(arguments, argument, '\0');) {
-      if (argument.starts_with("--clrig_")) found->push_back(argument);
+      if (argument.starts_with("--clrig_")) found.push_back(argument);
     }
-    return found;
+    std::ranges::for_each(found, RequireKnown);
+    return new std::vector(found);
   }();
   return *flags;
 }

@@ -174,7 +174,7 @@ Cost Run(const Task& task, size_t count, bool checked) {
     const size_t calls = task.workload(host, count);
     cost = {(CpuSeconds() - start) / static_cast<double>(calls), host.peak_heap - heap_before};
   }
-  if (checker) Require(checker->Finish().empty(), "the workloads are clean");
+  if (checker) Require(checker->TakeFinalFindings().empty(), "the workloads are clean");
   return cost;
 }
 

@@ -49,7 +49,7 @@ double SecondsForSmallTest() {
       adder.queue.Launch(adder.kernel, 1);
       adder.RequireSum(1);
     }
-    Require(checker.Finish().empty(), "the small test is clean");
+    Require(checker.TakeFinalFindings().empty(), "the small test is clean");
   }
   return (CpuSeconds() - start) / kBatch;
 }

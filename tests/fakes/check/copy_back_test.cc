@@ -152,6 +152,14 @@ TEST_P(CopyBack, AFillOfSvmOfWhichAnotherPartIsMappedForReading) {
   EXPECT_THAT(host_.End(), ElementsAre("error[used-while-mapped]"));
 }
 
+TEST_P(CopyBack, MappedSvmMayBeFreed) {
+  void* svm = host_.cl.clSVMAlloc(host_.context, 0, 16, 0);
+  Ok(host_.cl.clEnqueueSVMMap(host_.queue, CL_TRUE, CL_MAP_WRITE, svm, 16, 0, nullptr, nullptr));
+  Ok(host_.cl.clEnqueueSVMFree(host_.queue, 1, &svm, nullptr, nullptr, 0, nullptr, nullptr));
+  Ok(host_.cl.clFinish(host_.queue));
+  EXPECT_THAT(host_.End(), testing::IsEmpty());
+}
+
 TEST_P(CopyBack, AnInvalidatedRegionThatIsNotFilled) {
   for (const size_t size : {16, 12}) {
     const std::span view = host_.Map(buffer_, CL_MAP_WRITE_INVALIDATE_REGION, 0, 16);

@@ -165,7 +165,7 @@ class Host {
 
   // The same for a program that just stops.
   std::vector<std::string> Stop(bool succeeded = true) {
-    findings = cl.Finish(succeeded);
+    findings = cl.TakeFinalFindings(succeeded);
     std::vector<std::string> names;
     names.reserve(findings.size());
     for (const Finding& finding : findings)

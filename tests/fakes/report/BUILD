@@ -6,7 +6,7 @@ clrig_test(
         "places_test.cc",
         "text_test.cc",
     ],
-    data = ["//docs:findings.md"],
+    data = ["//examples/command:sources"],
     tags = ["sanitize"],
     deps = [
         "//fakes/report",

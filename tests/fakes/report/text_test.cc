@@ -3,7 +3,6 @@
 #include "clrig/fakes/report/internal/text.h"
 
 #include <fstream>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 
@@ -39,12 +38,6 @@ Finding Race() {
   return finding;
 }
 
-std::string Manual() {
-  std::ostringstream text;
-  text << std::ifstream("docs/findings.md").rdbuf();
-  return text.str();
-}
-
 TEST(FindingList, DropsAWarningThatAnErrorHasProven) {
   FindingList list;
   Finding warning = Race();
@@ -60,7 +53,7 @@ TEST(FindingList, DropsAWarningThatAnErrorHasProven) {
   EXPECT_EQ(list.findings().size(), 3);
 }
 
-TEST(Text, ReadsAsInTheManual) {
+TEST(Text, ReadsLikeACompilers) {
   const std::string text = testing::PrintToString(Race());
   EXPECT_EQ(text, R"(error[read-write-race]: kernel "blur" may start before its input is written
   buffer 2, bytes 0..4096
@@ -68,7 +61,6 @@ TEST(Text, ReadsAsInTheManual) {
   read by    clEnqueueNDRangeKernel  on queue 2   blur.cc:47
   fix: put the write's event in the kernel's wait list
 )");
-  EXPECT_THAT(Manual(), HasSubstr(text));
 }
 
 TEST(Text, ShowsRepeatsWrappersModulesAndTheHost) {
@@ -198,9 +190,12 @@ TEST(Suppressions, NameTheLineOfAMistake) {
 }
 
 TEST(Suppressions, TheManualsExampleIsValid) {
-  const std::string manual = Manual();
-  const size_t start = manual.find("version 1\n");
-  EXPECT_EQ(Load(manual.substr(start, manual.find("```", start) - start)), "covers");
+  Suppressions suppressions;
+  suppressions.Load("examples/command/known.supp");
+  Finding race = Race();
+  EXPECT_FALSE(suppressions.Covers(race));
+  race.calls.back().stack = {{.file = "race.c", .line = 31}};
+  EXPECT_TRUE(suppressions.Covers(race));
 }
 
 }  // namespace

@@ -217,10 +217,17 @@ class HelpTest(CommandTest):
                 result = execute(CLRIG, "help", verb)
                 self.expect(result, 0)
                 self.assertEqual(result.stdout, execute(CLRIG, verb, "--help").stdout)
-                self.assertRegex(result.stdout, rf"Examples?:\s+clrig {verb}")
+                self.assertRegex(result.stdout, rf"Example:\s+.*clrig {verb}")
 
     def test_help_on_an_unknown_verb_names_it(self) -> None:
         self.expect(execute(CLRIG, "help", "rnu"), 2, "rnu")
+
+
+class NoHomeTest(CommandTest):
+    def test_pocl_gets_a_cache_elsewhere(self) -> None:
+        result = run("--backend=pocl", "--min-launches=1", CLIENT, "twice",
+                     env={"POCL_CACHE_DIR": "", "HOME": "/dev/null"})
+        self.expect(result, 0)
 
 
 class UsageTest(CommandTest):

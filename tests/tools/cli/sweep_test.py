@@ -55,7 +55,7 @@ class FailTest(unittest.TestCase):
     def test_holds_for_explore_and_golden(self):
         result = execute(CLRIG, "explore", "--fail", "clCreateBuffer:1", PROGRAM, "retry", input="")
         self.assertEqual((result.returncode, result.stderr.count("no memory")), (0, 1))
-        result = execute(CLRIG, "golden", "--fail", "clCreateContext:2",
+        result = execute(CLRIG, "golden", "--fail", "clEnqueueNDRangeKernel:2",
                          *["testdata/golden/saxpy/saxpy.golden.toml"] * 3)
         self.assertIn("2 passed, 1 failed", result.stdout)
 

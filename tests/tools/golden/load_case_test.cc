@@ -30,7 +30,7 @@ constexpr std::string_view kX = R"(type = "float", data = [1, 2, 3, 4])";
 
 Case Load(std::string_view text) {
   test::WriteFile("k.cl", "kernel void k() {}");
-  return LoadCase(test::WriteCase(text));
+  return CaseFile(test::WriteCase(text)).Load(0);
 }
 
 Case LoadWith(std::string_view from, std::string_view to) {

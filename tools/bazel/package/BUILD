@@ -6,6 +6,7 @@ clrig_package(
         "clrigTests.cmake": "lib/cmake/clrig",
         "//:README.md": "share/doc/clrig",
         "//docs:manual": "share/doc/clrig/docs",
+        "//examples/command:sources": "share/doc/clrig/examples/command",
         "//fakes/icd:libclrig_icd.so": "lib/clrig",
         "//testdata/golden": "share/clrig/golden",
         "//tools/cli:clrig": "bin",

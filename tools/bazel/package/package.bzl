@@ -104,11 +104,14 @@ def _expand(ctx, template, path, fields):
     return {path: file}
 
 def _headers(info):
-    """Maps "include/clrig/..." to the file, for each header that can be included so."""
+    """Maps "include/clrig/..." to the file, for each header that can be included so.
+
+    The reader of piglit's tests is internal, and no other header includes it.
+    """
     return {
         "include/" + header.path.split("/_virtual_includes/")[1].split("/", 1)[1]: header
         for header in info.compilation_context.headers.to_list()
-        if "/_virtual_includes/" in header.path
+        if "/_virtual_includes/" in header.path and "/golden/piglit/" not in header.path
     }
 
 def _package_impl(ctx):

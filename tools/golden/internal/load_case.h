@@ -30,9 +30,6 @@ class CaseFile {
   std::vector<std::string> names_;
 };
 
-// The file's first.
-inline Case LoadCase(const std::string& path) { return CaseFile(path).Load(0); }
-
 }  // namespace clrig::internal::golden
 
 #endif  // CLRIG_TOOLS_GOLDEN_INTERNAL_LOAD_CASE_H_

@@ -37,6 +37,7 @@ clrig_binary(
     ],
     deps = [
         ":program_headers",
+        "//fakes/pocl:cache_folder",
         "//fakes/pocl:renames",
     ],
 )

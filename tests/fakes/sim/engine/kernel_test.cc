@@ -260,7 +260,8 @@ TEST(CompiledKernel, PrintsOnceToWhereStandardOutputLeadsNow) {
 TEST(CompiledKernel, KeepsNamesThatAreAlsoBuiltInFunctions) {
   Compiled host;
   EXPECT_THAT(host.program.Info<CL_PROGRAM_KERNEL_NAMES>(), testing::Not(HasSubstr("_cl_")));
-  EXPECT_EQ(Kernel(host.program, "normalize").ArgInfo<CL_KERNEL_ARG_NAME>(0), "length");
+  const Program described = host.Build(kSource, "-cl-kernel-arg-info");
+  EXPECT_EQ(Kernel(described, "normalize").ArgInfo<CL_KERNEL_ARG_NAME>(0), "length");
   const Buffer x(host.context, std::vector{0});
   host.Run("normalize", 1, x, 7);
   EXPECT_THAT(host.queue.Read(x), ElementsAre(7));

@@ -20,7 +20,6 @@ clrig_script_test(
     name = "command_test",
     src = "command_test.py",
     data = [
-        "//docs:profiles.md",
         "//testdata/devices",
         "//tools/cli:clrig",
     ],
