@@ -26,7 +26,8 @@ def unindented(text: str) -> str:
 
 
 def pattern(text: str) -> str:
-    return "".join(r"(?:.*\n)*?" if line == "...\n" else ".*".join(map(re.escape, line.split("...")))
+    return "".join(r"(?:.*\n)*?" if line == "...\n"
+                   else ".*".join(map(re.escape, line.split("...")))
                    for line in unindented(text).splitlines(keepends=True))
 
 

@@ -16,7 +16,8 @@ def _flags(ctx, file, contexts):
         for flag in getattr(ctx.rule.attr, "copts", [])
         if language != "c" or not flag.startswith("-std=c++")
     ])
-    flags.add_all(getattr(ctx.rule.attr, "local_defines", []), format_each = "-D%s")
+    for define in getattr(ctx.rule.attr, "local_defines", []):
+        flags.add_all(ctx.tokenize(define), format_each = "-D%s")
     for field, flag in [
         ("defines", "-D%s"),
         ("includes", "-I%s"),

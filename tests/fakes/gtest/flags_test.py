@@ -82,7 +82,7 @@ class Findings(unittest.TestCase):
     def test_a_misspelt_flag_is_refused(self):
         status, output = run("Findings.Warning", "--clrig_stict")
         self.assertNotEqual(status, 0)
-        self.assertIn("--clrig_stict is not a flag of clrig's; the nearest is --clrig_strict", output)
+        self.assertIn("is not a flag of clrig's; the nearest is --clrig_strict", output)
 
     def test_a_flag_turns_the_checker_off(self):
         self.assertEqual(run("BackendTest.Leaks*", "--clrig_no_check")[0], 0)

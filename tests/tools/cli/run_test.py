@@ -101,7 +101,8 @@ class FindingsTest(CommandTest):
         self.expect(run("--kernel-time-limit", "0.2", CLIENT, "spin"), 1, ']: kernel "spin"')
 
     def test_a_program_is_stopped_at_the_time_limit(self) -> None:
-        self.expect(run("--time-limit", "0.2", "sleep", "100"), 1, "did not end within --time-limit")
+        result = run("--time-limit", "0.2", "sleep", "100")
+        self.expect(result, 1, "did not end within --time-limit")
 
     def test_no_check_leaves_the_verdict_to_the_program(self) -> None:
         result = run("--no-check", CLIENT, "overrun")

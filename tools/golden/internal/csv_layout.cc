@@ -51,54 +51,76 @@ size_t FindHeaderByName(CsvRows& rows, const std::string& name, CsvLayout& layou
   return 0;
 }
 
-[[noreturn]] void RefuseAsHeader(size_t line) {
-  throw CaseError(fmt::format(
-      "line {0} could be the header or a row that lacks its values; give skip_rows = {1} if it is "
-      "the header",
-      line, line - 1));
-}
+struct Names {
+  std::vector<std::string> cells;
+  size_t line = 0;
+  size_t filled = 0;
 
-// The header is the last row of words above the values. Returns the line of the first values, or 0.
-size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
-  size_t first = 0;
-  size_t widest = 0;
-  size_t labelled_rows = 0;
-  size_t most_names = 0;
-  size_t last_names = 0;  // how many, if they begin in the first column
-  size_t last_names_line = 0;
-  // "Date, 2024" is a title, not a labelled value, if a table of another shape follows.
-  std::vector<std::string> later_header;
-  for (size_t i = 0; i < kSampleRows || first == 0; ++i) {
-    const CsvRow* row = rows.Next();
-    if (row == nullptr) break;
-    if (row->comment) continue;
-    const std::vector<std::string_view> cells = FilledCells(*row);
-    if (IsRowOfNames(cells)) {
-      (first == 0 ? layout.names : later_header).assign(row->cells.begin(), row->cells.end());
-      if (first == 0) most_names = std::max(most_names, cells.size());
-      last_names = row->cells.front().empty() ? 0 : cells.size();
-      last_names_line = row->line;
-      continue;
-    }
-    const bool has_label = cells.size() == 1 ? !IsNumberCell(cells[0]) : !IsValueCell(cells[0]);
-    const bool fits_earlier_names = cells.size() == most_names;
-    if (!later_header.empty() && (!has_label || cells.size() > widest)) {
-      if (fits_earlier_names && widest == most_names && labelled_rows > 1)
-        RefuseAsHeader(last_names_line);
-      layout.names = std::move(later_header);
-      return row->line;
-    }
-    if (first == 0) {
-      if (has_label && fits_earlier_names && last_names != 0 && last_names < most_names)
-        RefuseAsHeader(last_names_line);
-      first = row->line;
-    }
-    if (!has_label) break;
-    ++labelled_rows;
-    widest = std::max(widest, cells.size());
-    later_header.clear();
+  [[noreturn]] void RefuseAsHeader() const {
+    throw CaseError(
+        fmt::format("line {0} could be the header or a row that lacks its values; give skip_rows = "
+                    "{1} if it is the header",
+                    line, line - 1));
   }
-  return first;
+};
+
+// Finds the last row of words above the values.
+class HeaderSearch {
+ public:
+  // Returns whether the search is over.
+  bool Take(const CsvRow& row) {
+    const std::vector<std::string_view> cells = FilledCells(row);
+    if (!IsRowOfNames(cells)) return TakeValues(row.line, cells);
+    (first_line_ == 0 ? header_ : later_header_) = {
+        {row.cells.begin(), row.cells.end()}, row.line, cells.size()};
+    most_names_ = std::max(most_names_, header_.filled);
+    return false;
+  }
+
+  const std::vector<std::string>& header() const { return header_.cells; }
+  size_t first_line() const { return first_line_; }  // of the values, or 0
+
+ private:
+  bool TakeValues(size_t line, const std::vector<std::string_view>& cells) {
+    const bool has_label = cells.size() == 1 ? !IsNumberCell(cells[0]) : !IsValueCell(cells[0]);
+    const bool fits_earlier_names = cells.size() == most_names_;
+    // "Date, 2024" is a title, not a labelled value, if a table of another shape follows.
+    if (later_header_.line != 0 && (!has_label || cells.size() > widest_)) {
+      if (fits_earlier_names && widest_ == most_names_ && labelled_rows_ > 1)
+        later_header_.RefuseAsHeader();
+      header_ = std::move(later_header_);
+      first_line_ = line;
+      return true;
+    }
+    if (first_line_ == 0) {
+      if (has_label && fits_earlier_names && header_.filled < most_names_ &&
+          !header_.cells.front().empty())
+        header_.RefuseAsHeader();
+      first_line_ = line;
+    }
+    ++labelled_rows_;
+    widest_ = std::max(widest_, cells.size());
+    later_header_ = {};
+    return !has_label;
+  }
+
+  Names header_;
+  Names later_header_;
+  size_t most_names_ = 0;  // in a row above the first values
+  size_t first_line_ = 0;
+  size_t labelled_rows_ = 0;
+  size_t widest_ = 0;
+};
+
+// Returns the line of the first values, or 0.
+size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
+  HeaderSearch search;
+  for (size_t i = 0; i < kSampleRows || search.first_line() == 0; ++i) {
+    const CsvRow* row = rows.Next();
+    if (row == nullptr || (!row->comment && search.Take(*row))) break;
+  }
+  layout.names = search.header();
+  return search.first_line();
 }
 
 size_t PositionOf(const CsvColumn& column, const CsvLayout& layout) {

@@ -40,9 +40,9 @@ Tokens BodyOf(Tokens tokens, std::string_view function) {
     if (depth == 0 && tokens[i] == function) after_name = true;
     if (depth == 0 && tokens[i] == ";") after_name = false;
     if (tokens[i] == "{" && depth++ == 0) begin = i;
-    if (tokens[i] == "}" && depth > 0 && --depth == 0 && after_name) {
-      return tokens.subspan(begin, i - begin);
-    }
+    if (tokens[i] != "}" || depth == 0) continue;
+    --depth;
+    if (depth == 0 && after_name) return tokens.subspan(begin, i - begin);
   }
   return {};
 }

@@ -59,7 +59,8 @@ bool SoundsLikeSize(std::string name) {
   constexpr std::array kWords = {"size", "count", "len", "num",   "width",  "height", "depth",
                                  "rows", "cols",  "dim", "pitch", "stride", "columns"};
   return std::ranges::count(kLetters, name) != 0 || name.starts_with("n_") ||
-         std::ranges::any_of(kWords, [&](auto word) { return name.find(word) != name.npos; });
+         std::ranges::any_of(kWords,
+                             [&](auto word) { return name.find(word) != std::string::npos; });
 }
 
 class CaseWriter {

@@ -28,7 +28,7 @@ std::string PlainAttributes(std::string text) {
 Compiler::Compiler(const Pocl& pocl) : pocl_(pocl), cl_(*pocl.cl) {
   std::string names = QueryText(cl_.clGetDeviceInfo, pocl.device, CL_DEVICE_EXTENSIONS) +
                       " cl_khr_int64 cl_khr_fp16 cles_khr_int64 __opencl_c_int64"
-                      " cl_khr_depth_images"
+                      " cl_khr_depth_images __opencl_c_images"
                       " POCL_DEVICE_ADDRESS_BITS __IMAGE_SUPPORT__ __OPENCL_VERSION__";
   size_t size = 0;
   cl_.clGetDeviceInfo(pocl.device, CL_DEVICE_OPENCL_C_FEATURES, 0, nullptr, &size);
@@ -70,7 +70,8 @@ Owned<cl_program> Compiler::Compile(const Unit& unit, bool link, std::string& lo
     headers.push_back(owners.emplace_back(FromSource(header.text + "\n")).get());
     names.push_back(header.name.c_str());
   }
-  const std::string flags = unit.flags + " -cl-kernel-arg-info";
+  // Without the macro, POCL 7 has image functions only in OpenCL C 3.0. The source never sees it.
+  const std::string flags = unit.flags + " -cl-kernel-arg-info -D__opencl_c_images=1";
   const cl_int code =
       link ? cl_.clBuildProgram(program.get(), 0, nullptr, flags.c_str(), nullptr, nullptr)
            : cl_.clCompileProgram(program.get(), 0, nullptr, flags.c_str(),

@@ -9,6 +9,7 @@ namespace clrig::internal::helper {
 namespace {
 
 bool IsPrefix(uint8_t byte) {
+  // NOLINTNEXTLINE(modernize-raw-string-literal): these are opcodes
   constexpr std::string_view kSizesAndSegments = "\x66\x67\x26\x2e\x36\x3e\x64\x65";
   const bool is_rex = (byte & 0xf0) == 0x40;
   return is_rex || kSizesAndSegments.find(static_cast<char>(byte)) != std::string_view::npos;
