@@ -23,7 +23,10 @@ clrig_test(
 clrig_test(
     name = "simulator_test",
     args = ["--clrig_backend=sim"],
-    tags = ["sanitize"],
+    tags = [
+        "asan_only",
+        "sanitize",
+    ],
     deps = [":suite"],
 )
 

@@ -29,7 +29,7 @@ clrig_library(
             "//testdata/golden",
         ],
         tags = [
-            "one_thread",
+            "asan_only",
             "sanitize",
         ],
         deps = deps + [

@@ -101,7 +101,10 @@ clrig_test(
     name = "simulator_test",
     size = "medium",
     srcs = ["device/simulator_backend.cc"],
-    tags = ["sanitize"],
+    tags = [
+        "asan_only",
+        "sanitize",
+    ],
     deps = [
         ":device_tests",
         ":opencl_c_tests",

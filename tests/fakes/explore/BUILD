@@ -3,7 +3,10 @@ load("//tools/bazel:cc.bzl", "clrig_test")
 clrig_test(
     name = "explore_test",
     srcs = glob(["*.cc"]),
-    tags = ["sanitize"],
+    tags = [
+        "asan_only",
+        "sanitize",
+    ],
     deps = [
         "//fakes/explore",
         "//fakes/gtest",

@@ -18,7 +18,10 @@ clrig_test(
     name = "sweep_test",
     size = "medium",
     srcs = ["sweep_test.cc"],
-    tags = ["sanitize"],
+    tags = [
+        "asan_only",
+        "sanitize",
+    ],
     deps = [
         "//fakes/gtest",
         "//runtime",

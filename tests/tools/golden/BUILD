@@ -17,7 +17,7 @@ clrig_test(
         "runner_on_mock_test.cc",
     ],
     tags = [
-        "one_thread",
+        "asan_only",
         "sanitize",
     ],
     deps = [

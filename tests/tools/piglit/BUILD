@@ -14,7 +14,7 @@ clrig_test(
         "reader_test.cc",
     ],
     tags = [
-        "one_thread",
+        "asan_only",
         "sanitize",
     ],
     deps = [

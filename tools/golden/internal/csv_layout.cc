@@ -71,8 +71,8 @@ class HeaderSearch {
   bool Take(const CsvRow& row) {
     const std::vector<std::string_view> cells = FilledCells(row);
     if (!IsRowOfNames(cells)) return TakeValues(row.line, cells);
-    (first_line_ == 0 ? header_ : later_header_) = {
-        {row.cells.begin(), row.cells.end()}, row.line, cells.size()};
+    Names& names = first_line_ == 0 ? header_ : later_header_;
+    names = {{row.cells.begin(), row.cells.end()}, row.line, cells.size()};
     most_names_ = std::max(most_names_, header_.filled);
     return false;
   }

@@ -55,6 +55,9 @@ template <class T>
 void Decode(std::string_view& in, T& value) {
   if constexpr (requires { T::Fields(value); }) {
     std::apply([&](auto&... fields) { (Decode(in, fields), ...); }, T::Fields(value));
+  } else if constexpr (std::is_same_v<T, bool>) {
+    // A file may hold any byte there.
+    value = TakeBytes(in, 1).front() != 0;
   } else if constexpr (std::is_trivially_copyable_v<T>) {
     TakeBytes(in, sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
   } else {

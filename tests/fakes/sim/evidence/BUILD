@@ -19,7 +19,10 @@ clrig_test(
         "kernel_test.cc",
     ],
     linkopts = ["-rdynamic"],
-    tags = ["sanitize"],
+    tags = [
+        "asan_only",
+        "sanitize",
+    ],
     deps = [
         ":observed",
         "//tools/bazel/deps:pocl",

@@ -10,7 +10,7 @@ clrig_test(
     ],
     data = ["//testdata/devices"],
     tags = [
-        "one_thread",
+        "asan_only",
         "sanitize",
     ],
     deps = ["//fakes/sim/profile"],

@@ -7,7 +7,7 @@ clrig_test(
         "data_file_test.cc",
     ],
     tags = [
-        "one_thread",
+        "asan_only",
         "sanitize",
     ],
     deps = ["//tools/golden:cases"],

@@ -9,7 +9,7 @@ clrig_test(
         "source_hints_test.cc",
     ],
     tags = [
-        "one_thread",
+        "asan_only",
         "sanitize",
     ],
     deps = [
