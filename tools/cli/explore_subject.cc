@@ -15,7 +15,7 @@
 namespace clrig::internal::cli {
 
 ProgramSubject::ProgramSubject(Options options)
-    : options_(std::move(options)), program_(options_.later.program.command, options_.compared) {}
+    : options_(std::move(options)), program_(options_.later.program.command, options_.comparison) {}
 
 // Narrowing a hang down takes many runs, which need not each wait in full.
 std::optional<std::chrono::milliseconds> ProgramSubject::TimeLimit() const {
@@ -81,6 +81,7 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
     ++writes_[name];
     outcome.outputs.emplace(name, std::move(text));
   }
+  program_.DropIgnoredLines(outcome.outputs);
   if (result.met_a_limit) {
     first_.met_a_limit = true;
     if (!is_first) limits_.insert(result.remarks.begin(), result.remarks.end());
@@ -136,7 +137,8 @@ std::vector<Schedule> ProgramSubject::Sift(
 }
 
 std::vector<std::string> ProgramSubject::Notes() const {
-  std::vector<std::string> notes(limits_.begin(), limits_.end());
+  std::vector<std::string> notes = program_.Warnings();
+  notes.insert(notes.end(), limits_.begin(), limits_.end());
   if (cut_short_ > 0) {
     notes.push_back(fmt::format("note: {} seemed only slow, and met --time-limit before the end",
                                 Count(cut_short_, "run")));

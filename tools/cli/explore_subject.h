@@ -31,7 +31,7 @@ class ProgramSubject final : public explore::Subject {
     RunRequest later{};
 
     size_t jobs = 1;
-    std::vector<std::string> compared{};
+    ComparisonOptions comparison{};
   };
 
   explicit ProgramSubject(Options options);

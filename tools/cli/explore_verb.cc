@@ -54,6 +54,7 @@ class ExploreVerb : public Verb {
                 .runs_a_program = true,
                 .passes_status_on = true};
     for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
+    for (const Option& option : comparison_options_.Declare()) usage.options.push_back(option);
     usage.options.insert(
         usage.options.end(),
         {verdict_.Declare(),
@@ -69,7 +70,6 @@ class ExploreVerb : public Verb {
           .help = "A run that takes longer is stopped; 0 for no limit",
           .target = &time_limit_,
           .value_name = "SECONDS"},
-         CompareOption(compared_),
          {.name = "PROGRAM",
           .help = "The program and its arguments, after --",
           .target = &command_,
@@ -87,7 +87,7 @@ class ExploreVerb : public Verb {
           backend_options_.backend()));
     }
     verdict_.ReadOption();
-    ProgramSubject::Options options{.jobs = ReadJobs(jobs_), .compared = compared_};
+    ProgramSubject::Options options{.jobs = ReadJobs(jobs_), .comparison = comparison_options_};
     RunRequest& request = options.later = backend_options_.ReadRequest(command_);
     if (const auto limit = ReadTimeLimit("--time-limit", time_limit_); limit.count() > 0)
       request.program.time_limit = limit;
@@ -158,11 +158,11 @@ class ExploreVerb : public Verb {
 
   BackendOptions backend_options_;
   ReportOptions report_options_;
+  ComparisonOptions comparison_options_;
   Verdict verdict_;
   std::string seeds_ = "10";
   std::string jobs_ = "1";
   std::string time_limit_ = "60";
-  std::vector<std::string> compared_;
   std::vector<std::string> command_;
 };
 

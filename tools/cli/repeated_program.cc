@@ -2,22 +2,43 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::cli {
+namespace {
 
-Option CompareOption(std::vector<std::string>& paths) {
-  return {.name = "--compare",
-          .help = "Also compare this file, or those in this folder, if the program writes them",
-          .target = &paths,
-          .value_name = "PATH"};
+std::string WithoutLines(std::string_view text, const std::vector<std::string>& marks) {
+  std::string kept;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    if (std::ranges::none_of(marks, [line](const std::string& mark) {
+          return line.find(mark) != std::string_view::npos;
+        }))
+      kept += line;
+  }
+  return kept;
 }
 
-RepeatedProgram::RepeatedProgram(const std::vector<std::string>& command,
-                                 std::vector<std::string> compared)
-    : files_(command, std::move(compared)) {}
+}  // namespace
+
+std::vector<Option> ComparisonOptions::Declare() {
+  return {{.name = "--compare",
+           .help = "Also compare this file, or those in this folder, if the program writes them",
+           .target = &compared,
+           .value_name = "PATH"},
+          {.name = "--ignore",
+           .help = "Do not compare the lines of output that hold this text",
+           .target = &ignored,
+           .value_name = "TEXT"}};
+}
+
+RepeatedProgram::RepeatedProgram(const std::vector<std::string>& command, ComparisonOptions options)
+    : files_(command, std::move(options.compared)), ignored_(std::move(options.ignored)) {}
 
 RepeatedProgram::Capture RepeatedProgram::Run(RunRequest request, bool shown) {
   RunStreams streams(input_, shown);
@@ -40,6 +61,18 @@ std::map<std::string, std::string> RepeatedProgram::TakeFiles() {
   for (auto& [path, text] : files_.Take())
     files.emplace("the file " + Quoted(path), std::move(text));
   return files;
+}
+
+void RepeatedProgram::DropIgnoredLines(std::map<std::string, std::string>& outputs) const {
+  if (ignored_.empty()) return;
+  for (auto& [name, text] : outputs) text = WithoutLines(text, ignored_);
+}
+
+std::vector<std::string> RepeatedProgram::Warnings() const {
+  std::vector<std::string> warnings;
+  for (const std::string& path : files_.unwritten())
+    warnings.push_back("warning: the program wrote nothing at --compare " + Quoted(path));
+  return warnings;
 }
 
 void RepeatedProgram::BecomeWorker() {

@@ -15,8 +15,13 @@
 
 namespace clrig::internal::cli {
 
-// --compare, which fills `paths`.
-Option CompareOption(std::vector<std::string>& paths);
+// What counts as a run's result.
+struct ComparisonOptions {
+  std::vector<Option> Declare();
+
+  std::vector<std::string> compared{};  // as WrittenFiles takes them
+  std::vector<std::string> ignored{};   // lines that hold one of these are not compared
+};
 
 class RepeatedProgram {
  public:
@@ -26,8 +31,7 @@ class RepeatedProgram {
     std::string error;
   };
 
-  // `compared` is as WrittenFiles takes it.
-  RepeatedProgram(const std::vector<std::string>& command, std::vector<std::string> compared);
+  RepeatedProgram(const std::vector<std::string>& command, ComparisonOptions options);
 
   // It sets the request's streams and `on_tick`. If `shown`, the output also goes to clrig's own.
   // Throws as RunOnce does.
@@ -35,6 +39,11 @@ class RepeatedProgram {
 
   // What has been written since the last call, by the name that a user knows.
   std::map<std::string, std::string> TakeFiles();
+
+  void DropIgnoredLines(std::map<std::string, std::string>& outputs) const;
+
+  // One for each --compare at which TakeFiles has found nothing.
+  std::vector<std::string> Warnings() const;
 
   // In a fork that makes runs beside others.
   void BecomeWorker();
@@ -45,6 +54,7 @@ class RepeatedProgram {
  private:
   SharedInput input_;
   WrittenFiles files_;
+  const std::vector<std::string> ignored_;
   const Orphanage orphanage_;
 };
 

@@ -23,19 +23,6 @@ std::string LastLineWith(std::string_view text, std::string_view part) {
   return std::string(text.substr(0, std::min(text.find('\n'), kMostShown)));
 }
 
-std::string WithoutLines(std::string_view text, const std::vector<std::string>& marks) {
-  std::string kept;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
-    text.remove_prefix(line.size());
-    if (std::ranges::none_of(marks, [line](const std::string& mark) {
-          return line.find(mark) != std::string_view::npos;
-        }))
-      kept += line;
-  }
-  return kept;
-}
-
 // One that leaves `main` is how many programs give up. With the unwinder on the stack, it has left
 // a destructor or a noexcept function, where no caller could have caught it.
 bool DiedOfAnException(const Demise& demise, const std::string& error) {
@@ -75,8 +62,7 @@ bool IsSame(const Demise& one, const Demise& other) {
 
 SweptProgram::SweptProgram(RunRequest request, Options options)
     : request_(std::move(request)),
-      program_(request_.program.command, std::move(options.compared)),
-      ignored_(std::move(options.ignored)),
+      program_(request_.program.command, std::move(options.comparison)),
       time_limit_(options.time_limit) {}
 
 RunRequest SweptProgram::RequestWith(const std::optional<Fault>& fault) const {
@@ -100,7 +86,7 @@ explore::Outcome SweptProgram::OutcomeOf(const RepeatedProgram::Capture& run) {
   if (outcome.passed) outcome.ending = "the program succeeds";
   if (looks_for_files_) outcome.outputs = program_.TakeFiles();
   outcome.outputs.emplace("standard output", run.output);
-  for (auto& [name, text] : outcome.outputs) text = WithoutLines(text, ignored_);
+  program_.DropIgnoredLines(outcome.outputs);
   return outcome;
 }
 

@@ -19,10 +19,9 @@ namespace clrig::internal::cli {
 class SweptProgram {
  public:
   struct Options {
-    std::vector<std::string> compared{};
-    std::vector<std::string> ignored{};  // lines that hold one of these are not compared
-    std::optional<std::chrono::milliseconds>
-        time_limit{};  // otherwise the first run's time sets one
+    ComparisonOptions comparison{};
+    // Otherwise the first run's time sets one.
+    std::optional<std::chrono::milliseconds> time_limit{};
   };
 
   SweptProgram(RunRequest request, Options options);
@@ -52,7 +51,6 @@ class SweptProgram {
 
   RunRequest request_;
   RepeatedProgram program_;
-  const std::vector<std::string> ignored_;
   std::optional<std::chrono::milliseconds> time_limit_;
   bool looks_for_files_ = true;
   explore::Outcome reference_;

@@ -78,6 +78,7 @@ class SweepVerb : public Verb {
                 .options = backend_options_.Declare(),
                 .runs_a_program = true};
     for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
+    for (const Option& option : comparison_options_.Declare()) usage.options.push_back(option);
     usage.options.insert(
         usage.options.end(),
         {verdict_.Declare(),
@@ -93,11 +94,6 @@ class SweepVerb : public Verb {
           .help = "A run that takes longer hangs (10, and ten times the first run); 0 for no limit",
           .target = &time_limit_,
           .value_name = "SECONDS"},
-         CompareOption(compared_),
-         {.name = "--ignore",
-          .help = "Do not compare the lines of output that hold this text",
-          .target = &ignored_,
-          .value_name = "TEXT"},
          {.name = "PROGRAM",
           .help = "The program and its arguments, after --",
           .target = &command_,
@@ -113,7 +109,7 @@ class SweepVerb : public Verb {
     RunRequest request = backend_options_.ReadRequest(command_);
     request.settings.check = !report_options_.no_check;
     Reporter reporter(report_options_, stderr, command_);
-    SweptProgram subject(request, {compared_, ignored_, time_limit});
+    SweptProgram subject(request, {comparison_options_, time_limit});
     try {
       return SweepAndJudge(std::move(request), subject, jobs, reporter);
     } catch (const Interruption& interruption) {
@@ -175,6 +171,7 @@ class SweepVerb : public Verb {
 
     static_cast<void>(std::fputs(sweep.table().Format().c_str(), stderr));
 
+    for (const std::string& warning : subject.program().Warnings()) Say(warning);
     for (const std::string& note : sweep.Notes()) Say("note: " + note);
     for (const std::string& obstacle : sweep.obstacles())
       Say("some runs could not be judged: " + obstacle);
@@ -223,13 +220,12 @@ class SweepVerb : public Verb {
 
   BackendOptions backend_options_;
   ReportOptions report_options_;
+  ComparisonOptions comparison_options_;
   Verdict verdict_;
   bool every_call_ = false;
   bool references_ = false;
   std::string jobs_;
   std::string time_limit_;
-  std::vector<std::string> compared_;
-  std::vector<std::string> ignored_;
   std::vector<std::string> command_;
 };
 

@@ -55,6 +55,11 @@ std::string RealPath(const std::string& path) {
   return realpath(path.c_str(), real.data()) == nullptr ? "" : real.data();
 }
 
+bool IsAtOrBelow(const std::string& real_path, const std::string& place) {
+  const std::string real_place = RealPath(place);
+  return !real_place.empty() && (real_path + '/').starts_with(real_place + '/');
+}
+
 std::string DigestOf(const std::string& path) {
   Digest digest;
   std::ifstream in(path, std::ios::binary);
@@ -67,7 +72,7 @@ std::string DigestOf(const std::string& path) {
 }  // namespace
 
 WrittenFiles::WrittenFiles(const std::vector<std::string>& command, std::vector<std::string> named)
-    : named_(std::move(named)) {
+    : named_(std::move(named)), unwritten_(named_) {
   const char* const temporary = std::getenv("TMPDIR");
   std::set<std::string> folders = {temporary != nullptr && *temporary != '\0' ? temporary : "/tmp"};
   for (const std::string& argument : std::span(command).subspan(1)) {
@@ -104,10 +109,7 @@ WrittenFiles::Stamps WrittenFiles::Look() const {
 }
 
 bool WrittenFiles::IsGiven(const std::string& real_path) const {
-  const auto holds = [&](const std::string& name) {
-    return !name.empty() && (real_path + '/').starts_with(name + '/');
-  };
-  return std::ranges::any_of(named_, holds, RealPath) ||
+  return std::ranges::any_of(named_, std::bind_front(IsAtOrBelow, real_path)) ||
          std::ranges::count(arguments_, real_path, RealPath) > 0;
 }
 
@@ -119,9 +121,12 @@ std::map<std::string, std::string> WrittenFiles::Take() {
   size_t bytes = 0;
   for (const auto& [path, stamp] : stamps_) {
     const auto earlier = before.find(path);
-    if (bytes >= kMostBytes || (earlier != before.end() && earlier->second == stamp)) continue;
+    if (earlier != before.end() && earlier->second == stamp) continue;
+    const std::string real = RealPath(path);
+    std::erase_if(unwritten_, std::bind_front(IsAtOrBelow, real));
+    if (bytes >= kMostBytes) continue;
     if (!still_open) still_open = FilesOpenForWriting();
-    if (const std::string real = RealPath(path); !still_open->contains(real) || IsGiven(real))
+    if (!still_open->contains(real) || IsGiven(real))
       bytes += (written[path] = DigestOf(path)).size();
   }
   return written;

@@ -24,6 +24,9 @@ class WrittenFiles {
   // ended: a file that is still open for writing is another program's, unless the user named it.
   std::map<std::string, std::string> Take();
 
+  // Those of `named` at or below which Take has seen nothing written.
+  const std::vector<std::string>& unwritten() const { return unwritten_; }
+
  private:
   using Stamp = std::tuple<ino_t, off_t, int64_t, int64_t>;
   using Stamps = std::map<std::string, Stamp>;
@@ -32,6 +35,7 @@ class WrittenFiles {
   bool IsGiven(const std::string& real_path) const;
 
   std::vector<std::string> named_;
+  std::vector<std::string> unwritten_;
   std::vector<std::string> arguments_;
   std::vector<std::string> folders_;
   Stamps stamps_;

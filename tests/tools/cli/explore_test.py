@@ -120,6 +120,19 @@ class FindingTest(ExploreTest):
         self.expect(self.explore("--compare", ".hidden", PROGRAM, "file", "bug", ".hidden"),
                     ("read-not-waited", "read"))
 
+    def test_warns_of_a_compared_path_that_nothing_is_written_to(self) -> None:
+        (self.folder / "results").mkdir()
+        result = self.explore("--compare", "results", "--compare", "result",
+                              PROGRAM, "file", "ok", "results/out")
+        self.expect(result)
+        self.assertEqual([line for line in result.stderr.splitlines() if "--compare" in line],
+                         ['clrig: warning: the program wrote nothing at --compare "result"'])
+
+    def test_ignored_lines_are_not_compared(self) -> None:
+        self.expect(self.explore("--ignore", "values", PROGRAM, "read", "bug"))
+        self.expect(self.explore("--ignore", "other", PROGRAM, "read", "bug"),
+                    ("read-not-waited", "read"))
+
     def test_a_file_that_another_process_writes_counts_only_if_it_is_named(self) -> None:
         with open(self.folder / "log", "wb"):
             self.expect(self.explore("sh", "-c", f"'{PROGRAM}' file bug log"))

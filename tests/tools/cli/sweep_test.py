@@ -131,6 +131,11 @@ class SweepTest(unittest.TestCase):
                     "clEnqueueReadBuffer:1")
         self.assertEqual((self.folder / "result.txt").read_text(), "2 4 6 8\n")
 
+    def test_warns_of_a_compared_path_that_nothing_is_written_to(self):
+        result = self.sweep("--compare", "result.txt", "--compare", "typo", PROGRAM, "to-file")
+        self.assertEqual([line for line in result.stderr.splitlines() if "--compare" in line],
+                         ['clrig: warning: the program wrote nothing at --compare "typo"'])
+
     def test_harmless_habits_pass(self):
         for habit in ("noisy", "exit", "input", "to-file", "copy"):
             with self.subTest(habit):
