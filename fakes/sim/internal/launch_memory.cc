@@ -34,9 +34,9 @@ bool Overlap(std::span<std::byte> a, std::span<std::byte> b) {
 // What guard bytes hold. Unlike poison these are numbers, as floats and as doubles, so `+=` changes
 // them, and they differ between regions, so a copy from one overrun to another does too. They
 // change with the poison, so that results which come from a read past an end can be told.
-const std::byte* GuardPattern(size_t region, const Storage& storage, const std::byte* place) {
+const std::byte* GuardPattern(size_t region, uint32_t poison, const std::byte* place) {
   constexpr uint32_t kPrime = 251;
-  const size_t variant = region + storage.poison().pattern() % kPrime;
+  const size_t variant = region + poison % kPrime;
   constexpr size_t kVariants = 256;
   constexpr size_t kStep = 8;
   static const auto* const words = [] {
@@ -94,7 +94,7 @@ void LaunchMemory::FindRegions() {
     // From a pointer into SVM a kernel may go either way.
     const bool is_svm = storage->is_svm() || storage->stands_for != nullptr;
     Region region{is_svm ? std::span(storage->data(), storage->size()) : argument.bytes, storage,
-                  argument.host_may_touch};
+                  storage->poison().pattern(), argument.host_may_touch};
     std::erase_if(regions_, [&](const Region& other) {
       if (!Overlap(region.bytes, other.bytes)) return false;
       region.bytes = {std::min(region.bytes.data(), other.bytes.data(), std::less<>()),
@@ -179,7 +179,7 @@ void LaunchMemory::AddGuard(size_t region, std::span<std::byte> bytes) {
     }
     covered_.insert(covered_.end(), bytes.begin(), bytes.end());
   }
-  std::memcpy(bytes.data(), GuardPattern(region, *regions_[region].storage, bytes.data()),
+  std::memcpy(bytes.data(), GuardPattern(region, regions_[region].poison, bytes.data()),
               bytes.size());
   guards_.push_back({region, bytes});
 }
@@ -220,7 +220,7 @@ std::optional<OutOfBounds> LaunchMemory::End() {
   const std::byte* covered = covered_.data();
   for (const auto& [index, bytes] : guards_) {
     const Region& region = regions_[index];
-    const std::byte* const pattern = GuardPattern(index, *region.storage, bytes.data());
+    const std::byte* const pattern = GuardPattern(index, region.poison, bytes.data());
     if (!overrun && std::memcmp(bytes.data(), pattern, bytes.size()) != 0) {
       const std::byte* const place = std::mismatch(bytes.data(), EndOf(bytes), pattern).first;
       overrun = Describe("wrote", index, place - region.pages.data());

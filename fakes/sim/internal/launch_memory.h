@@ -45,7 +45,8 @@ class LaunchMemory {
     bool IsCopy() const { return shown != bytes.data(); }
 
     std::span<std::byte> bytes;  // of arguments that overlap
-    Storage* storage;
+    Storage* storage;            // null if they have more than one
+    uint32_t poison;
     bool host_may_touch;  // the rest of the storage, while the kernel runs
     std::span<std::byte> pages{};
     std::byte* shown = nullptr;  // where `bytes` lie in `pages`

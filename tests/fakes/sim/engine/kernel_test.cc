@@ -153,6 +153,16 @@ TEST(CompiledKernel, UsesTheHostsMemoryOnAZeroCopyDevice) {
   EXPECT_EQ(std::accumulate(values.begin(), values.end(), 0), 100'001);
 }
 
+TEST(CompiledKernel, TakesTwoBuffersOverTheSameHostMemory) {
+  Compiled host({.devices = {Profile().WithZeroCopy(true)}});
+  std::vector<int> values = Iota(256);
+  const Buffer<int> same(host.context, 1);
+  host.Run("alias", 1, Buffer<int>::Over(host.context, std::span(values)),
+           Buffer<int>::Over(host.context, std::span(values).subspan(128)), same);
+  EXPECT_THAT(host.queue.Read(same), ElementsAre(1));
+  EXPECT_EQ(values[128], 7);
+}
+
 TEST(CompiledKernel, TakesStructsAndTypedefsOnlyAtTheirSize) {
   struct Settings {
     cl_char tag;
