@@ -8,21 +8,33 @@
 namespace clrig::internal::sim {
 namespace {
 
-std::shared_ptr<Kernel> NewKernel(Driver& driver, const std::shared_ptr<Program>& program,
-                                  const std::string& name) {
-  std::shared_ptr<const KernelCode> code;
+// Null also where an executable lacks the kernel.
+Kernel::Codes FindCodes(Journal& journal, const Program& program, const std::string& name) {
+  Kernel::Codes codes;
   try {
-    code = program->AnyExecutable().Find(name);
+    for (const Program::Build& build : program.builds)
+      codes.push_back(build.IsExecutable() ? build.module->Find(name) : nullptr);
   } catch (const EngineLimit& limit) {
-    driver.journal.HitLimit(limit.message);
+    journal.HitLimit(limit.message);
     Refuse(CL_INVALID_KERNEL_NAME, limit.message);
   }
-  if (code == nullptr) Refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel " + Quoted(name));
-  for (const Program::Build& build : program->builds) {
-    Require(!build.IsExecutable() || std::ranges::count(build.module->KernelNames(), name) > 0,
-            CL_INVALID_KERNEL_DEFINITION, "the executable of one device lacks the kernel");
+  return codes;
+}
+
+bool TakeTheSame(const Parameter& a, const Parameter& b) {
+  return a.kind == b.kind && a.size == b.size && a.image_type == b.image_type;
+}
+
+// Whether every executable has the kernel, with one signature.
+bool IsDefinedAlike(const Program& program, const Kernel::Codes& codes) {
+  const KernelCode* first = nullptr;
+  for (size_t i = 0; i < codes.size(); ++i) {
+    if (!program.builds[i].IsExecutable()) continue;
+    if (codes[i] == nullptr) return false;
+    if (first == nullptr) first = codes[i].get();
+    if (!std::ranges::equal(first->parameters, codes[i]->parameters, TakeTheSame)) return false;
   }
-  return std::make_shared<Kernel>(program, std::move(code));
+  return true;
 }
 
 std::string AttributesOf(const Kernel& kernel) {
@@ -51,31 +63,36 @@ cl_kernel_arg_address_qualifier AddressOf(const Parameter& parameter) {
 cl_kernel Driver::clCreateKernel(cl_program raw, const char* name, cl_int* /*errcode_ret*/) {
   const auto program = objects.Get<Program>(raw);
   Require(name != nullptr, CL_INVALID_VALUE, "the name is null");
-  return objects.Publish(NewKernel(*this, program, name));
+  program->AnyExecutable();
+  Kernel::Codes codes = FindCodes(journal, *program, name);
+  if (std::ranges::all_of(codes, [](const auto& code) { return code == nullptr; }))
+    Refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel " + Quoted(name));
+  Require(IsDefinedAlike(*program, codes), CL_INVALID_KERNEL_DEFINITION,
+          "the executable of one device lacks the kernel, or gives it other arguments");
+  return objects.Publish(std::make_shared<Kernel>(program, std::move(codes)));
 }
 
 cl_int Driver::clCreateKernelsInProgram(cl_program raw, cl_uint capacity, cl_kernel* out,
                                         cl_uint* count) {
   const auto program = objects.Get<Program>(raw);
-  std::vector<std::string> names = program->AnyExecutable().KernelNames();
-  for (const Program::Build& build : program->builds) {
-    if (!build.IsExecutable()) continue;
-    const std::vector<std::string> own = build.module->KernelNames();
-    std::erase_if(names,
-                  [&](const std::string& name) { return std::ranges::count(own, name) == 0; });
+  std::vector<Kernel::Codes> found;
+  for (const std::string& name : program->AnyExecutable().KernelNames()) {
+    Kernel::Codes codes = FindCodes(journal, *program, name);
+    if (IsDefinedAlike(*program, codes)) found.push_back(std::move(codes));
   }
   if (out != nullptr) {
-    Require(capacity >= names.size(), CL_INVALID_VALUE,
+    Require(capacity >= found.size(), CL_INVALID_VALUE,
             "the list has too little room for the kernels");
-    for (const std::string& name : names) *out++ = objects.Publish(NewKernel(*this, program, name));
+    for (Kernel::Codes& codes : found)
+      *out++ = objects.Publish(std::make_shared<Kernel>(program, std::move(codes)));
   }
-  SetIfAsked(count, static_cast<cl_uint>(names.size()));
+  SetIfAsked(count, static_cast<cl_uint>(found.size()));
   return CL_SUCCESS;
 }
 
 cl_kernel Driver::clCloneKernel(cl_kernel raw, cl_int* /*errcode_ret*/) {
   const auto source = objects.Get<Kernel>(raw);
-  const auto clone = std::make_shared<Kernel>(source->program, source->code);
+  const auto clone = std::make_shared<Kernel>(source->program, source->codes);
   clone->arguments = source->arguments;
   clone->indirect_svm = source->indirect_svm;
   return objects.Publish(clone);
@@ -144,19 +161,20 @@ cl_int Driver::clGetKernelArgInfo(cl_kernel raw, cl_uint index, cl_kernel_arg_in
   }
 }
 
-cl_int Driver::clGetKernelWorkGroupInfo(cl_kernel raw, cl_device_id device,
+cl_int Driver::clGetKernelWorkGroupInfo(cl_kernel raw, cl_device_id raw_device,
                                         cl_kernel_work_group_info parameter, size_t size,
                                         void* value, size_t* size_ret) {
   const auto kernel = objects.Get<Kernel>(raw);
-  const Profile& profile = kernel->DeviceOf(objects, device)->profile;
+  const auto device = kernel->DeviceOf(objects, raw_device);
+  const Profile& profile = device->profile;
   const Reply reply{size, value, size_ret};
   switch (parameter) {
     case CL_KERNEL_WORK_GROUP_SIZE:
       return reply.Value<size_t>(profile.Get<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
-      return reply.Value<Size3>(kernel->code->options.required_local);
+      return reply.Value<Size3>(kernel->CodeFor(*device)->options.required_local);
     case CL_KERNEL_LOCAL_MEM_SIZE:
-      return reply.Value<cl_ulong>(kernel->LocalBytes());
+      return reply.Value<cl_ulong>(kernel->LocalBytes(*device));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return reply.Value<size_t>(profile.Get<CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>());
     case CL_KERNEL_PRIVATE_MEM_SIZE:

@@ -15,10 +15,12 @@
 namespace clrig::internal::sim {
 namespace {
 
-void RequireResources(const Kernel& kernel, const Profile& profile) {
+void RequireResources(const Kernel& kernel, const Device& device) {
+  const Profile& profile = device.profile;
+  const cl_ulong local_bytes = kernel.LocalBytes(device);
   const cl_ulong local_limit = profile.Get<CL_DEVICE_LOCAL_MEM_SIZE>();
-  if (kernel.LocalBytes() > local_limit) {
-    Refuse(CL_OUT_OF_RESOURCES, kernel.Describe() + " takes " + Count(kernel.LocalBytes(), "byte") +
+  if (local_bytes > local_limit) {
+    Refuse(CL_OUT_OF_RESOURCES, kernel.Describe() + " takes " + Count(local_bytes, "byte") +
                                     " of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is " +
                                     std::to_string(local_limit));
   }
@@ -27,7 +29,7 @@ void RequireResources(const Kernel& kernel, const Profile& profile) {
   size_t written_images = 0;
   size_t samplers = 0;
   size_t constants = 0;
-  for (const Parameter& parameter : kernel.code->parameters) {
+  for (const Parameter& parameter : kernel.CodeFor(device)->parameters) {
     bytes += parameter.kind == Parameter::Kind::kValue ? parameter.size
                                                        : profile.Get<CL_DEVICE_ADDRESS_BITS>() / 8;
     if (parameter.kind == Parameter::Kind::kImage)
@@ -126,7 +128,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   const Program::Build* const build = kernel->program->ExecutableFor(command.device());
   Require(build != nullptr, CL_INVALID_PROGRAM_EXECUTABLE,
           "the program is not built for the queue's device");
-  const KernelCode& code = *kernel->code;
+  const KernelCode& code = *kernel->CodeFor(command.device());
   const size_t count = kernel->arguments.size();
 
   Event::Work& work = command.work();
@@ -138,9 +140,9 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
     record.arguments.push_back(*kernel->arguments[i]);
   }
   record.range = CheckedRange(given, command.device().profile, code, build->uniform_groups);
-  RequireResources(*kernel, command.device().profile);
+  RequireResources(*kernel, command.device());
 
-  Launch launch{kernel->code,
+  Launch launch{kernel->CodeFor(command.device()),
                 record.range,
                 &driver.poison,
                 &record.arguments,

@@ -74,8 +74,11 @@ const Module& Program::AnyExecutable() const {
   Refuse(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built into an executable");
 }
 
-Kernel::Kernel(std::shared_ptr<Program> owner, std::shared_ptr<const KernelCode> kernel_code)
-    : program(std::move(owner)), code(std::move(kernel_code)), arguments(code->parameters.size()) {
+Kernel::Kernel(std::shared_ptr<Program> owner, Codes all_codes)
+    : program(std::move(owner)),
+      codes(std::move(all_codes)),
+      code(*std::ranges::find_if(codes, [](const auto& each) { return each != nullptr; })),
+      arguments(code->parameters.size()) {
   ++program->kernel_count;
 }
 
@@ -95,8 +98,16 @@ std::shared_ptr<Device> Kernel::DeviceOf(const Registry& objects, cl_device_id r
                                                        : context.DeviceOf(objects, raw);
 }
 
-cl_ulong Kernel::LocalBytes() const {
-  cl_ulong total = code->options.local_bytes;
+const std::shared_ptr<const KernelCode>& Kernel::CodeFor(const Device& device) const {
+  const Program::Build* const build = program->ExecutableFor(device);
+  for (size_t i = 0; i < codes.size(); ++i) {
+    if (&program->builds[i] == build && codes[i]) return codes[i];
+  }
+  return code;
+}
+
+cl_ulong Kernel::LocalBytes(const Device& device) const {
+  cl_ulong total = CodeFor(device)->options.local_bytes;
   for (const auto& argument : arguments) {
     if (argument && __builtin_add_overflow(total, argument->local_bytes, &total))
       return std::numeric_limits<cl_ulong>::max();

@@ -218,7 +218,12 @@ struct Program final : ObjectOf<cl_program, CL_INVALID_PROGRAM> {
 
 struct Kernel final : ObjectOf<cl_kernel, CL_INVALID_KERNEL> {
   static constexpr const char* kNoun = "kernel";
-  Kernel(std::shared_ptr<Program> owner, std::shared_ptr<const KernelCode> kernel_code);
+
+  // One for each of the program's builds, null where that is no executable.
+  using Codes = std::vector<std::shared_ptr<const KernelCode>>;
+
+  // At least one of `all_codes` must be there.
+  Kernel(std::shared_ptr<Program> owner, Codes all_codes);
   ~Kernel() override;
   std::string Describe() const override;
 
@@ -228,11 +233,15 @@ struct Kernel final : ObjectOf<cl_kernel, CL_INVALID_KERNEL> {
   // One of the context's devices, which need not be named if it is the only one.
   std::shared_ptr<Device> DeviceOf(const Registry& objects, cl_device_id raw) const;
 
+  // Options and macros may differ between devices. `code` for a device without an executable.
+  const std::shared_ptr<const KernelCode>& CodeFor(const Device& device) const;
+
   // Its own and its arguments'. Saturates.
-  cl_ulong LocalBytes() const;
+  cl_ulong LocalBytes(const Device& device) const;
 
   const std::shared_ptr<Program> program;
-  const std::shared_ptr<const KernelCode> code;
+  const Codes codes;
+  const std::shared_ptr<const KernelCode> code;  // the first, for the signature that all share
 
   // Handles only: a kernel must not keep its arguments alive.
   std::vector<std::optional<ArgumentRecord>> arguments;

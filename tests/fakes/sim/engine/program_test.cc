@@ -230,6 +230,30 @@ TEST(CompiledProgram, DescribesKernelsAndTheirArguments) {
             CL_KERNEL_ARG_TYPE_VOLATILE | CL_KERNEL_ARG_TYPE_RESTRICT);
 }
 
+TEST(CompiledProgram, RunsOnEachDeviceWhatWasBuiltForIt) {
+  const Host host({.devices = {Profile(), Profile()}});
+  const std::vector<Device> devices = FindDevices(host.device.api());
+  const Context context(devices);
+  const Program program =
+      Program::FromSource(context, Storing("N") + "kernel void unlike(global int* out, T x) {}");
+  program.Build({"-DN=1 -DT=int", {devices[0]}});
+  program.Build({"-DN=2 -DT=long", {devices[1]}});
+
+  const Buffer<int> out(context, 1);
+  Kernel kernel(program, "k");
+  kernel.SetArgs(out);
+  std::vector<int> results;
+  for (const Device& device : devices) {
+    const Queue queue(context, device);
+    queue.Launch(kernel);
+    results.push_back(queue.Read(out).front());
+  }
+  EXPECT_THAT(results, ElementsAre(1, 2));
+  EXPECT_THAT(host.Refusal([&] { return Kernel(program, "unlike"); }),
+              HasSubstr("CL_INVALID_KERNEL_DEFINITION"));
+  EXPECT_EQ(Kernel::All(program).size(), 1);
+}
+
 TEST(CompiledProgram, BodyReplacesOnlyTheKernelOfItsName) {
   Host host;
   host.simulator.DefineKernel("other", [](std::span<int> out) { out[0] = 2; });
