@@ -90,7 +90,8 @@ size_t TokenLength(std::string_view text) {
   size_t end = 1;
   while (end < text.size() && text[end] != text[0] && text[end] != '\n')
     end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
+  // A lone quote, as in `#error don't`, leaves the end of its line alone.
+  return end < text.size() && text[end] == text[0] ? end + 1 : std::min(end, text.size());
 }
 
 void ScanSource(std::string_view source, SourceNames& names) {

@@ -163,6 +163,14 @@ TEST(CompiledProgram, FindsTheHeadersThatAPreprocessorWould) {
   EXPECT_EQ(value("up.h"), 6);
 }
 
+TEST(CompiledProgram, FindsAHeaderOnTheLineAfterALoneQuote) {
+  const Host host;
+  const Folder folder;
+  Folder::Write("sub/a.h", "#define A 5\n");
+  const std::string source = "#if 0\n#error don't\n#endif\n#warning don't\n#include \"a.h\"\n";
+  EXPECT_EQ(Result(host, host.Build(source + Storing("A"), "-I sub")), 5);
+}
+
 TEST(CompiledProgram, SizesAStructWhateverMacrosTheProgramDefines) {
   const Host host;
   Kernel kernel(
