@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <map>
 
 namespace clrig::internal::sim {
 namespace {
@@ -65,9 +64,8 @@ void Registry::RefuseHandle(const void* handle, const char* noun, cl_int code) c
 }
 
 std::vector<std::string> Registry::DescribeHeld() const {
-  const std::map<const void*, Object*> oldest_first(objects_.begin(), objects_.end());
   std::vector<std::string> descriptions;
-  for (const auto& [handle, object] : oldest_first) {
+  for (const auto& object : All<Object>()) {
     if (object->references_ > 0) descriptions.push_back(object->Describe());
   }
   return descriptions;

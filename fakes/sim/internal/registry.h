@@ -4,6 +4,8 @@
 #ifndef CLRIG_FAKES_SIM_INTERNAL_REGISTRY_H_
 #define CLRIG_FAKES_SIM_INTERNAL_REGISTRY_H_
 
+#include <algorithm>
+#include <functional>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -109,7 +111,7 @@ class Registry {
     return CL_SUCCESS;
   }
 
-  // Every living T, released or not, in no order.
+  // Every living T, released or not, oldest first.
   template <class T>
   std::vector<std::shared_ptr<T>> All() const {
     std::vector<std::shared_ptr<T>> found;
@@ -117,6 +119,7 @@ class Registry {
       if (auto match = std::dynamic_pointer_cast<T>(object->shared_from_this()))
         found.push_back(std::move(match));
     }
+    std::ranges::sort(found, std::less<>(), [](const auto& object) { return object->handle_; });
     return found;
   }
 

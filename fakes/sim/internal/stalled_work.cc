@@ -70,7 +70,7 @@ void Scheduler::TerminateLostWork() {
     if (command.context->lost) stuck.push_back(*command.work->place);
     return command.context->lost;
   });
-  // Handles come in no order, and a run must repeat.
+  // In the order of their calls, whichever queues they are in.
   std::ranges::sort(stuck, {}, &Event::sequence);
   for (const auto& command : stuck) {
     if (!command->Ended()) End(*command, FailOnPurpose(*command));

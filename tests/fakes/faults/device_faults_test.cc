@@ -206,6 +206,20 @@ TEST(LostDevice, FailsEverythingUntilItIsListedAndItsObjectsAreMadeAnew) {
   EXPECT_THAT([&] { host.Launch(); }, FailsWith(CL_OUT_OF_RESOURCES));
 }
 
+TEST(LostDevice, TellsItsContextsOldestFirst) {
+  Rig rig;
+  const Device device = FindDevices(rig.api()).front();
+  std::vector<int> told;
+  std::vector<Context> contexts;
+  contexts.reserve(4);
+  for (int i = 0; i < 4; ++i) {
+    contexts.emplace_back(
+        device, ContextOptions{.on_error = [&told, i](std::string_view) { told.push_back(i); }});
+  }
+  rig.simulator().LoseDevice();
+  EXPECT_THAT(told, ElementsAre(0, 1, 2, 3));
+}
+
 TEST(LostDevice, LeavesTheOthersAlone) {
   Rig rig({.devices = {Profile(), Profile()}});
   const Host first(rig, 0);
