@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstring>
 #include <new>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -51,10 +52,6 @@ bool MayBeWritten(int page_map, std::span<const std::byte> pages) {
 
 }  // namespace
 
-Poison::~Poison() {
-  if (file_ >= 0) close(file_);
-}
-
 std::byte Poison::At(const std::byte* address) const {
   return std::bit_cast<std::array<std::byte, sizeof(pattern_)>>(
       pattern_)[reinterpret_cast<uintptr_t>(address) % sizeof(pattern_)];
@@ -67,20 +64,20 @@ void Poison::Fill(std::byte* bytes, size_t size) const {
 }
 
 void Poison::MapOver(std::byte* pages, size_t size) {
-  if (file_ < 0) {
+  if (!file_) {
     std::vector<std::byte> tile(kTileSize);
     Fill(tile.data(), tile.size());
-    const int file = memfd_create("clrig-poison", MFD_CLOEXEC);
-    if (file < 0) throw std::bad_alloc();
-    if (write(file, tile.data(), kTileSize) != static_cast<ssize_t>(kTileSize)) {
-      close(file);
+    try {
+      File file = File::InMemory("clrig-poison");
+      file.WriteAt(0, {reinterpret_cast<const char*>(tile.data()), tile.size()});
+      file_ = std::move(file);
+    } catch (const std::system_error&) {
       throw std::bad_alloc();
     }
-    file_ = file;
   }
   for (size_t offset = 0; offset < size; offset += kTileSize) {
     if (mmap(pages + offset, std::min(kTileSize, size - offset), PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file_, 0) == MAP_FAILED) {
+             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file_.get(), 0) == MAP_FAILED) {
       throw std::bad_alloc();
     }
   }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "clrig/fakes/report/internal/call_scope.h"
+#include "clrig/fakes/sim/internal/file.h"
 
 namespace clrig::internal::sim {
 
@@ -23,7 +24,6 @@ class Poison {
   explicit Poison(uint32_t pattern) : pattern_(pattern) {}
   Poison(const Poison&) = delete;
   Poison& operator=(const Poison&) = delete;
-  ~Poison();
 
   uint32_t pattern() const { return pattern_; }
 
@@ -37,7 +37,7 @@ class Poison {
 
  private:
   uint32_t pattern_;
-  int file_ = -1;
+  File file_;
 };
 
 // How much of a root device's global memory is in use.
