@@ -16,7 +16,7 @@
 
 namespace clrig::internal::sim {
 
-// Both lists are bounded, so that a long run takes flat memory.
+// Needs the driver's lock. Both lists are bounded, so that a long run takes flat memory.
 class Journal {
  public:
   enum class News { kFailure, kLimit, kPauseRanOut, kLaunchEnded };

@@ -1,7 +1,7 @@
 // Catches the host's loads and stores in pages of the simulator's own, by protecting them.
 //
-// The first closed guard installs a handler for SIGSEGV, which passes all other faults on. After a
-// touch the pages stay open until something next closes them, so the program goes on.
+// The first guard installs a handler for SIGSEGV, which passes all other faults on. After a touch
+// the pages stay open until something next closes them, so the program goes on.
 
 #ifndef CLRIG_FAKES_SIM_INTERNAL_PAGE_GUARD_H_
 #define CLRIG_FAKES_SIM_INTERNAL_PAGE_GUARD_H_

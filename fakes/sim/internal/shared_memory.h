@@ -44,9 +44,10 @@ class SharedMemory {
  private:
   void Unshare();
 
+  uint64_t end_ = 0;  // only Share uses it; offsets are never used twice
+
   // Guarded by AfterFork::Lock.
   File file_;
-  uint64_t end_ = 0;  // offsets are never used twice
   std::map<std::byte*, helper::Extent, std::less<>> blocks_;
   std::vector<helper::Extent> released_;
 
