@@ -51,10 +51,9 @@ struct Command : std::enable_shared_from_this<Command> {
   bool IsKnownComplete() const { return state >= State::kPolled; }
   bool IsFlushed() const { return !queue || number <= queue->flushed_through; }
 
-  // Whether the program has put the command with this stamp before this one.
-  bool Follows(Stamp other) const {
-    return other.lane == stamp.lane ? other.time < stamp.time : clock.Covers(other);
-  }
+  // Whether the program has put the command with this stamp before this one, which must be issued
+  // and not done. If the other is done, it may say either.
+  bool Follows(Stamp other);
 
   // `kernel "blur"`, or the call's name.
   std::string Name() const { return kernel ? kernel->Name() : site.function; }
@@ -78,10 +77,10 @@ struct Command : std::enable_shared_from_this<Command> {
 
   // Order's.
   State state = State::kGated;
-  uint64_t number = 0;  // in its queue
-  Stamp stamp;          // no time while it is gated
-  Clock clock;
-  Commands prerequisites;
+  uint64_t number = 0;         // in its queue
+  Stamp stamp;                 // no time while it is gated
+  std::optional<Clock> clock;  // from when Follows first needs it
+  Commands prerequisites;      // once it is issued, the latest first
   Commands gated_dependants;
   size_t gates = 0;
   std::list<CommandPtr>::iterator place;

@@ -148,7 +148,6 @@ void Order::GiveStamp(Command& command) {
   command.stamp.time = ++time_;
   if (extended != earlier.end()) {
     command.stamp.lane = (*extended)->stamp.lane;
-    command.clock = (*extended)->clock;
   } else if (free_lanes_.empty()) {
     command.stamp.lane = static_cast<uint32_t>(lanes_.size());
     lanes_.emplace_back();
@@ -158,12 +157,6 @@ void Order::GiveStamp(Command& command) {
   }
   Lane& lane = lanes_[command.stamp.lane];
   lane = {command.stamp.time, lane.pending + 1};
-
-  for (const CommandPtr& other : earlier) {
-    if (command.Follows(other->stamp)) continue;
-    command.clock.Join(other->clock);
-    command.clock.Add(other->stamp);
-  }
 }
 
 void Order::Finish(Commands commands, bool certain) {
@@ -211,7 +204,7 @@ void Order::Retire(Command& command, bool certain) {
                                      !command.doubtful && !command.cancelled);
   listener_.Done(command);
   command.prerequisites = {};
-  command.clock = {};
+  command.clock.reset();
   command.user_event.reset();
   if (Queue* const queue = command.queue.get()) {
     // The queue and its commands own each other.

@@ -15,13 +15,14 @@
 
 namespace clrig::internal::check {
 
+// Needs the checker's lock.
 class Order {
  public:
   class Listener {
    public:
     virtual ~Listener() = default;
 
-    // Its stamp and clock are final. It is not called for a cancelled command.
+    // Its stamp and prerequisites are final. It is not called for a cancelled command.
     virtual void Issued(Command& command) = 0;
 
     // Called once. Unless `certain`, the command has only been given up on, and may yet run.

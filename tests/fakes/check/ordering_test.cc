@@ -157,6 +157,21 @@ TEST(Race, AUserEventPassesOnWhatTheHostHasWaitedFor) {
   }
 }
 
+TEST(Race, IsRuledOutByALongChainWhoseLinksShareNoBytes) {
+  constexpr size_t kLinks = 300;
+  Host host;
+  cl_mem buffer = host.Buffer(kLinks);
+  const std::array queues = {host.Queue(kOutOfOrder), host.Queue(kOutOfOrder)};
+  std::vector<cl_event> links = {host.Fill(queues[0], buffer, 0, 1)};
+  for (size_t i = 1; i < kLinks; ++i)
+    links.push_back(host.Fill(queues[i % 2], buffer, i, 1, {links.back()}));
+  host.Wait(links[10]);
+  host.Fill(host.queue, buffer, 0, kLinks - 1, {links[kLinks - 2]});
+  EXPECT_THAT(host.cl.TakeFindings(), IsEmpty());
+  host.Fill(host.queue, buffer, kLinks - 1, 1);
+  EXPECT_THAT(host.End(), ElementsAre("error[write-write-race]"));
+}
+
 TEST(Race, CancelledCommandsTouchNothing) {
   Host host;
   cl_mem buffer = host.Buffer(8);
