@@ -78,6 +78,9 @@ class HandleCheck {
                          kHandleType<std::remove_const_t<Element>>.has_value()) {
       // A list follows its length.
       for (const auto handle : std::span(parameter, parameter == nullptr ? 0 : count_)) See(handle);
+    } else if constexpr (std::is_same_v<T, cl_event*>) {
+      // The call makes a command, so the events before this were its wait list.
+      if (answer_ == CL_INVALID_EVENT) answer_ = CL_INVALID_EVENT_WAIT_LIST;
     }
   }
 

@@ -164,7 +164,8 @@ TEST_P(AnyTable, ASecondReleaseAndALaterUse) {
   cl_event event = nullptr;
   Ok(cl_.clEnqueueMarker(host_.queue, &event));
   Ok(cl_.clReleaseEvent(event));
-  EXPECT_NE(cl_.clEnqueueBarrierWithWaitList(host_.queue, 1, &event, nullptr), CL_SUCCESS);
+  EXPECT_EQ(cl_.clEnqueueBarrierWithWaitList(host_.queue, 1, &event, nullptr),
+            CL_INVALID_EVENT_WAIT_LIST);
   EXPECT_THAT(host_.End(), ElementsAre("error[double-release]", "error[use-after-release]",
                                        "error[use-after-release]"));
 }
