@@ -19,7 +19,7 @@ namespace {
 std::byte* PointerTo(size_t address) { return reinterpret_cast<std::byte*>(address); }
 
 bool CanRead(std::byte* first, std::byte* last) {
-  if (HasAsan() &&
+  if (__asan_address_is_poisoned != nullptr &&
       (__asan_address_is_poisoned(first) != 0 || __asan_address_is_poisoned(last) != 0))
     return false;
   std::array<std::byte, 2> copy{};
@@ -34,8 +34,6 @@ bool CanRead(std::byte* first, std::byte* last) {
 }
 
 }  // namespace
-
-bool HasAsan() { return __asan_address_is_poisoned != nullptr; }
 
 std::span<const std::byte> ReadableBytes(Range addresses) {
   const std::span bytes(PointerTo(addresses.begin), addresses.size());

@@ -15,8 +15,6 @@ namespace clrig::internal::check {
 
 inline size_t AddressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-bool HasAsan();
-
 // Empty if the first or the last of the bytes is unmapped or protected, or ASan forbids it.
 std::span<const std::byte> ReadableBytes(Range addresses);
 

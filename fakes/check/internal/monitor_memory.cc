@@ -3,11 +3,10 @@
 #include "clrig/fakes/check/internal/callbacks.h"
 #include "clrig/fakes/check/internal/host_bytes.h"
 #include "clrig/fakes/check/internal/monitor.h"
+#include "clrig/fakes/sim/internal/memory_rules.h"
 
 namespace clrig::internal::check {
 namespace {
-
-constexpr cl_mem_flags kKernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
 
 struct Recipe {
   const char* noun;
@@ -25,7 +24,8 @@ void Place(Model& model, const Recipe& recipe, Memory& memory, bool may_use_host
   if (memory.parent) {
     memory.space = memory.parent->space;
     memory.offset = memory.parent->offset + recipe.origin;
-    if ((memory.flags & kKernelAccess) == 0) memory.flags |= memory.parent->flags & kKernelAccess;
+    if ((memory.flags & sim::kKernelAccessFlags) == 0)
+      memory.flags |= memory.parent->flags & sim::kKernelAccessFlags;
   } else if (model.FindSvm(address)) {
     memory.space = model.host_space;
     memory.offset = address;

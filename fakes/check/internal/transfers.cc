@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "clrig/fakes/check/internal/host_bytes.h"
+#include "clrig/fakes/sim/internal/pending_read.h"
 
 namespace clrig::internal::check {
 
@@ -39,7 +40,7 @@ void Transfers::WatchRead(Command& command, const Access& destination, bool is_s
             "make the read blocking, or wait for its event or its queue before the result is used";
       });
   // With ASan, the simulator poisons the destination itself.
-  if (!simulated_ || is_shared || command.watched || HasAsan()) return;
+  if (!simulated_ || is_shared || command.watched || sim::PendingRead::IsPossible()) return;
   // An allocator keeps its own notes at the start of a block that is freed.
   constexpr size_t kWatchedSize = 64;
   Access start = destination;
