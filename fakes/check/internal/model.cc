@@ -1,6 +1,7 @@
 #include "clrig/fakes/check/internal/model.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "clrig/fakes/check/internal/races.h"
@@ -44,6 +45,19 @@ Refusal Model::RefusalOf(cl_int code) const {
 
 bool Model::WasRefusedOnPurpose() const {
   return refusal_.on_purpose && refused_call_ == report::CallScope::CurrentSerial();
+}
+
+CommandPtr Model::CommandOf(cl_event raw) const {
+  const auto* const event = static_cast<const Event*>(lifetimes.Find(raw, Type::kEvent));
+  return event == nullptr ? nullptr : event->command;
+}
+
+Commands Model::CommandsOf(cl_uint count, const cl_event* list) const {
+  Commands commands;
+  for (cl_event raw : std::span(list, list == nullptr ? 0 : count)) {
+    if (CommandPtr command = CommandOf(raw)) commands.push_back(std::move(command));
+  }
+  return commands;
 }
 
 std::shared_ptr<Memory> Model::FindSvm(size_t address) const {

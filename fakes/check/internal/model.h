@@ -53,6 +53,10 @@ class Model final : public sim::Observer, Order::Listener {
   Refusal RefusalOf(cl_int code) const;
   bool WasRefusedOnPurpose() const;
 
+  // An unknown event gives null, and is left out of a list.
+  CommandPtr CommandOf(cl_event raw) const;
+  Commands CommandsOf(cl_uint count, const cl_event* list) const;
+
   // The allocation that holds the address, or null.
   std::shared_ptr<Memory> FindSvm(size_t address) const;
 

@@ -1,7 +1,7 @@
 // Events, waits, and the commands that only order others. Rule: profiling-too-early.
 
 #include <cstring>
-#include <span>
+#include <utility>
 
 #include "clrig/fakes/check/internal/callbacks.h"
 #include "clrig/fakes/check/internal/flushes.h"
@@ -10,11 +10,6 @@
 
 namespace clrig::internal::check {
 namespace {
-
-CommandPtr CommandOf(const Model& model, cl_event raw) {
-  const auto* const event = static_cast<const Event*>(model.lifetimes.Find(raw, Type::kEvent));
-  return event == nullptr ? nullptr : event->command;
-}
 
 template <class Forward>
 cl_int Block(Model& model, std::unique_lock<std::mutex>& lock, Commands commands,
@@ -85,7 +80,7 @@ cl_event Monitor::clCreateUserEvent(cl_context context, cl_int* errcode_ret) {
 cl_int Monitor::clSetUserEventStatus(cl_event event, cl_int status) {
   {
     const std::lock_guard lock(model_->mutex);
-    const CommandPtr command = CommandOf(*model_, event);
+    const CommandPtr command = model_->CommandOf(event);
     if (command && command->kind == Command::Kind::kUserEvent && status <= CL_COMPLETE)
       model_->order.SetUserEvent(*command, status == CL_COMPLETE);
   }
@@ -105,7 +100,7 @@ cl_int Monitor::clGetEventInfo(cl_event event, cl_event_info parameter, size_t s
   cl_int status = CL_QUEUED;
   std::memcpy(&status, value, sizeof(status));
   std::unique_lock lock(model_->mutex);
-  const CommandPtr command = CommandOf(*model_, event);
+  const CommandPtr command = model_->CommandOf(event);
   if (!command) {
     if (status <= CL_COMPLETE) model_->order.FinishAll();
   } else if (status < 0) {
@@ -120,7 +115,7 @@ cl_int Monitor::clGetEventProfilingInfo(cl_event event, cl_profiling_info parame
                                         void* value, size_t* size_ret) {
   const cl_int code = target().clGetEventProfilingInfo(event, parameter, size, value, size_ret);
   std::unique_lock lock(model_->mutex);
-  const CommandPtr command = CommandOf(*model_, event);
+  const CommandPtr command = model_->CommandOf(event);
   if (!command) return code;
   CheckProfiling(*model_, *command, parameter, code);
   // Some drivers give the earlier times before the command has ended.
@@ -131,10 +126,7 @@ cl_int Monitor::clGetEventProfilingInfo(cl_event event, cl_profiling_info parame
 
 cl_int Monitor::clWaitForEvents(cl_uint count, const cl_event* list) {
   std::unique_lock lock(model_->mutex);
-  Commands commands;
-  for (cl_event raw : std::span(list, list == nullptr ? 0 : count)) {
-    if (CommandPtr command = CommandOf(*model_, raw)) commands.push_back(std::move(command));
-  }
+  Commands commands = model_->CommandsOf(count, list);
   const bool is_understood = commands.size() == count;
   return Block(*model_, lock, std::move(commands), is_understood,
                [&] { return target().clWaitForEvents(count, list); });

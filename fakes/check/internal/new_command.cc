@@ -1,7 +1,6 @@
 #include "clrig/fakes/check/internal/new_command.h"
 
 #include <array>
-#include <span>
 #include <utility>
 
 #include "clrig/fakes/check/internal/host_bytes.h"
@@ -93,14 +92,9 @@ void NewCommand::Unmap(const std::shared_ptr<Memory>& memory, const void* pointe
 }
 
 void NewCommand::Begin() {
-  Commands wait_list;
-  bool is_understood = command_->queue != nullptr;
-  for (cl_event raw :
-       std::span(events_.wait_list, events_.wait_list == nullptr ? 0 : events_.wait_count)) {
-    const auto* const event = static_cast<const Event*>(model_.lifetimes.Find(raw, Type::kEvent));
-    if (event != nullptr) wait_list.push_back(event->command);
-    is_understood &= event != nullptr;
-  }
+  const Commands wait_list = model_.CommandsOf(events_.wait_count, events_.wait_list);
+  const bool is_understood =
+      command_->queue && (events_.wait_list == nullptr || wait_list.size() == events_.wait_count);
   // An extension has made it, and it may stand for anything.
   if (!is_understood) model_.order.FinishAll();
   if (command_->queue) {

@@ -1,24 +1,13 @@
 #include "clrig/fakes/report/internal/progress_line.h"
 
-#include <unistd.h>
-
 #include <cstdio>
-#include <cstdlib>
-#include <string_view>
 #include <utility>
 
+#include "clrig/fakes/report/internal/text.h"
+
 namespace clrig::internal::report {
-namespace {
 
-bool IsTerminal() {
-  const char* const terminal = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
-}  // namespace
-
-ProgressLine::ProgressLine() : is_terminal_(IsTerminal()) {}
+ProgressLine::ProgressLine() : is_terminal_(IsTerminal(stderr)) {}
 
 void ProgressLine::Show(const std::string& text) {
   if (!is_terminal_ || text == shown_) return;

@@ -96,12 +96,16 @@ std::string CallLines(const std::vector<Finding::Call>& calls, Colour colour) {
 
 }  // namespace
 
+bool IsTerminal(std::FILE* stream) {
+  const char* const terminal = std::getenv("TERM");
+  return isatty(fileno(stream)) != 0 &&
+         (terminal == nullptr || std::string_view(terminal) != "dumb");
+}
+
 Colour ColourFor(std::FILE* stream) {
   const char* const refusal = std::getenv("NO_COLOR");
-  const char* const terminal = std::getenv("TERM");
-  const bool refused = (refusal != nullptr && *refusal != '\0') ||
-                       (terminal != nullptr && std::string_view(terminal) == "dumb");
-  return !refused && isatty(fileno(stream)) != 0 ? Colour::kOn : Colour::kOff;
+  const bool refused = refusal != nullptr && *refusal != '\0';
+  return !refused && IsTerminal(stream) ? Colour::kOn : Colour::kOff;
 }
 
 const char* NameOf(Severity severity) { return severity == Severity::kError ? "error" : "warning"; }

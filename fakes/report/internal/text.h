@@ -13,7 +13,10 @@ namespace clrig::internal::report {
 
 enum class Colour { kOff, kOn };
 
-// On for a terminal, unless NO_COLOR is set or TERM is "dumb".
+// Not if TERM is "dumb".
+bool IsTerminal(std::FILE* stream);
+
+// On for a terminal, unless NO_COLOR is set.
 Colour ColourFor(std::FILE* stream);
 
 // "error" or "warning".
