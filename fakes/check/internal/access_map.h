@@ -10,7 +10,7 @@
 namespace clrig::internal::check {
 
 // An access that a later one stands for is dropped, so a command costs about the same however many
-// are pending.
+// are pending. Needs the checker's lock, and an access must stay where it is until it is removed.
 class AccessMap {
  public:
   // Returns earlier accesses that share a byte with it, where either writes and nothing orders the

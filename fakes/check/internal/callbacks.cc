@@ -24,7 +24,7 @@ struct Registration {
 
 struct Registrations {
   std::mutex mutex;
-  std::list<Registration> list;
+  std::list<Registration> list;  // guarded by mutex
 };
 
 Registrations& All() {

@@ -64,9 +64,7 @@ class Deadlocks {
 
   // Guarded by mutex_.
   std::list<Waiter> waiters_;
-
   int running_callbacks_ = 0;
-
   uint64_t changes_ = 0;
   bool stopping_ = false;
 

@@ -42,6 +42,7 @@ class Search {
     bool tried = false;
   };
 
+  // `subject` must outlive it.
   Search(Subject& subject, SearchOptions options);
 
   // Only once. The members below may be called during it, and after it has thrown.

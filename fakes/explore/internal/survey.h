@@ -53,7 +53,7 @@ class OriginIndex {
   std::map<std::tuple<Freedom, uintptr_t, std::string>, uint32_t> indices_;
 };
 
-// A listener for the census of a simulator in this process.
+// A listener for the census of a simulator in this process. `survey` must outlive it.
 class Surveyor {
  public:
   explicit Surveyor(Survey& survey) : survey_(survey) {}

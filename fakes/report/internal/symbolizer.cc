@@ -131,7 +131,6 @@ class Module {
     if (state_ != nullptr) {
       const HiddenLibraries hidden;
       backtrace_pcinfo(state_, bias_ + address, AddFrame, IgnoreError, &symbol);
-
       backtrace_syminfo(state_, bias_ + address, SetName, IgnoreError, &symbol);
     }
     if (symbol.frames.empty()) symbol.frames.emplace_back();
