@@ -20,6 +20,14 @@ clrig_library(
 )
 
 clrig_library(
+    name = "library",
+    srcs = ["internal/library.cc"],
+    hdrs = ["internal/library.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [":cache_folder"],
+)
+
+clrig_library(
     name = "renames",
     hdrs = ["internal/renames.h"],
     visibility = [

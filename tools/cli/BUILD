@@ -54,6 +54,7 @@ clrig_library(
         "//fakes/icd:survey_file",
         "//fakes/pocl",
         "//fakes/pocl:cache_folder",
+        "//fakes/pocl:library",
         "//fakes/report",
         "//fakes/report:json",
         "//fakes/report:suppressions",

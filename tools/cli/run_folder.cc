@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "clrig/fakes/icd/internal/channel.h"
+#include "clrig/fakes/pocl/internal/library.h"
 #include "clrig/tools/cli/installation.h"
 
 namespace clrig::internal::cli {
@@ -42,7 +43,7 @@ Environment OwnEnvironment() {
 }
 
 std::string RequirePocl() {
-  if (std::optional<std::string> driver = FindPoclDriver()) return *std::move(driver);
+  if (std::optional<std::string> driver = FindPoclLibrary()) return *std::move(driver);
   throw std::runtime_error("cannot use --backend pocl: no .icd file names POCL; see clrig doctor");
 }
 
@@ -56,6 +57,8 @@ RunFolder::RunFolder(const std::string& backend)
     const std::string library = path_ + kLibraryLink;
     fs::create_symlink(FindIcdLibrary(), library);
     if (backend != "system") ShowOnly(backend == "sim" ? library : RequirePocl());
+    // The engine can no longer see the user's OCL_ICD_VENDORS.
+    if (const auto pocl = FindPoclLibrary()) environment_[kPoclLibraryVariable] = *pocl;
     AddLayer(library);
     environment_[icd::kChannelVariable] = path_;
   } catch (...) {

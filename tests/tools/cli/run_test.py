@@ -114,6 +114,16 @@ class FindingsTest(CommandTest):
         self.expect(run(CLIENT, "twice", env=NO_POCL), 3, "a limit of clrig", "pocl-opencl-icd",
                     "0 findings")
 
+    def test_the_engine_and_the_pocl_backend_look_for_the_same_pocl(self) -> None:
+        vendors = new_folder()
+        (vendors / "own.icd").write_text("libpocl-absent.so\n")
+        for variables in ({"OCL_ICD_VENDORS": str(vendors)},
+                          {"CLRIG_POCL_LIBRARY": "libpocl-absent.so"}):
+            with self.subTest(variables):
+                self.expect(run(CLIENT, "twice", env=variables), 3, "libpocl-absent.so")
+                result = run("--backend", "pocl", CLIENT, "platforms", env=variables)
+                self.assertEqual(result.stdout, "failed with -1001\n")
+
 
 class ProcessTest(CommandTest):
     def start(self, *command: str, **options: Any) -> tuple["subprocess.Popen[str]", IO[str]]:

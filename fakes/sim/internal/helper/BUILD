@@ -38,6 +38,7 @@ clrig_binary(
     deps = [
         ":program_headers",
         "//fakes/pocl:cache_folder",
+        "//fakes/pocl:library",
         "//fakes/pocl:renames",
     ],
 )

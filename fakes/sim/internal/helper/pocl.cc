@@ -4,23 +4,19 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <stdexcept>
 
 #include "clrig/fakes/pocl/internal/cache_folder.h"
+#include "clrig/fakes/pocl/internal/library.h"
 
 namespace clrig::internal::helper {
 namespace {
 
 void* OpenLibrary() {
-  const std::string chosen = Variable("CLRIG_POCL_LIBRARY");
-  if (void* library = dlopen(chosen.empty() ? "libpocl.so.2" : chosen.c_str(), RTLD_LAZY))
-    return library;
+  // The engine needs no loader, so POCL need not be registered with one.
+  const std::string name = FindPoclLibrary().value_or("libpocl.so.2");
+  if (void* library = dlopen(name.c_str(), RTLD_LAZY)) return library;
   const std::string reason = dlerror();
-  std::string registered;
-  if (chosen.empty() && std::getline(std::ifstream("/etc/OpenCL/vendors/pocl.icd"), registered)) {
-    if (void* library = dlopen(registered.c_str(), RTLD_LAZY)) return library;
-  }
   throw std::runtime_error("POCL is missing (" + reason + "); on Debian, install pocl-opencl-icd");
 }
 
