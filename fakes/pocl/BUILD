@@ -7,6 +7,7 @@ clrig_library(
     visibility = ["//visibility:public"],
     deps = [
         ":cache_folder",
+        ":library",
         "//runtime",
         "//tools/bazel/deps:pocl",
     ],

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "clrig/fakes/pocl/internal/cache_folder.h"
+#include "clrig/fakes/pocl/internal/library.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/system_api.h"
 
@@ -33,7 +34,7 @@ PoclApi::PoclApi() : PoclApi(OpenSystem()) {}
 PoclApi::PoclApi(std::unique_ptr<Api> system)
     : ForwardingApi(*system),
       system_(std::move(system)),
-      platform_(FindDevices(*system_, {"Portable Computing Language", CL_DEVICE_TYPE_CPU})
+      platform_(FindDevices(*system_, {internal::kPoclPlatformName, CL_DEVICE_TYPE_CPU})
                     .front()
                     .Info<CL_DEVICE_PLATFORM>()) {}
 

@@ -8,6 +8,7 @@
 
 #include "clrig/fakes/faults/internal/spec.h"
 #include "clrig/fakes/pocl/internal/cache_folder.h"
+#include "clrig/fakes/pocl/internal/library.h"
 #include "clrig/fakes/report/internal/text.h"
 #include "clrig/runtime/program.h"
 #include "clrig/runtime/system_api.h"
@@ -118,7 +119,7 @@ Backend BackendOptions::Open(SimulatorOptions options) const {
   Backend backend;
   if (is_pocl) {
     GivePoclACache();
-    backend.device = {.platform = "Portable Computing Language", .type = CL_DEVICE_TYPE_CPU};
+    backend.device = {.platform = kPoclPlatformName, .type = CL_DEVICE_TYPE_CPU};
   }
   try {
     if (backend_ == "sim") {

@@ -8,6 +8,7 @@
 
 namespace clrig::internal {
 
+inline constexpr const char* kPoclPlatformName = "Portable Computing Language";
 inline constexpr const char* kPoclLibraryVariable = "CLRIG_POCL_LIBRARY";
 
 // What that variable names, or else an .icd file in OCL_ICD_VENDORS or /etc/OpenCL/vendors. It is a
