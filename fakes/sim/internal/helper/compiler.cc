@@ -137,10 +137,12 @@ std::string Compiler::Export(cl_program program) const {
 std::string Compiler::LogOf(cl_program program) const {
   std::istringstream lines(
       QueryText(cl_.clGetProgramBuildInfo, program, pocl_.device, CL_PROGRAM_BUILD_LOG));
+  // POCL's closing line names a device that the program has never heard of.
+  const std::string closing =
+      "Device " + QueryText(cl_.clGetDeviceInfo, pocl_.device, CL_DEVICE_NAME) + " failed to ";
   std::string log;
   for (std::string line; std::getline(lines, line);) {
-    // POCL's closing line names a device that the program has never heard of.
-    if (!line.empty() && !line.starts_with("Device ")) log.append(line) += '\n';
+    if (!line.empty() && !line.starts_with(closing)) log.append(line) += '\n';
   }
   return log;
 }

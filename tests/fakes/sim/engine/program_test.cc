@@ -76,6 +76,12 @@ TEST(CompiledProgram, LogNamesTheSourcesOwnLines) {
                     Not(HasSubstr("<source>:1:")), Not(HasSubstr("basic"))));
 }
 
+TEST(CompiledProgram, LogKeepsAMessageThatBeginsLikePoclsClosingLine) {
+  const Host host;
+  EXPECT_THAT(ErrorsOf(host, "#pragma message \"first\\nDevice memory is short\"\n#error stop"),
+              AllOf(HasSubstr("Device memory is short"), Not(HasSubstr("failed to build"))));
+}
+
 TEST(CompiledProgram, SeesTheProfilesMacrosAndNotPocls) {
   const Host strict;
   EXPECT_FALSE(Holds(strict, "0"));
