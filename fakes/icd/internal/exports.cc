@@ -39,12 +39,12 @@ cl_int Reply(const void* answer, size_t answer_size, size_t size, void* value, s
 }
 
 cl_int InitLayer(cl_uint num_entries, const cl_icd_dispatch* target, cl_uint* num_entries_ret,
-                 const cl_icd_dispatch** layer_ret) {
+                 const cl_icd_dispatch** layer_ret, const void* caller) {
   if (num_entries == 0 || target == nullptr || num_entries_ret == nullptr || layer_ret == nullptr)
     return CL_INVALID_VALUE;
   Process* const process = Process::Get();
   if (process == nullptr) return CL_INVALID_OPERATION;
-  process->Attach(*target, num_entries);
+  process->Attach(*target, num_entries, caller);
   static const cl_icd_dispatch layer =
       process->simulates() ? LayerOverSimulator() : LayerOver(process->loader());
   *num_entries_ret = sizeof(layer) / sizeof(void*);
@@ -95,7 +95,8 @@ cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* p
 
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
                    cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
-  return icd::InitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+  return icd::InitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret,
+                        __builtin_return_address(0));
 }
 
 // Khronos' loader skips a layer without this.
@@ -103,7 +104,8 @@ cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* tar
                                  cl_uint* num_entries_ret,
                                  const cl_icd_dispatch** layer_dispatch_ret,
                                  const cl_properties* /*properties*/) {
-  return icd::InitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+  return icd::InitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret,
+                        __builtin_return_address(0));
 }
 
 // With --wrap, this takes the place of registering a static destructor. The program's own global

@@ -18,7 +18,7 @@ namespace clrig::internal::icd {
 namespace {
 
 // Keeps the library that holds `address` from being unloaded.
-void Pin(void* address) {
+void Pin(const void* address) {
   Dl_info info{};
   if (dladdr(address, &info) != 0) dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
@@ -63,9 +63,10 @@ void Process::AfterForkInChild() {
   std::construct_at(&mutex_);
 }
 
-void Process::Attach(const cl_icd_dispatch& loader, size_t count) {
-  // The stack keeps calling a loader that the program has closed.
-  Pin(reinterpret_cast<void*>(loader.clGetPlatformIDs));
+void Process::Attach(const cl_icd_dispatch& loader, size_t count, const void* caller) {
+  // The stack keeps calling a loader that the program has closed. The table does not tell which
+  // library that is, since its entries may be those of a layer further down.
+  Pin(caller);
   const std::lock_guard lock(mutex_);
   if (attached_) return;
   std::memcpy(&next_, &loader, std::min(sizeof(next_), count * sizeof(void*)));

@@ -31,9 +31,9 @@ class Process {
     return stack != nullptr ? *stack : BuildStack();
   }
 
-  // Puts the stack over a loader whose table has `count` entries. Of several loaders in a process,
-  // the first serves all.
-  void Attach(const cl_icd_dispatch& loader, size_t count);
+  // Puts the stack over a loader whose table has `count` entries, and whose code holds the address
+  // `caller`. Of several loaders in a process, the first serves all.
+  void Attach(const cl_icd_dispatch& loader, size_t count, const void* caller);
   const cl_icd_dispatch& loader() const { return next_; }
 
  private:

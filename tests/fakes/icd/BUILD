@@ -34,10 +34,21 @@ clrig_binary(
     deps = ["//tools/bazel/deps:icd_loader"],
 )
 
+clrig_binary(
+    name = "libother_layer.so",
+    testonly = True,
+    srcs = ["other_layer.cc"],
+    linkshared = True,
+    deps = ["//tools/bazel/deps:opencl_headers"],
+)
+
 # --test_env=CLRIG_TEST_LOADER_DIR=FOLDER runs it with the libOpenCL.so.1 in that folder.
 clrig_script_test(
     name = "loader_test",
     size = "medium",
     src = "loader_test.py",
-    data = ["//tests/support:clrig_command"],
+    data = [
+        ":libother_layer.so",
+        "//tests/support:clrig_command",
+    ],
 )

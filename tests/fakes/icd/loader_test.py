@@ -11,6 +11,11 @@ from clrig_command import (CLIENT, LIBRARY, LOADER_FOLDER, SCRATCH, Result, Word
 
 WITHOUT_LAYER = ("env", "-u", "OPENCL_LAYERS")
 
+OTHER_LAYER = Path("tests/fakes/icd/libother_layer.so").absolute()
+
+# Where the system's layers lie, which ocl-icd before 2.3.2 does not load.
+OVER_OTHER_LAYER = ("sh", "-c", 'OPENCL_LAYERS="$0:$OPENCL_LAYERS" exec "$@"', OTHER_LAYER)
+
 OPEN_AND_CLOSE_TWICE = """
 import ctypes, _ctypes
 for _ in range(2):
@@ -144,6 +149,18 @@ class LayerTest(LoaderTest):
         result = self.expect("Portable Computing Language\n" * 2, "--backend", "pocl", "--",
                              sys.executable, "-c", OPEN_AND_CLOSE_TWICE)
         self.assertEqual(count(result, "call"), 4)
+
+    def test_outlives_a_closed_loader_with_another_layer_below(self) -> None:
+        result = run("--backend", "pocl", "--", *OVER_OTHER_LAYER, sys.executable, "-c",
+                     OPEN_AND_CLOSE_TWICE)
+        self.assertCountEqual(result.stdout.splitlines(),
+                              ["other layer", "Portable Computing Language"] * 2, result.stderr)
+        self.assertEqual(count(result, "call"), 4)
+
+    def test_the_simulator_lies_below_the_users_layers_and_above_the_systems(self) -> None:
+        above = run(CLIENT, "platforms", env={"OPENCL_LAYERS": str(OTHER_LAYER)})
+        self.assertIn("other layer", above.stdout)
+        self.expect("1 clrig\n", "--", *OVER_OTHER_LAYER, CLIENT, "platforms")
 
 
 if __name__ == "__main__":
