@@ -35,6 +35,7 @@ PARTS = [
     "reporter",
     "run_folder",
     "run_streams",
+    "shared_options",
     "sweep_subject",
     "verdict",
     "written_files",

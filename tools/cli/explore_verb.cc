@@ -11,12 +11,11 @@
 #include "clrig/fakes/explore/internal/search.h"
 #include "clrig/fakes/report/internal/progress_line.h"
 #include "clrig/runtime/internal/check.h"
-#include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/explore_subject.h"
 #include "clrig/tools/cli/option_values.h"
 #include "clrig/tools/cli/reporter.h"
+#include "clrig/tools/cli/shared_options.h"
 #include "clrig/tools/cli/verbs.h"
-#include "clrig/tools/cli/verdict.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -47,53 +46,42 @@ std::optional<Schedule> ScheduleOfMainFinding(const std::vector<Finding>& findin
 class ExploreVerb : public Verb {
  public:
   Usage Declare() override {
-    Usage usage{.name = "explore",
-                .summary = "Check a program on many legal schedules, and compare the outcomes",
-                .example = "clrig explore --seeds 50 -- ./app --size 64",
-                .options = backend_options_.Declare(),
-                .runs_a_program = true,
-                .passes_status_on = true};
-    for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
-    for (const Option& option : comparison_options_.Declare()) usage.options.push_back(option);
-    usage.options.insert(
-        usage.options.end(),
-        {verdict_.Declare(),
-         {.name = "--seeds",
-          .help = "How many seeded schedules to try, if commands have more than one order",
-          .target = &seeds_,
-          .value_name = "N"},
-         {.name = "--jobs",
-          .help = "Try this many seeds at once, unless the program writes files",
-          .target = &jobs_,
-          .value_name = "N"},
-         {.name = "--time-limit",
-          .help = "A run that takes longer is stopped; 0 for no limit",
-          .target = &time_limit_,
-          .value_name = "SECONDS"},
-         {.name = "PROGRAM",
-          .help = "The program and its arguments, after --",
-          .target = &command_,
-          .required = true}});
-    return usage;
+    const std::vector<Option> own = {
+        {.name = "--seeds",
+         .help = "How many seeded schedules to try, if commands have more than one order",
+         .target = &seeds_,
+         .value_name = "N"},
+        {.name = "--jobs",
+         .help = "Try this many seeds at once, unless the program writes files",
+         .target = &jobs_,
+         .value_name = "N"},
+        {.name = "--time-limit",
+         .help = "A run that takes longer is stopped; 0 for no limit",
+         .target = &time_limit_,
+         .value_name = "SECONDS"}};
+    return {.name = "explore",
+            .summary = "Check a program on many legal schedules, and compare the outcomes",
+            .example = "clrig explore --seeds 50 -- ./app --size 64",
+            .options = shared_.Declare({comparison_options_.Declare(), own}),
+            .runs_a_program = true,
+            .passes_status_on = true};
   }
 
   int Run() override { return EndLike(ExploreAndJudge()); }
 
  private:
   ProgramSubject::Options ReadOptions() {
-    if (backend_options_.backend() != "sim") {
+    if (shared_.backend.backend() != "sim") {
       throw UsageError(fmt::format(
           "explore needs --backend sim, since a driver has its own schedule; use clrig run for {}",
-          backend_options_.backend()));
+          shared_.backend.backend()));
     }
-    verdict_.ReadOption();
     ProgramSubject::Options options{.jobs = ReadJobs(jobs_), .comparison = comparison_options_};
-    RunRequest& request = options.later = backend_options_.ReadRequest(command_);
+    RunRequest& request = options.later = shared_.ReadRequest();
     if (const auto limit = ReadTimeLimit("--time-limit", time_limit_); limit.count() > 0)
       request.program.time_limit = limit;
-    request.settings.check = !report_options_.no_check;
     options.first = request;
-    options.first.settings.trace = !report_options_.timeline.empty();
+    options.first.settings.trace = !shared_.report.timeline.empty();
     return options;
   }
 
@@ -101,7 +89,7 @@ class ExploreVerb : public Verb {
     ProgramSubject::Options options = ReadOptions();
     const SimulatorOptions simulator = options.first.settings.simulator.value();
     const uint64_t seeds = ReadWholeNumber("--seeds", seeds_);
-    Reporter reporter(report_options_, stderr, command_);
+    Reporter reporter(shared_.report, stderr, shared_.command);
 
     // A warning waits for the end, since an error may replace it.
     options.first.on_finding = [&reporter](const Finding& finding) {
@@ -118,13 +106,13 @@ class ExploreVerb : public Verb {
     Schedule drawn = simulator.schedule;
     trace::Chunks trace = subject.first().trace;
     const std::optional<Schedule> telling = ScheduleOfMainFinding(reporter.findings());
-    if (interruption == 0 && telling && !report_options_.timeline.empty()) {
+    if (interruption == 0 && telling && !shared_.report.timeline.empty()) {
       interruption = Explore(subject, search, [&] {
         trace = subject.Trace(*telling);
         drawn = *telling;
       });
     }
-    reporter.WriteTimeline(trace, command_, device + ", schedule " + drawn.ToString());
+    reporter.WriteTimeline(trace, shared_.command, device + ", schedule " + drawn.ToString());
     if (interruption != 0) {
       Say(fmt::format("interrupted after {}, {}", Count(subject.runs(), "run"),
                       reporter.Summary()));
@@ -133,8 +121,8 @@ class ExploreVerb : public Verb {
     for (const std::string& note : search.Notes()) Say("note: " + note);
     for (const std::string& note : subject.Notes()) Say(note);
     SayTopics(search, seeds);
-    return verdict_.Give(subject.first(), true, reporter,
-                         device + ", " + Count(subject.runs(), "run"));
+    return shared_.verdict.Give(subject.first(), true, reporter,
+                                device + ", " + Count(subject.runs(), "run"));
   }
 
   // Returns the signal that ended it, if one did.
@@ -156,14 +144,11 @@ class ExploreVerb : public Verb {
     return 0;
   }
 
-  BackendOptions backend_options_;
-  ReportOptions report_options_;
+  SharedOptions shared_;
   ComparisonOptions comparison_options_;
-  Verdict verdict_;
   std::string seeds_ = "10";
   std::string jobs_ = "1";
   std::string time_limit_ = "60";
-  std::vector<std::string> command_;
 };
 
 }  // namespace

@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "clrig/runtime/internal/check.h"
-#include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/one_run.h"
 #include "clrig/tools/cli/option_values.h"
 #include "clrig/tools/cli/reporter.h"
+#include "clrig/tools/cli/shared_options.h"
 #include "clrig/tools/cli/verbs.h"
 #include "clrig/tools/cli/verdict.h"
 
@@ -18,39 +18,29 @@ namespace {
 class RunVerb : public Verb {
  public:
   Usage Declare() override {
-    Usage usage{
-        .name = "run",
-        .summary = "Check any OpenCL program, unmodified, on the simulator or a real driver",
-        .example = "clrig run --device nvidia-h100 -- ./app --size 64",
-        .options = backend_options_.Declare(),
-        .runs_a_program = true,
-        .passes_status_on = true};
-    for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
-    usage.options.push_back(verdict_.Declare());
-    usage.options.push_back(
+    const std::vector<Option> own = {
         {.name = "--time-limit",
          .help = "A run that takes longer is stopped, and fails; 0 for no limit",
          .target = &time_limit_,
-         .value_name = "SECONDS"});
-    usage.options.push_back({.name = "PROGRAM",
-                             .help = "The program and its arguments, after --",
-                             .target = &command_,
-                             .required = true});
-    return usage;
+         .value_name = "SECONDS"}};
+    return {.name = "run",
+            .summary = "Check any OpenCL program, unmodified, on the simulator or a real driver",
+            .example = "clrig run --device nvidia-h100 -- ./app --size 64",
+            .options = shared_.Declare({own}),
+            .runs_a_program = true,
+            .passes_status_on = true};
   }
 
   int Run() override { return EndLike(RunAndJudge()); }
 
  private:
   Ending RunAndJudge() {
-    verdict_.ReadOption();
-    RunRequest request = backend_options_.ReadRequest(command_);
+    RunRequest request = shared_.ReadRequest();
     if (const auto limit = ReadTimeLimit("--time-limit", time_limit_); limit.count() > 0)
       request.program.time_limit = limit;
-    Reporter reporter(report_options_, stderr, command_);
+    Reporter reporter(shared_.report, stderr, shared_.command);
 
-    request.settings.check = !report_options_.no_check;
-    request.settings.trace = !report_options_.timeline.empty();
+    request.settings.trace = !shared_.report.timeline.empty();
     request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
     request.on_remark = Say;
     const RunResult result = RunOnce(request);
@@ -63,18 +53,15 @@ class RunVerb : public Verb {
     if (is_unexplained && request.settings.simulator && request.settings.check)
       Say("note: `clrig explore` looks for what one run cannot show, such as a result read too "
           "soon");
-    reporter.WriteTimeline(result.trace, command_, SettingOf(request, result));
-    return verdict_.Give(
+    reporter.WriteTimeline(result.trace, shared_.command, SettingOf(request, result));
+    return shared_.verdict.Give(
         result, request.settings.simulator.has_value(), reporter,
         fmt::format("{}, {}, {} launched", SettingOf(request, result), Count(result.calls, "call"),
                     Count(result.launches, "kernel")));
   }
 
-  BackendOptions backend_options_;
-  ReportOptions report_options_;
-  Verdict verdict_;
+  SharedOptions shared_;
   std::string time_limit_ = "0";
-  std::vector<std::string> command_;
 };
 
 }  // namespace

@@ -15,9 +15,9 @@
 #include "clrig/fakes/faults/internal/sweep.h"
 #include "clrig/fakes/faults/internal/workers.h"
 #include "clrig/fakes/report/internal/progress_line.h"
-#include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/option_values.h"
 #include "clrig/tools/cli/reporter.h"
+#include "clrig/tools/cli/shared_options.h"
 #include "clrig/tools/cli/sweep_subject.h"
 #include "clrig/tools/cli/verbs.h"
 #include "clrig/tools/cli/verdict.h"
@@ -72,43 +72,32 @@ std::multiset<faults::Function> FunctionsOf(const std::vector<faults::SiteSample
 class SweepVerb : public Verb {
  public:
   Usage Declare() override {
-    Usage usage{.name = "sweep",
-                .summary = "Make each call of a program fail in turn, and check every error path",
-                .example = "clrig sweep -- ./app --size 64",
-                .options = backend_options_.Declare(),
-                .runs_a_program = true};
-    for (const Option& option : report_options_.Declare()) usage.options.push_back(option);
-    for (const Option& option : comparison_options_.Declare()) usage.options.push_back(option);
-    usage.options.insert(
-        usage.options.end(),
-        {verdict_.Declare(),
-         {.name = "--every-call",
-          .help = "Fail every call, not just the first, second and last from each call stack",
-          .target = &every_call_},
-         {.name = "--references", .help = "Fail retains and releases too", .target = &references_},
-         {.name = "--jobs",
-          .help = "Runs at once (one for each core, or one if the program writes files)",
-          .target = &jobs_,
-          .value_name = "N"},
-         {.name = "--time-limit",
-          .help = "A run that takes longer hangs (10, and ten times the first run); 0 for no limit",
-          .target = &time_limit_,
-          .value_name = "SECONDS"},
-         {.name = "PROGRAM",
-          .help = "The program and its arguments, after --",
-          .target = &command_,
-          .required = true}});
-    return usage;
+    const std::vector<Option> own = {
+        {.name = "--every-call",
+         .help = "Fail every call, not just the first, second and last from each call stack",
+         .target = &every_call_},
+        {.name = "--references", .help = "Fail retains and releases too", .target = &references_},
+        {.name = "--jobs",
+         .help = "Runs at once (one for each core, or one if the program writes files)",
+         .target = &jobs_,
+         .value_name = "N"},
+        {.name = "--time-limit",
+         .help = "A run that takes longer hangs (10, and ten times the first run); 0 for no limit",
+         .target = &time_limit_,
+         .value_name = "SECONDS"}};
+    return {.name = "sweep",
+            .summary = "Make each call of a program fail in turn, and check every error path",
+            .example = "clrig sweep -- ./app --size 64",
+            .options = shared_.Declare({comparison_options_.Declare(), own}),
+            .runs_a_program = true};
   }
 
   int Run() override {
-    verdict_.ReadOption();
     const size_t jobs = jobs_.empty() ? faults::UsableCores() : ReadJobs(jobs_);
     std::optional<std::chrono::milliseconds> time_limit;
     if (!time_limit_.empty()) time_limit = ReadTimeLimit("--time-limit", time_limit_);
-    RunRequest request = backend_options_.ReadRequest(command_);
-    request.settings.check = !report_options_.no_check;
-    Reporter reporter(report_options_, stderr, command_);
+    RunRequest request = shared_.ReadRequest();
+    Reporter reporter(shared_.report, stderr, shared_.command);
     SweptProgram subject(request, {comparison_options_, time_limit});
     try {
       return SweepAndJudge(std::move(request), subject, jobs, reporter);
@@ -124,7 +113,7 @@ class SweepVerb : public Verb {
 
  private:
   int SweepAndJudge(RunRequest request, SweptProgram& subject, size_t jobs, Reporter& reporter) {
-    request.settings.trace = !report_options_.timeline.empty();
+    request.settings.trace = !shared_.report.timeline.empty();
     request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
     request.on_remark = Say;
     const RunResult clean = subject.RunFirst(request);
@@ -138,9 +127,10 @@ class SweepVerb : public Verb {
     const bool passes = clean.ending.Succeeded() && !reporter.Fails();
     if (!passes || clean.met_a_limit || clean.sites.empty()) {
       reporter.Finish();
-      reporter.WriteTimeline(clean.trace, command_, setting);
+      reporter.WriteTimeline(clean.trace, shared_.command, setting);
       if (!passes) Say("error: the program must pass without a fault before it can be swept");
-      const Ending ending = verdict_.Give(clean, simulated, reporter, setting + ", no fault tried");
+      const Ending ending =
+          shared_.verdict.Give(clean, simulated, reporter, setting + ", no fault tried");
       return passes || clean.met_a_limit ? ending.status : kExitFailed;
     }
     const RunResult second = subject.RunSecond();
@@ -178,8 +168,8 @@ class SweepVerb : public Verb {
     if (is_spoilt)
       Say("error: the program now fails without a fault, so one has left something behind, such as "
           "a lock or a cut file");
-    const int status =
-        verdict_.Give(clean, simulated, reporter, setting + ", " + sweep.table().Summary()).status;
+    const std::string summary = setting + ", " + sweep.table().Summary();
+    const int status = shared_.verdict.Give(clean, simulated, reporter, summary).status;
     if (is_spoilt) return kExitFailed;
     return status == kExitClean && !sweep.obstacles().empty() ? kExitBroken : status;
   }
@@ -208,25 +198,23 @@ class SweepVerb : public Verb {
   // The first run that has failed, or else the clean one.
   void Draw(SweptProgram& subject, const RunResult& clean, const std::string& setting,
             const Reporter& reporter) const {
-    if (report_options_.timeline.empty()) return;
+    if (shared_.report.timeline.empty()) return;
     const auto failure = std::ranges::find_if(
         reporter.findings(), [&](const Finding& finding) { return reporter.Fails(finding); });
     if (failure == reporter.findings().end())
-      return reporter.WriteTimeline(clean.trace, clean.findings, command_, setting);
+      return reporter.WriteTimeline(clean.trace, clean.findings, shared_.command, setting);
     RunResult run = subject.Trace(Fault::Parse(failure->repeat.substr(kOption.size())));
     if (faults::IsAboutEnding(*failure)) run.findings.push_back(*failure);
-    reporter.WriteTimeline(run.trace, run.findings, command_, setting + ", " + failure->repeat);
+    reporter.WriteTimeline(run.trace, run.findings, shared_.command,
+                           setting + ", " + failure->repeat);
   }
 
-  BackendOptions backend_options_;
-  ReportOptions report_options_;
+  SharedOptions shared_;
   ComparisonOptions comparison_options_;
-  Verdict verdict_;
   bool every_call_ = false;
   bool references_ = false;
   std::string jobs_;
   std::string time_limit_;
-  std::vector<std::string> command_;
 };
 
 }  // namespace

@@ -1,0 +1,25 @@
+#include "clrig/tools/cli/shared_options.h"
+
+namespace clrig::internal::cli {
+
+std::vector<Option> SharedOptions::Declare(std::initializer_list<std::vector<Option>> own) {
+  std::vector<Option> options = backend.Declare();
+  for (const Option& option : report.Declare()) options.push_back(option);
+  options.push_back(verdict.Declare());
+  for (const std::vector<Option>& group : own)
+    options.insert(options.end(), group.begin(), group.end());
+  options.push_back({.name = "PROGRAM",
+                     .help = "The program and its arguments, after --",
+                     .target = &command,
+                     .required = true});
+  return options;
+}
+
+RunRequest SharedOptions::ReadRequest() {
+  verdict.ReadOption();
+  RunRequest request = backend.ReadRequest(command);
+  request.settings.check = !report.no_check;
+  return request;
+}
+
+}  // namespace clrig::internal::cli
