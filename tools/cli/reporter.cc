@@ -77,8 +77,9 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
     throw UsageError(error.what());
   }
   inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
-  if (!options_.timeline.empty()) ClearTimeline(inputs);
-  if (!options_.report.empty()) OpenReport(inputs);
+  RefuseToReplace(inputs);
+  if (!options_.timeline.empty()) ClearTimeline();
+  if (!options_.report.empty()) OpenReport();
 }
 
 // A verb that gives up still leaves a report that can be read.
@@ -86,30 +87,38 @@ Reporter::~Reporter() {
   if (report_ != nullptr) Quietly([this] { WriteReport(); });
 }
 
-void Reporter::ClearTimeline(const std::vector<std::string>& inputs) const {
-  const std::string& path = options_.timeline;
+Reporter::ClearedTimeline::~ClearedTimeline() {
+  struct stat status{};
+  if (lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0)
+    unlink(path.c_str());
+}
+
+void Reporter::RefuseToReplace(const std::vector<std::string>& inputs) const {
   for (const std::string& input : inputs) {
-    if (IsSameFile(path, input))
+    if (IsSameFile(options_.timeline, input))
       throw UsageError(fmt::format(R"(the timeline would replace the input "{}")", input));
+    if (IsSameFile(options_.report, input))
+      throw UsageError(fmt::format(R"(the report would replace the input "{}")", input));
   }
+  if (const std::string& path = options_.report; HoldsOtherWork(path))
+    throw UsageError(fmt::format(R"(the report would replace "{}", which is not JSON)", path));
+}
+
+void Reporter::ClearTimeline() {
+  const std::string& path = options_.timeline;
   try {
     trace::ClearTimelineFile(path);
   } catch (const std::exception& error) {
     throw UsageError(error.what());
   }
+  timeline_.path = path;
   if (IsSameFile(path, options_.report))
     throw UsageError("--timeline and --report name the same file");
 }
 
 // It is emptied now, so that an earlier run's findings can never pass for this one's.
-void Reporter::OpenReport(const std::vector<std::string>& inputs) {
+void Reporter::OpenReport() {
   const std::string& path = options_.report;
-  for (const std::string& input : inputs) {
-    if (IsSameFile(path, input))
-      throw UsageError(fmt::format(R"(the report would replace the input "{}")", input));
-  }
-  if (HoldsOtherWork(path))
-    throw UsageError(fmt::format(R"(the report would replace "{}", which is not JSON)", path));
   const int opened = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
   if (opened < 0) throw UsageError(CannotWrite(path));
   // It must not take the place of a standard stream that is closed.

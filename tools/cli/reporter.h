@@ -94,8 +94,15 @@ class Reporter {
     void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
   };
 
-  void ClearTimeline(const std::vector<std::string>& inputs) const;
-  void OpenReport(const std::vector<std::string>& inputs);
+  // Removes the file if nothing has been drawn in it, since an empty one is neither page nor trace.
+  struct ClearedTimeline {
+    ~ClearedTimeline();
+    std::string path;
+  };
+
+  void RefuseToReplace(const std::vector<std::string>& inputs) const;
+  void ClearTimeline();
+  void OpenReport();
   void WriteReport();
   void Print(const std::string& text) const;
   void PrintOnce(const Finding& finding);
@@ -104,6 +111,7 @@ class Reporter {
   std::FILE* const stream_;
   report::Suppressions suppressions_;
   std::unique_ptr<std::FILE, Close> report_;
+  ClearedTimeline timeline_;
 
   report::FindingList findings_;
   report::FindingList suppressed_;

@@ -92,7 +92,10 @@ class SweepVerb : public Verb {
             .runs_a_program = true};
   }
 
-  int Run() override {
+  int Run() override { return EndLike(SweepUnlessInterrupted()); }
+
+ private:
+  Ending SweepUnlessInterrupted() {
     const size_t jobs = jobs_.empty() ? faults::UsableCores() : ReadJobs(jobs_);
     std::optional<std::chrono::milliseconds> time_limit;
     if (!time_limit_.empty()) time_limit = ReadTimeLimit("--time-limit", time_limit_);
@@ -100,18 +103,17 @@ class SweepVerb : public Verb {
     Reporter reporter(shared_.report, stderr, shared_.command);
     SweptProgram subject(request, {comparison_options_, time_limit});
     try {
-      return SweepAndJudge(std::move(request), subject, jobs, reporter);
+      return {.status = SweepAndJudge(std::move(request), subject, jobs, reporter)};
     } catch (const Interruption& interruption) {
       subject.program().ClearOrphans();
       reporter.Finish();
       if (subject.writes_files())
         Say("warning: the program's files may be as a failed run has left them");
       Say("interrupted, " + reporter.Summary());
-      return EndLike({.signal = interruption.signal});
+      return {.signal = interruption.signal};
     }
   }
 
- private:
   int SweepAndJudge(RunRequest request, SweptProgram& subject, size_t jobs, Reporter& reporter) {
     request.settings.trace = !shared_.report.timeline.empty();
     request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
