@@ -1,7 +1,6 @@
 #include "clrig/tools/cli/golden_new_case.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 #include <system_error>
 #include <vector>
@@ -9,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/report/internal/text.h"
+#include "clrig/tools/cli/reporter.h"
 #include "clrig/tools/golden/internal/case_error.h"
 #include "clrig/tools/golden/internal/checked_case.h"
 #include "clrig/tools/golden/output/draft_file.h"
@@ -19,9 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void Complain(const fs::path& path, const std::string& cause) {
-  fmt::print(stderr, "clrig: {}\n", report::Printable(path.string() + ": " + cause));
-}
+void Complain(const fs::path& path, const std::string& cause) { Say(path.string() + ": " + cause); }
 
 // What goes wrong when the case runs, but for its lack of expected files. Empty if nothing does.
 std::string Try(const fs::path& source, const golden::Starter& starter,

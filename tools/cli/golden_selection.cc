@@ -1,13 +1,13 @@
 #include "clrig/tools/cli/golden_selection.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <string_view>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/pocl/internal/cache_folder.h"
 #include "clrig/tools/cli/option_values.h"
 
 namespace clrig::internal::cli {
@@ -25,11 +25,6 @@ bool Matches(std::string_view pattern, std::string_view label) {
     label.remove_prefix(found + piece.size());
     pattern.remove_prefix(piece.size() + 1);
   }
-}
-
-std::string Variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
 }
 
 }  // namespace

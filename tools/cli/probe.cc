@@ -1,9 +1,9 @@
 #include "clrig/tools/cli/probe.h"
 
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -14,19 +14,21 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/faults/internal/shared.h"
+
 namespace clrig::internal::cli {
 namespace {
 
 constexpr unsigned kSeconds = 120;
-constexpr size_t kTextSize = 16384;
+using Text = std::array<char, 16384>;
 
-[[noreturn]] void RunAndExit(const std::function<std::string()>& probe, char* text) {
+[[noreturn]] void RunAndExit(const std::function<std::string()>& probe, Text& text) {
   alarm(kSeconds);
   try {
-    probe().copy(text, kTextSize - 1);
+    probe().copy(text.data(), text.size() - 1);
     _exit(0);
   } catch (const std::exception& error) {
-    std::string(error.what()).copy(text, kTextSize - 1);
+    std::string(error.what()).copy(text.data(), text.size() - 1);
     _exit(1);
   }
 }
@@ -39,20 +41,16 @@ constexpr size_t kTextSize = 16384;
 
 ProbeResult Probe(const std::function<std::string()>& probe) {
   // Not a pipe, which a driver's own child could hold open.
-  void* const memory =
-      mmap(nullptr, kTextSize, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) ThrowErrno();
-  const auto unmap = [](char* text) { munmap(text, kTextSize); };
-  const std::unique_ptr<char, decltype(unmap)> text(static_cast<char*>(memory), unmap);
+  const std::shared_ptr<Text> text = faults::MakeShared<Text>();
 
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   static_cast<void>(std::fflush(stdout));
   const pid_t child = fork();
-  if (child == 0) RunAndExit(probe, text.get());
+  if (child == 0) RunAndExit(probe, *text);
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) != child) ThrowErrno();
 
-  if (WIFEXITED(status)) return {.passed = status == 0, .text = text.get()};
+  if (WIFEXITED(status)) return {.passed = status == 0, .text = text->data()};
   if (WTERMSIG(status) == SIGALRM) return {.text = fmt::format("no answer in {} s", kSeconds)};
   return {.text = fmt::format("crashed ({})", strsignal(WTERMSIG(status)))};
 }
