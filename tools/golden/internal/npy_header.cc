@@ -92,13 +92,6 @@ class Scanner {
   std::string_view rest_;
 };
 
-std::string TypeCode(Scalar scalar) {
-  return Visit(scalar, []<typename T>(T /*zero*/) {
-    const char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-    return fmt::format("{}{}", std::is_integral_v<T> ? integer_kind : 'f', sizeof(T));
-  });
-}
-
 void ParseDescription(Scanner& scanner, NpyHeader& header) {
   if (scanner.Accept("[")) throw CaseError("the array has named fields; save plain numbers");
   const std::string_view description = scanner.String();
@@ -173,6 +166,13 @@ void CheckDataSize(NpyHeader& header, uint64_t data_size) {
 }
 
 }  // namespace
+
+std::string TypeCode(Scalar scalar) {
+  return Visit(scalar, []<typename T>(T /*zero*/) {
+    const char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
+    return fmt::format("{}{}", std::is_integral_v<T> ? integer_kind : 'f', sizeof(T));
+  });
+}
 
 bool BeginsAsNpy(std::istream& stream) {
   std::string start(kMagic.size(), '\0');

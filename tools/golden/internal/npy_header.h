@@ -19,6 +19,9 @@ struct NpyHeader {
   uint64_t value_count = 1;
 };
 
+// NumPy's, without the byte order: "f4" for a float.
+std::string TypeCode(Scalar scalar);
+
 // Leaves `stream` at its start.
 bool BeginsAsNpy(std::istream& stream);
 

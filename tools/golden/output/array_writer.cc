@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <type_traits>
 
 #include <fmt/format.h>
 
@@ -16,11 +15,7 @@ namespace {
 
 std::string DtypeOf(Scalar scalar) {
   const char order = std::endian::native == std::endian::little ? '<' : '>';
-  return Visit(scalar, [&]<typename T>(T /*zero*/) {
-    const char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-    return fmt::format("{}{}{}", sizeof(T) == 1 ? '|' : order,
-                       std::is_integral_v<T> ? integer_kind : 'f', sizeof(T));
-  });
+  return (SizeOf(scalar) == 1 ? '|' : order) + TypeCode(scalar);
 }
 
 // Version 1.0, padded as NumPy does it so that the values are aligned.

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/csv_cell.h"
 #include "clrig/tools/golden/piglit/config_text.h"
 
 namespace clrig::internal::golden::piglit {
@@ -110,8 +111,7 @@ void Words::ExpectEnd() const {
 }
 
 bool IsKeyword(std::string_view word, std::string_view keyword) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return std::ranges::equal(word, keyword, {}, lower, lower);
+  return EqualsIgnoringCase(word, keyword);
 }
 
 bool ParseBool(std::string_view word) {
