@@ -10,12 +10,13 @@ Transfer& Transfer::operator=(Transfer&& other) noexcept {
 }
 
 Transfer::~Transfer() {
-  if (internal::Quietly([this] { Wait(); }) || ended_) return;
-  internal::FinishQueueOf(event_);
+  if (!event_ || ended_) return;
+  internal::Quietly([this] { Wait(); });
+  if (!ended_) internal::FinishQueueOf(event_);
 }
 
 void Transfer::Wait() {
-  if (!event_ || ended_) return;
+  if (!event_) return;
   try {
     event_.Wait();
     ended_ = true;

@@ -14,6 +14,7 @@
 
 namespace clrig {
 
+// Only one thread at a time may use a transfer; its event can be shared.
 class [[nodiscard]] Transfer {
  public:
   Transfer() = default;

@@ -145,6 +145,17 @@ TEST_F(MockBuffer, ATransferWhoseWaitFailsFinishesTheQueueAndThrowsNothing) {
   const Transfer transfer(gate);
 }
 
+TEST_F(MockBuffer, AFailedTransferThrowsFromEveryWaitAndIsNotAwaitedAtItsEnd) {
+  Answer<cl_int>(CL_EVENT_COMMAND_EXECUTION_STATUS, CL_OUT_OF_RESOURCES);
+  EXPECT_CALL(api, clWaitForEvents)
+      .Times(2)
+      .WillRepeatedly(FailWith(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
+  Transfer transfer(gate);
+  const auto wait = [&] { transfer.Wait(); };
+  EXPECT_THAT(ErrorOf(wait), HasSubstr("the event ended with CL_OUT_OF_RESOURCES"));
+  EXPECT_THAT(ErrorOf(wait), HasSubstr("the event ended with CL_OUT_OF_RESOURCES"));
+}
+
 TEST_F(MockBuffer, ATransferWaitsWhenReplacedButNotOnceDetached) {
   Transfer transfer(gate);
   ExpectWait(gate.get());
