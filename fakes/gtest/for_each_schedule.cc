@@ -34,8 +34,7 @@ class TestSubject final : public internal::explore::Subject {
  public:
   TestSubject(const std::function<void(Rig&)>& test, ScheduleOptions options)
       : test_(test), options_(std::move(options)), judge_(options_.checks) {
-    if (const std::optional<Profile> device = internal::ChosenDevice())
-      std::ranges::fill(options_.simulator.devices, *device);
+    options_.simulator = internal::WithChosenSimulator(std::move(options_.simulator));
   }
 
   Outcome Run(const Schedule& schedule) override {

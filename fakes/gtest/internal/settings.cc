@@ -87,12 +87,6 @@ std::optional<Schedule> ChosenSchedule() {
   kSetting.Refuse(*value, sim::ScheduleSyntax(*value));
 }
 
-std::optional<Profile> ChosenDevice() {
-  const std::optional<std::string> value = Setting{"--clrig_device", "CLRIG_DEVICE"}.Value();
-  if (!value) return std::nullopt;
-  return Profile::Load(*value);
-}
-
 std::optional<std::string> ChosenTimeline() {
   return Setting{"--clrig_timeline", "CLRIG_TIMELINE"}.Value();
 }
@@ -108,8 +102,9 @@ std::optional<Fault> ChosenFault() {
 
 SimulatorOptions WithChosenSimulator(SimulatorOptions options) {
   options.schedule = ChosenSchedule().value_or(options.schedule);
-  if (const std::optional<Profile> device = ChosenDevice())
-    std::ranges::fill(options.devices, *device);
+  constexpr Setting kDevice = {"--clrig_device", "CLRIG_DEVICE"};
+  if (const std::optional<std::string> device = kDevice.Value())
+    std::ranges::fill(options.devices, Profile::Load(*device));
   return options;
 }
 

@@ -15,7 +15,6 @@ namespace clrig::internal {
 
 std::optional<Backend> ChosenBackend();
 std::optional<Schedule> ChosenSchedule();
-std::optional<Profile> ChosenDevice();
 std::optional<std::string> ChosenTimeline();
 std::optional<Fault> ChosenFault();
 bool PoclIsRequired();
