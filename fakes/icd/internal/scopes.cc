@@ -35,8 +35,13 @@ constinit std::atomic<bool> exiting = false;
 struct ExitWatch {
   ~ExitWatch() { exiting = true; }
 };
-thread_local ExitWatch exit_watch;
-[[maybe_unused]] const ExitWatch* const main_thread_watch = &exit_watch;
+
+// A call, since clang drops an unused pointer to a thread's object, and the object with it.
+bool WatchThisThread() noexcept {
+  thread_local const ExitWatch watch;
+  return true;
+}
+[[maybe_unused]] const bool is_main_thread_watched = WatchThisThread();
 
 // These have no outputs, and nothing is left for them to do once their objects' table is gone.
 bool OnlyTidiesUp(std::string_view function) {
