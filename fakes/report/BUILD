@@ -3,6 +3,7 @@ load("//tools/bazel:cc.bzl", "clrig_library")
 RAW = [
     "internal/call_scope",
     "internal/call_stack",
+    "internal/name_scope",
     "internal/rules",
 ]
 

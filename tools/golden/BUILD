@@ -46,6 +46,7 @@ clrig_library(
     deps = [
         ":cases",
         "//fakes/pocl:renames",
+        "//fakes/report:raw",
         "//runtime",
         "//tools/bazel/deps:fmt",
     ],

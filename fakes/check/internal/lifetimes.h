@@ -50,6 +50,9 @@ class Lifetimes {
   // For when objects can be made behind the table's back, at the addresses of released ones.
   void Forget(const void* handle) { objects_.erase(handle); }
   void ForgetReleased();
+
+  // The next object of each kind is number 1 again.
+  void CountAnew() { numbers_.clear(); }
   void StopRemembering();
 
  private:

@@ -106,6 +106,7 @@ void Model::Issued(Command& command) {
 void Model::StartAnew() {
   const std::lock_guard lock(mutex);
   reporter.Forget();
+  lifetimes.CountAnew();
   evidence.Forget();
   limits.Forget();
 }

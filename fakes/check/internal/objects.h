@@ -14,6 +14,7 @@
 
 #include "clrig/fakes/check/internal/range_index.h"
 #include "clrig/fakes/report/internal/call_scope.h"
+#include "clrig/fakes/report/internal/name_scope.h"
 #include "clrig/fakes/report/internal/sink.h"
 #include "clrig/fakes/sim/internal/rect.h"
 #include "clrig/fakes/sim/kernel_body.h"
@@ -49,7 +50,7 @@ struct Object {
   virtual ~Object() = default;
 
   // "buffer 2"
-  virtual std::string Name() const { return std::string(noun) + " " + std::to_string(number); }
+  virtual std::string Name() const { return report::NameOrNumber(noun, {}, number); }
 
   bool IsGone() const { return references == 0 && loans == 0; }
 
@@ -108,11 +109,13 @@ class Users {
 struct Memory final : Object {
   using Object::Object;
 
+  std::string Name() const override { return report::NameOrNumber(noun, name, number); }
   const Memory& Root() const { return parent ? parent->Root() : *this; }
   Memory& Root() { return parent ? parent->Root() : *this; }
   bool IsBuffer() const { return memory_type == CL_MEM_OBJECT_BUFFER; }
   Range Extent() const { return {offset, offset + size}; }
 
+  const std::string name{report::NameScope::Current()};
   std::shared_ptr<Memory> parent;
   cl_mem_flags flags = 0;
   cl_mem_object_type memory_type = CL_MEM_OBJECT_BUFFER;

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "clrig/fakes/report/internal/name_scope.h"
+
 namespace clrig::internal::trace {
 
 // Not thread-safe.
@@ -37,7 +39,8 @@ class Objects {
     queues_[handle] = {++counts_["queue"], out_of_order, profiles};
   }
   void AddMemory(const void* handle, std::string_view noun) {
-    Add(handle, {.name = std::string(noun) + ' ' + std::to_string(++counts_[noun])});
+    Add(handle,
+        {.name = report::NameOrNumber(noun, report::NameScope::Current(), ++counts_[noun])});
   }
   void Add(const void* handle, Object object) { objects_[handle] = std::move(object); }
 

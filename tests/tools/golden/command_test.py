@@ -163,6 +163,12 @@ class Findings(InFolder):
         self.assertEqual([(call["file"], call["line"]) for call in finding["calls"]],
                          [("race.golden.toml", 5), ("race.golden.toml", 6)])
 
+    def test_a_finding_names_the_cases_own_buffer_and_queues_whatever_ran_before(self):
+        self.copy_saxpy("earlier")
+        result = self.golden("earlier", "race.golden.toml", "--jobs", "1")
+        self.assertRegex(result.stdout, r'(?s)earlier.*\n  buffer "x", bytes 0\.\.4\n'
+                         r".*WriteBuffer +on queue 1 .*ReadBuffer +on queue 2 ")
+
     def test_the_report_never_replaces_a_case(self):
         self.copy_saxpy("sound")
         result = self.golden("--report", "race.golden.toml", "sound")

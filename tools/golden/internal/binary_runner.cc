@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/report/internal/name_scope.h"
 #include "clrig/runtime/binary_runtime.h"
 #include "clrig/tools/golden/internal/launches.h"
 #include "clrig/tools/golden/internal/programs.h"
@@ -101,6 +102,7 @@ Results RunOnBinaryRuntime(const Case& golden, Workbench& bench) {
 
   std::vector<HostBuffer> buffers;
   for (size_t i = 0; i < results.size(); ++i) {
+    const report::NameScope name(golden.buffers[i].name);
     RunLine(golden.buffers[i].line,
             [&] { buffers.push_back(runtime.CreateBuffer(results[i]->bytes())); });
   }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/report/internal/name_scope.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/runtime/queue.h"
 #include "clrig/tools/golden/internal/launches.h"
@@ -27,6 +28,7 @@ class QueueRunner {
       RunLine(spec.line, [&] { queues_.emplace_back(context_, bench.device(), properties); });
     }
     for (const BufferSpec& spec : golden.buffers) {
+      const report::NameScope name(spec.name);
       RunLine(spec.line, [&] { buffers_.push_back(Create(spec)); });
     }
   }
