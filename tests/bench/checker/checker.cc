@@ -104,6 +104,27 @@ size_t RandomEdges(Host& host, size_t count) {
   return 3 * count;
 }
 
+// The same edges, and each copies the word that the first prerequisite of its own first one wrote.
+// Only a vector clock shows that this is no race.
+size_t RandomEdgesWithReads(Host& host, size_t count) {
+  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed):
+                            // runs must repeat
+  const Buffer<cl_int> words = host.Zeros(count);
+  std::vector<Event> events(count);
+  std::vector<size_t> first(count);
+  host.queues.front().Fill(words.Slice(0, 1), 1, {.event = events.data()});
+  host.queues.front().Flush();
+  for (size_t i = 1; i < count; ++i) {
+    const Queue& queue = host.queues[i % kQueues];
+    first[i] = random() % i;
+    queue.Copy(words.Slice(first[first[i]], 1), words.Slice(i, 1),
+               {.after = {events[first[i]], events[random() % i]}, .event = &events[i]});
+    queue.Flush();
+  }
+  host.FinishAll();
+  return 3 * count;
+}
+
 // Each launch reads the whole buffer, and waits for the launch before it and for a new part.
 size_t Pipeline(Host& host, size_t count) {
   const Buffer<cl_int> parts = host.Zeros(count);
@@ -206,6 +227,9 @@ BENCHMARK_CAPTURE(Scales, unwaited, {Unwaited, 1, 0}, 1'000'000, 4)->Iterations(
 BENCHMARK_CAPTURE(Scales, random_edges, {RandomEdges, kQueues, 0}, 10'000, 10)->Iterations(9);
 BENCHMARK_CAPTURE(Scales, random_edges_out_of_order, {RandomEdges, kQueues, kOutOfOrder}, 10'000,
                   10)
+    ->Iterations(9);
+BENCHMARK_CAPTURE(Scales, random_reads_out_of_order, {RandomEdgesWithReads, kQueues, kOutOfOrder},
+                  10'000, 10)
     ->Iterations(9);
 BENCHMARK_CAPTURE(Scales, pipeline, {Pipeline, kQueues, 0}, 10'000, 10)->Iterations(9);
 BENCHMARK_CAPTURE(Scales, pipeline_out_of_order, {Pipeline, kQueues, kOutOfOrder}, 10'000, 10)
