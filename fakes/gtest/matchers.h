@@ -58,7 +58,7 @@ auto WithinRel(const Range& expected, double fraction) {
 
 // Matches a completed command by its kernel's name or its entry point's. With arguments, a launch
 // must have had exactly those: each is a value, a cl_mem or cl_sampler or a runtime object that
-// holds one, an SVM pointer, nullptr, clrig::Local<T>(count), or testing::_ for any.
+// holds one, an SVM pointer or slice, nullptr, clrig::Local<T>(count), or testing::_ for any.
 template <class... Arguments>
 internal::RanMatcher Ran(std::string name, const Arguments&... arguments) {
   return {std::move(name), {internal::ExpectationOf(arguments)...}};

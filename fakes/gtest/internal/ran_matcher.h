@@ -25,6 +25,8 @@ template <class T>
 ArgumentRecord RecordOf(const T& argument) {
   if constexpr (requires { argument.get(); }) {
     return RecordOf(argument.get());
+  } else if constexpr (requires { argument.bytes().pointer; }) {
+    return {.svm = argument.bytes().pointer};
   } else if constexpr (std::is_same_v<T, cl_mem>) {
     return {.memory = argument};
   } else if constexpr (std::is_same_v<T, cl_sampler>) {

@@ -191,6 +191,7 @@ TEST(Ran, MatchesANameAndEveryKindOfArgument) {
   EXPECT_THAT(launch, Ran("clEnqueueNDRangeKernel"));
   EXPECT_THAT(launch, Not(Ran("other")));
   EXPECT_THAT(launch, Ran("k", buffer, svm, nullptr, Local<int>(2), cl_ushort{258}));
+  EXPECT_THAT(launch, Ran("k", buffer, svm.Slice(0, 1), nullptr, Local<int>(2), cl_ushort{258}));
   EXPECT_EQ(Explain(Ran("k", buffer, svm, nullptr, Local<int>(2), 258), launch),
             "whose argument 4 was bytes 02 01, not bytes 02 01 00 00");
   EXPECT_THAT(Explain(Ran("k", svm, buffer, nullptr, Local<int>(2), 258), launch),
