@@ -99,7 +99,7 @@ void SetName(void* symbol, uintptr_t /*address*/, const char* name, uintptr_t /*
   static_cast<Symbol*>(symbol)->size = size;
 }
 
-bool HasLineTable(std::ifstream& file, const ElfW(Ehdr) & header) {
+std::string SectionNames(std::ifstream& file, const ElfW(Ehdr) & header) {
   constexpr size_t kMostBytes = size_t{1} << 20U;
   ElfW(Shdr) section{};
   file.seekg(static_cast<std::streamoff>(header.e_shoff + (header.e_shstrndx * sizeof(section))));
@@ -107,7 +107,7 @@ bool HasLineTable(std::ifstream& file, const ElfW(Ehdr) & header) {
   std::string names(std::min<size_t>(section.sh_size, kMostBytes), '\0');
   file.seekg(static_cast<std::streamoff>(section.sh_offset));
   file.read(names.data(), static_cast<std::streamsize>(names.size()));
-  return names.find("debug_line") != std::string::npos;
+  return names;
 }
 
 class Module {
@@ -120,7 +120,9 @@ class Module {
     file.read(reinterpret_cast<char*>(&header), sizeof(header));
     if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return;
     state_ = backtrace_create_state(path_.c_str(), 0, IgnoreError, nullptr);
-    has_lines_ = HasLineTable(file, header);
+    const std::string sections = SectionNames(file, header);
+    has_lines_ = sections.find("debug_line") != std::string::npos;
+    has_coverage_ = sections.find("__llvm_covfun") != std::string::npos;
     if (header.e_type == ET_DYN) bias_ = ExecutableBias();
   }
 
@@ -133,6 +135,7 @@ class Module {
       backtrace_pcinfo(state_, bias_ + address, AddFrame, IgnoreError, &symbol);
       backtrace_syminfo(state_, bias_ + address, SetName, IgnoreError, &symbol);
     }
+    if (has_coverage_) MendName(address, symbol);
     if (symbol.frames.empty()) symbol.frames.emplace_back();
     has_lines_ |= !symbol.frames.back().file.empty();
     if (has_lines_ && symbol.frames.back().file.empty()) AskAgain(address, symbol);
@@ -146,6 +149,15 @@ class Module {
   }
 
  private:
+  // Clang's coverage records are symbols whose offsets libbacktrace takes for addresses, so they
+  // hide the functions there.
+  void MendName(uint64_t address, Symbol& symbol) const {
+    if (!symbol.mangled_name.empty() && !symbol.mangled_name.starts_with("__covrec_")) return;
+    const std::vector<Finding::Frame> frames = AskAddr2line(path_, address);
+    symbol.mangled_name = frames.empty() ? "" : frames.back().function;
+    symbol.size = 0;
+  }
+
   // GCC 12's libbacktrace loses an inline function or a template that was linked just after one
   // which several files share.
   void AskAgain(uint64_t address, Symbol& symbol) const {
@@ -162,6 +174,7 @@ class Module {
   backtrace_state* state_ = nullptr;  // cannot be freed
   uintptr_t bias_ = 0;
   bool has_lines_ = false;  // in itself, or as seen from a separate file
+  bool has_coverage_ = false;
   std::map<uint64_t, Symbol> symbols_;
 };
 

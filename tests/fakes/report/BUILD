@@ -14,3 +14,10 @@ clrig_test(
         "//fakes/report:suppressions",
     ],
 )
+
+# Its symbols would slow down any other test that names a place.
+clrig_test(
+    name = "coverage_records_test",
+    srcs = ["coverage_records_test.cc"],
+    deps = ["//fakes/report"],
+)
