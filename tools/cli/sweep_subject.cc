@@ -7,6 +7,7 @@
 
 #include "clrig/fakes/faults/internal/sweep.h"
 #include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/report/internal/symbolizer.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -23,8 +24,14 @@ std::string LastLineWith(std::string_view text, std::string_view part) {
   return std::string(text.substr(0, std::min(text.find('\n'), kMostShown)));
 }
 
-// One that leaves `main` is how many programs give up. With the unwinder on the stack, it has left
-// a destructor or a noexcept function, where no caller could have caught it.
+// Clang catches what leaves a noexcept function, and passes it to this.
+bool IsClangsTerminate(const Finding::Frame& frame) {
+  return !frame.module.empty() && !report::IsSystemModule(frame.module) &&
+         report::Symbolize(frame.module, frame.address).mangled_name == "__clang_call_terminate";
+}
+
+// One that leaves `main` is how many programs give up. With GCC's unwinder or that function on the
+// stack, it has left a destructor or a noexcept function, where no caller could have caught it.
 bool DiedOfAnException(const Demise& demise, const std::string& error) {
   const auto is_in = [&demise](std::string_view library) {
     return std::ranges::any_of(demise.stack, [library](const Finding::Frame& frame) {
@@ -38,7 +45,8 @@ bool DiedOfAnException(const Demise& demise, const std::string& error) {
   const bool has_terminated = (demise.with_exception && is_in("libstdc++")) ||
                               says("terminate called after throwing") ||
                               says("uncaught exception of type");
-  return demise.signal == SIGABRT && demise.in_main_thread && has_terminated && !is_in("libgcc_s");
+  return demise.signal == SIGABRT && demise.in_main_thread && has_terminated &&
+         !is_in("libgcc_s") && std::ranges::none_of(demise.stack, IsClangsTerminate);
 }
 
 // Also of a process that a script has started, and whose signal it hides.

@@ -24,13 +24,6 @@ bool ContainsAny(std::string_view text, Words parts) {
                              [&](auto part) { return text.find(part) != std::string_view::npos; });
 }
 
-bool IsSystemModule(std::string_view path) {
-  return StartsWithAny(BaseName(path),
-                       {"libclrig_icd.so", "libOpenCL.so", "libpocl", "libc.so", "libpthread.so",
-                        "libstdc++.so", "libc++.so", "libgcc_s.so", "ld-linux", "libasan.so",
-                        "libtsan.so", "libgtest", "libgmock", "libffi.so"});
-}
-
 bool IsEntryPoint(std::string_view name) {
   return StartsWithAny(
       name, {"clBuild", "clClone", "clCompile", "clCreate", "clEnqueue", "clFinish", "clFlush",
@@ -101,6 +94,13 @@ std::vector<Finding::Frame> UsersFrames(const std::vector<Finding::Frame>& stack
 }
 
 }  // namespace
+
+bool IsSystemModule(std::string_view path) {
+  return StartsWithAny(BaseName(path),
+                       {"libclrig_icd.so", "libOpenCL.so", "libpocl", "libc.so", "libpthread.so",
+                        "libstdc++.so", "libc++.so", "libgcc_s.so", "ld-linux", "libasan.so",
+                        "libtsan.so", "libgtest", "libgmock", "libffi.so"});
+}
 
 void Resolve(Finding& finding) {
   FindModules(finding);

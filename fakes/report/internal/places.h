@@ -24,6 +24,9 @@ const Finding::Frame* MainPlace(const Finding& finding);
 // "blur.cc:41", or without debug information "Blur::Run (app+0x1f2c)".
 std::string PlaceOf(const Finding::Frame& frame);
 
+// A library that never holds the user's code.
+bool IsSystemModule(std::string_view path);
+
 std::string_view BaseName(std::string_view path);
 
 }  // namespace clrig::internal::report

@@ -150,7 +150,7 @@ class SweepTest(unittest.TestCase):
     def test_an_exception_is_handled_if_it_could_have_been_caught(self):
         for mode in ("plain", "quiet", "exit"):
             self.expect_clean(self.sweep(THROWING, mode))
-        for mode in ("noexcept", "thread"):
+        for mode in ("noexcept", "clang", "thread"):
             self.assertEqual(self.sweep(THROWING, mode).returncode, 1)
             self.assertEqual([each["rule"] for each in self.findings()], ["crash-on-error"])
             self.assertIn("throwing.cc", self.findings()[0]["calls"][1]["file"])

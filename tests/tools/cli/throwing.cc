@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <string>
 #include <thread>
 
@@ -14,6 +15,17 @@ namespace {
 // NOLINTNEXTLINE(bugprone-exception-escape)
 [[gnu::noinline]] void FinishOrDie(const clrig::Queue& queue) noexcept { queue.Finish(); }
 
+#ifdef __clang__
+void FinishOrDieAsWithClang(const clrig::Queue& queue) { FinishOrDie(queue); }
+#else
+[[gnu::noinline]] void CallTerminate() asm("__clang_call_terminate");
+void CallTerminate() { std::terminate(); }
+
+void FinishOrDieAsWithClang(const clrig::Queue& queue) try { queue.Finish(); } catch (...) {
+  CallTerminate();
+}
+#endif
+
 }  // namespace
 
 // NOLINTNEXTLINE(bugprone-exception-escape)
@@ -24,6 +36,7 @@ int main(int argc, char** argv) {
   static const clrig::Context context(clrig::FindDevices(api));
   const clrig::Queue queue(context, context.Devices().front());
   if (mode == "noexcept") FinishOrDie(queue);
+  if (mode == "clang") FinishOrDieAsWithClang(queue);
   if (mode == "thread") std::thread([&queue] { queue.Finish(); }).join();
   // This releases the context, but not the queue.
   if (mode == "exit" && api.clFlush(queue.get()) != CL_SUCCESS) std::exit(1);
