@@ -19,6 +19,7 @@ clrig_test(
     srcs = [
         "calls_test.cc",
         "copy_back_test.cc",
+        "entry_points_test.cc",
         "ordering_test.cc",
         "race_properties_test.cc",
     ],

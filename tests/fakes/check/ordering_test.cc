@@ -172,6 +172,22 @@ TEST(Race, IsRuledOutByALongChainWhoseLinksShareNoBytes) {
   EXPECT_THAT(host.End(), ElementsAre("error[write-write-race]"));
 }
 
+TEST(Race, IsDecidedForAKernelWithLocalMemory) {
+  const auto stage = [](std::span<char> from, std::span<char> to, LocalSpan<char> local) {
+    local[0] = from[0];
+    to[0] = local[0];
+  };
+  for (const size_t filled : {0, 1}) {
+    Host host;
+    cl_mem from = host.Zeros(2);
+    cl_kernel kernel = host.Kernel("stage", stage, from, host.Zeros(1));
+    Ok(host.cl.clSetKernelArg(kernel, 2, 1, nullptr));
+    host.Fill(host.queue, from, filled, 1);
+    host.Launch(host.Queue(), kernel);
+    EXPECT_EQ(host.End(), std::vector<std::string>(1 - filled, "error[read-write-race]"));
+  }
+}
+
 TEST(Race, CancelledCommandsTouchNothing) {
   Host host;
   cl_mem buffer = host.Buffer(8);

@@ -199,6 +199,39 @@ TEST(Body, ThatThrowsFailsItsCommandAndWhatFollows) {
   EXPECT_NO_THROW(queue.Read(buffer));
 }
 
+TEST(Body, MayThrowAnything) {
+  Host host;
+  const auto failure = [&host](const std::string& name, auto thrown) {
+    // NOLINTNEXTLINE(bugprone-std-exception-baseclass,misc-throw-by-value-catch-by-reference)
+    host.queue.Launch(host.Define(name, [thrown] { throw thrown; }));
+    host.queue.Finish();
+    return host.simulator.TakeFailures().at(0);
+  };
+  EXPECT_EQ(failure("a", "a literal"), R"(kernel "a" failed: a literal)");
+  EXPECT_EQ(failure("b", std::string("a string")), R"(kernel "b" failed: a string)");
+  EXPECT_EQ(failure("c", 3), R"(kernel "c" failed: an exception that is not a std::exception)");
+}
+
+TEST(Body, ThatAlwaysFailsIsListedTwentyTimesAndThenCounted) {
+  Host host;
+  const Kernel kernel = host.Define("fragile", [] { throw std::runtime_error("no luck"); });
+  for (int i = 0; i < 23; ++i) {
+    host.queue.Launch(kernel);
+    host.queue.Finish();
+  }
+  const std::vector<std::string> failures = host.simulator.TakeFailures();
+  ASSERT_EQ(failures.size(), 21);
+  EXPECT_EQ(failures.back(), "and 3 more failures");
+}
+
+TEST(Body, IsRefusedAnImageWhosePixelsHaveAnotherSize) {
+  Host host;
+  Kernel kernel = host.Define("look", [](ImageView<const cl_uint> /*image*/) {});
+  const Image image(host.context, {CL_RGBA, CL_FLOAT}, ImageShape::Of2D(2, 2));
+  EXPECT_THAT(host.Refusal([&] { kernel.SetArgs(image); }),
+              HasSubstr("the body takes pixels of 4 bytes, not 16"));
+}
+
 TEST(Body, ThatWritesPastItsBufferIsNamed) {
   Host host;
   Kernel kernel = host.Define(
@@ -227,6 +260,8 @@ TEST(Body, WithBadOptionsIsRefusedAtOnce) {
   EXPECT_THROW(simulator.DefineKernel("k", [] {}, {.duration = -1ns}), std::invalid_argument);
   EXPECT_THROW(simulator.DefineBinary(""), std::invalid_argument);
   EXPECT_THROW(Simulator({.devices = {}}), std::invalid_argument);
+  EXPECT_THROW(Simulator({.pause = 0ms}), std::invalid_argument);
+  EXPECT_THROW(Simulator({.kernel_time_limit = -1s}), std::invalid_argument);
 }
 
 TEST(BodyProgram, HasTheKernelsThatItsSourceDeclares) {

@@ -284,6 +284,22 @@ TEST_F(MockMapping, AnUnmapFollowsAnUntouchedMapAndOnlyTheExplicitOneThrows) {
   EXPECT_EQ(CodeOf([&] { values.Unmap(sync); }), "CL_OUT_OF_RESOURCES");
 }
 
+TEST_F(MockMapping, AssignedOverUnmapsWhatItHeldAndNothingTwice) {
+  AllowWaits();
+  std::array<int, 3> other = {7, 8, 9};
+  EXPECT_CALL(api, clEnqueueMapBuffer)
+      .WillOnce(ReturnMapping(host.data()))
+      .WillOnce(ReturnMapping(other.data()));
+  EXPECT_CALL(api, clEnqueueUnmapMemObject(_, _, host.data(), _, _, _)).WillOnce(ReturnNewEvent());
+  Mapping<int> values = queue.Map(buffer.Slice(0, 3));
+  values = queue.Map(buffer.Slice(3, 3));
+  EXPECT_EQ(values[0], 7);
+
+  EXPECT_CALL(api, clEnqueueUnmapMemObject(_, _, other.data(), _, _, _));
+  values.Unmap();
+  EXPECT_THAT(ErrorOf([&] { values.Unmap(); }), HasSubstr("no longer mapped"));
+}
+
 class MockSvm : public MockTest {
  public:
   MockSvm() {

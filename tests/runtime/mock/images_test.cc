@@ -64,6 +64,18 @@ TEST_F(MockImage, IsMadeFromACopyOverHostMemoryOrOverABuffer) {
       "clCreateImage failed with CL_IMAGE_FORMAT_NOT_SUPPORTED: an image of 3 x 4 x 1 pixels");
 }
 
+TEST_F(MockImage, KnowsThePixelSizeOfEachKindOfFormat) {
+  EXPECT_CALL(api, clCreateImage).WillRepeatedly(ReturnNewHandle());
+  const auto size = [this](cl_channel_order order, cl_channel_type type) {
+    return Image(context, {order, type}, ImageShape::Of1D(1)).pixel_size();
+  };
+  EXPECT_EQ(size(CL_RG, CL_HALF_FLOAT), 4U);
+  EXPECT_EQ(size(CL_sRGB, CL_UNORM_INT8), 3U);
+  EXPECT_EQ(size(CL_RGB, CL_UNORM_SHORT_565), 2U);
+  EXPECT_EQ(size(CL_RGBA, CL_UNORM_INT_101010_2), 4U);
+  EXPECT_EQ(size(CL_BGRA, CL_FLOAT), 16U);
+}
+
 TEST_F(MockImage, ARawHandleIsAskedForItsShape) {
   Answer<cl_mem_object_type>(CL_MEM_TYPE, CL_MEM_OBJECT_IMAGE1D_ARRAY);
   Answer<cl_image_format>(CL_IMAGE_FORMAT, kRgba8);
