@@ -45,6 +45,16 @@ TEST(FaultInjector, FailsTheChosenCalls) {
   EXPECT_THAT(CodesUnder({Fault::When("clFlush", is_odd)}), ElementsAre(kRefused, 0, kRefused, 0));
 }
 
+TEST(FaultInjector, ARefusedBinaryIsRefusedForEachDevice) {
+  testing::StrictMock<MockApi> mock;
+  FaultInjector injector(mock,
+                         {Fault::Nth("clCreateProgramWithBinary", 1).WithCode(CL_INVALID_BINARY)});
+  std::array<cl_int, 3> statuses{};
+  injector.clCreateProgramWithBinary(nullptr, 2, nullptr, nullptr, nullptr, statuses.data(),
+                                     nullptr);
+  EXPECT_THAT(statuses, ElementsAre(CL_INVALID_BINARY, CL_INVALID_BINARY, 0));
+}
+
 TEST(FaultInjector, AFailedCallReachesNothingAndSetsOnlyItsCode) {
   testing::StrictMock<MockApi> mock;
   FaultInjector injector(mock, {Fault::From("any", 1)});

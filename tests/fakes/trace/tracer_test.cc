@@ -1,6 +1,7 @@
 #include "clrig/fakes/trace/tracer.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <map>
@@ -118,6 +119,37 @@ TEST(Tracer, ChangesNothingAndDrawsOneScheduleOneWay) {
     EXPECT_EQ(pages.back(), pages[pages.size() - 2]);
   }
   EXPECT_NE(pages[0], pages[2]);
+}
+
+TEST(Tracer, DescribesImagesRectanglesAndEachQueuesOrder) {
+  Traced run;
+  Api& api = run.tracer;
+  cl_device_id device = nullptr;
+  api.clGetDeviceIDs(nullptr, CL_DEVICE_TYPE_ALL, 1, &device, nullptr);
+  const std::array<cl_queue_properties, 3> list = {CL_QUEUE_PROPERTIES, kOutOfOrder, 0};
+  cl_command_queue listed =
+      api.clCreateCommandQueueWithProperties(run.host.context, device, list.data(), nullptr);
+  const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+  cl_mem image = api.clCreateImage2D(run.host.context, 0, &format, 4, 4, 0, nullptr, nullptr);
+  const cl_buffer_region half = {512, 512};
+  cl_mem part =
+      api.clCreateSubBuffer(run.host.buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &half, nullptr);
+  const std::array<size_t, 3> origin = {0, 0, 0};
+  const std::array<size_t, 3> region = {3, 2, 1};
+  std::array<char, 24> bytes{};
+  api.clEnqueueReadImage(listed, image, CL_TRUE, origin.data(), region.data(), 0, 0, bytes.data(),
+                         0, nullptr, nullptr);
+  api.clEnqueueReadBufferRect(run.host.Queue(), part, CL_TRUE, origin.data(), origin.data(),
+                              region.data(), 0, 0, 0, 0, bytes.data(), 0, nullptr, nullptr);
+
+  const Timeline timeline = run.Draw();
+  std::vector<std::string> commands;
+  for (const Slice& slice : timeline.slices) {
+    if (slice.kind == Slice::Kind::kMemory)
+      commands.push_back(slice.detail + ", " + timeline.lanes[slice.lane].note);
+  }
+  EXPECT_THAT(commands, UnorderedElementsAre("image 1, 3 × 2 pixels, out of order",
+                                             "sub-buffer 1, 3 × 2 bytes, in order"));
 }
 
 TEST(Tracer, ShowsWhatRanWhenAndForWhom) {
