@@ -127,7 +127,8 @@ TEST(MappedImage, MayBeFilledOnlyOutsideItsRegion) {
     FillPixel(host, host.queue, image, pixel);
     host.Unmap(host.queue, image, pixels);
     ASSERT_EQ(host.End().size(), 7 - pixel);
-    if (pixel == 6) EXPECT_THAT(host.findings[0].message, HasSubstr("image 1 while it is mapped"));
+    for (const Finding& finding : host.findings)
+      EXPECT_THAT(finding.message, HasSubstr("image 1 while it is mapped"));
   }
 }
 
@@ -154,7 +155,7 @@ TEST(NativeKernel, MayRaceWithAWriteToItsBuffer) {
     host.Enqueue(host.queue, Host::Events(waits ? 1 : 0, filled), &Api::clEnqueueNativeKernel,
                  +increment, static_cast<void*>(&argument), sizeof(argument), 1, &buffer, &place);
     ASSERT_EQ(host.End().size(), waits ? 0 : 1);
-    if (!waits) EXPECT_EQ(host.findings[0].kind, "ordering");
+    for (const Finding& finding : host.findings) EXPECT_EQ(finding.kind, "ordering");
   }
 }
 
