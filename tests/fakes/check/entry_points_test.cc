@@ -116,17 +116,19 @@ TEST(Footprint, OfACopyFromABufferToAnImage) {
       "..............ww");
 }
 
-TEST(MappedImage, MayBeFilledOnlyOutsideItsRegion) {
-  for (const size_t pixel : {6, 7}) {
+// The specification speaks of the whole object, whichever region is mapped.
+TEST(MappedImage, MayBeFilledOnlyAfterItsUnmap) {
+  for (const bool unmaps_first : {false, true}) {
     Host host;
     cl_mem image = Image(host);
     size_t pitch = 0;
-    void* const pixels = host.cl.clEnqueueMapImage(host.queue, image, CL_TRUE, CL_MAP_WRITE,
-                                                   Size3{1, 1, 0}.data(), Size3{2, 2, 1}.data(),
-                                                   &pitch, nullptr, 0, nullptr, nullptr, nullptr);
-    FillPixel(host, host.queue, image, pixel);
+    void* const pixels = host.cl.clEnqueueMapImage(
+        host.queue, image, CL_TRUE, CL_MAP_WRITE, Size3{1, 1, 0}.data(), Size3{2, 2, 1}.data(),
+        &pitch, nullptr, 0, nullptr, nullptr, nullptr);
+    if (!unmaps_first) FillPixel(host, host.queue, image, 0);
     host.Unmap(host.queue, image, pixels);
-    ASSERT_EQ(host.End().size(), 7 - pixel);
+    FillPixel(host, host.queue, image, 0);
+    ASSERT_EQ(host.End().size(), unmaps_first ? 0 : 1);
     for (const Finding& finding : host.findings)
       EXPECT_THAT(finding.message, HasSubstr("image 1 while it is mapped"));
   }
@@ -224,13 +226,13 @@ TEST(Leak, NamesEveryCallThatMakesAnObject) {
     desc.image_width = 4;
     return desc;
   }();
-  const std::array<cl_device_partition_property, 3> whole = {CL_DEVICE_PARTITION_EQUALLY, 8, 0};
+  const std::array<cl_device_partition_property, 3> most = {CL_DEVICE_PARTITION_EQUALLY, 5, 0};
   cl_device_id part = nullptr;
   cl.clCreateBufferWithProperties(host.context, nullptr, 0, 4, nullptr, nullptr);
   cl.clCreateImageWithProperties(host.context, nullptr, 0, &kFormat, &row, nullptr, nullptr);
   cl.clCreateImage3D(host.context, 0, &kFormat, 2, 2, 2, 0, 0, nullptr, nullptr);
   cl.clCreateSamplerWithProperties(host.context, nullptr, nullptr);
-  cl.clCreateSubDevices(host.device, whole.data(), 1, &part, nullptr);
+  Ok(cl.clCreateSubDevices(host.device, most.data(), 1, &part, nullptr));
   host.End();
 
   std::vector<std::string> calls;
