@@ -24,10 +24,9 @@ std::string LastLineWith(std::string_view text, std::string_view part) {
   return std::string(text.substr(0, std::min(text.find('\n'), kMostShown)));
 }
 
-// Clang catches what leaves a noexcept function, and passes it to this.
 bool IsClangsTerminate(const Finding::Frame& frame) {
   return !frame.module.empty() && !report::IsSystemModule(frame.module) &&
-         report::Symbolize(frame.module, frame.address).mangled_name == "__clang_call_terminate";
+         report::Symbolize(frame.module, frame.address).mangled_name == report::kClangsTerminate;
 }
 
 // One that leaves `main` is how many programs give up. With GCC's unwinder or that function on the

@@ -31,7 +31,8 @@ bool IsEntryPoint(std::string_view name) {
 }
 
 bool IsLibrarySymbol(std::string_view mangled) {
-  if (!mangled.starts_with("_Z")) return mangled == "_start" || IsEntryPoint(mangled);
+  if (!mangled.starts_with("_Z"))
+    return mangled == "_start" || mangled == kClangsTerminate || IsEntryPoint(mangled);
   if (ContainsAny(mangled, {"_Test8TestBodyEv"})) return false;
   // The outermost namespace follows the marks of local, nested and qualified names.
   mangled.remove_prefix(std::min(mangled.find_first_not_of("_ZNKRO"), mangled.size()));

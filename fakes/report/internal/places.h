@@ -24,6 +24,9 @@ const Finding::Frame* MainPlace(const Finding& finding);
 // "blur.cc:41", or without debug information "Blur::Run (app+0x1f2c)".
 std::string PlaceOf(const Finding::Frame& frame);
 
+// Clang catches what leaves a noexcept function, and passes it to this.
+inline constexpr std::string_view kClangsTerminate = "__clang_call_terminate";
+
 // A library that never holds the user's code.
 bool IsSystemModule(std::string_view path);
 
