@@ -177,6 +177,28 @@ TEST(CompiledProgram, FindsAHeaderOnTheLineAfterALoneQuote) {
   EXPECT_EQ(Result(host, host.Build(source + Storing("A"), "-I sub")), 5);
 }
 
+TEST(CompiledProgram, FindsAGivenHeaderThatAMacroNames) {
+  const Host host;
+  const std::string source = "#define NAME \"five.h\"\n#include NAME\n" + Storing("FIVE");
+  const Program part =
+      Compiled(host, source, {{"five.h", Program::FromSource(host.context, "#define FIVE 5")}});
+  EXPECT_EQ(Result(host, Program::Link(host.context, {part})), 5);
+}
+
+TEST(CompiledProgram, RunsOnMoreBuffersThanTheEngineKeepsMapped) {
+  const Host host;
+  Kernel kernel(host.Build("kernel void bump(global int* x) { ++*x; }"), "bump");
+  // Large enough to be shared with the engine, and not copied.
+  std::vector<Buffer<cl_int>> buffers;
+  for (int i = 0; i < 600; ++i) {
+    host.queue.Fill(buffers.emplace_back(host.context, 1 << 16).Slice(0, 1), i);
+    host.queue.Launch(kernel.SetArgs(buffers.back()), 1);
+  }
+  host.queue.Launch(kernel.SetArgs(buffers.front()), 1);
+  EXPECT_EQ(host.queue.Read(buffers.back()).front(), 600);
+  EXPECT_EQ(host.queue.Read(buffers.front()).front(), 2);
+}
+
 TEST(CompiledProgram, SizesAStructWhateverMacrosTheProgramDefines) {
   const Host host;
   Kernel kernel(
