@@ -137,6 +137,21 @@ TEST(Search, BlamesADelayOnlyIfTheHostCanSeeTheCommand) {
   EXPECT_EQ(printer.Explore(), "error depends-on-schedule 6 late,eager:1-5+7-; ");
 }
 
+// As between two kernels that may use atomics.
+TEST(Search, ADifferenceProvesARaceThatWasOnlySuspected) {
+  Printer printer([](const Schedule& one) {
+    return one.kind() == Schedule::Kind::kEager || Says(one, Kind::kEager, 6) ? "soon" : "later";
+  });
+  printer.freedom = Freedom::kOnDevice;
+  printer.found = {{.rule = "read-write-race",
+                    .kind = "ordering",
+                    .severity = Severity::kWarning,
+                    .calls = {Printer::At(2), Printer::At(6)}}};
+  EXPECT_EQ(printer.Explore(), "error read-write-race 2 late,eager:1-5+7-; ");
+  printer.found[0].calls[1] = Printer::At(9);
+  EXPECT_EQ(printer.Explore(), "warning read-write-race 2 ; ");
+}
+
 TEST(Search, AClockMayTickAtAnyRun) {
   for (int period = 1; period < 30; ++period) {
     int runs = 0;
