@@ -122,9 +122,9 @@ TEST(MappedImage, MayBeFilledOnlyAfterItsUnmap) {
     Host host;
     cl_mem image = Image(host);
     size_t pitch = 0;
-    void* const pixels = host.cl.clEnqueueMapImage(
-        host.queue, image, CL_TRUE, CL_MAP_WRITE, Size3{1, 1, 0}.data(), Size3{2, 2, 1}.data(),
-        &pitch, nullptr, 0, nullptr, nullptr, nullptr);
+    void* const pixels = host.cl.clEnqueueMapImage(host.queue, image, CL_TRUE, CL_MAP_WRITE,
+                                                   Size3{1, 1, 0}.data(), Size3{2, 2, 1}.data(),
+                                                   &pitch, nullptr, 0, nullptr, nullptr, nullptr);
     if (!unmaps_first) FillPixel(host, host.queue, image, 0);
     host.Unmap(host.queue, image, pixels);
     FillPixel(host, host.queue, image, 0);

@@ -201,9 +201,9 @@ TEST(Body, ThatThrowsFailsItsCommandAndWhatFollows) {
 
 TEST(Body, MayThrowAnything) {
   Host host;
-  const auto failure = [&host](const std::string& name, auto thrown) {
+  const auto failure = [&host](const std::string& name, const auto& value) {
     // NOLINTNEXTLINE(bugprone-std-exception-baseclass,misc-throw-by-value-catch-by-reference)
-    host.queue.Launch(host.Define(name, [thrown] { throw thrown; }));
+    host.queue.Launch(host.Define(name, [thrown = value] { throw thrown; }));
     host.queue.Finish();
     return host.simulator.TakeFailures().at(0);
   };
