@@ -124,11 +124,13 @@ TEST(Search, NamesACauseThatNeedsAnother) {
   EXPECT_EQ(printer.Explore(), "error read-not-waited 5 eager,late-reads:5-; ");
 }
 
+std::string TellsIfSixIsDelayed(const Schedule& one) {
+  return one.kind() == Schedule::Kind::kEager || Says(one, Kind::kEager, 6) ? "soon" : "later";
+}
+
 // Without a race, one that the host cannot see has changed only the real time.
 TEST(Search, BlamesADelayOnlyIfTheHostCanSeeTheCommand) {
-  Printer printer([](const Schedule& one) {
-    return one.kind() == Schedule::Kind::kEager || Says(one, Kind::kEager, 6) ? "soon" : "later";
-  });
+  Printer printer(TellsIfSixIsDelayed);
   printer.freedom = Freedom::kOnDevice;
   EXPECT_EQ(printer.Explore(), "");
   printer.freedom = Freedom::kRead;  // whose result the host did not miss under late-reads
@@ -139,9 +141,7 @@ TEST(Search, BlamesADelayOnlyIfTheHostCanSeeTheCommand) {
 
 // As between two kernels that may use atomics.
 TEST(Search, ADifferenceProvesARaceThatWasOnlySuspected) {
-  Printer printer([](const Schedule& one) {
-    return one.kind() == Schedule::Kind::kEager || Says(one, Kind::kEager, 6) ? "soon" : "later";
-  });
+  Printer printer(TellsIfSixIsDelayed);
   printer.freedom = Freedom::kOnDevice;
   printer.found = {{.rule = "read-write-race",
                     .kind = "ordering",
