@@ -11,13 +11,24 @@
 #include "clrig/runtime/internal/launch.h"
 
 namespace clrig {
-namespace {
-
-using internal::Count;
-using internal::Quoted;
+namespace internal {
 
 // Each device's size and hash: an FPGA image is too large to keep a copy of.
 using BinaryKey = std::vector<std::pair<size_t, size_t>>;
+
+struct NamedKernel {
+  Kernel kernel;
+  BinaryKey binary;
+  std::map<cl_uint, Binding> bindings{};
+};
+
+}  // namespace internal
+namespace {
+
+using internal::BinaryKey;
+using internal::Count;
+using internal::NamedKernel;
+using internal::Quoted;
 
 BinaryKey KeyOf(const std::vector<std::span<const std::byte>>& binaries) {
   BinaryKey key;
@@ -27,12 +38,6 @@ BinaryKey KeyOf(const std::vector<std::span<const std::byte>>& binaries) {
   }
   return key;
 }
-
-struct NamedKernel {
-  Kernel kernel;
-  BinaryKey binary;
-  std::map<cl_uint, Binding> bindings{};
-};
 
 [[noreturn]] void Refuse(std::string_view member, cl_int code, const std::string& cause) {
   throw Error("clrig::BinaryRuntime::" + std::string(member), code, cause);

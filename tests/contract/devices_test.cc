@@ -6,7 +6,7 @@ namespace clrig::contract {
 namespace {
 
 constexpr size_t kMiB = 1 << 20;
-constexpr Xyz kPixel = {1, 1, 1};
+constexpr Xyz kOnePixel = {1, 1, 1};
 
 class Devices : public SimulatedTest {
  protected:
@@ -18,7 +18,7 @@ class Devices : public SimulatedTest {
   }
   cl_int Paint(cl_command_queue on, cl_mem image) {
     const cl_uint4 black = {};
-    return cl->clEnqueueFillImage(on, image, &black, Xyz{}, kPixel, NO_EVENTS);
+    return cl->clEnqueueFillImage(on, image, &black, Xyz{}, kOnePixel, NO_EVENTS);
   }
 };
 
@@ -154,7 +154,7 @@ TEST_F(Devices, RunOutOfMemoryUntilSomeIsReleased) {
   Simulate({Profile().With<CL_DEVICE_GLOBAL_MEM_SIZE>(kMiB)});
   cl_mem hog = NewBuffer(kMiB);
   Ok(Touch(queue, hog));
-  const cl_image_desc desc = Describe(CL_MEM_OBJECT_IMAGE1D, kPixel);
+  const cl_image_desc desc = Describe(CL_MEM_OBJECT_IMAGE1D, kOnePixel);
   Expect(CL_MEM_OBJECT_ALLOCATION_FAILURE, cl->clCreateBuffer(context, 0, 1, nullptr, &error));
   Expect(CL_MEM_OBJECT_ALLOCATION_FAILURE,
          cl->clCreateImage(context, 0, &kRgba8, &desc, nullptr, &error));
@@ -233,7 +233,7 @@ TEST_F(Devices, RefuseTheCallsOfFeaturesThatTheyLack) {
                 .WithoutExtension("cl_ext_migrate_memobject")
                 .With<CL_DEVICE_QUEUE_ON_HOST_PROPERTIES>(CL_QUEUE_PROFILING_ENABLE)});
   constexpr cl_int kAbsent = CL_INVALID_OPERATION;
-  const cl_image_desc desc = Describe(CL_MEM_OBJECT_IMAGE2D, kPixel);
+  const cl_image_desc desc = Describe(CL_MEM_OBJECT_IMAGE2D, kOnePixel);
   EXPECT_TRUE(SupportedFormats(CL_MEM_READ_ONLY, desc.image_type).empty());
   Expect(kAbsent, cl->clCreateImage(context, 0, &kRgba8, &desc, nullptr, &error));
   Expect(kAbsent, cl->clCreateImage2D(context, 0, &kRgba8, 2, 2, 0, nullptr, &error));

@@ -12,12 +12,10 @@ namespace clrig::contract {
 namespace {
 
 constexpr size_t kPixel = 4;
-constexpr cl_mem_object_type k1dBuffer = CL_MEM_OBJECT_IMAGE1D_BUFFER;
-constexpr cl_mem_object_type k1dArray = CL_MEM_OBJECT_IMAGE1D_ARRAY;
 
 // A type of image, and a region that touches no edge of it.
 struct Kind {
-  bool HasSlices() const { return extent.z > 1 || type == k1dArray; }
+  bool HasSlices() const { return extent.z > 1 || type == CL_MEM_OBJECT_IMAGE1D_ARRAY; }
   size_t Size() const { return extent.x * extent.y * extent.z * kPixel; }
 
   cl_mem_object_type type;
@@ -26,22 +24,22 @@ struct Kind {
   Xyz region;
 };
 
-constexpr Kind k2d = {CL_MEM_OBJECT_IMAGE2D, {4, 4, 1}, {1, 1, 0}, {2, 2, 1}};
-constexpr Kind k3d = {CL_MEM_OBJECT_IMAGE3D, {4, 3, 4}, {1, 1, 1}, {2, 2, 2}};
+constexpr Kind kFlat = {CL_MEM_OBJECT_IMAGE2D, {4, 4, 1}, {1, 1, 0}, {2, 2, 1}};
+constexpr Kind kDeep = {CL_MEM_OBJECT_IMAGE3D, {4, 3, 4}, {1, 1, 1}, {2, 2, 2}};
 constexpr Kind kKinds[] = {
     {CL_MEM_OBJECT_IMAGE1D, {4, 1, 1}, {1, 0, 0}, {2, 1, 1}},
-    {k1dBuffer, {4, 1, 1}, {1, 0, 0}, {2, 1, 1}},
-    {k1dArray, {4, 4, 1}, {1, 1, 0}, {2, 2, 1}},
-    k2d,
+    {CL_MEM_OBJECT_IMAGE1D_BUFFER, {4, 1, 1}, {1, 0, 0}, {2, 1, 1}},
+    {CL_MEM_OBJECT_IMAGE1D_ARRAY, {4, 4, 1}, {1, 1, 0}, {2, 2, 1}},
+    kFlat,
     {CL_MEM_OBJECT_IMAGE2D_ARRAY, {4, 3, 4}, {1, 1, 1}, {2, 2, 2}},
-    k3d,
+    kDeep,
 };
 
 // Where a region's bytes lie in the host's memory.
 struct Layout {
   // The images of a 1-D array are a slice pitch apart, although `y` counts them.
   Layout(const Kind& kind, Xyz region, Xyz origin, size_t row_pitch, size_t slice_pitch) {
-    const size_t y_step = kind.type == k1dArray ? slice_pitch : row_pitch;
+    const size_t y_step = kind.type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? slice_pitch : row_pitch;
     for (size_t z = origin.z; z < origin.z + region.z; ++z) {
       for (size_t y = origin.y; y < origin.y + region.y; ++y) {
         for (size_t x = origin.x * kPixel; x < (origin.x + region.x) * kPixel; ++x)
@@ -71,7 +69,7 @@ struct Layout {
 class ImageCommands : public ImageTest {
  protected:
   cl_mem ImageOf(const Kind& kind, Bytes pixels, cl_mem_flags flags = 0) {
-    if (kind.type == k1dBuffer)
+    if (kind.type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
       return NewImage(Describe(kind.type, kind.extent, 0, 0, BufferOf(pixels)), flags);
     return NewImage(Describe(kind.type, kind.extent), flags | CL_MEM_COPY_HOST_PTR, pixels.data());
   }
@@ -93,7 +91,8 @@ TEST_P(ImageCommands, ReadAndWriteRegionsWithPitches) {
     const Bytes pixels = Ramp(kind.Size());
     const Bytes region = Layout(kind).Gather(pixels.data());
     size_t slice_pitch = kind.HasSlices() ? 36 : 0;
-    if (kind.type == k1dArray && !UnlessPocl("spaces a 1-D array by its row pitch"))
+    if (kind.type == CL_MEM_OBJECT_IMAGE1D_ARRAY &&
+        !UnlessPocl("spaces a 1-D array by its row pitch"))
       slice_pitch = 12;
     const Layout padded(kind, kind.region, {}, 12, slice_pitch);
 
@@ -112,7 +111,9 @@ TEST_P(ImageCommands, ReadAndWriteRegionsWithPitches) {
 TEST_P(ImageCommands, CopyRegionsToImagesAndBuffersAndBack) {
   for (const Kind& kind : kKinds) {
     SCOPED_TRACE(kind.type);
-    if (kind.type == k1dBuffer && !UnlessPocl("crashes on copying such an image")) continue;
+    if (kind.type == CL_MEM_OBJECT_IMAGE1D_BUFFER &&
+        !UnlessPocl("crashes on copying such an image"))
+      continue;
     const Bytes pixels = Ramp(kind.Size());
     const Bytes region = Layout(kind).Gather(pixels.data());
     const Bytes expected = Layout(kind).Scatter(region, Bytes(kind.Size()));
@@ -139,26 +140,28 @@ TEST_P(ImageCommands, CopyRegionsToImagesAndBuffersAndBack) {
 }
 
 TEST_P(ImageCommands, CopyBetweenTypesAndWithinAnImage) {
-  cl_mem flat = ImageOf(k2d, Ramp(k2d.Size()));
-  cl_mem deep = ImageOf(k3d, Bytes(k3d.Size()));
+  cl_mem flat = ImageOf(kFlat, Ramp(kFlat.Size()));
+  cl_mem deep = ImageOf(kDeep, Bytes(kDeep.Size()));
   Ok(cl->clEnqueueCopyImage(queue, flat, deep, Xyz{}, Xyz{0, 0, 2}, Xyz{4, 3, 1}, NO_EVENTS));
-  Bytes expected(k3d.Size());
+  Bytes expected(kDeep.Size());
   std::ranges::copy(Ramp(48), &expected[96]);
-  EXPECT_EQ(ReadImage(deep, k3d.extent), expected);
+  EXPECT_EQ(ReadImage(deep, kDeep.extent), expected);
 
   Ok(cl->clEnqueueCopyImage(queue, flat, flat, Xyz{2}, Xyz{}, Xyz{2, 4, 1}, NO_EVENTS));
   EXPECT_EQ(ReadImage(flat, {1, 2, 1}), (Bytes{9, 10, 11, 12, 25, 26, 27, 28}));
   Expect(CL_MEM_COPY_OVERLAP,
          cl->clEnqueueCopyImage(queue, flat, flat, Xyz{}, Xyz{1, 1}, Xyz{2, 2, 1}, NO_EVENTS));
   cl_mem normalized =
-      NewImage(Describe(k2d.type, k2d.extent), 0, nullptr, {CL_RGBA, CL_UNORM_INT8});
+      NewImage(Describe(kFlat.type, kFlat.extent), 0, nullptr, {CL_RGBA, CL_UNORM_INT8});
   Expect(CL_IMAGE_FORMAT_MISMATCH,
-         cl->clEnqueueCopyImage(queue, flat, normalized, Xyz{}, Xyz{}, k2d.region, NO_EVENTS));
+         cl->clEnqueueCopyImage(queue, flat, normalized, Xyz{}, Xyz{}, kFlat.region, NO_EVENTS));
 }
 
 TEST_P(ImageCommands, FillRegions) {
   for (const Kind& kind : kKinds) {
-    if (kind.type == k1dBuffer && !UnlessPocl("crashes on filling such an image")) continue;
+    if (kind.type == CL_MEM_OBJECT_IMAGE1D_BUFFER &&
+        !UnlessPocl("crashes on filling such an image"))
+      continue;
     cl_mem image = ImageOf(kind, Bytes(kind.Size()), CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY);
     std::array<cl_uint, 4> color = {1, 2, 3, 4};
     Ok(cl->clEnqueueFillImage(queue, image, color.data(), kind.origin, kind.region, NO_EVENTS));
@@ -201,7 +204,7 @@ TEST_P(ImageCommands, ConvertTheFillColourToEveryFormat) {
                                                                   {CL_BGRA, {2, 1, 0, 3}},
                                                                   {CL_ARGB, {3, 0, 1, 2}}};
 
-  for (const cl_image_format& format : SupportedFormats(CL_MEM_READ_WRITE, k2d.type)) {
+  for (const cl_image_format& format : SupportedFormats(CL_MEM_READ_WRITE, kFlat.type)) {
     SCOPED_TRACE(testing::Message() << std::hex << format.image_channel_order << " "
                                     << format.image_channel_data_type);
     if (format.image_channel_data_type <= CL_UNORM_INT16 &&
@@ -209,7 +212,7 @@ TEST_P(ImageCommands, ConvertTheFillColourToEveryFormat) {
       continue;
     const Conversion& conversion = conversions.at(format.image_channel_data_type);
     const std::vector<size_t>& channels = orders.at(format.image_channel_order);
-    cl_mem image = NewImage(Describe(k2d.type, {1, 1}), 0, nullptr, format);
+    cl_mem image = NewImage(Describe(kFlat.type, {1, 1}), 0, nullptr, format);
     Ok(cl->clEnqueueFillImage(queue, image, conversion.color, Xyz{}, Xyz{1, 1, 1}, NO_EVENTS));
     const Bytes pixel = ReadImage(image, {1, 1, 1});
     Bytes expected;
@@ -254,10 +257,11 @@ TEST_P(ImageCommands, MapRegionsWithThePitchesThatTheyReturn) {
 TEST_P(ImageCommands, KeepTheLayoutOfTheHostsMemory) {
   constexpr size_t kRowPitch = 20;
   for (const Kind& kind : kKinds) {
-    if (kind.type == k1dBuffer) continue;
+    if (kind.type == CL_MEM_OBJECT_IMAGE1D_BUFFER) continue;
     SCOPED_TRACE(kind.type);
     size_t slice_pitch = kind.HasSlices() ? 4 * kRowPitch : 0;
-    if (kind.type == k1dArray && !UnlessPocl("spaces a 1-D array by its row pitch"))
+    if (kind.type == CL_MEM_OBJECT_IMAGE1D_ARRAY &&
+        !UnlessPocl("spaces a 1-D array by its row pitch"))
       slice_pitch = kRowPitch;
     Bytes host = Ramp(16 * kRowPitch);
     const Bytes before = host;
@@ -283,10 +287,12 @@ TEST_P(ImageCommands, KeepTheLayoutOfTheHostsMemory) {
 TEST_P(ImageCommands, RefuseRegionsOutsideTheImage) {
   Bytes host(1024);
   cl_mem buffer = NewBuffer(host.size());
-  cl_mem large = NewImage(Describe(k3d.type, {8, 8, 8}));
+  cl_mem large = NewImage(Describe(kDeep.type, {8, 8, 8}));
   for (const Kind& kind : kKinds) {
     SCOPED_TRACE(kind.type);
-    if (kind.type == k1dBuffer && !UnlessPocl("mistakes such an image for its buffer")) continue;
+    if (kind.type == CL_MEM_OBJECT_IMAGE1D_BUFFER &&
+        !UnlessPocl("mistakes such an image for its buffer"))
+      continue;
     cl_mem image = ImageOf(kind, Bytes(kind.Size()));
     const auto expect_refused = [&](const size_t* origin, const size_t* region) {
       constexpr cl_int kBad = CL_INVALID_VALUE;
@@ -306,7 +312,7 @@ TEST_P(ImageCommands, RefuseRegionsOutsideTheImage) {
     expect_refused(nullptr, kind.region);
     expect_refused(kind.origin, nullptr);
     for (const auto dimension : {&Xyz::x, &Xyz::y, &Xyz::z}) {
-      const bool is_index = (kind.type == k1dArray && dimension == &Xyz::y) ||
+      const bool is_index = (kind.type == CL_MEM_OBJECT_IMAGE1D_ARRAY && dimension == &Xyz::y) ||
                             (kind.type == CL_MEM_OBJECT_IMAGE2D_ARRAY && dimension == &Xyz::z);
       if (is_index && !UnlessPocl("does not check an array's index")) continue;
       Xyz origin;
@@ -332,21 +338,21 @@ TEST_P(ImageCommands, RefuseBadPitchesPointersAndAccess) {
                                             slice_pitch, memory, NO_EVENTS));
   };
   constexpr cl_int kBad = CL_INVALID_VALUE;
-  cl_mem flat = ImageOf(k2d, host);
-  expect(kBad, kBad, flat, k2d.region, 0, 0, nullptr);
+  cl_mem flat = ImageOf(kFlat, host);
+  expect(kBad, kBad, flat, kFlat.region, 0, 0, nullptr);
   if (UnlessPocl("takes any pitch")) {
-    expect(kBad, kBad, flat, k2d.region, 4, 0, host.data());
-    expect(kBad, kBad, flat, k2d.region, 8, 16, host.data());
-    expect(kBad, kBad, ImageOf(k3d, host), k3d.region, 8, 12, host.data());
+    expect(kBad, kBad, flat, kFlat.region, 4, 0, host.data());
+    expect(kBad, kBad, flat, kFlat.region, 8, 16, host.data());
+    expect(kBad, kBad, ImageOf(kDeep, host), kDeep.region, 8, 12, host.data());
   }
 
-  cl_mem readable = ImageOf(k2d, host, CL_MEM_HOST_READ_ONLY);
-  cl_mem writable = ImageOf(k2d, host, CL_MEM_HOST_WRITE_ONLY);
-  expect(CL_SUCCESS, CL_INVALID_OPERATION, readable, k2d.region, 0, 0, host.data());
-  expect(CL_INVALID_OPERATION, CL_SUCCESS, writable, k2d.region, 0, 0, host.data());
-  Expect(CL_INVALID_OPERATION, Map(readable, CL_MAP_WRITE, Xyz{}, k2d.region));
-  Expect(CL_INVALID_OPERATION, Map(writable, CL_MAP_READ, Xyz{}, k2d.region));
-  if (UnlessPocl("takes any map flags")) Expect(kBad, Map(flat, kUnknown, Xyz{}, k2d.region));
+  cl_mem readable = ImageOf(kFlat, host, CL_MEM_HOST_READ_ONLY);
+  cl_mem writable = ImageOf(kFlat, host, CL_MEM_HOST_WRITE_ONLY);
+  expect(CL_SUCCESS, CL_INVALID_OPERATION, readable, kFlat.region, 0, 0, host.data());
+  expect(CL_INVALID_OPERATION, CL_SUCCESS, writable, kFlat.region, 0, 0, host.data());
+  Expect(CL_INVALID_OPERATION, Map(readable, CL_MAP_WRITE, Xyz{}, kFlat.region));
+  Expect(CL_INVALID_OPERATION, Map(writable, CL_MAP_READ, Xyz{}, kFlat.region));
+  if (UnlessPocl("takes any map flags")) Expect(kBad, Map(flat, kUnknown, Xyz{}, kFlat.region));
 }
 
 TEST_P(ImageCommands, ReachKernelsThroughSamplers) {
@@ -366,9 +372,9 @@ TEST_P(ImageCommands, ReachKernelsThroughSamplers) {
       })"),
                                "shift");
   Bytes padded = Ramp(24);
-  cl_mem in = NewImage(Describe(k2d.type, {2, 2}, 12), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+  cl_mem in = NewImage(Describe(kFlat.type, {2, 2}, 12), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                        padded.data());
-  cl_mem out = NewImage(Describe(k2d.type, {2, 2}), CL_MEM_WRITE_ONLY);
+  cl_mem out = NewImage(Describe(kFlat.type, {2, 2}), CL_MEM_WRITE_ONLY);
   const auto shifted = [&](cl_addressing_mode mode) {
     SetArguments(kernel, in,
                  Own(cl->clCreateSampler(context, CL_FALSE, mode, CL_FILTER_NEAREST, &error)), out);
@@ -389,7 +395,7 @@ TEST_P(ImageCommands, ReachKernelsThroughSamplers) {
   Expect(OrPocl(CL_INVALID_MEM_OBJECT, CL_INVALID_ARG_VALUE),
          cl->clSetKernelArg(kernel, 0, sizeof(cl_mem), nullptr));
   Expect(OrPocl(CL_INVALID_MEM_OBJECT, CL_SUCCESS), set(0, NewBuffer(16)));
-  Expect(OrPocl(CL_INVALID_MEM_OBJECT, CL_SUCCESS), set(0, ImageOf(k3d, Bytes(k3d.Size()))));
+  Expect(OrPocl(CL_INVALID_MEM_OBJECT, CL_SUCCESS), set(0, ImageOf(kDeep, Bytes(kDeep.Size()))));
   Expect(OrPocl(CL_INVALID_SAMPLER, CL_SUCCESS), set(1, nullptr));
   Expect(OrPocl(CL_INVALID_SAMPLER, CL_SUCCESS), set(1, in));
   Expect(OrPocl(CL_INVALID_MEM_OBJECT, CL_SUCCESS),

@@ -1,4 +1,4 @@
-load("//tools/bazel:cc.bzl", "clrig_library")
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load("//tools/bazel:script.bzl", "clrig_script_test")
 
 clrig_script_test(
@@ -9,10 +9,14 @@ clrig_script_test(
 )
 
 # The script `check` builds these with CMake. This target gives clang-tidy their flags.
-clrig_library(
+cc_library(
     name = "consumer",
     testonly = True,
     srcs = glob(["consumer/*.cc"]),
+    copts = [
+        "-O0",
+        "-std=c++20",
+    ],
     linkstatic = True,
     deps = [
         "//fakes/gtest",

@@ -1,6 +1,7 @@
 """Runs clang-tidy as one action for each file, so that Bazel caches the results by content."""
 
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load(":batches.bzl", "BatchInfo")
 
 _LANGUAGES = {"c": "c", "cc": "c++", "h": "c++-header", "hpp": "c++-header"}
 
@@ -31,7 +32,11 @@ def _flags(ctx, file, contexts):
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
         return []
-    own = getattr(ctx.rule.files, "srcs", []) + getattr(ctx.rule.files, "hdrs", [])
+    own = list(getattr(ctx.rule.files, "hdrs", []))
+
+    # Each source is checked alone, since a batch hides a missing include.
+    for src in getattr(ctx.rule.attr, "srcs", []):
+        own += src[BatchInfo].files if BatchInfo in src else src[DefaultInfo].files.to_list()
     files = [file for file in own if file.is_source and file.extension in _LANGUAGES]
     sources = [_stem(file) for file in files if file.extension in ("c", "cc")]
     contexts = [

@@ -1,5 +1,5 @@
 load("//:version.bzl", "VERSION")
-load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_library")
+load("//tools/bazel:cc.bzl", "RUNS_ONCE", "clrig_binary", "clrig_library")
 
 clrig_library(
     name = "command_line",
@@ -45,6 +45,7 @@ clrig_library(
     name = "verbs",
     srcs = glob(["*_verb.cc"]) + [part + ".cc" for part in PARTS],
     hdrs = [part + ".h" for part in PARTS] + ["verbs.h"],
+    copts = RUNS_ONCE,
     deps = [
         ":command_line",
         "//fakes/explore",

@@ -11,7 +11,7 @@
 namespace clrig::internal::cli {
 namespace {
 
-[[noreturn]] void ThrowErrno() {
+[[noreturn]] void ThrowCannotCapture() {
   throw std::system_error(errno, std::generic_category(), "cannot capture a worker's output");
 }
 
@@ -19,11 +19,11 @@ namespace {
 
 CapturedStream::CapturedStream() {
   const int created = memfd_create("clrig-output", MFD_CLOEXEC);
-  if (created < 0) ThrowErrno();
+  if (created < 0) ThrowCannotCapture();
   // It must not take the place of a standard stream that is closed.
   file_ = fcntl(created, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   close(created);
-  if (file_ < 0) ThrowErrno();
+  if (file_ < 0) ThrowCannotCapture();
   fcntl(file_, F_SETFL, O_APPEND);
 }
 
@@ -39,7 +39,7 @@ std::string CapturedStream::Take() const {
     if (size <= 0) break;
     text.append(chunk.data(), static_cast<size_t>(size));
   }
-  if (!text.empty() && ftruncate(file_, 0) != 0) ThrowErrno();
+  if (!text.empty() && ftruncate(file_, 0) != 0) ThrowCannotCapture();
   return text;
 }
 

@@ -83,7 +83,7 @@ std::string Totals(const std::vector<JunitCase>& cases) {
                      count(Result::kSkipped), seconds);
 }
 
-std::string CannotWrite(const std::string& path) {
+std::string CannotWriteJunit(const std::string& path) {
   const char* const cause = std::strerror(errno);
   return fmt::format(R"(cannot write the JUnit file "{}": {})", path, cause);
 }
@@ -98,7 +98,7 @@ void ClearJunitFile(const std::string& path) {
   if (char first = 0;
       fs::is_regular_file(path, ignored) && std::ifstream(path) >> first && first != '<')
     throw UsageError(fmt::format(R"(--junit would replace "{}", which is not XML)", path));
-  if (!std::ofstream(path)) throw UsageError(CannotWrite(path));
+  if (!std::ofstream(path)) throw UsageError(CannotWriteJunit(path));
   // If the run is killed, an empty file would keep Bazel from writing one of its own.
   if (fs::is_regular_file(fs::symlink_status(path, ignored))) fs::remove(path, ignored);
 }
@@ -111,7 +111,7 @@ void WriteJunitFile(const std::string& path, const std::string& suite,
   for (const JunitCase& test : cases) file << CaseElement(test);
   file << "  </testsuite>\n</testsuites>\n";
   file.close();
-  if (!file) throw std::runtime_error(CannotWrite(path));
+  if (!file) throw std::runtime_error(CannotWriteJunit(path));
 }
 
 }  // namespace clrig::internal::cli

@@ -33,7 +33,7 @@ using Text = std::array<char, 16384>;
   }
 }
 
-[[noreturn]] void ThrowErrno() {
+[[noreturn]] void ThrowCannotProbe() {
   throw std::system_error(errno, std::generic_category(), "cannot start a probe");
 }
 
@@ -48,7 +48,7 @@ ProbeResult Probe(const std::function<std::string()>& probe) {
   const pid_t child = fork();
   if (child == 0) RunAndExit(probe, *text);
   int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) != child) ThrowErrno();
+  if (child < 0 || waitpid(child, &status, 0) != child) ThrowCannotProbe();
 
   if (WIFEXITED(status)) return {.passed = status == 0, .text = text->data()};
   if (WTERMSIG(status) == SIGALRM) return {.text = fmt::format("no answer in {} s", kSeconds)};

@@ -48,7 +48,7 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
   return pointers;
 }
 
-[[noreturn]] void ThrowErrno() {
+[[noreturn]] void ThrowCannotStart() {
   throw std::system_error(errno, std::generic_category(), "cannot start a process");
 }
 
@@ -61,12 +61,12 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
   const std::vector<char*> envp = Pointers(variables);
 
   int failure[2];  // carries errno if exec fails, and closes if it succeeds
-  if (pipe2(failure, O_CLOEXEC) != 0) ThrowErrno();
+  if (pipe2(failure, O_CLOEXEC) != 0) ThrowCannotStart();
   const pid_t parent = getpid();
   // A sweep starts thousands, and has much debug information to copy. The child makes only system
   // calls, and clrig has no signal handlers that could run in it.
   const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
-  if (child < 0) ThrowErrno();
+  if (child < 0) ThrowCannotStart();
   if (child == 0) {
     // The one signal that cannot be passed on.
     prctl(PR_SET_PDEATHSIG, SIGKILL);

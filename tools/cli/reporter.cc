@@ -41,7 +41,7 @@ bool HoldsOtherWork(const std::string& path) {
   return first != '{';
 }
 
-std::string CannotWrite(const std::string& path) {
+std::string CannotWriteReport(const std::string& path) {
   const char* const cause = std::strerror(errno);
   return fmt::format(R"(cannot write the report "{}": {})", path, cause);
 }
@@ -120,11 +120,11 @@ void Reporter::ClearTimeline() {
 void Reporter::OpenReport() {
   const std::string& path = options_.report;
   const int opened = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
-  if (opened < 0) throw UsageError(CannotWrite(path));
+  if (opened < 0) throw UsageError(CannotWriteReport(path));
   // It must not take the place of a standard stream that is closed.
   report_.reset(fdopen(fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "a"));
   close(opened);
-  if (report_ == nullptr) throw std::runtime_error(CannotWrite(path));
+  if (report_ == nullptr) throw std::runtime_error(CannotWriteReport(path));
 }
 
 void Reporter::Print(const std::string& text) const {
@@ -176,7 +176,7 @@ void Reporter::WriteReport() {
   const std::string json = report::ToJson(findings(), suppressed_.findings().size());
   const auto file = std::move(report_);
   if (std::fputs(json.c_str(), file.get()) < 0 || std::fflush(file.get()) != 0)
-    throw std::runtime_error(CannotWrite(options_.report));
+    throw std::runtime_error(CannotWriteReport(options_.report));
 }
 
 void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,

@@ -1,4 +1,4 @@
-load("//tools/bazel:cc.bzl", "clrig_library")
+load("//tools/bazel:cc.bzl", "RUNS_ONCE", "clrig_library")
 
 CHECKED = ["internal/checked_case"]
 
@@ -73,6 +73,7 @@ clrig_library(
     name = "checked",
     srcs = [stem + ".cc" for stem in CHECKED],
     hdrs = [stem + ".h" for stem in CHECKED],
+    copts = RUNS_ONCE,
     visibility = ["//:__subpackages__"],
     deps = [
         ":cases",

@@ -78,7 +78,7 @@ class Running {
   const Registration* const outer_;
 };
 
-void Run(void* handle, cl_int status, void* kept) {
+void RunCallback(void* handle, cl_int status, void* kept) {
   const Registration registration = Take(kept);
   const Running scope(registration, status);
   try {
@@ -102,7 +102,7 @@ cl_int SetDestructor(const std::shared_ptr<Model>& model,
             [=](void* raw, cl_int /*status*/) { notify(static_cast<Handle>(raw), user_data); },
             std::move(before)});
   const cl_int code = (model->table.*set)(
-      handle, [](Handle raw, void* data) { Run(raw, CL_COMPLETE, data); }, kept);
+      handle, [](Handle raw, void* data) { RunCallback(raw, CL_COMPLETE, data); }, kept);
   if (code != CL_SUCCESS) Take(kept);
   return code;
 }
@@ -142,8 +142,8 @@ cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_
       .after = [known] { --known->loans; },
   });
   const cl_int code = model->table.clSetEventCallback(
-      event, status, [](cl_event raw, cl_int reached, void* data) { Run(raw, reached, data); },
-      kept);
+      event, status,
+      [](cl_event raw, cl_int reached, void* data) { RunCallback(raw, reached, data); }, kept);
   if (code == CL_SUCCESS) return code;
   Take(kept);
   lock.lock();

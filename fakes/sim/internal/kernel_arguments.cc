@@ -41,8 +41,8 @@ void RequireMatchingImage(const Parameter& parameter, const Memory& image) {
           CL_INVALID_ARG_VALUE, "the image's flags forbid what the kernel does with it");
 }
 
-ArgumentRecord Read(const Registry& objects, const Kernel& kernel, const Parameter& parameter,
-                    size_t size, const void* value) {
+ArgumentRecord ReadArgument(const Registry& objects, const Kernel& kernel,
+                            const Parameter& parameter, size_t size, const void* value) {
   switch (parameter.kind) {
     case Parameter::Kind::kLocal:
       Require(value == nullptr, CL_INVALID_ARG_VALUE,
@@ -85,8 +85,9 @@ void RequireSvm(const Kernel& kernel) {
 cl_int Driver::clSetKernelArg(cl_kernel raw, cl_uint index, size_t size, const void* value) {
   const auto kernel = objects.Get<Kernel>(raw);
   const Parameter& parameter = kernel->ParameterAt(index);
-  AboutArgument(*kernel->code, index,
-                [&] { kernel->arguments[index] = Read(objects, *kernel, parameter, size, value); });
+  AboutArgument(*kernel->code, index, [&] {
+    kernel->arguments[index] = ReadArgument(objects, *kernel, parameter, size, value);
+  });
   return CL_SUCCESS;
 }
 

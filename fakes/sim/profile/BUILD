@@ -1,14 +1,34 @@
-load("//tools/bazel:cc.bzl", "clrig_library")
+load("//tools/bazel:cc.bzl", "RUNS_ONCE", "clrig_library")
+
+READERS = glob(["internal/clinfo*.cc"]) + [
+    "internal/input.cc",
+    "internal/override.cc",
+    "load.cc",
+]
+
+# Apart from the readers, so that a program which reads no profile needs no TOML library.
+clrig_library(
+    name = "data",
+    srcs = glob(
+        ["**/*.cc"],
+        exclude = READERS,
+    ),
+    hdrs = glob(["**/*.h"]),
+    copts = RUNS_ONCE,
+    deps = [
+        "//fakes/compare:spelling",
+        "//runtime:api",
+    ],
+)
 
 clrig_library(
     name = "profile",
-    srcs = glob(["**/*.cc"]),
-    hdrs = glob(["**/*.h"]),
+    srcs = READERS,
+    copts = RUNS_ONCE,
     visibility = ["//visibility:public"],
     deps = [
-        "//fakes/compare:spelling",
+        ":data",
         "//fakes/report:text_file",
-        "//runtime:api",
         "//tools/bazel/deps:json",
         "//tools/bazel/deps:toml",
     ],

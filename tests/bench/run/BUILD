@@ -1,8 +1,7 @@
-load("//tools/bazel:cc.bzl", "clrig_binary")
+load("//tools/bazel:cc.bzl", "clrig_benchmark")
 
-clrig_binary(
+clrig_benchmark(
     name = "workload",
-    testonly = True,
     srcs = ["workload.cc"],
     deps = ["//runtime"],
 )

@@ -1,8 +1,7 @@
-load("//tools/bazel:cc.bzl", "clrig_binary")
+load("//tools/bazel:cc.bzl", "clrig_benchmark")
 
-clrig_binary(
+clrig_benchmark(
     name = "simulator",
-    testonly = True,
     srcs = ["simulator.cc"],
     deps = [
         "//fakes/check",

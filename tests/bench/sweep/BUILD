@@ -1,5 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
-load("//tools/bazel:cc.bzl", "clrig_binary")
+load("//tools/bazel:cc.bzl", "clrig_benchmark")
 
 # Call sites on lines of their own, five at a time.
 genrule(
@@ -19,9 +19,8 @@ cc_binary(
     srcs = ["timed.c"],
 )
 
-clrig_binary(
+clrig_benchmark(
     name = "sweep",
-    testonly = True,
     srcs = [
         "steps.inc",
         "sweep.cc",

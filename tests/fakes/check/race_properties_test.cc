@@ -197,7 +197,7 @@ class Generator {
   std::vector<size_t> unset_;
 };
 
-void Increment(std::span<char> bytes, cl_ulong offset, cl_ulong size) {
+void IncrementRange(std::span<char> bytes, cl_ulong offset, cl_ulong size) {
   for (char& byte : bytes.subspan(offset, size)) ++byte;
 }
 
@@ -212,7 +212,7 @@ std::set<std::set<size_t>> RacesFoundIn(const Program& program, Schedule schedul
   const std::array<cl_mem, kBuffers> wholes = {host.Zeros(kBufferSize), host.Zeros(kBufferSize)};
   const std::array<cl_mem, kBuffers> parts = {host.Part(wholes[0], kPartOrigin, 512),
                                               host.Part(wholes[1], kPartOrigin, 512)};
-  cl_kernel kernel = host.Kernel("increment", Increment);
+  cl_kernel kernel = host.Kernel("increment", IncrementRange);
 
   std::vector<cl_event> events(program.steps.size());
   std::map<uint64_t, size_t> step_from_serial;

@@ -16,6 +16,7 @@ cc_binary(
     name = "faulty",
     testonly = True,
     srcs = ["faulty.c"],
+    copts = ["-O0"],
     deps = ["//tools/bazel/deps:icd_loader"],
 )
 
@@ -34,6 +35,7 @@ cc_binary(
     name = "explored",
     testonly = True,
     srcs = ["explored.c"],
+    copts = ["-O0"],
     deps = ["//tools/bazel/deps:icd_loader"],
 )
 
@@ -52,6 +54,7 @@ cc_binary(
     name = "swept",
     testonly = True,
     srcs = ["swept.c"],
+    copts = ["-O0"],
     visibility = ["//tests/bench:__subpackages__"],
     deps = ["//tools/bazel/deps:icd_loader"],
 )

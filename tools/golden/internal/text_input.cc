@@ -9,7 +9,7 @@
 namespace clrig::internal::golden {
 namespace {
 
-constexpr size_t kBlockBytes = 16384;
+constexpr size_t kReadBytes = 16384;
 constexpr char kDosEndOfFile = '\x1A';
 
 std::string ReadUpTo(std::istream& stream, size_t count) {
@@ -44,7 +44,7 @@ TextInput::TextInput(std::istream& stream) : stream_(stream) {
 }
 
 bool TextInput::ReadBlock() {
-  std::string bytes = ReadUpTo(stream_, kBlockBytes);
+  std::string bytes = ReadUpTo(stream_, kReadBytes);
   if (bytes.empty()) {
     // Editors that know nothing of UTF-16 add a last newline of one byte.
     if (undecoded_.empty() || undecoded_ == "\n") return false;

@@ -1,4 +1,4 @@
-load("//tools/bazel:cc.bzl", "clrig_library")
+load("//tools/bazel:cc.bzl", "RUNS_ONCE", "clrig_library")
 
 package(default_visibility = [
     "//tests/tools/golden/output:__pkg__",
@@ -20,6 +20,7 @@ clrig_library(
     name = "results",
     srcs = [part + ".cc" for part in RESULTS],
     hdrs = [part + ".h" for part in RESULTS],
+    copts = RUNS_ONCE,
     deps = [
         "//tools/bazel/deps:fmt",
         "//tools/bazel/deps:png",
@@ -38,6 +39,7 @@ clrig_library(
     name = "starter",
     srcs = [part + ".cc" for part in STARTER],
     hdrs = [part + ".h" for part in STARTER],
+    copts = RUNS_ONCE,
     deps = [
         "//runtime",
         "//tools/bazel/deps:fmt",

@@ -1,4 +1,4 @@
-load("//tools/bazel:cc.bzl", "clrig_library")
+load("//tools/bazel:cc.bzl", "RUNS_ONCE", "clrig_library")
 
 package(default_visibility = [
     "//tests:__subpackages__",
@@ -25,6 +25,7 @@ clrig_library(
     name = "reader",
     srcs = [stem + ".cc" for stem in READER],
     hdrs = [stem + ".h" for stem in READER] + ["test_file.h"],
+    copts = RUNS_ONCE,
     deps = [
         "//fakes/compare",
         "//runtime",
@@ -37,6 +38,7 @@ clrig_library(
     name = "piglit",
     srcs = [stem + ".cc" for stem in RUNNER],
     hdrs = [stem + ".h" for stem in RUNNER],
+    copts = RUNS_ONCE,
     deps = [
         ":reader",
         "//fakes/report:raw",

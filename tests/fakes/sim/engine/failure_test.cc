@@ -10,7 +10,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-constexpr const char* kSource = R"(
+constexpr const char* kFailingSource = R"(
 kernel void put(global const int* in, global int* out, long at) { out[at] = *in; }
 kernel void get(global const int* in, global int* out, long at) { *out = in[at]; }
 kernel void saxpy(global const float* x, global float* y) {
@@ -51,7 +51,7 @@ struct Failing : Host {
     EXPECT_THAT(queue.Read(out), ElementsAre(1));
   }
 
-  Program program = Build(kSource);
+  Program program = Build(kFailingSource);
   Buffer<int> one{context, std::vector{1}};
 };
 

@@ -25,7 +25,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 
-constexpr const char* kSource = R"(
+constexpr const char* kProcessSource = R"(
 kernel void increment(global int* x) { ++*x; }
 kernel void spin(volatile global int* x) { while (*x) {} }
 )";
@@ -52,7 +52,7 @@ struct Counter : Host {
     return queue.Read(count.Slice(0, 1)).front();
   }
 
-  Program program = Build(kSource);
+  Program program = Build(kProcessSource);
   Buffer<int> count{context, std::vector<int>(100'000, 0)};  // large enough to be shared
 };
 
@@ -201,7 +201,8 @@ TEST_F(HelperProcess, WithoutPoclBodiesStillRunAndTheRestSaysWhy) {
   EXPECT_EQ(counter.Next(), 1);
 
   Host insisting({.engine = KernelEngine::kPocl});
-  EXPECT_THAT([&] { insisting.Build(kSource); }, testing::ThrowsMessage<BuildError>(says_why));
+  EXPECT_THAT([&] { insisting.Build(kProcessSource); },
+              testing::ThrowsMessage<BuildError>(says_why));
   EXPECT_THAT(insisting.simulator.TakeFailures(), ElementsAre(says_why));
 }
 
