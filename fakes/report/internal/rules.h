@@ -35,6 +35,8 @@
   X(kKernelFailed,           "kernel-failed",             "binding")    \
   X(kUnmetNanOrInfinity,     "unmet-nan-or-infinity",     "binding")    \
   X(kCallbackThrew,          "callback-threw",            "binding")    \
+  X(kRefusedCall,            "refused-call",              "binding")    \
+  X(kBuildFailed,            "build-failed",              "binding")    \
   X(kLeak,                   "leak",                      "lifetime")   \
   X(kDoubleRelease,          "double-release",            "lifetime")   \
   X(kInvalidRelease,         "invalid-release",           "lifetime")   \
@@ -48,6 +50,7 @@
   X(kBuildOption,            "build-option",              "limits")     \
   X(kAllocationSize,         "allocation-size",           "limits")     \
   X(kSubBufferAlignment,     "sub-buffer-alignment",      "limits")     \
+  X(kNotChecked,             "not-checked",               "limits")     \
   X(kCrashOnError,           "crash-on-error",            "error-path") \
   X(kHangOnError,            "hang-on-error",             "error-path") \
   X(kSwallowedError,         "swallowed-error",           "error-path")
