@@ -162,10 +162,12 @@ bool Simulator::PauseRanOut() const {
 
 const SimulatorOptions& Simulator::options() const { return driver_->options; }
 
-#define CLRIG_DEFINE(Result, name, parameters, arguments)                              \
-  Result Simulator::name parameters {                                                  \
-    return Answer<Result>(*driver_, {#name, SubjectOf arguments}, ErrcodeOf arguments, \
-                          [&] { return driver_->name arguments; });                    \
+#define CLRIG_DEFINE(Result, name, parameters, arguments)                                    \
+  Result Simulator::name parameters {                                                        \
+    return Answer<Result>(*driver_, {#name, SubjectOf arguments}, ErrcodeOf arguments, [&] { \
+      [&](auto... given) { driver_->versions.Admit(#name, given...); } arguments;            \
+      return driver_->name arguments;                                                        \
+    });                                                                                      \
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE

@@ -45,7 +45,7 @@ enum class KernelEngine {
 };
 
 struct SimulatorOptions {
-  // At least one. The first also describes the platform.
+  // At least one. The first of the newest version also describes the platform.
   std::vector<Profile> devices = {Profile()};
 
   Schedule schedule{};

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/sim/profile/internal/versions.h"
 #include "clrig/fakes/sim/profile/profile.h"
 #include "clrig/tools/cli/verbs.h"
 
@@ -38,11 +39,12 @@ std::string Features(const Profile& profile) {
 }
 
 void ListBuiltIns() {
-  constexpr std::string_view kRow = "{:<13}{:<13}{:>6}{:>9}{:>11}  {}\n";
-  fmt::print(kRow, "NAME", "TYPE", "GROUP", "LOCAL", "GLOBAL", "FEATURES");
+  constexpr std::string_view kRow = "{:<13}{:<8}{:<13}{:>6}{:>9}{:>11}  {}\n";
+  fmt::print(kRow, "NAME", "OPENCL", "TYPE", "GROUP", "LOCAL", "GLOBAL", "FEATURES");
   for (const std::string& name : Profile::BuiltInNames()) {
     const Profile profile = Profile::BuiltIn(name);
-    fmt::print(kRow, name, TypeName(profile.Get<CL_DEVICE_TYPE>()),
+    fmt::print(kRow, name, VersionName(profile.Get<CL_DEVICE_NUMERIC_VERSION>()),
+               TypeName(profile.Get<CL_DEVICE_TYPE>()),
                profile.Get<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                Size(profile.Get<CL_DEVICE_LOCAL_MEM_SIZE>()),
                Size(profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>()), Features(profile));

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "clrig/fakes/sim/internal/refusal.h"
+#include "clrig/fakes/sim/profile/internal/versions.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/runtime/internal/text.h"
 
@@ -62,11 +63,6 @@ bool IsHarmless(std::string_view word) {
   return HasWord("-O -O0 -O1 -O2 -O3 -O4 -O5 -Os -Oz -g0 -g1 -g2 -g3 -gline-tables-only", word) ||
          (word.starts_with("-W") && word.size() > 2) || word.starts_with("-fno-bin-") ||
          word.starts_with("-fbin-") || word.starts_with("-save-temps") || word.starts_with("-nv-");
-}
-
-std::string NameOf(cl_version version) {
-  return std::to_string(CL_VERSION_MAJOR(version)) + "." +
-         std::to_string(CL_VERSION_MINOR(version));
 }
 
 // 0 unless `word` is -cl-std=CLx.y, in either case.
@@ -130,20 +126,31 @@ std::string BuildOptions::Obstacle(const Profile& profile) const {
       (profile.Get<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0) {
     return "the device's CL_DEVICE_SINGLE_FP_CONFIG lacks CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT\n";
   }
-  if (language_ != 0 && std::ranges::count(profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>(),
-                                           language_, &cl_name_version::version) == 0) {
-    std::string offered;
-    for (const cl_name_version& each : profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>())
-      offered += (offered.empty() ? "" : ", ") + NameOf(each.version);
-    return "-cl-std asks for OpenCL C " + NameOf(language_) +
-           ", but CL_DEVICE_OPENCL_C_ALL_VERSIONS has " + (offered.empty() ? "none" : offered) +
-           "\n";
+  const std::vector<cl_name_version> languages = profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>();
+  if (language_ == 0 || std::ranges::count(languages, language_, &cl_name_version::version) != 0)
+    return "";
+  const std::string asked = "-cl-std asks for OpenCL C " + VersionName(language_);
+  const cl_version version = profile.Get<CL_DEVICE_NUMERIC_VERSION>();
+  if (version < kOpenCl30) {
+    // Such a device need not list OpenCL C 2.0: a host may tell from its version.
+    if (language_ == kOpenCl20 && version >= kOpenCl20) return "";
+    return asked + ", but the device has OpenCL " + VersionName(version) + "\n";
   }
-  return "";
+  std::string offered;
+  for (const cl_name_version& each : languages)
+    offered += (offered.empty() ? "" : ", ") + VersionName(each.version);
+  return asked + ", but CL_DEVICE_OPENCL_C_ALL_VERSIONS has " + offered + "\n";
+}
+
+void BuildOptions::RequireInVersion(cl_version version, cl_int code) const {
+  for (const Addition& addition : Additions()) {
+    if (addition.since > version && addition.kind == Addition::Kind::kOption && Has(addition.name))
+      Refuse(code, NeedsVersion(addition.name, addition.since, version));
+  }
 }
 
 bool BuildOptions::NeedsUniformGroups() const {
-  return language_ < CL_MAKE_VERSION(2, 0, 0) || Has("-cl-uniform-work-group-size");
+  return language_ < kOpenCl20 || Has("-cl-uniform-work-group-size");
 }
 
 }  // namespace clrig::internal::sim

@@ -35,6 +35,9 @@ class BuildOptions {
   // Why the device cannot build with these options, or nothing.
   std::string Obstacle(const Profile& profile) const;
 
+  // Refuses with `code` an option that is newer than a platform of this version.
+  void RequireInVersion(cl_version version, cl_int code) const;
+
   // Whether a program from source must be launched in whole work-groups.
   bool NeedsUniformGroups() const;
 

@@ -16,6 +16,7 @@
 #include "clrig/fakes/sim/internal/objects.h"
 #include "clrig/fakes/sim/internal/scheduler.h"
 #include "clrig/fakes/sim/internal/toolchain.h"
+#include "clrig/fakes/sim/internal/version_gate.h"
 #include "clrig/fakes/sim/simulator.h"
 
 namespace clrig::internal::sim {
@@ -69,6 +70,7 @@ struct Driver {
   std::string last_refusal;
   CallbackThread callbacks;
   Registry objects;
+  const VersionGate versions{options.devices, objects};
   std::shared_ptr<Platform> platform;
   Devices devices;
   bool has_lost_a_device = false;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "clrig/fakes/sim/internal/refusal.h"
+#include "clrig/fakes/sim/profile/internal/versions.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -19,6 +20,16 @@ void RequireAddressable(const NDRange& range, const Profile& profile) {
     Require(range.offset()[i] <= largest - range.global()[i], CL_INVALID_GLOBAL_OFFSET,
             "an offset plus its global size exceeds the device's size_t");
     items = Product(items, range.global()[i], CL_INVALID_GLOBAL_WORK_SIZE);
+  }
+}
+
+void RequireInVersion(const RangeParameters& given, const NDRange& range, cl_version version) {
+  if (version < kOpenCl11 && given.offset != nullptr)
+    Refuse(CL_INVALID_GLOBAL_OFFSET, NeedsVersion("a global offset", kOpenCl11, version));
+  if (version < kOpenCl21 && range.size() == 0) {
+    Refuse(CL_INVALID_GLOBAL_WORK_SIZE,
+           NeedsVersion(given.global == nullptr ? "a null global size" : "a global size of 0",
+                        kOpenCl21, version));
   }
 }
 
@@ -55,6 +66,7 @@ NDRange CheckedRange(const RangeParameters& given, const Profile& profile, const
   NDRange range(std::span(given.global == nullptr ? kEmpty.data() : given.global, dimensions));
   if (given.offset != nullptr) range = range.WithOffset(std::span(given.offset, dimensions));
   RequireAddressable(range, profile);
+  RequireInVersion(given, range, profile.Get<CL_DEVICE_NUMERIC_VERSION>());
 
   const Size3& required = code.options.required_local;
   const size_t* const local =

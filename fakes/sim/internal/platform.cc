@@ -35,7 +35,7 @@ cl_int Driver::clGetPlatformInfo(cl_platform_id raw, cl_platform_info parameter,
                                  void* value, size_t* size_ret) {
   if (raw != nullptr) objects.Get<Platform>(raw);
   return ReplyIfKnown({size, value, size_ret}, parameter,
-                      options.devices.front().PlatformInfo(parameter));
+                      PlatformProfile(options.devices).PlatformInfo(parameter));
 }
 
 Devices Driver::DevicesOfType(cl_device_type type) const {
@@ -98,7 +98,7 @@ cl_int Driver::clGetDeviceInfo(cl_device_id raw, cl_device_info parameter, size_
 
 cl_int Driver::clGetHostTimer(cl_device_id device, cl_ulong* host_timestamp) {
   objects.Get<Device>(device);
-  Require(options.devices.front().Get<CL_PLATFORM_HOST_TIMER_RESOLUTION>() != 0,
+  Require(PlatformProfile(options.devices).Get<CL_PLATFORM_HOST_TIMER_RESOLUTION>() != 0,
           CL_INVALID_OPERATION, "the platform has no host timer");
   Require(host_timestamp != nullptr, CL_INVALID_VALUE, "the host's timestamp is null");
   *host_timestamp = scheduler.Now();

@@ -53,8 +53,13 @@ auto LoggingRefusal(const Builds& builds, const Check& check) {
   }
 }
 
-BuildOptions ReadOptions(const Builds& builds, const char* text, cl_int code) {
-  return LoggingRefusal(builds, [&] { return BuildOptions(text, code); });
+BuildOptions ReadOptions(const Driver& driver, const Builds& builds, const char* text,
+                         cl_int code) {
+  return LoggingRefusal(builds, [&] {
+    BuildOptions options(text, code);
+    options.RequireInVersion(driver.versions.platform(), code);
+    return options;
+  });
 }
 
 // Runs the engine outside the lock, since a compiler is slow. Returns whether it succeeded.
@@ -69,6 +74,10 @@ bool Run(Driver& driver, Program::Build& build, const BuildOptions& options, con
     if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
       result.log = "clrig's engine failed: " + MessageOf(exception);
       driver.journal.HitLimit(result.log);
+    } else if (!result.module && options.language() == kOpenCl20) {
+      result.log +=
+          "note: of OpenCL C 2.0, clrig lacks the generic address space, program-scope variables, "
+          "pipes, blocks and the work-group functions\n";
     }
   }
   build.module = std::move(result.module);
@@ -149,7 +158,7 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
   const Builds builds = ChooseBuilds(*this, *program, count, list);
   Require(program->origin != Program::Origin::kLink, CL_INVALID_OPERATION,
           "a linked program cannot be built again");
-  const BuildOptions build_options = ReadOptions(builds, text, CL_INVALID_BUILD_OPTIONS);
+  const BuildOptions build_options = ReadOptions(*this, builds, text, CL_INVALID_BUILD_OPTIONS);
   bool succeeded = true;
   if (program->origin == Program::Origin::kSource) {
     succeeded = Compile(*this, builds, {{"", program->source}}, build_options,
@@ -184,7 +193,7 @@ cl_int Driver::clCompileProgram(cl_program raw, cl_uint count, const cl_device_i
     sources.push_back({header_names[i], header->source});
   }
   const bool succeeded =
-      Compile(*this, builds, sources, ReadOptions(builds, text, CL_INVALID_COMPILER_OPTIONS),
+      Compile(*this, builds, sources, ReadOptions(*this, builds, text, CL_INVALID_COMPILER_OPTIONS),
               CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
   Notify(*this, *program, notify, user_data);
   Require(succeeded, CL_COMPILE_PROGRAM_FAILURE, "see the build log");
@@ -210,7 +219,7 @@ cl_program Driver::clLinkProgram(cl_context context, cl_uint count, const cl_dev
     program->builds.push_back({program->context->DeviceOf(objects, device)});
   for (size_t i = 0; count == 0 && i < program->context->devices.size(); ++i)
     program->builds.push_back({program->context->devices[i]});
-  const BuildOptions link_options(text, CL_INVALID_LINKER_OPTIONS);
+  const BuildOptions link_options = ReadOptions(*this, {}, text, CL_INVALID_LINKER_OPTIONS);
   const cl_program_binary_type type = link_options.Has("-create-library")
                                           ? CL_PROGRAM_BINARY_TYPE_LIBRARY
                                           : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;

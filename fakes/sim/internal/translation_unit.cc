@@ -3,13 +3,10 @@
 #include <algorithm>
 
 #include "clrig/fakes/sim/internal/includes.h"
+#include "clrig/fakes/sim/profile/internal/versions.h"
 
 namespace clrig::internal::sim {
 namespace {
-
-constexpr cl_version kVersion11 = CL_MAKE_VERSION(1, 1, 0);
-constexpr cl_version kVersion20 = CL_MAKE_VERSION(2, 0, 0);
-constexpr cl_version kVersion30 = CL_MAKE_VERSION(3, 0, 0);
 
 void Define(std::string& text, std::string_view name, std::string_view value = "1") {
   text.append("#define ").append(name).append(" ").append(value).append("\n");
@@ -26,17 +23,17 @@ std::string AsMacro(cl_version version) {
 
 // The specification's default: the highest 1.x that the device has.
 cl_version DefaultLanguage(const Profile& profile) {
-  cl_version language = CL_MAKE_VERSION(1, 0, 0);
+  cl_version language = kOpenCl10;
   for (const cl_name_version& known : profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>()) {
-    if (known.version < kVersion20) language = std::max(language, known.version);
+    if (known.version < kOpenCl20) language = std::max(language, known.version);
   }
   return language;
 }
 
 // The helper has removed POCL's own.
-std::string DeviceMacros(const Profile& profile, bool with_features) {
+std::string DeviceMacros(const Profile& profile, cl_version version, bool with_features) {
   std::string text;
-  Define(text, "__OPENCL_VERSION__", AsMacro(profile.Get<CL_DEVICE_NUMERIC_VERSION>()));
+  Define(text, "__OPENCL_VERSION__", AsMacro(version));
   if (profile.Get<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE) Define(text, "__IMAGE_SUPPORT__");
   if (profile.Get<CL_DEVICE_PROFILE>() == "EMBEDDED_PROFILE") Define(text, "__EMBEDDED_PROFILE__");
   for (const cl_name_version& extension : profile.Get<CL_DEVICE_EXTENSIONS_WITH_VERSION>())
@@ -59,12 +56,12 @@ helper::Unit MakeUnit(std::span<const Source> sources, const BuildOptions& optio
                       const Profile& profile) {
   const cl_version language =
       options.language() != 0 ? options.language() : DefaultLanguage(profile);
-  helper::Unit unit{.prelude = DeviceMacros(profile, language >= kVersion30)};
-  // POCL has no OpenCL C 1.0, of which 1.1 is a superset.
-  const cl_version compiled = std::max(language, kVersion11);
+  helper::Unit unit{.prelude = DeviceMacros(profile, profile.Get<CL_DEVICE_NUMERIC_VERSION>(),
+                                            language >= kOpenCl20)};
+  // POCL has no OpenCL C 1.0, of which 1.1 is a superset. What it has of 2.0 works only as 3.0.
+  const cl_version compiled = language == kOpenCl20 ? kOpenCl30 : std::max(language, kOpenCl11);
   if (compiled != language) Redefine(unit.prelude, "__OPENCL_C_VERSION__", AsMacro(language));
-  unit.flags = "-cl-std=CL" + std::to_string(CL_VERSION_MAJOR(compiled)) + "." +
-               std::to_string(CL_VERSION_MINOR(compiled)) + options.CompilerFlags();
+  unit.flags = "-cl-std=CL" + VersionName(compiled) + options.CompilerFlags();
 
   // As directives, since POCL mangles quotes in options.
   for (const BuildOptions::Macro& macro : options.macros()) {
@@ -87,7 +84,8 @@ helper::Unit MakeUnit(std::span<const Source> sources, const BuildOptions& optio
 }
 
 std::string DescribeCompilerTarget(const Profile& profile) {
-  return DeviceMacros(profile, /*with_features=*/true) + AsMacro(DefaultLanguage(profile));
+  // Stored binaries hold this text, with these two versions whatever the device's are.
+  return DeviceMacros(profile, kOpenCl30, /*with_features=*/true) + AsMacro(kOpenCl12);
 }
 
 }  // namespace clrig::internal::sim

@@ -114,6 +114,27 @@ Source Cpu() {
   return {.name = "cpu", .stated = stated, .zero_copy = true};
 }
 
+// A plain discrete GPU: what a host needs beyond this, many cards lack.
+Source OpenCl12() {
+  return {.name = "opencl-1.2",
+          .stated = {
+              {CL_DEVICE_NAME, "clrig opencl-1.2"},
+              {CL_DEVICE_VERSION, "OpenCL 1.2 clrig"},
+              {CL_DEVICE_EXTENSIONS, "cl_khr_fp64 cl_khr_icd"},
+              {CL_DEVICE_MAX_COMPUTE_UNITS, 8U},
+              {CL_DEVICE_MAX_WORK_GROUP_SIZE, 256U},
+              {CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, 32U},
+              {CL_DEVICE_GLOBAL_MEM_SIZE, 4 * kGiB},
+              {CL_DEVICE_MAX_MEM_ALLOC_SIZE, kGiB},
+              {CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, Number(CL_READ_WRITE_CACHE)},
+              {CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, kMiB},
+              {CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, 64U},
+              {CL_DEVICE_MEM_BASE_ADDR_ALIGN, 4096U},
+              {CL_DEVICE_IMAGE_SUPPORT, 1U},
+              {CL_DEVICE_SINGLE_FP_CONFIG, kIeeeFloat},
+          }};
+}
+
 // A test holds this to testdata/devices/nvidia-h100.*.
 Source NvidiaH100() {
   return {.name = "nvidia-h100",
@@ -177,8 +198,8 @@ struct Entry {
 };
 
 constexpr Entry kBuiltIns[] = {
-    {"strict", Once<Strict>}, {"embedded", Once<Embedded>},      {"fpga", Once<Fpga>},
-    {"cpu", Once<Cpu>},       {"nvidia-h100", Once<NvidiaH100>},
+    {"strict", Once<Strict>}, {"embedded", Once<Embedded>},   {"fpga", Once<Fpga>},
+    {"cpu", Once<Cpu>},       {"opencl-1.2", Once<OpenCl12>}, {"nvidia-h100", Once<NvidiaH100>},
 };
 
 }  // namespace

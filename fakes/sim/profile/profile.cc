@@ -112,7 +112,9 @@ std::string Profile::Describe() const {
   row("zero copy", zero_copy() ? "yes" : "no");
   for (const profile::Parameter& parameter : profile::Parameters()) {
     const auto answer = data_->resolution.answers.find(parameter.id);
-    if (answer == data_->resolution.answers.end()) continue;
+    if (answer == data_->resolution.answers.end() ||
+        profile::TooNew(data_->resolution, parameter.id))
+      continue;
     row(parameter.name, profile::ToText(parameter, answer->second));
   }
   for (const std::string& note : notes()) text += "note: " + note + "\n";
@@ -149,7 +151,7 @@ Profile Profile::WithBytes(cl_uint parameter, std::span<const std::byte> bytes) 
   }
   if (const auto objection = profile::Objection(about, value)) throw refuse(*objection);
   profile::Source source = data_->source;
-  if (profile::Defaults().contains(parameter)) source.stated[parameter] = value;
+  profile::State(source.stated, parameter, value);
   auto data = std::make_shared<const ProfileData>(std::move(source));
   if (const auto refusal = profile::Refusal(data->resolution, parameter, value))
     throw refuse(*refusal);

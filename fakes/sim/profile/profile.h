@@ -68,7 +68,8 @@ class Profile {
   const std::vector<std::string>& notes() const;
 
   // The answer to a CL_DEVICE_* or CL_PLATFORM_* query. Throws ProfileError for those that only a
-  // live device can answer: handles, reference counts and availability.
+  // live device can answer: handles, reference counts and availability. A query that is newer than
+  // the device has an answer here, although the simulator refuses it.
   template <cl_uint kParameter>
   internal::ProfileType<kParameter> Get() const {
     using Type = internal::ProfileType<kParameter>;
@@ -115,7 +116,7 @@ class Profile {
   // Empty without image support.
   std::span<const cl_image_format> ImageFormats() const;
 
-  // Every answer and note, as `clrig devices NAME` shows them.
+  // Every answer that a host can get, and every note, as `clrig devices NAME` shows them.
   std::string Describe() const;
 
  private:

@@ -16,6 +16,7 @@ clrig_test(
     srcs = [
         "body_test.cc",
         "memory_test.cc",
+        "version_test.cc",
     ],
     tags = ["sanitize"],
     deps = [":host"],

@@ -6,6 +6,7 @@
 #include "clrig/fakes/sim/profile/internal/binary_version.h"
 #include "clrig/fakes/sim/profile/internal/clinfo.h"
 #include "clrig/fakes/sim/profile/internal/input.h"
+#include "clrig/fakes/sim/profile/internal/versions.h"
 #include "clrig/fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
@@ -68,8 +69,10 @@ class Importer {
     // and the real device's must not meet there.
     if (read_.contains(CL_DRIVER_VERSION))
       std::get<std::string>(source_.stated[CL_DRIVER_VERSION]) += DriverVersion("");
+    RaiseFpgaVersion();
 
     const Resolution resolution = Resolve(source_.stated);
+    NoteOpenCl2(resolution);
     NoteDefaults(resolution);
     NoteChanges(resolution);
     NoteExtensions(resolution);
@@ -108,10 +111,32 @@ class Importer {
                             ": the file has " + Quote(field.text));
   }
 
+  // The runtimes of FPGAs say 1.0, and their vendors' own examples make the calls of 1.2.
+  void RaiseFpgaVersion() {
+    const auto type = read_.find(CL_DEVICE_TYPE);
+    const auto version = read_.find(CL_DEVICE_VERSION);
+    if (type == read_.end() || version == read_.end() ||
+        (std::get<uint64_t>(type->second) & CL_DEVICE_TYPE_ACCELERATOR) == 0)
+      return;
+    const auto& text = std::get<std::string>(version->second);
+    if (VersionIn(text) != kOpenCl10) return;
+    State(source_.stated, CL_DEVICE_VERSION, Renumbered(text, kOpenCl12));
+    source_.notes.emplace_back(
+        "changed the version from 1.0 to 1.2: an FPGA's runtime serves more than it says");
+  }
+
+  void NoteOpenCl2(const Resolution& resolution) {
+    if (CL_VERSION_MAJOR(std::get<uint64_t>(resolution.answers.at(CL_DEVICE_NUMERIC_VERSION))) != 2)
+      return;
+    source_.notes.emplace_back(
+        "changed CL_DEVICE_OPENCL_C_VERSION: clrig serves only part of OpenCL 2, so the device "
+        "offers OpenCL C 1.2; -cl-std=CL2.0 builds a source that keeps to that part");
+  }
+
   void NoteDefaults(const Resolution& resolution) {
     std::vector<std::string> names;
     for (const auto& [id, value] : Defaults()) {
-      if (!fields_.contains(id) && !IsNothing(resolution.answers.at(id)))
+      if (!fields_.contains(id) && !IsNothing(resolution.answers.at(id)) && !TooNew(resolution, id))
         names.emplace_back(GetParameter(id).name);
     }
     if (!names.empty())

@@ -75,8 +75,9 @@ class OverrideReader {
         node != nullptr && As<bool>(*node, "hide_vendor", "true or false")) {
       RemoveVendor(source_.stated);
     }
-    ReadTable("platform");
+    // In this order, so that the file's platform version outlasts the one that follows the device.
     ReadTable("device");
+    ReadTable("platform");
     ReadExtensions("add_extensions", true);
     ReadExtensions("remove_extensions", false);
     CheckAgreement();
@@ -158,7 +159,7 @@ class OverrideReader {
           settings_.emplace_back(Setting{&node, &*parameter, ReadValue(node, key, *parameter)});
       if (const auto objection = Objection(*parameter, setting.value))
         throw Refused(setting, *objection);
-      if (Defaults().contains(parameter->id)) source_.stated[parameter->id] = setting.value;
+      State(source_.stated, parameter->id, setting.value);
     }
   }
 
@@ -212,11 +213,15 @@ class OverrideReader {
   }
 
   // The base's values give way to the file's, but the file's must all hold.
-  void CheckAgreement() const {
+  void CheckAgreement() {
     const Resolution resolution = Resolve(source_.stated);
     for (const Setting& setting : settings_) {
-      if (const auto refusal = Refusal(resolution, setting.parameter->id, setting.value))
+      const cl_uint id = setting.parameter->id;
+      if (const auto reason = TooNew(resolution, id)) {
+        source_.notes.push_back("no host sees " + KeyOf(*setting.parameter) + ": " + *reason);
+      } else if (const auto refusal = Refusal(resolution, id, setting.value)) {
         throw Refused(setting, *refusal);
+      }
     }
     for (const auto& [node, name, present] : extension_changes_) {
       if (const auto refusal = ExtensionRefusal(resolution, name, present)) {

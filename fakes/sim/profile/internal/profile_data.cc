@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "clrig/fakes/sim/profile/internal/parameters.h"
+#include "clrig/fakes/sim/profile/internal/versions.h"
 #include "clrig/fakes/sim/profile/internal/words.h"
 #include "clrig/runtime/internal/text.h"
 
@@ -20,12 +21,38 @@ void SetExtension(Values& stated, std::string_view extension, bool present) {
   text = Join(words, " ");
 }
 
+void State(Values& stated, cl_uint id, const Value& value) {
+  if (!Defaults().contains(id)) return;
+  if (id == CL_DEVICE_VERSION && stated.contains(CL_PLATFORM_VERSION)) {
+    auto& platform = std::get<std::string>(stated[CL_PLATFORM_VERSION]);
+    const cl_version version = VersionIn(std::get<std::string>(value));
+    if (version != 0) platform = Renumbered(platform, version);
+  }
+  stated[id] = value;
+}
+
 void RemoveVendor(Values& stated) {
-  for (const cl_uint id : std::initializer_list<cl_uint>{
-           CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_VERSION, CL_DEVICE_NAME,
-           CL_DEVICE_VENDOR, CL_DEVICE_VENDOR_ID, CL_DEVICE_VERSION, CL_DRIVER_VERSION}) {
+  for (const cl_uint id : {CL_PLATFORM_VERSION, CL_DEVICE_VERSION}) {
+    if (!stated.contains(id)) continue;
+    const cl_version version = VersionIn(std::get<std::string>(stated[id]));
+    stated[id] = Renumbered("", version == 0 ? kOpenCl30 : version);
+  }
+  for (const cl_uint id :
+       std::initializer_list<cl_uint>{CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_DEVICE_NAME,
+                                      CL_DEVICE_VENDOR, CL_DEVICE_VENDOR_ID, CL_DRIVER_VERSION}) {
     stated.erase(id);
   }
+}
+
+std::optional<std::string> TooNew(const Resolution& resolution, cl_uint id) {
+  const Values& answers = resolution.answers;
+  const auto version = static_cast<cl_version>(std::get<uint64_t>(
+      answers.at(id < CL_DEVICE_TYPE ? CL_PLATFORM_NUMERIC_VERSION : CL_DEVICE_NUMERIC_VERSION)));
+  const Addition* const added = FindAddedQuery(id);
+  if (added == nullptr || added->since <= version ||
+      HasWord(std::get<std::string>(answers.at(CL_DEVICE_EXTENSIONS)), added->extension))
+    return std::nullopt;
+  return NeedsVersion(added->name, added->since, version);
 }
 
 std::optional<std::string> ExtensionRefusal(const Resolution& resolution,

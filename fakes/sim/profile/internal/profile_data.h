@@ -31,8 +31,14 @@ struct Source {
 // Throws ProfileError for an unknown name.
 const std::shared_ptr<const ProfileData>& BuiltInData(std::string_view name);
 
+// A device's version takes the platform's with it. What follows from other values is not kept.
+void State(Values& stated, cl_uint id, const Value& value);
+
 void SetExtension(Values& stated, std::string_view extension, bool present);
 void RemoveVendor(Values& stated);
+
+// Why a host cannot ask this, if the query is newer than the device.
+std::optional<std::string> TooNew(const Resolution& resolution, cl_uint id);
 
 // Why the device does not answer `value`, or has not that extension, although it was stated.
 std::optional<std::string> Refusal(const Resolution& resolution, cl_uint id, const Value& value);

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/sim/profile/internal/versions.h"
 #include "clrig/fakes/sim/profile/internal/words.h"
 #include "clrig/runtime/internal/text.h"
 
@@ -13,8 +14,6 @@ namespace clrig::internal::profile {
 namespace {
 
 using Ids = std::initializer_list<cl_uint>;
-
-constexpr cl_version kVersion3 = CL_MAKE_VERSION(3, 0, 0);
 
 // Every device has the first five.
 constexpr size_t kRequiredExtensions = 5;
@@ -39,6 +38,7 @@ constexpr std::string_view kExtensions[] = {
 class Resolver {
  public:
   explicit Resolver(Values stated) : result_{.answers = std::move(stated), .reasons = {}} {
+    Versions();
     for (const auto& [id, value] : Defaults()) result_.answers.try_emplace(id, value);
     for (size_t i = 0; i < std::size(kExtensions); ++i) {
       if (i < kRequiredExtensions || HasWord(Text(CL_DEVICE_EXTENSIONS), kExtensions[i])) {
@@ -51,6 +51,7 @@ class Resolver {
   Resolution Run() && {
     Identity();
     AbsentFeatures();
+    FeaturesOfOpenCl2();
     Limits();
     Arithmetic();
     Images();
@@ -98,16 +99,29 @@ class Resolver {
     for (const std::string_view extension : extensions) std::erase(extensions_, extension);
   }
 
+  // Before the defaults are filled in, since a version that is not stated follows the other.
+  void Versions() {
+    const auto stated = [&](cl_uint id) {
+      return result_.answers.contains(id) ? VersionIn(Text(id)) : 0;
+    };
+    const auto settle = [&](cl_uint id, cl_uint numeric, cl_version version) {
+      result_.answers.try_emplace(id, "");
+      const bool is_known = stated(id) != 0;
+      Force(id, Renumbered(Text(id), version),
+            is_known ? "a device cannot be newer than its platform"
+                     : R"(clrig has "OpenCL 1.0", 1.1, 1.2, 2.0, 2.1, 2.2 and 3.0)");
+      result_.answers[numeric] = Number(version);
+    };
+    cl_version platform = stated(CL_PLATFORM_VERSION);
+    const cl_version device = stated(CL_DEVICE_VERSION);
+    if (platform == 0)
+      platform = device == 0 || result_.answers.contains(CL_PLATFORM_VERSION) ? kOpenCl30 : device;
+    version_ = device == 0 ? platform : std::min(device, platform);
+    settle(CL_PLATFORM_VERSION, CL_PLATFORM_NUMERIC_VERSION, platform);
+    settle(CL_DEVICE_VERSION, CL_DEVICE_NUMERIC_VERSION, version_);
+  }
+
   void Identity() {
-    constexpr std::string_view kIsVersion3 = "clrig is OpenCL 3.0";
-    for (const cl_uint id : Ids{CL_PLATFORM_VERSION, CL_DEVICE_VERSION}) {
-      const std::string& text = Text(id);
-      const size_t rest = text.starts_with("OpenCL ") ? text.find(' ', 7) : std::string::npos;
-      Force(id, "OpenCL 3.0" + (rest == std::string::npos ? " clrig" : text.substr(rest)),
-            kIsVersion3);
-    }
-    Force(CL_PLATFORM_NUMERIC_VERSION, Number(kVersion3), kIsVersion3);
-    Force(CL_DEVICE_NUMERIC_VERSION, Number(kVersion3), kIsVersion3);
     Force(CL_PLATFORM_ICD_SUFFIX_KHR, "CLRIG", "the suffix is clrig's own");
     // The format needs a date, so this is one on which nothing can have passed.
     Force(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00",
@@ -157,6 +171,15 @@ class Resolver {
     Force(CL_DEVICE_SVM_CAPABILITIES,
           Get(CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER,
           "clrig has only coarse-grained SVM");
+  }
+
+  void FeaturesOfOpenCl2() {
+    if (version_ < kOpenCl20) {
+      Zero({CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT},
+           "it needs OpenCL 2.0");
+    } else if (version_ < kOpenCl30) {
+      Force(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, 1U, "OpenCL 2 requires it");
+    }
   }
 
   void Limits() {
@@ -266,15 +289,17 @@ class Resolver {
   }
 
   void Language() {
-    result_.answers[CL_DEVICE_OPENCL_C_VERSION] = "OpenCL C 1.2 clrig";
-    result_.answers[CL_DEVICE_OPENCL_C_ALL_VERSIONS] =
-        VersionedNames{{"OpenCL C", CL_MAKE_VERSION(1, 0, 0)},
-                       {"OpenCL C", CL_MAKE_VERSION(1, 1, 0)},
-                       {"OpenCL C", CL_MAKE_VERSION(1, 2, 0)},
-                       {"OpenCL C", kVersion3}};
+    // Not 2.0, so that a host which asks keeps to what clrig serves.
+    const cl_version language = std::min(version_, kOpenCl12);
+    result_.answers[CL_DEVICE_OPENCL_C_VERSION] = "OpenCL C " + VersionName(language) + " clrig";
+    VersionedNames languages;
+    for (const cl_version each : {kOpenCl10, kOpenCl11, kOpenCl12, kOpenCl30}) {
+      if (each <= version_) languages.push_back({"OpenCL C", each});
+    }
+    result_.answers[CL_DEVICE_OPENCL_C_ALL_VERSIONS] = languages;
     VersionedNames features;
     const auto add = [&](std::string_view feature, bool present) {
-      if (present) features.push_back({feature, kVersion3});
+      if (present) features.push_back({feature, kOpenCl30});
     };
     const uint64_t atomics = Get(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES);
     add("__opencl_c_int64", HasInt64());
@@ -306,6 +331,7 @@ class Resolver {
   }
 
   Resolution result_;
+  cl_version version_ = 0;  // The device's.
   std::vector<std::string_view> extensions_;
 };
 

@@ -102,6 +102,25 @@ TEST(CompiledProgram, SeesTheProfilesMacrosAndNotPocls) {
   EXPECT_THAT(ErrorsOf(small, Storing("(double)1")), HasSubstr("double_needs_cl_khr_fp64"));
 }
 
+TEST(CompiledProgram, HasTheLanguagesOfItsDevicesVersion) {
+  const auto device = [](const char* version) {
+    return Profile().With<CL_DEVICE_VERSION>(version);
+  };
+  const Host old({.devices = {device("OpenCL 1.2")}});
+  EXPECT_TRUE(Holds(old, "__OPENCL_VERSION__ == 120 && __OPENCL_C_VERSION__ == 120"));
+  EXPECT_THAT(ErrorsOf(old, "", "-cl-std=CL3.0"),
+              HasSubstr("OpenCL C 3.0, but the device has OpenCL 1.2"));
+  EXPECT_THAT(ErrorsOf(old, "", "-cl-std=CL2.0"),
+              HasSubstr("OpenCL C 2.0, but the device has OpenCL 1.2"));
+
+  const Host second({.devices = {device("OpenCL 2.1")}});
+  const Program program = second.Build(
+      Storing("__OPENCL_VERSION__ * 1000 + __OPENCL_C_VERSION__ + ctz(8)"), "-cl-std=CL2.0");
+  EXPECT_EQ(Result(second, program), 210203);
+  EXPECT_THAT(ErrorsOf(second, Storing("*(int*)out"), "-cl-std=CL2.0"),
+              HasSubstr("clrig lacks the generic address space"));
+}
+
 TEST(CompiledProgram, TakesTheOptionsThatDriversTake) {
   const Host host;
   const std::string options =

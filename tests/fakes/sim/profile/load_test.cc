@@ -203,7 +203,7 @@ TEST(Clinfo, ReadsAnOlderDeviceWithNoLocalMemory) {
     [X/0] CL_DEVICE_LOCAL_MEM_TYPE CL_NONE
     [X/0] CL_DEVICE_QUEUE_PROPERTIES CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
     [X/0] CL_DEVICE_EXTENSIONS)");
-  EXPECT_EQ(profile.Get<CL_DEVICE_VERSION>(), "OpenCL 3.0 Acme");
+  EXPECT_EQ(profile.Get<CL_DEVICE_VERSION>(), "OpenCL 1.2 Acme");
   EXPECT_EQ(profile.Get<CL_DEVICE_TYPE>(), CL_DEVICE_TYPE_CUSTOM);
   EXPECT_EQ(profile.Get<CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(), 4);
   EXPECT_EQ(profile.Get<CL_DEVICE_LOCAL_MEM_SIZE>(), 0);
@@ -212,11 +212,68 @@ TEST(Clinfo, ReadsAnOlderDeviceWithNoLocalMemory) {
   for (const char* note :
        {"took CL_DEVICE_MAX_COMPUTE_UNITS from strict: the file has \"0\"",
         "dropped \"BY_NAMES\" from CL_DEVICE_PARTITION_PROPERTIES",
-        "CL_DEVICE_ATOMIC_FENCE_CAPABILITIES from the defaults: not in the file",
+        "from the defaults: not in the file",
         "changed CL_DEVICE_ADDRESS_BITS: kernels run on the host",
         "changed CL_DEVICE_MAX_MEM_ALLOC_SIZE: it cannot exceed CL_DEVICE_GLOBAL_MEM_SIZE"}) {
     EXPECT_NE(profile.Describe().find(note), std::string::npos) << note;
   }
+}
+
+std::string H100OfVersion(const std::string& platform, const std::string& device) {
+  return Replaced(Replaced(H100(), "OpenCL 3.0 CUDA 13", "OpenCL " + platform + " CUDA 13"),
+                  "OpenCL 3.0 CUDA\n", "OpenCL " + device + " CUDA\n");
+}
+
+std::string VersionsOf(const Profile& profile) {
+  return profile.Get<CL_PLATFORM_VERSION>() + ", " + profile.Get<CL_DEVICE_VERSION>() + ", " +
+         profile.Get<CL_DEVICE_OPENCL_C_VERSION>();
+}
+
+TEST(Clinfo, KeepsTheVersions) {
+  const Profile old = LoadText(H100OfVersion("2.1", "1.1"));
+  EXPECT_EQ(VersionsOf(old), "OpenCL 2.1 CUDA 13.0.100, OpenCL 1.1 CUDA, OpenCL C 1.1 clrig");
+  EXPECT_EQ(VersionsOf(old.WithoutVendor()),
+            "OpenCL 2.1 clrig, OpenCL 1.1 clrig, OpenCL C 1.1 clrig");
+  EXPECT_EQ(old.Get<CL_DEVICE_SVM_CAPABILITIES>(), 0);
+  EXPECT_EQ(old.Describe().find("\nCL_DEVICE_NUMERIC_VERSION"), std::string::npos);
+
+  const Profile second = LoadText(H100OfVersion("2.0", "2.0"));
+  EXPECT_EQ(VersionsOf(second), "OpenCL 2.0 CUDA 13.0.100, OpenCL 2.0 CUDA, OpenCL C 1.2 clrig");
+  EXPECT_NE(second.Describe().find("clrig serves only part of OpenCL 2"), std::string::npos);
+
+  EXPECT_EQ(VersionsOf(LoadText(H100OfVersion("3.1", "3.1"))), VersionsOf(LoadText(H100())));
+}
+
+TEST(Clinfo, TakesAnFpgaThatSays10For12) {
+  const std::string card = H100OfVersion("1.0", "1.0");
+  EXPECT_EQ(LoadText(card).Get<CL_DEVICE_VERSION>(), "OpenCL 1.0 CUDA");
+  EXPECT_EQ(VersionsOf(LoadText(Replaced(card, "  GPU\n", "  Accelerator\n"))),
+            "OpenCL 1.2 CUDA 13.0.100, OpenCL 1.2 CUDA, OpenCL C 1.2 clrig");
+}
+
+TEST(Override, SetsTheVersions) {
+  const auto versions = [](const std::string& text) {
+    return VersionsOf(LoadText(text, "f.toml"));
+  };
+  EXPECT_EQ(versions("base = 'nvidia-h100'\ndevice.version = 'OpenCL 1.2'"),
+            "OpenCL 1.2 CUDA 13.0.100, OpenCL 1.2, OpenCL C 1.2 clrig");
+  EXPECT_EQ(versions("platform.version = 'OpenCL 1.1 A'"),
+            "OpenCL 1.1 A, OpenCL 1.1 clrig, OpenCL C 1.1 clrig");
+  EXPECT_EQ(versions("platform.version = 'OpenCL 2.1 A'\ndevice.version = 'OpenCL 1.2 B'"),
+            "OpenCL 2.1 A, OpenCL 1.2 B, OpenCL C 1.2 clrig");
+  EXPECT_EQ(RefusalOf("platform.version = 'OpenCL 1.2'\ndevice.version = 'OpenCL 2.0'", "f.toml"),
+            "f.toml:2: device.version cannot be \"OpenCL 2.0\": a device cannot be newer than its "
+            "platform");
+  EXPECT_EQ(RefusalOf("device.version = '1.2'", "f.toml"),
+            "f.toml:1: device.version cannot be \"1.2\": clrig has \"OpenCL 1.0\", 1.1, 1.2, 2.0, "
+            "2.1, 2.2 and 3.0");
+  EXPECT_EQ(
+      LoadText("base = 'opencl-1.2'\ndevice.svm_capabilities = 'CL_DEVICE_SVM_COARSE_GRAIN_BUFFER'",
+               "f.toml")
+          .notes()
+          .at(0),
+      "no host sees device.svm_capabilities: CL_DEVICE_SVM_CAPABILITIES needs OpenCL 2.0, and the "
+      "device has 1.2");
 }
 
 TEST(Clinfo, ReadsAmdsProgramOfThatName) {
@@ -234,7 +291,7 @@ TEST(Clinfo, ReadsAmdsProgramOfThatName) {
       "  Platform Name:\t Acme\nNumber of devices:\t 2\n" +
           device + Replaced(device, "first", "second"),
       "f", "#second");
-  EXPECT_EQ(profile.Get<CL_PLATFORM_VERSION>(), "OpenCL 3.0 Acme");
+  EXPECT_EQ(profile.Get<CL_PLATFORM_VERSION>(), "OpenCL 2.1 Acme");
   EXPECT_EQ(profile.Get<CL_DEVICE_VENDOR_ID>(), 0x1002);
   EXPECT_EQ(profile.Get<CL_DEVICE_MAX_WORK_ITEM_SIZES>(), (std::vector<size_t>{64, 32, 16}));
   EXPECT_EQ(profile.Get<CL_DEVICE_MEM_BASE_ADDR_ALIGN>(), 2048);
@@ -245,7 +302,7 @@ TEST(Clinfo, ReadsAmdsProgramOfThatName) {
 TEST(Load, NamesTheCauseForWhatIsNoProfile) {
   EXPECT_EQ(Refusal([] { return Profile::Load("h100"); }),
             "\"h100\" is neither a file nor a built-in device (strict, embedded, fpga, cpu, "
-            "nvidia-h100)");
+            "opencl-1.2, nvidia-h100)");
   EXPECT_EQ(Refusal([] { return Profile::Load("testdata"); }), "testdata: Is a directory");
   EXPECT_EQ(RefusalOf("Number of platforms   0\n"),
             "f: clinfo found no device; run it where the device and its driver are");

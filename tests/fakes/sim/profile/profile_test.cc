@@ -101,7 +101,6 @@ TEST_P(EveryProfile, AgreesWithItself) {
 }
 
 TEST_P(EveryProfile, AdvertisesOnlyWhatIsServed) {
-  EXPECT_TRUE(profile_.Get<CL_DEVICE_VERSION>().starts_with("OpenCL 3.0 "));
   EXPECT_EQ(profile_.Get<CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED>(), "v0000-01-01-00");
   EXPECT_EQ(profile_.Get<CL_DEVICE_SVM_CAPABILITIES>() & ~CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 0);
   EXPECT_EQ(profile_.Get<CL_DEVICE_BUILT_IN_KERNELS>(), "");
@@ -158,9 +157,9 @@ TEST(BuiltIn, TheOthersDifferWhereTheyShould) {
   EXPECT_TRUE(fpga.ImageFormats().empty());
 
   EXPECT_TRUE(Profile::BuiltIn("cpu").zero_copy());
-  EXPECT_EQ(
-      Refusal([] { return Profile::BuiltIn("gpu"); }),
-      "no built-in device is named \"gpu\"; there are strict, embedded, fpga, cpu, nvidia-h100");
+  EXPECT_EQ(Refusal([] { return Profile::BuiltIn("gpu"); }),
+            "no built-in device is named \"gpu\"; there are strict, embedded, fpga, cpu, "
+            "opencl-1.2, nvidia-h100");
 }
 
 TEST(With, ChangesACopyAndWhatDependsOnTheValue) {
