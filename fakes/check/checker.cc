@@ -1,5 +1,6 @@
 #include "clrig/fakes/check/checker.h"
 
+#include <functional>
 #include <tuple>
 #include <type_traits>
 
@@ -11,36 +12,87 @@
 namespace clrig {
 namespace {
 
+using internal::check::CallOutcome;
+using internal::check::EndedCall;
 using internal::check::HandleCheck;
+using internal::check::Handles;
+using internal::check::kHandleType;
 using internal::check::Model;
 using internal::check::Monitor;
 using internal::check::Purpose;
 
+// A call with no code of its own has only the simulator's.
+cl_int CodeOfSimulator() {
+  const auto& refusal = CallOutcome::Current()->refusal;
+  return refusal ? refusal->code : CL_SUCCESS;
+}
+
+void End(Model& model, EndedCall call, const Handles& handles) {
+  call.subject = handles.first;
+  if (call.code != CL_SUCCESS) {
+    NoteRefusal(model, call, handles);
+  } else if (model.refusals.IsWaiting()) {
+    const std::lock_guard lock(model.mutex);
+    model.refusals.Succeeded(call);
+  }
+  model.Settle();
+}
+
+// A query's last parameters are its name, the room, the value and the value's size.
+template <class... Args>
+void NoteQuery(Model& model, EndedCall& call, cl_int (Api::*query)(Args...), Args... args) {
+  constexpr size_t kCount = sizeof...(Args);
+  std::tuple arguments(args...);
+  size_t& room = std::get<kCount - 3>(arguments);
+  void*& value = std::get<kCount - 2>(arguments);
+  size_t*& size_ret = std::get<kCount - 1>(arguments);
+  if constexpr (std::is_integral_v<std::tuple_element_t<kCount - 4, decltype(arguments)>>)
+    call.parameter = std::get<kCount - 4>(arguments);
+  if (call.code == CL_SUCCESS) {
+    NoteAnswer(model, call.parameter, size_ret == nullptr ? room : *size_ret, value);
+  } else if (call.code == CL_INVALID_VALUE && value != nullptr) {
+    size_t size = 0;
+    std::tie(room, value, size_ret) = std::tuple(0, nullptr, &size);
+    call.has_an_answer = std::apply(std::bind_front(query, &model.table), arguments) == CL_SUCCESS;
+  }
+}
+
 template <Purpose kPurpose, class Result, class... Args>
 Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args...), Args... args) {
   const internal::report::CallScope scope(function, &monitor);
+  CallOutcome outcome;
   Model& model = monitor.model();
-  internal::check::Borrowed borrowed;
+  Handles handles;
   {
     HandleCheck check(model, kPurpose);
     (check.See(args), ...);
     if (const std::optional<cl_int> code = check.answer())
       return internal::ResultFor<Result>(*code, args...);
-    borrowed = check.borrowed();
+    handles = check.TakeHandles();
   }
+  EndedCall call{.function = function, .purpose = kPurpose};
+  if constexpr (kHandleType<Result>.has_value()) call.makes = kHandleType<Result>->type;
   if constexpr (std::is_void_v<Result>) {
     (monitor.*member)(args...);
-  } else {
-    const Result result = (monitor.*member)(args...);
-    if constexpr (kPurpose == Purpose::kQuery && sizeof...(Args) == 5) {
-      const auto [object, parameter, size, value, size_ret] = std::tuple(args...);
-      if (result == CL_SUCCESS)
-        NoteAnswer(model, parameter, size_ret == nullptr ? size : *size_ret, value);
+    call.code = CodeOfSimulator();
+    End(model, call, handles);
+  } else if constexpr (std::is_pointer_v<Result>) {
+    // The checker needs the code even if the program does not ask for it.
+    cl_int own_code = CL_SUCCESS;
+    auto& last = std::get<sizeof...(Args) - 1>(std::tie(args...));
+    if constexpr (std::is_same_v<decltype(last), cl_int*&>) {
+      if (last == nullptr) last = &own_code;
     }
-    if (borrowed.invalid != CL_SUCCESS)
-      NoteCode(model, borrowed, internal::CodeOf(result, args...));
-    model.Settle();
+    const Result result = (monitor.*member)(args...);
+    call.code = internal::CodeOf(result, args...);
+    if (result == nullptr && call.code == CL_SUCCESS) call.code = CodeOfSimulator();
+    End(model, call, handles);
     return result;
+  } else {
+    call.code = (monitor.*member)(args...);
+    if constexpr (kPurpose == Purpose::kQuery) NoteQuery(model, call, member, args...);
+    End(model, call, handles);
+    return call.code;
   }
 }
 

@@ -1,18 +1,17 @@
 #include "clrig/fakes/check/internal/access_map.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace clrig::internal::check {
 namespace {
 
-constexpr size_t kMostConflicts = 64;
+// For one access. Past either, the search is given up.
+constexpr size_t kMostRivals = 64;
+constexpr size_t kMostVisits = 16'384;
+
 constexpr size_t kMostGuards = 64;
-
-// Rectangles side by side all overlap as ranges, and none stands for another.
-constexpr size_t kMostRectangles = 128;
-
-// A kernel may not touch what it declares, so it stands for earlier accesses only past this many.
-constexpr size_t kKeptBehindKernel = 6;
+constexpr size_t kReadersToReplace = 12;
 
 bool IsRun(const Access& access) { return access.rect.ByteCount() == access.range.size(); }
 
@@ -22,21 +21,35 @@ bool Covers(const Access& later, const Access& earlier) {
 
 }  // namespace
 
-std::vector<const Access*> AccessMap::Add(Access& access) {
+AccessMap::Rivals AccessMap::Add(Access& access) {
   Scan scan;
   if (access.writes) {
     AddWrite(access, scan);
   } else {
     AddRead(access, scan);
   }
-  const size_t kept = access.IsExact() ? 0 : kKeptBehindKernel;
-  if (scan.covered.size() > kept) {
-    const auto dropped = scan.covered.begin() + static_cast<ptrdiff_t>(kept);
-    std::ranges::nth_element(scan.covered, dropped, std::greater<>(),
-                             [](const Access* other) { return other->command->stamp.time; });
-    std::for_each(dropped, scan.covered.end(), [this](Access* other) { Remove(*other); });
+  const bool may_be_needed = !access.IsExact() || !access.command->accepted;
+  for (Access* other : scan.covered) {
+    Remove(*other);
+    if (may_be_needed) access.replaced.push_back({other->command->shared_from_this(), other});
   }
-  return std::move(scan.conflicts);
+  return std::move(scan.rivals);
+}
+
+void AccessMap::Accept(Access& access) {
+  if (access.IsExact()) access.replaced = {};
+}
+
+void AccessMap::Withdraw(Access& access) {
+  for (const auto& [command, earlier] : std::exchange(access.replaced, {})) {
+    if (command->state != Command::State::kDone && !earlier->place) Insert(*earlier);
+  }
+  guarded_ = {};
+}
+
+void AccessMap::Insert(Access& access) {
+  access.place = access.writes ? writers_.Insert(access.range, &access)
+                               : readers_.Insert(access.range, &access, access.command->stamp.lane);
 }
 
 void AccessMap::Search(const Index& index, const Access& access, Scan& scan) {
@@ -45,19 +58,40 @@ void AccessMap::Search(const Index& index, const Access& access, Scan& scan) {
     const bool ordered = access.command->Follows(other->command->stamp);
     scan.all_ordered &= ordered;
     if (!ordered && sim::Overlap(other->rect, access.rect)) {
-      scan.conflicts.push_back(other);
+      scan.rivals.accesses.push_back(other);
+      SearchBehind(*other, access, scan);
     } else if (ordered && access.writes && Covers(access, *other)) {
       scan.covered.push_back(other);
+    } else if (!IsRun(*other)) {
+      // Rectangles side by side all overlap as ranges, and none replaces another.
+      ++scan.visits;
     }
-    if (!IsRun(*other) && ++scan.rectangles > kMostRectangles) return scan.all_ordered = false;
-    return scan.conflicts.size() < kMostConflicts;
+    if (scan.rivals.accesses.size() <= kMostRivals && scan.visits <= kMostVisits) return true;
+    return scan.all_ordered = scan.rivals.are_all = false;
   });
+}
+
+void AccessMap::SearchBehind(const Access& kernel, const Access& access, Scan& scan) {
+  for (std::vector stack = {&kernel}; !stack.empty();) {
+    const Access& later = *stack.back();
+    stack.pop_back();
+    for (const auto& [command, earlier] : later.replaced) {
+      if (scan.rivals.accesses.size() > kMostRivals || ++scan.visits > kMostVisits) return;
+      scan.rivals.are_all &= !command->was_dropped;
+      if (command->state == Command::State::kDone || command.get() == access.command ||
+          access.command->Follows(command->stamp) || !(access.writes || earlier->writes) ||
+          !sim::Overlap(earlier->rect, access.rect))
+        continue;
+      scan.rivals.accesses.push_back(earlier);
+      stack.push_back(earlier);
+    }
+  }
 }
 
 void AccessMap::AddWrite(Access& access, Scan& scan) {
   Search(writers_, access, scan);
   Search(readers_, access, scan);
-  access.place = writers_.Insert(access.range, &access);
+  Insert(access);
   if (!guarded_.Overlaps(access.range)) return;
   const Stamp stamp = access.command->stamp;
   std::erase_if(guards_, [&](Stamp guard) { return access.command->Follows(guard); });
@@ -88,11 +122,11 @@ void AccessMap::AddRead(Access& access, Scan& scan) {
       }
     }
   }
-  access.place = readers_.Insert(access.range, &access, command.stamp.lane);
+  Insert(access);
   size_t looked_at = 0;
   readers_.ForEachLike(*access.place, [&](Access* other) {
     if (other->command != &command && Covers(access, *other)) scan.covered.push_back(other);
-    return ++looked_at < 2 * kKeptBehindKernel;
+    return ++looked_at < kReadersToReplace;
   });
 }
 

@@ -9,13 +9,23 @@
 
 namespace clrig::internal::check {
 
-// An access that a later one stands for is dropped, so a command costs about the same however many
-// are pending. Needs the checker's lock, and an access must stay where it is until it is removed.
+// An access is replaced by a later one that covers it, so a command costs about the same however
+// many are pending. A kernel may not touch what it declares, so what it has replaced stays behind
+// it. Needs the checker's lock, and an access must stay where it is until it is removed.
 class AccessMap {
  public:
+  struct Rivals {
+    std::vector<const Access*> accesses;
+    bool are_all = true;
+  };
+
   // Returns earlier accesses that share a byte with it, where either writes and nothing orders the
-  // two. If there is any such access it returns at least one.
-  std::vector<const Access*> Add(Access& access);
+  // two.
+  Rivals Add(Access& access);
+
+  // One of them follows Add. An access of a refused call gives back the places that it took.
+  static void Accept(Access& access);
+  void Withdraw(Access& access);
 
   // Does nothing unless the access is in the map.
   void Remove(Access& access);
@@ -29,13 +39,15 @@ class AccessMap {
   using Index = RangeIndex<Access*>;
 
   struct Scan {
-    std::vector<const Access*> conflicts;
+    Rivals rivals;
     std::vector<Access*> covered;
     bool all_ordered = true;
-    size_t rectangles = 0;
+    size_t visits = 0;  // in vain
   };
 
+  void Insert(Access& access);
   static void Search(const Index& index, const Access& access, Scan& scan);
+  static void SearchBehind(const Access& kernel, const Access& access, Scan& scan);
   void AddWrite(Access& access, Scan& scan);
   void AddRead(Access& access, Scan& scan);
   bool FollowsAllWriters(const Access& access) const;

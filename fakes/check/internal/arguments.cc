@@ -72,6 +72,7 @@ void ArgumentWasSet(Kernel& kernel, cl_uint index, std::shared_ptr<Object> objec
 void ArgumentWasRefused(Kernel& kernel, cl_uint index, const Refusal& refusal, Reporter& reporter) {
   const std::optional<Mistake> mistake = MistakeOf(refusal.code);
   if (!mistake) return;
+  CallOutcome::NoteExplained();
   Kernel::Argument* const argument =
       index < kernel.arguments.size() ? &kernel.arguments[index] : nullptr;
   if (argument != nullptr && argument->refusal) return;
@@ -125,7 +126,8 @@ void LaunchHasEnded(Kernel& kernel, const Refusal& refusal, Reporter& reporter) 
     is_explained |= was_refused;
     if (!was_refused) unset += (unset.empty() ? "" : " or ") + kernel.NameArgument(i);
   }
-  if (refusal.code != CL_INVALID_KERNEL_ARGS || (unset.empty() && is_explained)) return;
+  if (refusal.code != CL_INVALID_KERNEL_ARGS) return;
+  if (unset.empty() && is_explained) return CallOutcome::NoteExplained();
   const Site site = CallScope::Current();
   reporter.Report({Rule::kArgumentUnset, Severity::kError, site.stack.id(),
                    std::hash<std::string>()(kernel.name)},

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "clrig/fakes/check/internal/clock.h"
@@ -36,10 +37,27 @@ struct Access {
   // AccessMap's.
   Command* command = nullptr;
   std::optional<RangeIndex<Access*>::Place> place{};
+
+  // Earlier accesses that it has taken the place of. Each lasts until its command is done.
+  struct Replaced {
+    CommandPtr command;
+    Access* access;
+  };
+  std::vector<Replaced> replaced{};
 };
 
 struct Command : std::enable_shared_from_this<Command> {
-  enum class Kind { kOther, kMarker, kBarrier, kMap, kUnmap, kMigration, kHostCode, kUserEvent };
+  enum class Kind {
+    kOther,
+    kMarker,
+    kBarrier,
+    kMap,
+    kUnmap,
+    kMigration,
+    kMigrationToHost,
+    kHostCode,
+    kUserEvent
+  };
   enum class State {
     kGated,  // behind a user event, so what comes before it is not settled yet
     kPending,
@@ -68,6 +86,7 @@ struct Command : std::enable_shared_from_this<Command> {
   std::shared_ptr<const Kernel> kernel;
   std::shared_ptr<Mapping> mapping;   // that it makes or ends
   std::shared_ptr<Event> user_event;  // until it is set
+  std::weak_ptr<Event> event;
   std::vector<Access> accesses;
   bool blocking = false;
   bool was_issued = false;
@@ -83,6 +102,7 @@ struct Command : std::enable_shared_from_this<Command> {
   Commands prerequisites;      // once it is issued, the latest first
   Commands gated_dependants;
   size_t gates = 0;
+  bool was_dropped = false;  // it is done only in that nothing needs it any more
   std::list<CommandPtr>::iterator place;
 
   // Evidence's.
@@ -103,6 +123,8 @@ struct Command : std::enable_shared_from_this<Command> {
 
   // HostPointers'.
   std::vector<std::shared_ptr<HostPointer>> disturbs;
+  std::vector<std::pair<std::shared_ptr<HostPointer>, sim::ByteSet>>
+      host_changes;  // that it has met
 
   // Deadlocks'.
   unsigned gated_polls = 0;

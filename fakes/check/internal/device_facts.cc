@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <span>
+#include <sstream>
 #include <utility>
+#include <vector>
 
 #include "clrig/fakes/sim/internal/build_options.h"
 #include "clrig/fakes/sim/internal/driver.h"
@@ -133,6 +136,24 @@ std::string DeviceFacts::ObstacleTo(cl_program raw, const char* options) const {
     if (!obstacle.empty()) return obstacle.substr(0, obstacle.find('\n'));
   }
   return "";
+}
+
+std::string DeviceFacts::FirstErrorOf(cl_program raw) const {
+  std::vector<cl_device_id> devices(
+      Ask<cl_uint>(0, table_, &Api::clGetProgramInfo, raw, CL_PROGRAM_NUM_DEVICES));
+  if (table_.clGetProgramInfo(raw, CL_PROGRAM_DEVICES, std::span(devices).size_bytes(),
+                              static_cast<void*>(devices.data()), nullptr) != CL_SUCCESS)
+    return "";
+  std::string first_line;
+  for (cl_device_id device : devices) {
+    std::istringstream log(
+        AskText(table_, &Api::clGetProgramBuildInfo, raw, device, CL_PROGRAM_BUILD_LOG));
+    for (std::string line; std::getline(log, line);) {
+      if (line.find("error:") != std::string::npos) return line;
+      if (first_line.empty()) first_line = line;
+    }
+  }
+  return first_line;
 }
 
 bool DeviceFacts::RunPendingWork() const {

@@ -37,6 +37,9 @@ class DeviceFacts {
   // What the options ask that a simulated device of the program lacks. Empty if there is nothing.
   std::string ObstacleTo(cl_program raw, const char* options) const;
 
+  // The line of a failed build's log that says most. Empty if there is none.
+  std::string FirstErrorOf(cl_program raw) const;
+
   // Has the simulator run all that it can. Returns whether there was anything.
   bool RunPendingWork() const;
 

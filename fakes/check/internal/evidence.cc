@@ -14,7 +14,7 @@ using Run = Command::Run;
 // For one pair of places. Past these, only each power of two gets its turn.
 constexpr uint64_t kAlwaysOpened = 1024;
 constexpr uint64_t kAlwaysProbed = 128;
-constexpr std::chrono::seconds kProbingTime{2};
+constexpr size_t kBytesAlwaysProbed = size_t{256} << 20;
 
 constexpr size_t kMostRecordedBytes = size_t{512} << 20;
 
@@ -32,12 +32,42 @@ size_t BytesOf(const Command& command) {
 
 }  // namespace
 
-Party Party::Of(const Access& access) { return {access.command->shared_from_this(), access}; }
+Party Party::Of(const Access& access) {
+  return {access.command->shared_from_this(),
+          {.memory = access.memory,
+           .rect = access.rect,
+           .range = access.range,
+           .writes = access.writes,
+           .argument = access.argument}};
+}
 
 bool Evidence::Wants(const Key& key, bool is_exact) {
   if (is_exact) return true;
-  const uint64_t count = ++histories_[key].opened;
-  return count <= kAlwaysOpened || std::has_single_bit(count);
+  History& history = histories_[key];
+  if (++history.opened <= kAlwaysOpened || std::has_single_bit(history.opened)) return true;
+  // Over a real driver they are all the same warning.
+  if (simulated_) LeaveUnchecked(history);
+  return false;
+}
+
+void Evidence::LeaveUnchecked(const Key& key, const Site& site) {
+  History& history = histories_[key];
+  history.site = site;
+  LeaveUnchecked(history);
+}
+
+void Evidence::LeaveUnchecked(History& history) {
+  if (history.was_proven || history.not_checked) return;
+  history.not_checked = reporter_.Report(
+      {Rule::kNotChecked, Severity::kWarning, history.site.stack.id(), 0, Due::kAtEnd},
+      [&](Finding& finding) {
+        finding.message =
+            "a kernel may touch bytes that something else uses at the same time, and only some of "
+            "these conflicts were examined, since they are too many or too large";
+        finding.calls = {history.site.As("at")};
+        finding.fix =
+            "order the commands, give each launch a sub-buffer of its own, or check a smaller run";
+      });
 }
 
 bool Evidence::Awaits(const Party& party) const {
@@ -57,9 +87,12 @@ void Evidence::Open(Suspicion suspicion) {
     party.command->suspicions.push_back(open);
     ++open->missing;
   }
-  // The program may end before the kernel has run.
-  if (simulated_ && !IsExact(*open) && !histories_[open->key].was_decided)
-    open->unsettled = Report(*open, Supposed(*open), Due::kAtEnd);
+  if (simulated_ && !IsExact(*open)) {
+    History& history = histories_[open->key];
+    history.site = open->parties[1].command->site;
+    // The program may end before the kernel has run.
+    if (!history.was_decided) open->unsettled = Report(*open, Supposed(*open), Due::kAtEnd);
+  }
   if (open->missing > 0) return;
   ready_.push_back(open);
   has_work_ = true;
@@ -138,28 +171,35 @@ void Evidence::Decide(Suspicion& suspicion, std::unique_lock<std::mutex>& lock) 
     Report(suspicion, Supposed(suspicion), Due::kAtOnce);
     return;
   }
+  History& history = histories_[suspicion.key];
   bool is_recorded = true;
+  size_t bytes = 0;
   for (const Party& party : suspicion.parties) {
     if (party.access.IsExact()) continue;
-    if (party.command->run == Run::kNotYet || party.command->run == Run::kPassedOver) return;
+    if (party.command->run == Run::kNotYet) return;
+    if (party.command->run == Run::kPassedOver) return LeaveUnchecked(history);
     is_recorded &= party.recording != nullptr;
+    if (party.recording) bytes += party.recording->size();
   }
 
-  History& history = histories_[suspicion.key];
   Verdict verdict;
   if (is_recorded) {
     ++history.probed;
-    const bool may_rerun = (history.probed <= kAlwaysProbed && history.spent < kProbingTime) ||
+    const bool may_rerun = (!history.was_proven && history.probed <= kAlwaysProbed &&
+                            history.probed_bytes < kBytesAlwaysProbed) ||
                            std::has_single_bit(history.probed);
-    const auto start = std::chrono::steady_clock::now();
+    history.probed_bytes += bytes;
     lock.unlock();
     verdict = Judge(suspicion, may_rerun);
     lock.lock();
-    history.spent += std::chrono::steady_clock::now() - start;
   }
   if (verdict.clash) {
     Report(suspicion, *verdict.clash, Due::kAtOnce);
-  } else if (!verdict.is_cleared && !history.was_decided) {
+    history.was_proven = true;
+    if (history.not_checked) reporter_.Add(*std::exchange(history.not_checked, std::nullopt), -1);
+  } else if (!verdict.is_cleared && history.was_decided) {
+    LeaveUnchecked(history);
+  } else if (!verdict.is_cleared) {
     Report(suspicion, Supposed(suspicion), Due::kAtOnce);
   }
   history.was_decided |= verdict.clash || verdict.is_cleared;

@@ -8,7 +8,6 @@
 
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <deque>
 #include <functional>
 #include <map>
@@ -55,8 +54,13 @@ class Evidence {
  public:
   Evidence(Reporter& reporter, bool simulated) : reporter_(reporter), simulated_(simulated) {}
 
-  // Whether to open the next suspicion with this key. The many of a long loop are sampled.
+  // Whether to open the next suspicion with this key. The many of a long loop are sampled,
+  // with a warning.
   bool Wants(const Key& key, bool is_exact);
+
+  // Some conflicts with this key are not examined. One that is proven makes up for that.
+  void LeaveUnchecked(const Key& key, const Site& site);
+
   void Open(Suspicion suspicion);
 
   // Once the command's call has returned, whatever it returned.
@@ -81,10 +85,13 @@ class Evidence {
 
  private:
   struct History {
+    Site site{};  // of the later command
+    std::optional<Ticket> not_checked{};
     uint64_t opened = 0;
     uint64_t probed = 0;
-    std::chrono::nanoseconds spent{};
+    size_t probed_bytes = 0;
     bool was_decided = false;
+    bool was_proven = false;
   };
 
   struct Speculation {
@@ -96,6 +103,7 @@ class Evidence {
   void Advance(Command& command);
   bool Awaits(const Party& party) const;
   void Decide(Suspicion& suspicion, std::unique_lock<std::mutex>& lock);
+  void LeaveUnchecked(History& history);
   Ticket Report(const Suspicion& suspicion, const Clash& clash, Due due);
 
   Reporter& reporter_;

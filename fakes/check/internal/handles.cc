@@ -33,17 +33,20 @@ bool ReturnsHandles(cl_uint parameter) {
 }  // namespace
 
 void HandleCheck::See(const void* handle, HandleType type) {
+  if (handle == nullptr) {
+    if (!handles_.null) handles_.null = type;
+    return;
+  }
+  if (handles_.first == nullptr) handles_.first = handle;
   // A release may end the checker's own record of it.
   const std::shared_ptr<Object> object = model_.lifetimes.Share<Object>(handle, type.type);
   if (object == nullptr) {
     // Only the simulator can be trusted to say that it is none of its own.
-    if (purpose_ == Purpose::kRelease && handle != nullptr && type.type != Type::kDevice &&
-        model_.facts.simulated())
-      borrowed_.invalid = type.invalid;
+    if (type.type != Type::kDevice && model_.facts.simulated()) handles_.doubt = {handle, type};
     return;
   }
   if (object->references == 0 && !object->IsGone() && purpose_ != Purpose::kRelease)
-    borrowed_ = {object, type.invalid};
+    handles_.doubt = {handle, type, object};
   if (!(purpose_ == Purpose::kRelease ? model_.lifetimes.Release(*object)
                                       : model_.lifetimes.MayUse(*object))) {
     // The simulator refuses the handle itself. A driver might crash.
@@ -75,12 +78,20 @@ void HandleCheck::Released(Object& object) {
   }
 }
 
-void NoteCode(Model& model, const Borrowed& borrowed, cl_int code) {
-  if (code != borrowed.invalid) return;
+void NoteRefusal(Model& model, EndedCall call, const Handles& handles) {
   const std::lock_guard lock(model.mutex);
-  if (!borrowed.object) return model.lifetimes.ReportInvalidRelease();
-  borrowed.object->loans = 0;
-  model.lifetimes.MayUse(*borrowed.object);
+  if (handles.null && handles.null->invalid == call.code) {
+    call.null_handle = handles.null->type;
+  } else if (const Doubt& doubt = handles.doubt; doubt.type.invalid == call.code) {
+    if (doubt.object) {
+      doubt.object->loans = 0;
+      model.lifetimes.MayUse(*doubt.object);
+    } else {
+      model.lifetimes.WasRefused(doubt.handle, doubt.type.type, call.purpose == Purpose::kRelease);
+    }
+  }
+  model.refusals.Refused(call, Model::RefusalOf(call.code),
+                         CallOutcome::Current()->is_explained || Model::WasRefusedOnPurpose());
 }
 
 void NoteAnswer(Model& model, cl_uint parameter, size_t size, const void* value) {

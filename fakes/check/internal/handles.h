@@ -5,21 +5,12 @@
 
 #include <optional>
 #include <span>
-#include <string_view>
 #include <type_traits>
 
 #include "clrig/fakes/check/internal/model.h"
+#include "clrig/fakes/check/internal/refusal_kind.h"
 
 namespace clrig::internal::check {
-
-enum class Purpose { kOther, kRetain, kRelease, kQuery };
-
-constexpr Purpose PurposeOf(std::string_view function) {
-  if (function.starts_with("clRetain")) return Purpose::kRetain;
-  if (function.starts_with("clRelease")) return Purpose::kRelease;
-  return function.starts_with("clGet") && function.ends_with("Info") ? Purpose::kQuery
-                                                                     : Purpose::kOther;
-}
 
 struct HandleType {
   Type type;
@@ -52,11 +43,19 @@ inline constexpr std::optional kHandleType<cl_kernel> =
 template <>
 inline constexpr std::optional kHandleType<cl_event> = HandleType{Type::kEvent, CL_INVALID_EVENT};
 
-// A released handle that a query has handed out, and whose object may have ended since. With no
-// object, one that is released but was never seen.
-struct Borrowed {
+// A handle that is a finding if the call is refused for it: one that is released but was handed out
+// by a query, or with no object, one that the checker does not know.
+struct Doubt {
+  const void* handle = nullptr;
+  HandleType type{Type::kDevice, CL_SUCCESS};
   std::shared_ptr<Object> object{};
-  cl_int invalid = CL_SUCCESS;
+};
+
+// What a call was given.
+struct Handles {
+  const void* first = nullptr;
+  std::optional<HandleType> null{};
+  Doubt doubt{};
 };
 
 // Is shown a call's parameters in their order, and holds the lock meanwhile.
@@ -81,12 +80,14 @@ class HandleCheck {
     } else if constexpr (std::is_same_v<T, cl_event*>) {
       // The call makes a command, so the events before this were its wait list.
       if (answer_ == CL_INVALID_EVENT) answer_ = CL_INVALID_EVENT_WAIT_LIST;
+      if (handles_.doubt.type.invalid == CL_INVALID_EVENT)
+        handles_.doubt.type.invalid = CL_INVALID_EVENT_WAIT_LIST;
     }
   }
 
   // What to return in place of forwarding the call, if anything.
   std::optional<cl_int> answer() const { return answer_; }
-  const Borrowed& borrowed() const { return borrowed_; }
+  Handles TakeHandles() { return std::move(handles_); }
 
  private:
   void See(const void* handle, HandleType type);
@@ -97,11 +98,11 @@ class HandleCheck {
   const Purpose purpose_;
   cl_uint count_ = 0;
   std::optional<cl_int> answer_;
-  Borrowed borrowed_;
+  Handles handles_;
 };
 
 // Both take the lock themselves.
-void NoteCode(Model& model, const Borrowed& borrowed, cl_int code);
+void NoteRefusal(Model& model, EndedCall call, const Handles& handles);
 
 // After a query has succeeded.
 void NoteAnswer(Model& model, cl_uint parameter, size_t size, const void* value);

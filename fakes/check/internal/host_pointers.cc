@@ -10,24 +10,12 @@
 namespace clrig::internal::check {
 namespace {
 
-// For each object. Bugs of this kind show early, and a long run must not pay for ever.
-constexpr size_t kLargestWatched = size_t{32} << 20;
-constexpr size_t kBudget = size_t{256} << 20;
+// For each object. A kernel may touch little of what is compared for it, so a long loop has to stop
+// paying. A transfer costs as much as its comparison, and needs no budget.
+constexpr size_t kBudgetBytes = size_t{32} << 30;
+constexpr size_t kBudgetPasses = 64;
 
-// The host's bytes, if the budget still allows a pass over them.
-std::span<const std::byte> Spend(HostPointer& pointer, Range addresses) {
-  if (pointer.budget < addresses.size()) return {};
-  pointer.budget -= addresses.size();
-  return ReadableBytes(addresses);
-}
-
-void Remember(HostPointer& pointer) {
-  if (!pointer.place || pointer.disturbances > 0 ||
-      std::ranges::any_of(pointer.memory->mappings, &Mapping::active))
-    return;
-  const std::span bytes = Spend(pointer, pointer.addresses);
-  pointer.contents.assign(bytes.begin(), bytes.end());
-}
+sim::ByteSet BytesIn(Range range) { return sim::ByteSet(Rect::Run(range.begin, range.size())); }
 
 HostPointer* PointerOf(const Access& access) {
   return access.memory ? access.memory->Root().host_pointer.get() : nullptr;
@@ -36,12 +24,6 @@ HostPointer* PointerOf(const Access& access) {
 // The host's memory must outlast the commands on it, not just the release.
 void ForgetIfEnded(HostPointer& pointer) {
   if (!pointer.place && pointer.pending == 0) pointer.contents = std::vector<std::byte>();
-}
-
-void Disturb(Command& command, const std::shared_ptr<HostPointer>& pointer) {
-  pointer->contents.clear();
-  ++pointer->disturbances;
-  command.disturbs.push_back(pointer);
 }
 
 void DescribeChange(const Suspicion& suspicion, const Clash& clash, Finding& finding) {
@@ -98,14 +80,60 @@ void HostPointers::Created(Memory& memory, size_t address, bool device_may_write
   pointer = {.memory = &memory,
              .addresses = {address, address + memory.size},
              .device_may_write = device_may_write,
-             .budget = memory.size <= kLargestWatched ? kBudget : 0};
-  // With two objects over them, the bytes may change through either.
-  index_.ForEach(pointer.addresses, [&pointer](HostPointer* other) {
-    other->budget = pointer.budget = 0;
+             .unsettled = BytesIn(memory.Extent()),
+             .budget = std::max(kBudgetBytes, kBudgetPasses * memory.size)};
+  index_.ForEach(pointer.addresses, [](HostPointer* other) {
+    other->unsettled = BytesIn(other->memory->Extent());
     return true;
   });
   pointer.place = index_.Insert(pointer.addresses, &pointer);
   Remember(pointer);
+}
+
+bool HostPointers::Spend(HostPointer& pointer, size_t bytes) {
+  if (pointer.budget == 0) return false;
+  pointer.budget -= std::min(pointer.budget, bytes);
+  if (pointer.budget > 0) return true;
+  pointer.contents = std::vector<std::byte>();
+  reporter_.NotChecked(
+      pointer.memory->created,
+      [&] {
+        return "the host's changes to the memory behind " + pointer.memory->Name() +
+               " were looked for only at first, since comparing it for each command costs too much";
+      },
+      "check a run with fewer commands or a smaller object too");
+  return false;
+}
+
+void HostPointers::Disturb(Command& command, const HostPointer& pointer, Range bytes,
+                           bool is_exact) const {
+  const auto& own = command.disturbs.emplace_back(pointer.memory->host_pointer);
+  ++own->disturbances;
+  // A real driver may write back more than it was asked for.
+  own->unsettled = own->unsettled | BytesIn(simulated_ ? bytes : own->memory->Extent());
+  own->is_unsettled_by_guess |= !is_exact || (!simulated_ && bytes.size() < own->memory->size);
+}
+
+void HostPointers::Remember(HostPointer& pointer) {
+  if (pointer.unsettled.empty() || !pointer.place || pointer.disturbances > 0 ||
+      pointer.is_in_doubt || std::ranges::any_of(pointer.memory->mappings, &Mapping::active))
+    return;
+  // With two objects over them, the bytes may change through either.
+  bool is_shared = false;
+  index_.ForEach(pointer.addresses, [&](const HostPointer* other) {
+    is_shared = other != &pointer;
+    return !is_shared;
+  });
+  if (is_shared) return;
+  const auto [first, last] = pointer.unsettled.Bounds();
+  if (!Spend(pointer, std::exchange(pointer.is_unsettled_by_guess, false) ? last - first : 0))
+    return;
+  const std::span now = ReadableBytes(pointer.addresses);
+  if (now.empty()) return;
+  pointer.contents.resize(now.size());
+  for (const auto [begin, end] : pointer.unsettled.runs())
+    std::ranges::copy(now.subspan(begin, end - begin), &pointer.contents[begin]);
+  pointer.unsettled = {};
 }
 
 void HostPointers::Released(Memory& memory) {
@@ -114,6 +142,11 @@ void HostPointers::Released(Memory& memory) {
   index_.Erase(*std::exchange(pointer->place, std::nullopt));
   pointer->last_use.reset();
   ForgetIfEnded(*pointer);
+  if (pointer->pending > 0) return;
+  index_.ForEach(pointer->addresses, [this](HostPointer* other) {
+    Remember(*other);
+    return true;
+  });
 }
 
 bool HostPointers::Backs(Range addresses) const {
@@ -128,8 +161,14 @@ bool HostPointers::Concern(const Command& command) {
 
 void HostPointers::WillRun(const Command& command) {
   if (command.kind != Command::Kind::kOther) return;
+  const uint64_t call = report::CallScope::CurrentSerial();
   for (const Access& access : command.accesses) {
-    if (HostPointer* const own = PointerOf(access)) CheckChanges(access, *own, /*in_flight=*/true);
+    HostPointer* const own = PointerOf(access);
+    // A call may run many commands, and the host changes nothing meanwhile.
+    if (own == nullptr || (call != 0 && own->compared_in == call)) continue;
+    CheckChanges(access, *own, /*in_flight=*/true);
+    if (access.range.size() == own->addresses.size() && access.rect.RowCount() == 1)
+      own->compared_in = call;
   }
 }
 
@@ -143,11 +182,16 @@ void HostPointers::Done(const Command& command) {
 }
 
 void HostPointers::Issued(Command& command) {
-  const auto disturb = [&command](const HostPointer* pointer) {
-    Disturb(command, pointer->memory->host_pointer);
-    return true;
+  const auto disturb = [&](Range addresses, bool is_exact) {
+    index_.ForEach(addresses, [&](const HostPointer* pointer) {
+      const auto [start, end] = pointer->addresses;
+      Disturb(command, *pointer,
+              {std::max(addresses.begin, start) - start, std::min(addresses.end, end) - start},
+              is_exact);
+      return true;
+    });
   };
-  if (command.kind == Command::Kind::kHostCode) index_.ForEach({0, SIZE_MAX}, disturb);
+  if (command.kind == Command::Kind::kHostCode) disturb({0, SIZE_MAX}, /*is_exact=*/false);
   for (const Access& access : command.accesses) {
     HostPointer* const own = PointerOf(access);
     if (own == nullptr) continue;
@@ -156,7 +200,7 @@ void HostPointers::Issued(Command& command) {
     CheckOverlap(access, *own);
     if (command.kind == Command::Kind::kUnmap) {
       Remember(*own);
-    } else if (command.kind != Command::Kind::kMigration) {
+    } else if (command.kind != Command::Kind::kMigration || access.writes) {
       CheckChanges(access, *own, /*in_flight=*/false);
     }
   }
@@ -164,38 +208,47 @@ void HostPointers::Issued(Command& command) {
     if (access.memory) {
       const auto& own = access.memory->Root().host_pointer;
       const bool copies_back =
-          command.kind == Command::Kind::kMap || command.kind == Command::Kind::kMigration;
+          command.kind == Command::Kind::kMap || command.kind == Command::Kind::kMigrationToHost;
       if (own && (copies_back || (access.writes && own->device_may_write &&
                                   command.kind != Command::Kind::kUnmap)))
-        Disturb(command, own);
+        Disturb(command, *own, access.range, access.IsExact());
     } else if (access.writes) {
-      index_.ForEach(access.range, disturb);
+      disturb(access.range, /*is_exact=*/true);
     }
   }
 }
 
 void HostPointers::Completed(Command& command, bool certain) {
+  for (const auto& [pointer, changes] : std::exchange(command.host_changes, {})) {
+    if (command.cancelled) pointer->unmet_changes = pointer->unmet_changes | changes;
+  }
   for (const auto& pointer : std::exchange(command.disturbs, {})) {
-    if (!certain) pointer->budget = 0;
+    if (!command.cancelled) pointer->is_in_doubt = !certain;
     --pointer->disturbances;
     Remember(*pointer);
   }
 }
 
 void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_flight) {
-  if (own.contents.empty() || access.range.end > own.contents.size()) return;
-  const size_t start = own.addresses.begin;
-  const std::span now = Spend(own, {start + access.range.begin, start + access.range.end});
-  if (now.empty()) {
-    own.contents = std::vector<std::byte>();
-    return;
+  Command& command = *access.command;
+  if (own.unsettled.empty() && access.range.end <= own.contents.size() &&
+      Spend(own, access.IsExact() ? 0 : access.range.size())) {
+    const size_t start = own.addresses.begin;
+    const std::span now = ReadableBytes({start + access.range.begin, start + access.range.end});
+    const std::span before = std::span(own.contents).subspan(access.range.begin, now.size());
+    if (const auto differences = sim::ByteSet::Differences(before, now); !differences.empty()) {
+      std::ranges::copy(now, before.begin());
+      own.unmet_changes = own.unmet_changes | differences.Shifted(access.range.begin);
+    }
   }
-  const std::span before = std::span(own.contents).subspan(access.range.begin, now.size());
-  sim::ByteSet changed = sim::ByteSet::Differences(before, now);
-  if (changed.empty()) return;
-  changed = changed.Shifted(access.range.begin) & sim::ByteSet(access.rect);
-  for (const auto [begin, end] : changed.runs())
-    std::ranges::copy(now.subspan(begin - access.range.begin, end - begin), &own.contents[begin]);
+  // A migration reads nothing, and does not take the host's changes to the device.
+  if (own.unmet_changes.empty() ||
+      (command.kind == Command::Kind::kMigrationToHost && !access.writes))
+    return;
+  sim::ByteSet changed = own.unmet_changes & sim::ByteSet(access.rect);
+  own.unmet_changes = own.unmet_changes - changed;
+  if (!command.accepted)
+    command.host_changes.emplace_back(access.memory->Root().host_pointer, changed);
 
   // A change before the command is harmless if it overwrites it. One under the command is a race.
   const bool may_read =

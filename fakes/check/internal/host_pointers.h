@@ -19,10 +19,17 @@ struct HostPointer {
   bool device_may_write = false;  // there, and not only to a copy
   std::optional<RangeIndex<HostPointer*>::Place> place{};
 
-  // What the host's memory held when it last agreed with the object; empty while that is unknown.
+  // What the host's memory held when it was last looked at, and where a device or a map may have
+  // changed it since. It is compared only while nothing is unsettled.
   std::vector<std::byte> contents{};
-  size_t disturbances = 0;  // pending commands that may change it
-  size_t budget = 0;        // bytes that may still be compared
+  sim::ByteSet unsettled{};
+  bool is_unsettled_by_guess = false;  // so perhaps far more of it than has changed
+  size_t disturbances = 0;             // pending commands that may change it
+  bool is_in_doubt = false;            // the latest of those was only given up on
+
+  sim::ByteSet unmet_changes{};  // that the host has made, and no command has come to
+  size_t budget = 0;
+  uint64_t compared_in = 0;  // the call that has last compared all of it before a run
 
   CommandPtr last_use{};
   size_t pending = 0;  // accesses
@@ -32,7 +39,8 @@ struct HostPointer {
 // Needs the checker's lock.
 class HostPointers {
  public:
-  HostPointers(Evidence& evidence, bool simulated) : evidence_(evidence), simulated_(simulated) {}
+  HostPointers(Reporter& reporter, Evidence& evidence, bool simulated)
+      : reporter_(reporter), evidence_(evidence), simulated_(simulated) {}
 
   void Created(Memory& memory, size_t address, bool device_may_write);
   void Released(Memory& memory);
@@ -42,12 +50,16 @@ class HostPointers {
   void Issued(Command& command);
   void WillRun(const Command& command);
   static void Done(const Command& command);
-  static void Completed(Command& command, bool certain);
+  void Completed(Command& command, bool certain);
 
  private:
+  bool Spend(HostPointer& pointer, size_t bytes);
+  void Remember(HostPointer& pointer);
+  void Disturb(Command& command, const HostPointer& pointer, Range bytes, bool is_exact) const;
   void CheckOverlap(const Access& access, HostPointer& own);
   void CheckChanges(const Access& access, HostPointer& own, bool in_flight);
 
+  Reporter& reporter_;
   Evidence& evidence_;
   const bool simulated_;
   RangeIndex<HostPointer*> index_;

@@ -1,12 +1,16 @@
 #include "clrig/fakes/check/internal/lifetimes.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace clrig::internal::check {
 namespace {
 
 using report::CallScope;
+
+constexpr size_t kReleasedWithTheirNames = 4096;
 
 constinit thread_local bool thread_has_ended = false;
 
@@ -34,12 +38,6 @@ void DescribeLeak(const Holdings& holdings, Finding& finding) {
                 : noun == "event"
                     ? "call clReleaseEvent, or pass null for an event that is not needed"
                     : "release it once for its creation, and once for each retain";
-}
-
-void DescribeEnd(const Object& object, const char* role, Finding& finding) {
-  finding.objects = {{object.Name()}};
-  finding.calls = {CallScope::Current().As(role), object.released.As("released by"),
-                   object.created.As("made by")};
 }
 
 }  // namespace
@@ -121,16 +119,30 @@ Object* Lifetimes::Find(const void* handle, Type type) const {
   return object != nullptr && object->type == type ? object : nullptr;
 }
 
+void Lifetimes::ReportReleased(bool in_release, const std::string& name, const Site& created,
+                               const Site& released) {
+  const Site site = CallScope::Current();
+  reporter_.Report(
+      {in_release ? Rule::kDoubleRelease : Rule::kUseAfterRelease, Severity::kError,
+       site.stack.id(), released.stack.id()},
+      [&](Finding& finding) {
+        finding.message = name + (in_release ? " is released more often than it was retained"
+                                             : " is used after its last release");
+        finding.objects = {{name}};
+        finding.calls = {site.As(in_release ? "released again by" : "used by")};
+        if (released.serial != 0)
+          finding.calls.insert(finding.calls.end(),
+                               {released.As("released by"), created.As("made by")});
+        finding.fix =
+            in_release
+                ? "retain it for each copy of the handle that is released, also one from a query"
+                : "release it after its last use, or retain it for each owner";
+      });
+}
+
 bool Lifetimes::MayUse(const Object& object) {
   if (!object.IsGone()) return true;
-
-  reporter_.Report({Rule::kUseAfterRelease, Severity::kError, CallScope::Current().stack.id(),
-                    object.released.stack.id()},
-                   [&](Finding& finding) {
-                     finding.message = object.Name() + " is used after its last release";
-                     DescribeEnd(object, "used by", finding);
-                     finding.fix = "release it after its last use, or retain it for each owner";
-                   });
+  ReportReleased(/*in_release=*/false, object.Name(), object.created, object.released);
   return false;
 }
 
@@ -142,15 +154,7 @@ void Lifetimes::Retain(Object& object) {
 
 bool Lifetimes::Release(Object& object) {
   if (object.references == 0) {
-    reporter_.Report(
-        {Rule::kDoubleRelease, Severity::kError, CallScope::Current().stack.id(),
-         object.released.stack.id()},
-        [&](Finding& finding) {
-          finding.message = object.Name() + " is released more often than it was retained";
-          DescribeEnd(object, "released again by", finding);
-          finding.fix =
-              "retain it for each copy of the handle that is released, also one from a query";
-        });
+    ReportReleased(/*in_release=*/true, object.Name(), object.created, object.released);
     return false;
   }
   if (--object.references > 0) return true;
@@ -161,7 +165,20 @@ bool Lifetimes::Release(Object& object) {
   return true;
 }
 
-void Lifetimes::ReportInvalidRelease() {
+void Lifetimes::WasRefused(const void* handle, Type type, bool in_release) {
+  std::vector<const Generation*> fitting;
+  for (const auto& [key, generation] : generations_) {
+    if (std::get<Type>(key) == type && handle >= generation.lowest && handle <= generation.highest)
+      fitting.push_back(&generation);
+  }
+  if (!fitting.empty() && FindAny(handle) == nullptr) {
+    const Generation& first = *fitting.front();
+    const bool is_certain = fitting.size() == 1;
+    return ReportReleased(in_release, std::string("an old ") + first.noun,
+                          is_certain ? first.created : Site(),
+                          is_certain ? first.released : Site());
+  }
+  if (!in_release) return;
   reporter_.Report({Rule::kInvalidRelease, Severity::kError, CallScope::Current().stack.id()},
                    [](Finding& finding) {
                      finding.message =
@@ -173,25 +190,42 @@ void Lifetimes::ReportInvalidRelease() {
 }
 
 void Lifetimes::Remember(Object& object) {
-  Released& released = released_.at(object.type == Type::kEvent ? 1 : 0);
+  if (!remembers_) return Forget(object.handle);
+  if (!simulated_ || object.type == Type::kSvm) return;
+  auto& released = released_.at(object.type == Type::kEvent ? 1 : 0);
   released.push_back(objects_.at(object.handle));
-  Trim(released, remembered_);
+  if (released.size() <= kReleasedWithTheirNames) return;
+  const Object& oldest = *released.front();
+  if (oldest.references == 0 && objects_.erase(oldest.handle) > 0) Summarize(oldest);
+  released.pop_front();
 }
 
-void Lifetimes::Trim(Released& released, size_t size) {
-  for (; released.size() > size; released.pop_front()) {
-    const Object& object = *released.front();
-    if (object.references == 0 && FindAny(object.handle) == &object) objects_.erase(object.handle);
-  }
+void Lifetimes::Summarize(const Object& object) {
+  Generation& generation =
+      generations_
+          .try_emplace({object.type, object.created.stack.id(), object.released.stack.id()},
+                       Generation{object.noun, object.created, object.released, object.handle,
+                                  object.handle})
+          .first->second;
+  generation.lowest = std::min(generation.lowest, object.handle);
+  generation.highest = std::max(generation.highest, object.handle);
 }
 
 void Lifetimes::ForgetReleased() {
-  for (Released& released : released_) Trim(released, 0);
+  if (!simulated_)
+    std::erase_if(objects_, [](const auto& entry) { return entry.second->references == 0; });
 }
 
 void Lifetimes::StopRemembering() {
-  remembered_ = 0;
+  if (simulated_ || !std::exchange(remembers_, false)) return;
   ForgetReleased();
+  reporter_.NotChecked(
+      CallScope::Current(),
+      [] {
+        return "a use after release is not looked for from here on, since an extension may make "
+               "objects at the addresses of released ones";
+      },
+      "check the program on the simulator too");
 }
 
 }  // namespace clrig::internal::check

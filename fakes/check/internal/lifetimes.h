@@ -7,7 +7,9 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 
 #include "clrig/fakes/check/internal/objects.h"
@@ -18,7 +20,7 @@ namespace clrig::internal::check {
 // Needs the checker's lock. A handle that it has not seen made is never a finding.
 class Lifetimes {
  public:
-  explicit Lifetimes(Reporter& reporter) : reporter_(reporter) {}
+  Lifetimes(Reporter& reporter, bool simulated) : reporter_(reporter), simulated_(simulated) {}
 
   // The current call has made the object. A driver may use a released handle again.
   void Add(const void* handle, const std::shared_ptr<Object>& object,
@@ -42,39 +44,53 @@ class Lifetimes {
   void Retain(Object& object);
   void UseForCommand(Context& context);
 
-  void ReportInvalidRelease();
+  // The simulator has refused a handle that is unknown here.
+  void WasRefused(const void* handle, Type type, bool in_release);
 
   // The program has tried to release it, and was made to fail.
   void ExcuseLeak(const void* handle);
 
-  // For when objects can be made behind the table's back, at the addresses of released ones.
+  // For when a driver can make objects behind the table's back, at the addresses of released ones:
+  // this one, any during the current call, or any from now on.
   void Forget(const void* handle) { objects_.erase(handle); }
   void ForgetReleased();
+  void StopRemembering();
 
   // The next object of each kind is number 1 again.
   void CountAnew() { numbers_.clear(); }
-  void StopRemembering();
 
  private:
-  using Released = std::deque<std::shared_ptr<Object>>;
+  // The objects that one place has made and another has released, long ago.
+  struct Generation {
+    const char* noun;
+    Site created;
+    Site released;
+    const void* lowest;  // of their handles
+    const void* highest;
+  };
 
   void Hold(Object& object);
   void Drop(Object& object);
   void StopCounting(Object& object);
   void RecountContents(Object& object);
 
-  void Trim(Released& released, size_t size);
   void Recount(Holdings& holdings, Severity severity);
   void Remember(Object& object);
+  void Summarize(const Object& object);
+  void ReportReleased(bool in_release, const std::string& name, const Site& created,
+                      const Site& released);
 
   Reporter& reporter_;
+  const bool simulated_;
   std::unordered_map<const void*, std::shared_ptr<Object>> objects_;
   std::map<std::string_view, uint64_t> numbers_;
   Context no_context_;
 
-  // The latest released objects. Events are apart, since they are many.
-  std::array<Released, 2> released_;
-  size_t remembered_ = 4096;
+  // A driver uses addresses again, so its released objects stay in `objects_` until it does. The
+  // simulator never does, so all but its latest are summed up. Events are apart, being many.
+  std::array<std::deque<std::shared_ptr<Object>>, 2> released_;
+  std::map<std::tuple<Type, uintptr_t, uintptr_t>, Generation> generations_;
+  bool remembers_ = true;
 };
 
 }  // namespace clrig::internal::check

@@ -12,9 +12,6 @@ namespace {
 
 using report::CallScope;
 
-// Of each kind. Older ones stand as they are.
-constexpr size_t kMostTrials = 256;
-
 // A second try may ask for the limit first.
 constexpr uint64_t kCallsBetweenTries = 4;
 
@@ -25,13 +22,19 @@ bool IsHere(const Attempt& attempt) {
   return attempt.site.stack.id() == CallScope::Current().stack.id();
 }
 
-template <class Trial>
-void Keep(std::vector<Trial>& trials, Trial trial) {
-  if (trials.size() == kMostTrials) trials.erase(trials.begin());
-  trials.push_back(trial);
-}
-
 }  // namespace
+
+// A loop's refusals take no more room than one.
+void Limits::Keep(Trials& trials, const Trial& trial) {
+  if (!trials.empty() && trials.back().error == trial.error &&
+      trials.back().attempt.size == trial.attempt.size &&
+      trials.back().is_excused == trial.is_excused) {
+    trials.back().attempt = trial.attempt;
+    ++trials.back().count;
+  } else {
+    trials.push_back(trial);
+  }
+}
 
 void Limits::Launched(Kernel& kernel, size_t items) {
   kernel.last_launch = {CallScope::Current(), items};
@@ -71,19 +74,6 @@ void Limits::LaunchRefused(const Kernel& kernel, size_t items, const Refusal& re
   } else if (!refusal.cause.empty()) {
     suspect(Rule::kKernelResources, refusal.Explain(), "ask clGetDeviceInfo for that limit");
   }
-}
-
-// Trying the newest language first is common, so this is never more than a warning.
-void Limits::BuildRefused(const std::string& obstacle) {
-  const Site site = CallScope::Current();
-  reporter_.Report({Rule::kBuildOption, Severity::kWarning, site.stack.id(), 0, Due::kAtFailedEnd},
-                   [&](Finding& finding) {
-                     finding.message = "the program is not built: " + obstacle;
-                     finding.calls = {site.As("refused")};
-                     finding.fix =
-                         "ask clGetDeviceInfo first; opencl.hpp adds -cl-std=CL2.0 by itself "
-                         "unless CL_HPP_CL_1_2_DEFAULT_BUILD is defined";
-                   });
 }
 
 void Limits::Created(size_t size) {
@@ -169,8 +159,8 @@ Limits::Trial Limits::Accuse(Rule rule, const std::string& message, const char* 
 
 void Limits::SetExcused(Trial& trial, bool is_excused) {
   if (std::exchange(trial.is_excused, is_excused) == is_excused) return;
-  reporter_.Add(trial.error, is_excused ? -1 : 1);
-  reporter_.Add(trial.warning, is_excused ? 1 : -1);
+  reporter_.Add(trial.error, is_excused ? -trial.count : trial.count);
+  reporter_.Add(trial.warning, is_excused ? trial.count : -trial.count);
 }
 
 }  // namespace clrig::internal::check

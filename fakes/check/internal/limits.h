@@ -1,5 +1,5 @@
 // Calls that ask more than the device has. Rules: work-group-size, local-memory-size,
-// kernel-resources, build-option, allocation-size, sub-buffer-alignment.
+// kernel-resources, allocation-size, sub-buffer-alignment.
 
 #ifndef CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_
 #define CLRIG_FAKES_CHECK_INTERNAL_LIMITS_H_
@@ -38,8 +38,6 @@ class Limits {
   void LaunchRefused(const Kernel& kernel, size_t items, const Refusal& refusal,
                      const LaunchLimits& limits);
 
-  void BuildRefused(const std::string& obstacle);
-
   // Of memory objects.
   void Created(size_t size);
   void CreationRefused(size_t size, const Refusal& refusal);
@@ -57,8 +55,11 @@ class Limits {
     Ticket error;
     Ticket warning;
     bool is_excused = false;
+    int64_t count = 1;
   };
   using Trials = std::vector<Trial>;
+
+  static void Keep(Trials& trials, const Trial& trial);
 
   Trial Accuse(Rule rule, const std::string& message, const char* fix, size_t size);
   std::optional<Trial> AccuseOfMemory(size_t size, const Refusal& refusal);

@@ -38,13 +38,29 @@ void Model::NoteCall() {
   if (expected_callbacks > 0) last_call_ = std::chrono::steady_clock::now();
 }
 
-Refusal Model::RefusalOf(cl_int code) const {
-  if (code == CL_SUCCESS || refused_call_ != report::CallScope::CurrentSerial()) return {code, ""};
-  return {refusal_.on_purpose ? Refusal::kPlanned : code, refusal_.cause};
+Refusal Model::RefusalOf(cl_int code) {
+  const std::optional<sim::Refusal>& refusal = CallOutcome::Current()->refusal;
+  if (code == CL_SUCCESS || !refusal) return {code, ""};
+  return {refusal->on_purpose ? Refusal::kPlanned : code, refusal->cause};
 }
 
-bool Model::WasRefusedOnPurpose() const {
-  return refusal_.on_purpose && refused_call_ == report::CallScope::CurrentSerial();
+bool Model::WasRefusedOnPurpose() {
+  const std::optional<sim::Refusal>& refusal = CallOutcome::Current()->refusal;
+  return refusal && refusal->on_purpose;
+}
+
+void Model::LoseOrder() {
+  if (!order.HasPending()) return;
+  if (has_rival_queues) {
+    reporter.NotChecked(
+        report::CallScope::Current(),
+        [] {
+          return "races with the commands before this call are not looked for, since it uses an "
+                 "event or a queue that an extension has made";
+        },
+        "finish the queues before the extension's calls");
+  }
+  order.FinishAll();
 }
 
 CommandPtr Model::CommandOf(cl_event raw) const {
@@ -94,7 +110,16 @@ void Model::Issued(Command& command) {
     return !access.memory && host_pointers.Backs(access.range);
   });
   transfers.Issued(command, shares_host_memory);
-  FindRaces(command, evidence);
+  if (!FindRaces(command, evidence) && has_rival_queues) {
+    reporter.NotChecked(
+        command.site,
+        [&] {
+          return command.Name() +
+                 " is not compared with all the pending commands on its memory, since they are too "
+                 "many";
+        },
+        "wait for earlier commands now and then");
+  }
   mappings.Issued(command);
   host_pointers.Issued(command);
   if (facts.simulated() &&
@@ -109,6 +134,7 @@ void Model::StartAnew() {
   lifetimes.CountAnew();
   evidence.Forget();
   limits.Forget();
+  refusals.Forget();
 }
 
 void Model::FinishFailed(Commands commands) {
@@ -124,14 +150,17 @@ void Model::Completed(Command& command, bool certain) {
   transfers.Completed(command, certain);
   Mappings::Completed(command, certain);
   if (is_finishing_failed_) Mappings::MayHaveFailed(command);
-  HostPointers::Completed(command, certain);
+  host_pointers.Completed(command, certain);
 }
 
 void Model::Done(Command& command) {
   transfers.Done(command);
   evidence.Done(command);
   HostPointers::Done(command);
-  for (Access& access : command.accesses) access.space->Remove(access);
+  for (Access& access : command.accesses) {
+    if (command.cancelled) access.space->Withdraw(access);
+    access.space->Remove(access);
+  }
   command.accesses = std::vector<Access>();
   watched_.erase(command.site.serial);
 }
@@ -157,10 +186,11 @@ void Model::Recorded(uint64_t serial, std::shared_ptr<const sim::Recording> reco
 }
 
 void Model::Refused(const sim::Refusal& refusal) {
+  if (CallOutcome* const call = CallOutcome::Current(); call != nullptr && !call->refusal)
+    call->refusal = refusal;
+  if (!refusal.on_purpose) return;
   const std::lock_guard lock(mutex);
-  refused_call_ = report::CallScope::CurrentSerial();
-  refusal_ = refusal;
-  if (refusal.on_purpose) limits.ExcuseAll();
+  limits.ExcuseAll();
 }
 
 void Model::Found(Finding finding) {

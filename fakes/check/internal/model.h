@@ -20,6 +20,7 @@
 #include "clrig/fakes/check/internal/limits.h"
 #include "clrig/fakes/check/internal/mappings.h"
 #include "clrig/fakes/check/internal/order.h"
+#include "clrig/fakes/check/internal/refusals.h"
 #include "clrig/fakes/check/internal/transfers.h"
 
 namespace clrig::internal::check {
@@ -50,8 +51,12 @@ class Model final : public sim::Observer, Order::Listener {
   std::chrono::nanoseconds Quiet() const { return std::chrono::steady_clock::now() - last_call_; }
 
   // The current call's code, with the simulator's reason.
-  Refusal RefusalOf(cl_int code) const;
-  bool WasRefusedOnPurpose() const;
+  static Refusal RefusalOf(cl_int code);
+  static bool WasRefusedOnPurpose();
+
+  // The current call has waited for something that an extension has made, which may stand for any
+  // of the pending commands.
+  void LoseOrder();
 
   // An unknown event gives null, and is left out of a list.
   CommandPtr CommandOf(cl_event raw) const;
@@ -69,7 +74,7 @@ class Model final : public sim::Observer, Order::Listener {
   // Guards all below.
   std::mutex mutex;
   Reporter reporter;
-  Lifetimes lifetimes{reporter};
+  Lifetimes lifetimes{reporter, facts.simulated()};
   const std::shared_ptr<AccessMap> host_space = std::make_shared<AccessMap>();
   std::map<size_t, std::shared_ptr<Memory>> svm;
   bool has_rival_queues = false;  // more than one, or one that is out of order
@@ -79,9 +84,10 @@ class Model final : public sim::Observer, Order::Listener {
   Evidence evidence{reporter, facts.simulated()};
   Transfers transfers{reporter, *host_space, facts.simulated()};
   Mappings mappings{reporter, evidence, facts.poison()};
-  HostPointers host_pointers{evidence, facts.simulated()};
+  HostPointers host_pointers{reporter, evidence, facts.simulated()};
   KernelThreads kernel_threads{reporter};
   Limits limits{reporter};
+  Refusals refusals{reporter};
   Order order{*this};
   Deadlocks deadlocks;
 
@@ -101,8 +107,6 @@ class Model final : public sim::Observer, Order::Listener {
   std::unordered_map<uint64_t, Command*> watched_;  // pending kernels and writes, by their call
   uint64_t failures_seen_ = 0;
   bool is_finishing_failed_ = false;
-  uint64_t refused_call_ = 0;
-  sim::Refusal refusal_{};
   std::thread::id first_thread_;
   bool threaded_ = false;
   std::chrono::steady_clock::time_point last_call_;

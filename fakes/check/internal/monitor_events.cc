@@ -19,7 +19,7 @@ cl_int Block(Model& model, std::unique_lock<std::mutex>& lock, Commands commands
   const cl_int code = forward();
   lock.lock();
   wait.End(code);
-  if (!is_understood && HasWaited(code)) model.order.FinishAll();
+  if (!is_understood && HasWaited(code)) model.LoseOrder();
   return code;
 }
 
@@ -42,9 +42,10 @@ void CheckProfiling(Model& model, Command& command, cl_profiling_info parameter,
   }
   const bool is_profiled =
       command.queue && (command.queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
-  if (code != CL_PROFILING_INFO_NOT_AVAILABLE || !is_profiled || command.IsKnownComplete() ||
-      !command.early_profiling.empty())
-    return;
+  if (code != CL_PROFILING_INFO_NOT_AVAILABLE || !is_profiled) return;
+  // Otherwise the command has failed.
+  CallOutcome::NoteExplained();
+  if (command.IsKnownComplete() || !command.early_profiling.empty()) return;
   const Site site = report::CallScope::Current();
   const auto report = [&](Severity severity, Due due) {
     return model.reporter.Report(
@@ -102,7 +103,7 @@ cl_int Monitor::clGetEventInfo(cl_event event, cl_event_info parameter, size_t s
   std::unique_lock lock(model_->mutex);
   const CommandPtr command = model_->CommandOf(event);
   if (!command) {
-    if (status <= CL_COMPLETE) model_->order.FinishAll();
+    if (status <= CL_COMPLETE) model_->LoseOrder();
   } else if (status < 0) {
     model_->FinishFailed({command});
   } else {

@@ -78,7 +78,7 @@ cl_int Bound(Model& model, const SetUp& call, cl_uint index, std::shared_ptr<Obj
   if (code == CL_SUCCESS) {
     ArgumentWasSet(*call.kernel(), index, std::move(object), model.reporter);
   } else {
-    ArgumentWasRefused(*call.kernel(), index, model.RefusalOf(code), model.reporter);
+    ArgumentWasRefused(*call.kernel(), index, Model::RefusalOf(code), model.reporter);
   }
   return code;
 }
@@ -116,7 +116,7 @@ cl_int Launch(Model& model, NewCommand& command, cl_kernel raw, size_t items, si
         if (items > 0) TouchArguments(command, *kernel);
       },
       forward);
-  const Refusal refusal = model.RefusalOf(code);
+  const Refusal refusal = Model::RefusalOf(code);
   LaunchHasEnded(*kernel, refusal, model.reporter);
   if (code == CL_SUCCESS) {
     model.limits.Launched(*kernel, items);

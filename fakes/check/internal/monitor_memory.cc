@@ -46,7 +46,7 @@ cl_mem Make(Model& model, const Recipe& recipe, cl_int* errcode_ret, const Creat
     const std::lock_guard lock(model.mutex);
     // An empty buffer has the code of one that is too large, but is wrong on every device.
     if (recipe.size != 0U)
-      model.limits.CreationRefused(recipe.size.value_or(0), model.RefusalOf(code));
+      model.limits.CreationRefused(recipe.size.value_or(0), Model::RefusalOf(code));
     return raw;
   }
   const auto memory = std::make_shared<Memory>(Type::kMemory, recipe.noun);

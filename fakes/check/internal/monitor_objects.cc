@@ -7,6 +7,7 @@
 
 #include "clrig/fakes/check/internal/callbacks.h"
 #include "clrig/fakes/check/internal/monitor.h"
+#include "clrig/fakes/sim/internal/mishap.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -43,7 +44,7 @@ void BeginSlowCall(Model& model) {
 // Other properties share with OpenGL or the like, whose calls make objects past the table.
 void BeginContext(Model& model, const cl_context_properties* properties) {
   BeginSlowCall(model);
-  for (; properties != nullptr && properties[0] != 0 && !model.facts.simulated(); properties += 2) {
+  for (; properties != nullptr && properties[0] != 0; properties += 2) {
     if (properties[0] == CL_CONTEXT_PLATFORM) continue;
     const std::lock_guard lock(model.mutex);
     model.lifetimes.StopRemembering();
@@ -74,16 +75,36 @@ void BeginBuild(Model& model, cl_program raw, raw::ProgramCallback notify) {
   }
 }
 
+// A failed link may leave no program.
 cl_int EndBuild(Model& model, cl_program program, const char* options, cl_int code) {
-  if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_COMPILE_PROGRAM_FAILURE) return code;
-  const std::string obstacle = model.facts.ObstacleTo(program, options);
-  const std::lock_guard lock(model.mutex);
-  if (!obstacle.empty()) model.limits.BuildRefused(obstacle);
+  const bool has_log = code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
+                       code == CL_LINK_PROGRAM_FAILURE;
+  if (!has_log && code != CL_INVALID_BUILD_OPTIONS && code != CL_INVALID_COMPILER_OPTIONS &&
+      code != CL_INVALID_LINKER_OPTIONS && code != CL_COMPILER_NOT_AVAILABLE &&
+      code != CL_LINKER_NOT_AVAILABLE && code != CL_INVALID_BINARY)
+    return code;
+  if (sim::ScopedMishap::Find(sim::Mishap::Kind::kBadBuild) != nullptr ||
+      Model::WasRefusedOnPurpose()) {
+    CallOutcome::NoteExplained();
+    return code;
+  }
+  std::unique_lock lock(model.mutex);
+  // Its callback may have released it.
+  const Object* const known = model.lifetimes.Find(program, Type::kProgram);
+  const bool may_ask = has_log && known != nullptr && known->references > 0;
+  lock.unlock();
+  const std::string obstacle =
+      may_ask && code != CL_LINK_PROGRAM_FAILURE ? model.facts.ObstacleTo(program, options) : "";
+  std::string cause = may_ask && obstacle.empty() ? model.facts.FirstErrorOf(program) : obstacle;
+  if (cause.empty()) cause = Model::RefusalOf(code).Explain();
+  lock.lock();
+  model.refusals.BuildFailed(program, obstacle.empty() ? Rule::kBuildFailed : Rule::kBuildOption,
+                             cause);
   return code;
 }
 
 void* HandOut(Model& model, const char* name, void* address) {
-  if (address == nullptr || model.facts.simulated()) return address;
+  if (address == nullptr) return address;
   constexpr std::array<std::string_view, 4> kMakers = {"clCreate", "clEnqueue", "clImport",
                                                        "clGetDeviceIDs"};
   if (std::ranges::none_of(kMakers, [name](std::string_view prefix) {
@@ -225,17 +246,20 @@ cl_program Monitor::clLinkProgram(cl_context context, cl_uint count, const cl_de
                                   const cl_program* inputs, raw::ProgramCallback notify,
                                   void* user_data, cl_int* errcode_ret) {
   BeginBuild(*model_, nullptr, notify);
-  const auto link = [&] {
-    return target().clLinkProgram(context, count, devices, options, input_count, inputs, notify,
-                                  user_data, errcode_ret);
-  };
-  if (notify == nullptr) return Made(*model_, context, link());
   // The callback may use and retain the program before its handle is known here.
-  if (!model_->facts.simulated()) {
+  if (notify != nullptr) {
     const std::lock_guard lock(model_->mutex);
     model_->lifetimes.ForgetReleased();
   }
-  return Unknown(*model_, link());
+  cl_program linked = target().clLinkProgram(context, count, devices, options, input_count, inputs,
+                                             notify, user_data, errcode_ret);
+  if (notify == nullptr) {
+    Made(*model_, context, linked);
+  } else {
+    Unknown(*model_, linked);
+  }
+  EndBuild(*model_, linked, options, *errcode_ret);
+  return linked;
 }
 
 void* Monitor::clGetExtensionFunctionAddress(const char* name) {

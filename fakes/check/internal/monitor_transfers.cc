@@ -29,6 +29,11 @@ void TransferPixels(const NewCommand& command, Use use, cl_mem image, const size
                     sim::HostRect(command.Find(image)->memory_type, rect, row_pitch, slice_pitch));
 }
 
+Command::Kind MigrationKind(cl_mem_migration_flags flags) {
+  return (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0 ? Command::Kind::kMigrationToHost
+                                                   : Command::Kind::kMigration;
+}
+
 void Migrate(const NewCommand& command, cl_uint count, const cl_mem* list, bool discards) {
   for (cl_mem raw : std::span(list, list == nullptr ? 0 : count))
     command.TouchAll(discards ? kWrite : kRead, command.Find(raw));
@@ -234,8 +239,7 @@ cl_int Monitor::clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count
                                            const cl_mem* list, cl_mem_migration_flags flags,
                                            cl_uint waits, const cl_event* wait_list,
                                            cl_event* event) {
-  NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE,
-                     Command::Kind::kMigration);
+  NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE, MigrationKind(flags));
   return command.Submit(
       [&] {
         Migrate(command, count, list, (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0);
@@ -250,8 +254,7 @@ cl_int Monitor::clEnqueueMigrateMemObjectEXT(cl_command_queue queue, cl_uint cou
                                              const cl_mem* list, cl_mem_migration_flags_ext flags,
                                              cl_uint waits, const cl_event* wait_list,
                                              cl_event* event) {
-  NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE,
-                     Command::Kind::kMigration);
+  NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE, MigrationKind(flags));
   return command.Submit([&] { Migrate(command, count, list, /*discards=*/false); },
                         [&] {
                           return target().clEnqueueMigrateMemObjectEXT(queue, count, list, flags,

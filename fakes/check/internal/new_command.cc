@@ -93,25 +93,33 @@ void NewCommand::Unmap(const std::shared_ptr<Memory>& memory, const void* pointe
 
 void NewCommand::Begin() {
   const Commands wait_list = model_.CommandsOf(events_.wait_count, events_.wait_list);
-  const bool is_understood =
-      command_->queue && (events_.wait_list == nullptr || wait_list.size() == events_.wait_count);
-  // An extension has made it, and it may stand for anything.
-  if (!is_understood) model_.order.FinishAll();
-  if (command_->queue) {
-    if (const auto& context = command_->queue->context) model_.lifetimes.UseForCommand(*context);
-    for (const Access& access : command_->accesses) {
-      for (Memory* used = access.memory.get(); used != nullptr; used = used->parent.get())
-        used->users.Add(command_);
-    }
-    model_.order.Add(command_, wait_list);
-    if (command_->blocking) wait_.emplace(model_, Commands{command_});
-  }
+  is_understood_ = command_->queue && wait_list.size() == events_.wait_count;
+  if (is_understood_) Enter(wait_list);
   lock_.unlock();
+}
+
+void NewCommand::Enter(const Commands& wait_list) {
+  if (const auto& context = command_->queue->context) model_.lifetimes.UseForCommand(*context);
+  for (const Access& access : command_->accesses) {
+    for (Memory* used = access.memory.get(); used != nullptr; used = used->parent.get())
+      used->users.Add(command_);
+  }
+  model_.order.Add(command_, wait_list);
+  if (command_->blocking) wait_.emplace(model_, Commands{command_});
 }
 
 cl_int NewCommand::End(cl_int code) {
   lock_.lock();
   Command& command = *command_;
+  // A queue or an event that is unknown here is invalid, unless an extension has made it.
+  if (!is_understood_) {
+    if (!HasWaited(code)) {
+      if (command.mapping) Mappings::Withdraw(command, *mapped_);
+      return code;
+    }
+    model_.LoseOrder();
+    if (command.queue) Enter(model_.CommandsOf(events_.wait_count, events_.wait_list));
+  }
   if (!command.queue) {
     if (code == CL_SUCCESS && events_.event != nullptr) model_.lifetimes.Forget(*events_.event);
     return code;
@@ -123,11 +131,19 @@ cl_int NewCommand::End(cl_int code) {
   if (code != CL_SUCCESS) {
     if (command.state != Command::State::kDone) model_.order.Withdraw(command);
     if (command.mapping) Mappings::Withdraw(command, *mapped_);
-    model_.limits.CommandRefused(model_.RefusalOf(code));
+    model_.limits.CommandRefused(Model::RefusalOf(code));
   } else if (events_.event != nullptr) {
     const auto event = std::make_shared<Event>(Type::kEvent, "event");
     event->command = command_;
+    command.event = event;
     model_.lifetimes.Add(*events_.event, event, command.queue->context);
+  }
+  for (Access& access : command.accesses) {
+    if (code == CL_SUCCESS) {
+      AccessMap::Accept(access);
+    } else {
+      access.space->Withdraw(access);
+    }
   }
   model_.evidence.CallEnded(command);
   return code;

@@ -62,12 +62,14 @@ class NewCommand {
 
  private:
   void Begin();
+  void Enter(const Commands& wait_list);
   cl_int End(cl_int code);
 
   Model& model_;
   std::unique_lock<std::mutex> lock_;
   const CommandPtr command_;  // without a queue if that is unknown
   const Events events_;
+  bool is_understood_ = false;
   std::optional<Wait> wait_;
   std::shared_ptr<Memory> mapped_;
 };

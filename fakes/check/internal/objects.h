@@ -99,6 +99,9 @@ class Users {
  public:
   void Add(const CommandPtr& command);
   Commands Pending() const;
+  bool IsLatest(const Command& command) const {
+    return !commands_.empty() && commands_.back().lock().get() == &command;
+  }
 
  private:
   std::list<std::weak_ptr<Command>> commands_;

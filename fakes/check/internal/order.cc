@@ -1,6 +1,7 @@
 #include "clrig/fakes/check/internal/order.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 namespace clrig::internal::check {
@@ -8,10 +9,19 @@ namespace {
 
 using State = Command::State;
 
-// Past this the oldest count as done, so that a program that never waits takes flat memory.
-constexpr size_t kMostPending = size_t{1} << 16;
+// Past this the graph is thinned out, so that a program that never waits takes flat memory.
+constexpr size_t kManyPending = size_t{1} << 16;
+
+// Its dependants inherit the prerequisites of a command that is dropped.
+constexpr size_t kMostInherited = 16;
 
 bool IsDone(const CommandPtr& command) { return command->state == State::kDone; }
+
+// The latest often covers the rest.
+void SortLatestFirst(Commands& commands) {
+  std::ranges::sort(commands, std::greater<>(),
+                    [](const CommandPtr& command) { return command->stamp.time; });
+}
 
 void AddPrerequisite(const CommandPtr& command, const CommandPtr& prerequisite) {
   if (!prerequisite || IsDone(prerequisite)) return;
@@ -47,6 +57,25 @@ void Enqueue(const CommandPtr& command, bool has_wait_list) {
   if (command->kind == Command::Kind::kBarrier) queue.barrier = command;
 }
 
+// Puts their own prerequisites in the place of those that are dropped.
+void BypassDropped(Command& command) {
+  Commands& earlier = command.prerequisites;
+  if (std::ranges::none_of(earlier, &Command::was_dropped)) return;
+  for (CommandPtr& other : std::exchange(earlier, {})) {
+    if (other->was_dropped) {
+      earlier.insert(earlier.end(), other->prerequisites.begin(), other->prerequisites.end());
+    } else {
+      earlier.push_back(std::move(other));
+    }
+  }
+  std::erase_if(earlier, IsDone);
+  SortLatestFirst(earlier);
+  std::unordered_set<uint32_t> lanes;
+  std::erase_if(earlier, [&lanes](const CommandPtr& other) {
+    return other->state != State::kGated && !lanes.insert(other->stamp.lane).second;
+  });
+}
+
 void Cancel(Command& gate) {
   for (std::vector<Command*> stack = {&gate}; !stack.empty();) {
     Command& next = *stack.back();
@@ -65,6 +94,7 @@ Order::~Order() {
     command->prerequisites.clear();
     command->gated_dependants.clear();
     command->suspicions.clear();
+    for (Access& access : command->accesses) access.replaced.clear();
     command->recording.reset();
     command->user_event.reset();
     if (!command->queue) continue;
@@ -82,7 +112,34 @@ void Order::Add(const CommandPtr& command, std::span<const CommandPtr> wait_list
     command->cancelled |= event->cancelled;
   }
   if (command->gates == 0) Issue(*command);
-  if (issued_.size() > kMostPending) Finish({issued_.front()}, false);
+  if (issued_.size() > std::max(kManyPending, 2 * kept_)) DropSpent();
+}
+
+// Whether all that is left of it is its place in the order, which the next in its lane keeps.
+bool Order::IsSpent(const Command& command) const {
+  const auto is_replaced = [&command](const Access& access) {
+    // The end of a sub-buffer tells the host that its last user is complete.
+    return !access.place &&
+           !(access.memory && access.memory->parent && access.memory->users.IsLatest(command));
+  };
+  return command.kind == Command::Kind::kOther && command.accepted && command.event.expired() &&
+         !command.watched && command.suspicions.empty() &&
+         lanes_[command.stamp.lane].latest != command.stamp.time &&
+         command.prerequisites.size() <= kMostInherited &&
+         std::ranges::all_of(command.accesses, is_replaced);
+}
+
+void Order::DropSpent() {
+  Commands spent;
+  const uint64_t recent = time_ - kManyPending / 2;
+  for (const CommandPtr& command : issued_) {
+    BypassDropped(*command);
+    command->was_dropped = command->stamp.time < recent && IsSpent(*command);
+    if (command->was_dropped) spent.push_back(command);
+  }
+  for (const CommandPtr& command : gated_) BypassDropped(*command);
+  for (const CommandPtr& command : spent) Retire(*command, /*certain=*/false);
+  kept_ = issued_.size();
 }
 
 void Order::Withdraw(Command& command) {
@@ -138,9 +195,7 @@ void Order::Issue(Command& command) {
 void Order::GiveStamp(Command& command) {
   Commands& earlier = command.prerequisites;
   std::erase_if(earlier, IsDone);
-  // The latest often covers the rest.
-  std::ranges::sort(earlier, std::greater<>(),
-                    [](const CommandPtr& other) { return other->stamp.time; });
+  SortLatestFirst(earlier);
 
   const auto extended = std::ranges::find_if(earlier, [&](const CommandPtr& other) {
     return other->queue == command.queue && lanes_[other->stamp.lane].latest == other->stamp.time;

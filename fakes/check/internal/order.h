@@ -49,6 +49,8 @@ class Order {
   void Finish(Commands commands, bool certain);
   void SeeComplete(const CommandPtr& command);
 
+  bool HasPending() const { return !issued_.empty(); }
+
   // For when the program orders commands in a way that the table does not show.
   void FinishAll(const Context* only_in = nullptr);
 
@@ -58,6 +60,8 @@ class Order {
     size_t pending = 0;
   };
 
+  bool IsSpent(const Command& command) const;
+  void DropSpent();
   void Release(Command& gate);
   void Issue(Command& command);
   void GiveStamp(Command& command);
@@ -69,6 +73,7 @@ class Order {
   std::vector<Lane> lanes_;
   std::vector<uint32_t> free_lanes_;
   uint64_t time_ = 0;
+  size_t kept_ = 0;  // by the latest DropSpent
 };
 
 }  // namespace clrig::internal::check

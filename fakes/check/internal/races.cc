@@ -55,7 +55,8 @@ void DescribeRace(const Suspicion& suspicion, const Clash& clash, Finding& findi
     finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";
 }
 
-void Suspect(const Access& first, const Access& second, Evidence& evidence) {
+// `are_more` if the second has rivals that are not looked at.
+void Suspect(const Access& first, const Access& second, bool are_more, Evidence& evidence) {
   const Command& earlier = *first.command;
   const Command& later = *second.command;
   const bool are_kernels = !first.IsExact() && !second.IsExact();
@@ -66,6 +67,7 @@ void Suspect(const Access& first, const Access& second, Evidence& evidence) {
   const Key key{polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
                 polled || may_be_legal ? Severity::kWarning : Severity::kError,
                 later.site.stack.id(), earlier.site.stack.id()};
+  if (are_more) evidence.LeaveUnchecked(key, later.site);
   if (evidence.Wants(key, first.IsExact() && second.IsExact()))
     evidence.Open({key, {Party::Of(first), Party::Of(second)}, DescribeRace});
 }
@@ -79,10 +81,18 @@ Finding::Object DescribeBytes(const Access& access, Range bytes) {
           Finding::Bytes{bytes.begin - start, bytes.end - start}};
 }
 
-void FindRaces(Command& command, Evidence& evidence) {
+bool FindRaces(Command& command, Evidence& evidence) {
+  bool saw_all = true;
   for (Access& access : command.accesses) {
     const Command* previous = nullptr;
-    for (const Access* other : access.space->Add(access)) {
+    const AccessMap::Rivals rivals = access.space->Add(access);
+    saw_all &= rivals.are_all || !rivals.accesses.empty();
+    // A certain race fails the run, whatever else there is.
+    const bool are_more =
+        !rivals.are_all && std::ranges::none_of(rivals.accesses, [&](const Access* other) {
+          return access.IsExact() && other->IsExact() && !other->command->IsKnownComplete();
+        });
+    for (const Access* other : rivals.accesses) {
       // The map has raced with it already, or it is a use while mapped.
       if (command.kind == Command::Kind::kUnmap && !access.writes) break;
       const Command& earlier = *other->command;
@@ -92,9 +102,10 @@ void FindRaces(Command& command, Evidence& evidence) {
           previous->state == earlier.state)
         continue;
       previous = &earlier;
-      Suspect(*other, access, evidence);
+      Suspect(*other, access, are_more && other == rivals.accesses.front(), evidence);
     }
   }
+  return saw_all;
 }
 
 }  // namespace clrig::internal::check

@@ -6,6 +6,7 @@ namespace clrig::internal::check {
 
 void Reporter::Report(Finding finding) {
   if (sink_ == nullptr) return;
+  if (finding.severity == Severity::kError) CallOutcome::NoteExplained();
   std::string key = finding.rule + (finding.severity == Severity::kError ? "!" : "?");
   for (const Finding::Call& call : finding.calls) {
     for (const Finding::Frame& frame : call.stack)

@@ -8,6 +8,7 @@
 #include <string>
 #include <tuple>
 
+#include "clrig/fakes/check/internal/call_outcome.h"
 #include "clrig/fakes/report/internal/call_scope.h"
 #include "clrig/fakes/report/internal/rules.h"
 #include "clrig/fakes/report/internal/sink.h"
@@ -39,6 +40,7 @@ class Reporter {
   // Counts the finding. The first time, `describe` fills in its message, objects, calls and fix.
   template <class Describe>
   Ticket Report(const Key& key, const Describe& describe, uint64_t count = 1) {
+    if (key.severity == Severity::kError) CallOutcome::NoteExplained();
     if (const auto known = tickets_.find(key); known != tickets_.end()) {
       Add(known->second, static_cast<int64_t>(count));
       return known->second;
@@ -51,6 +53,19 @@ class Reporter {
 
   // For one that the simulator has put into words.
   void Report(Finding finding);
+
+  // A budget has run out at this call, or the checker cannot see something. `what` is left
+  // unchecked.
+  template <class What>
+  void NotChecked(const report::Site& site, const What& what, const char* fix) {
+    Report(
+        {Rule::kNotChecked, Severity::kWarning, site.stack.id(), reinterpret_cast<uintptr_t>(fix)},
+        [&](Finding& finding) {
+          finding.message = what();
+          finding.calls = {site.As("at")};
+          finding.fix = fix;
+        });
+  }
 
   void Add(Ticket ticket, int64_t count) {
     if (sink_ != nullptr && count != 0) sink_->Add(ticket, count);

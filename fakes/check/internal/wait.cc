@@ -20,7 +20,7 @@ void Wait::End(cl_int code) {
   if (waiting_) model_.deadlocks.End(*waiting_);
   if (code == CL_SUCCESS) {
     model_.order.Finish(std::move(commands_), /*certain=*/true);
-  } else if (HasWaited(code) || model_.WasRefusedOnPurpose()) {
+  } else if (HasWaited(code) || Model::WasRefusedOnPurpose()) {
     model_.FinishFailed(std::move(commands_));
   }
 }

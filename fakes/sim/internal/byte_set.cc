@@ -1,6 +1,7 @@
 #include "clrig/fakes/sim/internal/byte_set.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 
 namespace clrig::internal::sim {
@@ -46,5 +47,20 @@ ByteSet operator&(const ByteSet& a, const ByteSet& b) {
   }
   return set;
 }
+
+ByteSet ByteSet::Complement() const {
+  ByteSet gaps;
+  size_t begin = 0;
+  for (const Run run : runs_) {
+    gaps.Append({begin, run.begin});
+    begin = run.end;
+  }
+  gaps.Append({begin, SIZE_MAX});
+  return gaps;
+}
+
+ByteSet operator|(const ByteSet& a, const ByteSet& b) { return (a.Complement() - b).Complement(); }
+
+ByteSet operator-(const ByteSet& a, const ByteSet& b) { return a & b.Complement(); }
 
 }  // namespace clrig::internal::sim

@@ -33,12 +33,15 @@ class ByteSet {
   ByteSet Shifted(size_t distance) const;
 
   friend ByteSet operator&(const ByteSet& a, const ByteSet& b);
+  friend ByteSet operator|(const ByteSet& a, const ByteSet& b);
+  friend ByteSet operator-(const ByteSet& a, const ByteSet& b);
 
   // In rising order, and apart from each other.
   const std::vector<Run>& runs() const { return runs_; }
 
  private:
   void Append(Run run);
+  ByteSet Complement() const;
 
   std::vector<Run> runs_;
 };

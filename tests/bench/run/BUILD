@@ -5,3 +5,9 @@ clrig_benchmark(
     srcs = ["workload.cc"],
     deps = ["//runtime"],
 )
+
+clrig_benchmark(
+    name = "crowd",
+    srcs = ["crowd.cc"],
+    deps = ["//runtime"],
+)

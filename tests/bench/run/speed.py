@@ -13,8 +13,12 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from clients import Client, Clrig, Driver, Pocl, all_clients
+from usage import measure
+
+T = TypeVar("T")
 
 POCL_PLATFORM = "Portable Computing Language"
 OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
@@ -48,9 +52,9 @@ class Workload:
             sys.exit(f"the workload's status was {self.process.returncode}")
 
 
-def take_turns(rounds: int, *contenders: Callable[[], float]) -> list[list[float]]:
+def take_turns(rounds: int, *contenders: Callable[[], T]) -> list[list[T]]:
     """Each contender's times, after a round that only fills the caches."""
-    times: list[list[float]] = [[] for _ in contenders]
+    times: list[list[T]] = [[] for _ in contenders]
     for number in range(rounds + 1):
         for turn in range(len(contenders)):
             index = (number + turn) % len(contenders)
@@ -60,6 +64,8 @@ def take_turns(rounds: int, *contenders: Callable[[], float]) -> list[list[float
 
 def typical(times: list[float]) -> str:
     median = statistics.median(times)
+    if median > 1e6:
+        return f"{median / 2**20:.0f} MiB"
     return f"{median * 1e6:.1f} us" if median < 0.05 else f"{median:.2f} s"
 
 
@@ -106,6 +112,33 @@ def long_kernel(built: Path, folder: Path, rounds: int) -> list[bool]:
     return [report("one-second kernel, POCL", ours, theirs, 1.1)]
 
 
+def crowds(built: Path, folder: Path, rounds: int) -> list[bool]:
+    """CPU time and memory with many threads or live events, and the growth from a quarter."""
+    clrig, pocl = Clrig(folder / "clrig", built, ["--strict"]), Pocl(folder / "pocl")
+    met = []
+    for task, count in ("threads", 480), ("fills", 100_000), ("launches", 100_000):
+        crowd = [str(built / "tests/bench/run/crowd"), task]
+        ours, quarter, theirs = take_turns(
+            rounds,
+            *(
+                partial(measure, [*driver.prefix, *crowd, str(size)], driver.environment, platform)
+                for driver, size, platform in [
+                    (clrig, count, "clrig"),
+                    (clrig, count // 4, "clrig"),
+                    (pocl, count, POCL_PLATFORM),
+                ]
+            ),
+        )
+        for name, other, field, target in [
+            ("CPU, POCL", theirs, "cpu_seconds", 2),
+            ("memory, POCL", theirs, "peak_bytes", 2),
+            ("CPU, a quarter", quarter, "cpu_seconds", 5),
+        ]:
+            figures = ([getattr(each, field) for each in runs] for runs in (ours, other))
+            met.append(report(f"{task}: {name}", next(figures), next(figures), target))
+    return met
+
+
 def client_seconds(driver: Driver, client: Client) -> float:
     run = driver.run(client)
     if run.status != 0 or not run.outcomes:
@@ -124,7 +157,12 @@ def clients(built: Path, folder: Path, rounds: int) -> list[bool]:
     return met
 
 
-BENCHMARKS = {"round-trip": round_trip, "long-kernel": long_kernel, "clients": clients}
+BENCHMARKS = {
+    "round-trip": round_trip,
+    "long-kernel": long_kernel,
+    "crowds": crowds,
+    "clients": clients,
+}
 
 
 def main() -> int:

@@ -22,6 +22,8 @@ clrig_test(
         "entry_points_test.cc",
         "ordering_test.cc",
         "race_properties_test.cc",
+        "refusals_test.cc",
+        "scale_test.cc",
     ],
     tags = ["sanitize"],
     deps = [

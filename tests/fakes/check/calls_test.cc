@@ -149,10 +149,14 @@ TEST_P(AnyTable, AHandleFromAQueryEndsWithItsObject) {
   EXPECT_THAT(host_.End(), ElementsAre("error[use-after-release]"));
 }
 
-TEST_P(AnyTable, AnExtensionThatMakesObjectsIsNoHarm) {
+TEST_P(AnyTable, AnExtensionThatMakesObjectsWeakensOnlyARealDriversCheck) {
   ASSERT_NE(cl_.clGetExtensionFunctionAddress("clCreateSubDevicesEXT"), nullptr);
   host_.Fill(host_.queue, host_.Buffer(4), 0, 4);
-  EXPECT_THAT(host_.End(), IsEmpty());
+  if (GetParam() == Driver::kReal) {
+    EXPECT_THAT(host_.End(), ElementsAre("warning[not-checked]"));
+  } else {
+    EXPECT_THAT(host_.End(), IsEmpty());
+  }
 }
 
 TEST_P(AnyTable, ASecondReleaseAndALaterUse) {

@@ -320,7 +320,7 @@ TEST_P(HostPtr, ASuccessorMustWaitForAPendingWriteButNotForARefusedOne) {
   cl_mem second = Over(0, 8);
   host_.cl.clEnqueueFillBuffer(host_.queue, first, "abc", 3, 0, 6, 0, nullptr, nullptr);
   host_.Fill(host_.queue, second, 0, 8);
-  EXPECT_THAT(host_.cl.TakeFindings(), IsEmpty());
+  EXPECT_THAT(host_.cl.TakeFindings(), ElementsAre(testing::Field(&Finding::rule, "refused-call")));
   host_.Fill(host_.queue, Over(0, 8), 0, 8);
   EXPECT_THAT(host_.End(), ElementsAre("error[host-ptr-overlap]"));
 }

@@ -142,8 +142,8 @@ TEST(Unmap, ThatIsRefusedLeavesTheRegionMapped) {
             CL_INVALID_EVENT_WAIT_LIST);
   host.Fill(host.queue, buffer, 0, 4);
   host.Unmap(host.queue, buffer, bytes);
-  ASSERT_EQ(host.End().size(), 1);
-  EXPECT_THAT(host.findings[0].message, HasSubstr("buffer 1 while it is mapped"));
+  ASSERT_THAT(host.End(), ElementsAre("warning[refused-call]", "error[used-while-mapped]"));
+  EXPECT_THAT(host.findings[1].message, HasSubstr("buffer 1 while it is mapped"));
 }
 
 TEST(NativeKernel, MayRaceWithAWriteToItsBuffer) {

@@ -1,0 +1,41 @@
+// What is learnt about a call while it passes through the checker.
+
+#ifndef CLRIG_FAKES_CHECK_INTERNAL_CALL_OUTCOME_H_
+#define CLRIG_FAKES_CHECK_INTERNAL_CALL_OUTCOME_H_
+
+#include <optional>
+#include <utility>
+
+#include "clrig/fakes/sim/internal/refusal.h"
+
+namespace clrig::internal::check {
+
+// It lies on the stack of the calling thread, and so needs no lock.
+class CallOutcome {
+ public:
+  CallOutcome() : outer_(std::exchange(current_, this)) {}
+  CallOutcome(const CallOutcome&) = delete;
+  CallOutcome& operator=(const CallOutcome&) = delete;
+  ~CallOutcome() { current_ = outer_; }
+
+  // Of this thread's innermost call. Null outside any.
+  static CallOutcome* Current() { return current_; }
+
+  // If the call is refused, a rule has said why.
+  static void NoteExplained() {
+    if (current_ != nullptr) current_->is_explained = true;
+  }
+
+  // The simulator's first. Later ones answer the checker's own queries.
+  std::optional<sim::Refusal> refusal;
+  bool is_explained = false;
+
+ private:
+  static inline constinit thread_local CallOutcome* current_ = nullptr;
+
+  CallOutcome* const outer_;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_INTERNAL_CALL_OUTCOME_H_
