@@ -3,7 +3,9 @@
 #ifndef CLRIG_FAKES_CHECK_INTERNAL_COMMAND_H_
 #define CLRIG_FAKES_CHECK_INTERNAL_COMMAND_H_
 
+#include <array>
 #include <chrono>
+#include <cstdint>
 #include <list>
 #include <memory>
 #include <optional>
@@ -47,7 +49,7 @@ struct Access {
 };
 
 struct Command : std::enable_shared_from_this<Command> {
-  enum class Kind {
+  enum class Kind : uint8_t {
     kOther,
     kMarker,
     kBarrier,
@@ -58,13 +60,13 @@ struct Command : std::enable_shared_from_this<Command> {
     kHostCode,
     kUserEvent
   };
-  enum class State {
+  enum class State : uint8_t {
     kGated,  // behind a user event, so what comes before it is not settled yet
     kPending,
     kPolled,  // complete, as the host has seen by a means that orders nothing
     kDone,    // before all that is enqueued from now on
   };
-  enum class Run { kNotYet, kRecording, kRecorded, kUnrecorded, kPassedOver };
+  enum class Run : uint8_t { kNotYet, kRecording, kRecorded, kUnrecorded, kPassedOver };
 
   bool IsKnownComplete() const { return state >= State::kPolled; }
   bool IsFlushed() const { return !queue || number <= queue->flushed_through; }
@@ -79,7 +81,6 @@ struct Command : std::enable_shared_from_this<Command> {
     return site.As(std::move(role), queue ? queue->Name() : "");
   }
 
-  Kind kind = Kind::kOther;
   Site site;
   std::thread::id thread;
   std::shared_ptr<Queue> queue;  // null for a user event
@@ -88,6 +89,7 @@ struct Command : std::enable_shared_from_this<Command> {
   std::shared_ptr<Event> user_event;  // until it is set
   std::weak_ptr<Event> event;
   std::vector<Access> accesses;
+  Kind kind = Kind::kOther;
   bool blocking = false;
   bool was_issued = false;
   bool accepted = false;   // its call has returned
@@ -96,13 +98,13 @@ struct Command : std::enable_shared_from_this<Command> {
 
   // Order's.
   State state = State::kGated;
+  bool was_dropped = false;    // it is done only in that nothing needs it any more
   uint64_t number = 0;         // in its queue
   Stamp stamp;                 // no time while it is gated
   std::optional<Clock> clock;  // from when Follows first needs it
   Commands prerequisites;      // once it is issued, the latest first
   Commands gated_dependants;
   size_t gates = 0;
-  bool was_dropped = false;  // it is done only in that nothing needs it any more
   std::list<CommandPtr>::iterator place;
 
   // Evidence's.
@@ -117,14 +119,16 @@ struct Command : std::enable_shared_from_this<Command> {
     RangeIndex<Command*>::Place place;
     bool is_destination;
   };
-  std::optional<WatchedBytes> watched;
+  std::unique_ptr<WatchedBytes> watched;
   std::optional<Ticket> unwaited_read;
   bool unsettles_host = false;
 
   // HostPointers'.
-  std::vector<std::shared_ptr<HostPointer>> disturbs;
-  std::vector<std::pair<std::shared_ptr<HostPointer>, sim::ByteSet>>
-      host_changes;  // that it has met
+  struct HostEffects {
+    std::vector<std::shared_ptr<HostPointer>> disturbed;
+    std::vector<std::pair<std::shared_ptr<HostPointer>, sim::ByteSet>> changes_met;
+  };
+  std::unique_ptr<HostEffects> host_effects;
 
   // Deadlocks'.
   unsigned gated_polls = 0;
@@ -136,8 +140,11 @@ struct Command : std::enable_shared_from_this<Command> {
   std::chrono::steady_clock::time_point first_poll;
 
   // Until its times have been read.
-  std::vector<Ticket> early_profiling;
-  cl_profiling_info early_parameter = 0;
+  struct EarlyProfiling {
+    cl_profiling_info parameter;
+    std::array<Ticket, 2> tickets;
+  };
+  std::optional<EarlyProfiling> early_profiling;
 };
 
 }  // namespace clrig::internal::check

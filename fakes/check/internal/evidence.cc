@@ -21,6 +21,7 @@ constexpr size_t kMostRecordedBytes = size_t{512} << 20;
 // For the launches of one place that are recorded only in case a rival turns up.
 constexpr size_t kBytesOnSpeculation = size_t{128} << 20;
 constexpr size_t kSmallLaunch = size_t{1} << 20;
+constexpr size_t kBytesWithoutRivals = size_t{4} << 20;  // at a time, with one queue in order
 
 bool IsCancelled(const Party& party) { return party.command && party.command->cancelled; }
 
@@ -124,8 +125,9 @@ bool Evidence::WillRecord(Command& command, bool awaited, bool rivals_possible, 
   }
   // The host will know of an awaited kernel before it enqueues more, unless another thread does.
   const size_t bytes = BytesOf(command);
-  const bool may_be_needed =
-      awaited ? rivals_possible && threaded : rivals_possible || bytes <= kSmallLaunch;
+  const bool may_be_needed = awaited ? rivals_possible && threaded
+                                     : rivals_possible || (bytes <= kSmallLaunch &&
+                                                           *recorded_bytes_ < kBytesWithoutRivals);
   const bool has_room = *recorded_bytes_ < kMostRecordedBytes;
   const bool records =
       has_room && (!command.suspicions.empty() || (may_be_needed && MaySpeculate(command, bytes)));

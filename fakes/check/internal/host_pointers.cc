@@ -17,6 +17,11 @@ constexpr size_t kBudgetPasses = 64;
 
 sim::ByteSet BytesIn(Range range) { return sim::ByteSet(Rect::Run(range.begin, range.size())); }
 
+Command::HostEffects& EffectsOf(Command& command) {
+  if (!command.host_effects) command.host_effects = std::make_unique<Command::HostEffects>();
+  return *command.host_effects;
+}
+
 HostPointer* PointerOf(const Access& access) {
   return access.memory ? access.memory->Root().host_pointer.get() : nullptr;
 }
@@ -107,7 +112,7 @@ bool HostPointers::Spend(HostPointer& pointer, size_t bytes) {
 
 void HostPointers::Disturb(Command& command, const HostPointer& pointer, Range bytes,
                            bool is_exact) const {
-  const auto& own = command.disturbs.emplace_back(pointer.memory->host_pointer);
+  const auto& own = EffectsOf(command).disturbed.emplace_back(pointer.memory->host_pointer);
   ++own->disturbances;
   // A real driver may write back more than it was asked for.
   own->unsettled = own->unsettled | BytesIn(simulated_ ? bytes : own->memory->Extent());
@@ -219,10 +224,12 @@ void HostPointers::Issued(Command& command) {
 }
 
 void HostPointers::Completed(Command& command, bool certain) {
-  for (const auto& [pointer, changes] : std::exchange(command.host_changes, {})) {
+  const auto effects = std::exchange(command.host_effects, nullptr);
+  if (!effects) return;
+  for (const auto& [pointer, changes] : effects->changes_met) {
     if (command.cancelled) pointer->unmet_changes = pointer->unmet_changes | changes;
   }
-  for (const auto& pointer : std::exchange(command.disturbs, {})) {
+  for (const auto& pointer : effects->disturbed) {
     if (!command.cancelled) pointer->is_in_doubt = !certain;
     --pointer->disturbances;
     Remember(*pointer);
@@ -248,7 +255,7 @@ void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_
   sim::ByteSet changed = own.unmet_changes & sim::ByteSet(access.rect);
   own.unmet_changes = own.unmet_changes - changed;
   if (!command.accepted)
-    command.host_changes.emplace_back(access.memory->Root().host_pointer, changed);
+    EffectsOf(command).changes_met.emplace_back(access.memory->Root().host_pointer, changed);
 
   // A change before the command is harmless if it overwrites it. One under the command is a race.
   const bool may_read =

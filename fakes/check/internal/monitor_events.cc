@@ -36,16 +36,17 @@ void Poll(Model& model, std::unique_lock<std::mutex>& lock, const CommandPtr& co
 // Asking again until the times are there is a legal way to poll. So is doing without them, which a
 // program that succeeds may have done.
 void CheckProfiling(Model& model, Command& command, cl_profiling_info parameter, cl_int code) {
-  if (code == CL_SUCCESS && parameter == command.early_parameter) {
-    for (const Ticket ticket : std::exchange(command.early_profiling, {}))
-      model.reporter.Add(ticket, -1);
+  auto& early = command.early_profiling;
+  if (code == CL_SUCCESS && early && early->parameter == parameter) {
+    for (const Ticket ticket : early->tickets) model.reporter.Add(ticket, -1);
+    early.reset();
   }
   const bool is_profiled =
       command.queue && (command.queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
   if (code != CL_PROFILING_INFO_NOT_AVAILABLE || !is_profiled) return;
   // Otherwise the command has failed.
   CallOutcome::NoteExplained();
-  if (command.IsKnownComplete() || !command.early_profiling.empty()) return;
+  if (command.IsKnownComplete() || early) return;
   const Site site = report::CallScope::Current();
   const auto report = [&](Severity severity, Due due) {
     return model.reporter.Report(
@@ -57,9 +58,9 @@ void CheckProfiling(Model& model, Command& command, cl_profiling_info parameter,
           finding.fix = "wait for the event first, with clWaitForEvents or clFinish";
         });
   };
-  command.early_parameter = parameter;
-  command.early_profiling = {report(Severity::kError, Due::kAtFailedEnd),
-                             report(Severity::kWarning, Due::kAtCleanEnd)};
+  early = {
+      parameter,
+      {report(Severity::kError, Due::kAtFailedEnd), report(Severity::kWarning, Due::kAtCleanEnd)}};
 }
 
 }  // namespace

@@ -13,10 +13,8 @@ CommandPtr IfPending(const std::weak_ptr<Command>& weak) {
 }  // namespace
 
 void Users::Add(const CommandPtr& command) {
-  while (!commands_.empty() && !IfPending(commands_.front())) commands_.pop_front();
-  // One that stays pending must not keep all the later ones.
   if (commands_.size() > 2 * pruned_size_) {
-    commands_.remove_if([](const std::weak_ptr<Command>& weak) { return !IfPending(weak); });
+    std::erase_if(commands_, [](const std::weak_ptr<Command>& weak) { return !IfPending(weak); });
     pruned_size_ = commands_.size();
   }
   commands_.push_back(command);

@@ -4,7 +4,6 @@
 #define CLRIG_FAKES_CHECK_INTERNAL_OBJECTS_H_
 
 #include <cstdint>
-#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -104,7 +103,7 @@ class Users {
   }
 
  private:
-  std::list<std::weak_ptr<Command>> commands_;
+  std::vector<std::weak_ptr<Command>> commands_;
   size_t pruned_size_ = 0;
 };
 

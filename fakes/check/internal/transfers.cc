@@ -54,8 +54,8 @@ void Transfers::Watch(Command& command, const Access& source) {
     return;
   const auto checksum = has_mapped_ ? ChecksumOf(source.rect) : ChecksumOfReadable(source.rect);
   if (checksum && !command.watched)
-    command.watched = {source.rect, *checksum, sources_.Insert(source.range, &command),
-                       source.writes};
+    command.watched = std::make_unique<Command::WatchedBytes>(Command::WatchedBytes{
+        source.rect, *checksum, sources_.Insert(source.range, &command), source.writes});
 }
 
 void Transfers::Completed(Command& command, bool certain) {
@@ -124,7 +124,7 @@ void Transfers::Verify(Command& command, bool only_polled) {
 }
 
 void Transfers::Forget(Command& command) {
-  if (command.watched) sources_.Erase(std::exchange(command.watched, std::nullopt)->place);
+  if (command.watched) sources_.Erase(std::exchange(command.watched, nullptr)->place);
 }
 
 void Transfers::ReportDestination(const Command& command) {

@@ -13,6 +13,7 @@ constexpr unsigned kLongWaitInTicks = 20;
 }  // namespace
 
 void Scheduler::BeforeReturning() {
+  HandOver();
   callbacks_.Deliver();
   WakeBackground();
 }
@@ -28,6 +29,7 @@ void Scheduler::ServeSleepers() {
   const std::lock_guard lock(mutex_);
   unsigned quiet_ticks = 0;
   while (!stopping_) {
+    HandOver();
     if (!MayHaveSleepers()) quiet_ticks = 0;
     background_idle_ = true;
     wake_background_.wait(mutex_, [this] { return stopping_ || MayHaveSleepers(); });

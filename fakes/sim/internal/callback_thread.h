@@ -42,6 +42,7 @@ class CallbackThread {
 
   // Lets what was posted run. May unlock.
   void Deliver();
+  bool HasUndelivered() const { return undelivered_; }
 
   // Whether a thread is in Deliver, waiting for callbacks to return.
   bool IsAwaited() const { return waiters_ > 0; }

@@ -26,6 +26,7 @@ class ReadySet {
 
   // The next command to run while the host waits; null if nothing that it waits for is ready.
   Event* TakeForWait();
+  bool HasWanted() const { return !wanted_.empty(); }
 
   // A command to run although nothing may be waiting for it; null to leave it at that.
   Event* TakeUnasked();

@@ -10,7 +10,7 @@ namespace {
 constexpr uint64_t kTick = 1000;  // nanoseconds
 
 // A real queue has a depth too. Past it the oldest commands run, so memory stays flat.
-constexpr size_t kMaxPending = size_t{1} << 17;
+constexpr size_t kMaxPending = size_t{1} << 13;
 
 // A driver need not ever start work that was not flushed, but a test that hangs explains nothing.
 constexpr unsigned kPollsToRunUnflushed = 64;
@@ -192,7 +192,7 @@ void Scheduler::Block(const Events& events) {
   for (const auto& event : events) {
     for (RunTowards(*event); !event->Ended(); RunTowards(*event)) {
       WakeBackground();
-      AwaitAnyEnd();
+      Sleep(*event);
     }
   }
   for (const auto& event : events) NoteSeen(*event);
@@ -342,6 +342,7 @@ void Scheduler::End(Event& event, cl_int status) {
       }
     }
     if (ending->work) Retire(*ending);
+    WakeSleepersOf(*ending);
   };
   end_one(std::static_pointer_cast<Event>(event.shared_from_this()), status);
   for (size_t i = 0; i < cancelled.size();) {
@@ -350,6 +351,7 @@ void Scheduler::End(Event& event, cl_int status) {
     if (!next->Ended()) end_one(next, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   }
   for (const auto& failure : reported) NoteSeen(*failure);
+  if (callbacks_.HasUndelivered()) HandOver();
   ended_.notify_all();
 }
 

@@ -107,6 +107,13 @@ class Scheduler {
   bool WantWatched();
 
   void Block(const Events& events);
+  // Until the event has ended, or there may be something to run for it.
+  void Sleep(const Event& event);
+  void WakeSleepersOf(const Event& event);
+
+  // Before a thread stops running commands: another may run what is wanted, for all of them.
+  void HandOver();
+
   void Rush(Event& command);
   void NoteSeen(const Event& event);
   void NoteTimingShows();
@@ -128,7 +135,6 @@ class Scheduler {
   void Hang(Event& command);
   bool WillStopAHang() const;
   void StopOverdueHangs();
-  void AwaitAnyEnd();
   cl_int FailOnPurpose(Event& command);
 
   // In background.cc.
@@ -152,7 +158,8 @@ class Scheduler {
   HostTransfers transfers_;
   std::map<uint64_t, Event*> watched_;        // pending commands with callbacks, by sequence number
   std::map<uint64_t, Event*> newly_watched_;  // those that WantWatched has not seen
-  std::multimap<Clock::time_point, Event*> hung_;  // by when each is stopped
+  std::multimap<Clock::time_point, Event*> hung_;                      // by when each is stopped
+  std::multimap<const Event*, std::condition_variable_any*> blocked_;  // threads in Sleep
   uint64_t sequence_ = 0;
   uint64_t clock_ = 0;
   uint64_t activity_ = 0;  // counts commands submitted, flushed, watched and ended

@@ -36,13 +36,6 @@ void Scheduler::StopOverdueHangs() {
   }
 }
 
-void Scheduler::AwaitAnyEnd() {
-  if (hung_.empty()) return ended_.wait(mutex_);
-  const Clock::time_point deadline = hung_.begin()->first;
-  ended_.wait_until(mutex_, deadline);
-  StopOverdueHangs();
-}
-
 cl_int Scheduler::FailOnPurpose(Event& command) {
   const cl_int status = command.work->planned_failure;
   command.fails_on_purpose = true;
