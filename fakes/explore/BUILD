@@ -16,7 +16,9 @@ clrig_library(
 EXPLORE = [
     "internal/blame",
     "internal/comparison",
+    "internal/output_noise",
     "internal/search",
+    "internal/words",
 ]
 
 # The search behind `clrig explore` and ForEachSchedule.
@@ -29,6 +31,7 @@ clrig_library(
     deps = [
         ":survey",
         "//fakes/report",
+        "//fakes/report:not_checked",
         "//fakes/report:raw",
         "//fakes/sim",
     ],

@@ -45,6 +45,7 @@ clrig_library(
     deps = [
         ":faults",
         "//fakes/report",
+        "//fakes/report:not_checked",
         "//fakes/report:raw",
         "//runtime:api",
     ],

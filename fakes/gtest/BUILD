@@ -14,6 +14,7 @@ clrig_library(
         "//fakes/faults:sweep",
         "//fakes/pocl",
         "//fakes/report",
+        "//fakes/report:not_checked",
         "//fakes/report:suppressions",
         "//fakes/sim",
         "//fakes/trace",

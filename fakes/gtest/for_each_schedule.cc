@@ -67,10 +67,10 @@ class TestSubject final : public internal::explore::Subject {
           "this run may not repeat, because the simulator's pause ran out and real time had a say");
   }
 
-  void Explain(std::vector<Finding> findings) const {
-    std::erase_if(findings, [this](const Finding& finding) {
-      return !IsError(finding) || !judge_.Admits(finding);
-    });
+  void Explain(std::vector<Finding> findings, const std::vector<Finding>& unchecked) const {
+    std::erase_if(findings, std::not_fn(IsError));
+    findings.insert(findings.end(), unchecked.begin(), unchecked.end());
+    std::erase_if(findings, [this](const Finding& finding) { return !judge_.Admits(finding); });
     judge_.Report(findings);
   }
 
@@ -120,7 +120,7 @@ void ForEachSchedule(const std::function<void(Rig&)>& test, const ScheduleOption
   } catch (const NothingToExplain&) {
     return;
   }
-  subject.Explain(search.Findings());
+  subject.Explain(search.Findings(), search.Unchecked());
 }
 
 }  // namespace clrig

@@ -12,6 +12,7 @@
 #include "clrig/fakes/gtest/internal/settings.h"
 #include "clrig/fakes/gtest/internal/swept_test.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
+#include "clrig/fakes/report/internal/not_checked.h"
 #include "clrig/fakes/report/internal/progress_line.h"
 #include "clrig/runtime/internal/check.h"
 
@@ -49,6 +50,11 @@ class Sweeper {
     sweep_.Run([&](const FaultPlan& faults, const Sweep::Record& record) {
       forks.TryAll(faults, record, [this] { ShowProgress(); });
     });
+    if (forks.has_shared_forks()) {
+      findings_.push_back(report::NotChecked(
+          "runs have shared forks, so what one left in a global variable may hide another's bug",
+          "use Isolation::kEachRun"));
+    }
     if (forks.unconfirmed() > 0)
       notes_.push_back(Count(forks.unconfirmed(), "run") +
                        " went wrong only after other faults, so the host keeps state between runs");
@@ -59,6 +65,7 @@ class Sweeper {
     const auto logbook = faults::MakeShared<faults::Logbook>();
     if (const TrialResult again = test_.Try({}, *logbook); again.gave_up || IsWrong(again)) {
       notes_.clear();
+      can_be_swept_ = false;
       Fail("the test fails when it is run again without a fault, so it cannot be swept");
       return;
     }
@@ -72,6 +79,7 @@ class Sweeper {
 
   SweepCounts Report() {
     progress_.Hide();
+    for (Finding& finding : sweep_.Unchecked()) findings_.push_back(std::move(finding));
     std::erase_if(findings_,
                   [this](const Finding& finding) { return !clean_.judge.Admits(finding); });
     clean_.judge.Report(findings_);
@@ -80,6 +88,8 @@ class Sweeper {
     if (chosen_ && !sweep_.unreached().empty())
       Fail("--clrig_fail=" + chosen_->ToString() + " made no call fail");
     const faults::SiteTable& table = sweep_.table();
+    if (!chosen_ && table.total().Runs() == 0 && can_be_swept_ && sweep_.obstacles().empty())
+      Fail("no call was made to fail, so nothing was swept");
     std::cout << table.Format();
     for (const auto& notes : {notes_, sweep_.Notes()}) {
       for (const std::string& note : notes) std::cout << "note: " << note << '\n';
@@ -107,6 +117,7 @@ class Sweeper {
   std::vector<Finding> findings_;
   std::vector<std::string> notes_;
   report::ProgressLine progress_;
+  bool can_be_swept_ = true;
 };
 
 }  // namespace

@@ -23,8 +23,8 @@ namespace clrig {
 
 // In a fork of the test's process, a crash or a hang is one failure among others.
 enum class Isolation {
-  kAutomatic,  // as kEachRun, but past 150 runs a fork makes many, which is several times faster
   kEachRun,    // so that what one run leaves in a global variable cannot hide another's bug
+  kAutomatic,  // past 150 runs a fork makes many, which is faster, and gets a warning
   kNone,       // one by one on this thread, with no time limit; always so on POCL
 };
 
@@ -41,7 +41,7 @@ struct SweepOptions {
   // How many runs go at once. Zero for one on each core.
   size_t jobs = 0;
 
-  Isolation isolation = Isolation::kAutomatic;
+  Isolation isolation = Isolation::kEachRun;
 
   Backend backend = Backend::kSimulator;
   SimulatorOptions simulator{};

@@ -54,6 +54,13 @@ clrig_library(
 )
 
 clrig_library(
+    name = "not_checked",
+    hdrs = ["internal/not_checked.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [":raw"],
+)
+
+clrig_library(
     name = "text_file",
     srcs = ["internal/text_file.cc"],
     hdrs = ["internal/text_file.h"],

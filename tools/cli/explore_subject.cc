@@ -10,6 +10,7 @@
 
 #include "clrig/fakes/faults/internal/workers.h"
 #include "clrig/fakes/icd/internal/survey_file.h"
+#include "clrig/fakes/report/internal/not_checked.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::cli {
@@ -47,7 +48,7 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
   if (!is_first) {
     ThrowIfInterrupted();
     constexpr uint64_t kMostInVain = 3;
-    if (first_.processes == 0 || (runs_ == 1 && first_.met_a_limit) ||
+    if (first_.calls == 0 || (runs_ == 1 && first_.met_a_limit) ||
         (!longest_ && runs_ == kMostInVain))
       throw NothingToExplore();
     if (on_progress_ && !is_worker_) on_progress_(schedule);
@@ -65,7 +66,7 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
     if (own) own(folder);
   };
   const Clock::time_point start = Clock::now();
-  auto [result, output, error] = program_.Run(request, is_first);
+  auto [result, output, error, files] = program_.Run(request, is_first);
   ++runs_;
   if (is_first) first_ = result;
   if (trace_) trace_ = std::move(result.trace);
@@ -77,10 +78,8 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
       .outputs = {{"standard output", std::move(output)}, {"standard error", std::move(error)}},
       .findings = std::move(result.findings),
       .survey = std::move(survey.survey)};
-  for (auto& [name, text] : program_.TakeFiles()) {
-    ++writes_[name];
-    outcome.outputs.emplace(name, std::move(text));
-  }
+  outcome.outputs.merge(files);
+  if (!result.ending.timed_out) outcome.duration = end - start;
   program_.DropIgnoredLines(outcome.outputs);
   if (result.met_a_limit) {
     first_.met_a_limit = true;
@@ -96,13 +95,9 @@ trace::Chunks ProgramSubject::Trace(const Schedule& schedule) {
   return std::exchange(trace_, std::nullopt).value();
 }
 
-bool ProgramSubject::WritesFiles() const {
-  return std::ranges::any_of(writes_, [this](const auto& file) { return file.second > runs_ / 2; });
-}
-
 std::vector<Schedule> ProgramSubject::Sift(
     std::vector<Schedule> schedules, const std::function<bool(const explore::Outcome&)>& is_news) {
-  if (options_.jobs == 1 || WritesFiles()) return schedules;
+  if (options_.jobs == 1 || program_.writes_files()) return schedules;
   if (on_progress_) on_progress_(schedules.front());
   // A run that cannot be made or judged there is made again here, where the user learns why.
   std::vector<bool> news(schedules.size(), true);
@@ -137,15 +132,20 @@ std::vector<Schedule> ProgramSubject::Sift(
 }
 
 std::vector<std::string> ProgramSubject::Notes() const {
-  std::vector<std::string> notes = program_.Warnings();
-  notes.insert(notes.end(), limits_.begin(), limits_.end());
-  if (cut_short_ > 0) {
-    notes.push_back(fmt::format("note: {} seemed only slow, and met --time-limit before the end",
-                                Count(cut_short_, "run")));
-  }
-  if (options_.jobs > 1 && WritesFiles())
+  std::vector<std::string> notes(limits_.begin(), limits_.end());
+  if (options_.jobs > 1 && program_.writes_files())
     notes.emplace_back("note: the program writes files, so it ran as one job");
   return notes;
+}
+
+std::vector<Finding> ProgramSubject::Unchecked() const {
+  std::vector<Finding> findings = program_.Unchecked();
+  if (cut_short_ > 0 && !first_.ending.timed_out) {
+    findings.push_back(report::NotChecked(
+        Count(cut_short_, "run") + " seemed only slow, and met --time-limit before the end",
+        "raise --time-limit, or use a smaller input"));
+  }
+  return findings;
 }
 
 }  // namespace clrig::internal::cli

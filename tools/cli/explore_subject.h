@@ -6,7 +6,6 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -54,6 +53,9 @@ class ProgramSubject final : public explore::Subject {
 
   // What is worth saying about the runs after the first.
   std::vector<std::string> Notes() const;
+  std::vector<Finding> Unchecked() const;
+
+  RepeatedProgram& program() { return program_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -62,7 +64,6 @@ class ProgramSubject final : public explore::Subject {
 
   // `idle` is how long it has been since the program last enqueued something.
   std::string Describe(const Ending& ending, Clock::duration took, Clock::duration idle);
-  bool WritesFiles() const;
 
   const Options options_;
   std::function<void(const Schedule&)> on_progress_;
@@ -73,7 +74,6 @@ class ProgramSubject final : public explore::Subject {
   uint64_t hangs_ = 0;
   uint64_t cut_short_ = 0;
   std::optional<Clock::duration> longest_;  // of the runs that ended by themselves
-  std::map<std::string, uint64_t> writes_;  // in how many runs each file was written
   std::set<std::string> limits_;            // the remarks of later runs that met one of clrig's own
   std::optional<trace::Chunks> trace_;      // while Trace runs
   bool is_worker_ = false;

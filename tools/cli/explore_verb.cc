@@ -101,10 +101,16 @@ class ExploreVerb : public Verb {
     int interruption = Explore(subject, search, [&search] { search.Run(); });
 
     for (const Finding& finding : search.Findings()) reporter.Add(finding);
+    const bool has_error =
+        std::ranges::count(reporter.findings(), Severity::kError, &Finding::severity) > 0;
+    for (const auto& unchecked : {search.Unchecked(), subject.Unchecked()}) {
+      for (const Finding& finding : unchecked) reporter.Add(finding);
+    }
     reporter.Finish();
     const std::string device = "device " + simulator.devices.front().name();
     Schedule drawn = simulator.schedule;
-    trace::Chunks trace = subject.first().trace;
+    const RunResult& first = subject.first();
+    trace::Chunks trace = first.trace;
     const std::optional<Schedule> telling = ScheduleOfMainFinding(reporter.findings());
     if (interruption == 0 && telling && !shared_.report.timeline.empty()) {
       interruption = Explore(subject, search, [&] {
@@ -112,6 +118,7 @@ class ExploreVerb : public Verb {
         drawn = *telling;
       });
     }
+    subject.program().LeaveFiles(interruption == 0 && !has_error && first.ending.Succeeded());
     reporter.WriteTimeline(trace, shared_.command, device + ", schedule " + drawn.ToString());
     if (interruption != 0) {
       Say(fmt::format("interrupted after {}, {}", Count(subject.runs(), "run"),
@@ -121,8 +128,10 @@ class ExploreVerb : public Verb {
     for (const std::string& note : search.Notes()) Say("note: " + note);
     for (const std::string& note : subject.Notes()) Say(note);
     SayTopics(search, seeds);
-    return shared_.verdict.Give(subject.first(), true, reporter,
-                                device + ", " + Count(subject.runs(), "run"));
+    if (first.calls == 0) Say("error: the program made no OpenCL call, so nothing was explored");
+    const Ending ending =
+        shared_.verdict.Give(first, true, reporter, device + ", " + Count(subject.runs(), "run"));
+    return first.calls == 0 && ending.Succeeded() ? Ending{.status = kExitFailed} : ending;
   }
 
   // Returns the signal that ended it, if one did.

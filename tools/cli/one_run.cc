@@ -23,6 +23,7 @@ class Run {
         channel_(icd::Channel::Create(folder_.path(), request.settings)) {}
 
   RunResult ToItsEnd() && {
+    if (request_.on_start) request_.on_start(folder_.path());
     result_.ending = RunProgram(request_.program, folder_.environment(), [this] { Listen(); });
     const icd::Counts& counts = channel_.counts();
     result_.processes = counts.processes;

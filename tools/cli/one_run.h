@@ -29,6 +29,9 @@ struct RunRequest {
   // Called every tenth of a second or so.
   std::function<void()> on_tick{};
 
+  // Called before the program starts, with the channel's folder.
+  std::function<void(const std::string&)> on_start{};
+
   // Called after the program has ended, with the channel's folder, which is then removed.
   std::function<void(const std::string&)> on_end{};
 };

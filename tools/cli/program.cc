@@ -78,6 +78,7 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
     }
     sigaction(SIGCHLD, &signals.on_child, nullptr);
     sigprocmask(SIG_SETMASK, &signals.mask, nullptr);
+    if (program.before_exec) program.before_exec();
     execvpe(argv[0], argv.data(), envp.data());
     const int error = errno;
     _exit(write(failure[1], &error, sizeof(error)) > 0 ? kExitBadInput : kExitBroken);

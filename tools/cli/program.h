@@ -37,6 +37,9 @@ struct ProgramOptions {
 
   // If it is set, `watch` is also called as soon as one of these descriptors is ready.
   std::function<std::vector<pollfd>()> awaited{};
+
+  // Called in the new process, which shares clrig's memory, so it may make only system calls.
+  std::function<void()> before_exec{};
 };
 
 struct Ending {

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "clrig/fakes/explore/internal/subject.h"
 #include "clrig/tools/cli/verb.h"
 
 namespace clrig::internal::cli {
@@ -41,8 +42,7 @@ Descriptor::~Descriptor() {
 }
 
 void Digest::Add(std::string_view bytes) {
-  constexpr size_t kMostKept = size_t{8} << 20U;
-  const size_t kept = std::min(bytes.size(), kMostKept - start_.size());
+  const size_t kept = std::min(bytes.size(), kept_ - start_.size());
   start_ += bytes.substr(0, kept);
   // FNV-1a, which does not care where one chunk ends.
   for (const char byte : bytes.substr(kept)) {
@@ -52,7 +52,7 @@ void Digest::Add(std::string_view bytes) {
 }
 
 std::string Digest::Text() && {
-  if (checksum_) start_ += "\n(the rest has checksum " + std::to_string(*checksum_) + ")";
+  if (checksum_) start_ += std::string(explore::kChecksumLine) + std::to_string(*checksum_) + ")";
   return std::move(start_);
 }
 

@@ -43,10 +43,16 @@ class Descriptor {
 // The start of some output, and a checksum in place of the rest.
 class Digest {
  public:
+  static constexpr size_t kMostKept = size_t{8} << 20U;
+
+  Digest() = default;
+  explicit Digest(size_t kept) : kept_(kept) {}
+
   void Add(std::string_view bytes);
   std::string Text() &&;
 
  private:
+  size_t kept_ = kMostKept;
   std::string start_;
   std::optional<uint64_t> checksum_;
 };

@@ -65,6 +65,10 @@ bool IsSame(const Demise& one, const Demise& other) {
                             &Finding::Frame::address);
 }
 
+bool ShowsConcurrency(const faults::SiteSample& site) {
+  return site.has_other_thread || std::string_view(NameOf(site.function)).ends_with("Callback");
+}
+
 }  // namespace
 
 SweptProgram::SweptProgram(RunRequest request, Options options)
@@ -82,16 +86,19 @@ RunRequest SweptProgram::RequestWith(const std::optional<Fault>& fault) const {
 }
 
 RepeatedProgram::Capture SweptProgram::Run(const RunRequest& request, bool shown) {
+  if (!shown) ThrowIfInterrupted();
+  const auto start = std::chrono::steady_clock::now();
   RepeatedProgram::Capture run = program_.Run(request, shown);
+  if (run.result.ending.Succeeded()) comparison_.AllowFor(std::chrono::steady_clock::now() - start);
   if (const int signal = run.result.ending.interruption) throw Interruption{signal};
   return run;
 }
 
 // Standard error is left out, since that is where a program says that it has coped.
-explore::Outcome SweptProgram::OutcomeOf(const RepeatedProgram::Capture& run) {
+explore::Outcome SweptProgram::OutcomeOf(const RepeatedProgram::Capture& run) const {
   explore::Outcome outcome{.passed = run.result.ending.Succeeded() && !run.result.ending.timed_out};
   if (outcome.passed) outcome.ending = "the program succeeds";
-  if (looks_for_files_) outcome.outputs = program_.TakeFiles();
+  outcome.outputs = run.files;
   outcome.outputs.emplace("standard output", run.output);
   program_.DropIgnoredLines(outcome.outputs);
   return outcome;
@@ -113,35 +120,74 @@ RunResult SweptProgram::RunSecond() {
   request.settings.sites = true;
   RepeatedProgram::Capture run = Run(request);
   usual_demise_ = run.result.demise;
-  const explore::Outcome again = OutcomeOf(run);
-  comparison_.Learn(reference_, again);
-  // A file that only one run has written is another program's.
-  std::erase_if(reference_.outputs,
-                [&again](const auto& output) { return !again.outputs.contains(output.first); });
-  looks_for_files_ = writes_files();
+  is_concurrent_ = std::ranges::any_of(run.result.sites, ShowsConcurrency);
+  comparison_.Learn(reference_, OutcomeOf(run));
   return std::move(run.result);
+}
+
+// A program that cannot fill its cache has still done its work.
+explore::Outcome SweptProgram::WithCaches(explore::Outcome outcome) {
+  for (const auto& [name, text] : reference_.outputs) {
+    if (!outcome.passed || outcome.outputs.contains(name)) continue;
+    if (is_worker_) throw NeedsToRunAlone();
+    if (!caches_) caches_ = program_.FindCaches(RequestWith(std::nullopt));
+    if (caches_->contains(name)) outcome.outputs.emplace(name, text);
+  }
+  return outcome;
+}
+
+// A fault may move commands, and with them what is printed after polls, in callbacks or by kernels.
+void SweptProgram::LearnOrderFromSchedules() {
+  if (!request_.settings.simulator || std::exchange(has_tried_schedules_, true)) return;
+  for (const Schedule& schedule : {Schedule::Eager(), Schedule::Late(), Schedule::Seeded(1)}) {
+    RunRequest request = RequestWith(std::nullopt);
+    request.settings.simulator.value().schedule = schedule;
+    comparison_.LearnOrder(reference_, OutcomeOf(Run(request)));
+  }
+}
+
+// The difference must come again, and must not come by itself, as it does when a date changes.
+std::optional<explore::Difference> SweptProgram::Confirm(const Fault& fault,
+                                                         const explore::Outcome& outcome) {
+  std::optional<explore::Difference> difference = comparison_.Compare(reference_, outcome);
+  if (difference && is_worker_) throw NeedsToRunAlone();
+  if (difference && difference->only_order) LearnOrderFromSchedules();
+  const auto rounds = [&] {
+    if (difference->only_order) return explore::kRoundsToAccuseOrder;
+    return is_concurrent_ || !comparison_.IsQuiet() ? explore::kRoundsToAccuse : 1;
+  };
+  for (int round = 0; difference && round < rounds(); ++round) {
+    const explore::Outcome again = WithCaches(OutcomeOf(Run(RequestWith(fault))));
+    comparison_.Learn(reference_, OutcomeOf(Run(RequestWith(std::nullopt))));
+    comparison_.LearnOrder(outcome, again);
+    if (again.passed && !comparison_.Compare(reference_, again)) return std::nullopt;
+    difference = comparison_.Compare(reference_, outcome);
+  }
+  return difference;
 }
 
 std::optional<Finding> SweptProgram::JudgeOutput(const Fault& fault,
                                                  const explore::Outcome& outcome) {
-  if (!comparison_.Compare(reference_, outcome)) return std::nullopt;
-  // The difference must come again, and must not come by itself, as it does when a date changes.
-  const explore::Outcome again = OutcomeOf(Run(RequestWith(fault)));
-  comparison_.Learn(reference_, OutcomeOf(Run(RequestWith(std::nullopt))));
-  const std::optional<explore::Difference> difference = comparison_.Compare(reference_, outcome);
-  if (!difference || (again.passed && !comparison_.Compare(reference_, again))) return std::nullopt;
-  const bool only_adds = comparison_.OnlyAdds(reference_, outcome);
+  const std::optional<explore::Difference> difference = Confirm(fault, outcome);
+  if (!difference) return std::nullopt;
+  // A thread or a callback that a fault holds up may rightly print later.
+  const bool may_be_right = comparison_.OnlyAdds(reference_, outcome, is_concurrent_);
+  const char* const what = difference->only_order ? "writes its lines in another order"
+                           : may_be_right         ? "writes more lines"
+                                                  : "with another result";
   Finding finding = faults::Swallowed(
-      only_adds ? Severity::kWarning : Severity::kError,
-      std::string("the program succeeds, but ") +
-          (only_adds ? "writes more lines" : "with another result") + "\nwith the fault, " +
-          difference->second + "\nwithout it, " + difference->first);
+      may_be_right && (is_concurrent_ || !difference->only_order) ? Severity::kWarning
+                                                                  : Severity::kError,
+      std::string("the program succeeds, but ") + what + "\nwith the fault, " + difference->second +
+          "\nwithout it, " + difference->first);
   finding.fix += "; if the program has coped, print that to standard error, or pass --ignore";
   return finding;
 }
 
-faults::TrialResult SweptProgram::Try(const Fault& fault) {
-  RepeatedProgram::Capture run = Run(RequestWith(fault));
+faults::TrialResult SweptProgram::Try(const Fault& fault, const std::function<void()>& on_tick) {
+  RunRequest request = RequestWith(fault);
+  request.on_tick = on_tick;
+  RepeatedProgram::Capture run = Run(request);
   const explore::Outcome outcome = OutcomeOf(run);
   RunResult& result = run.result;
   if (result.met_a_limit && !result.remarks.empty()) return {.obstacle = result.remarks.back()};
@@ -157,9 +203,8 @@ faults::TrialResult SweptProgram::Try(const Fault& fault) {
   std::optional<Finding> ending = result.ending.timed_out
                                       ? faults::Hung(kSubject, time_limit_.value(), result.demise)
                                       : CrashIn(run);
-  if (!ending) ending = JudgeOutput(fault, outcome);
+  if (!ending) ending = JudgeOutput(fault, WithCaches(outcome));
   if (ending) trial.findings.push_back(*std::move(ending));
-  trial.notes = comparison_.Notes();
   return trial;
 }
 
@@ -167,6 +212,11 @@ RunResult SweptProgram::Trace(const Fault& fault) {
   RunRequest request = RequestWith(fault);
   request.settings.trace = true;
   return Run(request).result;
+}
+
+void SweptProgram::BecomeWorker() {
+  is_worker_ = true;
+  program_.BecomeWorker();
 }
 
 bool SweptProgram::StillPasses() {

@@ -5,7 +5,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,29 +35,39 @@ class SweptProgram {
   // later runs make.
   RunResult RunSecond();
 
-  // After RunSecond.
-  faults::TrialResult Try(const Fault& fault);
+  // After RunSecond. Try calls `on_tick` now and then, if there is one.
+  faults::TrialResult Try(const Fault& fault, const std::function<void()>& on_tick);
   RunResult Trace(const Fault& fault);
 
-  // Without a fault, which also puts back the files that faults have spoilt.
+  // Without a fault.
   bool StillPasses();
 
+  // In a fork that makes runs beside others. Try then throws NeedsToRunAlone if a run would change
+  // a file, or its result differs, since what is learnt from that must reach all later runs.
+  void BecomeWorker();
+
   RepeatedProgram& program() { return program_; }
-  bool writes_files() const { return reference_.outputs.size() > 1; }
+  const explore::Comparison& comparison() const { return comparison_; }
 
  private:
   RunRequest RequestWith(const std::optional<Fault>& fault) const;
   RepeatedProgram::Capture Run(const RunRequest& request, bool shown = false);
-  explore::Outcome OutcomeOf(const RepeatedProgram::Capture& run);
+  explore::Outcome OutcomeOf(const RepeatedProgram::Capture& run) const;
+  explore::Outcome WithCaches(explore::Outcome outcome);
+  void LearnOrderFromSchedules();
+  std::optional<explore::Difference> Confirm(const Fault& fault, const explore::Outcome& outcome);
   std::optional<Finding> JudgeOutput(const Fault& fault, const explore::Outcome& outcome);
 
   RunRequest request_;
   RepeatedProgram program_;
   std::optional<std::chrono::milliseconds> time_limit_;
-  bool looks_for_files_ = true;
   explore::Outcome reference_;
   explore::Comparison comparison_;
+  std::optional<std::set<std::string>> caches_;
   faults::Demise usual_demise_;  // of a child process that dies on purpose
+  bool is_concurrent_ = false;   // it has threads or callbacks
+  bool has_tried_schedules_ = false;
+  bool is_worker_ = false;
 };
 
 }  // namespace clrig::internal::cli

@@ -14,6 +14,7 @@
 
 #include "clrig/fakes/faults/internal/sweep.h"
 #include "clrig/fakes/faults/internal/workers.h"
+#include "clrig/fakes/report/internal/not_checked.h"
 #include "clrig/fakes/report/internal/progress_line.h"
 #include "clrig/tools/cli/option_values.h"
 #include "clrig/tools/cli/reporter.h"
@@ -29,11 +30,13 @@ using faults::Sweep;
 using faults::TrialResult;
 
 constexpr std::string_view kOption = "--fail ";
+constexpr const char* kNoFaultTried = "error: no call was made to fail, so nothing was swept";
 
 std::string TryInWorker(SweptProgram& subject, const Fault& fault) {
   try {
-    ThrowIfInterrupted();
-    return subject.Try(fault).Encode();
+    return subject.Try(fault, nullptr).Encode();
+  } catch (const NeedsToRunAlone&) {
+    return TrialResult{.needs_to_run_alone = true}.Encode();
   } catch (const Interruption&) {
     _exit(kExitBroken);
   } catch (const std::exception& error) {
@@ -41,15 +44,22 @@ std::string TryInWorker(SweptProgram& subject, const Fault& fault) {
   }
 }
 
-void TryAll(SweptProgram& subject, const FaultPlan& faults, size_t jobs,
-            const Sweep::Record& record, const std::function<void()>& show_progress) {
+// Returns the indices of the faults that must be tried alone.
+std::set<size_t> TryAtOnce(SweptProgram& subject, const FaultPlan& faults, size_t jobs,
+                           const Sweep::Record& record,
+                           const std::function<void()>& show_progress) {
+  std::set<size_t> left;
   faults::RunInWorkers({
       .count = faults.size(),
       .jobs = jobs,
-      .start = [&](size_t /*worker*/) { subject.program().BecomeWorker(); },
+      .start = [&](size_t /*worker*/) { subject.BecomeWorker(); },
       .run = [&](size_t index, size_t /*worker*/) { return TryInWorker(subject, faults[index]); },
-      .on_result = [&](size_t index,
-                       const std::string& text) { record(index, TrialResult::Decode(text)); },
+      .on_result =
+          [&](size_t index, const std::string& text) {
+            TrialResult result = TrialResult::Decode(text);
+            if (!result.needs_to_run_alone) return record(index, std::move(result));
+            left.insert(index);
+          },
       .on_end =
           [&](size_t index, size_t /*worker*/, const faults::WorkerEnd& /*end*/) {
             record(index,
@@ -61,12 +71,41 @@ void TryAll(SweptProgram& subject, const FaultPlan& faults, size_t jobs,
             show_progress();
           },
   });
+  subject.program().ClearOrphans();
+  return left;
+}
+
+void TryAll(SweptProgram& subject, const FaultPlan& faults, size_t jobs,
+            const Sweep::Record& record, const std::function<void()>& show_progress) {
+  const std::set<size_t> left =
+      jobs > 1 ? TryAtOnce(subject, faults, jobs, record, show_progress) : std::set<size_t>();
+  for (size_t index = 0; index < faults.size(); ++index) {
+    if (jobs == 1 || left.contains(index)) record(index, subject.Try(faults[index], show_progress));
+  }
 }
 
 std::multiset<faults::Function> FunctionsOf(const std::vector<faults::SiteSample>& sites) {
   std::multiset<faults::Function> functions;
   for (const faults::SiteSample& site : sites) functions.insert(site.function);
   return functions;
+}
+
+std::vector<Finding> UnsweptCalls(const RunResult& first, const RunResult& second) {
+  if (FunctionsOf(first.sites) == FunctionsOf(second.sites)) return {};
+  return {report::NotChecked(
+      "the first run made other calls than the second, as when it fills a cache; only the second's "
+      "are swept",
+      "to sweep the path that fills a cache, empty it and name it with --compare")};
+}
+
+void SayWhyNotSwept(const RunResult& clean, bool passes) {
+  if (clean.calls == 0) {
+    Say("error: the program made no OpenCL call, so there is nothing to sweep");
+  } else if (!passes) {
+    Say("error: the program must pass without a fault before it can be swept");
+  } else if (!clean.met_a_limit) {
+    Say(kNoFaultTried);
+  }
 }
 
 class SweepVerb : public Verb {
@@ -107,8 +146,7 @@ class SweepVerb : public Verb {
     } catch (const Interruption& interruption) {
       subject.program().ClearOrphans();
       reporter.Finish();
-      if (subject.writes_files())
-        Say("warning: the program's files may be as a failed run has left them");
+      subject.program().LeaveFiles(/*first_was_clean=*/false);
       Say("interrupted, " + reporter.Summary());
       return {.signal = interruption.signal};
     }
@@ -129,22 +167,21 @@ class SweepVerb : public Verb {
     const bool passes = clean.ending.Succeeded() && !reporter.Fails();
     if (!passes || clean.met_a_limit || clean.sites.empty()) {
       reporter.Finish();
+      subject.program().LeaveFiles(passes);
       reporter.WriteTimeline(clean.trace, shared_.command, setting);
-      if (!passes) Say("error: the program must pass without a fault before it can be swept");
+      SayWhyNotSwept(clean, passes);
       const Ending ending =
           shared_.verdict.Give(clean, simulated, reporter, setting + ", no fault tried");
-      return passes || clean.met_a_limit ? ending.status : kExitFailed;
+      return clean.met_a_limit ? ending.status : kExitFailed;
     }
     const RunResult second = subject.RunSecond();
     if (!second.ending.Succeeded()) {
       reporter.Finish();
+      subject.program().LeaveFiles(/*first_was_clean=*/true);
       Say("error: the program fails when it is run again without a fault, so it cannot be swept");
       return kExitFailed;
     }
-    if (FunctionsOf(clean.sites) != FunctionsOf(second.sites))
-      Say("warning: the first run made other calls than the second, as when it fills a cache; only "
-          "the second's are swept");
-    if (jobs > 1 && subject.writes_files()) {
+    if (jobs > 1 && subject.program().writes_files()) {
       if (!jobs_.empty()) Say("note: the program writes files, so it runs as one job");
       jobs = 1;
     }
@@ -155,24 +192,30 @@ class SweepVerb : public Verb {
       TryAll(subject, faults, jobs, record, [&] { progress.Show("clrig: " + sweep.Progress()); });
     });
     progress.Hide();
-    subject.program().ClearOrphans();
+    for (const auto& unchecked :
+         {UnsweptCalls(clean, second), sweep.Unchecked(), subject.comparison().Unchecked(),
+          subject.program().Unchecked()}) {
+      for (const Finding& finding : unchecked) reporter.Add(finding);
+    }
     reporter.Finish();
     Draw(subject, clean, setting, reporter);
-    const bool is_spoilt =
-        (subject.writes_files() || !sweep.unreached().empty()) && !subject.StillPasses();
+    const bool is_spoilt = !sweep.unreached().empty() && !subject.StillPasses();
+    subject.program().LeaveFiles(/*first_was_clean=*/true);
 
     static_cast<void>(std::fputs(sweep.table().Format().c_str(), stderr));
 
-    for (const std::string& warning : subject.program().Warnings()) Say(warning);
+    for (const std::string& note : subject.comparison().Notes()) Say("note: " + note);
     for (const std::string& note : sweep.Notes()) Say("note: " + note);
     for (const std::string& obstacle : sweep.obstacles())
       Say("some runs could not be judged: " + obstacle);
     if (is_spoilt)
       Say("error: the program now fails without a fault, so one has left something behind, such as "
-          "a lock or a cut file");
+          "a lock in another program");
+    const bool is_in_vain = sweep.table().total().Runs() == 0 && sweep.obstacles().empty();
+    if (is_in_vain) Say(kNoFaultTried);
     const std::string summary = setting + ", " + sweep.table().Summary();
     const int status = shared_.verdict.Give(clean, simulated, reporter, summary).status;
-    if (is_spoilt) return kExitFailed;
+    if (is_spoilt || is_in_vain) return kExitFailed;
     return status == kExitClean && !sweep.obstacles().empty() ? kExitBroken : status;
   }
 
@@ -201,8 +244,9 @@ class SweepVerb : public Verb {
   void Draw(SweptProgram& subject, const RunResult& clean, const std::string& setting,
             const Reporter& reporter) const {
     if (shared_.report.timeline.empty()) return;
-    const auto failure = std::ranges::find_if(
-        reporter.findings(), [&](const Finding& finding) { return reporter.Fails(finding); });
+    const auto failure = std::ranges::find_if(reporter.findings(), [&](const Finding& finding) {
+      return reporter.Fails(finding) && !finding.repeat.empty();
+    });
     if (failure == reporter.findings().end())
       return reporter.WriteTimeline(clean.trace, clean.findings, shared_.command, setting);
     RunResult run = subject.Trace(Fault::Parse(failure->repeat.substr(kOption.size())));

@@ -1,44 +1,95 @@
-// The files that a run has written. They are found by looking, in the places where results usually
-// go, so some may be another program's.
+// The files that a run changes. Each is saved just before its first change, and put back after the
+// run, so that every run starts from the files as the user had them.
 
 #ifndef CLRIG_TOOLS_CLI_WRITTEN_FILES_H_
 #define CLRIG_TOOLS_CLI_WRITTEN_FILES_H_
 
-#include <sys/types.h>
-
-#include <cstdint>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
-#include <tuple>
 #include <vector>
+
+#include "clrig/fakes/report/finding.h"
+#include "clrig/tools/cli/file_calls.h"
+#include "clrig/tools/cli/file_roles.h"
+#include "clrig/tools/cli/file_state.h"
+#include "clrig/tools/cli/file_store.h"
 
 namespace clrig::internal::cli {
 
+// Members throw std::runtime_error if a file cannot be saved or put back.
 class WrittenFiles {
  public:
-  // It looks at each of `named` and below the current folder; and in the temporary folder and those
-  // that the command's arguments lead to.
-  WrittenFiles(const std::vector<std::string>& command, std::vector<std::string> named);
+  // A Digest of each, by the name that a user knows.
+  using Results = std::map<std::string, std::string>;
 
-  // The Digest of each that has been written since the last call, by its path. The run must have
-  // ended: a file that is still open for writing is another program's, unless the user named it.
-  std::map<std::string, std::string> Take();
+  // `named` are results, wherever they lie.
+  explicit WrittenFiles(const std::vector<std::string>& named);
 
-  // Those of `named` at or below which Take has seen nothing written.
-  const std::vector<std::string>& unwritten() const { return unwritten_; }
+  // Whether the path is the user's. clrig's own output is not.
+  bool Guards(const std::string& path) const;
+
+  // Before the change is made.
+  void Save(const FileChange& change);
+
+  // For a file that the run is found to have made, or changed, without a Save.
+  void SaveAbsence(const std::string& path);
+  void SaveLate(const std::string& path);
+
+  // These follow a run, in this order, once its processes are gone. Only PutBack is needed.
+  Results Read();
+  void RememberOutcome();
+  void PutBack();
+
+  // Before a run: it starts from the files as they were at RememberOutcome. Then, before PutBack,
+  // Reused names those that it has not written again.
+  void StartFromOutcome();
+  std::set<std::string> Reused() const;
+
+  // After the last run: makes the files as they were at RememberOutcome. Returns false, with
+  // nothing done, if someone else has changed one of them since.
+  bool LeaveOutcome();
+
+  // Whether the latest run has changed any, or tried to.
+  bool has_changed_any() const { return has_changed_any_; }
+
+  std::vector<Finding> Unchecked() const;
 
  private:
-  using Stamp = std::tuple<ino_t, off_t, int64_t, int64_t>;
-  using Stamps = std::map<std::string, Stamp>;
+  using Kind = FileChange::Kind;
+  using Snapshot = FileState::Snapshot;
 
-  Stamps Look() const;
-  bool IsGiven(const std::string& real_path) const;
+  struct Touched {
+    FileState before;
+    Kind kind;
+    bool is_late = false;
+  };
 
-  std::vector<std::string> named_;
-  std::vector<std::string> unwritten_;
-  std::vector<std::string> arguments_;
-  std::vector<std::string> folders_;
-  Stamps stamps_;
+  static bool IsUnchanged(const std::string& path, const Touched& touched);
+  bool IsOthersWork(const std::string& path, const Touched& touched);
+  bool IsDue(const std::string& path, const Touched& touched);
+  std::optional<std::string> TextOf(const std::string& path, const Touched& touched);
+  std::string NameOf(const std::string& path) const;
+  std::string ResultNameOf(const std::string& path) const;
+  void Impose(const Snapshot& snapshot);
+
+  const std::string current_folder_;
+  std::map<std::string, std::string> unwritten_;  // real paths, and how the user named them
+  const FileRoles roles_;
+  std::set<FileIdentity> own_streams_;
+  FileStore store_;
+
+  std::map<std::string, Touched> touched_;    // by this run
+  std::map<FileIdentity, FileState> linked_;  // those of them that have several names
+  Snapshot earlier_;                          // whose copies may serve again
+  Snapshot before_outcome_;
+  Snapshot outcome_;
+
+  std::map<std::string, size_t> kept_sizes_;  // the same in every run, so that Digests compare
+  size_t kept_bytes_ = 0;
+  std::set<std::string> shared_;
+  bool has_changed_any_ = false;
 };
 
 }  // namespace clrig::internal::cli

@@ -3,80 +3,59 @@
 #ifndef CLRIG_FAKES_EXPLORE_INTERNAL_COMPARISON_H_
 #define CLRIG_FAKES_EXPLORE_INTERNAL_COMPARISON_H_
 
-#include <cstddef>
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
+#include "clrig/fakes/explore/internal/output_noise.h"
 #include "clrig/fakes/explore/internal/subject.h"
 
 namespace clrig::internal::explore {
 
-// What each of two outcomes has where the other does not: "the program exits with 1".
-struct Difference {
-  std::string first;
-  std::string second;
-  std::string output{};  // its name, or empty if they end differently
-};
+// A coin that the program tosses passes for a difference in 4 to the power of minus this.
+inline constexpr int kRoundsToAccuse = 5;
 
-// The parts of one output that change by themselves.
-class OutputNoise {
- public:
-  // Returns whether there is more noise now.
-  bool Learn(std::string_view one, std::string_view other);
-
-  // The order of lines does not count, since threads and callbacks may print in any.
-  std::optional<Difference> Compare(std::string_view first, std::string_view second) const;
-
-  // Whether `second` has every line of `first`.
-  bool IsWithin(std::string_view first, std::string_view second) const;
-
-  bool IsQuiet() const { return lessons_ == 0; }
-  bool IsAllNoise() const;
-
- private:
-  using Lines = std::vector<std::string_view>;
-
-  // How many lines at each end repeat, if the number of lines does not.
-  struct Ends {
-    size_t head;
-    size_t tail;
-  };
-
-  void LearnEnds(const Lines& one, const Lines& other);
-  void LearnWords(size_t index, std::string_view one, std::string_view other);
-
-  // The words of a line that count.
-  std::string Essence(std::string_view line, std::optional<size_t> index) const;
-
-  std::set<size_t> lines_;
-  std::set<std::pair<size_t, size_t>> words_;  // by line, and place in it
-  std::optional<Ends> ends_;
-  int lessons_ = 0;
-};
+// Threads that race mostly print in one order, so theirs is no fair coin.
+inline constexpr int kRoundsToAccuseOrder = 10;
 
 class Comparison {
  public:
   enum class Scope { kAll, kEnding };
 
+  Comparison() = default;
+  Comparison(const Comparison&) = delete;
+  Comparison& operator=(const Comparison&) = delete;
+
+  // For each run that ends by itself, since it may print how long it took.
+  void AllowFor(Seconds run) { longest_run_ = std::max(longest_run_, run); }
+
   // Takes two outcomes of one schedule. Returns the outputs in which it has seen new noise.
   std::set<std::string> Learn(const Outcome& one, const Outcome& other);
 
-  // An output that `reference` lacks does not count.
+  // The same, but only for the order of lines, so the values in `other` may be wrong.
+  void LearnOrder(const Outcome& one, const Outcome& other);
+
+  // A difference in nothing but the order of lines is given last.
   std::optional<Difference> Compare(const Outcome& reference, const Outcome& other,
                                     Scope scope = Scope::kAll) const;
 
-  // Whether all that differs is lines that `other` has besides.
-  bool OnlyAdds(const Outcome& reference, const Outcome& other) const;
+  // Whether all that differs is lines or files that `other` has besides.
+  bool OnlyAdds(const Outcome& reference, const Outcome& other, bool any_order) const;
 
-  // A sentence for each thing that is not compared in full.
+  // Whether no output has varied so far.
+  bool IsQuiet() const;
+
+  // A sentence for each output of which a part is ignored.
   std::vector<std::string> Notes() const;
 
+  // A warning for each thing that is not compared at all.
+  std::vector<Finding> Unchecked() const;
+
  private:
+  Seconds longest_run_{};
   bool ending_varies_ = false;
   std::map<std::string, OutputNoise> noise_;
   std::set<std::string> sporadic_;  // outputs that only some runs have

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/report/internal/not_checked.h"
+
 namespace clrig::internal::explore {
 namespace {
 
@@ -11,11 +13,6 @@ using sim::Amendment;
 using sim::Numbers;
 using Kind = Amendment::Kind;
 using Scope = Comparison::Scope;
-
-// A coin that the program tosses passes for a difference in 4 to the power of minus this.
-constexpr int kRoundsToAccuse = 5;
-
-constexpr int kMostCausesOfAKind = 8;
 
 // Positive and large, where the default is negative or NaN: `max` would forgive that and zero.
 constexpr uint32_t kLargePoison = 0x7F7F7F7F;
@@ -65,6 +62,13 @@ std::vector<Origin> OriginsOf(const Survey& survey, const std::vector<Survey::It
   return origins;
 }
 
+bool HasUnlistedOrigins(const Survey& survey) {
+  if (survey.items.size() < Survey::kMostItems) return false;
+  std::vector<bool> listed(survey.origins.size());
+  for (const Survey::Item& item : survey.items) listed[item.origin] = true;
+  return std::ranges::count(listed, false) > 0;
+}
+
 // A correct program may print what it sees of the schedule, but must not fail because of it.
 Scope ScopeForMoving(const Outcome& outcome) {
   return outcome.survey.Has(Freedom::kVisible) ? Scope::kEnding : Scope::kAll;
@@ -104,8 +108,21 @@ std::vector<std::string> Search::Notes() const {
   return notes;
 }
 
+std::vector<Finding> Search::Unchecked() const {
+  std::vector<Finding> findings = comparison_.Unchecked();
+  if (has_unlisted_origins_) {
+    findings.push_back(
+        report::NotChecked("some calls first come after " + std::to_string(Survey::kMostItems) +
+                               " commands and memory objects, and are not varied on their own",
+                           "use a smaller input"));
+  }
+  return findings;
+}
+
 Search::Known Search::RunAnew(const Schedule& schedule) {
   Known outcome = std::make_shared<Outcome>(subject_.Run(schedule));
+  comparison_.AllowFor(outcome->duration);
+  has_unlisted_origins_ |= HasUnlistedOrigins(outcome->survey);
   blame_.Merge(*outcome, schedule == options_.first ? nullptr : &schedule);
   return outcomes_[schedule.ToString()] = outcome;
 }
@@ -210,9 +227,10 @@ void Search::VaryOrder() {
   }
 }
 
+// Each cause that is found is left out of the next turn, so the turns come to an end.
 bool Search::Explore(const Dimension& dimension) {
   const Schedule kindest = dimension.vary({});
-  for (int causes = 0, misses = 0; causes < kMostCausesOfAKind;) {
+  for (int misses = 0;;) {
     activity_ = "trying";
     const Known reference = Recall(kindest);
     const std::vector items = ItemsOf(reference->survey, dimension.freedoms, dimension.blamed);
@@ -227,9 +245,7 @@ bool Search::Explore(const Dimension& dimension) {
       break;
     }
     if (!Confirm(kindest, harshest, scope, 1)) break;
-    if (Narrow(dimension, reference->survey, items, scope)) {
-      ++causes;
-    } else if (++misses == 2) {
+    if (!Narrow(dimension, reference->survey, items, scope) && ++misses == 2) {
       // Threads number their commands anew in each run.
       if (auto difference = Confirm(kindest, harshest, scope, kRoundsToAccuse))
         Accuse(dimension, OriginsOf(reference->survey, items), kindest, harshest, *difference);
@@ -290,10 +306,16 @@ std::optional<Difference> Search::Confirm(const Schedule& reference, const Sched
                                           Scope scope, int rounds) {
   activity_ = "confirming";
   std::optional<Difference> difference;
-  for (int quiet = 0; quiet < rounds;) {
+  const auto needed = [&] {
+    return rounds > 1 && difference && difference->only_order ? kRoundsToAccuseOrder : rounds;
+  };
+  for (int quiet = 0; quiet < needed();) {
     // The other lies between two runs of the reference, so a clock cannot tick for it alone.
     const Known before = Recall(reference);
+    const auto earlier = outcomes_.find(other.ToString());
+    const Known twin = earlier == outcomes_.end() ? nullptr : earlier->second;
     const Known between = RunAnew(other);
+    if (twin) comparison_.LearnOrder(*twin, *between);
     const Known after = RunAnew(reference);
     const std::set<std::string> noisier = comparison_.Learn(*before, *after);
     difference = comparison_.Compare(*after, *between, scope);

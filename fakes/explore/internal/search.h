@@ -50,8 +50,11 @@ class Search {
 
   std::vector<Finding> Findings() const { return blame_.Findings(); }
 
-  // What could not be compared, or may be a correct program's difference.
+  // What was ignored, or may be a correct program's difference.
   std::vector<std::string> Notes() const;
+
+  // A warning for each thing that could not be compared or varied.
+  std::vector<Finding> Unchecked() const;
 
   // Those that it has come to.
   const std::vector<Topic>& topics() const { return topics_; }
@@ -113,6 +116,7 @@ class Search {
   Numbers blamed_memory_;
   std::vector<Topic> topics_;
   bool timing_shows_ = false;
+  bool has_unlisted_origins_ = false;
   const char* activity_ = "trying";
 };
 

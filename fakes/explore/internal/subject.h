@@ -3,9 +3,11 @@
 #ifndef CLRIG_FAKES_EXPLORE_INTERNAL_SUBJECT_H_
 #define CLRIG_FAKES_EXPLORE_INTERNAL_SUBJECT_H_
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clrig/fakes/explore/internal/survey.h"
@@ -13,6 +15,9 @@
 #include "clrig/fakes/sim/schedule.h"
 
 namespace clrig::internal::explore {
+
+// A long output ends with this, a number and a bracket, in place of its rest.
+inline constexpr std::string_view kChecksumLine = "\n(the rest has checksum ";
 
 struct Outcome {
   bool passed = true;
@@ -27,6 +32,9 @@ struct Outcome {
   std::vector<Finding> findings{};
 
   Survey survey{};
+
+  // Zero unless it has ended by itself.
+  std::chrono::nanoseconds duration{};
 };
 
 class Subject {

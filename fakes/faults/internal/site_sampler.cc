@@ -19,6 +19,7 @@ std::vector<SiteSample> SiteSurvey::Sites() const {
 void SiteSampler::Note(Function function, uint64_t number) {
   const uintptr_t stack = report::CallScope::Current().stack.id();
   const std::lock_guard lock(mutex_);
+  if (sites_.empty()) first_thread_ = std::this_thread::get_id();
   const auto [place, is_new] = sites_.try_emplace({stack, function});
   SiteSample*& site = place->second;
   if (is_new) {
@@ -30,6 +31,7 @@ void SiteSampler::Note(Function function, uint64_t number) {
     if (site->second == 0) site->second = number;
     site->last = std::max(site->last, number);
   }
+  if (site != nullptr) site->has_other_thread |= std::this_thread::get_id() != first_thread_;
 }
 
 }  // namespace clrig::internal::faults

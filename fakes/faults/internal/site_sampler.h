@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,7 @@ struct SiteSample {
   uint64_t first;
   uint64_t second;
   uint64_t last;
+  bool has_other_thread = false;  // than the one that made its process's first call
 };
 
 inline constexpr const char* kTooManySites =
@@ -50,6 +52,7 @@ class SiteSampler {
  private:
   SiteSurvey& survey_;
   std::mutex mutex_;
+  std::thread::id first_thread_;                                 // guarded by mutex_
   std::map<std::pair<uintptr_t, Function>, SiteSample*> sites_;  // guarded by mutex_
 };
 

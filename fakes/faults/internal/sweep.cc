@@ -6,6 +6,7 @@
 
 #include "clrig/fakes/faults/internal/spec.h"
 #include "clrig/fakes/report/internal/finding_list.h"
+#include "clrig/fakes/report/internal/not_checked.h"
 #include "clrig/fakes/report/internal/places.h"
 #include "clrig/fakes/report/internal/rules.h"
 #include "clrig/runtime/internal/check.h"
@@ -99,7 +100,6 @@ void Sweep::RunRound(const std::vector<Trial>& trials,
 }
 
 void Sweep::Judge(const Trial& trial, TrialResult result) {
-  notes_.insert(result.notes.begin(), result.notes.end());
   if (!result.obstacle.empty()) {
     obstacles_.insert(result.obstacle);
     return;
@@ -115,13 +115,13 @@ void Sweep::Judge(const Trial& trial, TrialResult result) {
   bool is_failure = false;
   for (Finding& finding : result.findings) {
     if (known_.contains(report::FoldingKey(finding))) continue;
-    if (IsHang(finding)) hanging_series_.insert(trial.series);
     finding.message.insert(
         std::min(finding.message.find('\n'), finding.message.size()),
         "\nwhen " + SpecOf(trial.fault).Describe(result.failed->function, options_.simulated));
     finding.calls.insert(finding.calls.begin(), failed);
     finding.repeat = options_.option + trial.fault.ToString();
     is_failure |= options_.fails(finding);
+    if (IsHang(finding) && options_.fails(finding)) hanging_series_.insert(trial.series);
     if (reported_.insert(RepeatKey(finding)).second) options_.on_finding(finding);
   }
   table_.Add(failed, is_failure       ? Verdict::kFailed
@@ -136,17 +136,20 @@ std::string Sweep::Progress() const {
          (failed == 0 ? "" : ", " + std::to_string(failed) + " failed");
 }
 
+std::vector<Finding> Sweep::Unchecked() const {
+  if (unreached_.empty() || options_.only) return {};
+  constexpr size_t kMostNamed = 3;
+  std::string names;
+  for (const Fault& fault : std::span(unreached_).first(std::min(unreached_.size(), kMostNamed)))
+    names += (names.empty() ? "" : ", ") + fault.ToString();
+  return {report::NotChecked(
+      Count(unreached_.size(), "run") + " never made the call that was to fail (" + names +
+          (unreached_.size() > kMostNamed ? ", ...)" : ")"),
+      "make the same calls in each run, whatever the time and whatever an earlier run has left")};
+}
+
 std::vector<std::string> Sweep::Notes() const {
-  std::vector<std::string> notes(notes_.begin(), notes_.end());
-  if (!unreached_.empty() && !options_.only) {
-    constexpr size_t kMostNamed = 3;
-    std::string names;
-    for (const Fault& fault : std::span(unreached_).first(std::min(unreached_.size(), kMostNamed)))
-      names += (names.empty() ? "" : ", ") + fault.ToString();
-    notes.push_back(Count(unreached_.size(), "run") + " never made the call that was to fail (" +
-                    names + (unreached_.size() > kMostNamed ? ", ...)" : ")") +
-                    ", so the calls differ from run to run");
-  }
+  std::vector<std::string> notes;
   if (skipped_ > 0)
     notes.push_back(Count(skipped_, "later fault") + " at places that hang " +
                     (skipped_ == 1 ? "was" : "were") + " not tried");

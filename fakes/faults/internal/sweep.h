@@ -69,6 +69,9 @@ class Sweep {
   // What else is worth saying, a sentence each.
   std::vector<std::string> Notes() const;
 
+  // A warning for each sort of fault that could not be tried.
+  std::vector<Finding> Unchecked() const;
+
  private:
   struct Trial {
     Fault fault;
@@ -91,7 +94,6 @@ class Sweep {
   SiteTable table_;
   uint64_t done_ = 0;
   FaultPlan unreached_;
-  std::set<std::string> notes_;
   uint64_t skipped_ = 0;
 };
 

@@ -12,7 +12,7 @@ namespace clrig::internal::faults {
 // For a Wire, which finds them by their arguments.
 void Fields(auto& wire, FailedCall& failed) { wire(failed.function, failed.call); }
 void Fields(auto& wire, TrialResult& result) {
-  wire(result.failed, result.gave_up, result.findings, result.obstacle, result.notes);
+  wire(result.failed, result.gave_up, result.findings, result.obstacle, result.needs_to_run_alone);
 }
 
 namespace {

@@ -28,7 +28,8 @@ struct TrialResult {
   // What kept clrig from judging the run, if something did.
   std::string obstacle{};
 
-  std::vector<std::string> notes{};
+  // It cannot be made or judged beside other runs, and shows nothing.
+  bool needs_to_run_alone = false;
 };
 
 // `subject` is "the program" or "the test", and `details` may be empty.

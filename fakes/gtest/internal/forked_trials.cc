@@ -106,8 +106,10 @@ void ForkedTrials::TryAll(const FaultPlan& faults, const faults::Sweep::Record& 
   std::vector<size_t> doubtful;
   constexpr size_t kMostAlone = 150;
   constexpr size_t kBatch = 64;
+  const bool shares = may_share_forks_ && plans.size() > kMostAlone;
+  has_shared_ |= shares;
   Run(
-      plans, may_share_forks_ && plans.size() > kMostAlone ? kBatch : 1,
+      plans, shares ? kBatch : 1,
       [&](size_t index, TrialResult result, bool is_first) {
         if (is_first || (result.failed && !is_wrong_(result)))
           return record(index, std::move(result));

@@ -34,6 +34,8 @@ class ForkedTrials {
   void TryAll(const FaultPlan& faults, const faults::Sweep::Record& record,
               const std::function<void()>& on_tick);
 
+  bool has_shared_forks() const { return has_shared_; }
+
   // How many runs have gone wrong only after others.
   uint64_t unconfirmed() const { return unconfirmed_; }
 
@@ -56,6 +58,7 @@ class ForkedTrials {
   const std::chrono::milliseconds time_limit_;
   const Verdict is_wrong_;
   uint64_t unconfirmed_ = 0;
+  bool has_shared_ = false;
 };
 
 }  // namespace clrig::internal

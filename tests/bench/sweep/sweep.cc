@@ -28,6 +28,7 @@ namespace clrig {
 namespace {
 
 constexpr const char* kSweepFlag = "--sweep";
+constexpr const char* kSharingFlag = "--sweep-in-shared-forks";
 constexpr int kRounds = 9;
 
 // NOLINTNEXTLINE(readability-function-size)
@@ -40,14 +41,14 @@ void LongHost(Rig& rig) {
   EXPECT_EQ(total, 38);
 }
 
-[[noreturn]] void SweepAndAnswer() {
+[[noreturn]] void SweepAndAnswer(Isolation isolation) {
   std::cout.setstate(std::ios::failbit);
-  const SweepCounts counts = SweepFaults(LongHost);
+  const SweepCounts counts = SweepFaults(LongHost, {.isolation = isolation});
   AnswerAndExit(counts.failed == 0 ? static_cast<double>(counts.call_sites) : 0);
 }
 
 // Each in a new process, so that it pays for reading its debug information.
-void InATest() {
+void InATest(const char* flag, const std::string& how, int most_starts) {
   test::PreparePocl();
   SecondsToFirstResultOnPocl();
   std::vector<double> pocl;
@@ -55,22 +56,24 @@ void InATest() {
   double call_sites = 0;
   for (int round = 0; round < kRounds; ++round) {
     pocl.push_back(SecondsToFirstResultOnPocl());
-    const Answer answer = AskNewProcess(kSweepFlag);
+    const Answer answer = AskNewProcess(flag);
     sweeps.push_back(answer.seconds);
     call_sites = answer.value;
   }
   const double starts = Median(sweeps) / Median(pocl);
-  std::cout << "SweepFaults of " << call_sites << " call sites: " << Median(sweeps) << " s, "
-            << starts << " warm starts of POCL\n";
+  std::cout << "SweepFaults of " << call_sites << " call sites, " << how << ": " << Median(sweeps)
+            << " s, " << starts << " warm starts of POCL\n";
   Require(call_sites >= 200, "the host has 200 call sites, and passes");
-  Require(starts < 5, "the sweep takes less than five warm starts of POCL");
+  const std::string target =
+      "the sweep takes less than " + std::to_string(most_starts) + " warm starts of POCL";
+  Require(starts < most_starts, target.c_str());
 }
 
 // With one job, since more would hide the cost.
 void UnderTheCommand() {
-  // Hidden, or the sweep would take it for a result.
+  // The runs inherit it, since the sweep would put back a file that they open.
   const std::string log =
-      std::filesystem::temp_directory_path() / (".clrig-times-" + std::to_string(getpid()));
+      std::filesystem::temp_directory_path() / ("clrig-times-" + std::to_string(getpid()));
   setenv("TIMES", log.c_str(), 1);
   std::vector<double> ratios;
   std::vector<double> runs;
@@ -78,7 +81,7 @@ void UnderTheCommand() {
     const auto start = std::chrono::steady_clock::now();
     // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor)
     const int status = std::system(
-        R"(tools/cli/clrig sweep --jobs 1 -- tests/bench/sweep/timed "$TIMES" tests/tools/cli/swept </dev/null >/dev/null 2>&1)");
+        R"(tools/cli/clrig sweep --jobs 1 -- tests/bench/sweep/timed tests/tools/cli/swept 3>"$TIMES" </dev/null >/dev/null 2>&1)");
     const std::chrono::duration<double> whole = std::chrono::steady_clock::now() - start;
     Require(status == 0, "the program passes its sweep");
     std::ifstream in(log);
@@ -97,8 +100,12 @@ void UnderTheCommand() {
 // NOLINTNEXTLINE(bugprone-exception-escape)
 int main(int argc, char** argv) {
   clrig::AnswerIfStartingPocl(argc, argv);
-  if (argc == 2 && std::string(argv[1]) == clrig::kSweepFlag) clrig::SweepAndAnswer();
-  clrig::InATest();
+  if (argc == 2 && std::string(argv[1]) == clrig::kSweepFlag)
+    clrig::SweepAndAnswer(clrig::Isolation::kEachRun);
+  if (argc == 2 && std::string(argv[1]) == clrig::kSharingFlag)
+    clrig::SweepAndAnswer(clrig::Isolation::kAutomatic);
+  clrig::InATest(clrig::kSweepFlag, "each run in a fork", 50);
+  clrig::InATest(clrig::kSharingFlag, "in shared forks", 5);
   clrig::UnderTheCommand();
   return clrig::missed_a_target ? 1 : 0;
 }

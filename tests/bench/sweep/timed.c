@@ -1,5 +1,5 @@
-/* Usage: timed LOG PROGRAM ARGS...
- * Runs the program, and appends to LOG the seconds that the run has taken. */
+/* Usage: timed PROGRAM ARGS...
+ * Runs the program, and writes to descriptor 3 the seconds that the run has taken. */
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -18,11 +18,8 @@ int main(int argc, char** argv) {
   const double start = Read(CLOCK_MONOTONIC) - Read(CLOCK_PROCESS_CPUTIME_ID);
   pid_t child = 0;
   int status = 0;
-  if (argc < 3 || posix_spawn(&child, argv[2], NULL, NULL, argv + 2, environ) != 0) return 2;
+  if (argc < 2 || posix_spawn(&child, argv[1], NULL, NULL, argv + 1, environ) != 0) return 2;
   waitpid(child, &status, 0);
   const double seconds = Read(CLOCK_MONOTONIC) - start;
-  FILE* log = fopen(argv[1], "a");
-  if (log == NULL) return 2;
-  fprintf(log, "%f\n", seconds);
-  return fclose(log) == 0 && status == 0 ? 0 : 1;
+  return dprintf(3, "%f\n", seconds) > 0 && status == 0 ? 0 : 1;
 }

@@ -2,6 +2,7 @@
 
 #include "clrig/fakes/explore/internal/search.h"
 
+#include <algorithm>
 #include <functional>
 #include <random>
 #include <string>
@@ -54,13 +55,39 @@ TEST(Comparison, KeepsTheEndsOfOutputWhoseLengthVaries) {
   EXPECT_TRUE(Differs({"go\n.\n4\n", "go\n.\n.\n4\n", "go\n.\n.\n.\n5\n"}));
 }
 
-TEST(Comparison, IgnoresTheOrderOfLines) { EXPECT_FALSE(Differs({"a\nb\n", "b\na\n"})); }
+TEST(Comparison, KeepsTheLinesThatRepeatAmongThoseThatComeAndGo) {
+  EXPECT_FALSE(Differs({"1\nsum 4\n1\n", "2\n2\nsum 4\n2\n", "3\n3\n3\nsum 4\n"}));
+  EXPECT_TRUE(Differs({"1\nsum 4\n1\n", "2\n2\nsum 4\n2\n", "3\n3\n3\nsum 5\n"}));
+}
+
+TEST(Comparison, IgnoresTheOrderOfLinesOnlyWhereItVaries) {
+  EXPECT_TRUE(Differs({"a\nb\n", "b\na\n"}));
+  EXPECT_FALSE(Differs({"a\nb\nc\n1\n2\n", "c\nb\na\n1\n2\n", "b\na\nc\n1\n2\n"}));
+  EXPECT_TRUE(Differs({"a\nb\nc\n1\n2\n", "c\nb\na\n1\n2\n", "a\nb\nc\n2\n1\n"}));
+  EXPECT_TRUE(Differs({"id 7\na\nb\n", "id 8\nb\na\n", "id 9\na\nc\n"}));
+}
+
+TEST(Comparison, SeesGapsUnlessTheyPadWhatIsIgnored) {
+  EXPECT_TRUE(Differs({"|==  |", "|=== |"}));
+  EXPECT_FALSE(Differs({"|=   |", "|==  |", "|=== |"}));
+  EXPECT_FALSE(Differs({"took  9 ms", "took 10 ms"}));
+}
+
+TEST(Comparison, SeesAResultWithAUnit) {
+  for (const std::string unit : {" m/s", "km/s", " rad/s", " s", " seconds", " cycles", " kg"})
+    EXPECT_TRUE(Differs({"value 42" + unit, "value 0" + unit})) << unit;
+  EXPECT_TRUE(Differs({"lifetime: 42", "lifetime: 0"}));
+  EXPECT_TRUE(Differs({"speed [m/s]: 42", "speed [m/s]: 0"}));
+  EXPECT_TRUE(Differs({"42 m/s, took 1 ms", "0 m/s, took 1 ms"}));
+}
 
 TEST(Comparison, IgnoresWhatIsCalledATime) {
   EXPECT_FALSE(
       Differs({"0 ms, 1.5us, 3 GB/s, time: 0, t_ms=0", "9 ms, 2us, 4 GB/s, time: 1, t_ms=2"}));
   EXPECT_FALSE(Differs({"Time (s) = 0, copy [ms]: 0, time in seconds: 0",
                         "Time (s) = 1, copy [ms]: 9, time in seconds: 1"}));
+  EXPECT_FALSE(Differs({"done in 0 s, inf GFLOP/s, kernelTime=0, time_s 0",
+                        "done in 1 s, 2.5 GFLOP/s, kernelTime=1, time_s 1"}));
   EXPECT_TRUE(Differs({"error(s): 0", "error(s): 5"}));
   EXPECT_TRUE(Differs({"3 times 4", "3 times 5"}));
   EXPECT_TRUE(Differs({"0 ms 4", "0 ms 5"}));
@@ -115,6 +142,38 @@ TEST(Search, NamesEachLineOnce) {
   EXPECT_EQ(Printer([](const Schedule& one) { return UsesTooSoon(one, {7, 13, 93}); }).Explore(),
             "error read-not-waited 3 eager,late-reads:93; "
             "error read-not-waited 7 eager,late-reads:7; ");
+}
+
+TEST(Search, NamesAnyNumberOfCauses) {
+  const std::string text = Printer([](const Schedule& one) {
+                             return UsesTooSoon(one, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10});
+                           }).Explore();
+  EXPECT_EQ(std::ranges::count(text, ';'), 10) << text;
+}
+
+TEST(Search, WarnsOfCallsThatAFullSurveyLacks) {
+  struct Long final : Subject {
+    Outcome Run(const Schedule& /*schedule*/) override {
+      return {.ending = "ends",
+              .survey = {.items = std::vector<Survey::Item>(Survey::kMostItems, {1, 0}),
+                         .origins = {{Freedom::kChoice}, {Freedom::kRead}}}};
+    }
+  } subject;
+  Search search(subject, {});
+  search.Run();
+  ASSERT_EQ(search.Unchecked().size(), 1U);
+  EXPECT_EQ(search.Unchecked().front().rule, "not-checked");
+}
+
+TEST(Search, DoesNotBlameThreadsThatMostlyKeepTheirOrder) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::mt19937 random(seed);
+    Printer printer([&](const Schedule& one) {
+      const unsigned swaps_in_ten = UsesTooSoon(one, {42}) == "wrong" ? 5 : 0;
+      return random() % 10 < swaps_in_ten ? "b\na\n" : "a\nb\n";
+    });
+    EXPECT_EQ(printer.Explore(), "") << seed;
+  }
 }
 
 TEST(Search, NamesACauseThatNeedsAnother) {

@@ -241,7 +241,9 @@ auto StatefulTest(int calls, bool& is_spoilt, bool crashes_if_spoilt) {
 
 TEST(Sweep, DoesNotBlameAFaultForWhatAnEarlierOneHasLeft) {
   bool is_spoilt = false;
-  const Swept swept = Observe(StatefulTest(100, is_spoilt, true), {.every_call = true});
+  const Swept swept = Observe(StatefulTest(100, is_spoilt, true),
+                              {.every_call = true, .isolation = Isolation::kAutomatic});
+  EXPECT_THAT(swept.output, HasSubstr("runs have shared forks"));
   EXPECT_THAT(swept.failures, IsEmpty());
   EXPECT_THAT(swept.output, HasSubstr("1 run went wrong only after other faults"));
   EXPECT_EQ(swept.counts.handled, 200U);
@@ -250,10 +252,7 @@ TEST(Sweep, DoesNotBlameAFaultForWhatAnEarlierOneHasLeft) {
 TEST(Sweep, DoesNotLetAnEarlierFaultHideACrash) {
   bool is_spoilt = false;
   EXPECT_EQ(Observe(StatefulTest(3, is_spoilt, false)).counts.failed, 2U);
-  EXPECT_EQ(Observe(StatefulTest(80, is_spoilt, false),
-                    {.every_call = true, .isolation = Isolation::kEachRun})
-                .counts.failed,
-            2U);
+  EXPECT_EQ(Observe(StatefulTest(80, is_spoilt, false), {.every_call = true}).counts.failed, 2U);
 }
 
 TEST(Sweep, AnExpectationOnTheErrorPathCounts) {

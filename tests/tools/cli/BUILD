@@ -78,3 +78,14 @@ clrig_script_test(
         "//tests/support:clrig_command",
     ],
 )
+
+clrig_script_test(
+    name = "files_test",
+    size = "medium",
+    src = "files_test.py",
+    data = [
+        ":explored",
+        ":swept",
+        "//tests/support:clrig_command",
+    ],
+)

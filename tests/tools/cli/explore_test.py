@@ -105,7 +105,8 @@ class FindingTest(ExploreTest):
 
     def test_says_what_it_does_not_compare(self) -> None:
         errors = self.explore(PROGRAM, "noisy", "ok").stderr
-        self.assertIn("standard output varies on one schedule, so only what repeats is", errors)
+        self.assertIn("standard output varies by itself, so this is ignored: the words that vary "
+                      "in line", errors)
         self.assertIn("the output depends on when commands run, but so may a correct", errors)
 
     def test_compares_the_files_that_are_written(self) -> None:
@@ -115,28 +116,39 @@ class FindingTest(ExploreTest):
         self.assertIn('under eager, the file "out" has 1 at byte 0', result.stderr)
         self.assertIn("the program writes files, so it ran as one job", result.stderr)
 
-    def test_compares_a_file_elsewhere_if_asked(self) -> None:
-        self.expect(self.explore(PROGRAM, "file", "bug", ".hidden"))
-        self.expect(self.explore("--compare", ".hidden", PROGRAM, "file", "bug", ".hidden"),
-                    ("read-not-waited", "read"))
+    def test_the_order_of_lines_and_a_result_with_a_unit_count(self) -> None:
+        script = '"$0" read bug | grep -q 4 && set $1 || set $2; printf "%s\\n" "$@"'
+        for right, wrong in ("a b", "b a"), ("42m/s", "0m/s"):
+            self.expect(self.explore("sh", "-c", script, PROGRAM, right, wrong),
+                        ("read-not-waited", "read"))
+
+    def test_lines_in_any_order_hide_no_bug(self) -> None:
+        script = 'seq 9 | shuf; "$0" read $1'
+        self.expect(self.explore("sh", "-c", script, PROGRAM, "ok"))
+        self.expect(self.explore("sh", "-c", script, PROGRAM, "bug"), ("read-not-waited", "read"))
+
+    def test_warns_if_nothing_is_compared(self) -> None:
+        script = '"$0" read ok >/dev/null; shuf -i 1-1000000000000 -n $(($$ % 9999 + 1))'
+        result = self.explore("sh", "-c", script, PROGRAM)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("warning[not-checked]: standard output varies throughout", result.stderr)
+
+    def test_a_program_that_makes_no_call_fails(self) -> None:
+        result = execute(CLRIG, "explore", "true", input="")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("made no OpenCL call, so nothing was explored", result.stderr)
 
     def test_warns_of_a_compared_path_that_nothing_is_written_to(self) -> None:
         (self.folder / "results").mkdir()
         result = self.explore("--compare", "results", "--compare", "result",
                               PROGRAM, "file", "ok", "results/out")
-        self.expect(result)
         self.assertEqual([line for line in result.stderr.splitlines() if "--compare" in line],
-                         ['clrig: warning: the program wrote nothing at --compare "result"'])
+                         ['warning[not-checked]: the program wrote nothing at --compare "result"'])
 
     def test_ignored_lines_are_not_compared(self) -> None:
         self.expect(self.explore("--ignore", "values", PROGRAM, "read", "bug"))
         self.expect(self.explore("--ignore", "other", PROGRAM, "read", "bug"),
                     ("read-not-waited", "read"))
-
-    def test_a_file_that_another_process_writes_counts_only_if_it_is_named(self) -> None:
-        with open(self.folder / "log", "wb"):
-            self.expect(self.explore("sh", "-c", f"'{PROGRAM}' file bug log"))
-            self.expect(self.explore(PROGRAM, "file", "bug", "log"), ("read-not-waited", "read"))
 
     def test_a_hang_on_one_schedule_is_a_difference(self) -> None:
         result = self.explore("--time-limit", "1", PROGRAM, "hang", "bug")

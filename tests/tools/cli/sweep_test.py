@@ -134,10 +134,10 @@ class SweepTest(unittest.TestCase):
     def test_warns_of_a_compared_path_that_nothing_is_written_to(self):
         result = self.sweep("--compare", "result.txt", "--compare", "typo", PROGRAM, "to-file")
         self.assertEqual([line for line in result.stderr.splitlines() if "--compare" in line],
-                         ['clrig: warning: the program wrote nothing at --compare "typo"'])
+                         ['warning[not-checked]: the program wrote nothing at --compare "typo"'])
 
     def test_harmless_habits_pass(self):
-        for habit in ("noisy", "exit", "input", "to-file", "copy"):
+        for habit in ("noisy", "exit", "input", "to-file", "copy", "lock", "callback"):
             with self.subTest(habit):
                 self.expect_clean(self.sweep(PROGRAM, habit, input="x"))
 
@@ -163,15 +163,41 @@ class SweepTest(unittest.TestCase):
         self.expect(self.sweep("setarch", "-R", "./sanitized", "crash"), "crash-on-error",
                     ["map", "store"], "clEnqueueMapBuffer:1")
 
-    def test_says_when_a_fault_has_spoilt_later_runs(self):
-        result = self.sweep("--jobs", "1", PROGRAM, "lock")
-        self.assertEqual(result.returncode, 1)
-        self.assertIn("now fails without a fault", result.stderr)
+    def test_the_order_of_lines_and_a_result_with_a_unit_count(self):
+        for right, wrong in ("a b", "b a"), ("42m/s", "0m/s"):
+            script = ('out=$("$0" swallow) || exit; test "$out" = "2 4 6 8" && set $1 || set $2; '
+                      'printf "%s\\n" "$@"')
+            self.expect(self.sweep("sh", "-c", script, PROGRAM, right, wrong), "swallowed-error",
+                        ["read"], "clEnqueueReadBuffer:1")
 
-    def test_says_when_the_first_run_makes_other_calls(self):
-        result = self.sweep("sh", "-c", 'test -e .cache || "$0" copy >.cache; exec "$0"', PROGRAM)
-        self.expect_clean(result)
-        self.assertIn("the first run made other calls than the second", result.stderr)
+    def test_says_what_it_ignores(self):
+        script = 'seq 9 | shuf; "$0" brief; echo took $? ms'
+        result = self.sweep("--strict", "sh", "-c", script, PROGRAM)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("so this is ignored: the order of lines", result.stderr)
+        self.assertIn('times are ignored in standard output: line 10, as in "took 0 ms"',
+                      result.stderr)
+
+    def test_a_program_may_print_how_long_a_retry_took(self):
+        script = '"$0" brief && echo "all: 0.0 s" || { sleep 0.2; echo "all: 0.2 s"; }'
+        result = self.sweep("--strict", "sh", "-c", script, PROGRAM)
+        self.assertEqual((result.returncode, count(result, "tolerated")), (0, 2), result.stderr)
+
+    def test_a_sweep_that_tries_no_fault_fails(self):
+        result = self.sweep("true")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("made no OpenCL call, so there is nothing to sweep", result.stderr)
+
+    def test_says_when_runs_do_not_reach_their_call(self):
+        # Only the two clean runs get a line.
+        (self.folder / "turns").write_text("1\n1\n")
+        with open(self.folder / "turns") as turns:
+            script = f'read line <&{turns.fileno()} || exit 0; "$0" brief'
+            result = execute(CLRIG, "sweep", "bash", "-c", script, PROGRAM, input="",
+                             pass_fds=[turns.fileno()])
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("warning[not-checked]: 2 runs never made the call", result.stderr)
+        self.assertIn("no call was made to fail", result.stderr)
 
     def test_sees_a_crash_that_a_script_hides(self):
         self.expect(self.sweep("sh", "-c", '"$0" crash || exit 1', PROGRAM), "crash-on-error",

@@ -86,9 +86,23 @@ static cl_int Launch(void) {
   return clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, NULL, 0, NULL, &event); /* launch */
 }
 
+static void CL_CALLBACK Announce(cl_event done, cl_int status, void* data) {
+  (void)done, (void)status, (void)data;
+  puts("called back");
+}
+
+/* If the flush fails, the callback comes later, which does no harm. */
+static cl_int Listen(void) {
+  const cl_int code = clSetEventCallback(event, CL_COMPLETE, Announce, NULL);
+  clFlush(queue);
+  puts("flushed");
+  return code;
+}
+
 static cl_int Compute(void) {
   cl_int code = clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void*)&buffer);
   for (int i = 0; code == CL_SUCCESS && i < (Is("loop") ? 10 : 1); ++i) code = Launch();
+  if (code == CL_SUCCESS && Is("callback")) code = Listen();
   if (code == CL_SUCCESS) code = Poll();
   if (code != CL_SUCCESS) return code;
   const size_t size = sizeof(values);
@@ -119,6 +133,7 @@ static bool Print(void) {
 int main(int argc, char** argv) {
   mode = argc > 1 ? argv[1] : "";
   if (access("lock", F_OK) == 0) return 1;
+  if (Is("brief")) return clGetPlatformIDs(0, NULL, &(cl_uint){0}) == CL_SUCCESS ? 0 : 1;
   cl_int code = Open();
   if (code == CL_SUCCESS) code = Allocate();
   if (code == CL_SUCCESS) code = Is("copy") || Is("unwaited-copy") ? UploadCopy() : Upload();
