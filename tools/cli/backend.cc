@@ -21,7 +21,7 @@ Profile ReadDevice(const std::string& name_or_file) {
   try {
     const Profile profile = Profile::Load(name_or_file);
     for (const std::string& note : profile.notes())
-      fmt::print(stderr, "clrig: device {}: {}\n", profile.name(), note);
+      fmt::print(stderr, "clrig: device {}: {}\n", report::Printable(profile.name()), note);
     return profile;
   } catch (const ProfileError& error) {
     throw UsageError(error.what());
@@ -124,6 +124,12 @@ Backend BackendOptions::Open(SimulatorOptions options) const {
   try {
     if (backend_ == "sim") {
       options.engine = KernelEngine::kPocl;
+      // The runtime needs the calls of 1.2. The device keeps its own version.
+      Profile& profile = options.devices.front();
+      if (profile.Get<CL_PLATFORM_NUMERIC_VERSION>() < CL_MAKE_VERSION(1, 2, 0)) {
+        profile = profile.With<CL_DEVICE_VERSION>(profile.Get<CL_DEVICE_VERSION>())
+                      .With<CL_PLATFORM_VERSION>("OpenCL 1.2 clrig");
+      }
       auto simulator = std::make_unique<Simulator>(std::move(options));
       backend.simulator = simulator.get();
       backend.api = std::move(simulator);

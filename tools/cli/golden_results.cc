@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/report/internal/text.h"
+#include "clrig/tools/golden/internal/printable_problem.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -40,7 +41,7 @@ GoldenResults::GoldenResults(const std::vector<CasesOfFile>& files,
 
 void GoldenResults::Start(const std::string& backend_description) {
   has_started_ = true;
-  Print(backend_description + '\n');
+  Print(report::Printable(backend_description) + '\n');
   AnnounceNext();
 }
 
@@ -79,7 +80,7 @@ void GoldenResults::Add(const golden::CaseId& id, const CaseReport& report) {
     reporter_.Add(finding);
   }
   for (const std::string& problem : report.problems)
-    Print(problem + '\n', status == Status::kInvalid ? stderr : stdout);
+    Print(golden::PrintableProblem(problem) + '\n', status == Status::kInvalid ? stderr : stdout);
   Print(WholeLines(report.notes));
   AddJunitCase(id, report, status);
   ++added_;
@@ -101,6 +102,20 @@ void GoldenResults::AddJunitCase(const golden::CaseId& id, const CaseReport& rep
   junit_cases_.push_back(std::move(test));
 }
 
+bool GoldenResults::SkippedAll() const {
+  const auto skipped = counts_.find(Status::kSkipped);
+  return skipped != counts_.end() && skipped->second == junit_cases_.size();
+}
+
+void GoldenResults::RefuseToPass() {
+  constexpr const char* kCause = "every case was skipped, so nothing was checked";
+  progress_.Hide();
+  Say(kCause);
+  junit_cases_.push_back(
+      {.file = "", .name = "clrig golden", .result = JunitCase::Result::kError, .cause = kCause});
+  checked_nothing_ = true;
+}
+
 int GoldenResults::Finish() {
   std::string line = fmt::format("{} passed, {} failed, {} invalid", counts_[Status::kPassed],
                                  counts_[Status::kFailed], counts_[Status::kInvalid]);
@@ -109,8 +124,9 @@ int GoldenResults::Finish() {
       line += fmt::format(", {} {}", counts_[status], kWords.at(static_cast<size_t>(status)));
   }
   Print(line + (reporter_.IsEmpty() ? "" : "; " + reporter_.Summary()) + '\n');
-  if (counts_[Status::kInvalid] != 0) return kExitBadInput;
-  return counts_[Status::kFailed] != 0 ? kExitFailed : kExitClean;
+  if (counts_[Status::kInvalid] != 0 || checked_nothing_) return kExitBadInput;
+  // A finding about the run as a whole belongs to no case.
+  return counts_[Status::kFailed] != 0 || reporter_.Fails() ? kExitFailed : kExitClean;
 }
 
 // Flushing keeps standard output in step with standard error.

@@ -36,6 +36,12 @@ class GoldenResults {
 
   void ShowProgress(size_t finished);
 
+  // Whether there were cases, and none of them ran.
+  bool SkippedAll() const;
+
+  // For a run in which no shard had a case to run.
+  void RefuseToPass();
+
   // Prints the counts, and returns the exit status.
   int Finish();
 
@@ -54,6 +60,7 @@ class GoldenResults {
   const bool has_terminal_;
   std::vector<std::string> labels_;
   bool has_started_ = false;
+  bool checked_nothing_ = false;
   size_t added_ = 0;
   std::map<Status, size_t> counts_;
   std::vector<JunitCase> junit_cases_;

@@ -78,7 +78,7 @@ bool GoldenSelection::PassesOptions(const std::string& label) const {
          std::ranges::none_of(exclusions_, matches);
 }
 
-std::vector<CasesOfFile> GoldenSelection::Select(const std::vector<std::string>& files) const {
+GoldenSelection::Chosen GoldenSelection::Select(const std::vector<std::string>& files) const {
   std::vector<CasesOfFile> chosen;
   bool any_passed = false;
   for (const std::string& file : files) {
@@ -98,7 +98,9 @@ std::vector<CasesOfFile> GoldenSelection::Select(const std::vector<std::string>&
     return chosen.begin() +
            static_cast<std::ptrdiff_t>((shard * chosen.size() + shard_count_ - 1) / shard_count_);
   };
-  return {start_of(shard_index_), start_of(shard_index_ + 1)};
+  std::vector<CasesOfFile> own(start_of(shard_index_), start_of(shard_index_ + 1));
+  chosen.erase(start_of(shard_index_), start_of(shard_index_ + 1));
+  return {std::move(own), std::move(chosen)};
 }
 
 }  // namespace clrig::internal::cli

@@ -27,8 +27,13 @@ class GoldenSelection {
   // Throws UsageError.
   void FollowBazel();
 
+  struct Chosen {
+    std::vector<CasesOfFile> own;
+    std::vector<CasesOfFile> of_other_shards;
+  };
+
   // Throws UsageError if the options leave no case for any shard.
-  std::vector<CasesOfFile> Select(const std::vector<std::string>& files) const;
+  Chosen Select(const std::vector<std::string>& files) const;
 
  private:
   bool PassesOptions(const std::string& label) const;

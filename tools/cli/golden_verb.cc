@@ -11,6 +11,8 @@
 
 #include "clrig/fakes/faults/internal/shared.h"
 #include "clrig/fakes/faults/internal/workers.h"
+#include "clrig/fakes/pocl/internal/cache_folder.h"
+#include "clrig/fakes/pocl/internal/library.h"
 #include "clrig/fakes/pocl/pocl_api.h"
 #include "clrig/tools/cli/backend.h"
 #include "clrig/tools/cli/fault_notes.h"
@@ -52,12 +54,13 @@ class GoldenVerb : public Verb {
     const std::vector<std::string> files = FindFiles();
     if (list_) return List(files);
     Reporter reporter(report_options_, stdout, files);
+    const auto [chosen, of_other_shards] = selection_.Select(files);
     if (!junit_.empty()) ClearJunit();
     watchers_.suppresses = [&reporter](const Finding& each) { return reporter.Suppresses(each); };
     artifacts_.SpareInputsOf(files);
-    const std::vector<CasesOfFile> chosen = selection_.Select(files);
     GoldenResults results(chosen, bad_paths_, reporter);
     if (!files.empty()) RunAll(chosen, results, reporter);
+    if (results.SkippedAll() && SkipsAll(of_other_shards)) results.RefuseToPass();
     if (!junit_.empty()) WriteJunitFile(junit_, "clrig golden", results.junit_cases());
     return files.empty() ? kExitBadInput : results.Finish();
   }
@@ -95,11 +98,10 @@ class GoldenVerb : public Verb {
                  .faults = backend_options_.ReadFaults(),
                  .logbook = logbook_.get(),
                  .updating = artifacts_.updating()};
-    // Further schedules would shift the count of calls, and draw each case several times.
+    // Further schedules would shift the count of calls.
     if (backend_options_.backend() == "sim" && !backend_options_.has_schedule()) {
       watchers_.schedules = {Schedule::Late()};
-      if (watchers_.faults.empty() && !watchers_.tracer)
-        watchers_.schedules = golden::UsualSchedules();
+      if (watchers_.faults.empty()) watchers_.schedules = golden::UsualSchedules();
     }
     work_.time_limit = ReadTimeLimit("--time-limit", time_limit_);
     work_.jobs = jobs_.empty() ? faults::UsableCores() : ReadJobs(jobs_);
@@ -131,7 +133,7 @@ class GoldenVerb : public Verb {
   }
 
   int List(const std::vector<std::string>& files) const {
-    for (const CasesOfFile& file : selection_.Select(files)) {
+    for (const CasesOfFile& file : selection_.Select(files).own) {
       for (const golden::CaseId& id : file) fmt::print("{}\n", report::Printable(id.Label()));
     }
     if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write the list");
@@ -146,16 +148,42 @@ class GoldenVerb : public Verb {
     ClearJunitFile(junit_);
   }
 
-  void RunAll(const std::vector<CasesOfFile>& files, GoldenResults& results, Reporter& reporter) {
-    std::string description;
-    trace::Chunks trace;
+  CaseWork WorkOnBackend() {
     CaseWork work = work_;
     work.open = [this] { return Open(); };
-    work.run = [this](const golden::CaseId& id) { return RunCase(id); };
+    work.check = [this] { RequireRoomInCache(cache_); };
     work.close = [this] {
       runner_.reset();
       backend_ = {};
     };
+    return work;
+  }
+
+  // Runs the cases of other shards, unseen, up to the first that is not skipped.
+  bool SkipsAll(const std::vector<CasesOfFile>& files) {
+    if (files.empty()) return true;
+    bool skips_all = true;  // Both processes have their own.
+    const auto note = [&](GoldenOutcome outcome) {
+      skips_all &= outcome == GoldenOutcome::kSkipped;
+    };
+    CaseWork work = WorkOnBackend();
+    work.jobs = 1;
+    work.run = [&](const golden::CaseId& id) {
+      if (skips_all) note(runner_->Run(id).result.outcome);
+      return CaseReport{.outcome = skips_all ? GoldenOutcome::kSkipped : GoldenOutcome::kPassed};
+    };
+    work.on_open = [](const std::string&) {};
+    work.on_report = [&](const golden::CaseId&, const CaseReport& report) { note(report.outcome); };
+    work.on_tick = [](size_t) {};
+    RunCases(files, work);
+    return skips_all;
+  }
+
+  void RunAll(const std::vector<CasesOfFile>& files, GoldenResults& results, Reporter& reporter) {
+    std::string description;
+    trace::Chunks trace;
+    CaseWork work = WorkOnBackend();
+    work.run = [this](const golden::CaseId& id) { return RunCase(id); };
     work.on_open = [&](const std::string& text) { results.Start(description = text); };
     work.on_report = [&](const golden::CaseId& id, const CaseReport& report) {
       results.Add(id, report);
@@ -170,7 +198,14 @@ class GoldenVerb : public Verb {
 
   // In a worker.
   std::string Open() {
+    GivePoclACache();
     backend_ = backend_options_.Open(simulator_options_);
+    if (backend_.simulator != nullptr) {
+      cache_ = ChoosePoclCache();
+    } else if (backend_.description.find(kPoclPlatformName) != std::string::npos) {
+      cache_ = Variable("POCL_CACHE_DIR");
+    }
+    RequireRoomInCache(cache_);
     runner_ = std::make_unique<golden::CheckedRunner>(
         *backend_.api, GoldenOptions{.device = backend_.device}, watchers_);
     return backend_.description;
@@ -220,6 +255,7 @@ class GoldenVerb : public Verb {
 
   // In a worker.
   Backend backend_;
+  std::string cache_;  // POCL's, if that compiles
   std::unique_ptr<golden::CheckedRunner> runner_;
 };
 

@@ -45,7 +45,7 @@ struct Message {
   size_t number = 0;  // of the case
   CaseReport report{};
   std::string description{};
-  std::string obstacle{};  // to opening
+  std::string obstacle{};  // to opening, or to going on
 };
 
 void Fields(auto& wire, Message& message) {
@@ -172,6 +172,11 @@ class CasePool {
     } catch (const std::exception& error) {
       message.report.problems = {fmt::format("{}: {}", id.path, error.what())};
     }
+    try {
+      work_.check();
+    } catch (const std::exception& error) {
+      message.obstacle = error.what();
+    }
     message.report.microseconds =
         std::chrono::ceil<std::chrono::microseconds>(Clock::now() - start).count();
     return message;
@@ -199,7 +204,7 @@ class CasePool {
   }
 
   void Accept(Message& message) {
-    if (message.about == Activity::kOpening && (!has_opened_ || !message.obstacle.empty())) {
+    if ((message.about == Activity::kOpening && !has_opened_) || !message.obstacle.empty()) {
       const std::string printed = message.report.output + message.report.error_output;
       static_cast<void>(std::fputs(printed.c_str(), stderr));
       if (!message.obstacle.empty()) throw std::runtime_error(message.obstacle);

@@ -40,6 +40,9 @@ struct CaseWork {
   std::function<CaseReport(const golden::CaseId&)> run{};
   std::function<void()> close{};
 
+  // In each worker, after each case. It throws if the result cannot be trusted, which ends the run.
+  std::function<void()> check{};
+
   // In the caller: once before any report, for each case in order, and several times a second.
   std::function<void(const std::string& description)> on_open{};
   std::function<void(const golden::CaseId&, const CaseReport&)> on_report{};
@@ -47,7 +50,8 @@ struct CaseWork {
 };
 
 // The caller must not have opened a driver or a simulator. A worker that dies fails its case, and
-// another takes its place. Throws std::runtime_error if a worker cannot open the backend.
+// another takes its place. Throws std::runtime_error if a worker cannot open the backend, or
+// `check` throws.
 void RunCases(const std::vector<CasesOfFile>& files, const CaseWork& work);
 
 }  // namespace clrig::internal::cli

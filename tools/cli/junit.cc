@@ -83,6 +83,22 @@ std::string Totals(const std::vector<JunitCase>& cases) {
                      count(Result::kSkipped), seconds);
 }
 
+// By the first element, which may follow a declaration and comments.
+bool IsEmptyOrJunit(const std::string& path) {
+  std::ifstream file(path);
+  std::string start(4096, '\0');
+  start.resize(static_cast<size_t>(file.read(start.data(), std::ssize(start)).gcount()));
+  std::string_view rest = start;
+  while (true) {
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n"), rest.size()));
+    if (!rest.starts_with("<?") && !rest.starts_with("<!--")) break;
+    const size_t end = rest.find('>');
+    if (end == std::string_view::npos) return false;
+    rest.remove_prefix(end + 1);
+  }
+  return file.is_open() && (rest.empty() || rest.starts_with("<testsuite"));
+}
+
 std::string CannotWriteJunit(const std::string& path) {
   const char* const cause = std::strerror(errno);
   return fmt::format(R"(cannot write the JUnit file "{}": {})", path, cause);
@@ -95,9 +111,8 @@ void ClearJunitFile(const std::string& path) {
   // Opening and closing it would end its reader.
   if (fs::is_fifo(path, ignored)) return;
   // As with `--junit *.golden.toml`, where the file's name was left out.
-  if (char first = 0;
-      fs::is_regular_file(path, ignored) && std::ifstream(path) >> first && first != '<')
-    throw UsageError(fmt::format(R"(--junit would replace "{}", which is not XML)", path));
+  if (fs::is_regular_file(path, ignored) && !IsEmptyOrJunit(path))
+    throw UsageError(fmt::format(R"(--junit would replace "{}", which is not JUnit XML)", path));
   if (!std::ofstream(path)) throw UsageError(CannotWriteJunit(path));
   // If the run is killed, an empty file would keep Bazel from writing one of its own.
   if (fs::is_regular_file(fs::symlink_status(path, ignored))) fs::remove(path, ignored);

@@ -1,6 +1,9 @@
 load("//tools/bazel:cc.bzl", "RUNS_ONCE", "clrig_library")
 
-CHECKED = ["internal/checked_case"]
+CHECKED = [
+    "internal/checked_case",
+    "internal/printable_problem",
+]
 
 # These choose between the formats.
 FORMATS = [
@@ -63,6 +66,7 @@ clrig_library(
     deps = [
         ":cases",
         ":runner",
+        "//fakes/report:raw",
         "//runtime",
         "//tools/bazel/deps:fmt",
         "//tools/golden/piglit",
@@ -96,6 +100,7 @@ clrig_library(
         ":checked",
         ":golden",
         "//fakes/gtest",
+        "//fakes/sim",
         "//tools/bazel/deps:gtest",
     ],
 )

@@ -1,12 +1,15 @@
 #include "clrig/tools/golden/golden_tests.h"
 
 #include <exception>
+#include <optional>
 #include <set>
 #include <string_view>
 #include <utility>
 
 #include "clrig/fakes/gtest/internal/judge.h"
+#include "clrig/fakes/sim/simulator.h"
 #include "clrig/tools/golden/internal/checked_case.h"
+#include "clrig/tools/golden/internal/printable_problem.h"
 
 namespace clrig {
 namespace {
@@ -40,20 +43,29 @@ std::string TestName(std::string_view root, const internal::golden::CaseId& id) 
   return name;
 }
 
-void RunAsTest(Api& api, const internal::golden::CaseId& id, const GoldenOptions& options,
-               CheckOptions checks) {
+// Returns why the case was skipped, if it was.
+std::optional<std::string> RunAsTest(Api& api, const internal::golden::CaseId& id,
+                                     const GoldenOptions& options, CheckOptions checks) {
+  using internal::golden::PrintableProblem;
   const internal::Judge judge(checks);
   const internal::golden::Watchers watchers{
       .checker = judge.enabled(),
       .suppresses = [&judge](const Finding& finding) { return judge.Suppresses(finding); }};
   auto [result, findings, no_trace, unused] =
       internal::golden::CheckedRunner(api, options, watchers).Run(id);
-  if (result.outcome == GoldenOutcome::kSkipped) GTEST_SKIP() << result.problems.front().message;
   std::erase_if(findings, [&judge](const Finding& finding) { return !judge.Admits(finding); });
   judge.Report(findings);
-  for (const GoldenProblem& problem : result.problems) {
-    ADD_FAILURE_AT(id.path.c_str(), problem.line) << problem.message;
+  // A build that the engine could not try would pass for one that the case expects to fail.
+  if (auto* const simulator = dynamic_cast<Simulator*>(&api)) {
+    for (const std::string& failure : simulator->TakeFailures())
+      ADD_FAILURE_AT(id.path.c_str(), 1) << PrintableProblem(failure);
   }
+  if (result.outcome == GoldenOutcome::kSkipped)
+    return PrintableProblem(result.problems.front().message);
+  for (const GoldenProblem& problem : result.problems) {
+    ADD_FAILURE_AT(id.path.c_str(), problem.line) << PrintableProblem(problem.message);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -65,22 +77,31 @@ std::vector<std::string> RegisterGoldenTests(const std::string& suite, const std
   try {
     files = FindGoldenCases(path);
   } catch (const std::exception& error) {
-    FunctionTest::Register(suite, "FindsCases", path,
-                           [cause = std::string(error.what())] { FAIL() << cause; });
+    FunctionTest::Register(suite, "FindsCases", path, [cause = std::string(error.what())] {
+      FAIL() << internal::golden::PrintableProblem(cause);
+    });
     return {"FindsCases"};
   }
 
   std::vector<std::string> names;
   std::set<std::string> taken;
+  const auto never_skipped = std::make_shared<std::set<std::string>>();
   for (const std::string& file : files) {
     for (const internal::golden::CaseId& id : internal::golden::ListCases(file)) {
       std::string name = TestName(path, id);
       while (!taken.insert(name).second) name += '_';
-      FunctionTest::Register(suite, name, file,
-                             [=] { RunAsTest(*make_api(), id, options, checks); });
+      FunctionTest::Register(suite, name, file, [=] {
+        const std::optional<std::string> reason = RunAsTest(*make_api(), id, options, checks);
+        if (!reason) return;
+        never_skipped->erase(name);
+        if (never_skipped->empty())
+          FAIL() << "every case was skipped, so nothing was checked: " << *reason;
+        GTEST_SKIP() << *reason;
+      });
       names.push_back(std::move(name));
     }
   }
+  *never_skipped = std::move(taken);
   return names;
 }
 

@@ -10,10 +10,15 @@ namespace clrig::internal {
 // Of the environment; empty if it is not set.
 std::string Variable(const char* name);
 
-// The first that can be written of the folders that docs/engine.md lists, or else "".
+// Throws std::runtime_error if the folder's disk is full. POCL then fails each build without a
+// word, as if the source were wrong.
+void RequireRoomInCache(const std::string& folder);
+
+// The first of the folders that docs/engine.md lists that can be written and has room, or else "".
 std::string ChoosePoclCache();
 
-// Names that folder in POCL_CACHE_DIR, unless the user has named one. Child processes inherit it.
+// Names that folder in POCL_CACHE_DIR, unless the user has named one that is not full. Child
+// processes inherit it.
 void GivePoclACache();
 
 }  // namespace clrig::internal

@@ -13,6 +13,8 @@ namespace {
 
 using Builds = std::vector<Program::Build*>;
 
+constexpr const char* kEngineFailed = "clrig's engine failed: ";
+
 void RequireWellFormed(cl_uint count, const cl_device_id* list, raw::ProgramCallback notify,
                        const void* user_data) {
   Require((count == 0) == (list == nullptr), CL_INVALID_VALUE,
@@ -72,7 +74,7 @@ bool Run(Driver& driver, Program::Build& build, const BuildOptions& options, con
     result.log = mishap->log;
   } else if (result.log.empty()) {
     if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
-      result.log = "clrig's engine failed: " + MessageOf(exception);
+      result.log = kEngineFailed + MessageOf(exception);
       driver.journal.HitLimit(result.log);
     } else if (!result.module && options.language() == kOpenCl20) {
       result.log +=
@@ -121,6 +123,13 @@ bool BuildBinary(Driver& driver, Program::Build& build, const BuildOptions& opti
   return false;
 }
 
+// A failure of the engine's own is no mistake of the host's.
+[[noreturn]] void RefuseUnbuilt(const Builds& builds, cl_int code) {
+  const bool is_ours = std::ranges::any_of(
+      builds, [](const Program::Build* build) { return build->log.starts_with(kEngineFailed); });
+  throw Refusal{.code = code, .cause = "see the build log", .on_purpose = is_ours};
+}
+
 void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data) {
   if (notify == nullptr) return;
   if (const auto exception = RunUnlocked(driver.mutex, [&] { notify(program.raw(), user_data); })) {
@@ -167,7 +176,7 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
     for (Program::Build* build : builds) succeeded &= BuildBinary(*this, *build, build_options);
   }
   Notify(*this, *program, notify, user_data);
-  Require(succeeded, CL_BUILD_PROGRAM_FAILURE, "see the build log");
+  if (!succeeded) RefuseUnbuilt(builds, CL_BUILD_PROGRAM_FAILURE);
   return CL_SUCCESS;
 }
 
@@ -196,7 +205,7 @@ cl_int Driver::clCompileProgram(cl_program raw, cl_uint count, const cl_device_i
       Compile(*this, builds, sources, ReadOptions(*this, builds, text, CL_INVALID_COMPILER_OPTIONS),
               CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
   Notify(*this, *program, notify, user_data);
-  Require(succeeded, CL_COMPILE_PROGRAM_FAILURE, "see the build log");
+  if (!succeeded) RefuseUnbuilt(builds, CL_COMPILE_PROGRAM_FAILURE);
   return CL_SUCCESS;
 }
 

@@ -108,7 +108,9 @@ std::string Profile::Describe() const {
     if (!value.empty()) text.append(kValueColumn - label.size(), ' ').append(value);
     text += '\n';
   };
-  row("profile", name());
+  std::string shown = name();
+  std::ranges::replace_if(shown, profile::IsControl, '?');
+  row("profile", shown);
   row("zero copy", zero_copy() ? "yes" : "no");
   for (const profile::Parameter& parameter : profile::Parameters()) {
     const auto answer = data_->resolution.answers.find(parameter.id);

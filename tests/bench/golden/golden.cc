@@ -1,23 +1,26 @@
-// What large buffers cost a golden case: comparing them beside memcmp, and the peak of memory.
-
-#include "clrig/tools/golden/golden.h"
+// What large buffers cost a golden case: reading them, comparing them, and the peak of memory.
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <span>
+#include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <benchmark/benchmark.h>
 
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/tests/bench/measure.h"
+#include "clrig/tools/golden/internal/checked_case.h"
 #include "clrig/tools/golden/internal/compare.h"
+#include "clrig/tools/golden/internal/csv.h"
 
 namespace clrig {
 namespace {
@@ -29,6 +32,7 @@ constexpr size_t kBytes = size_t{256} << 20U;
 constexpr size_t kFloats = kBytes / sizeof(float);
 constexpr double kMostTimesMemcmp = 3;
 constexpr double kMostTimesTheBuffer = 3.5;
+constexpr double kMostTimesATenth = 12;
 
 // Of both signs and many sizes.
 float ValueAt(size_t index) { return static_cast<float>(index * 7919 % 20011) / 7 - 1000; }
@@ -67,10 +71,10 @@ void WholeCase(benchmark::State& state) {
     simulator.DefineKernel("twice", [](std::span<float> y) {
       for (float& value : y) value *= 2;
     });
-    for (const GoldenProblem& problem :
-         RunGoldenCase(simulator, folder / "k.golden.toml").problems) {
-      Require(false, problem.message.c_str());
-    }
+    internal::golden::CheckedRunner runner(
+        simulator, {}, {.checker = false, .schedules = internal::golden::UsualSchedules()});
+    const GoldenResult result = runner.Run({folder / "k.golden.toml"}).result;
+    for (const GoldenProblem& problem : result.problems) Require(false, problem.message.c_str());
   }
   const double ratio = (PeakBytes() - before) / kBytes;
   state.counters["peak/buffer"] = ratio;
@@ -120,7 +124,45 @@ void Comparing(benchmark::State& state, Tolerance tolerance) {
   Require(Median(slowdown) < kMostPerPiece, "time is linear");
 }
 
+std::istringstream CsvOf(size_t count, size_t row_length) {
+  std::string text;
+  for (size_t i = 0; i < count; ++i) {
+    text += std::to_string(ValueAt(i));
+    text += (i + 1) % row_length == 0 || i + 1 == count ? '\n' : ',';
+  }
+  return std::istringstream(std::move(text));
+}
+
+void ReadingCsv(benchmark::State& state, size_t row_length) {
+  constexpr size_t kFew = 1'000'000;
+  constexpr size_t kMany = 10 * kFew;
+  std::istringstream few = CsvOf(kFew, row_length);
+  std::istringstream many = CsvOf(kMany, row_length);
+  const auto seconds_of = [](std::istream& text, size_t count) {
+    internal::golden::ArrayBudget budget;
+    const double start = CpuSeconds();
+    const Array read = ReadCsv(text, {}, {{Scalar::kFloat, 1}}, budget);
+    const double seconds = CpuSeconds() - start;
+    Require(read.count() == count && std::abs(read.Get(count - 1) - ValueAt(count - 1)) < 1e-3,
+            "every value is read");
+    return seconds;
+  };
+  std::vector<double> ratios;
+  std::vector<double> nanoseconds;
+  for ([[maybe_unused]] auto iteration : state) {
+    const double seconds = seconds_of(many, kMany);
+    ratios.push_back(seconds / seconds_of(few, kFew));
+    nanoseconds.push_back(seconds * 1e9 / kMany);
+  }
+  state.counters = {{"many/few", Median(ratios)}, {"ns_each", Median(nanoseconds)}};
+  Require(Median(ratios) <= kMostTimesATenth,
+          "ten million values take at most 12 times as long as one million");
+}
+
 BENCHMARK(WholeCase)->Iterations(1);
+BENCHMARK_CAPTURE(ReadingCsv, one_column, 1)->Iterations(5);
+BENCHMARK_CAPTURE(ReadingCsv, table, 100)->Iterations(5);
+BENCHMARK_CAPTURE(ReadingCsv, one_row, SIZE_MAX)->Iterations(5);
 BENCHMARK_CAPTURE(Comparing, equal, Tolerance{})->Iterations(9);
 BENCHMARK_CAPTURE(Comparing, within_ulps, Tolerance{.ulps = 2})->Iterations(9);
 BENCHMARK_CAPTURE(Comparing, within_abs, Tolerance{.abs = 1e-3})->Iterations(9);

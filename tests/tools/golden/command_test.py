@@ -109,6 +109,17 @@ class Command(InFolder):
                         'buffers.xx = { type = "float", count = 4 }')
         self.assertIn('no step uses buffer "xx"', self.golden("a").stderr)
 
+    def test_skipping_every_case_is_a_failing_test(self):
+        for name in "ab":
+            self.copy_saxpy(name, "source =", "requires = 'cl_khr_d3d10_sharing'\nsource =")
+        result = self.run_in_folder(CASES_AS_TESTS, ".")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("every case was skipped", result.stdout)
+        self.assertEqual(self.run_in_folder(CASES_AS_TESTS, ".", "--gtest_filter=*.b/*").returncode,
+                         0)
+        self.copy_saxpy("c")
+        self.assertEqual(self.run_in_folder(CASES_AS_TESTS, ".").returncode, 0)
+
     def test_finding_no_case_is_a_failure(self):
         (self.folder / "._saxpy.golden.toml").write_bytes(b"\0\5\26\7")
         result = self.golden(".")
@@ -194,7 +205,8 @@ steps = [{steps}]
     def test_a_refusal_is_not_held_against_the_next_case(self):
         self.write_launches("a.toml", "fails.code = -54", "global = 2, ARGS, name = 'fine'",
                             "global = 2, local = 3, ARGS")
-        self.write_launches("b.toml", "expect.y = [1, 2]\nrequires = 'cl_no'", "global = 2, ARGS")
+        self.write_launches("b.toml", "expect.y = [1, 2]\nrequires = 'cl_khr_gl_event'",
+                            "global = 2, ARGS")
         result = self.golden("--strict", "--jobs=1", "a.toml", "b.toml")
         self.assertEqual(result.stdout.splitlines()[-1], "1 passed, 0 failed, 0 invalid, 1 skipped")
 
@@ -211,8 +223,9 @@ steps = [{steps}]
             (self.folder / "race.golden.toml").write_text(
                 RACE.replace('write = "x"', 'write = "x", data = [2]')
                 .replace("expect.x = [1]", f"expect.x = {values}"))
-            result = self.golden(".", "--suppressions", "known")
-            self.assertIn("the outcome is another with --schedule", result.stdout)
+            for more in [], ["--timeline=run.json"]:
+                result = self.golden(".", "--suppressions", "known", *more)
+                self.assertIn("the outcome is another with --schedule", result.stdout)
 
     def test_the_shipped_cases_have_none(self):
         result = self.golden(SHIPPED, "--strict")

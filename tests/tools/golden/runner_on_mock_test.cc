@@ -228,6 +228,10 @@ TEST_F(RunnerOnMock, OrdersADiamondByEventsAlone) {
   for (cl_event event : {top, left, right, bottom})
     EXPECT_CALL(api, clWaitForEvents).With(WaitsFor(event));
   EXPECT_CALL(api, clEnqueueReadBuffer).WillOnce(ReturnData(result));
+  ON_CALL(api, clGetDeviceInfo)
+      .With(Queries(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES))
+      .WillByDefault(
+          ReturnInfo<cl_command_queue_properties>(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
   EXPECT_EQ(Run(R"(source = "k.cl"
     queues.main = { out_of_order = true }
     buffers.x = { type = "int", count = 2 }

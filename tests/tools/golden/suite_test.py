@@ -30,7 +30,7 @@ SIBLINGS = """[[cases]]
 name = "plain"
 [[cases]]
 name = "<magic>"
-requires = "cl_acme_magic"
+requires = "cl_arm_magic"
 """
 
 
@@ -101,6 +101,89 @@ class Choosing(InFolder):
             self.assertIn(cause, result.stderr)
 
 
+class GreenMeansChecked(InFolder):
+    def prepend(self, name, line):
+        case = self.folder / f"{name}.golden.toml"
+        case.write_text(f"{line}\n{case.read_text()}")
+
+    def test_a_run_that_skips_every_case_does_not_pass(self):
+        self.add("a", "b")
+        self.prepend("a", "requires = 'cl_khr_fp16'")
+        self.prepend("b", "queues.main.out_of_order = true")
+        result = self.golden(".", "--device=opencl-1.2", "--junit=out.xml")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("nothing was checked", result.stderr)
+        self.assertIn("the device has no out-of-order queues", result.stdout)
+        self.assertTrue(result.stdout.endswith("\n0 passed, 0 failed, 0 invalid, 2 skipped\n"))
+        self.assertEqual(self.suite().get("errors"), "1")
+
+    def test_a_skipped_shard_passes_if_another_has_a_case_to_run(self):
+        self.add(*"abc")
+        for name in "ab":
+            self.prepend(name, "requires = 'cl_khr_fp16'")
+        result = self.golden(".", "--shard=1/3")
+        self.assertEqual(result.returncode, 0)
+        self.assertNotIn("c.golden.toml", result.stdout)
+        self.assertEqual(self.golden(".", "--shard=1/2", "--exclude=c.golden").returncode, 2)
+
+    def test_a_build_that_must_fail_passes_a_strict_run(self):
+        self.add("c")
+        (self.folder / "a.cl").write_text("/*!\n[config]\nexpect_build_fail: true\n!*/\nwrong")
+        (self.folder / "b.golden.toml").write_text("source = 'a.cl'\nfails.build = true")
+        result = self.golden(".", "--strict", "--jobs=1")
+        self.assertTrue(result.stdout.endswith("\n3 passed, 0 failed, 0 invalid\n"), result)
+
+    def test_a_guess_about_a_data_file_is_a_warning(self):
+        self.add("a")
+        self.prepend("a", "buffers.y = { type = 'int', data = 'y.csv' }")
+        (self.folder / "y.csv").write_text("1\n2\n\n4\n")
+        result = self.golden(".", "--strict")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("warning[not-checked]: y.csv: line 3 was skipped", result.stdout)
+
+    def test_a_full_cache_is_no_source_that_does_not_build(self):
+        if subprocess.run(["unshare", "-rm", "true"]).returncode != 0:
+            self.skipTest("no small disk can be mounted")
+        (self.folder / "a.golden.toml").write_text("source = 'kernels.cl'\nfails.build = true")
+        (self.folder / "disk").mkdir()
+        fill = "mount -t tmpfs -o size=64k none disk && cat /dev/zero > disk/filler; exec $@"
+        for backend in "sim", "pocl":
+            result = subprocess.run(
+                ["unshare", "-rm", "sh", "-c", fill, "sh", CLRIG, "golden", "--backend", backend,
+                 "a.golden.toml"], cwd=self.folder, capture_output=True, encoding="utf-8",
+                env=ENVIRONMENT | {"POCL_CACHE_DIR": "disk/cache", "TEST_TMPDIR": SCRATCH})
+            self.assertIn("the program builds, but the case expects it not to", result.stdout)
+
+    def test_an_artifact_does_not_replace_the_expected_file(self):
+        self.add("a", expected=17)
+        self.golden(".", "--artifacts=.")
+        (saved,) = self.folder.glob("*.actual.npy")
+        before = saved.read_bytes()
+        case = self.folder / "a.golden.toml"
+        case.write_text(case.read_text().replace("[17]", f"'{saved.name}'").replace("[8]", "[9]"))
+        self.assertEqual(self.golden(".", "--artifacts=.").returncode, 1)
+        self.assertEqual(saved.read_bytes(), before)
+
+    def test_a_device_older_than_the_runtime_runs_cases(self):
+        self.add("a")
+        (self.folder / "kernels.cl").write_text("kernel void twice(global int* x) { *x *= 2; }")
+        (self.folder / "old.toml").write_text("device.version = 'OpenCL 1.1'")
+        self.assertIn("\n1 passed", self.golden(".", "--device=old.toml").stdout)
+
+
+class Names(InFolder):
+    def test_control_characters_are_printed_as_text(self):
+        name = r'"x\u001b[2J\n1 passed"'
+        case = CASE.format(kernel="twice", expected=17)
+        (self.folder / "\x1b[1mwrong.golden.toml").write_text(
+            case.replace(".x =", f".{name} =").replace('"x"', name))
+        (self.folder / "invalid.golden.toml").write_text(f"{name} = 1\n{case}")
+        result = self.golden(".", "--artifacts=left")
+        for text in result.stdout, result.stderr:
+            self.assertIn(r"x\x1b[2J", text)
+            self.assertNotRegex(text, "\x1b|\n1 passed")
+
+
 class Jobs(InFolder):
     def test_the_output_does_not_depend_on_them(self):
         self.add(*[f"{number}-sound" for number in range(40)])
@@ -168,9 +251,9 @@ class Junit(InFolder):
         self.add_siblings("a")
         result = self.golden(".", "--junit", "out.xml")
         self.assertEqual(result.returncode, 0)
-        self.assertRegex(result.stdout, r":<magic> \.\.\. skipped\n.* lacks cl_acme_magic\n"
+        self.assertRegex(result.stdout, r":<magic> \.\.\. skipped\n.* lacks cl_arm_magic\n"
                                         r"1 passed, 0 failed, 0 invalid, 1 skipped\n$")
-        self.assertIn("lacks cl_acme_magic", self.suite().find("*/skipped").get("message"))
+        self.assertIn("lacks cl_arm_magic", self.suite().find("*/skipped").get("message"))
 
     def test_text_stays_text(self):
         self.add("<a b=\"c\">&amp;é\t\n\x01\udcff\uffff", kernel="talk")
@@ -184,8 +267,13 @@ class Junit(InFolder):
         self.add("a", "b")
         result = self.golden("--junit", "a.golden.toml", "b.golden.toml")
         self.assertEqual(result.returncode, 2)
-        self.assertIn("which is not XML", result.stderr)
+        self.assertIn("which is not JUnit XML", result.stderr)
         self.assertIn("kernels.cl", (self.folder / "a.golden.toml").read_text())
+        (self.folder / "pom.xml").write_text("<?xml version='1.0'?>\n<project/>")
+        self.assertEqual(self.golden(".", "--junit=pom.xml").returncode, 2)
+        self.assertIn("<project/>", (self.folder / "pom.xml").read_text())
+        for _ in range(2):
+            self.assertEqual(self.golden(".", "--junit=twice.xml").returncode, 0)
         self.assertEqual(self.golden(".", "--junit=out.xml", "--report=out.xml").returncode, 2)
 
     def test_a_run_that_cannot_start_leaves_no_old_results(self):

@@ -111,16 +111,16 @@ arg_in: 1 image uchar4 1 2 3 4 5 6 7 8)" +
 
 TEST_P(PiglitRunner, ComparesWithinTheTolerance) {
   const std::string test = "[test]\narg_in: 0 buffer float[1] 2\narg_out: 0 buffer float[1] ";
-  EXPECT_THAT(
-      RunKernels("kernel_name: halve\n" + test + "0x1.000004p0 tolerance 1 ulp\n" + test +
-                 "0x1.000004p0 tolerance 2 ulp\n" + test + "1.25 tolerance 0.25\n" + test +
-                 "1.25 tolerance 0.2\n" + test + "nan tolerance 16777216 ulp\n" + test +
-                 "inf tolerance 4 ulp\n" + test + "3\nexpect_test_fail: true\n" + test +
-                 "1\nexpect_test_fail: true\n"),
-      ElementsAre(
-          AllOf(StartsWith("failed 6: "), HasSubstr("arg0[0] expected 1.0000002, actual 1")),
-          "passed", "passed", StartsWith("failed 15: "), "passed", StartsWith("failed 21: "),
-          "passed", "failed 28: argument 0 matches, but expect_test_fail is true"));
+  EXPECT_THAT(RunKernels("kernel_name: halve\n" + test + "0x1.000004p0 tolerance 1 ulp\n" + test +
+                         "0x1.000004p0 tolerance 2 ulp\n" + test + "1.25 tolerance 0.25\n" + test +
+                         "1.25 tolerance 0.2\n" + test + "nan tolerance 16777216 ulp\n" + test +
+                         "inf tolerance 4 ulp\n" + test + "3\nexpect_test_fail: true\n" + test +
+                         "1\nexpect_test_fail: true\n"),
+              ElementsAre(AllOf(StartsWith("failed 6: "),
+                                HasSubstr("arg0[0] expected 1.0000002, actual 1")),
+                          "passed", "passed", StartsWith("failed 15: "), StartsWith("skipped "),
+                          StartsWith("failed 21: "), "passed",
+                          "failed 28: argument 0 matches, but expect_test_fail is true"));
 }
 
 TEST_P(PiglitRunner, WarnsOfWhatPiglitsTesterLetsPass) {
@@ -160,10 +160,15 @@ TEST_P(PiglitRunner, GoesOnAfterACallFails) {
 }
 
 TEST_P(PiglitRunner, SaysWhyItSkips) {
-  EXPECT_THAT(RunKernels("require_device_extensions: cl_khr_byte_addressable_store cl_no_such"),
-              ElementsAre("skipped 3: the device lacks cl_no_such"));
-  EXPECT_THAT(RunKernels("require_platform_extensions: cl_no_such"),
-              ElementsAre("skipped 3: the platform lacks cl_no_such"));
+  EXPECT_THAT(
+      RunKernels("require_device_extensions: cl_khr_byte_addressable_store cl_khr_egl_event"),
+      ElementsAre("skipped 3: the device lacks cl_khr_egl_event"));
+  EXPECT_THAT(RunKernels("require_platform_extensions: cl_khr_egl_event"),
+              ElementsAre("skipped 3: the platform lacks cl_khr_egl_event"));
+  EXPECT_THAT(RunKernels("require_device_extensions: cl_khr_egl_event cl_khr_fp46"),
+              ElementsAre(StartsWith("invalid 3: unknown extension")));
+  EXPECT_THAT(RunKernels("kernel_name: halve\n[test]\narg_in: 0 buffer float[1] 2"),
+              ElementsAre(EndsWith("no arg_out says what it must give")));
   EXPECT_THAT(RunKernels("clc_version_min: 90"), ElementsAre(EndsWith("the file needs 9.0")));
   EXPECT_THAT(RunKernels("device_regex: (.*)*%"),
               ElementsAre(StartsWith("skipped 3: the device's")));

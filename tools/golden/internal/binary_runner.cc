@@ -81,7 +81,7 @@ void DropUncopied(const Case& golden, const std::vector<Launch>& launches, Resul
     }
   }
   for (size_t i = 0; i < results.size(); ++i) {
-    if (!copied[i]) results[i].reset();
+    if (!copied[i]) results[i] = {};
   }
 }
 
@@ -90,7 +90,7 @@ void DropUncopied(const Case& golden, const std::vector<Launch>& launches, Resul
 Results RunOnBinaryRuntime(const Case& golden, Workbench& bench) {
   // Before the runtime, whose destructor waits for the commands that use this memory.
   Results results;
-  for (const BufferSpec& spec : golden.buffers) results.emplace_back(spec.data.Clone());
+  for (const BufferSpec& spec : golden.buffers) results.push_back({spec.data.Clone()});
 
   BinaryRuntime runtime(bench.api());
   runtime.PrepareDevices(bench.config());
@@ -104,7 +104,7 @@ Results RunOnBinaryRuntime(const Case& golden, Workbench& bench) {
   for (size_t i = 0; i < results.size(); ++i) {
     const report::NameScope name(golden.buffers[i].name);
     RunLine(golden.buffers[i].line,
-            [&] { buffers.push_back(runtime.CreateBuffer(results[i]->bytes())); });
+            [&] { buffers.push_back(runtime.CreateBuffer(results[i].values->bytes())); });
   }
   for (const size_t i : golden.enqueue_order) {
     const Step& step = golden.steps[i];

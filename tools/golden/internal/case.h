@@ -14,6 +14,7 @@
 #include "clrig/fakes/compare/tolerance.h"
 #include "clrig/runtime/nd_range.h"
 #include "clrig/tools/golden/internal/array.h"
+#include "clrig/tools/golden/result.h"
 
 namespace clrig::internal::golden {
 
@@ -140,6 +141,8 @@ struct Case {
   // Indices of `steps`, each after all that it waits for.
   std::vector<size_t> enqueue_order;
   std::vector<Expectation> expectations;
+
+  std::vector<GoldenProblem> doubts;  // About the data files of buffers without a count.
 };
 
 }  // namespace clrig::internal::golden

@@ -8,10 +8,12 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/report/internal/rules.h"
 #include "clrig/runtime/error_codes.h"
 #include "clrig/tools/golden/internal/binary_runner.h"
 #include "clrig/tools/golden/internal/case_error.h"
 #include "clrig/tools/golden/internal/compare.h"
+#include "clrig/tools/golden/internal/extension_names.h"
 #include "clrig/tools/golden/internal/mismatch_report.h"
 #include "clrig/tools/golden/internal/programs.h"
 #include "clrig/tools/golden/internal/queue_runner.h"
@@ -30,10 +32,19 @@ bool Offers(const Context& context, const ImageSpec& image) {
 }
 
 std::optional<GoldenProblem> WhySkipped(const Case& golden, Workbench& bench) {
+  std::optional<GoldenProblem> lack;
   for (const auto& [extension, line] : golden.requirements) {
-    if (!bench.device().HasExtension(extension))
-      return GoldenProblem{line, "the device lacks " + extension};
+    if (bench.device().HasExtension(extension)) continue;
+    RequireKnownExtension(extension, line);
+    if (!lack) lack = {line, "the device lacks " + extension};
   }
+  if (lack) return lack;
+  const auto unordered = std::ranges::find(golden.queues, true, &QueueSpec::out_of_order);
+  if (unordered != golden.queues.end() &&
+      !(golden.failure && golden.failure->code == CL_INVALID_QUEUE_PROPERTIES) &&
+      (bench.device().Info<CL_DEVICE_QUEUE_ON_HOST_PROPERTIES>() &
+       CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0)
+    return GoldenProblem{unordered->line, "the device has no out-of-order queues"};
   for (const BufferSpec& buffer : golden.buffers) {
     if (!buffer.image) continue;
     if (bench.device().Info<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE)
@@ -56,9 +67,10 @@ std::string Complaint(const std::string& name, const Expectation& expected, cons
          (is_uniform ? "" : "\n  each component has bounds of its own");
 }
 
-void CheckExpectations(Case& golden, Results& results, CaseRun& run) {
+void CheckExpectations(const std::shared_ptr<const Case>& loaded, Results& results, CaseRun& run) {
+  const Case& golden = *loaded;
   for (const Expectation& expected : golden.expectations) {
-    if (results[expected.buffer]) continue;
+    if (results[expected.buffer].values || results[expected.buffer].matched) continue;
     run.result.outcome = GoldenOutcome::kFailed;
     run.result.problems.push_back(
         {expected.line,
@@ -67,9 +79,10 @@ void CheckExpectations(Case& golden, Results& results, CaseRun& run) {
   }
   if (run.result.outcome == GoldenOutcome::kFailed) return;
 
-  for (Expectation& expected : golden.expectations) {
+  for (const Expectation& expected : golden.expectations) {
+    if (results[expected.buffer].matched) continue;
     const BufferSpec& buffer = golden.buffers[expected.buffer];
-    Array& actual = *results[expected.buffer];
+    Array& actual = *results[expected.buffer].values;
     std::string message = Complaint(buffer.name, expected, actual);
     if (message.empty()) continue;
     run.result.outcome = GoldenOutcome::kFailed;
@@ -79,10 +92,20 @@ void CheckExpectations(Case& golden, Results& results, CaseRun& run) {
          .line = expected.line,
          .expected_path = expected.path,
          .expected =
-             expected.is_missing ? nullptr : std::make_shared<Array>(std::move(expected.data)),
+             expected.is_missing ? nullptr : std::shared_ptr<const Array>(loaded, &expected.data),
          .actual = std::make_shared<Array>(std::move(actual)),
          .shape = buffer.shape});
   }
+}
+
+Finding WarningOfDoubt(const GoldenProblem& doubt, const std::string& path) {
+  Finding finding =
+      report::NewFinding(report::Rule::kNotChecked, Severity::kWarning, doubt.message);
+  finding.calls = {{.role = "data of",
+                    .function = "clCreateBuffer",
+                    .stack = {{.file = path, .line = doubt.line}}}};
+  finding.fix = R"(give the buffer a "count")";
+  return finding;
 }
 
 GoldenResult Stopped(const RunError& error, const std::optional<ExpectedFailure>& failure) {
@@ -110,7 +133,8 @@ GoldenResult WithoutChecker(const CaseRun& run) {
           {{run.failure->line, "the case expects a finding, and the checker is off"}}};
 }
 
-void CaseRunner::RunCase(Case& golden, CaseRun& run) {
+void CaseRunner::RunCase(const std::shared_ptr<const Case>& loaded, CaseRun& run) {
+  const Case& golden = *loaded;
   if (const std::optional<GoldenProblem> reason =
           RunLine(1, [&] { return WhySkipped(golden, bench_); })) {
     run.result = {GoldenOutcome::kSkipped, {*reason}};
@@ -130,11 +154,16 @@ void CaseRunner::RunCase(Case& golden, CaseRun& run) {
         GoldenOutcome::kFailed,
         {{failure->line, "no call fails, but the case expects " + ErrorName(failure->code)}}};
   } else {
-    CheckExpectations(golden, results, run);
+    CheckExpectations(loaded, results, run);
   }
 }
 
 CaseRun CaseRunner::Run(const CaseId& id, bool updating) {
+  std::shared_ptr<const Case> loaded;
+  return Run(id, updating, loaded);
+}
+
+CaseRun CaseRunner::Run(const CaseId& id, bool updating, std::shared_ptr<const Case>& loaded) {
   if (id.path != path_) is_piglit_ = IsPiglitFile(path_ = id.path);
   CaseRun run;
   if (is_piglit_) {
@@ -149,11 +178,15 @@ CaseRun CaseRunner::Run(const CaseId& id, bool updating) {
     if (error.code() != CL_BUILD_PROGRAM_FAILURE) bench_.Reset();
   };
   try {
-    // A file is read anew for its first case, since it may have been rewritten.
-    if (!file_ || file_->path() != id.path || id.index == 0) file_.emplace(id.path);
-    Case golden = file_->Load(id.index, updating);
-    run.failure = golden.failure;
-    RunCase(golden, run);
+    if (!loaded) {
+      // A file is read anew for its first case, since it may have been rewritten.
+      if (!file_ || file_->path() != id.path || id.index == 0) file_.emplace(id.path);
+      loaded = std::make_shared<Case>(file_->Load(id.index, updating));
+    }
+    run.failure = loaded->failure;
+    for (const GoldenProblem& doubt : loaded->doubts)
+      run.warnings.push_back(WarningOfDoubt(doubt, id.path));
+    RunCase(loaded, run);
   } catch (const CaseError& error) {
     run.result = {GoldenOutcome::kInvalid, {{std::max(error.line(), 1), error.what()}}};
   } catch (const RunError& error) {

@@ -3,6 +3,7 @@
 #ifndef CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_RUNNER_H_
 #define CLRIG_TOOLS_GOLDEN_INTERNAL_CASE_RUNNER_H_
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,8 +42,11 @@ class CaseRunner {
 
   CaseRun Run(const CaseId& id, bool updating = false);
 
+  // Reads the case's files into `loaded`, unless an earlier run of the same case has.
+  CaseRun Run(const CaseId& id, bool updating, std::shared_ptr<const Case>& loaded);
+
  private:
-  void RunCase(Case& golden, CaseRun& run);
+  void RunCase(const std::shared_ptr<const Case>& loaded, CaseRun& run);
 
   Workbench bench_;
   std::string path_;  // of the latest case

@@ -27,7 +27,14 @@ bool IsSame(const Disagreement& one, const Disagreement& other) {
 
 // Drops what the case has asked for. Returns whether that was a finding, and it has come.
 bool Excuse(const CaseRun& run, CheckedResult& checked) {
-  if (!run.failure) return false;
+  if (!run.failure) {
+    // Only a piglit test that expects its build to fail passes with these.
+    if (run.result.outcome == GoldenOutcome::kPassed)
+      std::erase_if(checked.findings, [](const Finding& finding) {
+        return finding.rule == "build-failed" || finding.rule == "refused-call";
+      });
+    return false;
+  }
   if (run.failure->kind != ExpectedFailure::Kind::kFinding) {
     // They explain the refusal.
     if (run.result.outcome == GoldenOutcome::kPassed)
@@ -74,11 +81,12 @@ class CheckedRunner::State {
     CheckedResult first;
     std::optional<ExpectedFailure> awaited;
     bool has_come = false;
+    std::shared_ptr<const Case> loaded;
     for (size_t i = 0; i < count; ++i) {
       if (simulator_ != nullptr && !schedules.empty())
         DriverOf(*simulator_).Reschedule(schedules[i]);
       CheckedResult checked;
-      CaseRun run = RunOnce(id, checked);
+      CaseRun run = RunOnce(id, loaded, checked);
       has_come |= Excuse(run, checked);
       if (run.failure && run.failure->kind == ExpectedFailure::Kind::kFinding)
         awaited = run.failure;
@@ -122,7 +130,10 @@ class CheckedRunner::State {
     }
     if (agrees) return true;
     first.disagreements.clear();
-    if (first.result.outcome == GoldenOutcome::kPassed) first.result = std::move(later.result);
+    if (first.result.outcome == GoldenOutcome::kPassed) {
+      first.result = std::move(later.result);
+      first.trace = std::move(later.trace);
+    }
     if (!first.result.problems.empty())
       first.result.problems.back().message +=
           "\n  the outcome is another with --schedule " + schedule.ToString() +
@@ -130,7 +141,7 @@ class CheckedRunner::State {
     return false;
   }
 
-  CaseRun RunOnce(const CaseId& id, CheckedResult& checked) {
+  CaseRun RunOnce(const CaseId& id, std::shared_ptr<const Case>& loaded, CheckedResult& checked) {
     const LineLog log;
     if (checker_) MonitorOf(*checker_).model().StartAnew();
     collector_.DropUntaken();
@@ -138,8 +149,8 @@ class CheckedRunner::State {
     std::optional<Tracer> tracer;
     if (watchers_.tracer) tracer.emplace(*table_, api_, std::make_unique<trace::Log>("", id.path));
     if (!tracer && !runner_) runner_.emplace(*table_, config_);
-    CaseRun run = tracer ? CaseRunner(*tracer, config_).Run(id, watchers_.updating)
-                         : runner_->Run(id, watchers_.updating);
+    CaseRun run = tracer ? CaseRunner(*tracer, config_).Run(id, watchers_.updating, loaded)
+                         : runner_->Run(id, watchers_.updating, loaded);
     checked.result = checker_ ? run.result : WithoutChecker(run);
 
     place_ = [&](const Finding::Call& call) {

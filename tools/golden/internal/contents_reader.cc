@@ -87,8 +87,13 @@ std::optional<Array> ContentsReader::Read(const Node& table, ElementType type,
 
 Array ContentsReader::ReadData(const Node& data, ElementType type, std::optional<size_t> count) {
   const std::optional<DataFile> file = ParseDataFile(data);
-  const auto read_file = [&] { return ReadDataFile(PathOf(data), *file, type, count, budget_); };
+  std::vector<std::string> doubts;
+  const auto read_file = [&] {
+    return ReadDataFile(PathOf(data), *file, {type, count, &doubts}, budget_);
+  };
   Array array = file ? AtLine(data.line(), file->name, read_file) : ReadInline(data, type);
+  for (const std::string& doubt : doubts)
+    doubts_.push_back({data.line(), file->name + ": " + doubt});
   if (count && array.count() != *count) {
     data.Fail(fmt::format(R"("{}" has {} elements of {}, but the buffer has {})", data.key(),
                           array.count(), type.name(), *count));

@@ -5,9 +5,11 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "clrig/tools/golden/internal/array.h"
 #include "clrig/tools/golden/internal/node.h"
+#include "clrig/tools/golden/result.h"
 
 namespace clrig::internal::golden {
 
@@ -30,11 +32,15 @@ class ContentsReader {
 
   Array Zeros(const Node& blamed, ElementType type, size_t count);
 
+  // What was guessed in the files that have been read.
+  const std::vector<GoldenProblem>& doubts() const { return doubts_; }
+
  private:
   Array ReadInline(const Node& data, ElementType type);
 
   std::string case_path_;
   ArrayBudget budget_;
+  std::vector<GoldenProblem> doubts_;
 };
 
 }  // namespace clrig::internal::golden

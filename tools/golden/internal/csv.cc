@@ -9,6 +9,7 @@
 
 #include "clrig/tools/golden/internal/case_error.h"
 #include "clrig/tools/golden/internal/csv_cell.h"
+#include "clrig/tools/golden/internal/csv_doubts.h"
 #include "clrig/tools/golden/internal/csv_layout.h"
 #include "clrig/tools/golden/internal/csv_rows.h"
 
@@ -35,6 +36,7 @@ struct Cell {
 void RefuseSummary(const CsvRow& row, size_t rows_above) {
   constexpr std::array kLabels = {"total", "totals", "grand total", "sum", "average", "mean"};
   std::string_view label = *std::ranges::find_if_not(row.cells, &std::string_view::empty);
+  if (label.front() <= '9') return;
   if (label.ends_with(':')) label.remove_suffix(1);
   if (std::ranges::any_of(kLabels, [&](auto word) { return EqualsIgnoringCase(label, word); })) {
     throw CaseError(fmt::format(
@@ -44,6 +46,7 @@ void RefuseSummary(const CsvRow& row, size_t rows_above) {
 }
 
 void RefuseExtraCells(const CsvRow& row, const CsvLayout& layout) {
+  if (row.cells.size() == layout.columns.size() && layout.columns.back() < row.cells.size()) return;
   for (size_t column = 0; column < row.cells.size(); ++column) {
     if (row.cells[column].empty() || std::ranges::binary_search(layout.columns, column)) continue;
     throw CaseError(fmt::format("{} has no value above it on line {}",
@@ -69,6 +72,42 @@ void CheckWidth(const CsvRow& row, const CsvLayout& layout, const CsvOptions& op
   if (std::ranges::any_of(options.columns, is_name)) RefuseLongerThanHeader(row, layout);
 }
 
+inline Cell FilledCell(const CsvRow& row, size_t column) {
+  const Cell cell = {row.cell(column), row.line, column};
+  if (cell.text.empty()) throw CaseError(cell.Place() + " is empty");
+  return cell;
+}
+
+bool LacksChosenColumns(const CsvRow& row, const CsvLayout& layout, const CsvOptions& options) {
+  return !options.columns.empty() &&
+         std::ranges::all_of(layout.columns, [&](size_t i) { return row.cell(i).empty(); });
+}
+
+// Visits the values after the first piece of a long row. Each row must have the `usual` number.
+template <typename Visitor>
+void VisitRestOfRow(CsvRows& rows, size_t line, const CsvLayout& layout,
+                    std::optional<size_t>& usual, const Visitor& visit) {
+  size_t count = 0;
+  std::optional<Cell> gap;
+  while (const CsvRow* piece = rows.More()) {
+    for (size_t i = 0; i < piece->cells.size(); ++i) {
+      const Cell cell = {piece->cells[i], piece->line, piece->first_column + i};
+      if (cell.text.empty()) {
+        if (!gap) gap = cell;
+        continue;
+      }
+      if (gap) throw CaseError(gap->Place() + " is empty");
+      visit(cell);
+      ++count;
+    }
+  }
+  if (!usual) usual = count;
+  if (count == *usual) return;
+  const size_t start = layout.columns.size();
+  throw CaseError(fmt::format("line {} has {} values, but line {} has {}", line, start + count,
+                              layout.skipped_lines + 1, start + *usual));
+}
+
 // Calls visit(Cell) for each value in turn.
 template <typename Visitor>
 void ForEachValue(std::istream& stream, const CsvLayout& layout, const CsvOptions& options,
@@ -76,23 +115,20 @@ void ForEachValue(std::istream& stream, const CsvLayout& layout, const CsvOption
   CsvRows rows(stream, layout.delimiter, layout.skipped_lines);
   size_t count = 0;
   std::optional<Cell> gap;  // Chosen columns may end before their neighbours do.
+  std::optional<size_t> usual_rest;
   while (count != options.rows) {
     const CsvRow* row = rows.Next();
     if (row == nullptr) break;
     if (row->comment) continue;
-    if (std::ranges::all_of(layout.columns, [&](size_t i) { return row->cell(i).empty(); }) &&
-        !options.columns.empty()) {
+    if (LacksChosenColumns(*row, layout, options)) {
       if (!gap) gap = Cell{{}, row->line, layout.columns.front()};
       continue;
     }
     if (!options.rows && count > 0) RefuseSummary(*row, count);
     if (gap) throw CaseError(gap->Place() + " is empty");
     CheckWidth(*row, layout, options);
-    for (const size_t column : layout.columns) {
-      const Cell cell = {row->cell(column), row->line, column};
-      if (cell.text.empty()) throw CaseError(cell.Place() + " is empty");
-      visit(cell);
-    }
+    for (const size_t column : layout.columns) visit(FilledCell(*row, column));
+    if (options.columns.empty()) VisitRestOfRow(rows, row->line, layout, usual_rest, visit);
     ++count;
   }
   if (gap && count == 0) throw CaseError(gap->Place() + " is empty");
@@ -161,11 +197,14 @@ Array ReadCsv(std::istream& stream, const CsvOptions& options, const CsvTarget& 
   const size_t width = layout.columns.size();
   size_t value_count = 0;
   DecimalMark mark;
+  CsvDoubts doubts;
   ForEachValue(stream, layout, options, [&](const Cell& cell) {
     if (!IsNumberCell(cell.text)) ThrowNotANumber(cell, layout);
     if (!options.decimal) mark.Observe(cell);
+    doubts.Observe(cell.text, cell.line);
     ++value_count;
   });
+  if (!target.count && target.doubts != nullptr) doubts.Tell(layout, options, *target.doubts);
   if (options.columns.empty()) RefuseUnchosenColumns(layout, target, value_count);
   const char decimal =
       options.decimal ? *options.decimal : mark.Decide(layout.delimiter, target.type.scalar);

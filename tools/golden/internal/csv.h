@@ -30,6 +30,8 @@ struct CsvOptions {
 struct CsvTarget {
   ElementType type;
   std::optional<size_t> count{};
+  // Gets a line for each guess that only a count could have confirmed.
+  std::vector<std::string>* doubts = nullptr;
 };
 
 // The values, row by row. It holds one row at a time, and so reads `stream` more than once. Throws

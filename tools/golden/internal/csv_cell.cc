@@ -14,7 +14,7 @@ constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kMinusSign = "\u2212";
 constexpr size_t kMaxNumberBytes = 1100;  // Any double, written out in full.
 
-bool Consume(std::string_view& text, std::string_view prefix) {
+inline bool Consume(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
@@ -59,6 +59,15 @@ std::optional<std::string> WithoutLocale(std::string_view text, char decimal) {
   return plain.append(text);
 }
 
+// Digits with at most one point and perhaps a minus, as nearly every cell is.
+bool IsPlainNumber(std::string_view text) {
+  constexpr size_t kMostThatADoubleHolds = 300;
+  Consume(text, "-");
+  size_t digits = TakeDigits(text).size();
+  if (Consume(text, ".")) digits += TakeDigits(text).size();
+  return text.empty() && digits > 0 && digits <= kMostThatADoubleHolds;
+}
+
 std::optional<Number> ParseMagnitude(std::string_view text, char decimal) {
   if (text.starts_with('-') || text.size() > kMaxNumberBytes) return std::nullopt;
   if (Consume(text, "0x") || Consume(text, "0X")) return ParseAll<uint64_t>(text, 16);
@@ -73,6 +82,11 @@ std::optional<Number> ParseMagnitude(std::string_view text, char decimal) {
 }  // namespace
 
 std::optional<Number> ParseCell(std::string_view cell, char decimal) {
+  if (cell.size() <= kMaxNumberBytes &&
+      (decimal == '.' || cell.find('.') == std::string_view::npos)) {
+    const std::optional<double> as_in_c = ParseAll<double>(cell);
+    if (as_in_c && std::abs(*as_in_c) < 0x1p53) return *as_in_c;
+  }
   if (EqualsIgnoringCase(cell, "true")) return 1;
   if (EqualsIgnoringCase(cell, "false")) return 0;
   const bool negative = Consume(cell, "-") || Consume(cell, kMinusSign);
@@ -81,7 +95,9 @@ std::optional<Number> ParseCell(std::string_view cell, char decimal) {
   return magnitude && negative ? -*magnitude : magnitude;
 }
 
-bool IsNumberCell(std::string_view cell) { return ParseCell(cell, '.') || ParseCell(cell, ','); }
+bool IsNumberCell(std::string_view cell) {
+  return IsPlainNumber(cell) || ParseCell(cell, '.') || ParseCell(cell, ',');
+}
 
 bool IsValueCell(std::string_view cell) {
   constexpr std::array kMissing = {"-",    "?",    "na",     "n/a",   "#n/a",

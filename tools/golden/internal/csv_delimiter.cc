@@ -12,6 +12,9 @@
 namespace clrig::internal::golden {
 namespace {
 
+// A wrong delimiter makes one cell of a whole row, which need not be read to its end.
+constexpr CsvRoom kSampleRoom = {.cells = 4096, .bytes = kMebibyte};
+
 // Excel's way to state the delimiter, as a first line of "sep=;".
 std::optional<char> StatedDelimiter(std::istream& stream) {
   TextInput input(stream);
@@ -42,12 +45,14 @@ void Count(const CsvRow& row, char delimiter, Yield& yield) {
 
 Yield YieldOf(std::istream& stream, CsvSplit split) {
   Yield yield;
-  CsvRows rows(stream, split.delimiter, split.skipped_lines);
+  CsvRows rows(stream, split.delimiter, split.skipped_lines, kSampleRoom);
+  const size_t end = rows.offset() + kSampleRoom.bytes;
   try {
     for (size_t i = 0; i < kSampleRows; ++i) {
       const CsvRow* row = rows.Next();
       if (row == nullptr) break;
       Count(*row, split.delimiter, yield);
+      if (yield.side_by_side > 0 && (row->continues || rows.offset() > end)) break;
     }
   } catch (const CaseError&) {
     return yield;  // A wrong delimiter can upset quotes. With the right one, the error comes again.
@@ -95,9 +100,9 @@ struct CommaLines {
   std::string example;
 };
 
-std::optional<CommaLines> ReadAsDecimalCommas(std::istream& stream, size_t skipped_lines) {
+std::optional<CommaLines> ReadAsDecimalCommas(std::istream& stream, size_t skipped_lines) try {
   CommaLines lines;
-  CsvRows rows(stream, kOneColumn, skipped_lines);
+  CsvRows rows(stream, kOneColumn, skipped_lines, kSampleRoom);
   while (const CsvRow* row = rows.Next()) {
     const std::string_view line = row->cells.front();
     if (row->comment || line.find_first_not_of(", ") == std::string_view::npos) continue;
@@ -117,6 +122,8 @@ std::optional<CommaLines> ReadAsDecimalCommas(std::istream& stream, size_t skipp
     }
   }
   return lines.count > 0 ? std::optional(lines) : std::nullopt;
+} catch (const CaseError&) {
+  return std::nullopt;  // A long line is no number. Any other error comes again.
 }
 
 bool CommaIsDecimal(const CommaLines& lines, const CsvOptions& options, const CsvTarget& target) {

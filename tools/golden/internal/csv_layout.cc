@@ -125,7 +125,10 @@ size_t FindHeaderByContents(CsvRows& rows, CsvLayout& layout) {
 
 size_t PositionOf(const CsvColumn& column, const CsvLayout& layout) {
   const std::string* name = std::get_if<std::string>(&column);
-  if (name == nullptr) return std::get<size_t>(column);
+  if (name == nullptr) {
+    if (std::get<size_t>(column) < CsvRoom().cells) return std::get<size_t>(column);
+    throw CaseError(fmt::format("only the first {} columns can be chosen", CsvRoom().cells));
+  }
   const std::vector<size_t> matches = PositionsOf(*name, layout.names);
   if (matches.size() > 1) {
     throw CaseError(

@@ -6,17 +6,15 @@
 #include <fmt/core.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/size_limits.h"
 
 namespace clrig::internal::golden {
 namespace {
 
-constexpr size_t kMaxRowBytes = 64 * kMebibyte;
-constexpr size_t kMaxRowCells = size_t{1} << 20U;
-
 bool IsBlank(int c) { return c == ' ' || c == '\t'; }
 
 std::string_view Trimmed(std::string_view text) {
+  const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
   for (size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view blank : {" ", "\t", "\n", "\u00A0"}) {
@@ -39,16 +37,19 @@ size_t CharacterLength(std::string_view text) {
 
 }  // namespace
 
-CsvRows::CsvRows(std::istream& stream, char delimiter, size_t skipped_lines)
-    : input_(stream), delimiter_(delimiter) {
+CsvRows::CsvRows(std::istream& stream, char delimiter, size_t skipped_lines, CsvRoom room)
+    : input_(stream), delimiter_(delimiter), room_(room) {
   while (input_.line() <= skipped_lines && input_.Peek() != TextInput::kEnd) input_.Take();
 }
 
 const CsvRow* CsvRows::Next() {
+  while (row_.continues) More();
   while (input_.Peek() != TextInput::kEnd) {
     const bool is_quoted = input_.Peek() == '"';
     ReadRow();
     if (!std::ranges::all_of(row_.cells, &std::string_view::empty)) return &row_;
+    if (row_.continues)
+      throw CaseError(fmt::format("line {} begins with {} empty cells", row_.line, room_.cells));
     // How CSV writers tell a missing value from an empty row, where there is one column.
     if (is_quoted && row_.cells.size() == 1) {
       throw CaseError(fmt::format("line {}, column 1 is empty", row_.line));
@@ -57,38 +58,48 @@ const CsvRow* CsvRows::Next() {
   return nullptr;
 }
 
+const CsvRow* CsvRows::More() {
+  constexpr size_t kCellsThatStayInCache = 4096;
+  if (!row_.continues) return nullptr;
+  row_.first_column += row_.cells.size();
+  text_.clear();
+  ReadCells(kCellsThatStayInCache);
+  return &row_;
+}
+
 void CsvRows::ReadRow() {
   text_.clear();
-  cell_ends_.clear();
   row_.line = input_.line();
   row_.comment = false;
+  row_.first_column = 0;
   if (input_.Peek() == '#') {  // Alone it may be a column's name, or begin "#DIV/0!".
     input_.Take();
     const int next = input_.Peek();
     row_.comment = next == ' ' || next == '\n' || next == TextInput::kEnd;
-    if (!row_.comment) Append('#');
+    if (!row_.comment) Append("#");
   }
-  for (int end = 0; end != '\n' && end != TextInput::kEnd; end = input_.Take()) {
-    if (cell_ends_.size() == kMaxRowCells) {
-      throw CaseError(
-          fmt::format("line {} is past the limit of {} cells in a row", row_.line, kMaxRowCells));
-    }
-    ReadCell();
-    cell_ends_.push_back(text_.size());
-  }
-
-  row_.cells.clear();
-  size_t start = 0;
-  for (const size_t end : cell_ends_) {
-    row_.cells.push_back(Trimmed(std::string_view(text_).substr(start, end - start)));
-    start = end;
-  }
+  ReadCells(room_.cells);
 }
 
-void CsvRows::ReadCell() {
-  if (text_ != "#" || !cell_ends_.empty()) SkipBlanks();
+void CsvRows::ReadCells(size_t most) {
+  cell_ends_.clear();
+  row_.continues = true;
+  while (row_.continues && cell_ends_.size() < most) {
+    ReadCell();
+    cell_ends_.push_back(text_.size());
+    const int end = input_.Take();
+    row_.continues = end != '\n' && end != TextInput::kEnd;
+  }
+
+  row_.cells.resize(cell_ends_.size());
+  for (size_t i = 0, start = 0; i < cell_ends_.size(); start = cell_ends_[i++])
+    row_.cells[i] = Trimmed({text_.data() + start, cell_ends_[i] - start});
+}
+
+inline void CsvRows::ReadCell() {
+  if (!cell_ends_.empty() || text_.empty()) SkipBlanks();
   if (input_.Peek() == '"' && !row_.comment) ReadQuoted();
-  while (!EndsCell(input_.Peek())) Append(input_.Take());
+  while (!EndsCell(input_.Peek())) Append(input_.TakeUntil([this](int c) { return EndsCell(c); }));
 }
 
 void CsvRows::ReadQuoted() {
@@ -96,28 +107,29 @@ void CsvRows::ReadQuoted() {
   input_.Take();
   for (int c = input_.Take(); c != TextInput::kEnd; c = input_.Take()) {
     if (c == '"' && input_.Peek() != '"') return;
-    Append(c == '"' ? input_.Take() : c);
+    const auto character = static_cast<char>(c == '"' ? input_.Take() : c);
+    Append({&character, 1});
   }
   throw CaseError(fmt::format("the quote that opens on line {} is never closed", line));
 }
 
-void CsvRows::SkipBlanks() {
+inline void CsvRows::SkipBlanks() {
   while (IsBlank(input_.Peek()) && (delimiter_ == kBlanks || input_.Peek() != delimiter_)) {
     input_.Take();
   }
 }
 
-bool CsvRows::EndsCell(int c) const {
+inline bool CsvRows::EndsCell(int c) const {
   return c == delimiter_ || c == '\n' || c == TextInput::kEnd ||
          (delimiter_ == kBlanks && IsBlank(c));
 }
 
-void CsvRows::Append(int c) {
-  if (text_.size() == kMaxRowBytes) {
-    throw CaseError(fmt::format("line {} is past the limit of {} MiB in a row", row_.line,
-                                kMaxRowBytes / kMebibyte));
+inline void CsvRows::Append(std::string_view text) {
+  if (text_.size() + text.size() > room_.bytes) {
+    throw CaseError(fmt::format("line {} has cells that are too long: {} of them take over {} MiB",
+                                row_.line, cell_ends_.size() + 1, room_.bytes / kMebibyte));
   }
-  text_ += static_cast<char>(c);
+  text_ += text;
 }
 
 std::string QuoteCell(std::string_view cell) {

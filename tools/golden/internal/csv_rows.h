@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "clrig/tools/golden/internal/size_limits.h"
 #include "clrig/tools/golden/internal/text_input.h"
 
 namespace clrig::internal::golden {
@@ -17,6 +18,13 @@ namespace clrig::internal::golden {
 inline constexpr char kBlanks = ' ';  // Any run of spaces and tabs.
 inline constexpr char kOneColumn = '\n';
 
+// How much of a row is held at once.
+struct CsvRoom {
+  size_t cells = size_t{1} << 20U;
+  size_t bytes = 64 * kMebibyte;
+};
+
+// A row, or a piece of one that has more cells than there is room for.
 struct CsvRow {
   // Empty past the end of the row.
   std::string_view cell(size_t column) const {
@@ -25,6 +33,8 @@ struct CsvRow {
 
   size_t line = 0;
   bool comment = false;  // It began with "# ", which the cells omit.
+  bool continues = false;
+  size_t first_column = 0;
   // Without their quotes and the blanks around them.
   std::vector<std::string_view> cells;
 };
@@ -32,21 +42,31 @@ struct CsvRow {
 class CsvRows {
  public:
   // Starts after the first `skipped_lines` of `stream`.
-  CsvRows(std::istream& stream, char delimiter, size_t skipped_lines);
+  CsvRows(std::istream& stream, char delimiter, size_t skipped_lines, CsvRoom room = {});
 
-  // The next row that is not empty, valid until the next call, or null. Throws CaseError.
+  // The first piece of the next row that is not empty, valid until the next call, or null. Throws
+  // CaseError.
   const CsvRow* Next();
+
+  // The next piece of the same row, or null.
+  const CsvRow* More();
+
+  size_t offset() const { return input_.offset(); }
 
  private:
   void ReadRow();
-  void ReadCell();
+  void ReadCells(size_t most);
   void ReadQuoted();
-  void SkipBlanks();
-  bool EndsCell(int c) const;
-  void Append(int c);
+
+  // They run for each cell.
+  inline void ReadCell();
+  inline void SkipBlanks();
+  inline bool EndsCell(int c) const;
+  inline void Append(std::string_view text);
 
   TextInput input_;
   char delimiter_;
+  CsvRoom room_;
   std::string text_;  // The row's cells, end to end.
   std::vector<size_t> cell_ends_;
   CsvRow row_;

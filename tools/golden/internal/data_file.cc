@@ -90,19 +90,19 @@ std::optional<DataFile> ParseDataFile(const Node& data) {
   return file;
 }
 
-Array ReadDataFile(const std::string& path, const DataFile& file, ElementType type,
-                   std::optional<size_t> count, ArrayBudget& budget) {
+Array ReadDataFile(const std::string& path, const DataFile& file, const CsvTarget& target,
+                   ArrayBudget& budget) {
   InputFile input = OpenFile(path);
   // Under the name of a raw file, its header would pass for values.
   if (file.format == DataFormat::kNpy || BeginsAsNpy(input.stream)) {
     if (!file.csv.columns.empty()) throw CaseError("this is a .npy file, which has no columns");
-    return ReadNpy(input.stream, input.size, type, budget);
+    return ReadNpy(input.stream, input.size, target.type, budget);
   }
   if (file.format == DataFormat::kRaw) {
-    return ReadRawArray(input.stream, input.size, type, count, budget);
+    return ReadRawArray(input.stream, input.size, target.type, target.count, budget);
   }
   CheckSize(input, kMaxCsvBytes);
-  return ReadCsv(input.stream, file.csv, {type, count}, budget);
+  return ReadCsv(input.stream, file.csv, target, budget);
 }
 
 }  // namespace clrig::internal::golden

@@ -25,10 +25,10 @@ struct DataFile {
 // From a path, or a table with `file`. Nothing for inline values. Throws CaseError.
 std::optional<DataFile> ParseDataFile(const Node& data);
 
-// `count` only settles what the file leaves open. Throws CaseError with a cause that omits the
-// path.
-Array ReadDataFile(const std::string& path, const DataFile& file, ElementType type,
-                   std::optional<size_t> count, ArrayBudget& budget);
+// The target's count only settles what the file leaves open. Throws CaseError with a cause that
+// omits the path.
+Array ReadDataFile(const std::string& path, const DataFile& file, const CsvTarget& target,
+                   ArrayBudget& budget);
 
 }  // namespace clrig::internal::golden
 

@@ -120,6 +120,7 @@ Case Parse(const Node& root, const std::string& path, bool updating) {
   const Node& buffers = root.Require("buffers", "the case");
   CheckCount(buffers);
   golden.buffers = ParseBuffers(buffers, contents);
+  golden.doubts = contents.doubts();
   golden.steps = ParseSteps(root.Require("steps", "the case"), golden, contents);
   golden.enqueue_order = OrderSteps(golden);
   ParseAutomaticTransfers(buffers, golden);

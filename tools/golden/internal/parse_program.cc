@@ -96,7 +96,6 @@ std::vector<Requirement> ParseRequirements(const Node& root) {
   const Node* const extensions = root.Find("requires");
   if (extensions == nullptr) return requirements;
   for (const Node& extension : extensions->Items()) {
-    // A slip would skip the case for ever.
     const std::string& name = extension.AsString();
     if (!name.starts_with("cl") || name.find_first_of(" ,") != std::string::npos)
       extension.FailAsNot(R"(an extension, such as "cl_khr_fp64", or an array of them)");

@@ -1,5 +1,6 @@
 #include "clrig/tools/golden/internal/queue_runner.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "clrig/fakes/report/internal/name_scope.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/runtime/queue.h"
+#include "clrig/tools/golden/internal/compare.h"
 #include "clrig/tools/golden/internal/launches.h"
 #include "clrig/tools/golden/internal/programs.h"
 
@@ -16,7 +18,7 @@ namespace {
 class QueueRunner {
  public:
   // The case's arrays and `results` are the host memory of the transfers.
-  QueueRunner(Case& golden, Workbench& bench, Results& results)
+  QueueRunner(const Case& golden, Workbench& bench, Results& results)
       : golden_(golden),
         results_(results),
         context_(bench.context()),
@@ -53,16 +55,8 @@ class QueueRunner {
     }
     DropEarlyReads();
     for (const Expectation& expected : golden_.expectations) {
-      if (!golden_.buffers[expected.buffer].copy_back) continue;
-      // Nothing needs the initial contents any more, and they may be large.
-      std::optional<Array>& result = results_[expected.buffer];
-      if (!result) result = std::move(golden_.buffers[expected.buffer].data);
-      RunLine(expected.line, [&] {
-        const DeviceMemory& memory = buffers_[expected.buffer];
-        if (memory.image)
-          return queues_.front().ReadImage(memory.image, memory.image.whole(), result->bytes());
-        queues_.front().Read(memory.buffer, result->bytes());
-      });
+      if (golden_.buffers[expected.buffer].copy_back)
+        RunLine(expected.line, [&] { CopyBack(expected); });
     }
     ended_ = true;
   }
@@ -96,14 +90,46 @@ class QueueRunner {
         is_read_since[read->buffer] = is_written[read->buffer];
     }
     for (size_t i = 0; i < results_.size(); ++i) {
-      if (is_written[i] && !is_read_since[i]) results_[i].reset();
+      if (is_written[i] && !is_read_since[i]) results_[i] = {};
     }
   }
 
   std::span<std::byte> ResultMemory(size_t buffer) {
-    std::optional<Array>& result = results_[buffer];
+    std::optional<Array>& result = results_[buffer].values;
     if (!result) result = golden_.buffers[buffer].data.Clone();
     return result->bytes();
+  }
+
+  // The case keeps its arrays for the next schedule, so a large result gets no memory of its own
+  // unless it is wrong.
+  bool MatchesInPieces(const Buffer<std::byte>& buffer, const Expectation& expected) const {
+    constexpr size_t kPieces = 16;
+    const ElementType type = expected.data.type();
+    const size_t count = expected.data.count();
+    const size_t step = count / kPieces + 1;
+    Array actual(type, step);
+    Array wanted(type, step);
+    for (size_t first = 0; first < count; first += step) {
+      // The last piece overlaps the one before it.
+      const size_t offset = std::min(first, count - step) * type.size();
+      const size_t size = actual.bytes().size();
+      queues_.front().Read(buffer.Slice(offset, size), actual.bytes());
+      std::ranges::copy(expected.data.bytes().subspan(offset, size), wanted.bytes().begin());
+      if (Compare(wanted, actual, expected.tolerances)) return false;
+    }
+    return true;
+  }
+
+  void CopyBack(const Expectation& expected) {
+    constexpr size_t kLarge = 16 * kMebibyte;
+    const auto& [buffer, image] = buffers_[expected.buffer];
+    if (image)
+      return queues_.front().ReadImage(image, image.whole(), ResultMemory(expected.buffer));
+    if (expected.data.bytes().size() > kLarge && MatchesInPieces(buffer, expected)) {
+      results_[expected.buffer].matched = true;
+    } else {
+      queues_.front().Read(buffer, ResultMemory(expected.buffer));
+    }
   }
 
   void Enqueue(size_t index) {
@@ -152,7 +178,7 @@ class QueueRunner {
     }
   }
 
-  Case& golden_;
+  const Case& golden_;
   Results& results_;
   Context context_;
   std::vector<Launch> launches_;
@@ -166,7 +192,7 @@ class QueueRunner {
 
 }  // namespace
 
-Results RunOnQueues(Case& golden, Workbench& bench) {
+Results RunOnQueues(const Case& golden, Workbench& bench) {
   Results results(golden.buffers.size());
   QueueRunner(golden, bench, results).Run();
   return results;

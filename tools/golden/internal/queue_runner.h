@@ -8,9 +8,9 @@
 
 namespace clrig::internal::golden {
 
-// Runs a source case, with no order between its steps but what the case asks for. It takes the
-// memory of a buffer's initial contents for its result. Throws CaseError, RunError or Error.
-Results RunOnQueues(Case& golden, Workbench& bench);
+// Runs a source case, with no order between its steps but what the case asks for. Throws
+// CaseError, RunError or Error.
+Results RunOnQueues(const Case& golden, Workbench& bench);
 
 }  // namespace clrig::internal::golden
 

@@ -13,8 +13,13 @@
 
 namespace clrig::internal::golden {
 
-// For each buffer of the case, the host's values after the run; none if nothing copied it back.
-using Results = std::vector<std::optional<Array>>;
+// What the host has of one buffer after the run: neither if nothing copied it back.
+struct BufferResult {
+  std::optional<Array> values{};
+  bool matched = false;  // It was compared as it came, and so was not kept.
+};
+
+using Results = std::vector<BufferResult>;
 
 // Returns action(), whose calls are this line's, and turns the runtime's Error into a RunError at
 // `line`.

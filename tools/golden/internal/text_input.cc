@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "clrig/tools/golden/internal/case_error.h"
 
@@ -53,15 +54,19 @@ bool TextInput::ReadBlock() {
   if (utf16_) bytes = FromUtf16(bytes);
   if (stream_.eof() && bytes.ends_with(kDosEndOfFile)) bytes.pop_back();
 
-  block_.clear();
-  position_ = 0;
-  for (const char c : bytes) {
-    if (c == '\0') {
-      throw CaseError("the file is binary, or UTF-16 with no byte order mark; save it as UTF-8");
+  if (bytes.find('\0') != std::string::npos)
+    throw CaseError("the file is binary, or UTF-16 with no byte order mark; save it as UTF-8");
+  if (after_return_ || bytes.find('\r') != std::string::npos) {
+    size_t kept = 0;
+    for (const char c : bytes) {
+      if (c != '\n' || !after_return_) bytes[kept++] = c == '\r' ? '\n' : c;
+      after_return_ = c == '\r';
     }
-    if (c != '\n' || !after_return_) block_ += c == '\r' ? '\n' : c;
-    after_return_ = c == '\r';
+    bytes.resize(kept);
   }
+  block_offset_ += block_.size();
+  block_ = std::move(bytes);
+  position_ = 0;
   return true;
 }
 

@@ -7,6 +7,7 @@
 #include <istream>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 namespace clrig::internal::golden {
@@ -34,8 +35,22 @@ class TextInput {
     return c;
   }
 
+  // The next characters, up to the end of the block or one for which `ends` is true. That must hold
+  // for a line end.
+  template <typename Predicate>
+  std::string_view TakeUntil(const Predicate& ends) {
+    const size_t start = position_;
+    size_t end = start;
+    while (end < block_.size() && !ends(static_cast<unsigned char>(block_[end]))) ++end;
+    position_ = end;
+    return {block_.data() + start, end - start};
+  }
+
   // The line of the next character, from 1.
   size_t line() const { return line_; }
+
+  // How many characters have been taken.
+  size_t offset() const { return block_offset_ + position_; }
 
  private:
   struct Close {
@@ -49,6 +64,7 @@ class TextInput {
   std::unique_ptr<std::remove_pointer_t<iconv_t>, Close> utf16_;
   std::string undecoded_;  // The start of a character that the next block ends.
   std::string block_;
+  size_t block_offset_ = 0;
   size_t position_ = 0;
   size_t line_ = 1;
   bool after_return_ = false;

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <functional>
 #include <random>
+#include <stdexcept>
 #include <string_view>
 #include <system_error>
 
@@ -59,6 +60,10 @@ std::vector<std::string> ArtifactFolder::Save(const CaseId& id,
   try {
     Make();
     const std::string stem = path_ / StemFor(id, disagreement.buffer);
+    // The next run would pass.
+    if (std::error_code ignored;
+        std::filesystem::equivalent(stem + ".actual.npy", disagreement.expected_path, ignored))
+      throw std::runtime_error("that would replace its expected file; move that elsewhere");
     const Array& actual = *disagreement.actual;
     DraftFile values(stem + ".actual.npy");
     WriteNpy(actual, actual.type().scalar, ShapeToWrite(disagreement), values);

@@ -144,6 +144,11 @@ GoldenResult Run(Workbench& workbench, const CaseId& id, std::vector<Finding>* w
       warnings->push_back(WarningOf(flaw, id.path));
     }
   }
+  const auto is_unbounded = [](const auto& output) { return output.second.matches_anything; };
+  if (problems.empty() && std::ranges::all_of(test->outputs, is_unbounded)) {
+    return Result(GoldenOutcome::kSkipped,
+                  {{test->line, "the kernel ran, but no arg_out says what it must give"}});
+  }
   return Result(GoldenOutcome::kFailed, std::move(problems));
 }
 

@@ -8,6 +8,7 @@
 #include "clrig/runtime/internal/text.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/internal/extension_names.h"
 #include "clrig/tools/golden/piglit/config_text.h"
 #include "clrig/tools/golden/piglit/literals.h"
 
@@ -43,6 +44,13 @@ template <auto kName, auto kExtensions, typename Owner>
 std::optional<GoldenProblem> Unsuitable(std::string_view noun, const Owner& owner,
                                         const Setting<std::string>& pattern,
                                         const Setting<std::string>& extensions) {
+  std::optional<GoldenProblem> lack;
+  for (Words words(extensions.value); !words.empty();) {
+    const std::string_view extension = words.Take("an extension");
+    if (HasWord(owner.template Info<kExtensions>(), extension)) continue;
+    RequireKnownExtension(extension, extensions.line);
+    if (!lack) lack = {extensions.line, fmt::format("the {} lacks {}", noun, extension)};
+  }
   if (pattern.line != 0) {
     const std::string name = owner.template Info<kName>();
     if (!Matches(pattern, name)) {
@@ -50,12 +58,7 @@ std::optional<GoldenProblem> Unsuitable(std::string_view noun, const Owner& owne
                                                      noun, name, Quoted(pattern.value))};
     }
   }
-  for (Words words(extensions.value); !words.empty();) {
-    const std::string_view extension = words.Take("an extension");
-    if (!HasWord(owner.template Info<kExtensions>(), extension))
-      return GoldenProblem{extensions.line, fmt::format("the {} lacks {}", noun, extension)};
-  }
-  return std::nullopt;
+  return lack;
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <optional>
 #include <thread>
 
+#include "clrig/fakes/pocl/internal/cache_folder.h"
 #include "clrig/fakes/pocl/internal/renames.h"
 #include "clrig/fakes/sim/internal/helper/channel.h"
 #include "clrig/fakes/sim/internal/helper/compiler.h"
@@ -67,6 +68,7 @@ class Server {
     BuildReply reply;
     Owned<cl_program> program = compiler_.Build(request.recipe, reply.log);
     reply.succeeded = program != nullptr;
+    if (!program) RequireRoomInCache(settings_.cache_folder);
     if (program && request.recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
       if (request.describe) {
         reply.kernels = compiler_.Describe(program.get());
@@ -96,6 +98,8 @@ class Server {
     Program& program = programs_.at(launch_.program);
     auto kernel = program.kernels.find(launch_.kernel);
     if (kernel == program.kernels.end()) {
+      // POCL makes machine code at the first launch.
+      RequireRoomInCache(settings_.cache_folder);
       kernel = program.kernels.emplace(launch_.kernel, MakeKernel(program, launch_.kernel)).first;
     }
     return launcher_.Run(kernel->second.get(), launch_);

@@ -36,7 +36,9 @@ cl_platform_id OpenPlatform() {
 std::string PrepareEnvironment(bool all_cores) {
   const std::string chosen = ChoosePoclCache();
   if (chosen.empty())
-    throw std::runtime_error("POCL needs a folder that it can write; name one in POCL_CACHE_DIR");
+    throw std::runtime_error(
+        "POCL needs a folder that it can write, on a disk that is not full; name one in "
+        "POCL_CACHE_DIR");
   std::string cache = std::filesystem::absolute(chosen);
   setenv("POCL_CACHE_DIR", cache.c_str(), 1);
   setenv("POCL_DEVICES", all_cores ? "pthread" : "basic", 1);

@@ -2,14 +2,17 @@
 
 #include <fstream>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "clrig/tools/golden/internal/case_error.h"
 #include "clrig/tools/golden/internal/contents_reader.h"
+#include "clrig/tools/golden/internal/csv.h"
 
 namespace clrig::internal::golden {
 namespace {
@@ -40,6 +43,38 @@ std::string Read(std::string_view contents, const Use& use = {}) {
   } catch (const CaseError& error) {
     return error.what();
   }
+}
+
+TEST(Csv, ReadsARowOfAnyLength) {
+  constexpr size_t kCount = (size_t{1} << 20U) + 5000;
+  std::string row;
+  std::string values;
+  for (size_t i = 0; i < kCount; ++i) {
+    row += std::to_string(i % 7) + ',';
+    values += std::to_string(i % 7) + ' ';
+  }
+  EXPECT_TRUE(Read(row + "9\n", {.type = "int"}) == values + '9');
+  EXPECT_EQ(Read(row + "\n9," + row, {"column = 2", "int"}), "1 0");
+  EXPECT_THAT(Read(row + ",9", {.type = "int"}), HasSubstr("line 1, column 1053577 is empty"));
+  EXPECT_THAT(Read(row + "9\n" + row, {.type = "int"}),
+              HasSubstr("line 2 has 1053576 values, but line 1 has 1053577"));
+}
+
+TEST(Csv, DoubtsWhatOnlyACountCouldConfirm) {
+  const auto doubts_of = [](const std::string& text, std::optional<size_t> count = {}) {
+    std::istringstream stream(text);
+    std::vector<std::string> doubts;
+    ArrayBudget budget;
+    ReadCsv(stream, {}, {ParseElementType("float"), count, &doubts}, budget);
+    return doubts.empty() ? "" : doubts.front();
+  };
+  EXPECT_THAT(doubts_of("y\n1\n\n3\n4\n"), HasSubstr("line 3 was skipped"));
+  EXPECT_THAT(doubts_of("1;;3;4"), HasSubstr("line 1, column 2 is empty"));
+  EXPECT_THAT(doubts_of("0\n1.5\n2.5\n"), HasSubstr("pandas' header"));
+  EXPECT_EQ(doubts_of("1\n\n3\n4\n", 3), "");
+  for (const char* sound :
+       {"\ny\n\n1\n2\n\n", "1\n\n2\n\n3\n", "0\n1\n2\n", "0.0\n1.5\n", "1;2\n\n3;4\n"})
+    EXPECT_EQ(doubts_of(sound), "") << sound;
 }
 
 TEST(Csv, ReadsAColumnHoweverItWasSaved) {

@@ -96,6 +96,39 @@ void ExpectPassesOnBoth(std::string_view text) {
   EXPECT_THAT(RunOn(test::PoclApi(), text), ElementsAre("passed"));
 }
 
+TEST(Format, DataIsReadOnceForAllSchedules) {
+  const std::string data = test::WriteFile("once.csv", "1\n2\n");
+  Simulator simulator;
+  simulator.DefineKernel("add", [&](std::span<float> y, float a) {
+    std::filesystem::remove(data);
+    for (float& value : y) value += a;
+  });
+  test::WriteFile("add.cl", "kernel void add(global float* y, float a) {}");
+  EXPECT_THAT(RunOn(simulator, R"(source = "add.cl"
+      buffers.y = { type = "float", data = "once.csv" }
+      steps = [{ kernel = "add", global = 2, args = ["y", { type = "float", value = 1 }] }]
+      expect.y = [2, 3])",
+                    {.checker = false, .schedules = UsualSchedules()}),
+              ElementsAre("passed"));
+  EXPECT_EQ(simulator.Launches().size(), 3);
+}
+
+TEST(Format, ALargeBufferIsComparedToItsLastValue) {
+  const auto adding_at = [](const std::string& index, const std::string& amount) {
+    return RunOn(SharedSimulator(),
+                 R"(source = "k.cl"
+      buffers.y = { type = "float4", count = 1100003, fill = 1 }
+      steps = [{ kernel = "add", global = 1, offset = )" +
+                     index + ", args = ['y', " + amount + R"(] }]
+      expect.y = { fill = 1, abs = 0.5 })",
+                 {.checker = false})
+        .at(0);
+  };
+  EXPECT_EQ(adding_at("4400010", "0.25"), "passed");
+  EXPECT_THAT(adding_at("4400010", "1"), HasSubstr("first: y[1100002].s2"));
+  EXPECT_THAT(adding_at("275004", "1"), HasSubstr("first: y[68751].s0"));
+}
+
 TEST(Format, ImagesAndSamplers) {
   ExpectPassesOnBoth(kImages);
   ExpectPassesOnBoth(Replaced(kImages, "[[steps]]", "[[steps]]\nwrite = \"in\"\n[[steps]]") +
@@ -181,8 +214,15 @@ expect.y = [6, 8]
 }
 
 TEST(Format, AMissingExtensionSkips) {
-  EXPECT_EQ(One(With(kAdd, "requires = 'cl_acme_magic'")),
-            "skipped 1: the device lacks cl_acme_magic");
+  EXPECT_EQ(One(With(kAdd, "requires = 'cl_intel_subgroups_magic'")),
+            "skipped 1: the device lacks cl_intel_subgroups_magic");
+  EXPECT_EQ(One(With(kAdd, "requires = ['cl_khr_fp16', 'cl_khr_fp46']")),
+            R"(invalid 1: unknown extension "cl_khr_fp46"; did you mean "cl_khr_fp64"?)");
+  EXPECT_THAT(One(With(kAdd, "requires = 'cl_intel_subgroup'")),
+              HasSubstr(R"(did you mean "cl_intel_subgroups"?)"));
+  for (const std::string name : {"cl_khr_doubles", "cl_acme_magic", "cl_KHR_fp64"})
+    EXPECT_THAT(One(With(kAdd, "requires = '" + name + "'")),
+                StartsWith("invalid 1: unknown extension"));
   EXPECT_EQ(One(With(kAdd, "requires = ['cl_khr_byte_addressable_store']")), "passed");
   EXPECT_THAT(One(With(kAdd, "requires = 'fp64'")), StartsWith("invalid 1:"));
 }
