@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/check/internal/alignment.h"
 #include "clrig/fakes/sim/internal/build_options.h"
 #include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/runtime/forwarding_api.h"
@@ -29,6 +30,12 @@ std::string AskText(Api& table, cl_int (Api::*query)(Parameters...), Subject... 
   std::string text(size, '\0');
   if ((table.*query)(subject..., size, text.data(), nullptr) != CL_SUCCESS) return "";
   return text.substr(0, text.find('\0'));
+}
+
+cl_kernel_arg_access_qualifier AccessOf(const sim::Parameter& parameter) {
+  if (parameter.kind != sim::Parameter::Kind::kImage) return 0;
+  if (parameter.is_read_write_image) return CL_KERNEL_ARG_ACCESS_READ_WRITE;
+  return parameter.may_write ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY : CL_KERNEL_ARG_ACCESS_READ_ONLY;
 }
 
 }  // namespace
@@ -72,7 +79,11 @@ void DeviceFacts::Describe(cl_kernel raw, Kernel& kernel) const {
         {parameter.kind == sim::Parameter::Kind::kValue ? Parameter::Kind::kValue
                                                         : Parameter::Kind::kObject,
          parameter.may_write,
-         i < code.options.argument_names.size() ? code.options.argument_names[i] : ""});
+         i < code.options.argument_names.size() ? code.options.argument_names[i] : "",
+         AccessOf(parameter),
+         parameter.is_constant ||
+             (parameter.qualifiers.value_or(0) & CL_KERNEL_ARG_TYPE_RESTRICT) != 0,
+         std::max(parameter.alignment, AlignmentOfPointee(parameter.type_name))});
   }
 }
 
@@ -91,7 +102,11 @@ Parameter DeviceFacts::ParameterOf(cl_kernel kernel, cl_uint index) const {
   // A sampler is private too, and so is an image for some drivers.
   return {
       space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Parameter::Kind::kUnknown : Parameter::Kind::kObject,
-      !is_const, AskText(table_, kQuery, kernel, index, CL_KERNEL_ARG_NAME)};
+      !is_const,
+      AskText(table_, kQuery, kernel, index, CL_KERNEL_ARG_NAME),
+      access == CL_KERNEL_ARG_ACCESS_NONE ? 0 : access,
+      space == CL_KERNEL_ARG_ADDRESS_CONSTANT || (type & CL_KERNEL_ARG_TYPE_RESTRICT) != 0,
+      AlignmentOfPointee(AskText(table_, kQuery, kernel, index, CL_KERNEL_ARG_TYPE_NAME))};
 }
 
 void DeviceFacts::Describe(cl_mem raw, Memory& image) const {

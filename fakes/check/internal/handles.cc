@@ -61,9 +61,11 @@ void HandleCheck::See(const void* handle, HandleType type) {
 void HandleCheck::Released(Object& object) {
   if (object.type == Type::kQueue) Flush(static_cast<Queue&>(object));
   if (object.references > 0) return;
+  model_.wait_lists.Released(object);
   if (object.type == Type::kMemory) {
     auto& memory = static_cast<Memory&>(object);
     model_.mappings.Released(memory);
+    model_.svm.Released(memory);
     model_.host_pointers.Released(memory);
   }
   if (object.type != Type::kEvent) return;

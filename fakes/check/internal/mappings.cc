@@ -4,20 +4,15 @@
 #include <cstring>
 #include <ranges>
 
+#include "clrig/fakes/check/internal/concurrent_use.h"
 #include "clrig/fakes/check/internal/host_bytes.h"
+#include "clrig/fakes/check/internal/host_pointers.h"
+#include "clrig/fakes/check/internal/map_overruns.h"
 
 namespace clrig::internal::check {
 namespace {
 
-constexpr size_t kMostWatched = 64;
 constexpr unsigned kLooksBeforeTheUnmap = 4;
-
-Range RangeOf(const Rect& rect) { return {rect.offset, rect.width == 0 ? 0 : rect.End()}; }
-
-Finding::Object ObjectOf(const Mapping& mapping) {
-  return {mapping.name,
-          Finding::Bytes{mapping.rect.offset - mapping.start, mapping.rect.End() - mapping.start}};
-}
 
 bool Offends(const Access& access, const Mapping& mapping) {
   const Memory& memory = *access.memory;
@@ -25,6 +20,7 @@ bool Offends(const Access& access, const Mapping& mapping) {
   if (memory.type == Type::kSvm && (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) return false;
   // Nothing in the specification asks for an unmap before the memory goes.
   if (std::string_view(access.command->site.function) == "clEnqueueSVMFree") return false;
+  if (IsInPlace(access)) return true;
   // A mapping of any part counts for the whole object and for its parent.
   return (access.writes || mapping.writes) &&
          (overlaps || std::ranges::count(mapping.family, &memory) > 0);
@@ -38,6 +34,7 @@ void DescribeUse(const Mapping& mapping, const Suspicion& suspicion, const Clash
                                            : (mapping.writes ? " may use " : " may write ");
   finding.message = user.command->Name() + verb + object + " while it is mapped for " +
                     (mapping.writes ? "writing" : "reading");
+  if (!mapping.writes && !user.access.writes) finding.message += ", into its own host memory";
   finding.objects = {{object}};
   finding.calls = {user.command->As("used by"), mapping.site.As("mapped by", mapping.queue)};
   finding.fix = "enqueue the unmap first, and make the command wait for it";
@@ -45,14 +42,26 @@ void DescribeUse(const Mapping& mapping, const Suspicion& suspicion, const Clash
 
 }  // namespace
 
+Range RangeOf(const Rect& rect) { return {rect.offset, rect.width == 0 ? 0 : rect.End()}; }
+
+Finding::Object ObjectOf(const Mapping& mapping) {
+  return {mapping.name,
+          Finding::Bytes{mapping.rect.offset - mapping.start, mapping.rect.End() - mapping.start}};
+}
+
 // The specification lets a transfer read into any mapped pointer, as with pinned staging memory.
 void Mappings::ExcuseHostWrites(const Command& command) {
-  for (const std::shared_ptr<Mapping>& mapping : watched_) {
-    mapping->disturbed |=
-        command.kind == Command::Kind::kHostCode ||
-        std::ranges::any_of(command.accesses, [&](const Access& access) {
-          return !access.memory && access.writes && access.range.Overlaps(RangeOf(mapping->host));
-        });
+  if (open_.empty()) return;
+  const auto excuse = [this](Range addresses) {
+    StopWatchingSurroundings(addresses, open_);
+    open_.ForEach(addresses, [](const std::shared_ptr<Mapping>& mapping) {
+      mapping->disturbed = true;
+      return true;
+    });
+  };
+  if (command.kind == Command::Kind::kHostCode) return excuse({0, SIZE_MAX});
+  for (const Access& access : command.accesses) {
+    if (!access.memory && access.writes) excuse(access.range);
   }
 }
 
@@ -61,15 +70,7 @@ void Mappings::Issued(Command& command) {
   for (const Access& access : command.accesses) {
     if (!access.memory) continue;
     auto& mappings = access.memory->Root().mappings;
-    const bool is_use =
-        command.kind == Command::Kind::kOther || command.kind == Command::Kind::kHostCode;
-    const bool changes = access.writes || (command.mapping && command.mapping->writes);
-    for (const std::shared_ptr<Mapping>& mapping : mappings) {
-      if (!mapping->active) continue;
-      if (is_use && mapping->looks++ < kLooksBeforeTheUnmap) Verify(*mapping, "noticed in");
-      mapping->disturbed |= changes && access.range.Overlaps(RangeOf(mapping->rect));
-      if (is_use && Offends(access, *mapping)) CheckUse(access, mapping);
-    }
+    for (const std::shared_ptr<Mapping>& mapping : mappings) Meet(access, mapping);
     if (!command.mapping) continue;
     command.mapping->active = command.kind == Command::Kind::kMap;
     if (!command.mapping->active) {
@@ -80,6 +81,19 @@ void Mappings::Issued(Command& command) {
       return other->active && other->writes && RangeOf(other->rect).Overlaps(access.range);
     });
   }
+}
+
+// A command that has just been issued uses the family of a mapped object.
+void Mappings::Meet(const Access& access, const std::shared_ptr<Mapping>& mapping) {
+  const Command& command = *access.command;
+  if (mapping != command.mapping) StopWatchingSurroundings(*mapping);
+  if (!mapping->active) return;
+  const bool is_use =
+      command.kind == Command::Kind::kOther || command.kind == Command::Kind::kHostCode;
+  const bool changes = access.writes || (command.mapping && command.mapping->writes);
+  if (is_use && mapping->looks++ < kLooksBeforeTheUnmap) Verify(*mapping, "noticed in");
+  mapping->disturbed |= changes && access.range.Overlaps(RangeOf(mapping->rect));
+  if (is_use && Offends(access, *mapping)) CheckUse(access, mapping);
 }
 
 void Mappings::CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping) {
@@ -97,11 +111,13 @@ void Mappings::CheckUse(const Access& access, const std::shared_ptr<Mapping>& ma
                   }});
 }
 
-void Mappings::Completed(Command& command, bool certain) {
+void Mappings::Completed(Command& command, bool certain) const {
   if (command.kind != Command::Kind::kMap || !command.mapping || !certain) return;
   Mapping& mapping = *command.mapping;
   if (!mapping.writes && !mapping.closing && !mapping.disturbed)
     mapping.checksum = ChecksumOf(mapping.host);
+  // A real driver may write its copy back at any time.
+  if (simulated_ && !mapping.closing) WatchSurroundings(command);
 }
 
 void Mappings::MayHaveFailed(Command& command) {
@@ -120,12 +136,33 @@ std::shared_ptr<Mapping> Mappings::Open(Memory& memory, const Rect& rect, cl_map
                                         .queue = map.queue->Name()});
   for (const Memory* part = &memory; part != nullptr; part = part->parent.get())
     mapping->family.push_back(part);
-  if (!mapping->writes) watched_.push_back(mapping);
-  if (watched_.size() > kMostWatched) {
-    watched_.front()->disturbed = true;
-    watched_.pop_front();
+  Memory& root = memory.Root();
+  if (const HostPointer* const pointer = root.host_pointer.get()) {
+    const size_t start = pointer->addresses.begin + memory.offset;
+    mapping->backing = {start, start + memory.size};
+    mapping->watches_surroundings = root.mappings.empty();
   }
-  return memory.Root().mappings.emplace_back(mapping);
+  return root.mappings.emplace_back(mapping);
+}
+
+void Mappings::Mapped(const std::shared_ptr<Mapping>& mapping) {
+  if (!mapping->closing) places_[mapping.get()] = open_.Insert(RangeOf(mapping->host), mapping);
+}
+
+void Mappings::CheckTransfer(Range addresses) { CheckOverrun(addresses, open_, reporter_); }
+
+// Returns whether it was open.
+bool Mappings::Forget(const Mapping& mapping) {
+  const auto place = places_.extract(&mapping);
+  if (place) open_.Erase(place.mapped());
+  return !place.empty();
+}
+
+void Mappings::Excuse(Memory& memory) {
+  for (const std::shared_ptr<Mapping>& mapping : memory.Root().mappings) {
+    mapping->disturbed = true;
+    Forget(*mapping);
+  }
 }
 
 std::shared_ptr<Mapping> Mappings::Find(Memory& memory, size_t address) {
@@ -138,10 +175,11 @@ std::shared_ptr<Mapping> Mappings::Find(Memory& memory, size_t address) {
 
 void Mappings::Close(Mapping& mapping) {
   Verify(mapping, "unmapped by");
+  CheckSurroundings(mapping, "unmapped by", reporter_);
   if (mapping.invalidates && poison_ != 0) CheckFilled(mapping);
   mapping.closing = true;
   mapping.checksum.reset();
-  std::erase_if(watched_, [&mapping](const auto& other) { return other.get() == &mapping; });
+  Forget(mapping);
 }
 
 // Only an end that the host has left alone is looked for, which costs nothing.
@@ -171,6 +209,18 @@ void Mappings::Released(Memory& memory) {
     // Memory of the host's own is the host's again, and may have been freed already.
     if (!memory.Root().host_pointer) Verify(*mapping, "released by");
     mapping->disturbed = true;
+    // One whose map has failed, or is still behind a user event, is not active.
+    if (!Forget(*mapping) || !mapping->active) continue;
+    const Site site = report::CallScope::Current();
+    reporter_.Report(
+        {Rule::kReleasedWhileMapped, Severity::kWarning, site.stack.id(), mapping->site.stack.id()},
+        [&](Finding& finding) {
+          finding.message =
+              mapping->name + " is released while it is mapped, so a driver may never free it";
+          finding.objects = {ObjectOf(*mapping)};
+          finding.calls = {site.As("released by"), mapping->site.As("mapped by", mapping->queue)};
+          finding.fix = "enqueue the unmap before the last release";
+        });
   }
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "clrig/fakes/check/internal/aliases.h"
 #include "clrig/fakes/check/internal/races.h"
 
 namespace clrig::internal::check {
@@ -76,13 +77,6 @@ Commands Model::CommandsOf(cl_uint count, const cl_event* list) const {
   return commands;
 }
 
-std::shared_ptr<Memory> Model::FindSvm(size_t address) const {
-  const auto after = svm.upper_bound(address);
-  if (after == svm.begin()) return nullptr;
-  const std::shared_ptr<Memory>& allocation = std::prev(after)->second;
-  return address < allocation->Extent().end ? allocation : nullptr;
-}
-
 void Model::Polled(const CommandPtr& command) {
   order.SeeComplete(command);
   if (command->state != Command::State::kPolled) return;
@@ -121,6 +115,8 @@ void Model::Issued(Command& command) {
         "wait for earlier commands now and then");
   }
   mappings.Issued(command);
+  concurrent_use.Issued(command);
+  CheckAliases(command, evidence);
   host_pointers.Issued(command);
   if (facts.simulated() &&
       (command.kernel || command.watched || command.kind == Command::Kind::kHostCode ||
@@ -148,7 +144,7 @@ void Model::Completed(Command& command, bool certain) {
   deadlocks.Freed(command);
   if (!command.was_issued) return;
   transfers.Completed(command, certain);
-  Mappings::Completed(command, certain);
+  mappings.Completed(command, certain);
   if (is_finishing_failed_) Mappings::MayHaveFailed(command);
   host_pointers.Completed(command, certain);
 }
@@ -156,6 +152,8 @@ void Model::Completed(Command& command, bool certain) {
 void Model::Done(Command& command) {
   transfers.Done(command);
   evidence.Done(command);
+  concurrent_use.Done(command);
+  wait_lists.Done(command);
   HostPointers::Done(command);
   for (Access& access : command.accesses) {
     if (command.cancelled) access.space->Withdraw(access);

@@ -4,13 +4,13 @@
 #define CLRIG_FAKES_CHECK_INTERNAL_MODEL_H_
 
 #include <chrono>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
 
 #include "clrig/fakes/check/internal/access_map.h"
+#include "clrig/fakes/check/internal/concurrent_use.h"
 #include "clrig/fakes/check/internal/deadlocks.h"
 #include "clrig/fakes/check/internal/device_facts.h"
 #include "clrig/fakes/check/internal/evidence.h"
@@ -21,7 +21,9 @@
 #include "clrig/fakes/check/internal/mappings.h"
 #include "clrig/fakes/check/internal/order.h"
 #include "clrig/fakes/check/internal/refusals.h"
+#include "clrig/fakes/check/internal/svm_pointers.h"
 #include "clrig/fakes/check/internal/transfers.h"
+#include "clrig/fakes/check/internal/wait_lists.h"
 
 namespace clrig::internal::check {
 
@@ -62,9 +64,6 @@ class Model final : public sim::Observer, Order::Listener {
   CommandPtr CommandOf(cl_event raw) const;
   Commands CommandsOf(cl_uint count, const cl_event* list) const;
 
-  // The allocation that holds the address, or null.
-  std::shared_ptr<Memory> FindSvm(size_t address) const;
-
   // The host has seen by a poll that the command has ended.
   void Polled(const CommandPtr& command);
 
@@ -76,18 +75,20 @@ class Model final : public sim::Observer, Order::Listener {
   Reporter reporter;
   Lifetimes lifetimes{reporter, facts.simulated()};
   const std::shared_ptr<AccessMap> host_space = std::make_shared<AccessMap>();
-  std::map<size_t, std::shared_ptr<Memory>> svm;
+  SvmPointers svm{reporter, facts.simulated(), failures_seen_};
   bool has_rival_queues = false;  // more than one, or one that is out of order
   size_t queues = 0;
   size_t expected_callbacks = 0;
 
   Evidence evidence{reporter, facts.simulated()};
   Transfers transfers{reporter, *host_space, facts.simulated()};
-  Mappings mappings{reporter, evidence, facts.poison()};
+  Mappings mappings{reporter, evidence, facts.simulated(), facts.poison()};
   HostPointers host_pointers{reporter, evidence, facts.simulated()};
   KernelThreads kernel_threads{reporter};
   Limits limits{reporter};
   Refusals refusals{reporter};
+  ConcurrentUse concurrent_use{reporter, evidence, facts.simulated()};
+  WaitLists wait_lists{reporter};
   Order order{*this};
   Deadlocks deadlocks;
 

@@ -5,7 +5,9 @@
 #include <functional>
 #include <numeric>
 #include <span>
+#include <vector>
 
+#include "clrig/fakes/check/internal/alignment.h"
 #include "clrig/fakes/check/internal/arguments.h"
 #include "clrig/fakes/check/internal/host_bytes.h"
 #include "clrig/fakes/check/internal/monitor.h"
@@ -23,6 +25,7 @@ cl_kernel Made(Model& model, cl_kernel raw, const void* source) {
   if (const auto original = model.lifetimes.Share<Kernel>(source, Type::kKernel)) {
     for (const Kernel::Argument& argument : original->arguments)
       kernel->arguments.push_back({.object = argument.object, .site = argument.site});
+    kernel->indirect_svm = original->indirect_svm;
   }
   kernel->arguments.resize(kernel->parameters.size());
   const Object* const origin = model.lifetimes.FindAny(source);
@@ -93,6 +96,29 @@ void TouchArguments(const NewCommand& command, const Kernel& kernel) {
         kernel.parameters[i].may_write && (memory->flags & CL_MEM_READ_ONLY) == 0;
     command.TouchAll(may_write ? Use::kWrite : Use::kRead, memory, i);
   }
+  // The simulator numbers these as further arguments, but leaves out what has been freed.
+  size_t index = kernel.arguments.size();
+  for (const std::shared_ptr<Memory>& allocation : kernel.indirect_svm) {
+    if (!allocation || allocation->references == 0) break;
+    command.TouchAll((allocation->flags & CL_MEM_READ_ONLY) == 0 ? Use::kWrite : Use::kRead,
+                     allocation, index++);
+  }
+}
+
+// Where a kernel finds a buffer if the device uses the host's memory in place, or else 0.
+size_t HostAddressOf(const Object* object) {
+  if (object == nullptr || object->type != Type::kMemory) return 0;
+  const auto& memory = static_cast<const Memory&>(*object);
+  if (const HostPointer* const pointer = memory.Root().host_pointer.get())
+    return pointer->addresses.begin + memory.offset;
+  return memory.IsOverSvm() ? memory.offset : 0;
+}
+
+// Returns the allocation, unless the pointer has none that the kernel may use.
+std::shared_ptr<Memory> CheckSvmPointer(Model& model, const Kernel& kernel, const void* pointer) {
+  const size_t address = AddressOf(pointer);
+  if (!model.svm.Check(address, 0, SvmPointers::Need::kSvm, kernel.context.get())) return nullptr;
+  return model.svm.Find(address);
 }
 
 // Zero for a list that is null or of a length that the driver will refuse.
@@ -159,6 +185,8 @@ cl_int Monitor::clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, con
   if (object && object->IsGone() && !TakesObject(call.kernel(), index)) object.reset();
   if (object && !model_->lifetimes.MayUse(*object))
     return model_->facts.simulated() ? call.Forward(forward) : CL_INVALID_MEM_OBJECT;
+  if (call.kernel() != nullptr)
+    CheckArgumentAlignment(*call.kernel(), index, HostAddressOf(object.get()), model_->reporter);
   return Bound(*model_, call, index, std::move(object), call.Forward(forward));
 }
 
@@ -166,18 +194,36 @@ cl_int Monitor::clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const 
   SetUp call(*model_, kernel);
   const cl_int code =
       call.Forward([&] { return target().clSetKernelArgSVMPointer(kernel, index, pointer); });
-  std::shared_ptr<Memory> allocation = model_->FindSvm(AddressOf(pointer));
+  std::shared_ptr<Memory> allocation = model_->svm.Find(AddressOf(pointer));
   // A real device may take any pointer, also one that malloc has put where SVM was.
   if (!allocation && model_->facts.simulated())
     allocation = model_->lifetimes.Share<Memory>(pointer, Type::kSvm);
+  if (code == CL_SUCCESS && call.kernel() != nullptr) {
+    // The launch names one that is known to have been freed.
+    if (!allocation || allocation->references > 0)
+      CheckSvmPointer(*model_, *call.kernel(), pointer);
+    CheckArgumentAlignment(*call.kernel(), index, AddressOf(pointer), model_->reporter);
+  }
   return Bound(*model_, call, index, std::move(allocation), code);
 }
 
 cl_int Monitor::clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info parameter, size_t size,
                                     const void* value) {
-  return SetUp(*model_, kernel).Forward([&] {
-    return target().clSetKernelExecInfo(kernel, parameter, size, value);
-  });
+  SetUp call(*model_, kernel);
+  const cl_int code =
+      call.Forward([&] { return target().clSetKernelExecInfo(kernel, parameter, size, value); });
+  Kernel* const known = call.kernel();
+  if (code != CL_SUCCESS || known == nullptr || parameter != CL_KERNEL_EXEC_INFO_SVM_PTRS)
+    return code;
+  std::vector<const void*> pointers(size / sizeof(void*));
+  if (!pointers.empty())
+    std::memcpy(static_cast<void*>(pointers.data()), value, pointers.size() * sizeof(void*));
+  known->indirect_svm.clear();
+  for (const void* pointer : pointers) {
+    if (pointer != nullptr)
+      known->indirect_svm.push_back(CheckSvmPointer(*model_, *known, pointer));
+  }
+  return code;
 }
 
 cl_int Monitor::clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

@@ -38,8 +38,10 @@ void* Map(Model& model, NewCommand& command, cl_mem raw, cl_map_flags flags, Pit
         cl_int result = CL_SUCCESS;
         pointer = forward(&result);
         const std::lock_guard lock(model.mutex);
-        if (const auto& mapping = command.command().mapping; mapping && result == CL_SUCCESS)
+        if (const auto& mapping = command.command().mapping; mapping && result == CL_SUCCESS) {
           mapping->host = HostRectOf(*memory, mapping->rect, pitches).Shifted(AddressOf(pointer));
+          model.mappings.Mapped(mapping);
+        }
         return result;
       });
   if (errcode_ret != nullptr) *errcode_ret = code;

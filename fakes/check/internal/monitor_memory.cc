@@ -1,5 +1,8 @@
 // Making buffers and images.
 
+#include <algorithm>
+
+#include "clrig/fakes/check/internal/alignment.h"
 #include "clrig/fakes/check/internal/callbacks.h"
 #include "clrig/fakes/check/internal/host_bytes.h"
 #include "clrig/fakes/check/internal/monitor.h"
@@ -19,16 +22,19 @@ struct Recipe {
 };
 
 // Gives it its place among the bytes of its parent, of SVM, or of its own.
-void Place(Model& model, const Recipe& recipe, Memory& memory, bool may_use_host_memory) {
+void Place(Model& model, const Recipe& recipe, const std::shared_ptr<Memory>& made,
+           bool may_use_host_memory) {
+  Memory& memory = *made;
   const size_t address = (recipe.flags & CL_MEM_USE_HOST_PTR) != 0 ? AddressOf(recipe.host_ptr) : 0;
   if (memory.parent) {
     memory.space = memory.parent->space;
     memory.offset = memory.parent->offset + recipe.origin;
     if ((memory.flags & sim::kKernelAccessFlags) == 0)
       memory.flags |= memory.parent->flags & sim::kKernelAccessFlags;
-  } else if (model.FindSvm(address)) {
+  } else if (model.svm.Find(address)) {
     memory.space = model.host_space;
     memory.offset = address;
+    model.svm.Overlay(made);
   } else {
     memory.space = std::make_shared<AccessMap>();
     if (address == 0 || memory.size == 0) return;
@@ -37,8 +43,19 @@ void Place(Model& model, const Recipe& recipe, Memory& memory, bool may_use_host
   }
 }
 
+// Before the call, which may crash on it. A buffer that overruns SVM has an error code.
+void CheckHostPointer(Model& model, const Recipe& recipe) {
+  const size_t address = AddressOf(recipe.host_ptr);
+  if (address == 0) return;
+  const std::lock_guard lock(model.mutex);
+  model.svm.Check(address, 1, SvmPointers::Need::kAnyMemory, nullptr);
+  const size_t size = std::min(recipe.size.value_or(0), SIZE_MAX - address);
+  if (size > 0 && !model.svm.Find(address)) model.mappings.CheckTransfer({address, address + size});
+}
+
 template <class Create>
 cl_mem Make(Model& model, const Recipe& recipe, cl_int* errcode_ret, const Create& create) {
+  CheckHostPointer(model, recipe);
   cl_int code = CL_SUCCESS;
   cl_mem raw = create(&code);
   if (errcode_ret != nullptr) *errcode_ret = code;
@@ -62,7 +79,8 @@ cl_mem Make(Model& model, const Recipe& recipe, cl_int* errcode_ret, const Creat
                       memory->parent
                           ? memory->parent->context
                           : model.lifetimes.Share<Context>(recipe.context, Type::kContext));
-  Place(model, recipe, *memory, may_use_host_memory);
+  Place(model, recipe, memory, may_use_host_memory);
+  if (!recipe.size) CheckPixelAlignment(*memory, AddressOf(recipe.host_ptr), model.reporter);
   model.limits.Created(memory->size);
   return raw;
 }

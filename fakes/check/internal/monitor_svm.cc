@@ -11,16 +11,41 @@
 namespace clrig::internal::check {
 namespace {
 
-// False after a finding.
-bool Free(Model& model, const void* pointer) {
+using Need = SvmPointers::Need;
+
+// False after an error.
+bool CheckPointer(const NewCommand& command, const void* pointer, size_t size, Need need) {
+  const Queue* const queue = command.command().queue.get();
+  return command.model().svm.Check(AddressOf(pointer), size, need,
+                                   queue == nullptr ? nullptr : queue->context.get());
+}
+
+// Whether a free of it is another than the first, which the lifetimes name.
+bool WasFreed(const Model& model, const void* pointer) {
+  const Object* const allocation = model.lifetimes.Find(pointer, Type::kSvm);
+  return allocation != nullptr && allocation->references == 0;
+}
+
+// False after a finding. `command` is to free it, unless that is null.
+bool Free(Model& model, const void* pointer, const CommandPtr& command) {
   Object* const allocation = model.lifetimes.Find(pointer, Type::kSvm);
   if (allocation == nullptr) return true;
   // The command that was to free it may have failed.
   auto& failures = static_cast<Memory&>(*allocation).failures_before_free;
   if (failures && *std::exchange(failures, std::nullopt) < model.failures_seen()) return true;
   if (!model.lifetimes.Release(*allocation)) return false;
-  model.svm.erase(AddressOf(pointer));
+  model.svm.Freed(static_cast<Memory&>(*allocation), command);
   return true;
+}
+
+void DescribeFree(const NewCommand& command, const void* pointer, bool has_function) {
+  if (!WasFreed(command.model(), pointer))
+    CheckPointer(command, pointer, 0, has_function ? Need::kOwnIfSvm : Need::kAllocation);
+  const std::shared_ptr<Memory> allocation = command.model().svm.Find(AddressOf(pointer));
+  if (!allocation) return;
+  // The function may do anything with it, and will call clSVMFree if it frees it.
+  allocation->is_being_freed = has_function;
+  if (!has_function) command.TouchAll(Use::kWrite, allocation);
 }
 
 void CheckUnused(Model& model, const Memory& allocation) {
@@ -55,7 +80,7 @@ void* Monitor::clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t siz
   const std::lock_guard lock(model_->mutex);
   model_->lifetimes.Add(pointer, allocation,
                         model_->lifetimes.Share<Context>(context, Type::kContext));
-  model_->svm[allocation->offset] = allocation;
+  model_->svm.Allocated(allocation);
   // What is left there belongs to an allocation that clEnqueueSVMFree has ended.
   model_->order.Finish(model_->host_space->CommandsOn(allocation->Extent()), /*certain=*/false);
   return pointer;
@@ -64,9 +89,13 @@ void* Monitor::clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t siz
 void Monitor::clSVMFree(cl_context context, void* pointer) {
   {
     const std::lock_guard lock(model_->mutex);
-    const std::shared_ptr<Memory> allocation = model_->FindSvm(AddressOf(pointer));
+    const auto known = model_->lifetimes.Share<Context>(context, Type::kContext);
+    if (!WasFreed(*model_, pointer) &&
+        !model_->svm.Check(AddressOf(pointer), 0, Need::kAllocation, known.get()))
+      return;
+    const std::shared_ptr<Memory> allocation = model_->svm.Find(AddressOf(pointer));
     if (allocation && !allocation->is_being_freed) CheckUnused(*model_, *allocation);
-    if (!Free(*model_, pointer)) return;
+    if (!Free(*model_, pointer, nullptr)) return;
   }
   target().clSVMFree(context, pointer);
 }
@@ -81,13 +110,7 @@ cl_int Monitor::clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** p
   const cl_int code = command.Submit(
       [&] {
         if (has_function && command.command().queue) command.command().queue->loans = 1;
-        for (const void* pointer : list) {
-          const std::shared_ptr<Memory> allocation = model_->FindSvm(AddressOf(pointer));
-          if (!allocation) continue;
-          // The function may do anything with it, and will call clSVMFree if it frees it.
-          allocation->is_being_freed = has_function;
-          if (!has_function) command.TouchAll(Use::kWrite, allocation);
-        }
+        for (const void* pointer : list) DescribeFree(command, pointer, has_function);
       },
       [&] {
         return target().clEnqueueSVMFree(queue, count, pointers, free_function, user_data, waits,
@@ -99,8 +122,9 @@ cl_int Monitor::clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** p
     Object* const allocation = model_->lifetimes.Find(pointer, Type::kSvm);
     if (allocation != nullptr && command.command().state == Command::State::kGated)
       allocation->loans = 1;
-    const std::shared_ptr<Memory> freed = model_->FindSvm(AddressOf(pointer));
-    if (Free(*model_, pointer) && freed) freed->failures_before_free = model_->failures_seen();
+    const std::shared_ptr<Memory> freed = model_->svm.Find(AddressOf(pointer));
+    if (Free(*model_, pointer, command.command().shared_from_this()) && freed)
+      freed->failures_before_free = model_->failures_seen();
   }
   return code;
 }
@@ -111,8 +135,10 @@ cl_int Monitor::clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, voi
   NewCommand command(*model_, queue, {waits, wait_list, event}, blocking);
   return command.Submit(
       [&] {
-        command.TouchHost(Use::kRead, from, Rect::Run(0, size));
-        command.TouchHost(Use::kWrite, to, Rect::Run(0, size));
+        if (CheckPointer(command, from, size, Need::kOwnIfSvm))
+          command.TouchHost(Use::kRead, from, Rect::Run(0, size));
+        if (CheckPointer(command, to, size, Need::kOwnIfSvm))
+          command.TouchHost(Use::kWrite, to, Rect::Run(0, size));
       },
       [&] {
         return target().clEnqueueSVMMemcpy(queue, blocking, to, from, size, waits, wait_list,
@@ -124,21 +150,25 @@ cl_int Monitor::clEnqueueSVMMemFill(cl_command_queue queue, void* to, const void
                                     size_t pattern_size, size_t size, cl_uint waits,
                                     const cl_event* wait_list, cl_event* event) {
   NewCommand command(*model_, queue, {waits, wait_list, event});
-  return command.Submit([&] { command.TouchHost(Use::kWrite, to, Rect::Run(0, size)); },
-                        [&] {
-                          return target().clEnqueueSVMMemFill(queue, to, pattern, pattern_size,
-                                                              size, waits, wait_list, event);
-                        });
+  return command.Submit(
+      [&] {
+        if (CheckPointer(command, to, size, Need::kSvm))
+          command.TouchHost(Use::kWrite, to, Rect::Run(0, size));
+      },
+      [&] {
+        return target().clEnqueueSVMMemFill(queue, to, pattern, pattern_size, size, waits,
+                                            wait_list, event);
+      });
 }
 
 cl_int Monitor::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
                                 void* pointer, size_t size, cl_uint waits,
                                 const cl_event* wait_list, cl_event* event) {
   NewCommand command(*model_, queue, {waits, wait_list, event}, blocking, Command::Kind::kMap);
-  return command.Submit(
+  const cl_int code = command.Submit(
       [&] {
-        const std::shared_ptr<Memory> allocation = model_->FindSvm(AddressOf(pointer));
-        if (allocation)
+        const std::shared_ptr<Memory> allocation = model_->svm.Find(AddressOf(pointer));
+        if (CheckPointer(command, pointer, size, Need::kSvm) && allocation)
           command.Map(allocation, Rect::Run(AddressOf(pointer) - allocation->offset, size), flags);
         if (const auto& mapping = command.command().mapping) mapping->host = mapping->rect;
       },
@@ -146,13 +176,21 @@ cl_int Monitor::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map
         return target().clEnqueueSVMMap(queue, blocking, flags, pointer, size, waits, wait_list,
                                         event);
       });
+  if (const auto& mapping = command.command().mapping; mapping && code == CL_SUCCESS)
+    model_->mappings.Mapped(mapping);
+  return code;
 }
 
 cl_int Monitor::clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_uint waits,
                                   const cl_event* wait_list, cl_event* event) {
   NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE, Command::Kind::kUnmap);
   return command.Submit(
-      [&] { command.Unmap(model_->FindSvm(AddressOf(pointer)), pointer); },
+      [&] {
+        const std::shared_ptr<Memory> allocation = model_->svm.Find(AddressOf(pointer));
+        if (!CheckPointer(command, pointer, 1, Need::kOwnIfSvm) || !allocation) return;
+        command.Unmap(allocation, pointer);
+        if (!command.command().mapping) model_->svm.UnmapHasNoMap(*allocation);
+      },
       [&] { return target().clEnqueueSVMUnmap(queue, pointer, waits, wait_list, event); });
 }
 
@@ -161,11 +199,25 @@ cl_int Monitor::clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, co
                                        cl_uint waits, const cl_event* wait_list, cl_event* event) {
   NewCommand command(*model_, queue, {waits, wait_list, event}, CL_FALSE,
                      Command::Kind::kMigration);
-  return command.Submit([] {},
-                        [&] {
-                          return target().clEnqueueSVMMigrateMem(queue, count, pointers, sizes,
-                                                                 flags, waits, wait_list, event);
-                        });
+  return command.Submit(
+      [&] {
+        const Use use =
+            (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 ? Use::kWrite : Use::kRead;
+        for (cl_uint i = 0; pointers != nullptr && i < count; ++i) {
+          const size_t size = sizes == nullptr ? 0 : sizes[i];
+          const std::shared_ptr<Memory> allocation = model_->svm.Find(AddressOf(pointers[i]));
+          if (!CheckPointer(command, pointers[i], size, Need::kSvm) || !allocation) continue;
+          if (size == 0) {
+            command.TouchAll(use, allocation);
+          } else {
+            command.TouchHost(use, pointers[i], Rect::Run(0, size));
+          }
+        }
+      },
+      [&] {
+        return target().clEnqueueSVMMigrateMem(queue, count, pointers, sizes, flags, waits,
+                                               wait_list, event);
+      });
 }
 
 }  // namespace clrig::internal::check

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "clrig/fakes/check/internal/alignment.h"
+#include "clrig/fakes/check/internal/host_bytes.h"
 #include "clrig/fakes/check/internal/monitor.h"
 #include "clrig/fakes/check/internal/new_command.h"
 #include "clrig/fakes/sim/internal/regions.h"
@@ -25,6 +27,7 @@ void TransferPixels(const NewCommand& command, Use use, cl_mem image, const size
                     const size_t* region, const void* pointer, size_t row_pitch,
                     size_t slice_pitch) {
   const Rect rect = command.TouchPixels(use, image, origin, region);
+  CheckPixelAlignment(*command.Find(image), AddressOf(pointer), command.model().reporter);
   command.TouchHost(Opposite(use), pointer,
                     sim::HostRect(command.Find(image)->memory_type, rect, row_pitch, slice_pitch));
 }

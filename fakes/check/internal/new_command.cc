@@ -16,6 +16,7 @@ NewCommand::NewCommand(Model& model, cl_command_queue queue, Events events, cl_b
   command_->thread = std::this_thread::get_id();
   command_->queue = model.lifetimes.Share<Queue>(queue, Type::kQueue);
   command_->blocking = blocking != CL_FALSE;
+  model.wait_lists.CheckOutput(events.wait_count, events.wait_list, events.event);
 }
 
 std::shared_ptr<Memory> NewCommand::Find(cl_mem raw) const {
@@ -61,10 +62,12 @@ void NewCommand::TouchHost(Use use, const void* pointer, const Rect& rect) const
   sim::Require(pointer != nullptr, CL_INVALID_VALUE, "the pointer is null");
   const size_t address = AddressOf(pointer);
   const Range range{address + rect.offset, sim::Sum(address, rect.End(), CL_INVALID_VALUE)};
-  if (const std::shared_ptr<Memory> allocation = model_.FindSvm(range.begin)) {
+  model_.svm.Check(range.begin, range.size(), SvmPointers::Need::kAnyMemory, nullptr);
+  if (const std::shared_ptr<Memory> allocation = model_.svm.Find(range.begin)) {
     Touch(use, allocation, rect.Shifted(address - allocation->offset));
     return;
   }
+  model_.mappings.CheckTransfer(range);
   command_->accesses.push_back({.memory = nullptr,
                                 .rect = rect.Shifted(address),
                                 .range = range,
@@ -77,7 +80,7 @@ void NewCommand::Map(const std::shared_ptr<Memory>& memory, const Rect& rect, cl
   if (!memory || rect.width == 0 || !command_->queue) return;
   Touch(flags == CL_MAP_WRITE_INVALIDATE_REGION ? Use::kWrite : Use::kRead, memory, rect);
   mapped_ = memory;
-  command_->mapping = model_.mappings.Open(*memory, rect, flags, *command_);
+  command_->mapping = Mappings::Open(*memory, rect, flags, *command_);
 }
 
 void NewCommand::Unmap(const std::shared_ptr<Memory>& memory, const void* pointer) {
@@ -104,7 +107,9 @@ void NewCommand::Enter(const Commands& wait_list) {
     for (Memory* used = access.memory.get(); used != nullptr; used = used->parent.get())
       used->users.Add(command_);
   }
+  model_.svm.Enqueued(*command_);
   model_.order.Add(command_, wait_list);
+  model_.wait_lists.Enqueued(*command_);
   if (command_->blocking) wait_.emplace(model_, Commands{command_});
 }
 

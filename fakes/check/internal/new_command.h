@@ -28,6 +28,7 @@ class NewCommand {
              Command::Kind kind = Command::Kind::kOther);
 
   Command& command() const { return *command_; }
+  Model& model() const { return model_; }
   std::unique_lock<std::mutex>& lock() { return lock_; }
 
   // `describe` says what the command touches, and `forward` makes the call. Returns its code.

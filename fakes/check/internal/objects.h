@@ -115,6 +115,8 @@ struct Memory final : Object {
   const Memory& Root() const { return parent ? parent->Root() : *this; }
   Memory& Root() { return parent ? parent->Root() : *this; }
   bool IsBuffer() const { return memory_type == CL_MEM_OBJECT_BUFFER; }
+  // Any other root lies at the start of a space of its own.
+  bool IsOverSvm() const { return type == Type::kMemory && Root().offset != 0; }
   Range Extent() const { return {offset, offset + size}; }
 
   const std::string name{report::NameScope::Current()};
@@ -155,6 +157,12 @@ struct Mapping {
   bool disturbed = false;  // a command may have changed what the host sees there
   std::optional<uint64_t> checksum{};
   unsigned looks = 0;
+
+  // Where the host's own memory is mapped: the object's addresses, and a checksum of those near the
+  // region for as long as only the host could change them.
+  std::optional<Range> backing{};
+  bool watches_surroundings = false;
+  std::optional<uint64_t> surroundings{};
 };
 
 struct Parameter {
@@ -163,6 +171,9 @@ struct Parameter {
   Kind kind = Kind::kUnknown;
   bool may_write = true;
   std::string name{};
+  cl_kernel_arg_access_qualifier access = 0;  // an image's, if it is known
+  bool is_exclusive = false;                  // restrict or constant
+  size_t alignment = 1;                       // of what it points to
 };
 
 // A call that asked for so many work-items or bytes.
@@ -197,6 +208,7 @@ struct Kernel final : Object {
   bool may_be_atomic = false;  // its program speaks of atomics
   std::vector<Parameter> parameters;
   std::vector<Argument> arguments;
+  std::vector<std::shared_ptr<Memory>> indirect_svm;  // from clSetKernelExecInfo
 
   // KernelThreads'.
   std::thread::id creator = std::this_thread::get_id();

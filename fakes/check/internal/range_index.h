@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <utility>
 
 namespace clrig::internal::check {
 
@@ -46,7 +47,7 @@ class RangeIndex {
   // The range must not be empty.
   Place Insert(Range range, T value, uint64_t tag = 0) {
     const auto size_bits = static_cast<unsigned>(std::bit_width(range.size()));
-    return entries_.emplace(Key{size_bits, range.begin, tag}, Entry{range.end, value});
+    return entries_.emplace(Key{size_bits, range.begin, tag}, Entry{range.end, std::move(value)});
   }
 
   void Erase(Place place) { entries_.erase(place); }

@@ -45,7 +45,6 @@ void SetOutputs(Function function, const ApiCall& call, cl_int code) {
   }
 }
 
-// Every clRelease function takes one handle.
 const void* HandleIn(const ErasedArgument& argument) {
   const void* handle = nullptr;
   std::memcpy(static_cast<void*>(&handle), argument.value, sizeof(handle));
@@ -58,8 +57,13 @@ void Excuse(Checker& checker, Function function, std::span<const ErasedArgument>
   check::Model& model = MonitorOf(checker).model();
   const std::lock_guard lock(model.mutex);
   model.limits.ExcuseAll();
-  if (is_refused && StartsWith(function, "clRelease"))
-    model.lifetimes.ExcuseLeak(HandleIn(arguments.front()));
+  if (!is_refused) return;
+  if (StartsWith(function, "clRelease")) model.lifetimes.ExcuseLeak(HandleIn(arguments.front()));
+  if (function == Function::clSetUserEventStatus) model.wait_lists.Excuse();
+  if (function != Function::clEnqueueUnmapMemObject) return;
+  if (const auto memory =
+          model.lifetimes.Share<check::Memory>(HandleIn(arguments[1]), check::Type::kMemory))
+    model.mappings.Excuse(*memory);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #define CLRIG_RULES(X)                                                  \
   X(kReadWriteRace,          "read-write-race",           "ordering")   \
   X(kWriteWriteRace,         "write-write-race",          "ordering")   \
+  X(kConcurrentUse,          "concurrent-use",            "ordering")   \
   X(kOrderedByPoll,          "ordered-by-poll",           "ordering")   \
   X(kProfilingTooEarly,      "profiling-too-early",       "ordering")   \
   X(kKernelSharedByThreads,  "kernel-shared-by-threads",  "ordering")   \
@@ -23,6 +24,7 @@
   X(kSvmNotMapped,           "svm-not-mapped",            "copy-back")  \
   X(kUsedWhileMapped,        "used-while-mapped",         "copy-back")  \
   X(kUseAfterUnmap,          "use-after-unmap",           "copy-back")  \
+  X(kMapOverrun,             "map-overrun",               "copy-back")  \
   X(kWriteThroughReadMap,    "write-through-read-map",    "copy-back")  \
   X(kUninitializedMemory,    "uninitialized-memory",      "copy-back")  \
   X(kArgumentIndex,          "argument-index",            "binding")    \
@@ -30,6 +32,10 @@
   X(kArgumentKind,           "argument-kind",             "binding")    \
   X(kArgumentUnset,          "argument-unset",            "binding")    \
   X(kArgumentReleased,       "argument-released",         "binding")    \
+  X(kArgumentAliased,        "argument-aliased",          "binding")    \
+  X(kInvalidSvmPointer,      "invalid-svm-pointer",       "binding")    \
+  X(kMisalignedPointer,      "misaligned-pointer",        "binding")    \
+  X(kEventInOwnWaitList,     "event-in-own-wait-list",    "binding")    \
   X(kReadOnlyWritten,        "read-only-written",         "binding")    \
   X(kKernelOutOfBounds,      "kernel-out-of-bounds",      "binding")    \
   X(kKernelFailed,           "kernel-failed",             "binding")    \
@@ -41,6 +47,8 @@
   X(kDoubleRelease,          "double-release",            "lifetime")   \
   X(kInvalidRelease,         "invalid-release",           "lifetime")   \
   X(kUseAfterRelease,        "use-after-release",         "lifetime")   \
+  X(kReleaseBeforeUserEvent, "release-before-user-event", "lifetime")   \
+  X(kReleasedWhileMapped,    "released-while-mapped",     "lifetime")   \
   X(kUserEventNeverSet,      "user-event-never-set",      "deadlock")   \
   X(kMissingFlush,           "missing-flush",             "deadlock")   \
   X(kBlockingInCallback,     "blocking-in-callback",      "deadlock")   \

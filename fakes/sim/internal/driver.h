@@ -11,7 +11,6 @@
 
 #include "clrig/fakes/sim/internal/body_engine.h"
 #include "clrig/fakes/sim/internal/callback_thread.h"
-#include "clrig/fakes/sim/internal/guarded_regions.h"
 #include "clrig/fakes/sim/internal/journal.h"
 #include "clrig/fakes/sim/internal/objects.h"
 #include "clrig/fakes/sim/internal/scheduler.h"
@@ -65,7 +64,6 @@ struct Driver {
   std::map<uint32_t, Poison> other_poisons;
   uint64_t memory_count = 0;
   Census census;
-  GuardedRegions guarded_regions;
   Journal journal;
   std::string last_refusal;
   CallbackThread callbacks;

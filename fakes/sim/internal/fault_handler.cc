@@ -30,7 +30,8 @@ struct sigaction replaced{};
 
 HostFault FaultOf(const siginfo_t& info, const ucontext_t& context) {
   HostFault fault{.address = reinterpret_cast<uintptr_t>(info.si_addr),
-                  .instruction = InstructionOf(&context)};
+                  .instruction = InstructionOf(&context),
+                  .is_unmapped = info.si_code == SEGV_MAPERR};
 #if defined(__x86_64__)
   constexpr greg_t kWriteBit = 2;
   fault.access = (context.uc_mcontext.gregs[REG_ERR] & kWriteBit) != 0 ? HostFault::Access::kStore
@@ -59,8 +60,8 @@ bool IsFunction(const struct sigaction& action) {
 void OnSignal(int signal, siginfo_t* info, void* context) {
   const int error = errno;
   const HostFault fault = FaultOf(*info, *static_cast<ucontext_t*>(context));
-  const bool handled =
-      info->si_code == SEGV_ACCERR && fault.address != fault.instruction && Handle(fault);
+  const bool handled = (info->si_code == SEGV_ACCERR || fault.is_unmapped) &&
+                       fault.address != fault.instruction && Handle(fault);
   errno = error;
   if (!handled) PassOn(replaced, signal, info, context);
 }

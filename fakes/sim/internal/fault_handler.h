@@ -21,11 +21,12 @@ struct HostFault {
   uintptr_t instruction = 0;
   Access access = Access::kUnknown;
   bool is_return_address = false;  // `instruction` follows a call that has checked the access
+  bool is_unmapped = false;        // there is no page, not even a protected one
 };
 
-// Gives `handle` each access to a protected page. If it returns true the access is tried again, and
-// otherwise the earlier handler gets it. A handler that the program has installed since the first
-// call stays in place. Calls must take turns, and all pass the same function.
+// Gives `handle` each access to a protected or missing page. If it returns true the access is tried
+// again, and otherwise the earlier handler gets it. A handler that the program has installed since
+// the first call stays in place. Calls must take turns, and all pass the same function.
 void HandleFaultsWith(bool (*handle)(const HostFault&));
 
 // For a handler: where its thread was, or 0 on an unknown processor.

@@ -10,7 +10,8 @@
 
 namespace clrig::internal::sim {
 
-HostAccess::HostAccess(const void* pointer, const Rect& rect) : pass_(pointer) {
+HostAccess::HostAccess(const void* pointer, const Rect& rect)
+    : pass_(pointer == nullptr ? std::span<const std::byte>() : rect.Bounds(pointer)) {
   if (pointer != nullptr) PendingRead::Lift(rect.Bounds(pointer));
 }
 
@@ -46,15 +47,14 @@ CommandAccess::CommandAccess(Event& command, Observer* observer) {
     if (memory->host != nullptr) PendingRead::Lift({memory->host, memory->size});
   }
 
-  if (!PageGuard::Any()) return;
   if (work.runs_host_code && !work.launch) passes_ = PageGuard::Pass::ForAll();
   for (const auto& [bytes, role] :
        {std::pair(work.source, "read by"), {work.destination, "written by"}}) {
     if (bytes.empty()) continue;
-    const PageGuard::Pass& pass = passes_.emplace_back(bytes.data());
-    if (observer == nullptr) continue;
-    pass.AccuseIfGone(
-        [&, role = role] { return work.site.As(role, observer->NameOf(command.queue->raw())); });
+    if (passes_.emplace_back(bytes).IsGuarded() || observer == nullptr) continue;
+    const auto address = reinterpret_cast<uintptr_t>(bytes.data());
+    if (const auto accuse = Plot::IfStray(address))
+      (*accuse)(work.site.As(role, observer->NameOf(command.queue->raw())), address);
   }
   for (const auto& memory : work.memory) {
     if (memory->storage->watch) passes_.emplace_back(memory->storage->data());

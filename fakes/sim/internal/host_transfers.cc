@@ -3,25 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/report/internal/rules.h"
 #include "clrig/fakes/sim/internal/host_access.h"
 
 namespace clrig::internal::sim {
 namespace {
 
 using Kind = Amendment::Kind;
-using Parcels = std::map<uint64_t, HostTransfers::Parcel>;
-
-// Past these limits a transfer keeps the default moment, so time stays linear and memory flat.
-constexpr size_t kMostUnknown = size_t{1} << 16;
-
-bool HasRoom(const Parcels& parcels, const Rect& rect) {
-  constexpr size_t kMostParcels = 256;
-  constexpr size_t kMostBytes = size_t{1} << 30;
-  if (parcels.size() >= kMostParcels) return false;
-  size_t bytes = rect.ByteCount();
-  for (const auto& [command, parcel] : parcels) bytes += parcel.bytes.size();
-  return rect.ByteCount() > 0 && bytes <= kMostBytes;
-}
 
 std::vector<std::byte> Pack(const void* from, const Rect& rect) {
   std::vector<std::byte> bytes(rect.ByteCount());
@@ -50,17 +38,28 @@ bool SharesHostMemory(const Event& command) {
   }
 }
 
-bool HostTransfers::Parcel::Overlaps(const void* other, const Rect& other_rect) const {
-  return Overlap(rect.Shifted(reinterpret_cast<uintptr_t>(host)),
-                 other_rect.Shifted(reinterpret_cast<uintptr_t>(other)));
-}
-
-HostTransfers::HostTransfers(const Schedule& schedule)
+HostTransfers::HostTransfers(const Schedule& schedule, const Journal& journal)
     : schedule_(schedule),
+      journal_(journal),
       holds_results_(
           std::ranges::count(AmendmentsOf(schedule), Kind::kLateReads, &Amendment::kind) > 0),
       takes_sources_(
           std::ranges::count(AmendmentsOf(schedule), Kind::kEarlyWrites, &Amendment::kind) > 0) {}
+
+// The same host memory may be sent again and again, so nothing else bounds the copies.
+bool HostTransfers::HasRoom(const Parcels& parcels, const Rect& rect, const report::Site& site) {
+  constexpr size_t kMostBytes = size_t{1} << 30;
+  if (parcels.empty() || parcels.bytes() + rect.ByteCount() <= kMostBytes)
+    return rect.ByteCount() > 0;
+  if (!journal_.observer || std::exchange(was_full_, true)) return false;
+  Finding finding = report::NewFinding(
+      report::Rule::kNotChecked, Severity::kWarning,
+      "some transfers are not tried at another moment, since more than 1 GiB of them is in flight");
+  finding.calls = {site.As("enqueued by")};
+  finding.fix = "wait for earlier transfers now and then, or explore with less data";
+  journal_.observer->Found(std::move(finding));
+  return false;
+}
 
 void HostTransfers::Submitted(const std::shared_ptr<Event>& command, const Events& wait_list) {
   if (takes_sources_ &&
@@ -68,7 +67,6 @@ void HostTransfers::Submitted(const std::shared_ptr<Event>& command, const Event
     maps_.push_back(command);
   }
   if (!holds_results_) return;
-  if (unknown_.size() >= kMostUnknown) RevealAll();
   QueueOrder& queue = queues_[command->queue->raw()];
   std::vector<uint64_t> earlier =
       command->work->covers_queue ? std::exchange(queue.frontier, {}) : std::vector{queue.barrier};
@@ -79,10 +77,11 @@ void HostTransfers::Submitted(const std::shared_ptr<Event>& command, const Event
 }
 
 void HostTransfers::WillRun(const Event& command) {
+  running_ = command.work->site;
   if ((results_.empty() && sources_.empty()) || !command.work->action) return;
   if (!SharesHostMemory(command)) return;
   RevealEarlier(command.sequence);
-  std::erase_if(sources_, [&](const auto& source) { return source.first > command.sequence; });
+  sources_.DropAfter(command.sequence);
 }
 
 void HostTransfers::Reveal(const Queue& queue) {
@@ -98,13 +97,14 @@ void HostTransfers::RevealAll() {
 }
 
 void HostTransfers::Reveal(std::vector<uint64_t> commands) {
-  Parcels due;
+  std::map<uint64_t, Parcel> due;
   while (!commands.empty()) {
     const auto node = unknown_.extract(commands.back());
     commands.pop_back();
     if (!node) continue;
     commands.insert(commands.end(), node.mapped().begin(), node.mapped().end());
-    due.insert(results_.extract(node.key()));
+    if (std::optional<Parcel> result = results_.Take(node.key()))
+      due.emplace(node.key(), std::move(*result));
   }
   // The oldest first, since two reads may have one destination.
   for (const auto& [command, parcel] : due)
@@ -117,24 +117,22 @@ void HostTransfers::RevealEarlier(uint64_t command) {
 }
 
 void HostTransfers::TakeSource(uint64_t command, const void* from, const Rect& rect) {
-  if (!Says(schedule_, Kind::kEarlyWrites, command) || !HasRoom(sources_, rect)) return;
+  if (!Says(schedule_, Kind::kEarlyWrites, command)) return;
   // The source may be the region of a map that has not run.
   while (!maps_.empty()) {
     if (const auto map = maps_.back().lock(); map && !map->Ended()) return;
     maps_.pop_back();
   }
-  sources_.emplace(
-      command, Parcel{static_cast<std::byte*>(const_cast<void*>(from)), rect, Pack(from, rect)});
+  if (!HasRoom(sources_, rect, report::CallScope::Current())) return;
+  sources_.Add(command,
+               Parcel{static_cast<std::byte*>(const_cast<void*>(from)), rect, Pack(from, rect)});
 }
 
 void HostTransfers::Send(uint64_t command, const void* from, const Rect& from_rect, void* to,
                          const Rect& to_rect) {
-  if (std::ranges::any_of(
-          results_, [&](const auto& held) { return held.second.Overlaps(from, from_rect); })) {
-    RevealEarlier(command);
-  }
-  if (const auto source = sources_.extract(command)) {
-    Copy(source.mapped().bytes.data(), from_rect.PackedAt(0), to, to_rect);
+  if (results_.AnyOn(from, from_rect)) RevealEarlier(command);
+  if (const auto source = sources_.Take(command)) {
+    Copy(source->bytes.data(), from_rect.PackedAt(0), to, to_rect);
   } else {
     Copy(from, from_rect, to, to_rect);
   }
@@ -143,20 +141,17 @@ void HostTransfers::Send(uint64_t command, const void* from, const Rect& from_re
 void HostTransfers::Deliver(uint64_t command, const void* from, const Rect& from_rect, void* to,
                             const Rect& to_rect) {
   if (unknown_.contains(command) && Says(schedule_, Kind::kLateReads, command) &&
-      HasRoom(results_, to_rect)) {
-    results_.emplace(command, Parcel{static_cast<std::byte*>(to), to_rect, Pack(from, from_rect)});
+      HasRoom(results_, to_rect, running_)) {
+    results_.Add(command, Parcel{static_cast<std::byte*>(to), to_rect, Pack(from, from_rect)});
     return;
   }
-  if (std::ranges::any_of(results_,
-                          [&](const auto& held) { return held.second.Overlaps(to, to_rect); })) {
-    RevealEarlier(command);
-  }
+  if (results_.AnyOn(to, to_rect)) RevealEarlier(command);
   WriteHost(from, from_rect, to, to_rect);
 }
 
 void HostTransfers::WriteHost(const void* from, const Rect& from_rect, void* to,
                               const Rect& to_rect) {
-  std::erase_if(sources_, [&](const auto& source) { return source.second.Overlaps(to, to_rect); });
+  sources_.DropOn(to, to_rect);
   const HostAccess access(to, to_rect);
   Copy(from, from_rect, to, to_rect);
 }

@@ -11,7 +11,9 @@
 #include <memory>
 #include <vector>
 
+#include "clrig/fakes/sim/internal/journal.h"
 #include "clrig/fakes/sim/internal/objects.h"
+#include "clrig/fakes/sim/internal/parcels.h"
 #include "clrig/fakes/sim/schedule.h"
 
 namespace clrig::internal::sim {
@@ -22,21 +24,12 @@ bool SharesHostMemory(const Event& command);
 // Needs the driver's lock. A command is known by its sequence number.
 class HostTransfers {
  public:
-  // Some bytes, and a place in the host's memory that they are from or for.
-  struct Parcel {
-    bool Overlaps(const void* other, const Rect& other_rect) const;
-
-    std::byte* host;
-    Rect rect;
-    std::vector<std::byte> bytes;
-  };
-
-  explicit HostTransfers(const Schedule& schedule);
+  HostTransfers(const Schedule& schedule, const Journal& journal);
 
   // The scheduler's part.
   void Submitted(const std::shared_ptr<Event>& command, const Events& wait_list);
   void WillRun(const Event& command);
-  void UserEventEnded() { sources_.clear(); }
+  void UserEventEnded() { sources_.DropAfter(0); }
 
   // The host can know that these have ended, and so has all that they waited for.
   void Reveal(const Event& event) {
@@ -60,21 +53,25 @@ class HostTransfers {
     uint64_t barrier = 0;
   };
 
+  bool HasRoom(const Parcels& parcels, const Rect& rect, const report::Site& site);
   void Reveal(std::vector<uint64_t> commands);
   void RevealEarlier(uint64_t command);
   void WriteHost(const void* from, const Rect& from_rect, void* to, const Rect& to_rect);
 
   const Schedule& schedule_;
+  const Journal& journal_;
   const bool holds_results_;
   const bool takes_sources_;
+  report::Site running_;  // the call of the latest command to run
+  bool was_full_ = false;
 
   // The commands whose end the host cannot know yet, with those that each waits for.
   std::map<uint64_t, std::vector<uint64_t>> unknown_;
   std::map<cl_command_queue, QueueOrder> queues_;
-  std::map<uint64_t, Parcel> results_;
+  Parcels results_;
 
   // A source is dropped as soon as something may have changed it rightly.
-  std::map<uint64_t, Parcel> sources_;
+  Parcels sources_;
   std::vector<std::weak_ptr<Event>> maps_;
 };
 

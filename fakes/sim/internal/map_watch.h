@@ -1,5 +1,5 @@
-// Follows the maps of a mapped region or of an SVM allocation, and guards it while none is in
-// effect.
+// Follows the maps of a mapped region or of an SVM allocation, and guards the bytes that none in
+// effect covers.
 
 #ifndef CLRIG_FAKES_SIM_INTERNAL_MAP_WATCH_H_
 #define CLRIG_FAKES_SIM_INTERNAL_MAP_WATCH_H_
@@ -7,6 +7,8 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "clrig/fakes/sim/internal/objects.h"
 #include "clrig/fakes/sim/internal/observer.h"
@@ -14,8 +16,7 @@
 
 namespace clrig::internal::sim {
 
-// Whether a user event holds the command back. True also if too many commands lie before it to
-// tell.
+// Whether a user event holds the command back. It remembers the answer in the commands.
 bool MayWaitForUserEvent(const Event& command);
 
 // A map is in effect from when it has run until its unmap is enqueued. If a user event holds the
@@ -29,23 +30,28 @@ class MapWatch {
   };
 
   struct Map {
-    const void* pointer = nullptr;
+    PageGuard::Addresses addresses{};
     Command map{};
     Command unmap{};
     bool has_run = false;
     bool has_unmap = false;
   };
 
-  // For `bytes` of the memory object `handle`, which `pages` stand in for. Without a guard it only
-  // counts.
-  MapWatch(std::weak_ptr<Observer> observer, Storage& pages, const void* handle,
-           Finding::Bytes bytes, bool guarded);
+  // For `bytes` of the memory object `handle`, which `region` stands in for. Without a plot around
+  // that, it only counts.
+  MapWatch(std::weak_ptr<Observer> observer, Storage& region, std::unique_ptr<Plot> plot,
+           const void* handle, Finding::Bytes bytes);
 
   // For an SVM allocation.
   MapWatch(std::weak_ptr<Observer> observer, Storage& svm);
 
+  MapWatch(const MapWatch&) = delete;
+  MapWatch& operator=(const MapWatch&) = delete;
+  ~MapWatch();
+
   // Each before its command is submitted. BeginUnmap returns null if the pointer is not mapped.
-  std::shared_ptr<Map> BeginMap(const void* pointer, const Event& command, bool blocking);
+  std::shared_ptr<Map> BeginMap(std::span<const std::byte> bytes, const Event& command,
+                                bool blocking);
   std::shared_ptr<Map> BeginUnmap(const void* pointer, const Event& command);
 
   void MapRan(Map& map);
@@ -53,30 +59,42 @@ class MapWatch {
   void UnmapSubmitted(const std::shared_ptr<Map>& map, const Event& command);  // and still pending
   void UnmapRan(const std::shared_ptr<Map>& map);
 
+  void Freed(const report::Site& site);  // SVM, which commands and buffers may still keep
+
   bool IsGuarded() const { return guard_.has_value(); }
 
   // Whether all maps have been unmapped, and all unmaps have run.
   bool IsIdle() const { return maps_.empty() && pending_unmaps_ == 0; }
 
  private:
-  // What a finding is about.
+  // All that a finding needs, since it may come long after the watch has gone.
   struct Subject {
-    Finding Blame(const std::optional<Map>& map, bool is_early, Observer& to, Finding::Call culprit,
-                  size_t offset) const;
+    void operator()(Finding::Call culprit, uintptr_t address) const;
+
+    Finding Blame(Observer& to, uintptr_t address) const;
+    Finding BlameOverrun(Observer& to, const Map* map, uintptr_t address) const;
+    Finding::Object ObjectAt(Observer& to, uintptr_t address) const;
 
     std::weak_ptr<Observer> observer;
     const void* handle;
-    std::optional<Finding::Bytes> bytes;  // none for SVM
-    report::Site created{};
+    PageGuard::Addresses addresses;
+    std::optional<Finding::Bytes> bytes{};  // none for SVM
+    report::Site created{};                 // SVM's
+    report::Site freed{};
+    bool is_gone = false;
+    std::vector<Map> maps{};  // pending or in effect
+    std::optional<Map> last_ended{};
   };
 
+  Subject Snapshot() const;
+  void CheckStores(const Map& map) const;
   void End(const std::shared_ptr<Map>& map);
   void Update();
 
-  const Subject subject_;
+  Subject subject_;
+  const std::unique_ptr<Plot> plot_;
   std::optional<PageGuard> guard_;
   std::list<std::shared_ptr<Map>> maps_;  // pending or in effect, oldest first
-  std::optional<Map> last_ended_;
   size_t pending_unmaps_ = 0;
 };
 

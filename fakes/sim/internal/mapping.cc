@@ -9,6 +9,7 @@
 #include "clrig/fakes/sim/internal/map_watch.h"
 #include "clrig/fakes/sim/internal/memory_rules.h"
 #include "clrig/fakes/sim/internal/new_command.h"
+#include "clrig/fakes/sim/internal/shared_memory.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -31,20 +32,28 @@ std::shared_ptr<Storage> WatchedStaging(Driver& driver, Memory& memory, const Ma
       return other.staging;
     }
   }
-  const bool guarded = driver.guarded_regions.Admits(report::CallScope::Current().stack);
-  auto staging = guarded ? std::make_shared<Storage>(driver.PoisonOf(memory.Root().number), size,
-                                                     Storage::Paged())
-                         : std::make_shared<Storage>(driver.PoisonOf(memory.Root().number), size);
+  Poison& poison = driver.PoisonOf(memory.Root().number);
+  std::unique_ptr<Plot> plot = Plot::ForRegion(size, poison);
+  // As near the end of its pages as it can be, where an overrun faults.
+  auto staging =
+      plot ? std::make_shared<Storage>(
+                 poison, size, plot->pages().last(RoundUp(size, Storage::kAlignment)).data())
+           : std::make_shared<Storage>(poison, size);
   const Finding::Bytes bytes{mapping.device.offset - memory.offset,
                              mapping.device.End() - memory.offset};
-  staging->watch =
-      std::make_shared<MapWatch>(driver.journal.observer, *staging, memory.raw(), bytes, guarded);
+  staging->watch = std::make_shared<MapWatch>(driver.journal.observer, *staging, std::move(plot),
+                                              memory.raw(), bytes);
   return staging;
 }
 
 // Null unless the simulator watches the memory that the host is given.
 MapWatch* WatchOf(const Mapping& mapping) {
   return (mapping.staging ? mapping.staging : mapping.owner->storage)->watch.get();
+}
+
+std::span<const std::byte> HostBytesOf(const Mapping& mapping) {
+  if (mapping.staging) return {mapping.staging->data(), mapping.staging->size()};
+  return mapping.host.Bounds(mapping.pointer);
 }
 
 // Staging that nobody watches is always new.
@@ -105,14 +114,14 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
   // The command lets go of the memory object when it ends, even if it fails.
   const std::shared_ptr<Object> alive = memory.shared_from_this();
   MapWatch* const watch = WatchOf(mapping);
-  const auto map = watch != nullptr
-                       ? watch->BeginMap(mapping.pointer, command.event(), blocking != CL_FALSE)
-                       : nullptr;
+  const auto map = watch != nullptr ? watch->BeginMap(HostBytesOf(mapping), command.event(),
+                                                      blocking != CL_FALSE)
+                                    : nullptr;
   try {
     command.Moves(rect.ByteCount());
     command.Submit(
         [mapping, flags, &memory, &driver, watch, map, sequence = driver.scheduler.NextSequence()] {
-          const PageGuard::Pass pass(mapping.pointer);
+          const PageGuard::Pass pass(HostBytesOf(mapping));
           if (map) watch->MapRan(*map);
           if (flags == CL_MAP_WRITE_INVALIDATE_REGION || IsFilled(mapping)) return;
           if (mapping.staging) {
@@ -173,17 +182,19 @@ cl_int Driver::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void*
   command.Moves(mapping.writes ? mapping.device.ByteCount() : 0);
   MapWatch* const watch = WatchOf(mapping);
   const auto map = watch != nullptr ? watch->BeginUnmap(pointer, command.event()) : nullptr;
-  command.Submit([this, mapping, &memory, watch, map] {
-    const PageGuard::Pass pass(mapping.pointer);
+  command.Submit([mapping, &memory, watch, map] {
+    const PageGuard::Pass pass(mapping.writes ? HostBytesOf(mapping)
+                                              : std::span<const std::byte>());
     if (mapping.writes) Copy(mapping.pointer, mapping.host, memory.storage->data(), mapping.device);
     if (map) watch->UnmapRan(map);
     if (mapping.staging == nullptr || (map && !watch->IsIdle())) return;
-    mapping.staging->Discard(0, mapping.staging->size());
     if (map && watch->IsGuarded()) {
-      guarded_regions.Quarantine(mapping.staging);
-    } else {
-      memory.unmapped = mapping.staging;
+      // The region goes with this command, so it need not be closed again. Its plot stays on watch.
+      if (mapping.writes) PageGuard::Abandon(mapping.pointer);
+      return;
     }
+    mapping.staging->Discard(0, mapping.staging->size());
+    memory.unmapped = mapping.staging;
   });
   // A command that has not ended keeps the watch alive.
   if (map && !command.event().Ended()) watch->UnmapSubmitted(map, command.event());

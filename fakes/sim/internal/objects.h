@@ -326,11 +326,13 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
     std::vector<std::shared_ptr<Event>> prerequisites;
     size_t unmet_commands = 0;
     size_t unmet_user_events = 0;
-    bool covers_queue = false;  // it comes after every earlier command of its queue
-    bool doomed = false;        // a prerequisite has failed
-    bool wanted = false;        // something waits for it
-    bool rushed = false;        // the schedule runs it as soon as it may
-    bool awaited = false;       // a blocking call does
+    bool covers_queue = false;         // it comes after every earlier command of its queue
+    bool doomed = false;               // a prerequisite has failed
+    bool wanted = false;               // something waits for it
+    bool rushed = false;               // the schedule runs it as soon as it may
+    bool awaited = false;              // a blocking call does
+    bool is_past_user_events = false;  // known to wait for none, also through other commands
+    std::weak_ptr<const Event> gated;  // an earlier command that was seen to wait for one
     unsigned polls = 0;
     unsigned ticks_watched = 0;
   };

@@ -2,50 +2,114 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <map>
+#include <memory>
 #include <utility>
 
 #include "clrig/fakes/report/internal/call_scope.h"
 #include "clrig/fakes/sim/internal/fault_handler.h"
 #include "clrig/fakes/sim/internal/fork_aware.h"
+#include "clrig/fakes/sim/internal/shared_memory.h"
 
 namespace clrig::internal::sim {
 namespace {
 
-constexpr size_t kMostGuards = 4096;
+using AddressRuns = std::vector<PageGuard::Addresses>;
 
-// Protecting takes time for each page, and many small kernels may use one vast allocation.
-constexpr uint64_t kMostBytesProtected = uint64_t{64} << 30;
+// In rising order and apart from each other, each widened to a multiple of `unit`.
+AddressRuns Joined(AddressRuns runs, size_t unit) {
+  std::ranges::sort(runs, {}, &PageGuard::Addresses::begin);
+  AddressRuns joined;
+  for (const auto [begin, end] : runs) {
+    if (joined.empty() || joined.back().end < begin / unit * unit)
+      joined.push_back({begin / unit * unit, 0});
+    joined.back().end = std::max(joined.back().end, RoundUp(end, unit));
+  }
+  return joined;
+}
+
+// Both must be joined.
+AddressRuns Without(const AddressRuns& runs, const AddressRuns& holes) {
+  AddressRuns rest;
+  auto hole = holes.begin();
+  for (auto [begin, end] : runs) {
+    for (; hole != holes.end() && hole->begin < end; ++hole) {
+      if (hole->begin > begin) rest.push_back({begin, hole->begin});
+      begin = std::max(begin, hole->end);
+      if (begin >= end) break;
+    }
+    if (begin < end) rest.push_back({begin, end});
+  }
+  return rest;
+}
 
 struct Guarded {
-  void Protect(bool wanted) {
-    if (wanted != is_protected &&
-        mprotect(pages.data(), pages.size(), wanted ? PROT_NONE : PROT_READ | PROT_WRITE) == 0) {
-      is_protected = wanted;
-      if (wanted) bytes_protected += pages.size();
+  // Bytes of an open page that nobody may change.
+  struct Fringe {
+    uintptr_t address;
+    std::vector<std::byte> contents;
+  };
+
+  std::byte* At(uintptr_t address) const { return pages.data() + (address - all.begin); }
+
+  bool Protect(const AddressRuns& runs, int protection) const {
+    return std::ranges::all_of(runs, [&](PageGuard::Addresses run) {
+      return mprotect(At(run.begin), run.end - run.begin, protection) == 0;
+    });
+  }
+
+  bool OpenAll() {
+    closed.clear();
+    return Protect({all}, PROT_READ | PROT_WRITE);
+  }
+
+  void CheckFringes() {
+    for (const auto& [address, contents] : fringes) {
+      if (stray || std::memcmp(At(address), contents.data(), contents.size()) == 0) continue;
+      const std::byte* const first = At(address);
+      stray = address + static_cast<size_t>(
+                            std::mismatch(contents.begin(), contents.end(), first).second - first);
     }
   }
-  void Update() {
-    const bool is_wanted = accuse != nullptr && passes == 0 && !abandoned;
-    Protect(is_wanted && (is_protected || bytes_protected < kMostBytesProtected));
+
+  bool Update() {
+    CheckFringes();
+    fringes.clear();
+    if (!accuse || abandoned) return closed.empty() || OpenAll();
+    AddressRuns in_use = allowed;
+    in_use.insert(in_use.end(), passes.begin(), passes.end());
+    AddressRuns wanted = Without({all}, Joined(in_use, PageSize()));
+    if (!Protect(Without(closed, wanted), PROT_READ | PROT_WRITE) ||
+        !Protect(Without(wanted, closed), PROT_NONE)) {
+      OpenAll();
+      return false;
+    }
+    closed = std::move(wanted);
+    for (const auto [begin, end] : Without(Joined(allowed, PageSize()), Joined(in_use, 1)))
+      fringes.push_back({begin, {At(begin), At(end)}});
+    return true;
   }
 
   std::span<std::byte> pages;
+  PageGuard::Addresses all;
   uint64_t id;
-  std::shared_ptr<const PageGuard::Accuse> accuse{};  // null while it is open
-  size_t passes = 0;
-  uint64_t bytes_protected = 0;  // over all the times that it was closed
-  bool for_good = false;
+  std::shared_ptr<const Accuse> accuse{};  // null until it is first restricted
+  AddressRuns allowed{};
+  AddressRuns passes{};
+  AddressRuns closed{};
+  std::vector<Fringe> fringes{};
+  std::optional<uintptr_t> stray{};
   bool abandoned = false;
-  bool is_protected = false;
 };
 
 constinit std::atomic<size_t> guard_count = 0;
 constinit std::atomic<uint64_t> last_id = 0;
 constinit thread_local int excuses = 0;
 
-// Guarded by AfterFork::Lock, under which no guarded page is ever touched. Never destroyed.
+// Guarded by AfterFork::Lock, under which no closed page is ever touched. Never destroyed.
 std::map<uintptr_t, Guarded>& Guards() {
   static auto* const guards = new std::map<uintptr_t, Guarded>;
   return *guards;
@@ -54,54 +118,61 @@ std::map<uintptr_t, Guarded>& Guards() {
 Guarded* Find(uintptr_t address) {
   auto after = Guards().upper_bound(address);
   if (after == Guards().begin()) return nullptr;
-  auto& [start, guarded] = *--after;
-  return address - start < guarded.pages.size() ? &guarded : nullptr;
+  Guarded& guarded = (--after)->second;
+  return address < guarded.all.end ? &guarded : nullptr;
 }
 
-size_t OffsetIn(const Guarded& guarded, uintptr_t address) {
-  return address - reinterpret_cast<uintptr_t>(guarded.pages.data());
+// Nothing if the fault is not a guard's. Null if another thread has just opened the page.
+std::optional<std::shared_ptr<const Accuse>> OpenGuard(const HostFault& fault) {
+  if (fault.is_unmapped) return std::nullopt;
+  const auto lock = AfterFork::Lock();
+  Guarded* const guarded = Find(fault.address);
+  if (guarded == nullptr) return std::nullopt;
+  const bool is_closed = std::ranges::any_of(guarded->closed, [&](PageGuard::Addresses run) {
+    return run.begin <= fault.address && fault.address < run.end;
+  });
+  if (!guarded->OpenAll()) return std::nullopt;
+  return is_closed ? guarded->accuse : nullptr;
 }
 
 bool OnFault(const HostFault& fault) {
-  std::shared_ptr<const PageGuard::Accuse> accuse;
-  size_t offset = 0;
-  {
-    const auto lock = AfterFork::Lock();
-    Guarded* const guarded = Find(fault.address);
-    if (guarded == nullptr) return false;
-    // If it is open, another thread has just seen to that.
-    if (guarded->is_protected) accuse = guarded->accuse;
-    offset = OffsetIn(*guarded, fault.address);
-    guarded->Protect(false);
-    if (guarded->is_protected) return false;
-  }
+  const auto opened = OpenGuard(fault);
+  const std::shared_ptr<const Accuse> accuse = opened ? *opened : Plot::Absorb(fault);
   // Inside an OpenCL call the thread may hold any lock.
   if (accuse && excuses == 0 && report::CallScope::CurrentSerial() == 0)
-    (*accuse)(fault.Culprit(), offset);
-  return true;
+    (*accuse)(fault.Culprit(), fault.address);
+  return opened || accuse;
 }
 
 }  // namespace
 
-PageGuard::Pass::Pass(const void* address) : address_(reinterpret_cast<uintptr_t>(address)) {
-  if (address == nullptr || !Any()) return;
+PageGuard::Pass::Pass(std::span<const std::byte> bytes) : Pass(bytes.data(), bytes.size()) {}
+PageGuard::Pass::Pass(const void* address) : Pass(address, std::nullopt) {}
+
+PageGuard::Pass::Pass(const void* address, std::optional<size_t> size) {
+  if (address == nullptr || size == 0U || !Any()) return;
+  const auto begin = reinterpret_cast<uintptr_t>(address);
   const auto lock = AfterFork::Lock();
-  Guarded* const guarded = Find(address_);
+  Guarded* const guarded = Find(begin);
   if (guarded == nullptr) return;
   guard_ = guarded->id;
-  ++guarded->passes;
+  addresses_ =
+      size ? Addresses{begin, begin + std::min(*size, guarded->all.end - begin)} : guarded->all;
+  guarded->passes.push_back(addresses_);
   guarded->Update();
 }
 
 PageGuard::Pass::Pass(Pass&& other) noexcept
-    : address_(other.address_), guard_(std::exchange(other.guard_, 0)) {}
+    : addresses_(other.addresses_), guard_(std::exchange(other.guard_, 0)) {}
 
 PageGuard::Pass::~Pass() {
   if (guard_ == 0) return;
   const auto lock = AfterFork::Lock();
-  Guarded* const guarded = Find(address_);
+  Guarded* const guarded = Find(addresses_.begin);
   if (guarded == nullptr || guarded->id != guard_) return;
-  --guarded->passes;
+  guarded->passes.erase(std::ranges::find_if(guarded->passes, [this](Addresses other) {
+    return other.begin == addresses_.begin && other.end == addresses_.end;
+  }));
   guarded->Update();
 }
 
@@ -109,28 +180,14 @@ std::vector<PageGuard::Pass> PageGuard::Pass::ForAll() {
   std::vector<const void*> starts;
   {
     const auto lock = AfterFork::Lock();
-    for (const auto& [start, guarded] : Guards()) {
-      if (!guarded.for_good) starts.push_back(guarded.pages.data());
-    }
+    for (const auto& [start, guarded] : Guards()) starts.push_back(guarded.pages.data());
   }
   return {starts.begin(), starts.end()};
-}
-
-void PageGuard::Pass::AccuseIfGone(const std::function<Finding::Call()>& culprit) const {
-  if (guard_ == 0) return;
-  auto lock = AfterFork::Lock();
-  const Guarded* const guarded = Find(address_);
-  if (guarded == nullptr || !guarded->for_good || guarded->abandoned) return;
-  const auto accuse = guarded->accuse;
-  const size_t offset = OffsetIn(*guarded, address_);
-  lock.unlock();
-  (*accuse)(culprit(), offset);
 }
 
 PageGuard::Excuse::Excuse() { ++excuses; }
 PageGuard::Excuse::~Excuse() { --excuses; }
 
-bool PageGuard::HasRoom() { return guard_count < kMostGuards; }
 bool PageGuard::Any() { return guard_count > 0; }
 
 void PageGuard::Abandon(const void* address) {
@@ -145,7 +202,7 @@ void PageGuard::Abandon(const void* address) {
 PageGuard::PageGuard(std::span<std::byte> pages)
     : start_(reinterpret_cast<uintptr_t>(pages.data())) {
   const auto lock = AfterFork::Lock();
-  Guards().emplace(start_, Guarded{pages, ++last_id});
+  Guards().emplace(start_, Guarded{pages, {start_, start_ + pages.size()}, ++last_id});
   ++guard_count;
   HandleFaultsWith(OnFault);
 }
@@ -156,21 +213,21 @@ PageGuard::~PageGuard() {
   --guard_count;
 }
 
-void PageGuard::Open() const {
-  const auto lock = AfterFork::Lock();
-  Guarded& guarded = Guards().at(start_);
-  guarded.accuse = nullptr;
-  guarded.for_good = false;
-  guarded.Update();
-}
-
-void PageGuard::Close(Accuse accuse, bool for_good) const {
+bool PageGuard::Restrict(std::vector<Addresses> allowed, Accuse accuse) const {
   auto shared = std::make_shared<const Accuse>(std::move(accuse));
   const auto lock = AfterFork::Lock();
   Guarded& guarded = Guards().at(start_);
   guarded.accuse.swap(shared);
-  guarded.for_good = for_good;
-  guarded.Update();
+  guarded.allowed = std::move(allowed);
+  return guarded.Update();
+}
+
+std::optional<uintptr_t> PageGuard::TakeStrayStore() const {
+  const auto lock = AfterFork::Lock();
+  Guarded& guarded = Guards().at(start_);
+  guarded.CheckFringes();
+  guarded.fringes.clear();
+  return std::exchange(guarded.stray, std::nullopt);
 }
 
 }  // namespace clrig::internal::sim

@@ -1,4 +1,5 @@
-// Catches the host's loads and stores in pages of the simulator's own, by protecting them.
+// Catches the host's loads and stores in pages of the simulator's own, by protecting them. Where a
+// page must be open for some of its bytes, it catches stores to the others by keeping a copy.
 //
 // The first guard installs a handler for SIGSEGV, which passes all other faults on. After a touch
 // the pages stay open until something next closes them, so the program goes on.
@@ -8,40 +9,39 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/sim/internal/byte_set.h"
+#include "clrig/fakes/sim/internal/plot.h"
 
 namespace clrig::internal::sim {
 
 // Thread-safe.
 class PageGuard {
  public:
-  // Hears of a touch at an offset. It may run in the signal handler, on a thread that holds no lock
-  // of clrig's.
-  using Accuse = std::function<void(Finding::Call culprit, size_t offset)>;
+  using Addresses = ByteSet::Run;
 
-  // While it lives, the guard over an address is open, if there is one.
+  // While it lives, clrig may touch some bytes, if a guard is over the first of them.
   class Pass {
    public:
-    explicit Pass(const void* address);
+    explicit Pass(std::span<const std::byte> bytes);
+    explicit Pass(const void* address);  // all that its guard has
     Pass(Pass&& other) noexcept;
     Pass(const Pass&) = delete;
     Pass& operator=(const Pass&) = delete;
     Pass& operator=(Pass&&) = delete;
     ~Pass();
 
-    // For every guard that is not closed for good.
     static std::vector<Pass> ForAll();
 
-    // Accuses the call that `culprit` makes, if the guard is closed for good.
-    void AccuseIfGone(const std::function<Finding::Call()>& culprit) const;
+    bool IsGuarded() const { return guard_ != 0; }
 
    private:
-    uintptr_t address_;
+    Pass(const void* address, std::optional<size_t> size);
+
+    Addresses addresses_{};
     uint64_t guard_ = 0;
   };
 
@@ -53,10 +53,6 @@ class PageGuard {
     Excuse& operator=(const Excuse&) = delete;
     ~Excuse();
   };
-
-  // Whether a process may have one more. Each can split a mapping, of which Linux allows only so
-  // many.
-  static bool HasRoom();
 
   // Whether the process has any.
   static bool Any();
@@ -70,8 +66,11 @@ class PageGuard {
   PageGuard& operator=(const PageGuard&) = delete;
   ~PageGuard();
 
-  void Open() const;
-  void Close(Accuse accuse, bool for_good) const;
+  // From now on the host may touch only these bytes. False if Linux refuses to protect the rest.
+  bool Restrict(std::vector<Addresses> allowed, Accuse accuse) const;
+
+  // The first address of an open page that was changed without leave, since the last call.
+  std::optional<uintptr_t> TakeStrayStore() const;
 
  private:
   const uintptr_t start_;

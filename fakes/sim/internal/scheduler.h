@@ -36,7 +36,7 @@ class Scheduler {
         schedule_(schedule),
         pause_(pause),
         ready_(schedule),
-        transfers_(schedule) {}
+        transfers_(schedule, journal) {}
 
   HostTransfers& transfers() { return transfers_; }
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstring>
 #include <new>
@@ -14,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/sim/internal/plot.h"
 #include "clrig/fakes/sim/internal/rect.h"
 #include "clrig/fakes/sim/internal/shared_memory.h"
 
@@ -26,15 +26,6 @@ constexpr size_t kTileSize = size_t{4} << 20;
 
 // Poison past the end, so that a kernel that overshoots is named before it harms the heap.
 constexpr size_t kGuardSize = 1024;
-
-// A hint, in a band that a new process such as the helper leaves empty and that sanitizers allow.
-void* NextSvmPlace(size_t size) {
-  constexpr uintptr_t kStart = 0x7E80'0000'0000;
-  constexpr uintptr_t kLength = 0x40'0000'0000;
-  static std::atomic<uintptr_t> used = 0;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point
-  return reinterpret_cast<void*>(kStart + used.fetch_add(size) % kLength);
-}
 
 // Whether a page of a private view has been copied, and so written. True if Linux will not say.
 bool MayBeWritten(int page_map, std::span<const std::byte> pages) {
@@ -116,7 +107,7 @@ void Storage::MapPages() {
   const size_t size = AllocatedSize();
   const size_t whole = size + 2 * Margin();
   if (whole < size_) throw std::bad_alloc();
-  void* const reserved = mmap(is_svm_ ? NextSvmPlace(whole) : nullptr, whole, PROT_NONE,
+  void* const reserved = mmap(is_svm_ ? Plot::NextSvmPlace(whole) : nullptr, whole, PROT_NONE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (reserved == MAP_FAILED) throw std::bad_alloc();
   std::byte* const pages = static_cast<std::byte*>(reserved) + Margin();

@@ -34,6 +34,13 @@ MapWatch* WatchOf(const NewCommand& command, const void* pointer) {
   return command.work().svm.emplace_back(std::move(storage))->watch.get();
 }
 
+// False if the context has no such allocation.
+bool FreeSvm(Context& context, const void* pointer, const report::Site& site) {
+  const auto allocation = context.svm.extract(pointer);
+  if (allocation && allocation.mapped()->watch) allocation.mapped()->watch->Freed(site);
+  return !allocation.empty();
+}
+
 }  // namespace
 
 void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -54,14 +61,13 @@ void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl
   storage->read_only = (flags & CL_MEM_READ_ONLY) != 0;
   ChargeIfPlaced(*storage, *context);
   void* const pointer = storage->data();
-  if (journal.observer && PageGuard::HasRoom())
-    storage->watch = std::make_shared<MapWatch>(journal.observer, *storage);
+  if (journal.observer) storage->watch = std::make_shared<MapWatch>(journal.observer, *storage);
   context->svm.emplace(pointer, std::move(storage));
   return pointer;
 }
 
 void Driver::clSVMFree(cl_context context, void* pointer) {
-  const bool freed = objects.Get<Context>(context)->svm.erase(pointer) > 0;
+  const bool freed = FreeSvm(*objects.Get<Context>(context), pointer, report::CallScope::Current());
   Require(freed || pointer == nullptr, CL_INVALID_VALUE,
           "the pointer does not come from clSVMAlloc, or has been freed");
 }
@@ -83,8 +89,8 @@ cl_int Driver::clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** po
   for (const void* pointer : list)
     Require(pointer == nullptr || context.svm.contains(pointer), CL_INVALID_VALUE,
             "a pointer does not come from clSVMAlloc");
-  return command.Submit([list, &context] {
-    for (const void* pointer : list) context.svm.erase(pointer);
+  return command.Submit([list, &context, site = command.work().site] {
+    for (const void* pointer : list) FreeSvm(context, pointer, site);
   });
 }
 
@@ -123,7 +129,8 @@ cl_int Driver::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_
   MapWatch* const watch = WatchOf(command, pointer);
   if (watch == nullptr) return command.Submit({}, blocking);
   const std::shared_ptr<Storage> alive = command.work().svm.back();
-  const auto map = watch->BeginMap(pointer, command.event(), blocking != CL_FALSE);
+  const auto map = watch->BeginMap({static_cast<std::byte*>(pointer), size}, command.event(),
+                                   blocking != CL_FALSE);
   try {
     return command.Submit([watch, map] { watch->MapRan(*map); }, blocking);
   } catch (...) {

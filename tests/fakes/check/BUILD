@@ -32,6 +32,14 @@ clrig_test(
     ],
 )
 
+clrig_test(
+    name = "undefined_test",
+    size = "medium",
+    srcs = ["undefined_test.cc"],
+    tags = ["sanitize"],
+    deps = [":host"],
+)
+
 clrig_script_test(
     name = "hostbugs_test",
     size = "medium",

@@ -202,7 +202,8 @@ TEST_P(CopyBack, AReadMayGoIntoAMappingForReading) {
 
 TEST_P(CopyBack, AWriteThroughAReadMapThatIsNeverUnmapped) {
   host_.Map(buffer_, CL_MAP_READ, 0, 16)[0] = 1;
-  EXPECT_THAT(host_.End(), ElementsAre("error[write-through-read-map]"));
+  EXPECT_THAT(host_.End(),
+              ElementsAre("error[write-through-read-map]", "warning[released-while-mapped]"));
 }
 
 TEST_P(CopyBack, ADestructorCallbackMayFreeASource) {

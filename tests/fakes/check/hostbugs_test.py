@@ -25,6 +25,8 @@ def build(case):
 
 def check(verb, case, mode, *options):
     report = SCRATCH / f"{case['name']}.json"
+    if case["device"] and "--backend" not in options:
+        options += ("--device", case["device"])
     result = execute(CLRIG, verb, "--strict", "--report", report, *options, "--",
                      SCRATCH / case["name"], mode)
     return result, json.loads(report.read_text())["findings"]

@@ -87,7 +87,8 @@ TEST(Race, IsExactOverImagesAndTheirBuffers) {
     host.Fill(host.queue, buffer, 0, 16);
     host.Enqueue(host.Queue(), {}, &Api::clEnqueueFillImage, image, color.data(), origin.data(),
                  region.data());
-    EXPECT_EQ(host.End().size(), first_pixel == 3 ? 1 : 0);
+    EXPECT_THAT(host.End(), ElementsAre(first_pixel == 3 ? "error[write-write-race]"
+                                                         : "error[concurrent-use]"));
   }
 }
 

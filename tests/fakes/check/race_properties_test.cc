@@ -43,6 +43,9 @@ struct Step {
   };
 
   bool IsCommand() const { return kind <= Kind::kBarrier; }
+  bool WritesOwnBuffer() const {
+    return kind == Kind::kFill || kind == Kind::kWrite || kind == Kind::kKernel;
+  }
 
   Kind kind = Kind::kFill;
   size_t queue = 0;
@@ -62,8 +65,17 @@ struct Program {
   std::vector<Step> steps;
 };
 
+// Whether one uses a buffer and the other its sub-buffer, and either writes it.
+bool UseRelatives(const Step& whole, const Step& part) {
+  if (whole.kind > Kind::kKernel || part.kind > Kind::kKernel || !part.through_part) return false;
+  // A copy's destination is the whole of the other buffer.
+  if (whole.buffer != part.buffer) return whole.kind == Kind::kCopy;
+  return !whole.through_part && (whole.WritesOwnBuffer() || part.WritesOwnBuffer());
+}
+
 bool Conflict(const Step& a, const Step& b) {
-  return (a.writes & (b.reads | b.writes)).any() || (a.reads & b.writes).any();
+  return (a.writes & (b.reads | b.writes)).any() || (a.reads & b.writes).any() ||
+         UseRelatives(a, b) || UseRelatives(b, a);
 }
 
 std::vector<Steps> Closure(std::vector<Steps> before) {
@@ -152,8 +164,7 @@ class Generator {
     const size_t own = step.buffer * kBufferSize + step.offset;
     const size_t other =
         (step.kind == Kind::kCopy ? 1 - step.buffer : kBuffers) * kBufferSize + step.other_offset;
-    const bool writes_own =
-        step.kind == Kind::kFill || step.kind == Kind::kWrite || step.kind == Kind::kKernel;
+    const bool writes_own = step.WritesOwnBuffer();
     for (size_t row = 0; row < (step.kind == Kind::kReadRect ? 3U : 1U); ++row) {
       Mark(writes_own ? step.writes : step.reads, own + row * kPitch, step.size);
       if (step.kind != Kind::kFill && step.kind != Kind::kKernel)
@@ -279,7 +290,9 @@ std::set<std::set<size_t>> RacesFoundIn(const Program& program, Schedule schedul
 
   std::set<std::set<size_t>> races;
   for (const Finding& finding : host.findings) {
-    EXPECT_TRUE(finding.rule.ends_with("-race") && finding.severity == Severity::kError) << finding;
+    EXPECT_TRUE((finding.rule.ends_with("-race") || finding.rule == "concurrent-use") &&
+                finding.severity == Severity::kError)
+        << finding;
     std::set<size_t> pair;
     for (const Finding::Call& call : finding.calls)
       pair.insert(std::prev(step_from_serial.upper_bound(call.serial))->second);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
@@ -141,6 +142,32 @@ TEST(Sweep, PassesACorrectHostAndEndsWithATable) {
               ContainsRegex(" 2 +\\. +\\. +clCreateBuffer +[^ ]*sweep_test.cc:[0-9]+"));
   EXPECT_THAT(swept.output, ContainsRegex(" 3 +\\. +\\. +clEnqueueReadBuffer "));
   EXPECT_THAT(swept.output, HasSubstr(std::to_string(swept.counts.handled) + " handled"));
+}
+
+TEST(Sweep, ExcusesTheReleaseAfterAFailedUnmapOrUserEvent) {
+  const Swept swept = Observe([](Rig& rig) {
+    Api& api = rig.api();
+    const Context context(FindDevices(api));
+    const Queue queue(context, context.Devices().front());
+    cl_int code = CL_SUCCESS;
+    cl_mem buffer = api.clCreateBuffer(context.get(), 0, 4, nullptr, &code);
+    if (code != CL_SUCCESS) return code;
+    void* const mapped = api.clEnqueueMapBuffer(queue.get(), buffer, CL_TRUE, CL_MAP_WRITE, 0, 4, 0,
+                                                nullptr, nullptr, &code);
+    cl_event gate = code == CL_SUCCESS ? api.clCreateUserEvent(context.get(), &code) : nullptr;
+    if (mapped != nullptr) {
+      code = std::min(
+          code, api.clEnqueueUnmapMemObject(queue.get(), buffer, mapped, gate == nullptr ? 0 : 1,
+                                            gate == nullptr ? nullptr : &gate, nullptr));
+    }
+    if (gate != nullptr) code = std::min(code, api.clSetUserEventStatus(gate, CL_COMPLETE));
+    api.clReleaseMemObject(buffer);
+    if (gate != nullptr) api.clReleaseEvent(gate);
+    return code;
+  });
+  EXPECT_THAT(swept.failures, IsEmpty());
+  EXPECT_THAT(swept.output, AllOf(HasSubstr("clSetUserEventStatus"),
+                                  testing::Not(HasSubstr("released-while-mapped"))));
 }
 
 TEST(Sweep, NamesACrash) {

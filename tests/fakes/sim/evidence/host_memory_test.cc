@@ -241,7 +241,7 @@ TEST(MappedRegion, TakesABoundedNumberOfMappings) {
   EXPECT_LT(count_mappings() - before, 1000);
 }
 
-TEST(MappedRegion, IsOnlySampledAtAPlaceThatMapsOften) {
+TEST(MappedRegion, IsGuardedAlsoAtAPlaceThatMapsOften) {
   Mapper host;
   constexpr int kRounds = 2500;
   for (int i = 0; i < kRounds; ++i) {
@@ -253,8 +253,7 @@ TEST(MappedRegion, IsOnlySampledAtAPlaceThatMapsOften) {
     host.Unmap(host.buffer, views[1]);
     LoadInt(views[1]);
   }
-  EXPECT_THAT(host.Findings().size(),
-              ::testing::AllOf(::testing::Gt(2048), ::testing::Lt(kRounds)));
+  EXPECT_EQ(host.Findings().size(), kRounds);
 }
 
 class PendingReadDeathTest : public ::testing::Test {
