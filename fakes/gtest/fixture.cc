@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "clrig/fakes/gtest/internal/settings.h"
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/runtime/error.h"
 
 namespace clrig {
@@ -19,8 +20,9 @@ void RigTest::SetUp() {
   try {
     rig_ = std::make_unique<Rig>(ChooseBackend(), std::move(options), Checks());
   } catch (const Error& error) {
-    if (demands_pocl) FAIL() << "POCL is required but missing: " << error.what();
-    GTEST_SKIP() << "POCL is missing: " << error.what();
+    if (demands_pocl)
+      FAIL() << "POCL is required but missing: " << internal::report::Printable(error.what());
+    GTEST_SKIP() << "POCL is missing: " << internal::report::Printable(error.what());
   }
 }
 

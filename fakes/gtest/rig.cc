@@ -11,6 +11,7 @@
 #include "clrig/fakes/gtest/internal/settings.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
 #include "clrig/fakes/pocl/pocl_api.h"
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/fakes/sim/internal/driver.h"
 
 namespace clrig {
@@ -63,7 +64,8 @@ Rig::~Rig() {
   // A host shows only the code. This is no failure of its own, as the host may have coped with it.
   const std::string refusal = simulated() ? simulator_->LastRefusal() : "";
   if (!refusal.empty() && failed())
-    std::cout << "note: the last call that the simulator refused: " << refusal << "\n";
+    std::cout << "note: the last call that the simulator refused: "
+              << internal::report::Printable(refusal) << "\n";
 }
 
 Simulator& Rig::simulator() const {

@@ -13,6 +13,7 @@
 #include "clrig/fakes/gtest/internal/swept_test.h"
 #include "clrig/fakes/gtest/internal/test_result.h"
 #include "clrig/fakes/report/internal/not_checked.h"
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/fakes/report/internal/progress_line.h"
 #include "clrig/runtime/internal/check.h"
 
@@ -92,7 +93,8 @@ class Sweeper {
       Fail("no call was made to fail, so nothing was swept");
     std::cout << table.Format();
     for (const auto& notes : {notes_, sweep_.Notes()}) {
-      for (const std::string& note : notes) std::cout << "note: " << note << '\n';
+      for (const std::string& note : notes)
+        std::cout << "note: " << internal::report::Printable(note) << '\n';
     }
     std::cout << table.Summary() << '\n' << std::flush;
     return {table.size(), table.total().handled, table.total().tolerated, table.total().failed};

@@ -6,6 +6,7 @@ clrig_library(
     srcs = ["internal/c_boundary.cc"],
     hdrs = ["internal/c_boundary.h"],
     deps = [
+        "//fakes/report:raw",
         "//fakes/table",
         "//runtime:api",
     ],
@@ -34,8 +35,14 @@ clrig_library(
 # What the clrig command shares with the processes of a program that it runs.
 clrig_library(
     name = "channel",
-    srcs = ["internal/channel.cc"],
-    hdrs = ["internal/channel.h"],
+    srcs = [
+        "internal/channel.cc",
+        "internal/sparse_file.cc",
+    ],
+    hdrs = [
+        "internal/channel.h",
+        "internal/sparse_file.h",
+    ],
     visibility = ["//tools/cli:__pkg__"],
     deps = [
         "//fakes/faults",
@@ -52,6 +59,7 @@ clrig_library(
     deps = [
         ":channel",
         "//fakes/report:modules",
+        "//fakes/report:not_checked",
         "//fakes/report:raw",
     ],
 )
@@ -62,6 +70,7 @@ clrig_library(
     hdrs = ["internal/survey_file.h"],
     visibility = ["//tools/cli:__pkg__"],
     deps = [
+        ":channel",
         "//fakes/explore:survey",
         "//fakes/report:modules",
     ],

@@ -4,6 +4,7 @@ RAW = [
     "internal/call_scope",
     "internal/call_stack",
     "internal/name_scope",
+    "internal/printable",
     "internal/rules",
 ]
 

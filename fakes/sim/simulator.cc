@@ -1,11 +1,11 @@
 #include "clrig/fakes/sim/simulator.h"
 
-#include <cstdio>
 #include <mutex>
 #include <new>
 #include <stdexcept>
 #include <type_traits>
 
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/fakes/sim/internal/driver.h"
 
 namespace clrig {
@@ -107,8 +107,7 @@ Simulator::Simulator(SimulatorOptions options)
 
 Simulator::~Simulator() {
   driver_->Stop();
-  for (const std::string& failure : TakeFailures())
-    std::fprintf(stderr, "clrig: %s\n", failure.c_str());
+  for (const std::string& failure : TakeFailures()) internal::report::Say(failure);
 }
 
 void Simulator::Define(std::string name, internal::sim::KernelCode code, KernelOptions options) {

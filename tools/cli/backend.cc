@@ -9,7 +9,7 @@
 #include "clrig/fakes/faults/internal/spec.h"
 #include "clrig/fakes/pocl/internal/cache_folder.h"
 #include "clrig/fakes/pocl/internal/library.h"
-#include "clrig/fakes/report/internal/text.h"
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/runtime/program.h"
 #include "clrig/runtime/system_api.h"
 #include "clrig/tools/cli/option_values.h"
@@ -21,7 +21,7 @@ Profile ReadDevice(const std::string& name_or_file) {
   try {
     const Profile profile = Profile::Load(name_or_file);
     for (const std::string& note : profile.notes())
-      fmt::print(stderr, "clrig: device {}: {}\n", report::Printable(profile.name()), note);
+      report::Say(fmt::format("device {}: {}", profile.name(), note));
     return profile;
   } catch (const ProfileError& error) {
     throw UsageError(error.what());
@@ -97,7 +97,7 @@ FaultPlan BackendOptions::ReadFaults() const {
     try {
       plan.push_back(Fault::Parse(text));
     } catch (const std::invalid_argument& error) {
-      throw UsageError(report::Printable(fmt::format("--fail {:.80}: {}", text, error.what())));
+      throw UsageError(fmt::format("--fail {:.80}: {}", text, error.what()));
     }
     if (SpecOf(plan.back()).NeedsSimulator() && backend_ != "sim")
       throw UsageError(fmt::format("--fail {} needs --backend sim, not {}", text, backend_));

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/fakes/sim/profile/internal/versions.h"
 #include "clrig/fakes/sim/profile/profile.h"
 #include "clrig/tools/cli/verbs.h"
@@ -72,7 +73,7 @@ class DevicesVerb : public Verb {
       return kExitClean;
     }
     try {
-      fmt::print("{}", Profile::Load(device_).Describe());
+      fmt::print("{}", report::PrintableLines(Profile::Load(device_).Describe()));
     } catch (const ProfileError& error) {
       throw UsageError(error.what());
     }

@@ -12,6 +12,7 @@
 
 #include "clrig/fakes/icd/internal/channel.h"
 #include "clrig/fakes/pocl/internal/cache_folder.h"
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/runtime/platform.h"
@@ -144,7 +145,7 @@ class DoctorVerb : public Verb {
       const ProbeResult result = Probe(need.probe);
       const bool optional = need.only_for != nullptr;
       const char* const lack = optional ? "absent" : "MISSING";
-      fmt::print(kRow, result.passed ? "ok" : lack, need.name, result.text);
+      fmt::print(kRow, result.passed ? "ok" : lack, need.name, report::Printable(result.text));
       if (result.passed) continue;
       if (optional) fmt::print(kRow, "", "", std::string("needed only for ") + need.only_for);
       fmt::print(kRow, "", "", std::string("fix: ") + need.remedy);

@@ -95,7 +95,7 @@ class ExploreVerb : public Verb {
     options.first.on_finding = [&reporter](const Finding& finding) {
       if (finding.severity == Severity::kError) reporter.Show(finding);
     };
-    options.first.on_remark = Say;
+    MakeJudged(options.first, reporter);
     ProgramSubject subject(std::move(options));
     explore::Search search(subject, {.first = simulator.schedule, .seeds = seeds});
     int interruption = Explore(subject, search, [&search] { search.Run(); });

@@ -14,11 +14,7 @@ namespace clrig::internal::cli {
 
 void SayFirings(const std::vector<faults::Firings>& firings, bool simulated) {
   for (const auto& [fault, calls, count, first] : firings) {
-    if (!first) {
-      Say(fmt::format("warning: --fail {} made no call fail; the run had {}", fault.ToString(),
-                      Count(calls, "such call")));
-      continue;
-    }
+    if (!first) continue;
     Finding place{.calls = {first->call}};
     report::Resolve(place);
     const std::string places = report::PlacesOf(place.calls.front());

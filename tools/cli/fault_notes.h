@@ -10,7 +10,7 @@
 
 namespace clrig::internal::cli {
 
-// Where each has made a call fail, or that it never did.
+// Where each has made a call fail.
 void SayFirings(const std::vector<faults::Firings>& firings, bool simulated);
 
 }  // namespace clrig::internal::cli

@@ -23,6 +23,7 @@
 #include "clrig/tools/cli/junit.h"
 #include "clrig/tools/cli/option_values.h"
 #include "clrig/tools/cli/reporter.h"
+#include "clrig/tools/cli/unchecked.h"
 #include "clrig/tools/cli/verbs.h"
 #include "clrig/tools/golden/golden.h"
 #include "clrig/tools/golden/internal/checked_case.h"
@@ -184,16 +185,21 @@ class GoldenVerb : public Verb {
     trace::Chunks trace;
     CaseWork work = WorkOnBackend();
     work.run = [this](const golden::CaseId& id) { return RunCase(id); };
-    work.on_open = [&](const std::string& text) { results.Start(description = text); };
+    work.on_open = [&](const std::string& text) {
+      reporter.NoteStart();
+      results.Start(description = text);
+    };
     work.on_report = [&](const golden::CaseId& id, const CaseReport& report) {
       results.Add(id, report);
       trace.insert(trace.end(), report.trace.begin(), report.trace.end());
     };
     work.on_tick = [&](size_t finished) { results.ShowProgress(finished); };
     RunCases(files, work);
+    const std::vector<faults::Firings> firings = logbook_->FiringsOf(watchers_.faults);
+    for (const Finding& finding : UnfiredFaults(firings)) reporter.Add(finding);
     reporter.Finish();
     reporter.WriteTimeline(trace, {"golden cases"}, description);
-    SayFirings(logbook_->FiringsOf(watchers_.faults), backend_options_.backend() == "sim");
+    SayFirings(firings, backend_options_.backend() == "sim");
   }
 
   // In a worker.

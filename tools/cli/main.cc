@@ -1,11 +1,12 @@
 #include <exception>
-#include <iostream>
 
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/tools/cli/command_line.h"
 #include "clrig/tools/cli/verbs.h"
 
 int main(int argc, char** argv) {
   namespace cli = clrig::internal::cli;
+  namespace report = clrig::internal::report;
   try {
     cli::Verbs verbs;
     verbs.push_back(cli::MakeGoldenVerb());
@@ -17,10 +18,10 @@ int main(int argc, char** argv) {
     cli::Verb* const verb = cli::ParseCommandLine(verbs, argc, argv);
     return verb == nullptr ? cli::kExitClean : verb->Run();
   } catch (const cli::UsageError& error) {
-    std::cerr << "clrig: " << error.what() << '\n';
+    report::Say(error.what());
     return cli::kExitBadInput;
   } catch (const std::exception& error) {
-    std::cerr << "clrig: " << error.what() << '\n';
+    report::Say(error.what());
     return cli::kExitBroken;
   }
 }

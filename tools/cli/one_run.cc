@@ -4,11 +4,13 @@
 #include <utility>
 
 #include "clrig/fakes/icd/internal/finding_stream.h"
+#include "clrig/fakes/report/internal/not_checked.h"
 #include "clrig/fakes/report/internal/places.h"
 #include "clrig/fakes/report/internal/rules.h"
 #include "clrig/fakes/trace/internal/log_reader.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/tools/cli/run_folder.h"
+#include "clrig/tools/cli/unchecked.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -36,7 +38,7 @@ class Run {
     if (request_.settings.last_words) result_.demise = channel_.logbook().last_words.Read();
     if (request_.settings.sites) {
       result_.sites = channel_.sites().Sites();
-      if (channel_.sites().IsFull()) Hear({Notice::Kind::kWarning, faults::kTooManySites});
+      if (channel_.sites().IsFull()) Hear({Notice::Kind::kUnchecked, faults::kTooManySites});
     }
 
     if (const uint64_t errors = counts.errors; errors > failures_)
@@ -45,7 +47,9 @@ class Run {
       report::Resolve(finding);
       result_.findings.push_back(std::move(finding));
     }
-    if (request_.settings.trace) result_.trace = trace::ReadChunks(folder_.path());
+    CheckDelivery();
+    if (request_.is_judged) AddWhatWentUnchecked(request_.settings, result_);
+    if (request_.settings.trace) ReadTrace();
     if (request_.on_end) request_.on_end(folder_.path());
     return std::move(result_);
   }
@@ -65,7 +69,7 @@ class Run {
   void Hear(const Notice& notice) {
     switch (notice.kind) {
       case Notice::Kind::kFinding:
-        receiver_.Receive(notice.text);
+        receiver_.Receive(notice);
         break;
       case Notice::Kind::kError:
         ++failures_;
@@ -74,13 +78,42 @@ class Run {
       case Notice::Kind::kLimit:
         Remark("a limit of clrig, not a fault of the program: " + notice.text);
         break;
-      case Notice::Kind::kWarning:
-        Remark("warning: " + notice.text);
+      case Notice::Kind::kUnchecked:
+        result_.findings.push_back(report::NotChecked(notice.text));
+        if (request_.on_finding) request_.on_finding(result_.findings.back());
         break;
       case Notice::Kind::kDevice:
         result_.real_devices.insert(notice.text);
         break;
+      case Notice::Kind::kCounter:
+        break;
     }
+  }
+
+  void CheckDelivery() {
+    using Access = icd::Channel::Access;
+    const Access access = channel_.access();
+    if (access == Access::kRemoved) {
+      result_.findings.push_back(report::NotChecked(
+          "the program removed clrig's temporary folder, so any process that started afterwards "
+          "went unchecked"));
+    }
+    if (access == Access::kFailed) Break("a process of the program could not join the run");
+    if (channel_.counts().lost_notices > 0 || receiver_.HasLostAny(result_.ending.Succeeded()))
+      Break("findings may be lost, because the temporary folder had no room for them");
+  }
+
+  // A failure of clrig's own, which the report must show as well.
+  void Break(const std::string& cause) {
+    result_.met_a_limit = true;
+    Hear({Notice::Kind::kLimit, cause});
+    result_.findings.push_back(report::NotChecked(cause));
+  }
+
+  void ReadTrace() {
+    result_.trace = trace::ReadChunks(folder_.path());
+    if (result_.calls > 0 && std::ranges::all_of(result_.trace, &std::string::empty))
+      Remark("warning: the timeline is empty, because its log could not be kept");
   }
 
   // A failure of which the simulator told no checker, and so has no place.

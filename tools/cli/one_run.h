@@ -21,6 +21,9 @@ struct RunRequest {
   std::string backend = "sim";  // as RunFolder takes it
   icd::Settings settings{};
 
+  // For the run on which the verdict is given. What it has left unchecked is among its findings.
+  bool is_judged = false;
+
   // Each of these may be empty. While the program runs, they hear of each finding that is due at
   // once, resolved, and of each distinct remark.
   std::function<void(const Finding&)> on_finding{};
@@ -49,7 +52,7 @@ struct RunResult {
   // Resolved, but neither suppressed nor folded. Those that on_finding heard of are here too.
   std::vector<Finding> findings{};
 
-  // What is no finding but should be said: warnings, and clrig's own limits.
+  // What is no finding but should be said, such as clrig's own limits.
   std::vector<std::string> remarks{};
 
   std::set<std::string> real_devices{};

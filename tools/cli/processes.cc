@@ -6,11 +6,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <climits>
 #include <csignal>
 #include <fstream>
+#include <functional>
 #include <memory>
 #include <sstream>
 #include <string>
@@ -37,9 +39,26 @@ std::vector<std::string> NumberedEntries(const std::string& folder) {
   return paths;
 }
 
+struct Child {
+  bool IsEngine() const { return name == "clrig-engine"; }
+
+  pid_t id;
+  std::string name;
+  bool has_ended;
+};
+
+// No process that is younger than this one has a lower ID, unless the IDs have gone all the way
+// round.
+pid_t LikelyFirstId() {
+  std::string loads;
+  pid_t latest = 0;
+  std::ifstream("/proc/loadavg") >> loads >> loads >> loads >> loads >> latest;
+  return latest > getpid() ? getpid() : 0;
+}
+
 // Those from the ID `first` on.
-std::set<pid_t> Children(pid_t first = 0) {
-  std::set<pid_t> children;
+std::vector<Child> Children(pid_t first = 0) {
+  std::vector<Child> children;
   siginfo_t any{};
   if (waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) != 0) return children;
   for (const std::string& process : NumberedEntries("/proc")) {
@@ -50,7 +69,9 @@ std::set<pid_t> Children(pid_t first = 0) {
     std::istringstream fields(line.substr(line.rfind(')') + 1));
     char state = 0;
     pid_t parent = 0;
-    if (fields >> state >> parent && parent == getpid()) children.insert(std::stoi(line));
+    if (!(fields >> state >> parent) || parent != getpid()) continue;
+    const size_t name = line.find('(') + 1;
+    children.push_back({std::stoi(line), line.substr(name, line.rfind(')') - name), state == 'Z'});
   }
   return children;
 }
@@ -78,22 +99,39 @@ std::set<std::string> FilesOpenForWriting() {
   return files;
 }
 
-Orphanage::Orphanage() : inherited_(Children()) { Adopt(); }
+Offspring::Offspring() {
+  for (const Child& child : Children()) inherited_.insert(child.id);
+  Orphanage::Adopt();
+}
 
-void Orphanage::Adopt() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+std::vector<std::string> Offspring::Running() const {
+  std::vector<std::string> names;
+  for (const Child& child : Children(LikelyFirstId())) {
+    if (!inherited_.contains(child.id) && !child.has_ended && !child.IsEngine())
+      names.push_back(child.name);
+  }
+  return names;
+}
 
-void Orphanage::Clear() const {
-  // IDs seldom wrap round, so the quick look seldom leaves anything for the full one.
-  for (const pid_t first : {getpid(), 0}) {
+void Offspring::Kill() const {
+  // The quick look seldom leaves anything for the full one.
+  for (const pid_t first : {LikelyFirstId(), 0}) {
     // The children of each are the next to be adopted.
     for (bool any = true; any;) {
-      any = false;
-      for (const pid_t child : Children(first)) {
-        if (!inherited_.contains(child) && kill(child, SIGKILL) == 0)
-          any |= waitpid(child, nullptr, 0) == child;
-      }
+      std::vector<Child> children = Children(first);
+      std::erase_if(children, [this](const Child& child) {
+        return inherited_.contains(child.id) || kill(child.id, 0) != 0;
+      });
+      // A host that outlived its engine would report that.
+      if (!std::ranges::all_of(children, &Child::IsEngine))
+        std::erase_if(children, std::mem_fn(&Child::IsEngine));
+      for (const Child& child : children) kill(child.id, SIGKILL);
+      for (const Child& child : children) waitpid(child.id, nullptr, 0);
+      any = !children.empty();
     }
   }
 }
+
+void Orphanage::Adopt() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
 }  // namespace clrig::internal::cli

@@ -1,4 +1,4 @@
-// The processes of repeated runs, beyond each run's first. All need a process with one thread.
+// The processes of runs, beyond each run's first. All need a process with one thread.
 
 #ifndef CLRIG_TOOLS_CLI_PROCESSES_H_
 #define CLRIG_TOOLS_CLI_PROCESSES_H_
@@ -7,6 +7,7 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 namespace clrig::internal::cli {
 
@@ -21,10 +22,25 @@ void ThrowIfInterrupted();
 // By any process that clrig may look at. The paths have no links in them.
 std::set<std::string> FilesOpenForWriting();
 
+// All processes that descend from this one from now on. Each becomes its child on losing its
+// parent, whatever its group or session.
+class Offspring {
+ public:
+  Offspring();
+
+  // The names of those that are children by now, without clrig's engines.
+  std::vector<std::string> Running() const;
+
+  void Kill() const;
+
+ private:
+  std::set<pid_t> inherited_;  // from the shell that became clrig
+};
+
 // Adopts what a run leaves behind, so that it can neither disturb the next nor outlive clrig.
 class Orphanage {
  public:
-  Orphanage();
+  Orphanage() = default;
   Orphanage(const Orphanage&) = delete;
   Orphanage& operator=(const Orphanage&) = delete;
   ~Orphanage() { Clear(); }
@@ -33,10 +49,10 @@ class Orphanage {
   static void Adopt();
 
   // Kills them.
-  void Clear() const;
+  void Clear() const { offspring_.Kill(); }
 
  private:
-  const std::set<pid_t> inherited_;  // from the shell that became clrig
+  Offspring offspring_;
 };
 
 }  // namespace clrig::internal::cli

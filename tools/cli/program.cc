@@ -10,9 +10,12 @@
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <thread>
 
 #include <fmt/core.h>
 
+#include "clrig/tools/cli/group_witness.h"
+#include "clrig/tools/cli/processes.h"
 #include "clrig/tools/cli/verb.h"
 
 namespace clrig::internal::cli {
@@ -101,10 +104,9 @@ void LetGoOfStreams() {
   if (nothing > STDOUT_FILENO) close(nothing);
 }
 
-// A terminal signals the whole process group, so the program has those already. Its hang-up goes
-// to the leader of the session alone.
-bool IsForProgram(const siginfo_t& info, pid_t child) {
-  if (info.si_code > 0) return info.si_signo == SIGHUP && getsid(0) == getpid();
+// Leaves out what concerns clrig itself, and what the program has sent.
+bool IsFromOutside(const siginfo_t& info, pid_t child) {
+  if (info.si_code > 0) return info.si_code == SI_KERNEL;
   return info.si_pid != child && info.si_pid != getpid();
 }
 
@@ -124,6 +126,45 @@ bool AwaitSignal(const ProgramOptions& program, siginfo_t& info) {
     interval = {};
   }
   return sigtimedwait(&all, &info, &interval) > 0;
+}
+
+std::vector<siginfo_t> TakePending(const sigset_t& signals) {
+  std::vector<siginfo_t> taken;
+  const timespec at_once{};
+  for (siginfo_t info{}; sigtimedwait(&signals, &info, &at_once) > 0;) taken.push_back(info);
+  return taken;
+}
+
+void PassOn(const siginfo_t& info, bool program_has_it, Ending& ending) {
+  if (!IsFromOutside(info, ending.process)) return;
+  if (!program_has_it) kill(ending.process, info.si_signo);
+  if (AsksToEnd(info.si_signo)) ending.interruption = info.si_signo;
+}
+
+// Waits for a signal, and sees to it that the program gets each once.
+void RelaySignals(const ProgramOptions& program, GroupWitness& witness, Ending& ending) {
+  siginfo_t first{};
+  const bool came = AwaitSignal(program, first);
+  if (came ? !IsFromOutside(first, ending.process) : witness.IsFresh()) return;
+  // `timeout` and service managers signal clrig, and the rest of its group just afterwards.
+  if (came && AsksToEnd(first.si_signo) && !witness.HasSeen(first.si_signo))
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  const sigset_t to_group = witness.Take();
+  std::vector<siginfo_t> signals = TakePending(to_group);
+  if (came) signals.push_back(first);
+  const bool is_in_group = getpgid(ending.process) == getpgrp();
+  for (const siginfo_t& info : signals)
+    PassOn(info, is_in_group && sigismember(&to_group, info.si_signo) == 1, ending);
+}
+
+// The program's status, if that has changed. Processes that clrig has adopted are buried too.
+std::optional<int> Reap(pid_t program) {
+  std::optional<int> changed;
+  int status = 0;
+  for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
+    if (child == program) changed = status;
+  }
+  return changed;
 }
 
 void StopIfOverdue(const ProgramOptions& program, std::chrono::nanoseconds age, Ending& ending) {
@@ -147,37 +188,62 @@ void Suffer(int signal) {
   sigprocmask(SIG_BLOCK, &only, nullptr);
 }
 
+Ending RunToItsEnd(const ProgramOptions& program, const Environment& environment,
+                   const std::function<void()>& watch) {
+  static const SignalState inherited = TakeOverSignals();
+  GroupWitness witness;
+  const std::vector<siginfo_t> early = TakePending(AllSignals());
+  const auto start = std::chrono::steady_clock::now();
+  Ending ending{.process = Start(program, environment, inherited)};
+  if (program.on_start) program.on_start();
+  if (!program.streams) LetGoOfStreams();
+  for (const siginfo_t& info : early) PassOn(info, /*program_has_it=*/false, ending);
+  while (true) {
+    RelaySignals(program, witness, ending);
+    const std::optional<int> status = Reap(ending.process);
+    if (status && !WIFSTOPPED(*status)) {
+      if (WIFEXITED(*status)) ending.status = WEXITSTATUS(*status);
+      if (WIFSIGNALED(*status)) ending.signal = WTERMSIG(*status);
+      return ending;
+    }
+    watch();
+    if (!status) {
+      StopIfOverdue(program, std::chrono::steady_clock::now() - start, ending);
+    } else if (WSTOPSIG(*status) != SIGSTOP) {
+      // The shell's job control waits for clrig. SIGSTOP comes from someone who knows the program.
+      Suffer(WSTOPSIG(*status));
+    }
+  }
+}
+
+// Some helpers end only when they notice that the program has, as Python's do.
+std::vector<std::string> AwaitLeftovers(const Offspring& offspring,
+                                        const std::function<void()>& watch) {
+  constexpr int kLooks = 100;
+  for (int look = 0;; ++look) {
+    std::vector<std::string> running = offspring.Running();
+    if (running.empty() || look == kLooks) return running;
+    watch();
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
 }  // namespace
 
 Ending RunProgram(const ProgramOptions& program, const Environment& environment,
                   const std::function<void()>& watch) {
-  static const SignalState inherited = TakeOverSignals();
-  const auto start = std::chrono::steady_clock::now();
-  Ending ending{.process = Start(program, environment, inherited)};
-  const pid_t child = ending.process;
-  if (!program.streams) LetGoOfStreams();
-  while (true) {
-    siginfo_t info{};
-    if (AwaitSignal(program, info)) {
-      if (IsForProgram(info, child)) kill(child, info.si_signo);
-      if (AsksToEnd(info.si_signo) && info.si_pid != child) ending.interruption = info.si_signo;
-    }
-    int status = 0;
-    const bool changed = waitpid(child, &status, WNOHANG | WUNTRACED) == child;
-    watch();
-    if (!changed) {
-      StopIfOverdue(program, std::chrono::steady_clock::now() - start, ending);
-      continue;
-    }
-    if (WIFEXITED(status)) ending.status = WEXITSTATUS(status);
-    if (WIFSIGNALED(status)) ending.signal = WTERMSIG(status);
-    if (!WIFSTOPPED(status)) return ending;
-    // The shell's job control waits for clrig. SIGSTOP comes from someone who knows the program.
-    if (WSTOPSIG(status) != SIGSTOP) Suffer(WSTOPSIG(status));
+  const Offspring offspring;
+  Ending ending = RunToItsEnd(program, environment, watch);
+  if (ending.timed_out) {
+    offspring.Kill();
+  } else if (program.lists_leftovers && ending.Succeeded()) {
+    ending.leftovers = AwaitLeftovers(offspring, watch);
   }
+  watch();
+  return ending;
 }
 
-int EndLike(Ending ending) {
+int EndLike(const Ending& ending) {
   if (ending.signal == 0) return ending.status;
   // A core file of clrig's would take the place of the program's.
   prctl(PR_SET_DUMPABLE, 0);

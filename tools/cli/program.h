@@ -29,7 +29,7 @@ struct ProgramOptions {
   // With none, the program takes over clrig's, which keeps only standard error.
   std::optional<Streams> streams{};
 
-  // After this it is killed.
+  // After this it is killed, with all that it has started.
   std::optional<std::chrono::milliseconds> time_limit{};
 
   // If it is not 0, it gets this signal first, and a second in which to end.
@@ -40,6 +40,13 @@ struct ProgramOptions {
 
   // Called in the new process, which shares clrig's memory, so it may make only system calls.
   std::function<void()> before_exec{};
+
+  // If it is set, it is called as soon as the program runs.
+  std::function<void()> on_start{};
+
+  // If it succeeds, the processes that it leaves get a moment in which to end, and the rest are
+  // listed.
+  bool lists_leftovers = false;
 };
 
 struct Ending {
@@ -49,6 +56,7 @@ struct Ending {
   int signal = 0;  // that killed it, if one did
   pid_t process = 0;
   bool timed_out = false;
+  std::vector<std::string> leftovers{};  // their names
 
   // SIGHUP, SIGINT, SIGQUIT or SIGTERM, if clrig got one. It should then start no further run.
   int interruption = 0;
@@ -61,7 +69,7 @@ Ending RunProgram(const ProgramOptions& program, const Environment& environment,
                   const std::function<void()>& watch);
 
 // Dies of the same signal, or returns the status to exit with.
-int EndLike(Ending ending);
+int EndLike(const Ending& ending);
 
 }  // namespace clrig::internal::cli
 

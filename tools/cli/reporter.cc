@@ -1,13 +1,8 @@
 #include "clrig/tools/cli/reporter.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <utility>
@@ -15,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/report/internal/json.h"
+#include "clrig/fakes/report/internal/not_checked.h"
 #include "clrig/fakes/report/internal/places.h"
 #include "clrig/fakes/report/internal/text.h"
 #include "clrig/fakes/trace/internal/timeline_file.h"
@@ -30,27 +26,7 @@ bool IsSameFile(const std::string& one, const std::string& other) {
          S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-// As when the report's name is forgotten before a list of files.
-bool HoldsOtherWork(const std::string& path) {
-  std::error_code ignored;
-  if (path.ends_with(".json") || path.starts_with("/dev/") ||
-      !std::filesystem::is_regular_file(path, ignored))
-    return false;
-  char first = '{';
-  std::ifstream(path) >> first;
-  return first != '{';
-}
-
-std::string CannotWriteReport(const std::string& path) {
-  const char* const cause = std::strerror(errno);
-  return fmt::format(R"(cannot write the report "{}": {})", path, cause);
-}
-
 }  // namespace
-
-void Say(const std::string& text) {
-  std::fprintf(stderr, "clrig: %s\n", report::Printable(text).c_str());
-}
 
 std::vector<Option> ReportOptions::Declare() {
   return {{.name = "--strict", .help = "Warnings fail too", .target = &strict},
@@ -78,19 +54,29 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
   }
   inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
   RefuseToReplace(inputs);
-  if (!options_.timeline.empty()) ClearTimeline();
-  if (!options_.report.empty()) OpenReport();
+  RefuseOtherWork();
+  if (!options_.timeline.empty())
+    timeline_ = std::make_unique<OutputFile>("the timeline", options_.timeline);
+  if (IsSameFile(options_.timeline, options_.report))
+    throw UsageError("--timeline and --report name the same file");
+  if (!options_.report.empty())
+    report_ = std::make_unique<OutputFile>("the report", options_.report);
 }
 
-// A verb that gives up still leaves a report that can be read.
+// A verb that gives up in the middle leaves a report that says so.
 Reporter::~Reporter() {
-  if (report_ != nullptr) Quietly([this] { WriteReport(); });
+  if (!report_ || !has_started_) return;
+  Quietly([this] {
+    findings_.Add(
+        report::NotChecked("clrig gave up before the end, so this report is not complete"));
+    WriteReport();
+  });
 }
 
-Reporter::ClearedTimeline::~ClearedTimeline() {
-  struct stat status{};
-  if (lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0)
-    unlink(path.c_str());
+void Reporter::NoteStart() {
+  has_started_ = true;
+  if (report_) report_->NoteStart();
+  if (timeline_) timeline_->NoteStart();
 }
 
 void Reporter::RefuseToReplace(const std::vector<std::string>& inputs) const {
@@ -100,31 +86,21 @@ void Reporter::RefuseToReplace(const std::vector<std::string>& inputs) const {
     if (IsSameFile(options_.report, input))
       throw UsageError(fmt::format(R"(the report would replace the input "{}")", input));
   }
-  if (const std::string& path = options_.report; HoldsOtherWork(path))
-    throw UsageError(fmt::format(R"(the report would replace "{}", which is not JSON)", path));
 }
 
-void Reporter::ClearTimeline() {
-  const std::string& path = options_.timeline;
+// As when the file's name is forgotten before a list of files.
+void Reporter::RefuseOtherWork() const {
   try {
-    trace::ClearTimelineFile(path);
-  } catch (const std::exception& error) {
+    if (!options_.timeline.empty()) trace::CheckTimelineFile(options_.timeline);
+  } catch (const std::invalid_argument& error) {
     throw UsageError(error.what());
   }
-  timeline_.path = path;
-  if (IsSameFile(path, options_.report))
-    throw UsageError("--timeline and --report name the same file");
-}
-
-// It is emptied now, so that an earlier run's findings can never pass for this one's.
-void Reporter::OpenReport() {
   const std::string& path = options_.report;
-  const int opened = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
-  if (opened < 0) throw UsageError(CannotWriteReport(path));
-  // It must not take the place of a standard stream that is closed.
-  report_.reset(fdopen(fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "a"));
-  close(opened);
-  if (report_ == nullptr) throw std::runtime_error(CannotWriteReport(path));
+  if (!OutputFile::HasContents(path)) return;
+  if (std::ifstream file(path); !report::IsReport(file)) {
+    throw UsageError(
+        fmt::format(R"(the report would replace "{}", which is no report of clrig's)", path));
+  }
 }
 
 void Reporter::Print(const std::string& text) const {
@@ -157,6 +133,7 @@ bool Reporter::Fails() const {
 }
 
 void Reporter::Finish() {
+  NoteStart();
   for (const Finding& finding : findings()) PrintOnce(finding);
   size_t hidden = 0;
   for (const Finding& finding : findings()) {
@@ -169,14 +146,12 @@ void Reporter::Finish() {
     }
   }
   if (hidden > 0) Print(report::NotShown(hidden) + "; --report has them all\n");
-  if (report_ != nullptr) WriteReport();
+  if (report_) WriteReport();
 }
 
 void Reporter::WriteReport() {
-  const std::string json = report::ToJson(findings(), suppressed_.findings().size());
-  const auto file = std::move(report_);
-  if (std::fputs(json.c_str(), file.get()) < 0 || std::fflush(file.get()) != 0)
-    throw std::runtime_error(CannotWriteReport(options_.report));
+  const std::unique_ptr<OutputFile> file = std::move(report_);
+  file->Write(report::ToJson(findings(), suppressed_.findings().size()));
 }
 
 void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,
@@ -191,7 +166,7 @@ void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> mark
 }
 
 std::string Reporter::Summary() const {
-  if (options_.no_check) return "not checked";
+  if (options_.no_check && IsEmpty()) return "not checked";
   const auto errors =
       static_cast<size_t>(std::ranges::count(findings(), Severity::kError, &Finding::severity));
   const size_t warnings = findings().size() - errors;
@@ -200,7 +175,7 @@ std::string Reporter::Summary() const {
     text += fmt::format(" ({}, {})", Count(errors, "error"), Count(warnings, "warning"));
   if (!suppressed_.findings().empty())
     text += fmt::format(", {} suppressed", suppressed_.findings().size());
-  return text;
+  return options_.no_check ? "not checked, " + text : text;
 }
 
 }  // namespace clrig::internal::cli

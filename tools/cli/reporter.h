@@ -1,6 +1,7 @@
 // What every verb does with findings: suppress, fold, print, write the report and give a verdict.
 //
 //   Reporter reporter(report_options_, stderr);   // before the run, since it refuses bad files
+//   reporter.NoteStart();                         // once something runs
 //   for (const Finding& finding : result.findings) reporter.Add(finding);
 //   reporter.Finish();
 //   Say(reporter.Summary());
@@ -22,12 +23,12 @@
 #include "clrig/fakes/report/internal/suppressions.h"
 #include "clrig/fakes/report/internal/text.h"
 #include "clrig/fakes/trace/internal/log.h"
+#include "clrig/tools/cli/output_file.h"
 #include "clrig/tools/cli/verb.h"
 
 namespace clrig::internal::cli {
 
-// Writes "clrig: TEXT" as a line to standard error, which may be closed or full.
-void Say(const std::string& text);
+using report::Say;
 
 struct ReportOptions {
   // The options point into this object.
@@ -44,11 +45,14 @@ struct ReportOptions {
 class Reporter {
  public:
   // Prints to `stream`. Throws UsageError for suppressions that it cannot read, and for a report
-  // or a timeline that it cannot write, or that would replace one of `inputs`.
+  // or a timeline that it cannot write, or that would replace one of `inputs` or other work.
   Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs = {});
   Reporter(const Reporter&) = delete;
   Reporter& operator=(const Reporter&) = delete;
   ~Reporter();
+
+  // Until this or Finish is called, a verb that gives up leaves an earlier report and timeline.
+  void NoteStart();
 
   // Prints it now, unless it is suppressed or a repeat. Only Add counts it.
   void Show(const Finding& finding);
@@ -90,19 +94,8 @@ class Reporter {
   std::string Summary() const;
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
-  // Removes the file if nothing has been drawn in it, since an empty one is neither page nor trace.
-  struct ClearedTimeline {
-    ~ClearedTimeline();
-    std::string path;
-  };
-
   void RefuseToReplace(const std::vector<std::string>& inputs) const;
-  void ClearTimeline();
-  void OpenReport();
+  void RefuseOtherWork() const;
   void WriteReport();
   void Print(const std::string& text) const;
   void PrintOnce(const Finding& finding);
@@ -110,8 +103,9 @@ class Reporter {
   const ReportOptions options_;
   std::FILE* const stream_;
   report::Suppressions suppressions_;
-  std::unique_ptr<std::FILE, Close> report_;
-  ClearedTimeline timeline_;
+  std::unique_ptr<OutputFile> report_;  // until it is written
+  std::unique_ptr<OutputFile> timeline_;
+  bool has_started_ = false;
 
   report::FindingList findings_;
   report::FindingList suppressed_;

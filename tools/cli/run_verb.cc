@@ -42,7 +42,7 @@ class RunVerb : public Verb {
 
     request.settings.trace = !shared_.report.timeline.empty();
     request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
-    request.on_remark = Say;
+    MakeJudged(request, reporter);
     const RunResult result = RunOnce(request);
 
     for (const Finding& finding : result.findings) reporter.Add(finding);

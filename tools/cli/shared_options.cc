@@ -22,4 +22,11 @@ RunRequest SharedOptions::ReadRequest() {
   return request;
 }
 
+void MakeJudged(RunRequest& request, Reporter& reporter) {
+  request.is_judged = true;
+  request.on_remark = Say;
+  request.program.lists_leftovers = true;
+  request.program.on_start = [&reporter] { reporter.NoteStart(); };
+}
+
 }  // namespace clrig::internal::cli

@@ -29,6 +29,9 @@ struct SharedOptions {
   std::vector<std::string> command;
 };
 
+// Makes it the run that the user hears of, and on which the verdict is given.
+void MakeJudged(RunRequest& request, Reporter& reporter);
+
 }  // namespace clrig::internal::cli
 
 #endif  // CLRIG_TOOLS_CLI_SHARED_OPTIONS_H_

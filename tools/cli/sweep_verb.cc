@@ -155,7 +155,7 @@ class SweepVerb : public Verb {
   int SweepAndJudge(RunRequest request, SweptProgram& subject, size_t jobs, Reporter& reporter) {
     request.settings.trace = !shared_.report.timeline.empty();
     request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
-    request.on_remark = Say;
+    MakeJudged(request, reporter);
     const RunResult clean = subject.RunFirst(request);
     for (const Finding& finding : clean.findings) {
       reporter.Show(finding);

@@ -11,20 +11,6 @@
 namespace clrig::internal::cli {
 namespace {
 
-void Warn(const RunResult& result, bool simulated) {
-  if (result.processes == 0) {
-    Say(fmt::format(
-        "warning: the program never used OpenCL, or clrig could not see it, as with a cleared "
-        "environment, {}",
-        simulated ? "or a driver that it loads itself"
-                  : "a driver that it loads itself, or a loader without layers"));
-  }
-  if (simulated && result.ending.Succeeded() && result.launches > result.launches_ended) {
-    Say(fmt::format("warning: {} never ran, because the program ended without waiting",
-                    Count(result.launches - result.launches_ended, "launched kernel")));
-  }
-}
-
 std::string Failure(const Ending& ending) {
   if (ending.timed_out) return "; the program did not end within --time-limit";
   if (ending.signal != 0)
@@ -60,7 +46,6 @@ void Verdict::ReadOption() { min_launches_ = ReadWholeNumber("--min-launches", t
 Ending Verdict::Give(const RunResult& result, bool simulated, const Reporter& reporter,
                      const std::string& summary) const {
   SayFirings(result.firings, simulated);
-  Warn(result, simulated);
   const bool too_few = result.launches < min_launches_;
   if (too_few) {
     Say(fmt::format("error: the program launched {}, but --min-launches asks for {}",

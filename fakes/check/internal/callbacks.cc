@@ -60,6 +60,7 @@ class Running {
     std::unique_lock lock(model_->mutex);
     model_->deadlocks.CountRunningCallbacks(1);
     registration.before(*model_, status);
+    model_->deadlocks.LookWhoCouldFlush(lock);
     // The program may end as soon as it has the result.
     model_->evidence.Settle(lock);
   }
@@ -133,6 +134,7 @@ cl_int SetEventCallback(const std::shared_ptr<Model>& model, cl_event event, cl_
             --owner.expected_callbacks;
             ++known->loans;
             CheckFlushesForCallback(*known->command, site, owner.Quiet(), owner.reporter);
+            if (reached <= CL_COMPLETE) owner.deadlocks.NoteCallbackOf(known->command);
             if (reached < 0) owner.FinishFailed({known->command});
             if (reached == CL_COMPLETE) owner.order.Finish({known->command}, /*certain=*/true);
             if (status != CL_RUNNING) return;

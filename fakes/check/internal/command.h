@@ -136,6 +136,7 @@ struct Command : std::enable_shared_from_this<Command> {
 
   // Flushes'.
   bool flush_checked = false;
+  std::optional<Commands> set_after;  // for a user event that a callback has set: see UnflushedFor
   unsigned polls = 0;
   std::chrono::steady_clock::time_point first_poll;
 

@@ -1,6 +1,7 @@
 #include "clrig/fakes/check/internal/flushes.h"
 
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -64,11 +65,39 @@ std::shared_ptr<Queue> CheckFlushesForPoll(const CommandPtr& command, bool compl
   return complete ? nullptr : unflushed->queue;
 }
 
-void CheckFlushesForCallback(const Command& command, const Site& registration,
+void CheckFlushesForCallback(Command& command, const Site& registration,
                              std::chrono::nanoseconds quiet, Reporter& reporter) {
-  if (quiet > kLongWait && !command.IsFlushed() && !command.IsKnownComplete())
-    Report(command, registration, "registered by", "the host seems to wait for the callback of",
+  if (quiet <= kLongWait || command.IsFlushed() || command.IsKnownComplete()) return;
+  command.flush_checked = true;
+  Report(command, registration, "registered by", "the host seems to wait for the callback of",
+         reporter);
+}
+
+Commands UnflushedFor(const CommandPtr& command) {
+  if (command->set_after) return *command->set_after;
+  Commands unflushed;
+  std::unordered_set<const Command*> seen;
+  for (Commands stack = {command}; !stack.empty();) {
+    const CommandPtr next = std::move(stack.back());
+    stack.pop_back();
+    if (next->IsKnownComplete() || next->flush_checked || !seen.insert(next.get()).second) continue;
+    if (!next->IsFlushed()) unflushed.push_back(next);
+    stack.insert(stack.end(), next->prerequisites.begin(), next->prerequisites.end());
+  }
+  return unflushed;
+}
+
+void CheckFlushesForUserEvent(const Commands& work, bool nobody_could_flush, const Site& wait,
+                              Reporter& reporter) {
+  for (const CommandPtr& command : work) {
+    if (command->IsFlushed() ||
+        (!nobody_could_flush && command->thread != std::this_thread::get_id()))
+      continue;
+    Report(*command, wait, "blocked in",
+           std::string(wait.function) + " waits for a user event that is set after a callback of",
            reporter);
+    return;
+  }
 }
 
 }  // namespace clrig::internal::check

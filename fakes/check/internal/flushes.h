@@ -25,8 +25,16 @@ std::shared_ptr<Queue> CheckFlushesForPoll(const CommandPtr& command, bool compl
                                            Reporter& reporter);
 
 // Before a callback that has come although the program has made no call for so long.
-void CheckFlushesForCallback(const Command& command, const Site& registration,
+void CheckFlushesForCallback(Command& command, const Site& registration,
                              std::chrono::nanoseconds quiet, Reporter& reporter);
+
+// Before a callback of the command: the unflushed work without which it would not have come.
+Commands UnflushedFor(const CommandPtr& command);
+
+// For a wait on a user event that was set only because `work` ran. Unless `nobody_could_flush`,
+// another thread's work may be about to be flushed by that thread.
+void CheckFlushesForUserEvent(const Commands& work, bool nobody_could_flush, const Site& wait,
+                              Reporter& reporter);
 
 }  // namespace clrig::internal::check
 

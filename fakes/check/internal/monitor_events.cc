@@ -83,8 +83,10 @@ cl_int Monitor::clSetUserEventStatus(cl_event event, cl_int status) {
   {
     const std::lock_guard lock(model_->mutex);
     const CommandPtr command = model_->CommandOf(event);
-    if (command && command->kind == Command::Kind::kUserEvent && status <= CL_COMPLETE)
+    if (command && command->kind == Command::Kind::kUserEvent && status <= CL_COMPLETE) {
+      model_->deadlocks.NoteSet(*command);
       model_->order.SetUserEvent(*command, status == CL_COMPLETE);
+    }
   }
   return target().clSetUserEventStatus(event, status);
 }

@@ -1,5 +1,6 @@
 #include "clrig/fakes/check/internal/thread_census.h"
 
+#include <dlfcn.h>
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -65,19 +66,34 @@ Sleep SleepOf(const fs::path& thread) {
                                                                        : Sleep::kUntilWoken;
 }
 
-// A handler may post a semaphore. Those for faults and for ending the program do not count.
-bool HasWakingHandler(Status& status) {
+// Python's own handler leaves all the work to the main thread.
+bool WaitsForMainThread(int signal) {
+  struct sigaction action{};
+  Dl_info handler{};
+  Dl_info python{};
+  return sigaction(signal, nullptr, &action) == 0 &&
+         dladdr(reinterpret_cast<void*>(action.sa_handler), &handler) != 0 &&
+         dladdr(dlsym(RTLD_DEFAULT, "PyErr_CheckSignals"), &python) != 0 &&
+         handler.dli_fbase == python.dli_fbase;
+}
+
+// A handler may wake a thread, as with sem_post. Those for faults and the C library's do not count.
+bool HasWakingHandler(Status& status, bool main_thread_is_blocked) {
   constexpr int kFirstOfLibc = 32;
   uint64_t caught = std::strtoull(status["SigCgt:"].c_str(), nullptr, 16);
   for (const int signal :
-       {SIGINT, SIGTERM, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, kFirstOfLibc, kFirstOfLibc + 1})
+       {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, kFirstOfLibc, kFirstOfLibc + 1})
     caught &= ~(uint64_t{1} << (signal - 1));
-  return caught != 0;
+  for (int signal = 1; caught != 0; ++signal, caught >>= 1U) {
+    if ((caught & 1U) != 0 && !(main_thread_is_blocked && WaitsForMainThread(signal))) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
 std::optional<Sleepers> FindOnlySleepers(std::span<const pid_t> blocked, bool trusts_blocked) {
+  const bool main_thread_is_blocked = std::ranges::count(blocked, getpid()) > 0;
   Sleepers sleepers;
   std::error_code error;
   for (fs::directory_iterator next(kThreads, error); !error && next != fs::directory_iterator();
@@ -92,7 +108,9 @@ std::optional<Sleepers> FindOnlySleepers(std::span<const pid_t> blocked, bool tr
     if (!is_blocked && sim::OwnThread::Is(thread)) continue;
     const Sleep sleep = SleepOf(folder);
     if (sleep == Sleep::kMayEnd && !(is_blocked && trusts_blocked)) return std::nullopt;
-    if (sleep == Sleep::kUntilWoken && !is_blocked && HasWakingHandler(status)) return std::nullopt;
+    if (sleep == Sleep::kUntilWoken && !is_blocked &&
+        HasWakingHandler(status, main_thread_is_blocked))
+      return std::nullopt;
     sleepers[thread] =
         status["voluntary_ctxt_switches:"] + " " + status["nonvoluntary_ctxt_switches:"];
   }

@@ -17,7 +17,7 @@ Wait::Wait(Model& model, Commands commands) : model_(model), commands_(std::move
 }
 
 void Wait::End(cl_int code) {
-  if (waiting_) model_.deadlocks.End(*waiting_);
+  model_.deadlocks.End(waiting_);
   if (code == CL_SUCCESS) {
     model_.order.Finish(std::move(commands_), /*certain=*/true);
   } else if (HasWaited(code) || Model::WasRefusedOnPurpose()) {

@@ -35,7 +35,8 @@ void FailWith(const Finding& finding) {
   if (place == nullptr || place->file.empty()) {
     Fail(text);
   } else {
-    ADD_FAILURE_AT(place->file.c_str(), place->line > 0 ? place->line : -1) << text;
+    ADD_FAILURE_AT(report::Printable(place->file).c_str(), place->line > 0 ? place->line : -1)
+        << text;
   }
 }
 

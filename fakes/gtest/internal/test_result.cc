@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/report/internal/printable.h"
+
 namespace clrig::internal {
 namespace {
 
@@ -14,7 +16,7 @@ const testing::TestInfo* CurrentTest() {
 void Fail(const std::string& message) {
   const testing::TestInfo* const test = CurrentTest();
   ADD_FAILURE_AT(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line())
-      << message;
+      << report::PrintableLines(message);
 }
 
 void ReportFailures(Simulator& simulator) {

@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "clrig/fakes/gtest/internal/test_result.h"
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/fakes/trace/internal/timeline_file.h"
 
 namespace clrig::internal {
@@ -45,7 +46,8 @@ void TestTimeline::Write(bool checked, bool failed) const {
   try {
     trace::WriteTimelineFile(path_, LogOf(tracer_).Copy(), findings_.findings(),
                              {TestName(), setting_, checked});
-    if (failed) std::cout << "note: the timeline of this failure is in " << path_ << "\n";
+    if (failed)
+      std::cout << "note: the timeline of this failure is in " << report::Printable(path_) << "\n";
   } catch (const std::exception& error) {
     Fail(error.what());
   }

@@ -1,10 +1,10 @@
 #include "clrig/fakes/icd/internal/c_boundary.h"
 
-#include <cstdio>
 #include <exception>
 #include <new>
 #include <string>
 
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/runtime/error.h"
 
 namespace clrig::internal::icd {
@@ -17,8 +17,7 @@ cl_int ReportThrown(const char* function, cl_int code, const std::string& what) 
 }  // namespace
 
 cl_int ReportFailure(const char* function, cl_int code, const char* reason) {
-  // Unlike std::cerr, this works in any global constructor, and keeps threads' lines apart.
-  std::fprintf(stderr, "clrig: %s fails with %s: %s\n", function, ErrorName(code).c_str(), reason);
+  report::Say(std::string(function) + " fails with " + ErrorName(code) + ": " + reason);
   return code;
 }
 

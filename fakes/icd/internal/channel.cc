@@ -1,19 +1,19 @@
 #include "clrig/fakes/icd/internal/channel.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdio>
+#include <fstream>
 #include <iomanip>
 #include <locale>
 #include <sstream>
-#include <string_view>
+#include <stdexcept>
 #include <system_error>
 #include <utility>
 
+#include "clrig/fakes/sim/internal/shared_memory.h"
 #include "clrig/fakes/sim/profile/internal/snapshot.h"
 
 namespace clrig::internal::icd {
@@ -22,72 +22,30 @@ namespace {
 static_assert(std::atomic<uint64_t>::is_always_lock_free, "processes share the counts");
 
 constexpr const char* kSettingsFile = "/settings";
-constexpr const char* kCountsFile = "/counts";
+constexpr const char* kSharedFile = "/shared";
 
-// Each notice is its kind, its text and a NUL, appended in one write.
-constexpr const char* kNoticesFile = "/notices";
+// A process that cannot join removes it.
+constexpr const char* kAllJoinedFile = "/all-joined";
 
-}  // namespace
+// Room for millions of findings.
+constexpr size_t kSharedSize = size_t{4} << 30;
 
-// Pages that are never used take no room.
-struct Channel::Shared {
-  Counts counts;
-  faults::Logbook logbook;
-  std::array<std::atomic<int64_t>, kCounters> counters;
-  faults::SiteSurvey sites;
+// Its text follows it. A sender fills it in before it links it, so one that is killed in the middle
+// holds nobody up.
+struct Letter {
+  std::atomic<int64_t> counter;
+  uint64_t previous;  // an offset, or 0
+  uint64_t size;
+  Notice::Kind kind;
 };
 
-// A process of the program never keeps one open, since the program may close any descriptor and use
-// its number again.
-class Channel::File {
- public:
-  File(std::string path, int flags)
-      : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0600)) {
-    Check(descriptor_ >= 0);
-  }
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File() { close(descriptor_); }
+constexpr size_t kWord = sizeof(int64_t);
 
-  void Write(std::string_view bytes) const {
-    errno = ENOSPC;  // What a short write means.
-    Check(std::cmp_equal(write(descriptor_, bytes.data(), bytes.size()), bytes.size()));
-  }
-
-  void Extend(size_t size) const { Check(ftruncate(descriptor_, static_cast<off_t>(size)) == 0); }
-
-  std::string ReadFrom(size_t offset) const {
-    std::string bytes;
-    while (true) {
-      char chunk[4096];
-      const ssize_t size =
-          pread(descriptor_, chunk, sizeof(chunk), static_cast<off_t>(offset + bytes.size()));
-      Check(size >= 0);
-      if (size == 0) return bytes;
-      bytes.append(chunk, static_cast<size_t>(size));
-    }
-  }
-
-  void* Map(size_t size) const {
-    void* const memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);
-    Check(memory != MAP_FAILED);
-    // Reading ahead would fill megabytes with zeros.
-    madvise(memory, size, MADV_RANDOM);
-    return memory;
-  }
-
- private:
-  void Check(bool succeeded) const {
-    if (succeeded) return;
-    const int error = errno;
-    throw std::system_error(error, std::generic_category(), "cannot use " + path_);
-  }
-
-  std::string path_;
-  int descriptor_;
-};
-
-namespace {
+void WriteFile(const std::string& path, const std::string& text) {
+  if (std::ofstream(path) << text << std::flush) return;
+  const int error = errno;
+  throw std::system_error(error, std::generic_category(), "cannot write " + path);
+}
 
 std::string Encode(const Settings& settings) {
   std::ostringstream out;
@@ -134,67 +92,113 @@ Settings Decode(const std::string& text) {
 
 }  // namespace
 
-void Channel::Unmap::operator()(Shared* shared) const { munmap(shared, sizeof(Shared)); }
+// The file holds this, a SiteSurvey, and then letters.
+struct Channel::Shared {
+  std::array<std::atomic<int64_t>, kSpareCounters> spare_counters;
+  std::atomic<uint64_t> letter_bytes;
+  std::atomic<uint64_t> latest_letter;  // an offset, or 0 if all have been received
+  Counts counts;
+  faults::Logbook logbook;
+};
 
 Channel::Channel(std::string folder)
     : folder_(std::move(folder)),
-      shared_(static_cast<Shared*>(File(folder_ + kCountsFile, O_RDWR).Map(sizeof(Shared)))) {}
+      file_(std::make_unique<SparseFile>(folder_ + kSharedFile, kSharedSize)),
+      shared_(static_cast<Shared*>(Require(0, sizeof(Shared)))) {}
+
+void* Channel::Require(size_t offset, size_t size) const {
+  if (void* const bytes = file_->Claim(offset, size)) return bytes;
+  throw std::runtime_error("there is no room in " + folder_ +
+                           "; set TMPDIR to a folder with more, or lift any ulimit");
+}
 
 Channel Channel::Create(const std::string& folder, const Settings& settings) {
-  constexpr int kNew = O_WRONLY | O_CREAT | O_EXCL;
-  File(folder + kSettingsFile, kNew).Write(Encode(settings));
-  File(folder + kCountsFile, kNew).Write(std::string(sizeof(Counts), '\0'));
-  File(folder + kCountsFile, O_WRONLY).Extend(sizeof(Shared));
+  WriteFile(folder + kSettingsFile, Encode(settings));
+  WriteFile(folder + kAllJoinedFile, "");
   Channel channel(folder);
-  // What has been sent can then be read even if the program empties the temporary folder.
-  channel.notices_ = std::make_shared<File>(folder + kNoticesFile, O_RDONLY | O_CREAT | O_EXCL);
+  if (settings.sites) channel.sites();
   return channel;
 }
 
 Channel Channel::Join(const std::string& folder) {
+  if (!IsIn(folder)) throw std::runtime_error("there is no run in " + folder);
   Channel channel(folder);
   ++channel.counts().processes;
   return channel;
 }
 
-Settings Channel::ReadSettings() const {
-  return Decode(File(folder_ + kSettingsFile, O_RDONLY).ReadFrom(0));
+bool Channel::IsIn(const std::string& folder) {
+  return std::ranges::all_of(std::array{kSettingsFile, kSharedFile}, [&folder](const char* file) {
+    return ::access((folder + file).c_str(), F_OK) == 0;
+  });
 }
 
-std::atomic<int64_t>& Channel::counter(uint32_t index) const {
-  return shared_->counters[index % kCounters];
+void Channel::NoteFailureToJoin(const std::string& folder) {
+  if (IsIn(folder)) unlink((folder + kAllJoinedFile).c_str());
+}
+
+Channel::Access Channel::access() const {
+  if (!IsIn(folder_)) return Access::kRemoved;
+  return ::access((folder_ + kAllJoinedFile).c_str(), F_OK) == 0 ? Access::kOpen : Access::kFailed;
+}
+
+Settings Channel::ReadSettings() const {
+  std::ostringstream text;
+  if (!(text << std::ifstream(folder_ + kSettingsFile).rdbuf()))
+    throw std::runtime_error("cannot read " + folder_ + kSettingsFile);
+  return Decode(text.str());
+}
+
+std::atomic<int64_t>& Channel::counter(Counter index) const {
+  return *static_cast<std::atomic<int64_t>*>(file_->At(index * kWord));
 }
 
 Counts& Channel::counts() const { return shared_->counts; }
 faults::Logbook& Channel::logbook() const { return shared_->logbook; }
-faults::SiteSurvey& Channel::sites() const { return shared_->sites; }
 
-bool Channel::Send(const Notice& notice) const {
-  constexpr uint64_t kMostOfAKind = 1000;
-  if (notice.kind == Notice::Kind::kError && ++counts().errors > kMostOfAKind) return true;
-  if (notice.kind == Notice::Kind::kLimit && ++counts().limits > kMostOfAKind) return true;
-  std::string text = notice.text;
-  std::erase(text, '\0');
-  try {
-    File(folder_ + kNoticesFile, O_WRONLY | O_APPEND)
-        .Write(static_cast<char>(notice.kind) + text + '\0');
-  } catch (const std::system_error&) {
-    if (notice.kind != Notice::Kind::kDevice && notice.kind != Notice::Kind::kFinding)
-      std::fprintf(stderr, "clrig: %s\n", text.c_str());
-    return false;
-  }
-  return true;
+faults::SiteSurvey& Channel::sites() const {
+  return *static_cast<faults::SiteSurvey*>(Require(sizeof(Shared), sizeof(faults::SiteSurvey)));
 }
 
-std::vector<Notice> Channel::Receive() {
-  const std::string bytes = notices_->ReadFrom(received_bytes_);
-  std::vector<Notice> notices;
-  size_t start = 0;
-  for (size_t end = 0; (end = bytes.find('\0', start + 1)) != std::string::npos; start = end + 1) {
-    notices.push_back({.kind = static_cast<Notice::Kind>(bytes[start]),
-                       .text = bytes.substr(start + 1, end - start - 1)});
+std::optional<Counter> Channel::Send(const Notice& notice, int64_t count) const {
+  constexpr uint64_t kMostOfAKind = 1000;
+  if (notice.kind == Notice::Kind::kError && ++counts().errors > kMostOfAKind) return std::nullopt;
+  if (notice.kind == Notice::Kind::kLimit && ++counts().limits > kMostOfAKind) return std::nullopt;
+  const size_t size = sizeof(Letter) + sim::RoundUp(notice.text.size(), kWord);
+  const size_t offset =
+      sizeof(Shared) + sizeof(faults::SiteSurvey) + shared_->letter_bytes.fetch_add(size);
+  auto* const letter = static_cast<Letter*>(file_->Claim(offset, size));
+  if (letter == nullptr) {
+    if (notice.kind != Notice::Kind::kFinding) ++counts().lost_notices;
+    return std::nullopt;
   }
-  received_bytes_ += start;
+  letter->counter = count;
+  letter->size = notice.text.size();
+  letter->kind = notice.kind;
+  notice.text.copy(reinterpret_cast<char*>(letter + 1), notice.text.size());
+  uint64_t latest = shared_->latest_letter;
+  do {
+    letter->previous = latest;
+  } while (!shared_->latest_letter.compare_exchange_weak(latest, offset));
+  return static_cast<Counter>(offset / kWord);
+}
+
+std::vector<Notice> Channel::Receive() const {
+  std::vector<Notice> notices;
+  for (uint64_t offset = shared_->latest_letter.exchange(0); offset != 0;) {
+    // The program can write over it, as over any of its memory.
+    auto* const letter = static_cast<Letter*>(file_->Claim(offset, sizeof(Letter)));
+    const void* const text =
+        letter == nullptr ? nullptr : file_->Claim(offset + sizeof(Letter), letter->size);
+    if (text == nullptr) {
+      ++counts().lost_notices;
+      break;
+    }
+    notices.push_back({letter->kind, std::string(static_cast<const char*>(text), letter->size),
+                       static_cast<Counter>(offset / kWord)});
+    offset = std::exchange(letter->previous, 0);
+  }
+  std::ranges::reverse(notices);
   return notices;
 }
 

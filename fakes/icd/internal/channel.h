@@ -1,8 +1,9 @@
 // What the clrig command shares with every process of the program that it runs: settings one way,
 // counts and notices the other.
 //
-// It is a folder, named by an environment variable. So it serves child processes whatever
-// descriptors they close, and what a process has sent outlasts its crash.
+// It is a folder, named by an environment variable, with a file that each process maps. A process
+// that has joined needs neither descriptors nor the folder, and what it has sent outlasts its
+// crash.
 
 #ifndef CLRIG_FAKES_ICD_INTERNAL_CHANNEL_H_
 #define CLRIG_FAKES_ICD_INTERNAL_CHANNEL_H_
@@ -17,6 +18,7 @@
 #include "clrig/fakes/faults/fault.h"
 #include "clrig/fakes/faults/internal/logbook.h"
 #include "clrig/fakes/faults/internal/site_sampler.h"
+#include "clrig/fakes/icd/internal/sparse_file.h"
 #include "clrig/fakes/sim/simulator.h"
 
 namespace clrig::internal::icd {
@@ -36,17 +38,22 @@ struct Settings {
   bool last_words = false;  // a process that crashes says where
 };
 
+// Names a number in shared memory.
+using Counter = uint32_t;
+
 struct Notice {
   enum class Kind : char {
-    kError,    // the program's fault
-    kLimit,    // clrig's own
-    kWarning,  // not a finding, but worth knowing
-    kDevice,   // the name of a real device that the program uses
-    kFinding,  // as a FindingSender writes it
+    kError,      // the program's fault
+    kLimit,      // clrig's own
+    kUnchecked,  // what clrig had to leave unchecked, and why
+    kDevice,     // the name of a real device that the program uses
+    kFinding,    // as a FindingSender writes it
+    kCounter,    // sent only for its counter
   };
 
   Kind kind;
-  std::string text;
+  std::string text{};
+  Counter counter = 0;  // of one that was received
 };
 
 // Sums over all processes, in memory that they share.
@@ -57,15 +64,15 @@ struct Counts {
   std::atomic<uint64_t> launches_ended;  // counted only on the simulator
   std::atomic<uint64_t> errors;
   std::atomic<uint64_t> limits;
-  std::atomic<uint64_t> counters;  // how many are in use
-  std::atomic<bool> counters_ran_out;
+  std::atomic<uint64_t> lost_notices;  // other than findings
   std::atomic<bool> pause_ran_out;
 };
 
 // Both ways of opening one throw std::runtime_error.
 class Channel {
  public:
-  static constexpr uint32_t kCounters = 1U << 20U;
+  // Counters below this belong to no notice.
+  static constexpr Counter kSpareCounters = 8;
 
   // The command's end. `folder` is an absolute path to a folder of the caller's.
   static Channel Create(const std::string& folder, const Settings& settings);
@@ -73,38 +80,47 @@ class Channel {
   // A process's end.
   static Channel Join(const std::string& folder);
 
+  static bool IsIn(const std::string& folder);
+
+  // For a process that cannot join. It needs no descriptor, and no room on the disk.
+  static void NoteFailureToJoin(const std::string& folder);
+
+  enum class Access {
+    kOpen,
+    kFailed,   // a process could not join
+    kRemoved,  // the program has taken the files away, so no further process can
+  };
+  Access access() const;
+
   const std::string& folder() const { return folder_; }
   Settings ReadSettings() const;
   Counts& counts() const;
 
   // In shared memory too, and zero at first.
-  std::atomic<int64_t>& counter(uint32_t index) const;
+  std::atomic<int64_t>& counter(Counter index) const;
   faults::Logbook& logbook() const;
+
+  // Throws std::runtime_error if there is no room for it.
   faults::SiteSurvey& sites() const;
 
-  // Thread-safe, and takes no lock. Counts every error and limit, but passes on only the first
-  // thousand of each. Returns false if the folder is gone or full; a message for the user then goes
-  // to standard error.
-  bool Send(const Notice& notice) const;
+  // Thread-safe, and takes no lock. Returns the notice's own counter, which starts at `count`, or
+  // nothing if it was not sent. Counts every error and limit, but passes on only the first thousand
+  // of each.
+  std::optional<Counter> Send(const Notice& notice, int64_t count = 0) const;
 
   // What has been sent since the last call.
-  std::vector<Notice> Receive();
+  std::vector<Notice> Receive() const;
 
  private:
-  class File;
-
   struct Shared;
-
-  struct Unmap {
-    void operator()(Shared* shared) const;
-  };
 
   explicit Channel(std::string folder);
 
+  void* Require(size_t offset, size_t size) const;
+
   std::string folder_;
-  std::unique_ptr<Shared, Unmap> shared_;
-  std::shared_ptr<const File> notices_;  // the command keeps it open
-  size_t received_bytes_ = 0;
+  std::unique_ptr<const SparseFile> file_;
+  Shared* shared_;
 };
 
 }  // namespace clrig::internal::icd

@@ -4,9 +4,11 @@
 
 #include <cstdlib>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "clrig/fakes/report/internal/modules.h"
+#include "clrig/fakes/report/internal/not_checked.h"
 #include "clrig/fakes/report/internal/wire.h"
 
 namespace clrig::internal::icd {
@@ -15,25 +17,24 @@ namespace {
 using report::Due;
 using Ticket = report::Sink::Ticket;
 
-// Counts for whatever comes after the others are used up.
-constexpr Ticket kSpareCounter = 0;
+// Findings that could not be sent share these. Most are would-be leaks, whose counts fall again.
+Counter CounterOfLost(Due due) { return static_cast<Counter>(due); }
+
+constexpr Counter kUnreadCounter = Channel::kSpareCounters - 1;
 
 // The values of an exit counter. One that is killed, or calls _exit, leaves it unknown.
 constexpr int64_t kExitUnknown = 0;
 constexpr int64_t kExitClean = 1;
 constexpr int64_t kExitFailed = 2;
 
-Ticket NewCounter(const Channel& channel, Due due) {
-  // Would-be leaks must leave room for what has happened.
-  const uint64_t limit = due == Due::kAtOnce ? Channel::kCounters : Channel::kCounters / 2;
-  std::atomic<uint64_t>& used = channel.counts().counters;
-  const uint64_t counter = used < limit ? ++used : limit;
-  if (counter < limit) return static_cast<Ticket>(counter);
-  if (!channel.counts().counters_ran_out.exchange(true)) {
-    channel.Send({Notice::Kind::kWarning,
-                  "the program calls OpenCL from too many places; later findings may be missed"});
-  }
-  return kSpareCounter;
+Finding Unjudged(Finding dropped) {
+  Finding finding =
+      report::NotChecked("a child process was killed, called _exit or still runs, so a possible " +
+                             dropped.rule + " in it was not judged",
+                         "release the child's objects, or let it end with exit; and wait for it");
+  finding.calls = std::move(dropped.calls);
+  finding.process = dropped.process;
+  return finding;
 }
 
 struct ExitNote {
@@ -50,36 +51,42 @@ void NoteExit(int status, void* argument) {
 }  // namespace
 
 FindingSender::FindingSender(const Channel& channel)
-    : channel_(channel), process_(getpid()), exit_counter_(NewCounter(channel, Due::kAtEnd)) {
+    : channel_(channel),
+      process_(getpid()),
+      exit_counter_(channel.Send({Notice::Kind::kCounter}).value_or(kUnreadCounter)) {
+  // Later there may be no descriptor with which to look it up.
+  report::ExecutablePath();
   on_exit(NoteExit, new ExitNote{process_, channel.counter(exit_counter_)});
 }
 
 Ticket FindingSender::Enter(Finding finding, Due due) {
-  Ticket counter = NewCounter(channel_, due);
-  if (counter == kSpareCounter) return counter;
-  channel_.counter(counter) = static_cast<int64_t>(finding.count);
   report::FindModules(finding);
   report::WireWriter wire;
   pid_t process = process_;
   Ticket exit_counter = exit_counter_;
-  wire(finding, due, process, counter, exit_counter);
-  const bool sent = channel_.Send({Notice::Kind::kFinding, wire.text()});
-  // Such a notice is counted and printed even when it cannot be sent.
-  if (!sent && due == Due::kAtOnce && finding.severity == Severity::kError)
-    channel_.Send({Notice::Kind::kError, "error[" + finding.rule + "]: " + finding.message});
-  return counter;
+  wire(finding, due, process, exit_counter);
+  const auto count = static_cast<int64_t>(finding.count);
+  if (const auto counter = channel_.Send({Notice::Kind::kFinding, wire.text()}, count))
+    return *counter;
+  Add(CounterOfLost(due), count);
+  return CounterOfLost(due);
 }
 
 void FindingSender::Add(Ticket ticket, int64_t count) {
   channel_.counter(ticket).fetch_add(count, std::memory_order_relaxed);
 }
 
-void FindingReceiver::Receive(const std::string& text) {
-  Entry entry;
-  report::WireReader wire(text);
-  wire(entry.finding, entry.due, entry.process, entry.counter, entry.exit_counter);
+void FindingReceiver::Receive(const Notice& notice) {
+  Entry entry{.counter = notice.counter};
+  report::WireReader wire(notice.text);
+  wire(entry.finding, entry.due, entry.process, entry.exit_counter);
   entry.finding.process = entry.process;
-  if (!wire.failed()) entries_.push_back(std::move(entry));
+  if (wire.failed() || entry.exit_counter > entry.counter) {
+    ++channel_.counts().lost_notices;
+    return;
+  }
+  if (entry.due == Due::kAtOnce) untaken_.push_back(entries_.size());
+  entries_.push_back(std::move(entry));
 }
 
 void FindingReceiver::AppendIfCounted(const Entry& entry, std::vector<Finding>& findings) const {
@@ -89,23 +96,24 @@ void FindingReceiver::AppendIfCounted(const Entry& entry, std::vector<Finding>& 
 
 std::vector<Finding> FindingReceiver::TakeNew() {
   std::vector<Finding> findings;
-  for (Entry& entry : entries_) {
-    if (entry.due != Due::kAtOnce || entry.taken) continue;
+  std::erase_if(untaken_, [&](size_t index) {
     const size_t before = findings.size();
-    AppendIfCounted(entry, findings);
-    entry.taken = findings.size() > before;
-  }
+    AppendIfCounted(entries_[index], findings);
+    return findings.size() > before;
+  });
   return findings;
+}
+
+bool FindingReceiver::HasUnknownEnd(const Entry& entry, pid_t first_process) const {
+  return entry.process != first_process && channel_.counter(entry.exit_counter) == kExitUnknown;
 }
 
 bool FindingReceiver::IsDue(const Entry& entry, pid_t first_process, bool succeeded) const {
   if (entry.due == Due::kAtOnce || entry.due == Due::kAtEnd) return true;
-  if (entry.process != first_process) {
-    const int64_t exit = channel_.counter(entry.exit_counter);
-    // A worker that is killed, or still runs, has neither failed nor had its chance to tidy up.
-    if (exit == kExitUnknown && succeeded) return false;
-    succeeded = exit == kExitClean;
-  }
+  // A worker that is killed, or still runs, has neither failed nor had its chance to tidy up.
+  if (succeeded && HasUnknownEnd(entry, first_process)) return false;
+  if (entry.process != first_process)
+    succeeded = channel_.counter(entry.exit_counter) == kExitClean;
   if (succeeded) return entry.due == Due::kAtCleanEnd;
   // What might explain a failure need not, once a fault has been injected.
   return entry.due == Due::kAtFailedEnd && !channel_.logbook().HasFired();
@@ -119,7 +127,20 @@ std::vector<Finding> FindingReceiver::Finish(pid_t first_process, bool succeeded
         AppendIfCounted(entry, findings);
     }
   }
+  std::set<pid_t> unjudged;
+  for (const Entry& entry : entries_) {
+    if (succeeded && HasUnknownEnd(entry, first_process) &&
+        !IsDue(entry, first_process, succeeded) && channel_.counter(entry.counter) > 0 &&
+        unjudged.insert(entry.process).second)
+      findings.push_back(Unjudged(entry.finding));
+  }
   return findings;
+}
+
+bool FindingReceiver::HasLostAny(bool succeeded) const {
+  const auto lost = [this](Due due) { return channel_.counter(CounterOfLost(due)) > 0; };
+  return lost(Due::kAtOnce) || lost(Due::kAtEnd) ||
+         lost(succeeded ? Due::kAtCleanEnd : Due::kAtFailedEnd);
 }
 
 }  // namespace clrig::internal::icd

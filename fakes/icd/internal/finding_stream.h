@@ -33,14 +33,18 @@ class FindingReceiver {
  public:
   explicit FindingReceiver(const Channel& channel) : channel_(channel) {}
 
-  // Takes the text of a notice of the kind kFinding.
-  void Receive(const std::string& text);
+  // Takes a notice of the kind kFinding.
+  void Receive(const Notice& notice);
 
   // Those due at once that have happened, and were not returned before.
   std::vector<Finding> TakeNew();
 
-  // All that stand once the program's first process has ended, with their last counts.
+  // All that stand once the program's first process has ended, with their last counts. Those that
+  // depend on a child's unknown end give way to a warning that says so.
   std::vector<Finding> Finish(pid_t first_process, bool succeeded) const;
+
+  // Whether one that would stand has not arrived.
+  bool HasLostAny(bool succeeded) const;
 
  private:
   struct Entry {
@@ -49,14 +53,15 @@ class FindingReceiver {
     pid_t process = 0;
     report::Sink::Ticket counter = 0;
     report::Sink::Ticket exit_counter = 0;
-    bool taken = false;
   };
 
+  bool HasUnknownEnd(const Entry& entry, pid_t first_process) const;
   bool IsDue(const Entry& entry, pid_t first_process, bool succeeded) const;
   void AppendIfCounted(const Entry& entry, std::vector<Finding>& findings) const;
 
   const Channel& channel_;
   std::vector<Entry> entries_;
+  std::vector<size_t> untaken_;  // the entries that TakeNew may yet return
 };
 
 }  // namespace clrig::internal::icd

@@ -4,15 +4,16 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
 #include <memory>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "clrig/fakes/icd/internal/dispatch.h"
+#include "clrig/fakes/report/internal/printable.h"
 
 namespace clrig::internal::icd {
 namespace {
@@ -27,18 +28,29 @@ void Pin(const void* address) {
 constinit pthread_once_t joined = PTHREAD_ONCE_INIT;
 constinit Process* process = nullptr;
 
+// A run shows the library to loaders through a link in its folder, so a program that has dropped
+// the variable can still join. Empty outside a run.
+std::string FindChannel() {
+  if (const char* const folder = std::getenv(kChannelVariable)) return folder;
+  Dl_info library{};
+  if (dladdr(&joined, &library) == 0) return "";
+  std::string folder = library.dli_fname;
+  folder.erase(std::min(folder.rfind('/'), folder.size()));
+  return Channel::IsIn(folder) ? folder : "";
+}
+
 }  // namespace
 
 Process* Process::Get() {
   pthread_once(&joined, [] {
+    const std::string folder = FindChannel();
     try {
-      const char* const folder = std::getenv(kChannelVariable);
-      if (folder == nullptr)
-        throw std::runtime_error(std::string(kChannelVariable) + " is not set");
+      if (folder.empty()) throw std::runtime_error(std::string(kChannelVariable) + " is not set");
       process = new Process(Channel::Join(folder));
       pthread_atfork(nullptr, nullptr, [] { process->AfterForkInChild(); });
     } catch (const std::exception& error) {
-      std::fprintf(stderr, "clrig: this process cannot reach `clrig run`: %s\n", error.what());
+      Channel::NoteFailureToJoin(folder);
+      report::Say(std::string("this process cannot reach `clrig run`: ") + error.what());
     }
   });
   return process;

@@ -18,7 +18,7 @@ std::unique_ptr<Api> Simulate(SimulatorOptions options, bool survey, const Chann
   options.engine = KernelEngine::kPocl;
   options.history_limit = 0;
   auto simulator = std::make_unique<Simulator>(std::move(options));
-  if (survey) DriverOf(*simulator).census.listener = SurveyWriter(channel.folder());
+  if (survey) DriverOf(*simulator).census.listener = SurveyWriter(channel);
   using News = sim::Journal::News;
   DriverOf(*simulator).journal.listener = [&channel](News news, const std::string& text) {
     if (news == News::kPauseRanOut) {

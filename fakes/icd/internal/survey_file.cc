@@ -1,20 +1,21 @@
 #include "clrig/fakes/icd/internal/survey_file.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <fstream>
 #include <iomanip>
 #include <locale>
 #include <memory>
 #include <sstream>
+#include <system_error>
 #include <utility>
 
+#include "clrig/fakes/icd/internal/sparse_file.h"
 #include "clrig/fakes/report/internal/modules.h"
+#include "clrig/fakes/sim/internal/shared_memory.h"
 
 namespace clrig::internal::icd {
 namespace {
@@ -27,27 +28,29 @@ using explore::Survey;
 constexpr const char* kItemsFile = "/survey-items";
 constexpr const char* kOriginsFile = "/survey-origins";
 
-struct Shared {
+// The items follow it.
+struct SurveyHead {
   std::atomic<uint64_t> count;
   std::atomic<uint32_t> origins;
   std::atomic<Clock::rep> last_entry;
-  std::array<Survey::Item, Survey::kMostItems> items;
 };
 
-// Null if the file cannot be used.
-std::shared_ptr<Shared> Map(const std::string& folder, int flags) {
-  const int file = open((folder + kItemsFile).c_str(), flags | O_RDWR | O_CLOEXEC, 0600);
-  if (file < 0) return nullptr;
-  void* const memory =
-      ftruncate(file, sizeof(Shared)) != 0
-          ? MAP_FAILED
-          : mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  close(file);
-  if (memory == MAP_FAILED) return nullptr;
-  return {static_cast<Shared*>(memory), [](Shared* shared) { munmap(shared, sizeof(Shared)); }};
+size_t OffsetOfItem(uint64_t index) { return sizeof(SurveyHead) + index * sizeof(Survey::Item); }
+
+// Null if it cannot be used.
+std::shared_ptr<const SparseFile> MapItems(const std::string& folder) {
+  try {
+    auto file = std::make_shared<SparseFile>(folder + kItemsFile, OffsetOfItem(Survey::kMostItems));
+    return file->Claim(0, sizeof(SurveyHead)) == nullptr ? nullptr : file;
+  } catch (const std::system_error&) {
+    return nullptr;
+  }
 }
 
-void Append(const std::string& path, uint32_t id, Origin origin) {
+SurveyHead& HeadOf(const SparseFile& file) { return *static_cast<SurveyHead*>(file.At(0)); }
+
+// Returns false if there is no room for it.
+bool Append(const std::string& path, uint32_t id, Origin origin) {
   Finding holder{.calls = {std::move(origin.call)}};
   report::FindModules(holder);
   const Finding::Call& call = holder.calls.front();
@@ -59,10 +62,10 @@ void Append(const std::string& path, uint32_t id, Origin origin) {
   for (const Finding::Frame& frame : call.stack) out << std::quoted(frame.module) << frame.address;
   out << '\n';
   const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-  if (file < 0) return;
-  // The reader leaves out the items of an origin that is lost.
-  [[maybe_unused]] const ssize_t written = write(file, out.view().data(), out.view().size());
+  if (file < 0) return false;
+  const ssize_t written = write(file, out.view().data(), out.view().size());
   close(file);
+  return std::cmp_equal(written, out.view().size());
 }
 
 bool ReadOrigin(std::istream& in, uint32_t& id, Origin& origin) {
@@ -79,31 +82,50 @@ bool ReadOrigin(std::istream& in, uint32_t& id, Origin& origin) {
 
 }  // namespace
 
-std::function<void(const sim::Census::Entry&)> SurveyWriter(const std::string& folder) {
-  std::shared_ptr<Shared> shared = Map(folder, O_CREAT);
-  if (shared == nullptr) return nullptr;
-  return [shared = std::move(shared), path = folder + kOriginsFile, index = explore::OriginIndex(),
-          ids = std::vector<uint32_t>()](const sim::Census::Entry& entry) mutable {
-    shared->last_entry = Clock::now().time_since_epoch().count();
+std::function<void(const sim::Census::Entry&)> SurveyWriter(const Channel& channel) {
+  return [&channel, file = MapItems(channel.folder()), index = explore::OriginIndex(),
+          ids = std::vector<uint32_t>(), claimed = size_t{0},
+          gave_up = false](const sim::Census::Entry& entry) mutable {
+    const auto give_up = [&] {
+      if (std::exchange(gave_up, true)) return;
+      channel.Send({Notice::Kind::kUnchecked,
+                    "a process could not note its commands in the temporary folder, so some of "
+                    "their schedules were not tried"});
+    };
+    if (file == nullptr) return give_up();
+    SurveyHead& head = HeadOf(*file);
+    head.last_entry = Clock::now().time_since_epoch().count();
     const auto [origin, is_new] = index.Find(entry);
-    if (is_new) Append(path, ids.emplace_back(++shared->origins), Origin::Of(entry));
-    if (const uint64_t place = shared->count++; place < Survey::kMostItems)
-      shared->items.at(place) = {static_cast<uint32_t>(entry.number), ids.at(origin)};
+    // The reader leaves out the items of an origin that is lost.
+    if (is_new && !Append(channel.folder() + kOriginsFile, ids.emplace_back(++head.origins),
+                          Origin::Of(entry)))
+      give_up();
+    const uint64_t place = head.count++;
+    if (place >= Survey::kMostItems) return;
+    const size_t offset = OffsetOfItem(place);
+    if (offset >= claimed) {
+      if (file->Claim(offset, sizeof(Survey::Item)) == nullptr) return give_up();
+      claimed = sim::RoundUp(offset + 1, sim::PageSize());
+    }
+    *static_cast<Survey::Item*>(file->At(offset)) = {static_cast<uint32_t>(entry.number),
+                                                     ids.at(origin)};
   };
 }
 
 SurveyFile SurveyFile::Read(const std::string& folder) {
   SurveyFile file;
-  const std::shared_ptr<const Shared> shared = Map(folder, 0);
-  if (shared == nullptr) return file;
-  file.last_entry += Clock::duration(shared->last_entry);
+  const std::shared_ptr<const SparseFile> items = MapItems(folder);
+  if (items == nullptr) return file;
+  file.last_entry += Clock::duration(HeadOf(*items).last_entry);
   std::map<uint32_t, uint32_t> indices;
   std::ifstream in(folder + kOriginsFile);
   Origin origin;
   for (uint32_t id = 0; ReadOrigin(in, id, origin); file.survey.origins.push_back(origin))
     indices.emplace(id, static_cast<uint32_t>(file.survey.origins.size()));
-  for (size_t i = 0; i < std::min<uint64_t>(shared->count, Survey::kMostItems); ++i) {
-    const Survey::Item item = shared->items.at(i);
+  uint64_t count = std::min<uint64_t>(HeadOf(*items).count, Survey::kMostItems);
+  while (count > 0 && items->Claim(0, OffsetOfItem(count)) == nullptr) count /= 2;
+  for (size_t i = 0; i < count; ++i) {
+    const Survey::Item item = *static_cast<const Survey::Item*>(items->At(OffsetOfItem(i)));
     if (const auto index = indices.find(item.origin); index != indices.end())
       file.survey.items.push_back({item.number, index->second});
   }

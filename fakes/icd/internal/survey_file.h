@@ -9,11 +9,12 @@
 #include <string>
 
 #include "clrig/fakes/explore/internal/survey.h"
+#include "clrig/fakes/icd/internal/channel.h"
 
 namespace clrig::internal::icd {
 
-// A listener for a process's census. Empty if the folder is gone or full.
-std::function<void(const sim::Census::Entry&)> SurveyWriter(const std::string& folder);
+// A listener for a process's census. It keeps a reference to `channel`.
+std::function<void(const sim::Census::Entry&)> SurveyWriter(const Channel& channel);
 
 struct SurveyFile {
   // Empty if no process has written one.

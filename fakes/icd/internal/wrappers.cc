@@ -119,10 +119,10 @@ class InheritanceExcuser final : public Api {
     if (!inherited_.Contains(handle)) return false;
     if (function.starts_with("clRelease") || function == "clSVMFree") return true;
     if (!warned_.exchange(true)) {
-      channel_.Send({Notice::Kind::kWarning,
-                     std::string(function) +
-                         " fails in a forked child, because its object was made before the fork; "
-                         "create the context in the child"});
+      channel_.Send({Notice::Kind::kUnchecked,
+                     std::string(function) + " fails in a forked child, because its object was "
+                                             "made before the fork, so its work went unchecked; "
+                                             "create the context in the child"});
     }
     return false;
   }

@@ -1,5 +1,8 @@
 #include "clrig/fakes/report/internal/json.h"
 
+#include <algorithm>
+#include <string_view>
+
 #include <nlohmann/json.hpp>
 
 #include "clrig/fakes/report/internal/text.h"
@@ -63,7 +66,14 @@ Json FromFinding(const Finding& finding) {
 std::string ToJson(const std::vector<Finding>& findings, size_t suppressed) {
   const Json report = {
       {"version", 1}, {"findings", ArrayOf(findings, FromFinding)}, {"suppressed", suppressed}};
-  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return report.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
+}
+
+bool IsReport(std::istream& file) {
+  return std::ranges::all_of(std::string_view(R"({"version":1,"findings":[)"), [&](char expected) {
+    char next = 0;
+    return file >> next && next == expected;
+  });
 }
 
 }  // namespace clrig::internal::report

@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_REPORT_INTERNAL_JSON_H_
 
 #include <cstddef>
+#include <istream>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,11 @@
 
 namespace clrig::internal::report {
 
-// A byte that is not UTF-8 becomes U+FFFD.
+// It is ASCII, so it is safe on a terminal. A byte that is not UTF-8 becomes U+FFFD.
 std::string ToJson(const std::vector<Finding>& findings, size_t suppressed);
+
+// Whether it begins as a report does. One that was cut short counts.
+bool IsReport(std::istream& file);
 
 }  // namespace clrig::internal::report
 

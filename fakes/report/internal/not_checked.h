@@ -11,7 +11,7 @@
 
 namespace clrig::internal::report {
 
-inline Finding NotChecked(std::string message, std::string fix) {
+inline Finding NotChecked(std::string message, std::string fix = "") {
   Finding finding = NewFinding(Rule::kNotChecked, Severity::kWarning, std::move(message));
   finding.fix = std::move(fix);
   return finding;

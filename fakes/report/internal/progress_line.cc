@@ -12,7 +12,8 @@ ProgressLine::ProgressLine() : is_terminal_(IsTerminal(stderr)) {}
 void ProgressLine::Show(const std::string& text) {
   if (!is_terminal_ || text == shown_) return;
   // The program's last line may be unfinished.
-  std::fprintf(stderr, "%s\x1b[K%.78s", std::exchange(has_line_, true) ? "\r" : "\n", text.c_str());
+  std::fprintf(stderr, "%s\x1b[K%.78s", std::exchange(has_line_, true) ? "\r" : "\n",
+               Printable(text).c_str());
   shown_ = text;
 }
 

@@ -5,9 +5,9 @@
 
 #include <cstdio>
 #include <string>
-#include <string_view>
 
 #include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/report/internal/printable.h"  // IWYU pragma: export
 
 namespace clrig::internal::report {
 
@@ -45,10 +45,6 @@ std::string PlacesOf(const Finding::Call& call, Colour colour = Colour::kOff);
 
 // Whole lines.
 std::string Format(const Finding& finding, Colour colour = Colour::kOff);
-
-// Writes as \xNN each byte that is not UTF-8, or could steer a terminal or reorder its text. Lines
-// after the first are indented, so that none passes for clrig's own.
-std::string Printable(std::string_view text);
 
 }  // namespace clrig::internal::report
 

@@ -50,7 +50,7 @@ HelperProcess::HelperProcess(const File& memory, bool all_cores,
                              std::chrono::milliseconds time_limit) {
   try {
     Start(memory, all_cores, time_limit);
-    if (!channel().Receive(reply_)) Mourn();
+    if (!channel().Receive(reply_)) Mourn(/*began=*/false);
   } catch (const std::runtime_error& error) {
     throw PoclUnavailable(error.what());
   }
@@ -86,22 +86,31 @@ void HelperProcess::Start(const File& memory, bool all_cores,
                            memory.get(), ends_.request_bell_reader.get(), far_reply_bell.get()});
 }
 
+helper::Channel HelperProcess::channel() {
+  using End = helper::Channel::End;
+  return {control_->replies, control_->requests, [this](End end) {
+            if (end == End::kSocket) return ends_.socket.get();
+            return (end == End::kInBell ? ends_.reply_bell : ends_.request_bell).get();
+          }};
+}
+
 std::string_view HelperProcess::Ask(std::string_view request) {
-  if (!channel().Send(request) || !channel().Receive(reply_)) Mourn();
+  if (request.size() > control_->requests.bytes.size() && !ends_.socket) Mourn(/*began=*/false);
+  if (!channel().Send(request) || !channel().Receive(reply_)) Mourn(!channel().IsUnread());
   std::string_view reply = reply_;
   const auto error = helper::Decoded<std::string>(reply);
   if (!error.empty()) throw std::runtime_error(error);
   return reply;
 }
 
-void HelperProcess::Mourn() {
-  const bool began = !channel().IsUnread();
+void HelperProcess::Mourn(bool began) {
+  const bool is_cut_off = !ends_.socket || !ends_.reply_bell;
   {
     const auto lock = AfterFork::Lock();
     ends_ = Ends();
   }
   const helper::Fault fault = control_->fault;
-  std::string message = "the helper process ended";
+  std::string message = is_cut_off ? kDescriptorsClosed : "the helper process ended";
   if (const char* const name = sigabbrev_np(fault.signal); fault.signal != 0 && name != nullptr)
     message.append(" with SIG").append(name);
   if (const std::string printed = LastLines(errors_); !printed.empty()) message += ": " + printed;

@@ -37,8 +37,8 @@ class HelperProcess {
   // Throws PoclUnavailable.
   HelperProcess(const File& memory, bool all_cores, std::chrono::milliseconds time_limit);
 
-  // False once it has died, and in a forked child.
-  bool alive() const { return static_cast<bool>(ends_.socket); }
+  // False once it has died or the host has closed the way to it, and in a forked child.
+  bool alive() const { return static_cast<bool>(ends_.reply_bell); }
 
   // Returns the reply past its error, valid until the next call. Throws HelperDied, or
   // std::runtime_error with that error.
@@ -53,11 +53,8 @@ class HelperProcess {
   };
 
   void Start(const File& memory, bool all_cores, std::chrono::milliseconds time_limit);
-  helper::Channel channel() {
-    return {ends_.socket.get(), control_->replies, ends_.reply_bell.get(), control_->requests,
-            ends_.request_bell.get()};
-  }
-  [[noreturn]] void Mourn();
+  helper::Channel channel();
+  [[noreturn]] void Mourn(bool began);
 
   Ends ends_;
   File errors_;  // its standard error

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "clrig/fakes/report/internal/printable.h"
 #include "clrig/fakes/report/internal/rules.h"
 #include "clrig/fakes/sim/internal/fault_handler.h"
 #include "clrig/fakes/sim/internal/fork_aware.h"
@@ -115,7 +116,7 @@ void PrintNote(const Finding::Call& read) {
     const std::string_view line = text.data();
     in_clrig &= line.find("clrig::internal::") != std::string_view::npos ||
                 line.find(" fakes/icd/") != std::string_view::npos;
-    if (!in_clrig) std::fprintf(stderr, "    %s\n", text.data());
+    if (!in_clrig) std::fprintf(stderr, "    %s\n", report::Printable(line).c_str());
   }
 }
 

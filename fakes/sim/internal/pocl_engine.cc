@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cwchar>
+#include <system_error>
 #include <utility>
 
 #include "clrig/fakes/sim/internal/helper/wire.h"
@@ -85,12 +86,15 @@ auto PoclEngine::WithHelper(const Action& action) {
   for (bool is_new = false;; is_new = true) {
     if (!helper_ || !helper_->alive()) {
       loaded_.clear();
-      helper_.emplace(shared_.file(), all_cores_, time_limit_);
+      helper_.emplace(shared_.Open(), all_cores_, time_limit_);
     }
     try {
       return action();
     } catch (const HelperDied& death) {
       if (death.began || is_new) throw;
+    } catch (const std::system_error&) {
+      if (shared_.IsOpen() || is_new) throw;
+      helper_.reset();
     }
   }
 }
@@ -182,27 +186,28 @@ std::string PoclEngine::Launch(const Program& program, const KernelCode& code, c
   launch_.global = range.global();
   launch_.local = range.local();
 
-  try {
-    memory_.Begin(code, arguments, launch_);
-  } catch (const std::exception& error) {
-    throw Limit(error);
-  }
   std::string printed;
+  std::optional<OutOfBounds> overrun;
   try {
-    std::string_view reply = WithHelper([&] {
+    WithHelper([&] {
       Load(program);
-      return Ask(Verb::kLaunch, launch_);
+      memory_.Begin(code, arguments, launch_);
+      try {
+        std::string_view reply = Ask(Verb::kLaunch, launch_);
+        printed = helper::Decoded<std::string>(reply);
+      } catch (...) {
+        overrun = memory_.End();
+        throw;
+      }
+      overrun = memory_.End();
     });
-    printed = helper::Decoded<std::string>(reply);
   } catch (const HelperDied& death) {
     failure = Explain(death, code);
   } catch (const std::exception& error) {
-    memory_.End();
     throw Limit(error);
   }
   // A kernel that runs off an end passes the guard bytes before it reaches the guard page.
-  if (const std::optional<OutOfBounds> overrun = memory_.End())
-    failure = std::make_exception_ptr(*overrun);
+  if (overrun) failure = std::make_exception_ptr(*overrun);
   return printed;
 }
 

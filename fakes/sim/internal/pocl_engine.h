@@ -1,5 +1,6 @@
 // The engine that compiles OpenCL C with POCL and runs it, in a helper process. The process starts
-// when it is first needed, and again after a kernel has ended it.
+// when it is first needed, and again after a kernel has ended it or the host has closed its
+// descriptors.
 
 #ifndef CLRIG_FAKES_SIM_INTERNAL_POCL_ENGINE_H_
 #define CLRIG_FAKES_SIM_INTERNAL_POCL_ENGINE_H_
@@ -64,7 +65,8 @@ class PoclEngine {
                  std::span<const Argument> arguments, std::chrono::milliseconds time_limit);
 
  private:
-  // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead.
+  // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead
+  // or its memory file closed.
   template <class Action>
   auto WithHelper(const Action& action);
 

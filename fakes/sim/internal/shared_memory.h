@@ -20,13 +20,16 @@ namespace clrig::internal::sim {
 size_t PageSize();
 size_t RoundUp(size_t size, size_t multiple);
 
-// Thread-safe, but for Share and file, which take turns. In a forked child nothing is shared any
-// more, and the pages become private.
+// Thread-safe, but for Open, IsOpen and Share, which take turns. In a forked child nothing is
+// shared any more, and the pages become private.
 class SharedMemory {
  public:
   SharedMemory() = default;
 
-  const File& file();
+  // Before Share. If the host has closed the file's descriptor, it makes a new one; pages then keep
+  // their contents, but are no longer shared. Throws std::system_error.
+  const File& Open();
+  bool IsOpen() const { return static_cast<bool>(file_); }
 
   // Where in the file the pages that begin at `start` lie, if they are shared.
   std::optional<uint64_t> OffsetOf(const std::byte* start) const;
@@ -42,13 +45,18 @@ class SharedMemory {
   std::vector<helper::Extent> TakeReleased();
 
  private:
+  struct Block {
+    size_t size;
+    std::optional<uint64_t> offset;  // nothing if its file is lost
+  };
+
   void Unshare();
 
   uint64_t end_ = 0;  // only Share uses it; offsets are never used twice
 
   // Guarded by AfterFork::Lock.
   File file_;
-  std::map<std::byte*, helper::Extent, std::less<>> blocks_;
+  std::map<std::byte*, Block, std::less<>> blocks_;
   std::vector<helper::Extent> released_;
 
   AfterFork after_fork_{[this] { Unshare(); }};

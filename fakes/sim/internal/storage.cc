@@ -148,7 +148,7 @@ uint64_t Storage::ShareIn(SharedMemory& shared) {
 // give it up, to go on costing nothing.
 std::vector<std::span<std::byte>> Storage::PartsWorthKeeping() const {
   const std::span whole(data_, AllocatedSize());
-  // After a fork it is a view of what it held before.
+  // After a fork, or the loss of the file, it is a view of what it held before.
   if (whole.size() <= helper::kDenseSize || shared_ != nullptr) return {whole};
   std::vector<std::span<std::byte>> parts;
   const int page_map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);

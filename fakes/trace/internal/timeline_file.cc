@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
@@ -31,10 +32,35 @@ void Save(const std::string& path, const std::string& text) {
                           "cannot write the timeline " + Quoted(path));
 }
 
+// Other tools write Chrome's format too, so a trace is known by its last lines as well.
+bool HoldsTimeline(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  constexpr std::streamsize kHeadLength = 512;
+  std::string head(kHeadLength, '\0');
+  file.read(head.data(), kHeadLength);
+  if (head.find("<title>clrig timeline</title>") != std::string::npos) return true;
+  if (!head.starts_with(R"({"traceEvents":[)")) return false;
+  file.clear();
+  file.seekg(0);
+  for (std::string line; std::getline(file, line);) {
+    if (line.starts_with(R"(],"displayTimeUnit":"ns","otherData":{"title":)")) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-void ClearTimelineFile(const std::string& path) {
+void CheckTimelineFile(const std::string& path) {
   WriterFor(path);
+  std::error_code not_a_file;
+  if (std::filesystem::file_size(path, not_a_file) == 0 || not_a_file || HoldsTimeline(path))
+    return;
+  throw std::invalid_argument("the timeline would replace " + Quoted(path) +
+                              ", which is no timeline of clrig's");
+}
+
+void ClearTimelineFile(const std::string& path) {
+  CheckTimelineFile(path);
   Save(path, "");
 }
 

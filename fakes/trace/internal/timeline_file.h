@@ -11,8 +11,10 @@
 
 namespace clrig::internal::trace {
 
-// Both throw std::invalid_argument unless `path` ends in .html or .json, and std::system_error if
-// it cannot be written. The first is for before the run, and leaves the file empty.
+// All throw std::invalid_argument unless `path` ends in .html or .json. The first two are for
+// before the run, and also throw it for a file that holds anything but a timeline. The last two
+// throw std::system_error if it cannot be written.
+void CheckTimelineFile(const std::string& path);
 void ClearTimelineFile(const std::string& path);
 void WriteTimelineFile(const std::string& path, const Chunks& chunks,
                        const std::vector<Finding>& findings, Heading heading);

@@ -278,6 +278,71 @@ TEST_P(AnyTable, ASlowCallbackMaySetAUserEvent) {
   EXPECT_THAT(host_.End(), IsEmpty());
 }
 
+void CallFunction(cl_event /*event*/, cl_int /*status*/, void* function) {
+  (*static_cast<std::function<void()>*>(function))();
+}
+
+// Runs `function` in the callback of a new marker, which is not flushed.
+void AfterMarker(Host& host, cl_command_queue queue, std::function<void()>& function) {
+  cl_event marker = nullptr;
+  Ok(host.cl.clEnqueueMarker(queue, &marker));
+  Ok(host.cl.clSetEventCallback(host.Keep(marker, &Api::clReleaseEvent), CL_COMPLETE, CallFunction,
+                                &function));
+}
+
+TEST(Flushes, WorkWhoseCallbackSetsAUserEventMustBeFlushed) {
+  for (const Schedule& schedule : {Schedule::Late(), Schedule::Eager()}) {
+    for (const bool flushes : {true, false}) {
+      Host host(schedule);
+      cl_event gate = host.UserEvent();
+      std::function<void()> set = [&] { host.cl.clSetUserEventStatus(gate, CL_COMPLETE); };
+      std::function<void()> unrelated = [] {};
+      AfterMarker(host, host.queue, set);
+      if (flushes) Ok(host.cl.clFlush(host.queue));
+      if (flushes) AfterMarker(host, host.Queue(), unrelated);
+      host.Wait(gate);
+      EXPECT_EQ(host.End(), std::vector<std::string>(flushes ? 0 : 1, "warning[missing-flush]"))
+          << schedule.ToString();
+    }
+  }
+}
+
+// Waits for a user event that another thread sets after `await` has returned.
+std::vector<std::string> WaitForSetter(bool flushes, void (*await)(const std::future<void>&)) {
+  Host host(Schedule::Late());
+  cl_event gate = host.UserEvent();
+  std::promise<void> called;
+  std::function<void()> wake = [&] { called.set_value(); };
+  std::jthread setter([&, call = called.get_future()] {
+    await(call);
+    host.cl.clSetUserEventStatus(gate, CL_COMPLETE);
+  });
+  cl_command_queue producer = host.Queue();
+  AfterMarker(host, producer, wake);
+  if (flushes) Ok(host.cl.clFlush(producer));
+  host.Wait(host.Fill(host.queue, host.Buffer(4), 0, 4, {gate}));
+  setter.join();
+  return host.End();
+}
+
+TEST(Flushes, SoMustWorkWhoseCallbackWakesTheThreadThatSetsIt) {
+  if (!CanTellWhatThreadsWaitFor()) GTEST_SKIP();
+  const auto await = [](const std::future<void>& call) { call.wait(); };
+  EXPECT_THAT(WaitForSetter(/*flushes=*/true, await), IsEmpty());
+  // A setter that has yet to fall asleep might have acted by itself.
+  std::vector<std::string> findings;
+  for (int i = 0; i < 20 && findings.empty(); ++i)
+    findings = WaitForSetter(/*flushes=*/false, await);
+  EXPECT_THAT(findings, ElementsAre("warning[missing-flush]"));
+}
+
+TEST(Flushes, AThreadThatSetsItByItselfNeedsNone) {
+  const auto await = [](const std::future<void>& /*call*/) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+  };
+  EXPECT_THAT(WaitForSetter(/*flushes=*/false, await), IsEmpty());
+}
+
 TEST_P(AnyTable, PollingBehindAUserEventIsNamedIfTheProgramIsStopped) {
   cl_event filled = host_.Fill(host_.queue, host_.Buffer(4), 0, 4, {host_.UserEvent()});
   cl_int status = CL_COMPLETE;

@@ -90,12 +90,12 @@ class SimulatorTest(LoaderTest):
 
     def test_a_forked_child_is_free_of_its_parents_locks_and_threads(self) -> None:
         result = self.expect("failures 0\n", *self.client("fork-busy"))
-        self.assertNotIn("clrig: warning", result.stderr)
+        self.assertNotIn("fails in a forked child", result.stderr)
 
     def test_a_forked_child_runs_kernels_but_not_on_its_parents_objects(self) -> None:
         result = self.expect("parent 2\ninherited -36\nchild 4\nparent 6\n",
                              *self.client("fork-kernels"))
-        self.assertIn("warning: clFinish fails in a forked child", result.stderr)
+        self.assertIn("[not-checked]: clFinish fails in a forked child", result.stderr)
         self.assertEqual(count(result, "kernel"), 3)
 
     def test_handles_are_never_reused_stay_readable_and_take_flat_memory(self) -> None:

@@ -99,6 +99,8 @@ TEST(Text, MakesUsersTextHarmless) {
   EXPECT_EQ(Printable("\xC2\x9B \xFF \xC0\x80 \xED\xA0\x80 \xE6\x97"),
             R"(\xc2\x9b \xff \xc0\x80 \xed\xa0\x80 \xe6\x97)");
   EXPECT_EQ(Printable(std::string{'\xE2', '\x80', '\xAE'}), R"(\xe2\x80\xae)");
+  EXPECT_EQ(Printable("\xE2\x80\x8F\xD8\x9C"), R"(\xe2\x80\x8f\xd8\x9c)");
+  EXPECT_EQ(PrintableLines("a\n\033"), "a\n\\x1b");
   EXPECT_EQ(Printable("a\nerror[leak]: forged"), "a\n    error[leak]: forged");
 
   const std::string bell = "\a";
@@ -122,9 +124,7 @@ TEST(Quota, WarningsCannotCrowdOutAnError) {
 TEST(Json, HoldsAnyBytes) {
   Finding finding = Race();
   finding.message = std::string("\"\\\n\xFF\0", 5);
-  EXPECT_THAT(ToJson({finding}, 0), HasSubstr(R"("message": "\"\\\n)"
-                                              "\xEF\xBF\xBD"
-                                              R"(\u0000")"));
+  EXPECT_THAT(ToJson({finding}, 0), HasSubstr(R"("message": "\"\\\n\ufffd\u0000")"));
   EXPECT_EQ(ToJson({}, 2), "{\n  \"version\": 1,\n  \"findings\": [],\n  \"suppressed\": 2\n}\n");
 }
 

@@ -138,18 +138,13 @@ class Command(unittest.TestCase):
             self.assertEqual((result.returncode, result.stdout, kept.read_text()), (2, "", "kept"))
             self.assertIn(cause, result.stderr)
 
-    def test_a_program_that_cannot_start_leaves_no_timeline(self):
-        for verb in "run", "explore", "sweep":
-            self.FILE.write_text("an earlier run")
-            result = execute(CLRIG, verb, "--timeline", self.FILE, "absent", input="")
-            self.assertEqual((result.returncode, self.FILE.exists()), (2, False), verb)
-
     def test_a_report_that_would_replace_other_work_spares_the_timeline(self):
         notes = SCRATCH / "notes.txt"
         notes.write_text("kept")
-        self.FILE.write_text("an earlier run")
+        run("--timeline", self.FILE, "true")
+        earlier = self.FILE.read_text()
         result = run("--timeline", self.FILE, "--report", notes, "true")
-        self.assertEqual((result.returncode, self.FILE.read_text()), (2, "an earlier run"))
+        self.assertEqual((result.returncode, self.FILE.read_text()), (2, earlier))
 
 
 class Page(unittest.TestCase):

@@ -32,6 +32,26 @@ clrig_script_test(
 )
 
 cc_binary(
+    name = "unruly",
+    testonly = True,
+    srcs = ["unruly.c"],
+    copts = ["-O0"],
+    linkopts = ["-pthread"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+clrig_script_test(
+    name = "process_test",
+    size = "medium",
+    src = "process_test.py",
+    data = [
+        ":unruly",
+        "//testdata/golden",
+        "//tests/support:clrig_command",
+    ],
+)
+
+cc_binary(
     name = "explored",
     testonly = True,
     srcs = ["explored.c"],

@@ -55,7 +55,7 @@ def faulty(*flags: str) -> Path:
 
 class FindingsTest(unittest.TestCase):
     def check(self, *words: Word, **options: Any) -> tuple[Result, list[Any]]:
-        REPORT.write_text("an earlier report")
+        REPORT.write_text('{"version": 1, "findings": [an earlier report')
         result = run("--report", REPORT, *words, **options)
         report = json.loads(REPORT.read_text())
         self.assertEqual(report["version"], 1)
@@ -180,7 +180,7 @@ class VerdictTest(FindingsTest):
 
     def test_a_child_is_judged_by_its_own_end(self) -> None:
         self.assertEqual(self.verdict("child", "release"), (0, ["warning[leak]"]))
-        self.assertEqual(self.verdict("killed-child", "release"), (0, []))
+        self.assertEqual(self.verdict("killed-child", "release"), (0, ["warning[not-checked]"]))
 
     def test_repeats_fold_across_processes(self) -> None:
         findings = self.check("sh", "-c", '"$0" "$@"; "$0" "$@"', faulty("-g"), "twice", "twice",
@@ -230,10 +230,6 @@ class FilesTest(FindingsTest):
         result = run("--report", "--strict", "echo", "started")
         self.assertEqual((result.returncode, result.stdout), (2, ""))
         self.assertIn("--report: needs a value, not the option --strict", result.stderr)
-
-    def test_a_program_that_cannot_start_leaves_a_valid_report(self) -> None:
-        result, findings = self.check("absent")
-        self.assertEqual((result.returncode, findings), (2, []))
 
     def test_a_full_disk_is_named(self) -> None:
         result = run("--report", "/dev/full", "true")

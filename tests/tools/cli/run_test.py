@@ -51,7 +51,7 @@ class SummaryTest(CommandTest):
                                         "1 kernel launched, 0 findings\n")
 
     def test_a_kernel_that_never_ran_gets_a_warning(self) -> None:
-        self.expect(run("--", CLIENT, "unawaited"), 0, "warning: 1 launched kernel never ran")
+        self.expect(run("--", CLIENT, "unawaited"), 0, "[not-checked]: 1 launched kernel never ran")
 
     def test_a_kernel_prints_after_wide_characters(self) -> None:
         self.assertEqual(run("--", CLIENT, "wide").stdout, "wide\nhello\n")
@@ -76,7 +76,7 @@ class SummaryTest(CommandTest):
         self.assertEqual((count(result, "call"), count(result, "kernel")), (28, 2))
 
     def test_warns_when_the_program_never_used_opencl(self) -> None:
-        self.expect(run("true"), 0, "warning: the program never used OpenCL")
+        self.expect(run("true"), 0, "warning[not-checked]: the program never used OpenCL")
 
     def test_demands_launches(self) -> None:
         self.expect(run("--min-launches", "2", CLIENT, "twice", "twice"), 0)
@@ -148,7 +148,7 @@ class ProcessTest(CommandTest):
     def test_streams_and_status_are_the_programs(self) -> None:
         result = run("--", "sh", "-c", "cat; echo complaint >&2; exit 42", input="in")
         self.assertEqual((result.stdout, result.returncode), ("in", 42))
-        self.assertTrue(result.stderr.startswith("complaint\nclrig: "))
+        self.assertRegex(result.stderr, r"\Acomplaint\n.*never used OpenCL.*\nclrig: ")
 
     def test_a_pipe_closes_when_the_program_closes_it(self) -> None:
         process, output = self.start("sh", "-c", "echo ready; exec >&-; exec sleep 100")

@@ -13,17 +13,6 @@ namespace {
 // About what it costs to put a core to sleep and wake it again.
 constexpr std::chrono::microseconds kSpinTime{50};
 
-bool Ring(int bell) { return TEMP_FAILURE_RETRY(write(bell, "!", 1)) == 1; }
-
-bool Read(int file, char* bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t received = read(file, bytes + done, size - done);
-    if (received == 0 || (received < 0 && errno != EINTR)) return false;
-    if (received > 0) done += static_cast<size_t>(received);
-  }
-  return true;
-}
-
 }  // namespace
 
 bool Channel::Send(std::string_view message) {
@@ -31,7 +20,7 @@ bool Channel::Send(std::string_view message) {
   out_.size = message.size();
   if (fits) message.copy(out_.bytes.data(), message.size());
   out_.sender_core.store(sched_getcpu(), std::memory_order_relaxed);
-  if (out_.state.exchange(Mailbox::State::kFull) == Mailbox::State::kAwaited && !Ring(out_bell_))
+  if (out_.state.exchange(Mailbox::State::kFull) == Mailbox::State::kAwaited && !Ring())
     return false;
   return fits || Write(message);
 }
@@ -41,7 +30,7 @@ bool Channel::Receive(std::string& message) {
   auto empty = Mailbox::State::kEmpty;
   char bell = 0;
   if (in_.state.compare_exchange_strong(empty, Mailbox::State::kAwaited) &&
-      !Read(in_bell_, &bell, 1))
+      !Read(End::kInBell, &bell, 1))
     return false;
   const uint64_t size = in_.size;
   const bool fits = size <= in_.bytes.size();
@@ -49,7 +38,7 @@ bool Channel::Receive(std::string& message) {
   in_.state.store(Mailbox::State::kEmpty, std::memory_order_release);
   if (fits) return true;
   message.resize(size);
-  return Read(socket_, message.data(), size);
+  return Read(End::kSocket, message.data(), size);
 }
 
 void Channel::Spin() const {
@@ -61,9 +50,22 @@ void Channel::Spin() const {
   }
 }
 
+bool Channel::Ring() const {
+  return TEMP_FAILURE_RETRY(write(descriptor_(End::kOutBell), "!", 1)) == 1;
+}
+
+bool Channel::Read(End end, char* bytes, size_t size) const {
+  for (size_t done = 0; done < size;) {
+    const ssize_t received = read(descriptor_(end), bytes + done, size - done);
+    if (received == 0 || (received < 0 && errno != EINTR)) return false;
+    if (received > 0) done += static_cast<size_t>(received);
+  }
+  return true;
+}
+
 bool Channel::Write(std::string_view bytes) const {
   while (!bytes.empty()) {
-    const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t sent = send(descriptor_(End::kSocket), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) return false;
     if (sent > 0) bytes.remove_prefix(static_cast<size_t>(sent));
   }

@@ -8,8 +8,10 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "clrig/fakes/sim/internal/helper/protocol.h"
 
@@ -38,8 +40,11 @@ struct Control {
 // Owns nothing. Not thread-safe.
 class Channel {
  public:
-  Channel(int socket, Mailbox& in, int in_bell, Mailbox& out, int out_bell)
-      : socket_(socket), in_(in), in_bell_(in_bell), out_(out), out_bell_(out_bell) {}
+  enum class End { kSocket, kInBell, kOutBell };
+
+  // `descriptor` is asked before each system call, and answers -1 for one that is gone.
+  Channel(Mailbox& in, Mailbox& out, std::function<int(End)> descriptor)
+      : in_(in), out_(out), descriptor_(std::move(descriptor)) {}
 
   // Each returns false if the peer has gone.
   bool Send(std::string_view message);
@@ -50,13 +55,13 @@ class Channel {
 
  private:
   void Spin() const;
+  bool Ring() const;
+  bool Read(End end, char* bytes, size_t size) const;
   bool Write(std::string_view bytes) const;
 
-  int socket_;
   Mailbox& in_;
-  int in_bell_;
   Mailbox& out_;
-  int out_bell_;
+  std::function<int(End)> descriptor_;
 };
 
 }  // namespace clrig::internal::helper

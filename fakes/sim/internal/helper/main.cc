@@ -162,7 +162,10 @@ void EnlargeStacks() {
       mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED, kControlFile, 0);
   if (shared == MAP_FAILED) Die();
   Control& control = *static_cast<Control*>(shared);
-  Channel channel(kSocketFile, control.requests, kRequestBellFile, control.replies, kReplyBellFile);
+  Channel channel(control.requests, control.replies, [](Channel::End end) {
+    if (end == Channel::End::kSocket) return kSocketFile;
+    return end == Channel::End::kInBell ? kRequestBellFile : kReplyBellFile;
+  });
   try {
     settings.cache_folder = PrepareEnvironment(settings.all_cores);
     EnlargeStacks();
@@ -171,8 +174,9 @@ void EnlargeStacks() {
     channel.Send(error.what());
     Die();
   }
-  // However the host ends, its end of the socket closes.
-  pollfd host{.fd = kSocketFile, .events = POLLRDHUP, .revents = 0};
+  // However the host ends, its end of the bell closes. While it waits there for a reply, that end
+  // stays open even if another of its threads closes the descriptor.
+  pollfd host{.fd = kReplyBellFile, .events = 0, .revents = 0};
   while (poll(&host, 1, -1) <= 0) {
   }
   Die();

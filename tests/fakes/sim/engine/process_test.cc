@@ -190,6 +190,26 @@ TEST_F(HelperProcess, IsNeitherSharedNorEndedByAForkedChild) {
   EXPECT_THAT(Helpers(), testing::IsSupersetOf(own));
 }
 
+TEST_F(HelperProcess, SharesNoMemoryWithAChildOfAHostThatHasClosedItsDescriptors) {
+  const auto in_child = [](const auto& succeeds) {
+    const pid_t child = fork();
+    if (child == 0) _exit(succeeds() ? 0 : 1);
+    int status = -1;
+    waitpid(child, &status, 0);
+    return status == 0;
+  };
+  EXPECT_TRUE(in_child([&] {
+    const Counter counter;
+    counter.Next();
+    closefrom(STDERR_FILENO + 1);
+    const bool child_counts = in_child([&] {
+      counter.queue.Write(counter.count.Slice(0, 1), std::vector{10});
+      return counter.Next() == 11;
+    });
+    return child_counts && counter.Next() == 2;
+  }));
+}
+
 TEST_F(HelperProcess, WithoutPoclBodiesStillRunAndTheRestSaysWhy) {
   const Variable library("CLRIG_POCL_LIBRARY", "/dev/null/libpocl.so");
   const auto says_why = AllOf(HasSubstr("POCL is missing"), HasSubstr("install pocl-opencl-icd"));
