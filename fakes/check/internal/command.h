@@ -121,7 +121,6 @@ struct Command : std::enable_shared_from_this<Command> {
   };
   std::unique_ptr<WatchedBytes> watched;
   std::optional<Ticket> unwaited_read;
-  bool unsettles_host = false;
 
   // HostPointers'.
   struct HostEffects {

@@ -8,13 +8,22 @@
 #include "clrig/fakes/sim/internal/pending_read.h"
 
 namespace clrig::internal::check {
+namespace {
+
+// A map writes the region that it returns, and the host's own code anything.
+Range UnsettledBy(const Command& command) {
+  if (command.kind == Command::Kind::kHostCode) return {0, SIZE_MAX};
+  if (!command.mapping || command.mapping->host.width == 0) return {};
+  return {command.mapping->host.offset, command.mapping->host.End()};
+}
+
+}  // namespace
 
 void Transfers::Issued(Command& command, bool source_is_shared) {
   if (command.kind == Command::Kind::kHostCode) StopWatching({0, SIZE_MAX});
   if (command.kind == Command::Kind::kHostCode || command.kind == Command::Kind::kMap) {
     has_mapped_ |= command.kind == Command::Kind::kMap;
-    command.unsettles_host = true;
-    ++unsettling_;
+    unsettling_.insert(&command);
   }
   for (const Access& access : command.accesses) {
     if (access.memory) continue;
@@ -49,7 +58,10 @@ void Transfers::WatchRead(Command& command, const Access& destination, bool is_s
 }
 
 void Transfers::Watch(Command& command, const Access& source) {
-  if (unsettling_ > 0 || doubted_.Overlaps(source.range) ||
+  const auto unsettles = [&](const Command* other) {
+    return UnsettledBy(*other).Overlaps(source.range);
+  };
+  if (std::ranges::any_of(unsettling_, unsettles) || doubted_.Overlaps(source.range) ||
       host_.FindPending(source.range, /*only_writes=*/true) != nullptr)
     return;
   const auto checksum = has_mapped_ ? ChecksumOf(source.rect) : ChecksumOfReadable(source.rect);
@@ -60,7 +72,7 @@ void Transfers::Watch(Command& command, const Access& source) {
 
 void Transfers::Completed(Command& command, bool certain) {
   if (!certain && !command.cancelled) Doubt(command);
-  if (std::exchange(command.unsettles_host, false)) --unsettling_;
+  unsettling_.erase(&command);
   if (command.unwaited_read) reporter_.Add(*std::exchange(command.unwaited_read, std::nullopt), -1);
   if (certain) Verify(command, /*only_polled=*/false);
   // After the poll of a later command, a change is no more than a warning.
@@ -72,7 +84,7 @@ void Transfers::Doubt(const Command& command) {
     doubted_ = {doubted_.size() == 0 ? range.begin : std::min(doubted_.begin, range.begin),
                 std::max(doubted_.end, range.end)};
   };
-  if (command.unsettles_host) add({0, SIZE_MAX});
+  if (unsettling_.contains(&command) && UnsettledBy(command).size() > 0) add(UnsettledBy(command));
   for (const Access& access : command.accesses) {
     if (!access.memory && access.writes && !command.blocking) add(access.range);
   }

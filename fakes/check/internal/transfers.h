@@ -3,6 +3,8 @@
 #ifndef CLRIG_FAKES_CHECK_INTERNAL_TRANSFERS_H_
 #define CLRIG_FAKES_CHECK_INTERNAL_TRANSFERS_H_
 
+#include <set>
+
 #include "clrig/fakes/check/internal/access_map.h"
 #include "clrig/fakes/check/internal/command.h"
 #include "clrig/fakes/check/internal/reporter.h"
@@ -46,7 +48,9 @@ class Transfers {
   RangeIndex<Command*> sources_;
   Range doubted_;            // around all that commands may write which were only given up on
   bool has_mapped_ = false;  // so a source may lie in pages that the simulator protects
-  size_t unsettling_ = 0;    // pending commands that write the host's memory in unknown places
+
+  // Pending commands that write the host's memory without an access to show for it.
+  std::set<const Command*> unsettling_;
 };
 
 }  // namespace clrig::internal::check

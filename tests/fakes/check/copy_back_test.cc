@@ -35,6 +35,16 @@ TEST_P(CopyBack, ASourceChangedUnderAWrite) {
   EXPECT_THAT(host_.End(), ElementsAre("error[write-source-changed]"));
 }
 
+TEST_P(CopyBack, ASourceChangedWhileAnotherBufferIsBeingMapped) {
+  cl_mem other = host_.Zeros(4);
+  void* const mapped = host_.cl.clEnqueueMapBuffer(host_.queue, other, CL_FALSE, CL_MAP_READ, 0, 4,
+                                                   0, nullptr, nullptr, nullptr);
+  host_.Write(host_.queue, buffer_, 0, 8, bytes_.data());
+  bytes_[7] = 1;
+  host_.Unmap(host_.queue, other, mapped);
+  EXPECT_THAT(host_.End(), ElementsAre("error[write-source-changed]"));
+}
+
 TEST_P(CopyBack, ASourceMayChangeBesideTheWriteAndAfterIt) {
   cl_event written = host_.Write(host_.queue, buffer_, 0, 8, bytes_.data());
   bytes_[8] = 1;
