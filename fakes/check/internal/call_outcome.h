@@ -4,7 +4,6 @@
 #define CLRIG_FAKES_CHECK_INTERNAL_CALL_OUTCOME_H_
 
 #include <optional>
-#include <utility>
 
 #include "clrig/fakes/sim/internal/refusal.h"
 
@@ -13,26 +12,22 @@ namespace clrig::internal::check {
 // It lies on the stack of the calling thread, and so needs no lock.
 class CallOutcome {
  public:
-  CallOutcome() : outer_(std::exchange(current_, this)) {}
+  CallOutcome();
   CallOutcome(const CallOutcome&) = delete;
   CallOutcome& operator=(const CallOutcome&) = delete;
-  ~CallOutcome() { current_ = outer_; }
+  ~CallOutcome();
 
   // Of this thread's innermost call. Null outside any.
-  static CallOutcome* Current() { return current_; }
+  static CallOutcome* Current();
 
   // If the call is refused, a rule has said why.
-  static void NoteExplained() {
-    if (current_ != nullptr) current_->is_explained = true;
-  }
+  static void NoteExplained();
 
   // The simulator's first. Later ones answer the checker's own queries.
   std::optional<sim::Refusal> refusal;
   bool is_explained = false;
 
  private:
-  static inline constinit thread_local CallOutcome* current_ = nullptr;
-
   CallOutcome* const outer_;
 };
 
