@@ -126,6 +126,11 @@ class GreenMeansChecked(InFolder):
         self.assertNotIn("c.golden.toml", result.stdout)
         self.assertEqual(self.golden(".", "--shard=1/2", "--exclude=c.golden").returncode, 2)
 
+    def test_a_fault_that_never_fires_fails_a_strict_run(self):
+        self.add("a")
+        self.assertEqual(self.golden(".", "--fail=clCreateImage:1").returncode, 0)
+        self.assertEqual(self.golden(".", "--fail=clCreateImage:1", "--strict").returncode, 1)
+
     def test_a_build_that_must_fail_passes_a_strict_run(self):
         self.add("c")
         (self.folder / "a.cl").write_text("/*!\n[config]\nexpect_build_fail: true\n!*/\nwrong")
