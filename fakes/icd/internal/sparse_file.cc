@@ -37,7 +37,8 @@ SparseFile::SparseFile(const std::string& path, size_t size) : size_(size) {
     const int error = errno;
     throw std::system_error(error, std::generic_category(), "cannot use " + path);
   };
-  const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  const int descriptor =
+      static_cast<int>(TEMP_FAILURE_RETRY(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)));
   require(descriptor >= 0);
   const sim::File file(descriptor);
   if (const off_t present = lseek(file.get(), 0, SEEK_END); present > 0) {

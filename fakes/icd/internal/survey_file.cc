@@ -61,7 +61,8 @@ bool Append(const std::string& path, uint32_t id, Origin origin) {
       << call.stack.size();
   for (const Finding::Frame& frame : call.stack) out << std::quoted(frame.module) << frame.address;
   out << '\n';
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+  const int file = static_cast<int>(
+      TEMP_FAILURE_RETRY(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)));
   if (file < 0) return false;
   const ssize_t written = write(file, out.view().data(), out.view().size());
   close(file);

@@ -39,7 +39,8 @@ class Log::Chunk {
   Chunk(std::string path, size_t size) : path_(std::move(path)), size_(size) {
     sim::File file;
     if (!path_.empty()) {
-      file = sim::File(open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+      file = sim::File(static_cast<int>(
+          TEMP_FAILURE_RETRY(open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600))));
       // Else a full disk would end the program with SIGBUS.
       errno = posix_fallocate(file.get(), 0, static_cast<off_t>(size));
       if (errno != 0) sim::ThrowErrno("posix_fallocate");

@@ -172,6 +172,9 @@ class ProcessTest(ExploreTest):
         os.close(reader)
         os.close(writer)
 
+    def test_a_fast_timer_loses_no_finding(self) -> None:
+        self.expect(self.explore(PROGRAM, "read", "bug", "ticking"), ("read-not-waited", "read"))
+
     def test_jobs_try_every_seed(self) -> None:
         runs = [count(self.explore("--jobs", "3", "--seeds", seeds, "sh", "-c",
                                    f"'{PROGRAM}' noisy ok >/dev/null"), "run")

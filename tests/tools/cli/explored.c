@@ -3,9 +3,11 @@
  * it expects by the comment at its end. */
 
 #define CL_TARGET_OPENCL_VERSION 120
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -180,6 +182,14 @@ static void Printf(void) {
   clReleaseProgram(program);
 }
 
+static void Tick(int signal) { (void)signal; }
+
+/* Its handler does not ask for interrupted calls to be made again. */
+static void StartTimer(void) {
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = Tick}, NULL);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
+}
+
 int main(int argc, char** argv) {
   static const struct {
     const char* name;
@@ -192,6 +202,7 @@ int main(int argc, char** argv) {
   if (argc < 3) return 2;
   bug = strcmp(argv[2], "bug") == 0;
   file = argv[3];
+  if (file != NULL && strcmp(file, "ticking") == 0) StartTimer();
   cl_platform_id platform = NULL;
   cl_device_id device = NULL;
   clGetPlatformIDs(1, &platform, NULL);
