@@ -11,6 +11,9 @@ filegroup(
 )
 
 exports_files(
-    ["README.md"],
+    [
+        "CHANGELOG.md",
+        "README.md",
+    ],
     visibility = ["//:__subpackages__"],
 )

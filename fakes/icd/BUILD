@@ -6,7 +6,7 @@ clrig_library(
     srcs = ["internal/c_boundary.cc"],
     hdrs = ["internal/c_boundary.h"],
     deps = [
-        "//fakes/report:raw",
+        "//fakes/report:printable",
         "//fakes/table",
         "//runtime:api",
     ],

@@ -1,10 +1,16 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
+clrig_library(
+    name = "printable",
+    srcs = ["internal/printable.cc"],
+    hdrs = ["internal/printable.h"],
+    visibility = ["//:__subpackages__"],
+)
+
 RAW = [
     "internal/call_scope",
     "internal/call_stack",
     "internal/name_scope",
-    "internal/printable",
     "internal/rules",
 ]
 
@@ -18,6 +24,7 @@ clrig_library(
         "internal/wire.h",
     ],
     visibility = ["//:__subpackages__"],
+    deps = [":printable"],
 )
 
 clrig_library(

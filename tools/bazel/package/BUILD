@@ -4,6 +4,7 @@ clrig_package(
     name = "package",
     files = {
         "clrigTests.cmake": "lib/cmake/clrig",
+        "//:CHANGELOG.md": "share/doc/clrig",
         "//:README.md": "share/doc/clrig",
         "//docs:manual": "share/doc/clrig/docs",
         "//examples/command:sources": "share/doc/clrig/examples/command",
@@ -16,6 +17,7 @@ clrig_package(
     libraries = {
         "//runtime:api": "runtime",
         "//runtime": "runtime",
+        "//fakes/report:printable": "base",
         "//fakes/icd:link_seam": "link_seam",
         "//fakes/compare": "fakes",
         "//fakes/mock": "fakes",
