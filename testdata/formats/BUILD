@@ -2,5 +2,5 @@
 filegroup(
     name = "formats",
     srcs = glob(["v*/**"]),
-    visibility = ["//tests/formats:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )

@@ -7,7 +7,7 @@
 #define XXH_NO_XXH3
 #include <xxhash.h>
 
-#include "clrig/fakes/sim/internal/helper/wire.h"
+#include "clrig/fakes/sim/internal/binary_v1.h"
 #include "clrig/fakes/sim/profile/internal/binary_version.h"
 
 namespace clrig::internal::sim {
@@ -26,8 +26,7 @@ std::string Checksum(std::string_view bytes) {
 }  // namespace
 
 std::vector<std::byte> PackBinary(const ProgramImage& image) {
-  std::string text = Heading();
-  helper::Encode(text, image);
+  std::string text = Heading() + WriteVersion1(image);
   text += Checksum(text);
   const auto bytes = std::as_bytes(std::span(text));
   return {bytes.begin(), bytes.end()};
@@ -38,14 +37,9 @@ std::optional<ProgramImage> UnpackBinary(std::span<const std::byte> binary) {
   const std::string heading = Heading();
   if (text.size() < heading.size() + kChecksumSize || !text.starts_with(heading))
     return std::nullopt;
-  std::string_view checked = text.substr(0, text.size() - kChecksumSize);
+  const std::string_view checked = text.substr(0, text.size() - kChecksumSize);
   if (!text.ends_with(Checksum(checked))) return std::nullopt;
-  checked.remove_prefix(heading.size());
-  try {
-    return helper::Decoded<ProgramImage>(checked);
-  } catch (const std::runtime_error&) {
-    return std::nullopt;
-  }
+  return ReadVersion1(checked.substr(heading.size()));
 }
 
 }  // namespace clrig::internal::sim

@@ -1,7 +1,7 @@
 // The program binaries that the simulator hands out:
 //
-//   "clrigbin"  kBinaryVersion  ProgramImage  XXH64 of all before it
-//    8 bytes       1 byte                     8 bytes, big-endian
+//   "clrigbin"  kBinaryVersion  see binary_v1.h  XXH64 of all before it
+//    8 bytes       1 byte                        8 bytes, big-endian
 
 #ifndef CLRIG_FAKES_SIM_INTERNAL_BINARY_FORMAT_H_
 #define CLRIG_FAKES_SIM_INTERNAL_BINARY_FORMAT_H_

@@ -4,19 +4,13 @@
 #define CLRIG_FAKES_SIM_INTERNAL_PROGRAM_IMAGE_H_
 
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "clrig/fakes/sim/internal/helper/protocol.h"
 
 namespace clrig::internal::sim {
 
-// A change to its fields, or to theirs, needs a new kBinaryVersion.
 struct ProgramImage {
-  static auto Fields(auto& self) {
-    return std::tie(self.device, self.recipe, self.compiled, self.kernels);
-  }
-
   std::string device{};  // from DescribeCompilerTarget
   helper::Recipe recipe{};
   bool compiled = false;                      // by POCL

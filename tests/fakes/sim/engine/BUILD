@@ -8,7 +8,9 @@ clrig_test(
         "kernel_test.cc",
         "process_test.cc",
         "program_test.cc",
+        "stored_binary_test.cc",
     ],
+    data = ["//testdata/formats"],
     tags = ["sanitize"],
     deps = [
         "//fakes/sim",
