@@ -4,21 +4,21 @@
 #include <tuple>
 #include <type_traits>
 
-#include "clrig/fakes/check/internal/handles.h"
-#include "clrig/fakes/check/internal/monitor.h"
-#include "clrig/fakes/report/internal/collector.h"
-#include "clrig/fakes/table/internal/call_result.h"
+#include "clrig/fakes/model/call_result.h"
+#include "clrig/fakes/report/collector.h"
+#include "fakes/check/calls/call_decoder.h"
+#include "fakes/check/calls/handles.h"
 
 namespace clrig {
 namespace {
 
+using internal::check::CallDecoder;
 using internal::check::CallOutcome;
+using internal::check::CheckerState;
 using internal::check::EndedCall;
 using internal::check::HandleCheck;
 using internal::check::Handles;
 using internal::check::kHandleType;
-using internal::check::Model;
-using internal::check::Monitor;
 using internal::check::Purpose;
 
 // A call with no code of its own has only the simulator's.
@@ -27,20 +27,20 @@ cl_int CodeOfSimulator() {
   return refusal ? refusal->code : CL_SUCCESS;
 }
 
-void End(Model& model, EndedCall call, const Handles& handles) {
+void End(CheckerState& state, EndedCall call, const Handles& handles) {
   call.subject = handles.first;
   if (call.code != CL_SUCCESS) {
-    NoteRefusal(model, call, handles);
-  } else if (model.refusals.IsWaiting()) {
-    const std::lock_guard lock(model.mutex);
-    model.refusals.Succeeded(call);
+    NoteRefusal(state, call, handles);
+  } else if (state.refusals.IsWaiting()) {
+    const std::lock_guard lock(state.mutex);
+    state.refusals.Succeeded(call);
   }
-  model.Settle();
+  state.Settle();
 }
 
 // A query's last parameters are its name, the room, the value and the value's size.
 template <class... Args>
-void NoteQuery(Model& model, EndedCall& call, cl_int (Api::*query)(Args...), Args... args) {
+void NoteQuery(CheckerState& state, EndedCall& call, cl_int (Api::*query)(Args...), Args... args) {
   constexpr size_t kCount = sizeof...(Args);
   std::tuple arguments(args...);
   size_t& room = std::get<kCount - 3>(arguments);
@@ -49,22 +49,23 @@ void NoteQuery(Model& model, EndedCall& call, cl_int (Api::*query)(Args...), Arg
   if constexpr (std::is_integral_v<std::tuple_element_t<kCount - 4, decltype(arguments)>>)
     call.parameter = std::get<kCount - 4>(arguments);
   if (call.code == CL_SUCCESS) {
-    NoteAnswer(model, call.parameter, size_ret == nullptr ? room : *size_ret, value);
+    NoteAnswer(state, call.parameter, size_ret == nullptr ? room : *size_ret, value);
   } else if (call.code == CL_INVALID_VALUE && value != nullptr) {
     size_t size = 0;
     std::tie(room, value, size_ret) = std::tuple(0, nullptr, &size);
-    call.has_an_answer = std::apply(std::bind_front(query, &model.table), arguments) == CL_SUCCESS;
+    call.has_an_answer = std::apply(std::bind_front(query, &state.table), arguments) == CL_SUCCESS;
   }
 }
 
 template <Purpose kPurpose, class Result, class... Args>
-Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args...), Args... args) {
-  const internal::report::CallScope scope(function, &monitor);
+Result Check(CallDecoder& decoder, const char* function, Result (Api::*member)(Args...),
+             Args... args) {
+  const internal::report::CallScope scope(function, &decoder);
   CallOutcome outcome;
-  Model& model = monitor.model();
+  CheckerState& state = decoder.state();
   Handles handles;
   {
-    HandleCheck check(model, kPurpose);
+    HandleCheck check(state, kPurpose);
     (check.See(args), ...);
     if (const std::optional<cl_int> code = check.answer())
       return internal::ResultFor<Result>(*code, args...);
@@ -73,9 +74,9 @@ Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args.
   EndedCall call{.function = function, .purpose = kPurpose};
   if constexpr (kHandleType<Result>.has_value()) call.makes = kHandleType<Result>->type;
   if constexpr (std::is_void_v<Result>) {
-    (monitor.*member)(args...);
+    (decoder.*member)(args...);
     call.code = CodeOfSimulator();
-    End(model, call, handles);
+    End(state, call, handles);
   } else if constexpr (std::is_pointer_v<Result>) {
     // The checker needs the code even if the program does not ask for it.
     cl_int own_code = CL_SUCCESS;
@@ -83,15 +84,15 @@ Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args.
     if constexpr (std::is_same_v<decltype(last), cl_int*&>) {
       if (last == nullptr) last = &own_code;
     }
-    const Result result = (monitor.*member)(args...);
+    const Result result = (decoder.*member)(args...);
     call.code = internal::CodeOf(result, args...);
     if (result == nullptr && call.code == CL_SUCCESS) call.code = CodeOfSimulator();
-    End(model, call, handles);
+    End(state, call, handles);
     return result;
   } else {
-    call.code = (monitor.*member)(args...);
-    if constexpr (kPurpose == Purpose::kQuery) NoteQuery(model, call, member, args...);
-    End(model, call, handles);
+    call.code = (decoder.*member)(args...);
+    if constexpr (kPurpose == Purpose::kQuery) NoteQuery(state, call, member, args...);
+    End(state, call, handles);
     return call.code;
   }
 }
@@ -100,27 +101,27 @@ Result Check(Monitor& monitor, const char* function, Result (Api::*member)(Args.
 
 Checker::Checker(Api& target)
     : collector_(std::make_unique<internal::report::Collector>()),
-      monitor_(std::make_unique<Monitor>(target, *collector_)) {}
+      decoder_(std::make_unique<CallDecoder>(target, *collector_)) {}
 
 Checker::Checker(Api& target, internal::report::Sink& sink)
-    : monitor_(std::make_unique<Monitor>(target, sink)) {}
+    : decoder_(std::make_unique<CallDecoder>(target, sink)) {}
 
 Checker::~Checker() = default;
 
 std::vector<Finding> Checker::TakeFindings() {
-  monitor_->model().Settle();
+  decoder_->state().Settle();
   return collector_ ? collector_->Take() : std::vector<Finding>();
 }
 
 std::vector<Finding> Checker::TakeFinalFindings(bool succeeded) {
-  monitor_->model().Settle();
+  decoder_->state().Settle();
   return collector_ ? collector_->Finish(succeeded) : std::vector<Finding>();
 }
 
 #define CLRIG_DEFINE(Result, name, parameters, arguments)                                     \
   Result Checker::name parameters {                                                           \
     return [this](auto... args) {                                                             \
-      return Check<internal::check::PurposeOf(#name)>(*monitor_, #name, &Api::name, args...); \
+      return Check<internal::check::PurposeOf(#name)>(*decoder_, #name, &Api::name, args...); \
     } arguments;                                                                              \
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)

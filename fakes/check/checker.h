@@ -19,7 +19,7 @@
 namespace clrig {
 namespace internal::check {
 
-class Monitor;
+class CallDecoder;
 
 }  // namespace internal::check
 namespace internal::report {
@@ -53,10 +53,10 @@ class Checker final : public Api {
 #undef CLRIG_DECLARE
 
  private:
-  friend internal::check::Monitor& MonitorOf(Checker& checker) { return *checker.monitor_; }
+  friend internal::check::CallDecoder& DecoderOf(Checker& checker) { return *checker.decoder_; }
 
   std::unique_ptr<internal::report::Collector> collector_;
-  std::unique_ptr<internal::check::Monitor> monitor_;
+  std::unique_ptr<internal::check::CallDecoder> decoder_;
 };
 
 }  // namespace clrig

@@ -6,13 +6,3 @@ clrig_library(
     hdrs = ["tolerance.h"],
     visibility = ["//visibility:public"],
 )
-
-clrig_library(
-    name = "spelling",
-    srcs = ["internal/spelling.cc"],
-    hdrs = ["internal/spelling.h"],
-    visibility = [
-        "//fakes:__subpackages__",
-        "//tools:__subpackages__",
-    ],
-)

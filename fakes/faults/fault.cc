@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "clrig/fakes/faults/internal/spec.h"
+#include "clrig/fakes/faults/spec.h"
 #include "clrig/runtime/error_codes.h"
 
 namespace clrig {

@@ -3,8 +3,8 @@
 #include <array>
 #include <type_traits>
 
-#include "clrig/fakes/faults/internal/injection.h"
-#include "clrig/fakes/table/internal/call_result.h"
+#include "clrig/fakes/faults/injection.h"
+#include "clrig/fakes/model/call_result.h"
 
 namespace clrig {
 namespace {

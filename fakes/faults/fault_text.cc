@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "clrig/fakes/faults/fault.h"
-#include "clrig/fakes/faults/internal/spec.h"
+#include "clrig/fakes/faults/spec.h"
 #include "clrig/runtime/error_codes.h"
 #include "clrig/runtime/internal/check.h"
 

@@ -1,21 +1,31 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
+# The public templates need these.
+INSTALLED = [
+    "internal/array_matcher.h",
+    "internal/ran_matcher.h",
+]
+
 clrig_library(
     name = "gtest",
-    srcs = glob(["**/*.cc"]),
-    hdrs = glob(["**/*.h"]),
+    srcs = glob(
+        [
+            "*.cc",
+            "internal/*",
+        ],
+        exclude = INSTALLED,
+    ),
+    hdrs = glob(["*.h"]) + INSTALLED,
     visibility = ["//visibility:public"],
     deps = [
+        "//fakes/base",
         "//fakes/check",
         "//fakes/compare",
-        "//fakes/compare:spelling",
         "//fakes/explore",
         "//fakes/faults",
         "//fakes/faults:sweep",
         "//fakes/pocl",
         "//fakes/report",
-        "//fakes/report:not_checked",
-        "//fakes/report:suppressions",
         "//fakes/sim",
         "//fakes/trace",
         "//runtime:api",

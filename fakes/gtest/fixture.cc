@@ -3,9 +3,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "clrig/fakes/gtest/internal/settings.h"
-#include "clrig/fakes/report/internal/printable.h"
+#include "clrig/fakes/base/printable.h"
 #include "clrig/runtime/error.h"
+#include "fakes/gtest/internal/settings.h"
 
 namespace clrig {
 
@@ -21,8 +21,8 @@ void RigTest::SetUp() {
     rig_ = std::make_unique<Rig>(ChooseBackend(), std::move(options), Checks());
   } catch (const Error& error) {
     if (demands_pocl)
-      FAIL() << "POCL is required but missing: " << internal::report::Printable(error.what());
-    GTEST_SKIP() << "POCL is missing: " << internal::report::Printable(error.what());
+      FAIL() << "POCL is required but missing: " << internal::Printable(error.what());
+    GTEST_SKIP() << "POCL is missing: " << internal::Printable(error.what());
   }
 }
 

@@ -6,13 +6,13 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/explore/internal/search.h"
-#include "clrig/fakes/gtest/internal/interception.h"
-#include "clrig/fakes/gtest/internal/judge.h"
-#include "clrig/fakes/gtest/internal/settings.h"
-#include "clrig/fakes/gtest/internal/test_result.h"
+#include "clrig/fakes/explore/search.h"
+#include "clrig/fakes/gtest/judge.h"
 #include "clrig/fakes/gtest/rig.h"
-#include "clrig/fakes/sim/internal/driver.h"
+#include "fakes/gtest/internal/interception.h"
+#include "fakes/gtest/internal/settings.h"
+#include "fakes/gtest/internal/test_result.h"
+#include "fakes/sim/api/driver.h"
 
 namespace clrig {
 namespace {
@@ -80,7 +80,7 @@ class TestSubject final : public internal::explore::Subject {
     options_.simulator.schedule = schedule;
     internal::explore::Surveyor surveyor(outcome.survey);
     Rig rig(options_.simulator, options_.checks);
-    DriverOf(rig.simulator()).census.listener = std::ref(surveyor);
+    DriverOf(rig.simulator()).choice_log.listener = std::ref(surveyor);
     std::optional<std::string> thrown;
     try {
       test_(rig);

@@ -7,12 +7,12 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/gtest/internal/rig_parts.h"
-#include "clrig/fakes/gtest/internal/settings.h"
-#include "clrig/fakes/gtest/internal/test_result.h"
+#include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/pocl/pocl_api.h"
-#include "clrig/fakes/report/internal/printable.h"
-#include "clrig/fakes/sim/internal/driver.h"
+#include "fakes/gtest/internal/rig_parts.h"
+#include "fakes/gtest/internal/settings.h"
+#include "fakes/gtest/internal/test_result.h"
+#include "fakes/sim/api/driver.h"
 
 namespace clrig {
 
@@ -64,8 +64,8 @@ Rig::~Rig() {
   // A host shows only the code. This is no failure of its own, as the host may have coped with it.
   const std::string refusal = simulated() ? simulator_->LastRefusal() : "";
   if (!refusal.empty() && failed())
-    std::cout << "note: the last call that the simulator refused: "
-              << internal::report::Printable(refusal) << "\n";
+    std::cout << "note: the last call that the simulator refused: " << internal::Printable(refusal)
+              << "\n";
 }
 
 Simulator& Rig::simulator() const {

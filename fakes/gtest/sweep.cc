@@ -6,16 +6,16 @@
 #include <utility>
 #include <vector>
 
-#include "clrig/fakes/faults/internal/shared.h"
-#include "clrig/fakes/faults/internal/sweep.h"
-#include "clrig/fakes/gtest/internal/forked_trials.h"
-#include "clrig/fakes/gtest/internal/settings.h"
-#include "clrig/fakes/gtest/internal/swept_test.h"
-#include "clrig/fakes/gtest/internal/test_result.h"
-#include "clrig/fakes/report/internal/not_checked.h"
-#include "clrig/fakes/report/internal/printable.h"
-#include "clrig/fakes/report/internal/progress_line.h"
+#include "clrig/fakes/base/printable.h"
+#include "clrig/fakes/base/shared_data.h"
+#include "clrig/fakes/faults/sweep.h"
+#include "clrig/fakes/report/not_checked.h"
+#include "clrig/fakes/report/progress_line.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/gtest/internal/forked_trials.h"
+#include "fakes/gtest/internal/settings.h"
+#include "fakes/gtest/internal/swept_test.h"
+#include "fakes/gtest/internal/test_result.h"
 
 namespace clrig::internal {
 namespace {
@@ -63,8 +63,8 @@ class Sweeper {
   }
 
   void RunHere() {
-    const auto logbook = faults::MakeShared<faults::Logbook>();
-    if (const TrialResult again = test_.Try({}, *logbook); again.gave_up || IsWrong(again)) {
+    const auto run_record = MakeShared<faults::RunRecord>();
+    if (const TrialResult again = test_.Try({}, *run_record); again.gave_up || IsWrong(again)) {
       notes_.clear();
       can_be_swept_ = false;
       Fail("the test fails when it is run again without a fault, so it cannot be swept");
@@ -72,7 +72,7 @@ class Sweeper {
     }
     sweep_.Run([&](const FaultPlan& faults, const Sweep::Record& record) {
       for (size_t i = 0; i < faults.size(); ++i) {
-        record(i, test_.Try({faults[i]}, *logbook, chosen_.has_value()));
+        record(i, test_.Try({faults[i]}, *run_record, chosen_.has_value()));
         ShowProgress();
       }
     });
@@ -94,7 +94,7 @@ class Sweeper {
     std::cout << table.Format();
     for (const auto& notes : {notes_, sweep_.Notes()}) {
       for (const std::string& note : notes)
-        std::cout << "note: " << internal::report::Printable(note) << '\n';
+        std::cout << "note: " << internal::Printable(note) << '\n';
     }
     std::cout << table.Summary() << '\n' << std::flush;
     return {table.size(), table.total().handled, table.total().tolerated, table.total().failed};

@@ -3,11 +3,13 @@ load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_library")
 # What any way of offering a table to C callers needs.
 clrig_library(
     name = "c_boundary",
-    srcs = ["internal/c_boundary.cc"],
-    hdrs = ["internal/c_boundary.h"],
+    srcs = [
+        "internal/c_boundary.cc",
+        "internal/c_boundary.h",
+    ],
     deps = [
-        "//fakes/report:printable",
-        "//fakes/table",
+        "//fakes/base",
+        "//fakes/model",
         "//runtime:api",
     ],
 )
@@ -32,47 +34,25 @@ clrig_library(
     alwayslink = True,
 )
 
+RUN = [
+    "finding_stream",
+    "run_directory",
+    "survey_file",
+]
+
 # What the clrig command shares with the processes of a program that it runs.
 clrig_library(
-    name = "channel",
-    srcs = [
-        "internal/channel.cc",
-        "internal/sparse_file.cc",
-    ],
-    hdrs = [
-        "internal/channel.h",
-        "internal/sparse_file.h",
-    ],
+    name = "run_directory",
+    srcs = [part + ".cc" for part in RUN],
+    hdrs = [part + ".h" for part in RUN],
     visibility = ["//tools/cli:__pkg__"],
     deps = [
+        "//fakes/base",
+        "//fakes/explore:survey",
         "//fakes/faults",
+        "//fakes/report:raw",
         "//fakes/sim",
         "//fakes/sim/profile",
-    ],
-)
-
-clrig_library(
-    name = "finding_stream",
-    srcs = ["internal/finding_stream.cc"],
-    hdrs = ["internal/finding_stream.h"],
-    visibility = ["//tools/cli:__pkg__"],
-    deps = [
-        ":channel",
-        "//fakes/report:modules",
-        "//fakes/report:not_checked",
-        "//fakes/report:raw",
-    ],
-)
-
-clrig_library(
-    name = "survey_file",
-    srcs = ["internal/survey_file.cc"],
-    hdrs = ["internal/survey_file.h"],
-    visibility = ["//tools/cli:__pkg__"],
-    deps = [
-        ":channel",
-        "//fakes/explore:survey",
-        "//fakes/report:modules",
     ],
 )
 
@@ -87,14 +67,11 @@ STACK = [
 
 clrig_library(
     name = "stack",
-    srcs = [part + ".cc" for part in STACK],
-    hdrs = [part + ".h" for part in STACK],
+    srcs = glob([part + ".*" for part in STACK]),
     linkopts = ["-ldl"],
     deps = [
         ":c_boundary",
-        ":channel",
-        ":finding_stream",
-        ":survey_file",
+        ":run_directory",
         "//fakes/check",
         "//fakes/faults",
         "//fakes/sim",

@@ -1,38 +1,31 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
+# Where POCL and its cache are, and what it does to names.
+clrig_library(
+    name = "files",
+    srcs = [
+        "cache_folder.cc",
+        "library.cc",
+    ],
+    hdrs = [
+        "cache_folder.h",
+        "library.h",
+        "renames.h",
+    ],
+    visibility = [
+        "//fakes:above_pocl",
+        "//fakes/engine/pocl/helper:__pkg__",
+    ],
+)
+
 clrig_library(
     name = "pocl",
     srcs = ["pocl_api.cc"],
     hdrs = ["pocl_api.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":cache_folder",
-        ":library",
+        ":files",
         "//runtime",
         "//tools/bazel/deps:pocl",
-    ],
-)
-
-clrig_library(
-    name = "cache_folder",
-    srcs = ["internal/cache_folder.cc"],
-    hdrs = ["internal/cache_folder.h"],
-    visibility = ["//:__subpackages__"],
-)
-
-clrig_library(
-    name = "library",
-    srcs = ["internal/library.cc"],
-    hdrs = ["internal/library.h"],
-    visibility = ["//:__subpackages__"],
-    deps = [":cache_folder"],
-)
-
-clrig_library(
-    name = "renames",
-    hdrs = ["internal/renames.h"],
-    visibility = [
-        "//fakes:__subpackages__",
-        "//tools/golden:__pkg__",
     ],
 )

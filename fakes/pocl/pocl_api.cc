@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "clrig/fakes/pocl/internal/cache_folder.h"
-#include "clrig/fakes/pocl/internal/library.h"
+#include "clrig/fakes/pocl/cache_folder.h"
+#include "clrig/fakes/pocl/library.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/system_api.h"
 

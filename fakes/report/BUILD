@@ -1,99 +1,58 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
-clrig_library(
-    name = "printable",
-    srcs = ["internal/printable.cc"],
-    hdrs = ["internal/printable.h"],
-    visibility = ["//:__subpackages__"],
-)
-
 RAW = [
-    "internal/call_scope",
-    "internal/call_stack",
-    "internal/name_scope",
-    "internal/rules",
+    "call_scope",
+    "call_stack",
+    "finding",
+    "host_fault",
+    "modules",
+    "name_scope",
+    "not_checked",
+    "rules",
+    "sink",
+    "wire",
 ]
 
 # Making a finding, which the simulator and the wrappers do in the program's own process.
 clrig_library(
     name = "raw",
-    srcs = [part + ".cc" for part in RAW],
-    hdrs = [part + ".h" for part in RAW] + [
-        "finding.h",
-        "internal/sink.h",
-        "internal/wire.h",
-    ],
-    visibility = ["//:__subpackages__"],
-    deps = [":printable"],
-)
-
-clrig_library(
-    name = "modules",
-    srcs = ["internal/modules.cc"],
-    hdrs = ["internal/modules.h"],
+    srcs = glob([part + ".cc" for part in RAW], allow_empty = True),
+    hdrs = [part + ".h" for part in RAW],
     linkopts = ["-ldl"],
-    visibility = ["//fakes:__subpackages__"],
-    deps = [":raw"],
+    visibility = ["//fakes:above_report"],
+    deps = ["//fakes/base"],
 )
-
-REPORT = [
-    "internal/addr2line",
-    "internal/collector",
-    "internal/finding_list",
-    "internal/hidden_libraries",
-    "internal/places",
-    "internal/progress_line",
-    "internal/symbolizer",
-    "internal/text",
-]
 
 # From there to the user's eyes.
 clrig_library(
     name = "report",
-    srcs = [part + ".cc" for part in REPORT],
-    hdrs = [part + ".h" for part in REPORT],
+    srcs = glob(
+        [
+            "*.cc",
+            "internal/*",
+        ],
+        exclude = [part + ".cc" for part in RAW + ["json"]],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = [part + ".h" for part in RAW + ["json"]],
+    ),
     linkopts = ["-Wl,--wrap=dl_iterate_phdr,--undefined=__wrap_dl_iterate_phdr"],
     visibility = ["//visibility:public"],
     deps = [
-        ":modules",
         ":raw",
+        "//fakes/base",
         "//tools/bazel/deps:backtrace",
     ],
 )
 
-clrig_library(
-    name = "not_checked",
-    hdrs = ["internal/not_checked.h"],
-    visibility = ["//:__subpackages__"],
-    deps = [":raw"],
-)
-
-clrig_library(
-    name = "text_file",
-    srcs = ["internal/text_file.cc"],
-    hdrs = ["internal/text_file.h"],
-    visibility = ["//fakes:__subpackages__"],
-)
-
-clrig_library(
-    name = "suppressions",
-    srcs = ["internal/suppressions.cc"],
-    hdrs = ["internal/suppressions.h"],
-    visibility = ["//:__subpackages__"],
-    deps = [
-        ":report",
-        ":text_file",
-        "//fakes/compare:spelling",
-    ],
-)
-
+# The JSON library compiles several times faster unoptimised, and runs once.
 clrig_library(
     name = "json",
-    srcs = ["internal/json.cc"],
-    hdrs = ["internal/json.h"],
-    # The JSON library compiles several times faster unoptimised, and runs once.
+    srcs = ["json.cc"],
+    hdrs = ["json.h"],
     copts = ["-O0"],
-    visibility = ["//:__subpackages__"],
+    visibility = ["//fakes:above_report"],
     deps = [
         ":report",
         "//tools/bazel/deps:json",
@@ -101,6 +60,6 @@ clrig_library(
 )
 
 exports_files(
-    ["internal/rules.h"],
+    ["rules.h"],
     visibility = ["//tests/fakes/check:__pkg__"],
 )

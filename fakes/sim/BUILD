@@ -2,15 +2,26 @@ load("//tools/bazel:cc.bzl", "clrig_library")
 
 clrig_library(
     name = "sim",
-    srcs = glob(["**/*.cc"]),
-    hdrs = glob(["**/*.h"]),
+    srcs = glob([
+        "**/*.cc",
+        "api/*.h",
+        "objects/*.h",
+        "schedule/*.h",
+        "watch/*.h",
+    ]),
+    hdrs = glob([
+        "*.h",
+        "internal/*.h",
+    ]),
     linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
     deps = [
+        "//fakes/base",
+        "//fakes/device",
+        "//fakes/engine",
+        "//fakes/model",
         "//fakes/report:raw",
-        "//fakes/sim/internal/helper",
         "//fakes/sim/profile",
         "//runtime:api",
-        "//tools/bazel/deps:xxhash",
     ],
 )

@@ -15,14 +15,12 @@
 #ifndef CLRIG_FAKES_SIM_KERNEL_BODY_H_
 #define CLRIG_FAKES_SIM_KERNEL_BODY_H_
 
-#include <array>
-#include <chrono>
 #include <cstddef>
 #include <span>
-#include <string>
 #include <type_traits>
-#include <vector>
 
+#include "clrig/fakes/model/image_layout.h"      // IWYU pragma: export
+#include "clrig/fakes/model/kernel_signature.h"  // IWYU pragma: export
 #include "clrig/runtime/opencl.h"
 
 namespace clrig {
@@ -32,28 +30,6 @@ template <class T>
 struct LocalSpan : std::span<T> {
   explicit LocalSpan(std::span<T> memory) : std::span<T>(memory) {}
 };
-
-struct SamplerState {
-  bool normalized_coordinates = true;
-  cl_addressing_mode addressing = CL_ADDRESS_CLAMP;
-  cl_filter_mode filter = CL_FILTER_NEAREST;
-};
-
-namespace internal {
-
-// The images of an array count as rows if they are 1-D, and as slices if they are 2-D.
-struct ImageLayout {
-  // Throws std::out_of_range.
-  size_t OffsetOf(size_t x, size_t y, size_t z) const;
-
-  cl_image_format format{};
-  size_t pixel_size = 0;
-  std::array<size_t, 3> extent = {1, 1, 1};
-  size_t row_step = 0;
-  size_t slice_step = 0;
-};
-
-}  // namespace internal
 
 // An image's pixels as they are stored, so `Pixel` must have the size of its format. A const
 // `Pixel` makes the image read_only; otherwise it is write_only.
@@ -77,21 +53,6 @@ class ImageView {
  private:
   std::byte* data_;
   internal::ImageLayout layout_;
-};
-
-struct KernelOptions {
-  // A launch takes `duration` plus `duration_per_item` for each work-item, in virtual time.
-  std::chrono::nanoseconds duration = std::chrono::microseconds(10);
-  std::chrono::nanoseconds duration_per_item{};
-
-  // As reqd_work_group_size; zeros for none.
-  std::array<size_t, 3> required_local{};
-
-  // What the kernel's own `local` variables take of the device's local memory.
-  size_t local_bytes = 0;
-
-  // For CL_KERNEL_ARG_NAME and for messages: none, or one for each argument.
-  std::vector<std::string> argument_names{};
 };
 
 }  // namespace clrig

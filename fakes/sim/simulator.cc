@@ -5,14 +5,14 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "clrig/fakes/report/internal/printable.h"
-#include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/base/printable.h"
+#include "fakes/sim/api/driver.h"
 
 namespace clrig {
 namespace {
 
+using internal::Refusal;
 using internal::sim::Driver;
-using internal::sim::Refusal;
 
 // The parameter through which a call that returns an object returns its code.
 cl_int* ErrcodeOf() { return nullptr; }
@@ -107,10 +107,10 @@ Simulator::Simulator(SimulatorOptions options)
 
 Simulator::~Simulator() {
   driver_->Stop();
-  for (const std::string& failure : TakeFailures()) internal::report::Say(failure);
+  for (const std::string& failure : TakeFailures()) internal::Say(failure);
 }
 
-void Simulator::Define(std::string name, internal::sim::KernelCode code, KernelOptions options) {
+void Simulator::Define(std::string name, internal::engine::KernelCode code, KernelOptions options) {
   code.name = std::move(name);
   code.options = std::move(options);
   driver_->bodies.Define(std::move(code));

@@ -125,7 +125,7 @@ class Simulator final : public Api {
  private:
   friend internal::sim::Driver& DriverOf(Simulator& simulator) { return *simulator.driver_; }
 
-  void Define(std::string name, internal::sim::KernelCode code, KernelOptions options);
+  void Define(std::string name, internal::engine::KernelCode code, KernelOptions options);
 
   std::unique_ptr<internal::sim::Driver> driver_;
 };

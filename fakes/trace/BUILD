@@ -25,7 +25,7 @@ embed() {
   echo ')embedded"sv;'
 }
 {
-  echo '#include "clrig/fakes/trace/internal/page_sources.h"'
+  echo '#include "fakes/trace/internal/page_sources.h"'
   echo 'using std::operator""sv;'
   embed kPageHtml $(location page/page.html)
   embed kPageStyle $(location page/page.css)
@@ -35,12 +35,15 @@ embed() {
 
 clrig_library(
     name = "trace",
-    srcs = glob(["**/*.cc"]) + [":page_sources"],
-    hdrs = glob(["**/*.h"]),
+    srcs = glob([
+        "*.cc",
+        "internal/*",
+    ]) + [":page_sources"],
+    hdrs = glob(["*.h"]),
     visibility = ["//visibility:public"],
     deps = [
+        "//fakes/base",
         "//fakes/report",
-        "//fakes/report:modules",
         "//fakes/report:raw",
         "//fakes/sim",
         "//runtime:api",

@@ -3,9 +3,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "clrig/fakes/report/internal/call_scope.h"
-#include "clrig/fakes/trace/internal/log.h"
-#include "clrig/fakes/trace/internal/recorder.h"
+#include "clrig/fakes/report/call_scope.h"
+#include "clrig/fakes/trace/log.h"
+#include "fakes/trace/internal/recorder.h"
 
 namespace clrig {
 namespace {

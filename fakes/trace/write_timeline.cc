@@ -1,8 +1,8 @@
 // Apart from tracer.cc, so that a process which only records does not link the writers.
 
-#include "clrig/fakes/report/internal/places.h"
-#include "clrig/fakes/trace/internal/log.h"
-#include "clrig/fakes/trace/internal/timeline_file.h"
+#include "clrig/fakes/report/places.h"
+#include "clrig/fakes/trace/log.h"
+#include "clrig/fakes/trace/timeline_file.h"
 #include "clrig/fakes/trace/tracer.h"
 
 namespace clrig {

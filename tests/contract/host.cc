@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "clrig/fakes/gtest/internal/settings.h"
 #include "clrig/runtime/error_codes.h"
+#include "fakes/gtest/internal/settings.h"
 
 namespace clrig::contract {
 namespace {

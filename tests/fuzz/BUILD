@@ -42,11 +42,11 @@ clrig_library(
             "//fakes/sim",
             "//tools/bazel/deps:xxhash",
         ],
-        "case": ["//tools/golden:cases"],
-        "csv": ["//tools/golden:cases"],
-        "npy": ["//tools/golden:cases"],
+        "case": ["//tools/golden/parse"],
+        "csv": ["//tools/golden/parse"],
+        "npy": ["//tools/golden/parse"],
         "piglit": ["//tools/golden/piglit:reader"],
         "profile": ["//fakes/sim/profile"],
-        "raw": ["//tools/golden:cases"],
+        "raw": ["//tools/golden/parse"],
     }.items()
 ]

@@ -6,16 +6,16 @@
 
 #include <xxhash.h>
 
-#include "clrig/fakes/sim/internal/binary_format.h"
+#include "clrig/fakes/engine/binary_format.h"
 #include "clrig/tests/fuzz/target.h"
 
 namespace clrig::fuzz {
 namespace {
 
-namespace sim = internal::sim;
+namespace engine = internal::engine;
 
-std::optional<sim::ProgramImage> Unpack(std::string_view binary) {
-  return sim::UnpackBinary(std::as_bytes(std::span(binary)));
+std::optional<engine::ProgramImage> Unpack(std::string_view binary) {
+  return engine::UnpackBinary(std::as_bytes(std::span(binary)));
 }
 
 std::string WithChecksum(std::string_view input) {
@@ -27,10 +27,10 @@ std::string WithChecksum(std::string_view input) {
 }  // namespace
 
 std::vector<std::string> Seeds() {
-  sim::ProgramImage image = {.device = "strict", .compiled = true};
+  engine::ProgramImage image = {.device = "strict", .compiled = true};
   image.recipe.units.push_back({.text = "kernel void k(int a) {}", .headers = {{"a.h", "int a;"}}});
   image.kernels.emplace_back().parameters.push_back({.name = "a", .type_name = "int"});
-  const std::vector<std::byte> binary = sim::PackBinary(image);
+  const std::vector<std::byte> binary = engine::PackBinary(image);
   return {
       {reinterpret_cast<const char*>(binary.data()), binary.size() - sizeof(XXH64_canonical_t)}};
 }
@@ -38,9 +38,10 @@ std::vector<std::string> Seeds() {
 bool Accepts(std::string_view input) {
   Unpack(input);
   std::string binary = WithChecksum(input);
-  const std::optional<sim::ProgramImage> image = Unpack(binary);
+  const std::optional<engine::ProgramImage> image = Unpack(binary);
   if (!image) return false;
-  Require(sim::UnpackBinary(sim::PackBinary(*image)).has_value(), "what is read can be written");
+  Require(engine::UnpackBinary(engine::PackBinary(*image)).has_value(),
+          "what is read can be written");
   ++binary[binary.size() / 2];
   Require(!Unpack(binary), "a changed binary is refused");
   return true;

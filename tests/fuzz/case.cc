@@ -3,8 +3,8 @@
 #include <new>
 
 #include "clrig/tests/fuzz/target.h"
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/load_case.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/parse/load_case.h"
 
 // A short case may rightly ask for arrays of gigabytes. Here it finds that memory has run out.
 void* operator new(size_t size, std::align_val_t alignment) {

@@ -1,11 +1,11 @@
-#include "clrig/tools/golden/internal/csv.h"
+#include "clrig/tools/golden/data/csv.h"
 
 #include <algorithm>
 #include <optional>
 #include <sstream>
 
 #include "clrig/tests/fuzz/target.h"
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 
 namespace clrig::fuzz {
 namespace {

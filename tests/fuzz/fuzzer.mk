@@ -12,6 +12,7 @@ $(WORK)/$(TARGET): $(OBJECTS)
 
 $(WORK)/%.o: %.cc
 	mkdir -p $(@D)
-	$(CLANG) -DTOML_HEADER_ONLY=0 -D_GLIBCXX_ASSERTIONS -I$(WORK)/include -MMD -MP -c $< -o $@
+	$(CLANG) -DTOML_HEADER_ONLY=0 -D_GLIBCXX_ASSERTIONS -I$(WORK)/include -iquote . \
+	  -MMD -MP -c $< -o $@
 
 -include $(OBJECTS:.o=.d)

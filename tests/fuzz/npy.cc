@@ -1,9 +1,9 @@
-#include "clrig/tools/golden/internal/npy.h"
+#include "clrig/tools/golden/data/npy.h"
 
 #include <sstream>
 
 #include "clrig/tests/fuzz/target.h"
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 
 namespace clrig::fuzz {
 namespace {

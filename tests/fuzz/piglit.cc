@@ -1,5 +1,5 @@
 #include "clrig/tests/fuzz/target.h"
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 #include "clrig/tools/golden/piglit/parse_file.h"
 
 namespace clrig::fuzz {

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "clrig/tests/fuzz/target.h"
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/raw_array.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/raw_array.h"
 
 namespace clrig::fuzz {
 

@@ -1,12 +1,11 @@
 #include <exception>
 
-#include "clrig/fakes/report/internal/printable.h"
+#include "clrig/fakes/base/printable.h"
 #include "clrig/tools/cli/command_line.h"
 #include "clrig/tools/cli/verbs.h"
 
 int main(int argc, char** argv) {
   namespace cli = clrig::internal::cli;
-  namespace report = clrig::internal::report;
   try {
     cli::Verbs verbs;
     verbs.push_back(cli::MakeGoldenVerb());
@@ -18,10 +17,10 @@ int main(int argc, char** argv) {
     cli::Verb* const verb = cli::ParseCommandLine(verbs, argc, argv);
     return verb == nullptr ? cli::kExitClean : verb->Run();
   } catch (const cli::UsageError& error) {
-    report::Say(error.what());
+    clrig::internal::Say(error.what());
     return cli::kExitBadInput;
   } catch (const std::exception& error) {
-    report::Say(error.what());
+    clrig::internal::Say(error.what());
     return cli::kExitBroken;
   }
 }

@@ -1,58 +1,21 @@
 load("//tools/bazel:cc.bzl", "RUNS_ONCE", "clrig_library")
 
 CHECKED = [
-    "internal/checked_case",
-    "internal/printable_problem",
+    "checked_case",
+    "printable_problem",
 ]
 
 # These choose between the formats.
 FORMATS = [
-    "internal/case_list",
-    "internal/case_runner",
+    "case_list",
+    "case_runner",
 ]
 
-RUNNER = [
-    "internal/binary_runner",
-    "internal/launches",
-    "internal/programs",
-    "internal/queue_runner",
-    "internal/workbench",
-]
-
-# Reading cases and comparing arrays, which need no device.
 clrig_library(
-    name = "cases",
-    srcs = glob(
-        ["internal/*.cc"],
-        exclude = [stem + ".cc" for stem in CHECKED + FORMATS + RUNNER],
-    ),
-    hdrs = glob(
-        ["internal/*.h"],
-        exclude = [stem + ".h" for stem in CHECKED + FORMATS + RUNNER],
-    ) + ["result.h"],
-    visibility = ["//:__subpackages__"],
-    deps = [
-        "//fakes/compare",
-        "//fakes/compare:spelling",
-        "//fakes/report:raw",
-        "//runtime:api",
-        "//tools/bazel/deps:fmt",
-        "//tools/bazel/deps:toml",
-    ],
-)
-
-clrig_library(
-    name = "runner",
-    srcs = [stem + ".cc" for stem in RUNNER],
-    hdrs = [stem + ".h" for stem in RUNNER],
-    visibility = ["//:__subpackages__"],
-    deps = [
-        ":cases",
-        "//fakes/pocl:renames",
-        "//fakes/report:raw",
-        "//runtime",
-        "//tools/bazel/deps:fmt",
-    ],
+    name = "result",
+    hdrs = ["result.h"],
+    visibility = ["//tools/golden:__subpackages__"],
+    deps = ["//runtime:api"],
 )
 
 clrig_library(
@@ -64,12 +27,13 @@ clrig_library(
     hdrs = ["golden.h"] + [stem + ".h" for stem in FORMATS],
     visibility = ["//visibility:public"],
     deps = [
-        ":cases",
-        ":runner",
+        ":result",
         "//fakes/report:raw",
         "//runtime",
         "//tools/bazel/deps:fmt",
+        "//tools/golden/parse",
         "//tools/golden/piglit",
+        "//tools/golden/run",
     ],
 )
 
@@ -80,14 +44,13 @@ clrig_library(
     copts = RUNS_ONCE,
     visibility = ["//:__subpackages__"],
     deps = [
-        ":cases",
         ":golden",
-        ":runner",
         "//fakes/check",
         "//fakes/faults",
         "//fakes/report",
         "//fakes/sim",
         "//fakes/trace",
+        "//tools/golden/run",
     ],
 )
 

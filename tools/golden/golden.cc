@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "clrig/tools/golden/internal/case_list.h"
-#include "clrig/tools/golden/internal/case_runner.h"
+#include "clrig/tools/golden/case_list.h"
+#include "clrig/tools/golden/case_runner.h"
 
 namespace clrig {
 namespace {

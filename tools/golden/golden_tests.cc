@@ -6,10 +6,10 @@
 #include <string_view>
 #include <utility>
 
-#include "clrig/fakes/gtest/internal/judge.h"
+#include "clrig/fakes/gtest/judge.h"
 #include "clrig/fakes/sim/simulator.h"
-#include "clrig/tools/golden/internal/checked_case.h"
-#include "clrig/tools/golden/internal/printable_problem.h"
+#include "clrig/tools/golden/checked_case.h"
+#include "clrig/tools/golden/printable_problem.h"
 
 namespace clrig {
 namespace {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "clrig/fakes/gtest/matchers.h"
-#include "clrig/fakes/report/internal/suppressions.h"
-#include "clrig/fakes/report/internal/text.h"
+#include "clrig/fakes/report/suppressions.h"
+#include "clrig/fakes/report/text.h"
 
 namespace clrig {
 namespace {

@@ -1,4 +1,4 @@
-#include "clrig/fakes/gtest/internal/forked_trials.h"
+#include "fakes/gtest/internal/forked_trials.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "clrig/fakes/faults/internal/shared.h"
+#include "clrig/fakes/base/shared_data.h"
 
 namespace clrig::internal {
 namespace {
@@ -40,8 +40,8 @@ ForkedTrials::ForkedTrials(const SweptTest& test, const SweepOptions& options,
       is_wrong_(std::move(is_wrong)) {}
 
 TrialResult ForkedTrials::Autopsy(const Desk& desk, const faults::WorkerEnd& end) const {
-  TrialResult trial{.failed = desk.logbook.firings.front().First(), .gave_up = true};
-  faults::Demise demise = desk.logbook.last_words.Read();
+  TrialResult trial{.failed = desk.run_record.firings.front().First(), .gave_up = true};
+  faults::Demise demise = desk.run_record.crash_report.Read();
   if (end.timed_out) {
     trial.findings = {faults::Hung(kSubject, time_limit_, demise)};
   } else if (end.signal != 0 || (!desk.has_exited && faults::HasSanitizer())) {
@@ -58,7 +58,7 @@ TrialResult ForkedTrials::Autopsy(const Desk& desk, const faults::WorkerEnd& end
 void ForkedTrials::Run(const std::vector<FaultPlan>& plans, size_t batch, const Listener& listener,
                        const std::function<void()>& on_tick) const {
   std::vector<std::shared_ptr<Desk>> desks(std::min(jobs_, plans.size()));
-  std::ranges::generate(desks, faults::MakeShared<Desk>);
+  std::ranges::generate(desks, MakeShared<Desk>);
   faults::RunInWorkers({
       .count = plans.size(),
       .jobs = jobs_,
@@ -70,11 +70,11 @@ void ForkedTrials::Run(const std::vector<FaultPlan>& plans, size_t batch, const 
             desk.has_exited = false;
             Silence();
             on_exit(EndAtOnce, &desk.has_exited);
-            ListenForLastWords(desk.logbook.last_words);
+            ListenForCrashes(desk.run_record.crash_report);
           },
       .run =
           [&](size_t index, size_t worker) {
-            return test_.Try(plans[index], desks[worker]->logbook).Encode();
+            return test_.Try(plans[index], desks[worker]->run_record).Encode();
           },
       .on_result =
           [&](size_t index, const std::string& text) {

@@ -10,9 +10,9 @@
 #include <memory>
 #include <vector>
 
-#include "clrig/fakes/faults/internal/sweep.h"
-#include "clrig/fakes/faults/internal/workers.h"
-#include "clrig/fakes/gtest/internal/swept_test.h"
+#include "clrig/fakes/faults/sweep.h"
+#include "clrig/fakes/faults/workers.h"
+#include "fakes/gtest/internal/swept_test.h"
 
 namespace clrig::internal {
 
@@ -41,7 +41,7 @@ class ForkedTrials {
 
  private:
   struct Desk {
-    faults::Logbook logbook;
+    faults::RunRecord run_record;
     std::atomic<bool> has_exited;  // by calling exit
   };
 

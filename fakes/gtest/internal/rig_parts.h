@@ -9,9 +9,9 @@
 #include "clrig/fakes/check/checker.h"
 #include "clrig/fakes/faults/fault_injector.h"
 #include "clrig/fakes/gtest/check_options.h"
-#include "clrig/fakes/gtest/internal/judge.h"
-#include "clrig/fakes/gtest/internal/test_timeline.h"
-#include "clrig/fakes/report/internal/collector.h"
+#include "clrig/fakes/gtest/judge.h"
+#include "clrig/fakes/report/collector.h"
+#include "fakes/gtest/internal/test_timeline.h"
 
 namespace clrig::internal {
 

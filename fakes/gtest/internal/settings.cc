@@ -1,4 +1,4 @@
-#include "clrig/fakes/gtest/internal/settings.h"
+#include "fakes/gtest/internal/settings.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "clrig/fakes/compare/internal/spelling.h"
+#include "clrig/fakes/base/spelling.h"
 
 namespace clrig::internal {
 namespace {

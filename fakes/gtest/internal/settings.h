@@ -9,7 +9,7 @@
 #include <string>
 
 #include "clrig/fakes/gtest/rig.h"
-#include "clrig/fakes/report/internal/suppressions.h"
+#include "clrig/fakes/report/suppressions.h"
 
 namespace clrig::internal {
 

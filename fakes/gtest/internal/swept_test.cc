@@ -1,16 +1,16 @@
-#include "clrig/fakes/gtest/internal/swept_test.h"
+#include "fakes/gtest/internal/swept_test.h"
 
 #include <exception>
 #include <iostream>
 #include <string>
 #include <utility>
 
-#include "clrig/fakes/faults/internal/injection.h"
-#include "clrig/fakes/faults/internal/shared.h"
-#include "clrig/fakes/gtest/internal/interception.h"
-#include "clrig/fakes/gtest/internal/rig_parts.h"
-#include "clrig/fakes/gtest/internal/test_result.h"
-#include "clrig/fakes/report/internal/rules.h"
+#include "clrig/fakes/base/shared_data.h"
+#include "clrig/fakes/faults/injection.h"
+#include "clrig/fakes/report/rules.h"
+#include "fakes/gtest/internal/interception.h"
+#include "fakes/gtest/internal/rig_parts.h"
+#include "fakes/gtest/internal/test_result.h"
 
 namespace clrig::internal {
 namespace {
@@ -32,8 +32,8 @@ Finding WrongResult(const testing::TestPartResult& failure, bool gave_up) {
 }  // namespace
 
 std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
-  const auto logbook = faults::MakeShared<faults::Logbook>();
-  const auto survey = faults::MakeShared<faults::SiteSurvey>();
+  const auto run_record = MakeShared<faults::RunRecord>();
+  const auto survey = MakeShared<faults::SiteSurvey>();
   Results results;
   const Witness witness(results);
   const int problems = ProblemsSoFar();
@@ -41,7 +41,7 @@ std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
   {
     Rig rig(options_.backend, options_.simulator, options_.checks);
     RigParts& parts = PartsOf(rig);
-    InjectionOf(*parts.faults).Follow({}, *logbook);
+    InjectionOf(*parts.faults).Follow({}, *run_record);
     InjectionOf(*parts.faults).Survey(*survey);
     std::string complaint;
     try {
@@ -62,15 +62,15 @@ std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
   return std::nullopt;
 }
 
-faults::TrialResult SweptTest::Try(const FaultPlan& plan, faults::Logbook& logbook,
+faults::TrialResult SweptTest::Try(const FaultPlan& plan, faults::RunRecord& run_record,
                                    bool is_drawn) const {
-  logbook.Clear();
+  run_record.Clear();
   Results results;
   const Interception interception(results);
   Rig rig(options_.backend, options_.simulator, options_.checks);
   RigParts& parts = PartsOf(rig);
   parts.is_drawn = is_drawn;
-  InjectionOf(*parts.faults).Follow(plan, logbook);
+  InjectionOf(*parts.faults).Follow(plan, run_record);
 
   faults::TrialResult trial;
   try {
@@ -80,7 +80,7 @@ faults::TrialResult SweptTest::Try(const FaultPlan& plan, faults::Logbook& logbo
   } catch (...) {
     trial.gave_up = true;
   }
-  trial.failed = logbook.firings.front().First();
+  trial.failed = run_record.firings.front().First();
   // A host that gives up must still release what it has made, since its caller may live on.
   trial.findings = rig.TakeFinalFindings();
   std::erase_if(trial.findings, [&](const Finding& finding) {

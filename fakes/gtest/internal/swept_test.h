@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
-#include "clrig/fakes/faults/internal/logbook.h"
-#include "clrig/fakes/faults/internal/site_sampler.h"
-#include "clrig/fakes/faults/internal/trial.h"
-#include "clrig/fakes/gtest/internal/judge.h"
+#include "clrig/fakes/faults/run_record.h"
+#include "clrig/fakes/faults/site_sampler.h"
+#include "clrig/fakes/faults/trial.h"
+#include "clrig/fakes/gtest/judge.h"
 #include "clrig/fakes/gtest/sweep.h"
 
 namespace clrig::internal {
@@ -31,7 +31,7 @@ class SweptTest {
   std::optional<CleanRun> RunClean() const;
 
   // GoogleTest hears nothing. `plan` has one fault or none.
-  faults::TrialResult Try(const FaultPlan& plan, faults::Logbook& logbook,
+  faults::TrialResult Try(const FaultPlan& plan, faults::RunRecord& run_record,
                           bool is_drawn = false) const;
 
  private:

@@ -1,8 +1,8 @@
-#include "clrig/fakes/gtest/internal/test_result.h"
+#include "fakes/gtest/internal/test_result.h"
 
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/report/internal/printable.h"
+#include "clrig/fakes/base/printable.h"
 
 namespace clrig::internal {
 namespace {
@@ -16,7 +16,7 @@ const testing::TestInfo* CurrentTest() {
 void Fail(const std::string& message) {
   const testing::TestInfo* const test = CurrentTest();
   ADD_FAILURE_AT(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line())
-      << report::PrintableLines(message);
+      << PrintableLines(message);
 }
 
 void ReportFailures(Simulator& simulator) {

@@ -1,4 +1,4 @@
-#include "clrig/fakes/gtest/internal/test_timeline.h"
+#include "fakes/gtest/internal/test_timeline.h"
 
 #include <exception>
 #include <iostream>
@@ -7,9 +7,9 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/gtest/internal/test_result.h"
-#include "clrig/fakes/report/internal/printable.h"
-#include "clrig/fakes/trace/internal/timeline_file.h"
+#include "clrig/fakes/base/printable.h"
+#include "clrig/fakes/trace/timeline_file.h"
+#include "fakes/gtest/internal/test_result.h"
 
 namespace clrig::internal {
 namespace {
@@ -47,7 +47,7 @@ void TestTimeline::Write(bool checked, bool failed) const {
     trace::WriteTimelineFile(path_, LogOf(tracer_).Copy(), findings_.findings(),
                              {TestName(), setting_, checked});
     if (failed)
-      std::cout << "note: the timeline of this failure is in " << report::Printable(path_) << "\n";
+      std::cout << "note: the timeline of this failure is in " << Printable(path_) << "\n";
   } catch (const std::exception& error) {
     Fail(error.what());
   }

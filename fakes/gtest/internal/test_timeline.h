@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "clrig/fakes/report/internal/finding_list.h"
+#include "clrig/fakes/report/finding_list.h"
 #include "clrig/fakes/trace/tracer.h"
 
 namespace clrig::internal {

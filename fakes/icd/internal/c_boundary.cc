@@ -1,10 +1,10 @@
-#include "clrig/fakes/icd/internal/c_boundary.h"
+#include "fakes/icd/internal/c_boundary.h"
 
 #include <exception>
 #include <new>
 #include <string>
 
-#include "clrig/fakes/report/internal/printable.h"
+#include "clrig/fakes/base/printable.h"
 #include "clrig/runtime/error.h"
 
 namespace clrig::internal::icd {
@@ -17,7 +17,7 @@ cl_int ReportThrown(const char* function, cl_int code, const std::string& what) 
 }  // namespace
 
 cl_int ReportFailure(const char* function, cl_int code, const char* reason) {
-  report::Say(std::string(function) + " fails with " + ErrorName(code) + ": " + reason);
+  Say(std::string(function) + " fails with " + ErrorName(code) + ": " + reason);
   return code;
 }
 

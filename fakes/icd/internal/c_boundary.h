@@ -6,7 +6,7 @@
 
 #include <exception>
 
-#include "clrig/fakes/table/internal/call_result.h"
+#include "clrig/fakes/model/call_result.h"
 #include "clrig/runtime/api.h"
 
 namespace clrig::internal::icd {

@@ -1,9 +1,9 @@
-#include "clrig/fakes/icd/internal/dispatch.h"
+#include "fakes/icd/internal/dispatch.h"
 
 #include <string_view>
 
-#include "clrig/fakes/icd/internal/c_boundary.h"
-#include "clrig/fakes/icd/internal/process.h"
+#include "fakes/icd/internal/c_boundary.h"
+#include "fakes/icd/internal/process.h"
 
 namespace clrig::internal::icd {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <string_view>
 
-#include "clrig/fakes/icd/internal/dispatch.h"
-#include "clrig/fakes/icd/internal/process.h"
+#include "fakes/icd/internal/dispatch.h"
+#include "fakes/icd/internal/process.h"
 
 // After clrig's headers, which choose the version of OpenCL.
 #include <dlfcn.h>

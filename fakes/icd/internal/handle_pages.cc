@@ -1,4 +1,4 @@
-#include "clrig/fakes/icd/internal/handle_pages.h"
+#include "fakes/icd/internal/handle_pages.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>

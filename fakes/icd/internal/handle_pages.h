@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-#include "clrig/fakes/sim/internal/registry.h"
+#include "fakes/sim/objects/registry.h"
 
 namespace clrig::internal::icd {
 

@@ -1,7 +1,7 @@
 // What ICD loaders export beyond the table, so that a host with a path for OpenGL or EGL links. No
 // table can answer these. They are weak, so a test that takes that path can define its own.
 
-#include "clrig/fakes/icd/internal/c_boundary.h"
+#include "fakes/icd/internal/c_boundary.h"
 
 // After clrig's headers, which choose the version of OpenCL.
 #include <CL/cl_egl.h>

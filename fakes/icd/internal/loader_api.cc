@@ -1,4 +1,4 @@
-#include "clrig/fakes/icd/internal/loader_api.h"
+#include "fakes/icd/internal/loader_api.h"
 
 namespace clrig::internal::icd {
 namespace {

@@ -1,4 +1,4 @@
-#include "clrig/fakes/icd/internal/process.h"
+#include "fakes/icd/internal/process.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -12,8 +12,8 @@
 #include <string>
 #include <utility>
 
-#include "clrig/fakes/icd/internal/dispatch.h"
-#include "clrig/fakes/report/internal/printable.h"
+#include "clrig/fakes/base/printable.h"
+#include "fakes/icd/internal/dispatch.h"
 
 namespace clrig::internal::icd {
 namespace {
@@ -30,40 +30,41 @@ constinit Process* process = nullptr;
 
 // A run shows the library to loaders through a link in its folder, so a program that has dropped
 // the variable can still join. Empty outside a run.
-std::string FindChannel() {
-  if (const char* const folder = std::getenv(kChannelVariable)) return folder;
+std::string FindRunDirectory() {
+  if (const char* const folder = std::getenv(kRunDirectoryVariable)) return folder;
   Dl_info library{};
   if (dladdr(&joined, &library) == 0) return "";
   std::string folder = library.dli_fname;
   folder.erase(std::min(folder.rfind('/'), folder.size()));
-  return Channel::IsIn(folder) ? folder : "";
+  return RunDirectory::IsIn(folder) ? folder : "";
 }
 
 }  // namespace
 
 Process* Process::Get() {
   pthread_once(&joined, [] {
-    const std::string folder = FindChannel();
+    const std::string folder = FindRunDirectory();
     try {
-      if (folder.empty()) throw std::runtime_error(std::string(kChannelVariable) + " is not set");
-      process = new Process(Channel::Join(folder));
+      if (folder.empty())
+        throw std::runtime_error(std::string(kRunDirectoryVariable) + " is not set");
+      process = new Process(RunDirectory::Join(folder));
       pthread_atfork(nullptr, nullptr, [] { process->AfterForkInChild(); });
     } catch (const std::exception& error) {
-      Channel::NoteFailureToJoin(folder);
-      report::Say(std::string("this process cannot reach `clrig run`: ") + error.what());
+      RunDirectory::NoteFailureToJoin(folder);
+      Say(std::string("this process cannot reach `clrig run`: ") + error.what());
     }
   });
   return process;
 }
 
-Process::Process(Channel channel)
-    : channel_(std::move(channel)), settings_(channel_.ReadSettings()) {
+Process::Process(RunDirectory run_directory)
+    : run_directory_(std::move(run_directory)), settings_(run_directory_.ReadSettings()) {
   if (simulates()) sim::TakeHandlesFrom(handles_.emplace(&DriverDispatch()));
 }
 
 Stack& Process::BuildStack() {
   const std::lock_guard lock(mutex_);
-  if (stack_ == nullptr) stack_ = new Stack(settings_, channel_, loader_, inherited_);
+  if (stack_ == nullptr) stack_ = new Stack(settings_, run_directory_, loader_, inherited_);
   return *stack_;
 }
 

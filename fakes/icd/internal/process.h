@@ -9,10 +9,10 @@
 #include <optional>
 #include <vector>
 
-#include "clrig/fakes/icd/internal/channel.h"
-#include "clrig/fakes/icd/internal/handle_pages.h"
-#include "clrig/fakes/icd/internal/loader_api.h"
-#include "clrig/fakes/icd/internal/stack.h"
+#include "clrig/fakes/icd/run_directory.h"
+#include "fakes/icd/internal/handle_pages.h"
+#include "fakes/icd/internal/loader_api.h"
+#include "fakes/icd/internal/stack.h"
 
 namespace clrig::internal::icd {
 
@@ -37,12 +37,12 @@ class Process {
   const cl_icd_dispatch& loader() const { return next_; }
 
  private:
-  explicit Process(Channel channel);
+  explicit Process(RunDirectory run_directory);
 
   Stack& BuildStack();
   void AfterForkInChild();
 
-  const Channel channel_;
+  const RunDirectory run_directory_;
   const Settings settings_;
   std::optional<HandlePages> handles_;
   std::atomic<Stack*> stack_ = nullptr;

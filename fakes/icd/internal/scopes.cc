@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "clrig/fakes/icd/internal/c_boundary.h"
+#include "fakes/icd/internal/c_boundary.h"
 
 namespace clrig::internal::icd {
 namespace {

@@ -7,18 +7,19 @@
 #include <optional>
 #include <vector>
 
-#include "clrig/fakes/icd/internal/channel.h"
-#include "clrig/fakes/icd/internal/finding_stream.h"
-#include "clrig/fakes/icd/internal/handle_pages.h"
+#include "clrig/fakes/icd/finding_stream.h"
+#include "clrig/fakes/icd/run_directory.h"
 #include "clrig/runtime/api.h"
+#include "fakes/icd/internal/handle_pages.h"
 
 namespace clrig::internal::icd {
 
 class Stack {
  public:
   // `loader` answers unless the settings ask for the simulator. `inherited` is what a simulator
-  // made before this process was forked. `channel` and `loader` must last as long as the process.
-  Stack(const Settings& settings, const Channel& channel, Api& loader,
+  // made before this process was forked. `run directory` and `loader` must last as long as the
+  // process.
+  Stack(const Settings& settings, const RunDirectory& run_directory, Api& loader,
         HandlePages::Issued inherited);
 
   Api& top() const { return *top_; }

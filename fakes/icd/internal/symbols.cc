@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "clrig/fakes/icd/internal/c_boundary.h"
 #include "clrig/runtime/forwarding_api.h"
+#include "fakes/icd/internal/c_boundary.h"
 #include "fakes/icd/internal/scopes.h"
 
 namespace clrig::internal::icd {

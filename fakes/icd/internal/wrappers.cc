@@ -1,4 +1,4 @@
-#include "clrig/fakes/icd/internal/wrappers.h"
+#include "fakes/icd/internal/wrappers.h"
 
 #include <mutex>
 #include <set>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "clrig/fakes/report/internal/call_scope.h"
+#include "clrig/fakes/report/call_scope.h"
 #include "clrig/runtime/forwarding_api.h"
 
 namespace clrig::internal::icd {
@@ -59,7 +59,8 @@ class LaunchCounter final : public ForwardingApi {
 
 class DeviceNamer final : public ForwardingApi {
  public:
-  DeviceNamer(Api& target, const Channel& channel) : ForwardingApi(target), channel_(channel) {}
+  DeviceNamer(Api& target, const RunDirectory& run_directory)
+      : ForwardingApi(target), run_directory_(run_directory) {}
 
   cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                         cl_command_queue_properties properties,
@@ -80,12 +81,12 @@ class DeviceNamer final : public ForwardingApi {
     if (queue != nullptr && target().clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof(name), name,
                                                      nullptr) == CL_SUCCESS) {
       const std::lock_guard lock(mutex_);
-      if (sent_.insert(name).second) channel_.Send({Notice::Kind::kDevice, name});
+      if (sent_.insert(name).second) run_directory_.Send({Notice::Kind::kDevice, name});
     }
     return queue;
   }
 
-  const Channel& channel_;
+  const RunDirectory& run_directory_;
   std::mutex mutex_;
   std::set<std::string> sent_;  // guarded by mutex_
 };
@@ -103,8 +104,8 @@ const void* FirstPointer([[maybe_unused]] First first, Rest... /*rest*/) {
 
 class InheritanceExcuser final : public Api {
  public:
-  InheritanceExcuser(Api& target, const Channel& channel, HandlePages::Issued inherited)
-      : target_(target), channel_(channel), inherited_(inherited) {}
+  InheritanceExcuser(Api& target, const RunDirectory& run_directory, HandlePages::Issued inherited)
+      : target_(target), run_directory_(run_directory), inherited_(inherited) {}
 
 #define CLRIG_DEFINE(Result, name, parameters, arguments)                              \
   Result name parameters override {                                                    \
@@ -119,37 +120,38 @@ class InheritanceExcuser final : public Api {
     if (!inherited_.Contains(handle)) return false;
     if (function.starts_with("clRelease") || function == "clSVMFree") return true;
     if (!warned_.exchange(true)) {
-      channel_.Send({Notice::Kind::kUnchecked,
-                     std::string(function) + " fails in a forked child, because its object was "
-                                             "made before the fork, so its work went unchecked; "
-                                             "create the context in the child"});
+      run_directory_.Send(
+          {Notice::Kind::kUnchecked, std::string(function) +
+                                         " fails in a forked child, because its object was "
+                                         "made before the fork, so its work went unchecked; "
+                                         "create the context in the child"});
     }
     return false;
   }
 
   Api& target_;
-  const Channel& channel_;
+  const RunDirectory& run_directory_;
   const HandlePages::Issued inherited_;
   std::atomic<bool> warned_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Api> CountCalls(Api& target, const Channel& channel) {
-  return std::make_unique<CallCounter>(target, channel.counts());
+std::unique_ptr<Api> CountCalls(Api& target, const RunDirectory& run_directory) {
+  return std::make_unique<CallCounter>(target, run_directory.counts());
 }
 
-std::unique_ptr<Api> CountLaunches(Api& target, const Channel& channel) {
-  return std::make_unique<LaunchCounter>(target, channel.counts());
+std::unique_ptr<Api> CountLaunches(Api& target, const RunDirectory& run_directory) {
+  return std::make_unique<LaunchCounter>(target, run_directory.counts());
 }
 
-std::unique_ptr<Api> NameDevices(Api& target, const Channel& channel) {
-  return std::make_unique<DeviceNamer>(target, channel);
+std::unique_ptr<Api> NameDevices(Api& target, const RunDirectory& run_directory) {
+  return std::make_unique<DeviceNamer>(target, run_directory);
 }
 
-std::unique_ptr<Api> ExcuseInherited(Api& target, const Channel& channel,
+std::unique_ptr<Api> ExcuseInherited(Api& target, const RunDirectory& run_directory,
                                      HandlePages::Issued inherited) {
-  return std::make_unique<InheritanceExcuser>(target, channel, inherited);
+  return std::make_unique<InheritanceExcuser>(target, run_directory, inherited);
 }
 
 }  // namespace clrig::internal::icd

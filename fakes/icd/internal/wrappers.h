@@ -5,23 +5,23 @@
 
 #include <memory>
 
-#include "clrig/fakes/icd/internal/channel.h"
-#include "clrig/fakes/icd/internal/handle_pages.h"
+#include "clrig/fakes/icd/run_directory.h"
 #include "clrig/runtime/api.h"
+#include "fakes/icd/internal/handle_pages.h"
 
 namespace clrig::internal::icd {
 
-std::unique_ptr<Api> CountCalls(Api& target, const Channel& channel);
+std::unique_ptr<Api> CountCalls(Api& target, const RunDirectory& run_directory);
 
 // Counts the launches that `target` accepts.
-std::unique_ptr<Api> CountLaunches(Api& target, const Channel& channel);
+std::unique_ptr<Api> CountLaunches(Api& target, const RunDirectory& run_directory);
 
 // Sends the name of each device that gets a queue, since a loader may pick another than expected.
-std::unique_ptr<Api> NameDevices(Api& target, const Channel& channel);
+std::unique_ptr<Api> NameDevices(Api& target, const RunDirectory& run_directory);
 
 // For a forked child, whose simulator does not know its parent's objects. Releasing one succeeds,
 // as destructors will. The first other use gets a warning that explains the refusal.
-std::unique_ptr<Api> ExcuseInherited(Api& target, const Channel& channel,
+std::unique_ptr<Api> ExcuseInherited(Api& target, const RunDirectory& run_directory,
                                      HandlePages::Issued inherited);
 
 }  // namespace clrig::internal::icd

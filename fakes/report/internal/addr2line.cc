@@ -1,4 +1,4 @@
-#include "clrig/fakes/report/internal/addr2line.h"
+#include "fakes/report/internal/addr2line.h"
 
 #include <fcntl.h>
 #include <spawn.h>

@@ -1,4 +1,4 @@
-#include "clrig/fakes/report/internal/hidden_libraries.h"
+#include "fakes/report/internal/hidden_libraries.h"
 
 #include <link.h>
 

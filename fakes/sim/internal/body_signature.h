@@ -10,7 +10,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "clrig/fakes/sim/internal/engine.h"
+#include "clrig/fakes/engine/engine.h"
+#include "clrig/fakes/sim/kernel_body.h"
 
 namespace clrig::internal::sim {
 
@@ -27,13 +28,13 @@ std::string TypeName(const char* suffix = "") {
 }
 
 template <class T>
-Parameter PointerTo(Parameter::Kind kind) {
+KernelParameter PointerTo(KernelParameter::Kind kind) {
   static_assert(std::is_trivially_copyable_v<T>, "device memory holds only plain data");
   return {kind, sizeof(T), alignof(T), !std::is_const_v<T>, 0, TypeName<T>("*")};
 }
 
 template <class T>
-std::span<T> Elements(const Argument& argument) {
+std::span<T> Elements(const engine::Argument& argument) {
   return {reinterpret_cast<T*>(argument.bytes.data()), argument.bytes.size() / sizeof(T)};
 }
 
@@ -44,10 +45,10 @@ struct BodyParameter {
   static_assert(!std::is_same_v<T, bool>, "a kernel cannot take a bool");
   static_assert(std::is_trivially_copyable_v<T>, "a kernel's values must be plain data");
 
-  static Parameter Describe() {
-    return {Parameter::Kind::kValue, sizeof(T), alignof(T), false, 0, TypeName<T>()};
+  static KernelParameter Describe() {
+    return {KernelParameter::Kind::kValue, sizeof(T), alignof(T), false, 0, TypeName<T>()};
   }
-  static T From(const Argument& argument) {
+  static T From(const engine::Argument& argument) {
     std::array<std::byte, sizeof(T)> bytes{};
     std::memcpy(bytes.data(), argument.bytes.data(), sizeof(T));
     return std::bit_cast<T>(bytes);
@@ -58,47 +59,50 @@ template <class T, size_t kExtent>
 struct BodyParameter<std::span<T, kExtent>> {
   static_assert(kExtent == std::dynamic_extent, "a buffer's size is known only at run time");
 
-  static Parameter Describe() { return PointerTo<T>(Parameter::Kind::kGlobal); }
-  static std::span<T> From(const Argument& argument) { return Elements<T>(argument); }
+  static KernelParameter Describe() { return PointerTo<T>(KernelParameter::Kind::kGlobal); }
+  static std::span<T> From(const engine::Argument& argument) { return Elements<T>(argument); }
 };
 
 template <class T>
 struct BodyParameter<LocalSpan<T>> {
-  static Parameter Describe() { return PointerTo<T>(Parameter::Kind::kLocal); }
-  static LocalSpan<T> From(const Argument& argument) { return LocalSpan<T>(Elements<T>(argument)); }
+  static KernelParameter Describe() { return PointerTo<T>(KernelParameter::Kind::kLocal); }
+  static LocalSpan<T> From(const engine::Argument& argument) {
+    return LocalSpan<T>(Elements<T>(argument));
+  }
 };
 
 template <class Pixel, cl_mem_object_type kType>
 struct BodyParameter<ImageView<Pixel, kType>> {
-  static Parameter Describe() {
-    return {Parameter::Kind::kImage, sizeof(Pixel), alignof(Pixel), !std::is_const_v<Pixel>, kType};
+  static KernelParameter Describe() {
+    return {KernelParameter::Kind::kImage, sizeof(Pixel), alignof(Pixel), !std::is_const_v<Pixel>,
+            kType};
   }
-  static ImageView<Pixel, kType> From(const Argument& argument) {
+  static ImageView<Pixel, kType> From(const engine::Argument& argument) {
     return {argument.bytes.data(), argument.image};
   }
 };
 
 template <>
 struct BodyParameter<SamplerState> {
-  static Parameter Describe() {
-    return {.kind = Parameter::Kind::kSampler, .type_name = "sampler_t"};
+  static KernelParameter Describe() {
+    return {.kind = KernelParameter::Kind::kSampler, .type_name = "sampler_t"};
   }
-  static SamplerState From(const Argument& argument) { return argument.sampler; }
+  static SamplerState From(const engine::Argument& argument) { return argument.sampler; }
 };
 
 template <bool kTakesRange, class... Parameters>
 struct BodyCall {
   template <class Body>
-  static KernelCode Wrap(Body body) {
+  static engine::KernelCode Wrap(Body body) {
     return Wrap(std::move(body), std::index_sequence_for<Parameters...>());
   }
 
   template <class Body, size_t... kIndex>
-  static KernelCode Wrap(Body body, std::index_sequence<kIndex...> /*indices*/) {
+  static engine::KernelCode Wrap(Body body, std::index_sequence<kIndex...> /*indices*/) {
     return {.parameters = {BodyParameter<Parameters>::Describe()...},
             .run = [body = std::move(body)](
                        [[maybe_unused]] const NDRange& range,
-                       [[maybe_unused]] std::span<const Argument> arguments) mutable {
+                       [[maybe_unused]] std::span<const engine::Argument> arguments) mutable {
               if constexpr (kTakesRange) {
                 body(range, BodyParameter<Parameters>::From(arguments[kIndex])...);
               } else {
@@ -118,7 +122,7 @@ template <class Result, class... Parameters>
 BodyOf<std::remove_cvref_t<Parameters>...> SignatureOf(const std::function<Result(Parameters...)>&);
 
 template <class Body>
-KernelCode CodeOf(Body body) {
+engine::KernelCode CodeOf(Body body) {
   static_assert(
       std::is_copy_constructible_v<Body> && requires { std::function(body); },
       "a body must be copyable and name its parameters' types, so no `auto` parameters");

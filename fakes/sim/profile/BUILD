@@ -10,13 +10,16 @@ READERS = glob(["internal/clinfo*.cc"]) + [
 clrig_library(
     name = "data",
     srcs = glob(
-        ["**/*.cc"],
+        [
+            "**/*.cc",
+            "internal/*.h",
+        ],
         exclude = READERS,
     ),
-    hdrs = glob(["**/*.h"]),
+    hdrs = glob(["*.h"]),
     copts = RUNS_ONCE,
     deps = [
-        "//fakes/compare:spelling",
+        "//fakes/base",
         "//runtime:api",
     ],
 )
@@ -28,7 +31,7 @@ clrig_library(
     visibility = ["//visibility:public"],
     deps = [
         ":data",
-        "//fakes/report:text_file",
+        "//fakes/base",
         "//tools/bazel/deps:json",
         "//tools/bazel/deps:toml",
     ],

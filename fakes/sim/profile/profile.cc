@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "clrig/fakes/sim/profile/internal/parameters.h"
-#include "clrig/fakes/sim/profile/internal/profile_data.h"
-#include "clrig/fakes/sim/profile/internal/words.h"
+#include "fakes/sim/profile/internal/parameters.h"
+#include "fakes/sim/profile/internal/profile_data.h"
+#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig {
 namespace {

@@ -1,4 +1,4 @@
-#include "clrig/fakes/trace/internal/estimate.h"
+#include "fakes/trace/internal/estimate.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "clrig/fakes/trace/internal/timeline.h"
+#include "clrig/fakes/trace/timeline.h"
 
 namespace clrig::internal::trace {
 

@@ -1,12 +1,12 @@
-#include "clrig/fakes/trace/internal/json_text.h"
+#include "fakes/trace/internal/json_text.h"
 
-#include "clrig/fakes/report/internal/text.h"
+#include "clrig/fakes/report/text.h"
 
 namespace clrig::internal::trace::json {
 
 std::string String(std::string_view text) {
   std::string quoted = "\"";
-  for (const char letter : report::Printable(text)) {
+  for (const char letter : Printable(text)) {
     if (letter == '\n') {
       quoted += "\\n";
     } else if (letter == '<') {

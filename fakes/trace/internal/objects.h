@@ -9,7 +9,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "clrig/fakes/report/internal/name_scope.h"
+#include "clrig/fakes/report/name_scope.h"
 
 namespace clrig::internal::trace {
 

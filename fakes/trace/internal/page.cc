@@ -7,11 +7,11 @@
 #include <unordered_map>
 #include <vector>
 
-#include "clrig/fakes/report/internal/places.h"
-#include "clrig/fakes/report/internal/text.h"
-#include "clrig/fakes/trace/internal/json_text.h"
-#include "clrig/fakes/trace/internal/page_sources.h"
-#include "clrig/fakes/trace/internal/timeline_file.h"
+#include "clrig/fakes/report/places.h"
+#include "clrig/fakes/report/text.h"
+#include "clrig/fakes/trace/timeline_file.h"
+#include "fakes/trace/internal/json_text.h"
+#include "fakes/trace/internal/page_sources.h"
 
 namespace clrig::internal::trace {
 namespace {

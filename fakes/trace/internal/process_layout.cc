@@ -1,14 +1,14 @@
-#include "clrig/fakes/trace/internal/process_layout.h"
+#include "fakes/trace/internal/process_layout.h"
 
 #include <algorithm>
 #include <cctype>
 #include <string_view>
 #include <utility>
 
-#include "clrig/fakes/report/internal/places.h"
-#include "clrig/fakes/trace/internal/estimate.h"
+#include "clrig/fakes/report/places.h"
 #include "clrig/runtime/error_codes.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/trace/internal/estimate.h"
 
 namespace clrig::internal::trace {
 namespace {

@@ -11,8 +11,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "clrig/fakes/trace/internal/log_reader.h"
-#include "clrig/fakes/trace/internal/timeline.h"
+#include "clrig/fakes/trace/log_reader.h"
+#include "clrig/fakes/trace/timeline.h"
 
 namespace clrig::internal::trace {
 

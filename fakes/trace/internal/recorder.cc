@@ -1,4 +1,4 @@
-#include "clrig/fakes/trace/internal/recorder.h"
+#include "fakes/trace/internal/recorder.h"
 
 #include <algorithm>
 #include <cstring>
@@ -6,9 +6,9 @@
 #include <string_view>
 #include <utility>
 
-#include "clrig/fakes/report/internal/call_scope.h"
-#include "clrig/fakes/sim/internal/driver.h"
+#include "clrig/fakes/report/call_scope.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::trace {
 namespace {

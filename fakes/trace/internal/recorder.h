@@ -9,10 +9,10 @@
 #include <string>
 #include <thread>
 
-#include "clrig/fakes/trace/internal/log.h"
-#include "clrig/fakes/trace/internal/objects.h"
-#include "clrig/fakes/trace/internal/signature.h"
+#include "clrig/fakes/trace/log.h"
 #include "clrig/runtime/api.h"
+#include "fakes/trace/internal/objects.h"
+#include "fakes/trace/internal/signature.h"
 
 namespace clrig {
 

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "clrig/fakes/trace/internal/records.h"
+#include "clrig/fakes/trace/records.h"
 
 namespace clrig::internal::trace {
 

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "clrig/fakes/report/internal/places.h"
-#include "clrig/fakes/report/internal/text.h"
-#include "clrig/fakes/trace/internal/json_text.h"
-#include "clrig/fakes/trace/internal/timeline_file.h"
+#include "clrig/fakes/report/places.h"
+#include "clrig/fakes/report/text.h"
+#include "clrig/fakes/trace/timeline_file.h"
+#include "fakes/trace/internal/json_text.h"
 
 namespace clrig::internal::trace {
 namespace {

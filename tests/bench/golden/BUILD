@@ -7,7 +7,7 @@ clrig_benchmark(
         "//fakes/sim",
         "//tests/bench:measure",
         "//tools/bazel/deps:benchmark",
-        "//tools/golden:cases",
+        "//tools/golden/parse",
         "//tools/golden:checked",
     ],
 )

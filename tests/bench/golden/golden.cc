@@ -18,9 +18,9 @@
 
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/tests/bench/measure.h"
-#include "clrig/tools/golden/internal/checked_case.h"
-#include "clrig/tools/golden/internal/compare.h"
-#include "clrig/tools/golden/internal/csv.h"
+#include "clrig/tools/golden/checked_case.h"
+#include "clrig/tools/golden/data/compare.h"
+#include "clrig/tools/golden/data/csv.h"
 
 namespace clrig {
 namespace {

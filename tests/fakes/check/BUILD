@@ -56,6 +56,6 @@ clrig_script_test(
     src = "rules_page_test.py",
     data = [
         "//docs:rules.md",
-        "//fakes/report:internal/rules.h",
+        "//fakes/report:rules.h",
     ],
 )

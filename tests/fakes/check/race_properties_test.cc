@@ -10,7 +10,7 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/report/internal/call_scope.h"
+#include "clrig/fakes/report/call_scope.h"
 #include "clrig/tests/fakes/check/host.h"
 
 namespace clrig::test {

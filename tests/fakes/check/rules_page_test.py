@@ -9,7 +9,7 @@ from pathlib import Path
 class RulesPage(unittest.TestCase):
     def test_each_rule_has_wrong_code_right_code_and_a_section(self):
         rules = re.findall(r'X\(k\w+, +"(.*?)", +"(.*?)"\)',
-                           Path("fakes/report/internal/rules.h").read_text())
+                           Path("fakes/report/rules.h").read_text())
         documented = []
         for family in Path("docs/rules.md").read_text().split("\n## ")[1:]:
             heading, *entries = family.split("\n### ")

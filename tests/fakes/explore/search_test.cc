@@ -1,6 +1,6 @@
 // The search on made-up subjects, which can be as fickle as real ones only sometimes are.
 
-#include "clrig/fakes/explore/internal/search.h"
+#include "clrig/fakes/explore/search.h"
 
 #include <algorithm>
 #include <functional>
@@ -103,7 +103,8 @@ class Printer final : public Subject {
   Outcome Run(const Schedule& schedule) override {
     Outcome outcome{.ending = "ends", .outputs = {{"output", print_(schedule)}}, .findings = found};
     for (uint32_t i = 0; i < 100; ++i) outcome.survey.items.push_back({i + 1, i % 10});
-    for (int line = 1; line <= 10; ++line) outcome.survey.origins.push_back({freedom, At(line)});
+    for (int line = 1; line <= 10; ++line)
+      outcome.survey.origins.push_back({choice_kind, At(line)});
     return outcome;
   }
 
@@ -124,7 +125,7 @@ class Printer final : public Subject {
     return text;
   }
 
-  Freedom freedom = Freedom::kRead;
+  ChoiceKind choice_kind = ChoiceKind::kRead;
   std::vector<Finding> found;
 
  private:
@@ -156,7 +157,7 @@ TEST(Search, WarnsOfCallsThatAFullSurveyLacks) {
     Outcome Run(const Schedule& /*schedule*/) override {
       return {.ending = "ends",
               .survey = {.items = std::vector<Survey::Item>(Survey::kMostItems, {1, 0}),
-                         .origins = {{Freedom::kChoice}, {Freedom::kRead}}}};
+                         .origins = {{ChoiceKind::kChoice}, {ChoiceKind::kRead}}}};
     }
   } subject;
   Search search(subject, {});
@@ -190,18 +191,18 @@ std::string TellsIfSixIsDelayed(const Schedule& one) {
 // Without a race, one that the host cannot see has changed only the real time.
 TEST(Search, BlamesADelayOnlyIfTheHostCanSeeTheCommand) {
   Printer printer(TellsIfSixIsDelayed);
-  printer.freedom = Freedom::kOnDevice;
+  printer.choice_kind = ChoiceKind::kOnDevice;
   EXPECT_EQ(printer.Explore(), "");
-  printer.freedom = Freedom::kRead;  // whose result the host did not miss under late-reads
+  printer.choice_kind = ChoiceKind::kRead;  // whose result the host did not miss under late-reads
   EXPECT_EQ(printer.Explore(), "");
-  printer.freedom = Freedom::kOnHostMemory;
+  printer.choice_kind = ChoiceKind::kOnHostMemory;
   EXPECT_EQ(printer.Explore(), "error depends-on-schedule 6 late,eager:1-5+7-; ");
 }
 
 // As between two kernels that may use atomics.
 TEST(Search, ADifferenceProvesARaceThatWasOnlySuspected) {
   Printer printer(TellsIfSixIsDelayed);
-  printer.freedom = Freedom::kOnDevice;
+  printer.choice_kind = ChoiceKind::kOnDevice;
   printer.found = {{.rule = "read-write-race",
                     .kind = "ordering",
                     .severity = Severity::kWarning,

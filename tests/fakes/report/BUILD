@@ -11,7 +11,6 @@ clrig_test(
     deps = [
         "//fakes/report",
         "//fakes/report:json",
-        "//fakes/report:suppressions",
     ],
 )
 

@@ -8,7 +8,7 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/report/internal/symbolizer.h"
+#include "clrig/fakes/report/symbolizer.h"
 
 // Enough of them, and each large enough, that a search for any function meets one.
 asm(R"(

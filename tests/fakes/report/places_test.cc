@@ -1,6 +1,6 @@
 // From a call to the user's line: stacks, their resolution, and the collector.
 
-#include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/report/places.h"
 
 #include <alloca.h>
 #include <execinfo.h>
@@ -15,9 +15,9 @@
 
 #include <gmock/gmock.h>
 
-#include "clrig/fakes/report/internal/call_stack.h"
-#include "clrig/fakes/report/internal/collector.h"
-#include "clrig/fakes/report/internal/rules.h"
+#include "clrig/fakes/report/call_stack.h"
+#include "clrig/fakes/report/collector.h"
+#include "clrig/fakes/report/rules.h"
 
 namespace clrig::internal::report {
 namespace {

@@ -1,6 +1,6 @@
 // What users read and write: findings as text and JSON, and suppressions.
 
-#include "clrig/fakes/report/internal/text.h"
+#include "clrig/fakes/report/text.h"
 
 #include <fstream>
 #include <stdexcept>
@@ -8,10 +8,10 @@
 
 #include <gmock/gmock.h>
 
-#include "clrig/fakes/report/internal/finding_list.h"
-#include "clrig/fakes/report/internal/json.h"
-#include "clrig/fakes/report/internal/rules.h"
-#include "clrig/fakes/report/internal/suppressions.h"
+#include "clrig/fakes/report/finding_list.h"
+#include "clrig/fakes/report/json.h"
+#include "clrig/fakes/report/rules.h"
+#include "clrig/fakes/report/suppressions.h"
 
 namespace clrig::internal::report {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "clrig/fakes/report/internal/call_scope.h"
-#include "clrig/fakes/report/internal/places.h"
+#include "clrig/fakes/report/call_scope.h"
+#include "clrig/fakes/report/places.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/fakes/trace/tracer.h"
 #include "clrig/tests/fakes/trace/host.h"

@@ -14,8 +14,8 @@
 #include <gmock/gmock.h>
 
 #include "clrig/fakes/sim/simulator.h"
-#include "clrig/fakes/trace/internal/log_reader.h"
-#include "clrig/fakes/trace/internal/timeline_file.h"
+#include "clrig/fakes/trace/log_reader.h"
+#include "clrig/fakes/trace/timeline_file.h"
 #include "clrig/tests/fakes/trace/host.h"
 
 namespace clrig::internal::trace {

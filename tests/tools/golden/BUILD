@@ -24,7 +24,7 @@ clrig_test(
         ":case_files",
         "//fakes/mock",
         "//tools/golden",
-        "//tools/golden:cases",
+        "//tools/golden/parse",
     ],
 )
 

@@ -7,10 +7,10 @@
 #include <gtest/gtest.h>
 
 #include "clrig/tests/tools/golden/case_files.h"
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/compare.h"
-#include "clrig/tools/golden/internal/mismatch_report.h"
-#include "clrig/tools/golden/internal/npy.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/compare.h"
+#include "clrig/tools/golden/data/mismatch_report.h"
+#include "clrig/tools/golden/data/npy.h"
 
 namespace clrig::internal::golden {
 namespace {

@@ -1,4 +1,4 @@
-#include "clrig/tools/golden/internal/load_case.h"
+#include "clrig/tools/golden/parse/load_case.h"
 
 #include <cmath>
 #include <string>
@@ -8,7 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "clrig/tests/tools/golden/case_files.h"
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 
 namespace clrig::internal::golden {
 namespace {

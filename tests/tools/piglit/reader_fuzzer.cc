@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/size_limits.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/size_limits.h"
 #include "clrig/tools/golden/piglit/parse_file.h"
 
 namespace clrig::internal::golden::piglit {

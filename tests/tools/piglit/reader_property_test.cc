@@ -12,7 +12,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 #include "clrig/tools/golden/piglit/parse_file.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

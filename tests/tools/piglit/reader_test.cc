@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 #include "clrig/tools/golden/piglit/literals.h"
 #include "clrig/tools/golden/piglit/parse_file.h"
 

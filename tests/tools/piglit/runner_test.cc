@@ -8,8 +8,8 @@
 
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/tests/support/pocl.h"
+#include "clrig/tools/golden/data/files.h"
 #include "clrig/tools/golden/golden.h"
-#include "clrig/tools/golden/internal/files.h"
 #include "clrig/tools/golden/piglit/piglit.h"
 
 namespace clrig::internal::golden {

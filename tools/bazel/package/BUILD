@@ -17,7 +17,8 @@ clrig_package(
     libraries = {
         "//runtime:api": "runtime",
         "//runtime": "runtime",
-        "//fakes/report:printable": "base",
+        "//fakes/base": "base",
+        "//fakes/model": "base",
         "//fakes/icd:link_seam": "link_seam",
         "//fakes/compare": "fakes",
         "//fakes/mock": "fakes",

@@ -24,7 +24,7 @@ clrig_library(
     deps = [
         "//tools/bazel/deps:fmt",
         "//tools/bazel/deps:png",
-        "//tools/golden:cases",
+        "//tools/golden/parse",
     ],
 )
 
@@ -43,7 +43,7 @@ clrig_library(
     deps = [
         "//runtime",
         "//tools/bazel/deps:fmt",
-        "//tools/golden:cases",
-        "//tools/golden:runner",
+        "//tools/golden/parse",
+        "//tools/golden/run",
     ],
 )

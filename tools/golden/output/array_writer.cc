@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 
 namespace clrig::internal::golden {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "clrig/tools/golden/internal/disagreement.h"
-#include "clrig/tools/golden/internal/npy_header.h"
+#include "clrig/tools/golden/data/disagreement.h"
+#include "clrig/tools/golden/data/npy_header.h"
 #include "clrig/tools/golden/output/draft_file.h"
 
 namespace clrig::internal::golden {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "clrig/tools/golden/internal/case_id.h"
-#include "clrig/tools/golden/internal/disagreement.h"
+#include "clrig/tools/golden/data/disagreement.h"
+#include "clrig/tools/golden/parse/case_id.h"
 
 namespace clrig::internal::golden {
 

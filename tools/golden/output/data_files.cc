@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/files.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/files.h"
 #include "clrig/tools/golden/output/draft_file.h"
 
 namespace clrig::internal::golden {

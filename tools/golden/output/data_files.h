@@ -8,9 +8,9 @@
 #include <set>
 #include <string>
 
-#include "clrig/tools/golden/internal/case_id.h"
-#include "clrig/tools/golden/internal/data_file.h"
-#include "clrig/tools/golden/internal/node.h"
+#include "clrig/tools/golden/parse/case_id.h"
+#include "clrig/tools/golden/parse/data_file.h"
+#include "clrig/tools/golden/parse/node.h"
 
 namespace clrig::internal::golden {
 

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/programs.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/run/programs.h"
 
 namespace clrig::internal::golden {
 namespace {

@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "clrig/tools/golden/internal/case.h"
-#include "clrig/tools/golden/internal/signature.h"
-#include "clrig/tools/golden/internal/workbench.h"
 #include "clrig/tools/golden/output/source_hints.h"
+#include "clrig/tools/golden/parse/case.h"
+#include "clrig/tools/golden/parse/signature.h"
+#include "clrig/tools/golden/run/workbench.h"
 
 namespace clrig::internal::golden {
 

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "clrig/tools/golden/internal/disagreement.h"
+#include "clrig/tools/golden/data/disagreement.h"
 #include "clrig/tools/golden/output/canvas.h"
 
 namespace clrig::internal::golden {

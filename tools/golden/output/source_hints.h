@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "clrig/tools/golden/internal/element_type.h"
+#include "clrig/tools/golden/data/element_type.h"
 
 namespace clrig::internal::golden {
 

@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/files.h"
-#include "clrig/tools/golden/internal/parse.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/files.h"
+#include "clrig/tools/golden/parse/parse.h"
 
 namespace clrig::internal::golden {
 namespace {

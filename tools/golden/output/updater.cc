@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "clrig/tools/golden/internal/compare.h"
+#include "clrig/tools/golden/data/compare.h"
 #include "clrig/tools/golden/output/array_writer.h"
 
 namespace clrig::internal::golden {

@@ -30,7 +30,7 @@ clrig_library(
         "//fakes/compare",
         "//runtime",
         "//tools/bazel/deps:fmt",
-        "//tools/golden:cases",
+        "//tools/golden/parse",
     ],
 )
 
@@ -44,7 +44,7 @@ clrig_library(
         "//fakes/report:raw",
         "//runtime",
         "//tools/bazel/deps:fmt",
-        "//tools/golden:cases",
-        "//tools/golden:runner",
+        "//tools/golden/parse",
+        "//tools/golden/run",
     ],
 )

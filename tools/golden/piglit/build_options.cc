@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "clrig/tools/golden/internal/files.h"
-#include "clrig/tools/golden/internal/search_option.h"
+#include "clrig/tools/golden/data/files.h"
+#include "clrig/tools/golden/parse/search_option.h"
 #include "clrig/tools/golden/piglit/literals.h"
 
 namespace clrig::internal::golden::piglit {

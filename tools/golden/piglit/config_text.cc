@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "clrig/tools/golden/internal/case_error.h"
+#include "clrig/tools/golden/data/case_error.h"
 
 namespace clrig::internal::golden::piglit {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "clrig/tools/golden/internal/compare.h"
-#include "clrig/tools/golden/internal/mismatch_report.h"
+#include "clrig/tools/golden/data/compare.h"
+#include "clrig/tools/golden/data/mismatch_report.h"
 
 namespace clrig::internal::golden::piglit {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "clrig/tools/golden/internal/array.h"
+#include "clrig/tools/golden/data/array.h"
 #include "clrig/tools/golden/piglit/test_file.h"
 
 namespace clrig::internal::golden::piglit {

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "clrig/runtime/queue.h"
-#include "clrig/tools/golden/internal/run.h"
+#include "clrig/tools/golden/run/run.h"
 
 namespace clrig::internal::golden::piglit {
 namespace {

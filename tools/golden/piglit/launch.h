@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "clrig/runtime/program.h"
-#include "clrig/tools/golden/internal/workbench.h"
 #include "clrig/tools/golden/piglit/judge.h"
 #include "clrig/tools/golden/piglit/test_file.h"
+#include "clrig/tools/golden/run/workbench.h"
 
 namespace clrig::internal::golden::piglit {
 

@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/csv_cell.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/csv_cell.h"
 #include "clrig/tools/golden/piglit/config_text.h"
 
 namespace clrig::internal::golden::piglit {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "clrig/tools/golden/internal/element_type.h"
-#include "clrig/tools/golden/internal/number.h"
+#include "clrig/tools/golden/data/element_type.h"
+#include "clrig/tools/golden/data/number.h"
 
 namespace clrig::internal::golden::piglit {
 

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "clrig/runtime/internal/pixel_format.h"
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/size_limits.h"
-#include "clrig/tools/golden/internal/suggest.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/size_limits.h"
+#include "clrig/tools/golden/data/suggest.h"
 #include "clrig/tools/golden/piglit/config_text.h"
 #include "clrig/tools/golden/piglit/literals.h"
 

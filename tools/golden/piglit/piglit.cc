@@ -4,16 +4,16 @@
 #include <filesystem>
 #include <new>
 
-#include "clrig/fakes/report/internal/rules.h"
+#include "clrig/fakes/report/rules.h"
 #include "clrig/runtime/kernel.h"
-#include "clrig/tools/golden/internal/files.h"
-#include "clrig/tools/golden/internal/run.h"
+#include "clrig/tools/golden/data/files.h"
 #include "clrig/tools/golden/piglit/build_options.h"
 #include "clrig/tools/golden/piglit/config_text.h"
 #include "clrig/tools/golden/piglit/launch.h"
 #include "clrig/tools/golden/piglit/literals.h"
 #include "clrig/tools/golden/piglit/parse_file.h"
 #include "clrig/tools/golden/piglit/requirements.h"
+#include "clrig/tools/golden/run/run.h"
 
 namespace clrig::internal::golden {
 namespace piglit {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "clrig/fakes/report/finding.h"
-#include "clrig/tools/golden/internal/case_id.h"
-#include "clrig/tools/golden/internal/workbench.h"
+#include "clrig/tools/golden/parse/case_id.h"
 #include "clrig/tools/golden/result.h"
+#include "clrig/tools/golden/run/workbench.h"
 
 namespace clrig::internal::golden {
 

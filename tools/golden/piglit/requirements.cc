@@ -7,8 +7,8 @@
 
 #include "clrig/runtime/internal/text.h"
 #include "clrig/runtime/platform.h"
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/extension_names.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/parse/extension_names.h"
 #include "clrig/tools/golden/piglit/config_text.h"
 #include "clrig/tools/golden/piglit/literals.h"
 

@@ -13,8 +13,8 @@
 
 #include "clrig/fakes/compare/tolerance.h"
 #include "clrig/runtime/image.h"
-#include "clrig/tools/golden/internal/element_type.h"
-#include "clrig/tools/golden/internal/number.h"
+#include "clrig/tools/golden/data/element_type.h"
+#include "clrig/tools/golden/data/number.h"
 
 namespace clrig::internal::golden::piglit {
 

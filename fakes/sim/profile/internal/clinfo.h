@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "clrig/fakes/sim/profile/internal/parameters.h"
-#include "clrig/fakes/sim/profile/internal/profile_data.h"
+#include "fakes/sim/profile/internal/parameters.h"
+#include "fakes/sim/profile/internal/profile_data.h"
 
 namespace clrig::internal::profile {
 

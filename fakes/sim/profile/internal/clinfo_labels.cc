@@ -1,4 +1,4 @@
-#include "clrig/fakes/sim/profile/internal/clinfo_labels.h"
+#include "fakes/sim/profile/internal/clinfo_labels.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,5 @@
-#include "clrig/fakes/sim/profile/internal/binary_version.h"
-#include "clrig/fakes/sim/profile/internal/resolve.h"
+#include "clrig/fakes/sim/profile/binary_version.h"
+#include "fakes/sim/profile/internal/resolve.h"
 
 namespace clrig::internal::profile {
 

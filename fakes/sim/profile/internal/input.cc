@@ -1,14 +1,14 @@
-#include "clrig/fakes/sim/profile/internal/input.h"
+#include "fakes/sim/profile/internal/input.h"
 
 #include <stdexcept>
 
-#include "clrig/fakes/report/internal/text_file.h"
+#include "clrig/fakes/base/text_file.h"
 
 namespace clrig::internal::profile {
 
 std::string ReadText(const std::string& path) {
   try {
-    return report::ReadTextFile(path);
+    return ReadTextFile(path);
   } catch (const std::invalid_argument& error) {
     throw ProfileError(error.what());
   }

@@ -1,4 +1,4 @@
-#include "clrig/fakes/sim/profile/internal/override.h"
+#include "fakes/sim/profile/internal/override.h"
 
 #include <algorithm>
 #include <charconv>
@@ -7,10 +7,10 @@
 
 #include <toml++/toml.h>
 
-#include "clrig/fakes/compare/internal/spelling.h"
-#include "clrig/fakes/sim/profile/internal/input.h"
-#include "clrig/fakes/sim/profile/internal/parameters.h"
-#include "clrig/fakes/sim/profile/internal/words.h"
+#include "clrig/fakes/base/spelling.h"
+#include "fakes/sim/profile/internal/input.h"
+#include "fakes/sim/profile/internal/parameters.h"
+#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "clrig/fakes/sim/profile/internal/profile_data.h"
+#include "fakes/sim/profile/internal/profile_data.h"
 
 namespace clrig::internal::profile {
 

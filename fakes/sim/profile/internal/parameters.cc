@@ -1,4 +1,4 @@
-#include "clrig/fakes/sim/profile/internal/parameters.h"
+#include "fakes/sim/profile/internal/parameters.h"
 
 #include <algorithm>
 #include <initializer_list>

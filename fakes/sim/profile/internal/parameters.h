@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "clrig/fakes/sim/profile/internal/value.h"
+#include "fakes/sim/profile/internal/value.h"
 
 namespace clrig::internal::profile {
 

@@ -1,13 +1,13 @@
-#include "clrig/fakes/sim/profile/internal/profile_data.h"
+#include "fakes/sim/profile/internal/profile_data.h"
 
 #include <algorithm>
 #include <initializer_list>
 #include <utility>
 
-#include "clrig/fakes/sim/profile/internal/parameters.h"
-#include "clrig/fakes/sim/profile/internal/versions.h"
-#include "clrig/fakes/sim/profile/internal/words.h"
+#include "clrig/fakes/sim/profile/versions.h"
 #include "clrig/runtime/internal/text.h"
+#include "fakes/sim/profile/internal/parameters.h"
+#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal {
 

@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "clrig/fakes/sim/profile/internal/resolve.h"
-#include "clrig/fakes/sim/profile/internal/value.h"
+#include "fakes/sim/profile/internal/resolve.h"
+#include "fakes/sim/profile/internal/value.h"
 
 namespace clrig::internal {
 

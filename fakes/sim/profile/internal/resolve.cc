@@ -1,4 +1,4 @@
-#include "clrig/fakes/sim/profile/internal/resolve.h"
+#include "fakes/sim/profile/internal/resolve.h"
 
 #include <algorithm>
 #include <initializer_list>
@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "clrig/fakes/sim/profile/internal/versions.h"
-#include "clrig/fakes/sim/profile/internal/words.h"
+#include "clrig/fakes/sim/profile/versions.h"
 #include "clrig/runtime/internal/text.h"
+#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

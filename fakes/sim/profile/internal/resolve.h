@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "clrig/fakes/sim/profile/internal/value.h"
+#include "fakes/sim/profile/internal/value.h"
 
 namespace clrig::internal::profile {
 

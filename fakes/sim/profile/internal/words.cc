@@ -1,4 +1,4 @@
-#include "clrig/fakes/sim/profile/internal/words.h"
+#include "fakes/sim/profile/internal/words.h"
 
 #include <algorithm>
 

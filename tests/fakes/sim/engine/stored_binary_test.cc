@@ -7,10 +7,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/sim/internal/binary_format.h"
-#include "clrig/fakes/sim/internal/binary_v1.h"
+#include "clrig/fakes/engine/binary_format.h"
+#include "fakes/engine/internal/binary_v1.h"
 
-namespace clrig::internal::sim {
+namespace clrig::internal::engine {
 namespace {
 
 using ::testing::ElementsAreArray;
@@ -24,7 +24,8 @@ std::string StoredSample() {
 
 TEST(StoredBinary, Version1OpensWhole) {
   const std::string sample = StoredSample();
-  const ProgramImage image = UnpackBinary(std::as_bytes(std::span(sample))).value_or(ProgramImage());
+  const ProgramImage image =
+      UnpackBinary(std::as_bytes(std::span(sample))).value_or(ProgramImage());
   EXPECT_TRUE(image.compiled);
   EXPECT_EQ(image.recipe.type, 4U);
   EXPECT_THAT(image.recipe.native, StartsWith("poclbin"));
@@ -50,4 +51,4 @@ TEST(StoredBinary, Version1RefusesEveryCut) {
 }
 
 }  // namespace
-}  // namespace clrig::internal::sim
+}  // namespace clrig::internal::engine

@@ -8,8 +8,8 @@
 #include <fstream>
 #include <thread>
 
-#include "clrig/fakes/sim/internal/pending_read.h"
 #include "clrig/tests/fakes/sim/evidence/observed.h"
+#include "fakes/sim/watch/pending_read.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 extern "C" [[gnu::weak]] void* __asan_region_is_poisoned(void* start, size_t size);

@@ -31,9 +31,7 @@ kernel void say(global int* x) { printf("%d\n", *x); }
 kernel void follow(global ulong* link, global int* out) { *out = ++*(global int*)*link; }
 )";
 
-ByteSet Bytes(size_t begin, size_t end) {
-  return ByteSet(internal::sim::Rect::Run(begin, end - begin));
-}
+ByteSet Bytes(size_t begin, size_t end) { return ByteSet(internal::Rect::Run(begin, end - begin)); }
 
 // The same kernels, compiled or as C++ bodies.
 struct Kernels : Observed {
@@ -219,7 +217,7 @@ TEST_P(KernelEvidence, ReadOnlyMemoryMayBeReadButNotChanged) {
   EXPECT_EQ(host_.Rules(), "read-only-written");
 }
 
-TEST(Observer, HearsWhetherABlockingCallWaits) {
+TEST(DeviceObserver, HearsWhetherABlockingCallWaits) {
   Observed host;
   const Buffer<int> buffer(host.context, 1);
   Event polled;
@@ -237,7 +235,7 @@ TEST(Observer, HearsWhetherABlockingCallWaits) {
   EXPECT_THAT(host.queue.Read(buffer), ElementsAre(2));
 }
 
-TEST(Observer, GetsNoVerdictOnAKernelThatDoesNotRepeat) {
+TEST(DeviceObserver, GetsNoVerdictOnAKernelThatDoesNotRepeat) {
   Kernels host(/*compiled=*/false);
   int launches = 0;
   host.simulator.DefineKernel(
@@ -246,7 +244,7 @@ TEST(Observer, GetsNoVerdictOnAKernelThatDoesNotRepeat) {
   EXPECT_EQ(recording->Probe(0, Bytes(0, 4)), Touch::kUnknown);
 }
 
-TEST(Observer, GetsAFailedKernelInPlaceOfTheJournal) {
+TEST(DeviceObserver, GetsAFailedKernelInPlaceOfTheJournal) {
   Observed host;
   host.Run(host.Define("fail", [] { throw std::runtime_error("no luck"); }), 1);
   const Finding finding = host.Findings().at(0);
@@ -255,7 +253,7 @@ TEST(Observer, GetsAFailedKernelInPlaceOfTheJournal) {
   EXPECT_THAT(host.simulator.TakeFailures(), IsEmpty());
 }
 
-TEST(Observer, GetsNoRecordingOfTooMuchMemory) {
+TEST(DeviceObserver, GetsNoRecordingOfTooMuchMemory) {
   Kernels host(/*compiled=*/false);
   EXPECT_THAT(host.Record("clear", 1, Buffer<int>(host.context, (size_t{64} << 20) + 1)), IsNull());
 }

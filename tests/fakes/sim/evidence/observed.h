@@ -10,15 +10,15 @@
 #include <utility>
 #include <vector>
 
-#include "clrig/fakes/sim/internal/driver.h"
 #include "clrig/tests/fakes/sim/host.h"
+#include "fakes/sim/api/driver.h"
 
 namespace clrig::test {
 
-using internal::sim::ByteSet;
-using internal::sim::Recording;
+using internal::ByteSet;
+using internal::Recording;
 
-struct FakeObserver final : internal::sim::Observer {
+struct FakeObserver final : internal::DeviceObserver {
   Plan WillRun(uint64_t /*command*/, bool is_awaited) override {
     awaited.push_back(is_awaited);
     return plan;
@@ -26,7 +26,7 @@ struct FakeObserver final : internal::sim::Observer {
   void Recorded(uint64_t /*command*/, std::shared_ptr<const Recording> recording) override {
     recordings.push_back(std::move(recording));
   }
-  void Refused(const internal::sim::Refusal& /*refusal*/) override {}
+  void Refused(const internal::Refusal& /*refusal*/) override {}
   void Found(Finding finding) override {
     const std::lock_guard lock(mutex);
     if (prints) std::fputs(finding.rule.c_str(), stderr);

@@ -6,8 +6,8 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/sim/profile/internal/snapshot.h"
 #include "clrig/fakes/sim/profile/profile.h"
+#include "clrig/fakes/sim/profile/snapshot.h"
 #include "tests/fakes/sim/profile/refusal.h"
 
 namespace clrig::test {

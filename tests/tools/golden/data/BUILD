@@ -10,5 +10,5 @@ clrig_test(
         "asan_only",
         "sanitize",
     ],
-    deps = ["//tools/golden:cases"],
+    deps = ["//tools/golden/parse"],
 )

@@ -8,7 +8,7 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/tools/golden/internal/compare.h"
+#include "clrig/tools/golden/data/compare.h"
 
 namespace clrig::internal::golden {
 namespace {

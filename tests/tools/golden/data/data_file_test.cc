@@ -10,9 +10,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "clrig/tools/golden/internal/case_error.h"
-#include "clrig/tools/golden/internal/contents_reader.h"
-#include "clrig/tools/golden/internal/csv.h"
+#include "clrig/tools/golden/data/case_error.h"
+#include "clrig/tools/golden/data/csv.h"
+#include "clrig/tools/golden/parse/contents_reader.h"
 
 namespace clrig::internal::golden {
 namespace {

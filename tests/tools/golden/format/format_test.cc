@@ -9,7 +9,7 @@
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/tests/support/pocl.h"
 #include "clrig/tests/tools/golden/case_files.h"
-#include "clrig/tools/golden/internal/checked_case.h"
+#include "clrig/tools/golden/checked_case.h"
 
 namespace clrig::internal::golden {
 namespace {

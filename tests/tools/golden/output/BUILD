@@ -14,7 +14,7 @@ clrig_test(
     ],
     deps = [
         "//tools/bazel/deps:png",
-        "//tools/golden:cases",
+        "//tools/golden/parse",
         "//tools/golden/output:results",
         "//tools/golden/output:starter",
     ],

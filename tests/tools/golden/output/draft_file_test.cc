@@ -8,7 +8,7 @@
 
 #include <gtest/gtest.h>
 
-#include "clrig/tools/golden/internal/files.h"
+#include "clrig/tools/golden/data/files.h"
 
 namespace clrig::internal::golden {
 namespace {

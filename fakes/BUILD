@@ -1,0 +1,27 @@
+load(":layers.bzl", "layers")
+
+# From the bottom up. A package may depend only on those in earlier layers, and on //runtime.
+layers([
+    ["base"],
+    [
+        "compare",
+        "mock",
+        "model",
+        "pocl",
+    ],
+    ["report"],
+    ["device"],
+    ["sim/profile"],
+    ["engine"],
+    ["sim"],
+    ["check"],
+    [
+        "explore",
+        "faults",
+        "trace",
+    ],
+    [
+        "gtest",
+        "icd",
+    ],
+])

@@ -1,0 +1,54 @@
+#include "clrig/fakes/base/file.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace clrig::internal {
+
+void ThrowErrno(const char* what) {
+  throw std::system_error(errno, std::generic_category(),
+                          errno == EBADF ? kDescriptorsClosed : what);
+}
+
+File::File(int descriptor) : descriptor_(descriptor) {
+  if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
+    descriptor_ = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+  }
+  struct stat status{};
+  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) ThrowErrno("cannot open a descriptor");
+  identity_ = {status.st_dev, status.st_ino};
+}
+
+File File::InMemory(const char* name) { return File(memfd_create(name, MFD_CLOEXEC)); }
+
+File::~File() {
+  if (*this) close(descriptor_);
+}
+
+int File::get() const {
+  struct stat status{};
+  const bool is_ours = descriptor_ >= 0 && fstat(descriptor_, &status) == 0 &&
+                       identity_ == std::pair(status.st_dev, status.st_ino);
+  return is_ours ? descriptor_ : -1;
+}
+
+void File::Resize(uint64_t size) const {
+  if (ftruncate(get(), static_cast<off_t>(size)) != 0) ThrowErrno("cannot grow shared memory");
+}
+
+void File::WriteAt(uint64_t offset, std::string_view bytes) const {
+  for (size_t done = 0; done < bytes.size();) {
+    const ssize_t written =
+        pwrite(get(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (written < 0 && errno != EINTR) ThrowErrno("cannot fill shared memory");
+    if (written > 0) done += static_cast<size_t>(written);
+  }
+}
+
+}  // namespace clrig::internal

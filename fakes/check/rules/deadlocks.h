@@ -1,0 +1,100 @@
+// Waits for user events. Rules: user-event-never-set, and missing-flush.
+
+#ifndef CLRIG_FAKES_CHECK_RULES_DEADLOCKS_H_
+#define CLRIG_FAKES_CHECK_RULES_DEADLOCKS_H_
+
+#include <sys/types.h>
+
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "fakes/check/calls/device_facts.h"
+#include "fakes/check/state/command.h"
+#include "fakes/check/state/reporter.h"
+#include "fakes/check/state/thread_activity.h"
+
+namespace clrig::internal::check {
+
+// While a call is blocked behind a user event, a thread looks whether anybody is left who could set
+// it. Every member but Stop needs the mutex.
+class Deadlocks {
+ public:
+  struct Waiter {
+    Commands commands;
+    Site site;
+    pid_t thread;
+    bool in_callback;
+    Ticket never_returned;
+    Commands gates;
+
+    // Of the callbacks that have come during the wait.
+    Commands unflushed_work{};
+    bool flushed_work_called_back = false;
+    bool was_stuck = false;  // no thread could act without the unflushed work
+  };
+  using Waiting = std::list<Waiter>::iterator;
+
+  // `fail` ends a user event with an error, to let the program go on. It may unlock.
+  Deadlocks(std::mutex& mutex, Reporter& reporter, const DeviceFacts& facts,
+            std::function<void(Command&, std::unique_lock<std::mutex>&)> fail)
+      : mutex_(mutex), reporter_(reporter), facts_(facts), fail_(std::move(fail)) {}
+
+  // The current call is about to block. Nothing if no user event is in its way.
+  std::optional<Waiting> Begin(const Commands& commands, bool in_callback);
+  void End(std::optional<Waiting> waiting);
+
+  // After a query of the command's status, and once it is no longer behind a user event.
+  void Polled(const CommandPtr& command);
+  void Freed(Command& command);
+
+  // A callback may set an event.
+  void CountRunningCallbacks(int change);
+
+  // In a callback that comes when the command has ended, before it counts as complete.
+  void NoteCallbackOf(const CommandPtr& command);
+
+  // Before the program's part of any callback. It may unlock.
+  void LookWhoCouldFlush(std::unique_lock<std::mutex>& lock);
+
+  // Before the program's clSetUserEventStatus takes effect.
+  void NoteSet(Command& gate);
+
+  void Stop();
+
+ private:
+  Ticket WarnIfStopped(const Command& gate);
+  void CheckFlushes(const Waiter& waiter);
+  void Watch();
+  std::optional<Sleepers> FindSleepers(int own_callbacks, std::unique_lock<std::mutex>& lock);
+  std::optional<Sleepers> FindNobodyLeft(std::unique_lock<std::mutex>& lock);
+  void Break(bool hopeless, std::unique_lock<std::mutex>& lock);
+
+  std::mutex& mutex_;
+  Reporter& reporter_;
+  const DeviceFacts& facts_;
+  const std::function<void(Command&, std::unique_lock<std::mutex>&)> fail_;
+
+  // Guarded by mutex_.
+  std::list<Waiter> waiters_;
+  size_t blocked_calls_ = 0;  // with or without a user event in their way
+  int running_callbacks_ = 0;
+  std::map<std::thread::id, Commands> unflushed_for_callback_;  // that each thread is in
+  std::set<std::pair<uintptr_t, uintptr_t>> looked_at_;         // the stacks of a wait and of work
+  uint64_t changes_ = 0;
+  bool stopping_ = false;
+
+  std::condition_variable changed_;
+  std::thread watcher_;  // started by the first such wait
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_RULES_DEADLOCKS_H_

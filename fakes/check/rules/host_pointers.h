@@ -1,0 +1,70 @@
+// The memory behind CL_MEM_USE_HOST_PTR objects. Rules: host-ptr-not-mapped, host-ptr-overlap.
+
+#ifndef CLRIG_FAKES_CHECK_RULES_HOST_POINTERS_H_
+#define CLRIG_FAKES_CHECK_RULES_HOST_POINTERS_H_
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fakes/check/state/evidence.h"
+
+namespace clrig::internal::check {
+
+struct HostPointer {
+  const Memory* memory = nullptr;  // which owns this
+  Range addresses{};
+  bool device_may_write = false;  // there, and not only to a copy
+  std::optional<RangeIndex<HostPointer*>::Place> place{};
+
+  // What the host's memory held when it was last looked at, and where a device or a map may have
+  // changed it since. It is compared only while nothing is unsettled.
+  std::vector<std::byte> contents{};
+  ByteSet unsettled{};
+  bool is_unsettled_by_guess = false;  // so perhaps far more of it than has changed
+  size_t disturbances = 0;             // pending commands that may change it
+  bool is_in_doubt = false;            // the latest of those was only given up on
+
+  ByteSet unmet_changes{};  // that the host has made, and no command has come to
+  size_t budget = 0;
+  uint64_t compared_in = 0;  // the call that has last compared all of it before a run
+
+  CommandPtr last_use{};
+  size_t pending = 0;  // accesses
+  bool was_written = false;
+};
+
+// Needs the checker's lock.
+class HostPointers {
+ public:
+  HostPointers(Reporter& reporter, Evidence& evidence, bool simulated)
+      : reporter_(reporter), evidence_(evidence), simulated_(simulated) {}
+
+  void Created(Memory& memory, size_t address, bool device_may_write);
+  void Released(Memory& memory);
+  bool Backs(Range addresses) const;
+
+  static bool Concern(const Command& command);
+  void Issued(Command& command);
+  void WillRun(const Command& command);
+  static void Done(const Command& command);
+  void Completed(Command& command, bool certain);
+
+ private:
+  bool Spend(HostPointer& pointer, size_t bytes);
+  void Remember(HostPointer& pointer);
+  void Disturb(Command& command, const HostPointer& pointer, Range bytes, bool is_exact) const;
+  void CheckOverlap(const Access& access, HostPointer& own);
+  void CheckChanges(const Access& access, HostPointer& own, bool in_flight);
+
+  Reporter& reporter_;
+  Evidence& evidence_;
+  const bool simulated_;
+  RangeIndex<HostPointer*> index_;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_RULES_HOST_POINTERS_H_

@@ -1,0 +1,113 @@
+#include "fakes/check/rules/races.h"
+
+#include <algorithm>
+#include <string>
+
+#include "fakes/check/state/access_map.h"
+
+namespace clrig::internal::check {
+namespace {
+
+std::string Role(const RaceSide& side, bool writes, bool is_proven) {
+  const bool is_certain = is_proven || side.access.IsExact();
+  return std::string(is_certain ? "" : "may be ") + (writes ? "written by" : "read by");
+}
+
+bool MayBeAtomic(const Command& command) { return command.kernel && command.kernel->may_be_atomic; }
+
+std::string RaceMessage(const Command& earlier, const Command& later, const Conflict& conflict) {
+  const bool are_alike = earlier.Name() == later.Name();
+  const std::string kind = earlier.kernel ? "launches of " : "calls of ";
+  const std::string both =
+      are_alike ? "two " + kind + later.Name() : earlier.Name() + " and " + later.Name();
+  if (!conflict.is_proven)
+    return "nothing orders " + both + ", which is a race if they touch the same bytes";
+  if (conflict.writes[0] && conflict.writes[1])
+    return both + " write the same bytes in no set order";
+  if (conflict.writes[0]) return later.Name() + " may start before its input is written";
+  return later.Name() + " may overwrite what " + (are_alike ? "an earlier one" : earlier.Name()) +
+         " has yet to read";
+}
+
+void DescribeRace(const RaceCandidate& candidate, const Conflict& conflict, Finding& finding) {
+  const auto& [first, second] = candidate.sides;
+  const Command& earlier = *first.command;
+  const Command& later = *second.command;
+  finding.objects = {DescribeBytes(second.access, conflict.bytes)};
+  for (const RaceSide& side : candidate.sides) {
+    const Memory* const memory = side.access.memory.get();
+    if (memory == nullptr || !memory->parent || finding.objects.back().name == memory->Name())
+      continue;
+    finding.objects.push_back(
+        {memory->Name(), Finding::Bytes{conflict.bytes.begin - memory->offset,
+                                        conflict.bytes.end - memory->offset}});
+  }
+  finding.calls = {earlier.As(Role(first, conflict.writes[0], conflict.is_proven)),
+                   later.As(Role(second, conflict.writes[1], conflict.is_proven))};
+  if (candidate.key.rule == Rule::kOrderedByPoll) {
+    finding.message =
+        "only a poll of an event's status puts " + later.Name() + " after " + earlier.Name();
+    finding.fix =
+        "call clWaitForEvents after the poll, since clGetEventInfo is no synchronization point";
+    return;
+  }
+  finding.message = RaceMessage(earlier, later, conflict);
+  finding.fix = "put the first command's event in the second's wait list";
+  if (earlier.queue == later.queue)
+    finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";
+}
+
+// `are_more` if the second has rivals that are not looked at.
+void Suspect(const Access& first, const Access& second, bool are_more, Evidence& evidence) {
+  const Command& earlier = *first.command;
+  const Command& later = *second.command;
+  const bool are_kernels = !first.IsExact() && !second.IsExact();
+  if (are_kernels && (second.memory->flags & CL_MEM_SVM_ATOMICS) != 0) return;
+  // Atomics of two launches on other memory are not a race, but implementation-defined.
+  const bool may_be_legal = are_kernels && MayBeAtomic(earlier) && MayBeAtomic(later);
+  const bool polled = earlier.state == Command::State::kPolled;
+  const Key key{polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
+                polled || may_be_legal ? Severity::kWarning : Severity::kError,
+                later.site.stack.id(), earlier.site.stack.id()};
+  if (are_more) evidence.LeaveUnchecked(key, later.site);
+  if (evidence.Wants(key, first.IsExact() && second.IsExact()))
+    evidence.Open({key, {RaceSide::Of(first), RaceSide::Of(second)}, DescribeRace});
+}
+
+}  // namespace
+
+Finding::Object DescribeBytes(const Access& access, Range bytes) {
+  const Memory* const root = access.memory ? &access.memory->Root() : nullptr;
+  const size_t start = root == nullptr ? access.range.begin : root->offset;
+  return {root == nullptr ? "host memory" : root->Name(),
+          Finding::Bytes{bytes.begin - start, bytes.end - start}};
+}
+
+bool FindRaces(Command& command, Evidence& evidence) {
+  bool saw_all = true;
+  for (Access& access : command.accesses) {
+    const Command* previous = nullptr;
+    const AccessMap::Rivals rivals = access.space->Add(access);
+    saw_all &= rivals.are_all || !rivals.accesses.empty();
+    // A certain race fails the run, whatever else there is.
+    const bool are_more =
+        !rivals.are_all && std::ranges::none_of(rivals.accesses, [&](const Access* other) {
+          return access.IsExact() && other->IsExact() && !other->command->IsKnownComplete();
+        });
+    for (const Access* other : rivals.accesses) {
+      // The map has raced with it already, or it is a use while mapped.
+      if (command.kind == Command::Kind::kUnmap && !access.writes) break;
+      const Command& earlier = *other->command;
+      const bool is_exact = access.IsExact() && other->IsExact();
+      // One of a loop's commands says it all.
+      if (is_exact && previous != nullptr && previous->site.stack.id() == earlier.site.stack.id() &&
+          previous->state == earlier.state)
+        continue;
+      previous = &earlier;
+      Suspect(*other, access, are_more && other == rivals.accesses.front(), evidence);
+    }
+  }
+  return saw_all;
+}
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,82 @@
+// Refusals that no narrower rule names. Rules: refused-call, build-failed, build-option.
+
+#ifndef CLRIG_FAKES_CHECK_RULES_REFUSALS_H_
+#define CLRIG_FAKES_CHECK_RULES_REFUSALS_H_
+
+#include <atomic>
+#include <map>
+#include <optional>
+#include <string>
+#include <thread>
+#include <tuple>
+#include <vector>
+
+#include "fakes/check/calls/refusal_kind.h"
+#include "fakes/check/rules/arguments.h"
+#include "fakes/check/state/reporter.h"
+
+namespace clrig::internal::check {
+
+// The checker cannot see whether a program has looked at a code. It sees what the program does
+// next: it tries again, goes on with what it did not get, or gives up. Every member but IsWaiting
+// needs the checker's lock.
+class Refusals {
+ public:
+  explicit Refusals(Reporter& reporter) : reporter_(reporter) {}
+
+  // `is_explained` if another rule has named it, or it was planned.
+  void Refused(const EndedCall& call, const RefusedCall& refusal, bool is_explained);
+
+  // `cause` is the compiler's message, or with Rule::kBuildOption what the device lacks.
+  void BuildFailed(const void* program, Rule rule, const std::string& cause);
+
+  // Whether it needs to hear of calls that succeed.
+  bool IsWaiting() const { return is_waiting_.load(std::memory_order_relaxed); }
+  void Succeeded(const EndedCall& call);
+
+  // What comes next is no second try of anything so far.
+  void Forget();
+
+ private:
+  struct Entry {
+    Rule rule = Rule::kRefusedCall;
+    Site site{};
+    std::string message{};
+    bool is_named = false;  // for good
+  };
+
+  // Calls with equal goals can stand in for each other.
+  using Goal = std::tuple<std::optional<Type>, std::string_view, const void*, cl_uint>;
+
+  struct Tries {
+    Goal goal{};
+    std::vector<Ticket> tickets{};
+  };
+
+  static Goal GoalOf(const EndedCall& call);
+
+  Entry* CauseOf(const EndedCall& call);
+  Ticket Report(const Entry& entry, Due due, const Site& victim = {});
+  void Excuse(std::vector<Ticket>& tickets);
+  void SetLastWord(std::optional<Ticket> ticket, Goal goal = {});
+
+  Reporter& reporter_;
+  std::atomic<bool> is_waiting_ = false;
+
+  // The findings that stand unless the thread's next call is a second try, or a build succeeds.
+  std::map<std::thread::id, Tries> tries_;
+  std::vector<Ticket> builds_;
+
+  // The latest refusal that is no finding in itself. It is one if the program now gives up.
+  std::optional<Ticket> last_word_;
+  Goal last_goal_;
+
+  // What left the program with a null handle, or with a program that is not built.
+  std::map<Type, Entry> unmade_;
+  std::map<const void*, Entry> unbuilt_;
+  const void* latest_unbuilt_ = nullptr;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_RULES_REFUSALS_H_

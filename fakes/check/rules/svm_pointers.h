@@ -1,0 +1,87 @@
+// The SVM allocations, and the pointers that calls take into them. Rules: invalid-svm-pointer,
+// use-after-release, host-ptr-overlap.
+
+#ifndef CLRIG_FAKES_CHECK_RULES_SVM_POINTERS_H_
+#define CLRIG_FAKES_CHECK_RULES_SVM_POINTERS_H_
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "fakes/check/state/command.h"
+#include "fakes/check/state/reporter.h"
+
+namespace clrig::internal::check {
+
+// Needs the checker's lock. All findings are about the current call.
+class SvmPointers {
+ public:
+  // What a parameter must be.
+  enum class Need {
+    kAnyMemory,   // the host's side of a transfer
+    kOwnIfSvm,    // the host's memory, or SVM of this context
+    kSvm,         // SVM of this context
+    kAllocation,  // the same, and just as clSVMAlloc has returned it
+  };
+
+  // One of the failures that the host has seen may have been that of a command to free SVM.
+  SvmPointers(Reporter& reporter, bool simulated, const uint64_t& failures_seen)
+      : reporter_(reporter), simulated_(simulated), failures_seen_(failures_seen) {}
+
+  void Allocated(const std::shared_ptr<Memory>& allocation);
+
+  // From the making of an object over SVM to its last release, which any object may have.
+  void Overlay(const std::shared_ptr<Memory>& buffer);
+  void Released(const Memory& memory);
+
+  // `command` is to free it, unless that is null.
+  void Freed(const Memory& allocation, const CommandPtr& command);
+
+  // The allocation that holds the address, or null.
+  std::shared_ptr<Memory> Find(size_t address) const;
+
+  // False after an error. `context` is null if it is unknown.
+  bool Check(size_t address, size_t size, Need need, const Context* context);
+
+  // For the buffers over SVM that a new command uses.
+  void Enqueued(const Command& command);
+
+  void UnmapHasNoMap(const Memory& allocation);
+
+ private:
+  struct Grave {
+    size_t end;
+    std::string name;
+    Site created;
+    Site freed;
+    std::weak_ptr<Command> command;
+    std::optional<uint64_t> failures_before;
+  };
+
+  struct Buffer {
+    std::shared_ptr<Memory> memory;
+    RangeIndex<Buffer*>::Place place;
+    uint64_t last_use = 0;  // a call's serial number
+    bool was_written = false;
+  };
+
+  void CheckOverlap(const Access& access);
+  const Grave* FindGrave(size_t address) const;
+  bool CheckNotFreed(const Grave& grave, size_t address);
+  void Report(Severity severity, const Memory* allocation, const std::string& message,
+              const char* fix);
+
+  Reporter& reporter_;
+  const bool simulated_;
+  const uint64_t& failures_seen_;
+  std::map<size_t, std::shared_ptr<Memory>> live_;
+  std::map<size_t, Grave> graves_;  // each until its addresses are allocated again
+  std::unordered_map<const Memory*, Buffer> buffers_;
+  RangeIndex<Buffer*> buffer_extents_;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_RULES_SVM_POINTERS_H_

@@ -1,0 +1,205 @@
+#include "fakes/check/state/checker_state.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "fakes/check/rules/aliases.h"
+#include "fakes/check/rules/races.h"
+
+namespace clrig::internal::check {
+
+CheckerState::CheckerState(Api& target, report::Sink& sink)
+    : table(target),
+      facts(target),
+      reporter(sink),
+      deadlocks(mutex, reporter, facts, [this](Command& event, std::unique_lock<std::mutex>& lock) {
+        FailUserEvent(event, lock);
+      }) {}
+
+void CheckerState::Close() {
+  facts.Observe(nullptr);
+  deadlocks.Stop();
+  const std::lock_guard lock(mutex);
+  reporter.Close();
+  // Recordings must not outlive the simulator.
+  order.FinishAll();
+  evidence.Close();
+}
+
+void CheckerState::Settle() {
+  if (!evidence.HasWork()) return;
+  std::unique_lock lock(mutex);
+  evidence.Settle(lock);
+}
+
+void CheckerState::NoteCall() {
+  if (first_thread_ == std::thread::id()) first_thread_ = std::this_thread::get_id();
+  threaded_ |= first_thread_ != std::this_thread::get_id();
+  if (expected_callbacks > 0) last_call_ = std::chrono::steady_clock::now();
+}
+
+RefusedCall CheckerState::RefusalOf(cl_int code) {
+  const std::optional<Refusal>& refusal = CallOutcome::Current()->refusal;
+  if (code == CL_SUCCESS || !refusal) return {code, ""};
+  return {refusal->on_purpose ? RefusedCall::kPlanned : code, refusal->cause};
+}
+
+bool CheckerState::WasRefusedOnPurpose() {
+  const std::optional<Refusal>& refusal = CallOutcome::Current()->refusal;
+  return refusal && refusal->on_purpose;
+}
+
+void CheckerState::LoseOrder() {
+  if (!order.HasPending()) return;
+  if (has_rival_queues) {
+    reporter.NotChecked(
+        report::CallScope::Current(),
+        [] {
+          return "races with the commands before this call are not looked for, since it uses an "
+                 "event or a queue that an extension has made";
+        },
+        "finish the queues before the extension's calls");
+  }
+  order.FinishAll();
+}
+
+CommandPtr CheckerState::CommandOf(cl_event raw) const {
+  const auto* const event = static_cast<const Event*>(lifetimes.Find(raw, Type::kEvent));
+  return event == nullptr ? nullptr : event->command;
+}
+
+Commands CheckerState::CommandsOf(cl_uint count, const cl_event* list) const {
+  Commands commands;
+  for (cl_event raw : std::span(list, list == nullptr ? 0 : count)) {
+    if (CommandPtr command = CommandOf(raw)) commands.push_back(std::move(command));
+  }
+  return commands;
+}
+
+void CheckerState::Polled(const CommandPtr& command) {
+  order.SeeComplete(command);
+  if (command->state != Command::State::kPolled) return;
+  transfers.Polled(*command);
+  for (Access& access : command->accesses) {
+    if (!access.memory) access.space->Remove(access);
+  }
+}
+
+void CheckerState::FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock) {
+  const std::shared_ptr<Event> event = command.user_event;
+  order.SetUserEvent(command, /*succeeded=*/false);
+  auto* const raw = static_cast<cl_event>(const_cast<void*>(event->handle));
+  const bool is_held_back = event->is_held_back;
+  lock.unlock();
+  table.clSetUserEventStatus(raw, CL_INVALID_EVENT);
+  if (is_held_back) table.clReleaseEvent(raw);
+  lock.lock();
+}
+
+void CheckerState::Issued(Command& command) {
+  deadlocks.Freed(command);
+  command.was_issued = true;
+  const bool shares_host_memory = std::ranges::any_of(command.accesses, [&](const Access& access) {
+    return !access.memory && host_pointers.Backs(access.range);
+  });
+  transfers.Issued(command, shares_host_memory);
+  if (!FindRaces(command, evidence) && has_rival_queues) {
+    reporter.NotChecked(
+        command.site,
+        [&] {
+          return command.Name() +
+                 " is not compared with all the pending commands on its memory, since they are too "
+                 "many";
+        },
+        "wait for earlier commands now and then");
+  }
+  mappings.Issued(command);
+  concurrent_use.Issued(command);
+  CheckAliases(command, evidence);
+  host_pointers.Issued(command);
+  if (facts.simulated() &&
+      (command.kernel || command.watched || command.kind == Command::Kind::kHostCode ||
+       HostPointers::Concern(command)))
+    watched_[command.site.serial] = &command;
+}
+
+void CheckerState::StartAnew() {
+  const std::lock_guard lock(mutex);
+  reporter.Forget();
+  lifetimes.CountAnew();
+  evidence.Forget();
+  limits.Forget();
+  refusals.Forget();
+}
+
+void CheckerState::FinishFailed(Commands commands) {
+  ++failures_seen_;
+  is_finishing_failed_ = true;
+  order.Finish(std::move(commands), /*certain=*/false);
+  is_finishing_failed_ = false;
+}
+
+void CheckerState::Completed(Command& command, bool certain) {
+  deadlocks.Freed(command);
+  if (!command.was_issued) return;
+  transfers.Completed(command, certain);
+  mappings.Completed(command, certain);
+  if (is_finishing_failed_) Mappings::MayHaveFailed(command);
+  host_pointers.Completed(command, certain);
+}
+
+void CheckerState::Done(Command& command) {
+  transfers.Done(command);
+  evidence.Done(command);
+  concurrent_use.Done(command);
+  wait_lists.Done(command);
+  HostPointers::Done(command);
+  for (Access& access : command.accesses) {
+    if (command.cancelled) access.space->Withdraw(access);
+    access.space->Remove(access);
+  }
+  command.accesses = std::vector<Access>();
+  watched_.erase(command.site.serial);
+}
+
+CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
+  const std::lock_guard lock(mutex);
+  const auto found = watched_.find(serial);
+  if (found == watched_.end()) return Plan::kRun;
+  Command& command = *found->second;
+  if (!transfers.MayRun(command, awaited)) return Plan::kSkip;
+  // The host's own code may tell the host, by any means, that what came before it has ended.
+  if (command.kind == Command::Kind::kHostCode)
+    order.Finish(command.prerequisites, /*certain=*/false);
+  host_pointers.WillRun(command);
+  return evidence.WillRecord(command, awaited, has_rival_queues, threaded_) ? Plan::kRecord
+                                                                            : Plan::kRun;
+}
+
+void CheckerState::Recorded(uint64_t serial, std::shared_ptr<const Recording> recording) {
+  const std::lock_guard lock(mutex);
+  if (const auto found = watched_.find(serial); found != watched_.end())
+    evidence.Recorded(*found->second, std::move(recording));
+}
+
+void CheckerState::Refused(const Refusal& refusal) {
+  if (CallOutcome* const call = CallOutcome::Current(); call != nullptr && !call->refusal)
+    call->refusal = refusal;
+  if (!refusal.on_purpose) return;
+  const std::lock_guard lock(mutex);
+  limits.ExcuseAll();
+}
+
+void CheckerState::Found(Finding finding) {
+  const std::lock_guard lock(mutex);
+  reporter.Report(std::move(finding));
+}
+
+std::string CheckerState::NameOf(const void* handle) {
+  const std::lock_guard lock(mutex);
+  const Object* const object = lifetimes.FindAny(handle);
+  return object == nullptr ? "an object" : object->Name();
+}
+
+}  // namespace clrig::internal::check

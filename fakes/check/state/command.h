@@ -1,0 +1,152 @@
+// A command or a user event, as the program asked for it. Guarded by the checker's lock.
+
+#ifndef CLRIG_FAKES_CHECK_STATE_COMMAND_H_
+#define CLRIG_FAKES_CHECK_STATE_COMMAND_H_
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/device/device_observer.h"
+#include "fakes/check/state/clock.h"
+#include "fakes/check/state/objects.h"
+#include "fakes/check/state/range_index.h"
+
+namespace clrig::internal::check {
+
+struct RaceCandidate;
+
+struct Access {
+  static constexpr size_t kExact = SIZE_MAX;
+
+  // Otherwise the command only may touch these bytes, through this argument.
+  bool IsExact() const { return argument == kExact; }
+
+  std::shared_ptr<Memory> memory;  // null for the host's own
+  Rect rect;                       // in the memory's space, or addresses
+  Range range;                     // around `rect`
+  AccessMap* space = nullptr;
+  bool writes = false;
+  size_t argument = kExact;
+
+  // AccessMap's.
+  Command* command = nullptr;
+  std::optional<RangeIndex<Access*>::Place> place{};
+
+  // Earlier accesses that it has taken the place of. Each lasts until its command is done.
+  struct Replaced {
+    CommandPtr command;
+    Access* access;
+  };
+  std::vector<Replaced> replaced{};
+};
+
+struct Command : std::enable_shared_from_this<Command> {
+  enum class Kind : uint8_t {
+    kOther,
+    kMarker,
+    kBarrier,
+    kMap,
+    kUnmap,
+    kMigration,
+    kMigrationToHost,
+    kHostCode,
+    kUserEvent
+  };
+  enum class State : uint8_t {
+    kGated,  // behind a user event, so what comes before it is not settled yet
+    kPending,
+    kPolled,  // complete, as the host has seen by a means that orders nothing
+    kDone,    // before all that is enqueued from now on
+  };
+  enum class Run : uint8_t { kNotYet, kRecording, kRecorded, kUnrecorded, kPassedOver };
+
+  bool IsKnownComplete() const { return state >= State::kPolled; }
+  bool IsFlushed() const { return !queue || number <= queue->flushed_through; }
+
+  // Whether the program has put the command with this stamp before this one, which must be issued
+  // and not done. If the other is done, it may say either.
+  bool Follows(Stamp other);
+
+  // `kernel "blur"`, or the call's name.
+  std::string Name() const { return kernel ? kernel->Name() : site.function; }
+  Finding::Call As(std::string role) const {
+    return site.As(std::move(role), queue ? queue->Name() : "");
+  }
+
+  Site site;
+  std::thread::id thread;
+  std::shared_ptr<Queue> queue;  // null for a user event
+  std::shared_ptr<const Kernel> kernel;
+  std::shared_ptr<Mapping> mapping;   // that it makes or ends
+  std::shared_ptr<Event> user_event;  // until it is set
+  std::weak_ptr<Event> event;
+  std::vector<Access> accesses;
+  Kind kind = Kind::kOther;
+  bool blocking = false;
+  bool was_issued = false;
+  bool accepted = false;   // its call has returned
+  bool cancelled = false;  // it will not run
+  bool doubtful = false;   // another thread used its queue during the call, so its place is a guess
+
+  // Order's.
+  State state = State::kGated;
+  bool was_dropped = false;    // it is done only in that nothing needs it any more
+  uint64_t number = 0;         // in its queue
+  Stamp stamp;                 // no time while it is gated
+  std::optional<Clock> clock;  // from when Follows first needs it
+  Commands prerequisites;      // once it is issued, the latest first
+  Commands gated_dependants;
+  size_t gates = 0;
+  std::list<CommandPtr>::iterator place;
+
+  // Evidence's.
+  Run run = Run::kNotYet;
+  std::shared_ptr<const Recording> recording;
+  std::vector<std::shared_ptr<RaceCandidate>> candidates;
+
+  // Transfers'.
+  struct WatchedBytes {
+    Rect rect;
+    uint64_t checksum;
+    RangeIndex<Command*>::Place place;
+    bool is_destination;
+  };
+  std::unique_ptr<WatchedBytes> watched;
+  std::optional<Ticket> unwaited_read;
+
+  // HostPointers'.
+  struct HostEffects {
+    std::vector<std::shared_ptr<HostPointer>> disturbed;
+    std::vector<std::pair<std::shared_ptr<HostPointer>, ByteSet>> changes_met;
+  };
+  std::unique_ptr<HostEffects> host_effects;
+
+  // Deadlocks'.
+  unsigned gated_polls = 0;
+  std::optional<Ticket> endless_poll;
+
+  // Flushes'.
+  bool flush_checked = false;
+  std::optional<Commands> set_after;  // for a user event that a callback has set: see UnflushedFor
+  unsigned polls = 0;
+  std::chrono::steady_clock::time_point first_poll;
+
+  // Until its times have been read.
+  struct EarlyProfiling {
+    cl_profiling_info parameter;
+    std::array<Ticket, 2> tickets;
+  };
+  std::optional<EarlyProfiling> early_profiling;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_STATE_COMMAND_H_

@@ -1,0 +1,223 @@
+#include "fakes/check/state/evidence.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "fakes/check/state/verdict.h"
+
+namespace clrig::internal::check {
+namespace {
+
+using Run = Command::Run;
+
+// For one pair of places. Past these, only each power of two gets its turn.
+constexpr uint64_t kAlwaysOpened = 1024;
+constexpr uint64_t kAlwaysProbed = 128;
+constexpr size_t kBytesAlwaysProbed = size_t{256} << 20;
+
+constexpr size_t kMostRecordedBytes = size_t{512} << 20;
+
+// For the launches of one place that are recorded only in case a rival turns up.
+constexpr size_t kBytesOnSpeculation = size_t{128} << 20;
+constexpr size_t kSmallLaunch = size_t{1} << 20;
+constexpr size_t kBytesWithoutRivals = size_t{4} << 20;  // at a time, with one queue in order
+
+bool IsCancelled(const RaceSide& side) { return side.command && side.command->cancelled; }
+
+size_t BytesOf(const Command& command) {
+  size_t bytes = 0;
+  for (const Access& access : command.accesses) bytes += access.range.size();
+  return bytes;
+}
+
+}  // namespace
+
+RaceSide RaceSide::Of(const Access& access) {
+  return {access.command->shared_from_this(),
+          {.memory = access.memory,
+           .rect = access.rect,
+           .range = access.range,
+           .writes = access.writes,
+           .argument = access.argument}};
+}
+
+bool Evidence::Wants(const Key& key, bool is_exact) {
+  if (is_exact) return true;
+  History& history = histories_[key];
+  if (++history.opened <= kAlwaysOpened || std::has_single_bit(history.opened)) return true;
+  // Over a real driver they are all the same warning.
+  if (simulated_) LeaveUnchecked(history);
+  return false;
+}
+
+void Evidence::LeaveUnchecked(const Key& key, const Site& site) {
+  History& history = histories_[key];
+  history.site = site;
+  LeaveUnchecked(history);
+}
+
+void Evidence::LeaveUnchecked(History& history) {
+  if (history.was_proven || history.not_checked) return;
+  history.not_checked = reporter_.Report(
+      {Rule::kNotChecked, Severity::kWarning, history.site.stack.id(), 0, Due::kAtEnd},
+      [&](Finding& finding) {
+        finding.message =
+            "a kernel may touch bytes that something else uses at the same time, and only some of "
+            "these conflicts were examined, since they are too many or too large";
+        finding.calls = {history.site.As("at")};
+        finding.fix =
+            "order the commands, give each launch a sub-buffer of its own, or check a smaller run";
+      });
+}
+
+bool Evidence::Awaits(const RaceSide& side) const {
+  const Command& command = *side.command;
+  if (command.cancelled) return false;
+  if (!command.accepted) return true;
+  return simulated_ && !side.access.IsExact() && command.state != Command::State::kDone &&
+         (command.run == Run::kNotYet || command.run == Run::kRecording);
+}
+
+void Evidence::Open(RaceCandidate candidate) {
+  const auto open = std::make_shared<RaceCandidate>(std::move(candidate));
+  for (RaceSide& side : open->sides) {
+    if (!side.command) continue;
+    side.recording = side.command->recording;
+    if (!Awaits(side)) continue;
+    side.command->candidates.push_back(open);
+    ++open->missing;
+  }
+  if (simulated_ && !IsExact(*open)) {
+    History& history = histories_[open->key];
+    history.site = open->sides[1].command->site;
+    // The program may end before the kernel has run.
+    if (!history.was_decided) open->unsettled = Report(*open, Supposed(*open), Due::kAtEnd);
+  }
+  if (open->missing > 0) return;
+  ready_.push_back(open);
+  has_work_ = true;
+}
+
+void Evidence::Advance(Command& command) {
+  std::erase_if(command.candidates, [&](const std::shared_ptr<RaceCandidate>& candidate) {
+    RaceSide& side = candidate->sides.at(candidate->sides[0].command.get() == &command ? 0 : 1);
+    if (command.recording) side.recording = command.recording;
+    if (Awaits(side)) return false;
+    if (--candidate->missing == 0) {
+      ready_.push_back(candidate);
+      has_work_ = true;
+    }
+    return true;
+  });
+}
+
+void Evidence::Done(Command& command) {
+  Advance(command);
+  command.recording.reset();
+}
+
+bool Evidence::WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded) {
+  if (!command.kernel) {
+    command.run = Run::kUnrecorded;
+    Advance(command);
+    return false;
+  }
+  // The host will know of an awaited kernel before it enqueues more, unless another thread does.
+  const size_t bytes = BytesOf(command);
+  const bool may_be_needed = awaited ? rivals_possible && threaded
+                                     : rivals_possible || (bytes <= kSmallLaunch &&
+                                                           *recorded_bytes_ < kBytesWithoutRivals);
+  const bool has_room = *recorded_bytes_ < kMostRecordedBytes;
+  const bool records =
+      has_room && (!command.candidates.empty() || (may_be_needed && MaySpeculate(command, bytes)));
+  command.run = records                                                    ? Run::kRecording
+                : command.candidates.empty() && (awaited || may_be_needed) ? Run::kPassedOver
+                                                                           : Run::kUnrecorded;
+  return records;
+}
+
+bool Evidence::MaySpeculate(const Command& command, size_t bytes) {
+  Speculation& speculation = speculations_[command.site.stack.id()];
+  ++speculation.launches;
+  if (speculation.bytes >= kBytesOnSpeculation && !std::has_single_bit(speculation.launches))
+    return false;
+  speculation.bytes += bytes;
+  return true;
+}
+
+void Evidence::Recorded(Command& command, std::shared_ptr<const Recording> recording) {
+  command.run = recording ? Run::kRecorded : Run::kUnrecorded;
+  if (const Recording* const raw = recording.get()) {
+    *recorded_bytes_ += raw->size();
+    // Candidates may hold it for longer than its command does.
+    command.recording = {raw, [owner = std::move(recording), total = recorded_bytes_](
+                                  const Recording* ended) { *total -= ended->size(); }};
+  }
+  Advance(command);
+}
+
+void Evidence::Settle(std::unique_lock<std::mutex>& lock) {
+  while (!ready_.empty()) {
+    const std::shared_ptr<RaceCandidate> candidate = std::move(ready_.front());
+    ready_.pop_front();
+    Decide(*candidate, lock);
+    if (candidate->unsettled) reporter_.Add(*candidate->unsettled, -1);
+  }
+  has_work_ = false;
+}
+
+void Evidence::Decide(RaceCandidate& candidate, std::unique_lock<std::mutex>& lock) {
+  if (std::ranges::any_of(candidate.sides, IsCancelled)) return;
+  if (IsExact(candidate) || !simulated_) {
+    Report(candidate, Supposed(candidate), Due::kAtOnce);
+    return;
+  }
+  History& history = histories_[candidate.key];
+  bool is_recorded = true;
+  size_t bytes = 0;
+  for (const RaceSide& side : candidate.sides) {
+    if (side.access.IsExact()) continue;
+    if (side.command->run == Run::kNotYet) return;
+    if (side.command->run == Run::kPassedOver) return LeaveUnchecked(history);
+    is_recorded &= side.recording != nullptr;
+    if (side.recording) bytes += side.recording->size();
+  }
+
+  Verdict verdict;
+  if (is_recorded) {
+    ++history.probed;
+    const bool may_rerun = (!history.was_proven && history.probed <= kAlwaysProbed &&
+                            history.probed_bytes < kBytesAlwaysProbed) ||
+                           std::has_single_bit(history.probed);
+    history.probed_bytes += bytes;
+    lock.unlock();
+    verdict = Judge(candidate, may_rerun);
+    lock.lock();
+  }
+  if (verdict.conflict) {
+    Report(candidate, *verdict.conflict, Due::kAtOnce);
+    history.was_proven = true;
+    if (history.not_checked) reporter_.Add(*std::exchange(history.not_checked, std::nullopt), -1);
+  } else if (!verdict.is_cleared && history.was_decided) {
+    LeaveUnchecked(history);
+  } else if (!verdict.is_cleared) {
+    Report(candidate, Supposed(candidate), Due::kAtOnce);
+  }
+  history.was_decided |= verdict.conflict || verdict.is_cleared;
+}
+
+Ticket Evidence::Report(const RaceCandidate& candidate, const Conflict& conflict, Due due) {
+  Key key = candidate.key;
+  if (!conflict.is_proven) key.severity = Severity::kWarning;
+  if (key.rule == Rule::kReadWriteRace && conflict.writes[0] && conflict.writes[1] &&
+      conflict.is_proven)
+    key.rule = Rule::kWriteWriteRace;
+  key.due = due;
+  return reporter_.Report(
+      key, [&](Finding& finding) { candidate.describe(candidate, conflict, finding); });
+}
+
+void Evidence::Close() { ready_.clear(); }
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,121 @@
+// Decides whether a conflict that is possible is real.
+//
+// The table shows only what a kernel may touch. On the simulator the kernel is recorded, and its
+// changes and reruns make the conflict an error or clear it. Elsewhere it stays a warning.
+
+#ifndef CLRIG_FAKES_CHECK_STATE_EVIDENCE_H_
+#define CLRIG_FAKES_CHECK_STATE_EVIDENCE_H_
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "fakes/check/state/command.h"
+#include "fakes/check/state/reporter.h"
+
+namespace clrig::internal::check {
+
+// One side of a conflict: an access of a command, or of the host if there is none.
+struct RaceSide {
+  static RaceSide Of(const Access& access);
+
+  CommandPtr command{};
+  Access access{};
+  std::optional<ByteSet> bytes{};  // if it touches fewer than the access's
+  std::shared_ptr<const Recording> recording{};
+};
+
+// What the two were found to do, or may do.
+struct Conflict {
+  std::array<bool, 2> writes{};
+  Range bytes{};
+  bool is_proven = false;
+};
+
+struct RaceCandidate {
+  Key key;                        // with the severity of a proven finding
+  std::array<RaceSide, 2> sides;  // the earlier first
+  std::function<void(const RaceCandidate&, const Conflict&, Finding&)> describe;
+  bool later_must_read = false;  // overwriting the bytes is then no fault
+
+  // Evidence's.
+  int missing = 0;
+  std::optional<Ticket> unsettled{};
+};
+
+// Every member but HasWork needs the checker's lock.
+class Evidence {
+ public:
+  Evidence(Reporter& reporter, bool simulated) : reporter_(reporter), simulated_(simulated) {}
+
+  // Whether to open the next candidate with this key. The many of a long loop are sampled,
+  // with a warning.
+  bool Wants(const Key& key, bool is_exact);
+
+  // Some conflicts with this key are not examined. One that is proven makes up for that.
+  void LeaveUnchecked(const Key& key, const Site& site);
+
+  void Open(RaceCandidate candidate);
+
+  // Once the command's call has returned, whatever it returned.
+  void CallEnded(Command& command) { Advance(command); }
+  void Done(Command& command);
+
+  // `rivals_possible` if a command that is enqueued later might race with this one.
+  bool WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded);
+  void Recorded(Command& command, std::shared_ptr<const Recording> recording);
+
+  // Reports the candidates that can be decided now. Unlocks while kernels are rerun.
+  bool HasWork() const { return has_work_.load(std::memory_order_relaxed); }
+  void Settle(std::unique_lock<std::mutex>& lock);
+
+  // No candidate may be open.
+  void Forget() {
+    histories_.clear();
+    speculations_.clear();
+  }
+
+  void Close();
+
+ private:
+  struct History {
+    Site site{};  // of the later command
+    std::optional<Ticket> not_checked{};
+    uint64_t opened = 0;
+    uint64_t probed = 0;
+    size_t probed_bytes = 0;
+    bool was_decided = false;
+    bool was_proven = false;
+  };
+
+  struct Speculation {
+    uint64_t launches = 0;
+    size_t bytes = 0;
+  };
+
+  bool MaySpeculate(const Command& command, size_t bytes);
+  void Advance(Command& command);
+  bool Awaits(const RaceSide& side) const;
+  void Decide(RaceCandidate& candidate, std::unique_lock<std::mutex>& lock);
+  void LeaveUnchecked(History& history);
+  Ticket Report(const RaceCandidate& candidate, const Conflict& conflict, Due due);
+
+  Reporter& reporter_;
+  const bool simulated_;
+  std::map<Key, History> histories_;
+  std::deque<std::shared_ptr<RaceCandidate>> ready_;
+  std::atomic<bool> has_work_ = false;
+  std::map<uintptr_t, Speculation> speculations_;  // by call stack
+  const std::shared_ptr<std::atomic<size_t>> recorded_bytes_ =
+      std::make_shared<std::atomic<size_t>>(0);
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_STATE_EVIDENCE_H_

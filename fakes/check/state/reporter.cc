@@ -1,0 +1,22 @@
+#include "fakes/check/state/reporter.h"
+
+#include <utility>
+
+namespace clrig::internal::check {
+
+void Reporter::Report(Finding finding) {
+  if (sink_ == nullptr) return;
+  if (finding.severity == Severity::kError) CallOutcome::NoteExplained();
+  std::string key = finding.rule + (finding.severity == Severity::kError ? "!" : "?");
+  for (const Finding::Call& call : finding.calls) {
+    for (const Finding::Frame& frame : call.stack)
+      key.append(" ").append(std::to_string(frame.address));
+  }
+  if (const auto known = worded_.find(key); known != worded_.end()) {
+    Add(known->second, 1);
+  } else {
+    worded_[key] = sink_->Enter(std::move(finding), Due::kAtOnce);
+  }
+}
+
+}  // namespace clrig::internal::check

@@ -1,0 +1,72 @@
+#include "fakes/check/state/verdict.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace clrig::internal::check {
+namespace {
+
+using Touch = Recording::Touch;
+
+ByteSet Declared(const RaceSide& side) {
+  return side.bytes ? *side.bytes : ByteSet(side.access.rect);
+}
+
+// The bytes that it certainly touches: for a kernel, those that it changed.
+ByteSet Certain(const RaceSide& side) {
+  if (side.access.IsExact()) return Declared(side);
+  if (!side.access.writes) return {};
+  return side.recording->Changed(side.access.argument).Shifted(side.access.memory->offset);
+}
+
+Range BoundsOf(const ByteSet& bytes) {
+  if (bytes.empty()) return {};
+  return {bytes.Bounds().begin, bytes.Bounds().end};
+}
+
+}  // namespace
+
+bool IsExact(const RaceCandidate& candidate) {
+  return std::ranges::all_of(candidate.sides,
+                             [](const RaceSide& side) { return side.access.IsExact(); });
+}
+
+Conflict Supposed(const RaceCandidate& candidate) {
+  const auto& [earlier, later] = candidate.sides;
+  return {{earlier.access.writes, later.access.writes},
+          BoundsOf(Declared(earlier) & Declared(later)),
+          IsExact(candidate)};
+}
+
+Verdict Judge(const RaceCandidate& candidate, bool may_rerun) {
+  const auto& sides = candidate.sides;
+  const std::array certain = {Certain(sides[0]), Certain(sides[1])};
+  const std::array writes = {sides[0].access.writes, sides[1].access.writes};
+  if (const ByteSet both = certain[0] & certain[1]; !both.empty() && !candidate.later_must_read)
+    return {Conflict{writes, BoundsOf(both), true}};
+
+  Verdict verdict{.is_cleared = true};
+  for (const size_t side : {size_t{1}, size_t{0}}) {
+    const RaceSide& kernel = sides.at(side);
+    const size_t other = 1 - side;
+    if (kernel.access.IsExact()) continue;
+    const ByteSet bytes = certain.at(other) & Declared(kernel);
+    if (bytes.empty()) continue;
+    const auto probe = candidate.later_must_read ? &Recording::ProbeRead : &Recording::Probe;
+    const Touch touch = may_rerun ? std::invoke(probe, *kernel.recording, kernel.access.argument,
+                                                bytes.Shifted(-kernel.access.memory->offset))
+                                  : Touch::kUnknown;
+    // A write through a const argument is another rule's.
+    const bool conflicts =
+        touch == Touch::kWritten ? kernel.access.writes : touch == Touch::kRead && writes.at(other);
+    if (conflicts) {
+      Conflict conflict{writes, BoundsOf(bytes), true};
+      conflict.writes.at(side) = touch == Touch::kWritten;
+      return {conflict};
+    }
+    verdict.is_cleared &= touch != Touch::kUnknown;
+  }
+  return verdict;
+}
+
+}  // namespace clrig::internal::check

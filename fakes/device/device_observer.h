@@ -1,0 +1,67 @@
+// What the simulator can tell a checker beyond what the table shows.
+
+#ifndef CLRIG_FAKES_DEVICE_DEVICE_OBSERVER_H_
+#define CLRIG_FAKES_DEVICE_DEVICE_OBSERVER_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "clrig/fakes/model/byte_set.h"
+#include "clrig/fakes/model/refusal.h"
+#include "clrig/fakes/report/finding.h"
+
+namespace clrig::internal {
+
+// A launch that has run, with its memory as it was before and after. Offsets count from the start
+// of an argument's memory object, or of its SVM allocation. Thread-safe; needs no lock of the
+// simulator's, and must not outlive it.
+class Recording {
+ public:
+  enum class Touch { kNone, kRead, kWritten, kUnknown };
+
+  virtual ~Recording() = default;
+
+  // The memory that it holds.
+  virtual size_t size() const = 0;
+
+  virtual ByteSet Changed(size_t argument) const = 0;
+
+  // Runs the kernel again on copies, with these bytes altered, to see whether it writes any of them
+  // or computes something else. The program sees nothing of it. Unknown if a plain rerun differs
+  // too.
+  virtual Touch Probe(size_t argument, const ByteSet& bytes) const = 0;
+
+  // The same where only a read matters, so it is never kWritten: it tells `a += 1` from `a = 1`.
+  virtual Touch ProbeRead(size_t argument, const ByteSet& bytes) const = 0;
+};
+
+// Its members may be called under the simulator's lock, so they must not call the simulator. A
+// command is known by the serial number of the call that enqueued it.
+class DeviceObserver {
+ public:
+  enum class Plan { kRun, kRecord, kSkip };
+
+  virtual ~DeviceObserver() = default;
+
+  // Before each command that does something. `awaited` if a blocking call waits for it.
+  virtual Plan WillRun(uint64_t command, bool awaited) = 0;
+
+  // After Plan::kRecord. Null if the launch failed, or cannot be recorded.
+  virtual void Recorded(uint64_t command, std::shared_ptr<const Recording> recording) = 0;
+
+  // Why the call that this thread is in is about to return an error.
+  virtual void Refused(const Refusal& refusal) = 0;
+
+  // A fault that only the simulator can see. Repeats are the observer's to fold. It and NameOf also
+  // serve a host's load or store: without the lock, outside any CallScope, and for as long as the
+  // observer lives.
+  virtual void Found(Finding finding) = 0;
+
+  // "buffer 2", "queue 1": of a handle or an SVM allocation, also for a while after its release.
+  virtual std::string NameOf(const void* handle) = 0;
+};
+
+}  // namespace clrig::internal
+
+#endif  // CLRIG_FAKES_DEVICE_DEVICE_OBSERVER_H_

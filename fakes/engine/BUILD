@@ -1,0 +1,21 @@
+load("//tools/bazel:cc.bzl", "clrig_library")
+
+clrig_library(
+    name = "engine",
+    srcs = glob([
+        "*.cc",
+        "*/*.cc",
+        "*/*.h",
+    ]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//fakes:above_engine"],
+    deps = [
+        "//fakes/base",
+        "//fakes/engine/pocl/helper",
+        "//fakes/model",
+        "//fakes/report:raw",
+        "//fakes/sim/profile",
+        "//runtime:api",
+        "//tools/bazel/deps:xxhash",
+    ],
+)

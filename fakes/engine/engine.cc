@@ -1,0 +1,18 @@
+#include "clrig/fakes/engine/engine.h"
+
+#include "clrig/runtime/internal/text.h"
+
+namespace clrig::internal::engine {
+
+std::string NameArgument(const KernelCode& code, size_t index) {
+  std::string text = "argument " + std::to_string(index);
+  if (index < code.options.argument_names.size())
+    text += " (" + Quoted(code.options.argument_names[index]) + ")";
+  return text;
+}
+
+std::string DescribeArgument(const KernelCode& code, size_t index) {
+  return NameArgument(code, index) + " of kernel " + Quoted(code.name);
+}
+
+}  // namespace clrig::internal::engine

@@ -1,0 +1,27 @@
+// Reads a program's headers when it is built, as a driver does. So the program still runs after the
+// files have changed or gone, although it may have to be compiled again.
+
+#ifndef CLRIG_FAKES_ENGINE_INTERNAL_INCLUDES_H_
+#define CLRIG_FAKES_ENGINE_INTERNAL_INCLUDES_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/engine/engine.h"
+
+namespace clrig::internal::engine {
+
+// Appends the first of `sources` to `text`, with each #include replaced by the header. It looks
+// beside the including header, among the other `sources`, in `folders`, and in the working
+// directory. Returns false if it left something to the compiler: a header that a macro names, that
+// it cannot find, that includes itself or that is too much, or __has_include. Then it adds to
+// `folders` those that the compiler would have searched beside the including headers.
+bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& folders,
+                    std::string& text);
+
+std::string WorkingDirectory();
+
+}  // namespace clrig::internal::engine
+
+#endif  // CLRIG_FAKES_ENGINE_INTERNAL_INCLUDES_H_

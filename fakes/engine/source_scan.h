@@ -1,0 +1,34 @@
+// Finds the kernels in OpenCL C without a compiler or a preprocessor.
+
+#ifndef CLRIG_FAKES_ENGINE_SOURCE_SCAN_H_
+#define CLRIG_FAKES_ENGINE_SOURCE_SCAN_H_
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clrig::internal::engine {
+
+struct SourceNames {
+  // What follows `kernel void`, in order.
+  std::vector<std::string> kernels{};
+
+  // The words that a macro could turn into a kernel's name: those in directives, and the arguments
+  // of calls outside any function.
+  std::set<std::string> macro_words{};
+
+  // The operand of each kernel's vec_type_hint.
+  std::map<std::string, std::string> type_hints{};
+};
+
+// Adds to `names`.
+void ScanSource(std::string_view source, SourceNames& names);
+
+// The length of the word, comment, literal or single character that `text` begins with.
+size_t TokenLength(std::string_view text);
+
+}  // namespace clrig::internal::engine
+
+#endif  // CLRIG_FAKES_ENGINE_SOURCE_SCAN_H_

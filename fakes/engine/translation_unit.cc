@@ -1,0 +1,91 @@
+#include "clrig/fakes/engine/translation_unit.h"
+
+#include <algorithm>
+
+#include "clrig/fakes/sim/profile/versions.h"
+#include "fakes/engine/internal/includes.h"
+
+namespace clrig::internal::engine {
+namespace {
+
+void Define(std::string& text, std::string_view name, std::string_view value = "1") {
+  text.append("#define ").append(name).append(" ").append(value).append("\n");
+}
+
+void Redefine(std::string& text, std::string_view name, std::string_view value) {
+  text.append("#undef ").append(name.substr(0, name.find('('))).append("\n");
+  Define(text, name, value);
+}
+
+std::string AsMacro(cl_version version) {
+  return std::to_string(CL_VERSION_MAJOR(version) * 100 + CL_VERSION_MINOR(version) * 10);
+}
+
+// The specification's default: the highest 1.x that the device has.
+cl_version DefaultLanguage(const Profile& profile) {
+  cl_version language = kOpenCl10;
+  for (const cl_name_version& known : profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>()) {
+    if (known.version < kOpenCl20) language = std::max(language, known.version);
+  }
+  return language;
+}
+
+// The helper has removed POCL's own.
+std::string DeviceMacros(const Profile& profile, cl_version version, bool with_features) {
+  std::string text;
+  Define(text, "__OPENCL_VERSION__", AsMacro(version));
+  if (profile.Get<CL_DEVICE_IMAGE_SUPPORT>() == CL_TRUE) Define(text, "__IMAGE_SUPPORT__");
+  if (profile.Get<CL_DEVICE_PROFILE>() == "EMBEDDED_PROFILE") Define(text, "__EMBEDDED_PROFILE__");
+  for (const cl_name_version& extension : profile.Get<CL_DEVICE_EXTENSIONS_WITH_VERSION>())
+    Define(text, extension.name);
+  if (with_features) {
+    for (const cl_name_version& feature : profile.Get<CL_DEVICE_OPENCL_C_FEATURES>())
+      Define(text, feature.name);
+  }
+  // POCL's compiler always has the type, so its name must fail instead.
+  if (!profile.HasExtension("cl_khr_fp64")) {
+    for (const char* type : {"double", "double2", "double3", "double4", "double8", "double16"})
+      Define(text, type, std::string(type) + "_needs_cl_khr_fp64");
+  }
+  return text;
+}
+
+}  // namespace
+
+helper::Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
+                      const Profile& profile) {
+  const cl_version language =
+      options.language() != 0 ? options.language() : DefaultLanguage(profile);
+  helper::Unit unit{.prelude = DeviceMacros(profile, profile.Get<CL_DEVICE_NUMERIC_VERSION>(),
+                                            language >= kOpenCl20)};
+  // POCL has no OpenCL C 1.0, of which 1.1 is a superset. What it has of 2.0 works only as 3.0.
+  const cl_version compiled = language == kOpenCl20 ? kOpenCl30 : std::max(language, kOpenCl11);
+  if (compiled != language) Redefine(unit.prelude, "__OPENCL_C_VERSION__", AsMacro(language));
+  unit.flags = "-cl-std=CL" + VersionName(compiled) + options.CompilerFlags();
+
+  // As directives, since POCL mangles quotes in options.
+  for (const BuildOptions::Macro& macro : options.macros()) {
+    if (macro.value) {
+      Redefine(unit.prelude, macro.name, *macro.value);
+    } else {
+      unit.prelude.append("#undef ").append(macro.name).append("\n");
+    }
+  }
+
+  std::vector<std::string> folders = options.include_folders();
+  if (InlineIncludes(sources, folders, unit.text)) return unit;
+  unit.directory = WorkingDirectory();
+  for (const std::string& folder : folders) {
+    if (folder.find_first_of(" \t\"") == std::string::npos) unit.flags += " -I" + folder;
+  }
+  for (const Source& header : sources.subspan(1))
+    unit.headers.push_back({header.name, header.text});
+  return unit;
+}
+
+std::string DescribeCompilerTarget(const Profile& profile) {
+  // Stored binaries hold this text, with these two versions whatever the device's are.
+  return DeviceMacros(profile, kOpenCl30, /*with_features=*/true) + AsMacro(kOpenCl12);
+}
+
+}  // namespace clrig::internal::engine

@@ -1,0 +1,184 @@
+#include "clrig/fakes/explore/blame.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "clrig/fakes/report/finding_list.h"
+#include "clrig/fakes/report/places.h"
+
+namespace clrig::internal::explore {
+namespace {
+
+using report::Rule;
+
+struct Wording {
+  const char* message;
+  const char* role;
+  const char* fix;
+};
+
+Wording WordingOf(Rule rule) {
+  switch (rule) {
+    case Rule::kReadNotWaited:
+      return {"the host uses the destination of a read that may not be complete", "read by",
+              "wait for the read's event, finish its queue, or make the read blocking"};
+    case Rule::kMapNotWaited:
+      return {"the host uses the region of a map that may not be complete", "mapped by",
+              "wait for the map's event, finish its queue, or make the map blocking"};
+    case Rule::kWriteSourceChanged:
+      return {"the host changes the source of a write that may not be complete", "written by",
+              "wait for the write's event before the memory is reused, or make the write blocking"};
+    case Rule::kHostPtrNotMapped:
+      return {"the outcome depends on whether the device works in the host's memory or in a copy",
+              "created by", "map CL_MEM_USE_HOST_PTR memory before the host reads or changes it"};
+    case Rule::kUninitializedMemory:
+      return {"the outcome depends on device memory that was never written", "created by",
+              "fill or write the memory before it is read; a new object does not hold zeros"};
+    default:
+      return {"the outcome depends on when a command runs", "enqueued by",
+              "make whatever needs the command's effect wait for its event"};
+  }
+}
+
+bool IsAboutMemory(Rule rule) {
+  return rule == Rule::kHostPtrNotMapped || rule == Rule::kUninitializedMemory;
+}
+
+// Whether it is of a kind that changes data.
+bool IsHazard(const Finding& finding) {
+  return finding.kind == "ordering" || finding.kind == "copy-back";
+}
+
+std::string KeyOf(Finding finding) {
+  finding.severity = Severity::kError;
+  return report::FoldingKey(finding);
+}
+
+bool Mentions(const Finding& finding, const Finding::Call& call) {
+  const auto place = [](const Finding::Frame& frame) { return report::PlaceOf(frame); };
+  return !call.stack.empty() && std::ranges::any_of(finding.calls, [&](const Finding::Call& other) {
+    return other.function == call.function &&
+           std::ranges::equal(report::ShownFrames(other), report::ShownFrames(call), {}, place,
+                              place);
+  });
+}
+
+bool ShareAnything(const Finding& theirs, const Finding& ours) {
+  return std::ranges::any_of(ours.calls,
+                             [&](const auto& call) { return Mentions(theirs, call); }) ||
+         std::ranges::any_of(ours.objects, [&](const Finding::Object& object) {
+           return std::ranges::count(theirs.objects, object.name, &Finding::Object::name) > 0;
+         });
+}
+
+bool IsAmong(const Finding& finding, const std::vector<Finding>& findings) {
+  const std::string key = report::FoldingKey(finding);
+  return std::ranges::any_of(
+      findings, [&](const Finding& other) { return report::FoldingKey(other) == key; });
+}
+
+// Whether an error of the checker's in `run` accounts for the difference from `counterpart`.
+bool IsExplained(const Finding& ours, Rule rule, const Outcome& run, const Outcome& counterpart) {
+  return std::ranges::any_of(run.findings, [&](const Finding& theirs) {
+    if (theirs.severity != Severity::kError || theirs.rule == "leak") return false;
+    // A command that was refused, or has failed, leaves its output unwritten.
+    if (rule == Rule::kUninitializedMemory && !IsHazard(theirs)) return true;
+    return ShareAnything(theirs, ours) || !IsAmong(theirs, counterpart.findings);
+  });
+}
+
+Finding Draft(const Evidence& evidence) {
+  const Wording wording = WordingOf(evidence.rule);
+  Finding finding = report::NewFinding(evidence.rule, Severity::kError, wording.message);
+  finding.fix = wording.fix;
+  for (const Origin& suspect : evidence.suspects) {
+    if (IsAboutMemory(evidence.rule)) {
+      if (!suspect.name.empty()) finding.objects.push_back({suspect.name});
+    } else if (evidence.suspects.size() == 1 && !suspect.name.empty()) {
+      finding.message = "the outcome depends on when kernel \"" + suspect.name + "\" runs";
+    }
+    if (suspect.call.function.empty()) continue;
+    finding.process = suspect.process;
+    finding.calls.push_back(suspect.call);
+    finding.calls.back().role =
+        (evidence.suspects.size() > 1 ? "perhaps " : "") + std::string(wording.role);
+  }
+  report::Resolve(finding);
+  return finding;
+}
+
+}  // namespace
+
+void Blame::Add(Finding finding) {
+  const auto [entry, is_new] = indices_.try_emplace(KeyOf(finding), findings_.size());
+  if (is_new) {
+    findings_.push_back(std::move(finding));
+  } else if (Finding& known = findings_[entry->second]; finding.severity > known.severity) {
+    known = std::move(finding);
+  } else if (finding.severity == known.severity) {
+    known.count = std::max(known.count, finding.count);
+  }
+}
+
+void Blame::Merge(const Outcome& outcome, const Schedule* schedule) {
+  report::FindingList folded;
+  for (const Finding& finding : outcome.findings) folded.Add(finding);
+  for (Finding finding : folded.findings()) {
+    if (schedule != nullptr) finding.repeat = option_ + schedule->ToString();
+    Add(std::move(finding));
+  }
+}
+
+bool Blame::HasNews(const Outcome& outcome) const {
+  return std::ranges::any_of(outcome.findings, [this](const Finding& finding) {
+    const auto known = indices_.find(KeyOf(finding));
+    return known == indices_.end() || finding.severity > findings_[known->second].severity;
+  });
+}
+
+bool Blame::TouchHandler(const Evidence& evidence) {
+  Finding finding = Draft(evidence);
+  const Outcome& reference = evidence.reference.outcome;
+  const Outcome& other = evidence.other.outcome;
+  if (IsExplained(finding, evidence.rule, other, reference) ||
+      IsExplained(finding, evidence.rule, reference, other)) {
+    return true;
+  }
+  if (evidence.rule == Rule::kDependsOnSchedule) {
+    // The checker's own words say more, and now they are proven.
+    const auto warning = std::ranges::find_if(other.findings, [&](const Finding& theirs) {
+      return theirs.rule.ends_with("-race") && ShareAnything(theirs, finding);
+    });
+    const bool host_sees_it = std::ranges::any_of(evidence.suspects, [](const Origin& origin) {
+      return origin.choice_kind == ChoiceKind::kOnHostMemory ||
+             origin.choice_kind == ChoiceKind::kMap;
+    });
+    if (warning != other.findings.end()) {
+      finding = *warning;
+      finding.severity = Severity::kError;
+    } else if (!evidence.difference.output.empty() && !host_sees_it) {
+      // Without a race, such a command can change only the real time.
+      return false;
+    }
+  }
+  finding.message += "\nunder " + evidence.reference.schedule.ToString() + ", " +
+                     evidence.difference.first + "\nunder " + evidence.other.schedule.ToString() +
+                     ", " + evidence.difference.second;
+  const bool reference_fails = other.passed && !reference.passed;
+  finding.repeat =
+      option_ + (reference_fails ? evidence.reference : evidence.other).schedule.ToString();
+  accused_.insert(accused_.end(), finding.calls.begin(), finding.calls.end());
+  Add(std::move(finding));
+  return true;
+}
+
+std::vector<Finding> Blame::Findings() const {
+  std::vector<Finding> findings = findings_;
+  std::erase_if(findings, [this](const Finding& finding) {
+    return finding.severity == Severity::kWarning && IsHazard(finding) &&
+           std::ranges::any_of(accused_, [&](const auto& call) { return Mentions(finding, call); });
+  });
+  return findings;
+}
+
+}  // namespace clrig::internal::explore

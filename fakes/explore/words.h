@@ -1,0 +1,31 @@
+// Output as lines and words, and which of the words are plainly measured times.
+
+#ifndef CLRIG_FAKES_EXPLORE_WORDS_H_
+#define CLRIG_FAKES_EXPLORE_WORDS_H_
+
+#include <chrono>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+namespace clrig::internal::explore {
+
+using Pieces = std::vector<std::string_view>;
+
+Pieces LinesOf(std::string_view text);
+
+// A colon or a point does not end a word, so a clock that has ticked once is noise as a whole.
+Pieces WordsOf(std::string_view line);
+
+bool IsBinary(std::string_view line);
+
+using Seconds = std::chrono::duration<double>;
+
+// Whether that word of a line is how long or how fast the computer has worked. Such a number moves
+// with a schedule or a fault, and a coarse clock may hide that it is noise. "42 m/s" is a result,
+// and so is a bare "42 s", unless a run has taken as long.
+bool IsMeasuredTime(const Pieces& words, size_t index, Seconds longest_run);
+
+}  // namespace clrig::internal::explore
+
+#endif  // CLRIG_FAKES_EXPLORE_WORDS_H_

@@ -1,0 +1,92 @@
+// What a FaultInjector does with a call, whatever its signature.
+
+#ifndef CLRIG_FAKES_FAULTS_INJECTION_H_
+#define CLRIG_FAKES_FAULTS_INJECTION_H_
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "clrig/fakes/check/checker.h"
+#include "clrig/fakes/device/device_fault.h"
+#include "clrig/fakes/faults/fault.h"
+#include "clrig/fakes/faults/run_record.h"
+#include "clrig/fakes/faults/site_sampler.h"
+#include "clrig/fakes/faults/spec.h"
+#include "clrig/fakes/report/call_scope.h"
+#include "clrig/runtime/api.h"
+
+namespace clrig::internal::faults {
+
+// Thread-safe.
+class Injection {
+ public:
+  // Lasts as long as the call does.
+  class Call {
+   public:
+    Call(Injection& injection, Function function, std::span<const ErasedArgument> arguments);
+
+    // CL_SUCCESS if the call is to be passed on.
+    cl_int code() const { return code_; }
+
+   private:
+    const report::CallScope scope_;
+    std::optional<ScopedDeviceFault> device_fault_;
+    cl_int code_ = CL_SUCCESS;
+  };
+
+  explicit Injection(Api& target);
+
+  Api& target() const { return target_; }
+  bool IsActive() const { return active_.load(std::memory_order_acquire); }
+
+  void Add(const Fault& fault);
+
+  // Among those that were added.
+  FaultPlan Unreached() const;
+
+  // Before the first call. Calls are then counted in `run record`, together with those of all who
+  // share it, and each fault of `plan` is noted there under its index. Throws as Add does.
+  void Follow(const FaultPlan& plan, RunRecord& run_record);
+
+  // Before the first call, and after Follow.
+  void Survey(SiteSurvey& survey);
+
+ private:
+  struct Armed {
+    Armed(Fault planned, uint64_t calls, RunRecord::Firing* entry)
+        : fault(std::move(planned)), earlier_calls(calls), firing(entry) {}
+
+    const Fault fault;
+    const uint64_t earlier_calls;
+    RunRecord::Firing* const firing;
+    std::atomic<bool> reached = false;
+  };
+
+  void Arm(const Fault& fault, uint64_t earlier_calls, RunRecord::Firing* firing);
+  Armed* At(size_t index);
+
+  // Counts the call, and returns the fault that applies to it, or null.
+  const Spec* Choose(Function function, std::span<const ErasedArgument> arguments);
+
+  void Refuse(Function function, const ApiCall& call, cl_int code) const;
+
+  Api& target_;
+  Checker* checker_ = nullptr;
+  bool simulated_ = false;
+
+  CallCounts own_counts_{};
+  CallCounts* counts_ = &own_counts_;
+  std::optional<SiteSampler> sampler_;
+  std::atomic<bool> active_ = false;
+
+  mutable std::mutex mutex_;
+  std::deque<Armed> plan_;  // guarded by mutex_; it only grows, so an entry needs no lock
+};
+
+}  // namespace clrig::internal::faults
+
+#endif  // CLRIG_FAKES_FAULTS_INJECTION_H_

@@ -1,0 +1,205 @@
+#include "clrig/fakes/icd/run_directory.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <iomanip>
+#include <locale>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "clrig/fakes/base/pages.h"
+#include "clrig/fakes/sim/profile/snapshot.h"
+
+namespace clrig::internal::icd {
+namespace {
+
+static_assert(std::atomic<uint64_t>::is_always_lock_free, "processes share the counts");
+
+constexpr const char* kSettingsFile = "/settings";
+constexpr const char* kSharedFile = "/shared";
+
+// A process that cannot join removes it.
+constexpr const char* kAllJoinedFile = "/all-joined";
+
+// Room for millions of findings.
+constexpr size_t kSharedSize = size_t{4} << 30;
+
+// Its text follows it. A sender fills it in before it links it, so one that is killed in the middle
+// holds nobody up.
+struct Letter {
+  std::atomic<int64_t> counter;
+  uint64_t previous;  // an offset, or 0
+  uint64_t size;
+  Notice::Kind kind;
+};
+
+constexpr size_t kWord = sizeof(int64_t);
+
+void WriteFile(const std::string& path, const std::string& text) {
+  if (std::ofstream(path) << text << std::flush) return;
+  const int error = errno;
+  throw std::system_error(error, std::generic_category(), "cannot write " + path);
+}
+
+std::string Encode(const Settings& settings) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  out << settings.faults.size() << ' ';
+  for (const Fault& fault : settings.faults) out << fault.ToString() << ' ';
+  out << settings.sites << ' ' << settings.crash_report << ' ' << settings.check << ' '
+      << settings.trace << ' ' << settings.survey << ' ' << settings.simulator.has_value();
+  if (const auto& options = settings.simulator) {
+    out << ' ' << options->schedule.ToString() << ' ' << options->poison << ' '
+        << options->kernel_time_limit.count() << ' ' << options->all_cores;
+    for (const Profile& device : options->devices)
+      out << '\n' << std::quoted(ProfileSnapshot::Take(device));
+  }
+  return std::move(out).str();
+}
+
+Settings Decode(const std::string& text) {
+  std::istringstream in(text);
+  in.imbue(std::locale::classic());
+  Settings settings;
+  size_t faults = 0;
+  in >> faults;
+  for (std::string fault; settings.faults.size() < faults && in >> fault;)
+    settings.faults.push_back(Fault::Parse(fault));
+  bool simulated = true;
+  if (in >> settings.sites >> settings.crash_report >> settings.check >> settings.trace >>
+          settings.survey >> simulated &&
+      !simulated)
+    return settings;
+
+  SimulatorOptions options{.devices = {}};
+  std::string schedule;
+  std::chrono::milliseconds::rep time_limit = 0;
+  if (!(in >> schedule >> options.poison >> time_limit >> options.all_cores))
+    throw std::runtime_error("the run's settings are damaged");
+  options.schedule = Schedule::Parse(schedule).value();
+  options.kernel_time_limit = std::chrono::milliseconds(time_limit);
+  for (std::string snapshot; in >> std::quoted(snapshot);)
+    options.devices.push_back(ProfileSnapshot::Restore(snapshot));
+  settings.simulator = std::move(options);
+  return settings;
+}
+
+}  // namespace
+
+// The file holds this, a SiteSurvey, and then letters.
+struct RunDirectory::Shared {
+  std::array<std::atomic<int64_t>, kSpareCounters> spare_counters;
+  std::atomic<uint64_t> letter_bytes;
+  std::atomic<uint64_t> latest_letter;  // an offset, or 0 if all have been received
+  Counts counts;
+  faults::RunRecord run_record;
+};
+
+RunDirectory::RunDirectory(std::string folder)
+    : folder_(std::move(folder)),
+      file_(std::make_unique<SparseFile>(folder_ + kSharedFile, kSharedSize)),
+      shared_(static_cast<Shared*>(Require(0, sizeof(Shared)))) {}
+
+void* RunDirectory::Require(size_t offset, size_t size) const {
+  if (void* const bytes = file_->Claim(offset, size)) return bytes;
+  throw std::runtime_error("there is no room in " + folder_ +
+                           "; set TMPDIR to a folder with more, or lift any ulimit");
+}
+
+RunDirectory RunDirectory::Create(const std::string& folder, const Settings& settings) {
+  WriteFile(folder + kSettingsFile, Encode(settings));
+  WriteFile(folder + kAllJoinedFile, "");
+  RunDirectory run_directory(folder);
+  if (settings.sites) run_directory.sites();
+  return run_directory;
+}
+
+RunDirectory RunDirectory::Join(const std::string& folder) {
+  if (!IsIn(folder)) throw std::runtime_error("there is no run in " + folder);
+  RunDirectory run_directory(folder);
+  ++run_directory.counts().processes;
+  return run_directory;
+}
+
+bool RunDirectory::IsIn(const std::string& folder) {
+  return std::ranges::all_of(std::array{kSettingsFile, kSharedFile}, [&folder](const char* file) {
+    return ::access((folder + file).c_str(), F_OK) == 0;
+  });
+}
+
+void RunDirectory::NoteFailureToJoin(const std::string& folder) {
+  if (IsIn(folder)) unlink((folder + kAllJoinedFile).c_str());
+}
+
+RunDirectory::Access RunDirectory::access() const {
+  if (!IsIn(folder_)) return Access::kRemoved;
+  return ::access((folder_ + kAllJoinedFile).c_str(), F_OK) == 0 ? Access::kOpen : Access::kFailed;
+}
+
+Settings RunDirectory::ReadSettings() const {
+  std::ostringstream text;
+  if (!(text << std::ifstream(folder_ + kSettingsFile).rdbuf()))
+    throw std::runtime_error("cannot read " + folder_ + kSettingsFile);
+  return Decode(text.str());
+}
+
+std::atomic<int64_t>& RunDirectory::counter(Counter index) const {
+  return *static_cast<std::atomic<int64_t>*>(file_->At(index * kWord));
+}
+
+Counts& RunDirectory::counts() const { return shared_->counts; }
+faults::RunRecord& RunDirectory::run_record() const { return shared_->run_record; }
+
+faults::SiteSurvey& RunDirectory::sites() const {
+  return *static_cast<faults::SiteSurvey*>(Require(sizeof(Shared), sizeof(faults::SiteSurvey)));
+}
+
+std::optional<Counter> RunDirectory::Send(const Notice& notice, int64_t count) const {
+  constexpr uint64_t kMostOfAKind = 1000;
+  if (notice.kind == Notice::Kind::kError && ++counts().errors > kMostOfAKind) return std::nullopt;
+  if (notice.kind == Notice::Kind::kLimit && ++counts().limits > kMostOfAKind) return std::nullopt;
+  const size_t size = sizeof(Letter) + RoundUp(notice.text.size(), kWord);
+  const size_t offset =
+      sizeof(Shared) + sizeof(faults::SiteSurvey) + shared_->letter_bytes.fetch_add(size);
+  auto* const letter = static_cast<Letter*>(file_->Claim(offset, size));
+  if (letter == nullptr) {
+    if (notice.kind != Notice::Kind::kFinding) ++counts().lost_notices;
+    return std::nullopt;
+  }
+  letter->counter = count;
+  letter->size = notice.text.size();
+  letter->kind = notice.kind;
+  notice.text.copy(reinterpret_cast<char*>(letter + 1), notice.text.size());
+  uint64_t latest = shared_->latest_letter;
+  do {
+    letter->previous = latest;
+  } while (!shared_->latest_letter.compare_exchange_weak(latest, offset));
+  return static_cast<Counter>(offset / kWord);
+}
+
+std::vector<Notice> RunDirectory::Receive() const {
+  std::vector<Notice> notices;
+  for (uint64_t offset = shared_->latest_letter.exchange(0); offset != 0;) {
+    // The program can write over it, as over any of its memory.
+    auto* const letter = static_cast<Letter*>(file_->Claim(offset, sizeof(Letter)));
+    const void* const text =
+        letter == nullptr ? nullptr : file_->Claim(offset + sizeof(Letter), letter->size);
+    if (text == nullptr) {
+      ++counts().lost_notices;
+      break;
+    }
+    notices.push_back({letter->kind, std::string(static_cast<const char*>(text), letter->size),
+                       static_cast<Counter>(offset / kWord)});
+    offset = std::exchange(letter->previous, 0);
+  }
+  std::ranges::reverse(notices);
+  return notices;
+}
+
+}  // namespace clrig::internal::icd

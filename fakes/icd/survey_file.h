@@ -1,0 +1,29 @@
+// A run's survey on its way from the program's processes to the command. It lies in the run
+// directory's folder and is always up to date, so it outlasts a crash.
+
+#ifndef CLRIG_FAKES_ICD_SURVEY_FILE_H_
+#define CLRIG_FAKES_ICD_SURVEY_FILE_H_
+
+#include <chrono>
+#include <functional>
+#include <string>
+
+#include "clrig/fakes/explore/survey.h"
+#include "clrig/fakes/icd/run_directory.h"
+
+namespace clrig::internal::icd {
+
+// A listener for a process's choice log. It keeps a reference to `run directory`.
+std::function<void(const ChoiceLog::Entry&)> SurveyWriter(const RunDirectory& run_directory);
+
+struct SurveyFile {
+  // Empty if no process has written one.
+  static SurveyFile Read(const std::string& folder);
+
+  explore::Survey survey{};
+  std::chrono::steady_clock::time_point last_entry{};
+};
+
+}  // namespace clrig::internal::icd
+
+#endif  // CLRIG_FAKES_ICD_SURVEY_FILE_H_

@@ -1,0 +1,46 @@
+#include "clrig/fakes/report/finding_list.h"
+
+#include <utility>
+
+#include "clrig/fakes/report/places.h"
+
+namespace clrig::internal::report {
+namespace {
+
+std::set<std::string> KeysOfWarningsAbout(Finding error) {
+  error.severity = Severity::kWarning;
+  std::set<std::string> keys = {FoldingKey(error)};
+  for (const Finding::Call& call : std::exchange(error.calls, {})) {
+    error.calls = {call};
+    keys.insert(FoldingKey(error));
+  }
+  return keys;
+}
+
+}  // namespace
+
+std::string FoldingKey(const Finding& finding) {
+  std::string key = finding.rule + (finding.severity == Severity::kError ? " error" : " warning");
+  bool has_place = false;
+  for (const Finding::Call& call : finding.calls) {
+    key += '\n' + call.function;
+    for (const Finding::Frame& frame : ShownFrames(call)) key += '\t' + PlaceOf(frame);
+    has_place = has_place || !call.stack.empty();
+  }
+  return has_place ? key : key + '\n' + finding.message;
+}
+
+bool FindingList::Add(Finding finding) {
+  std::string key = FoldingKey(finding);
+  if (proven_.contains(key) && !indices_.contains(key)) return false;
+  const auto [entry, is_new] = indices_.try_emplace(std::move(key), findings_.size());
+  if (is_new) {
+    if (finding.severity == Severity::kError) proven_.merge(KeysOfWarningsAbout(finding));
+    findings_.push_back(std::move(finding));
+  } else {
+    findings_[entry->second].count += finding.count;
+  }
+  return is_new;
+}
+
+}  // namespace clrig::internal::report

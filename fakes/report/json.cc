@@ -1,0 +1,79 @@
+#include "clrig/fakes/report/json.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include <nlohmann/json.hpp>
+
+#include "clrig/fakes/report/text.h"
+
+namespace clrig::internal::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// What is unknown is null, so that every object of a sort has the same keys.
+Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json LineOf(const Finding::Frame& frame) { return frame.line > 0 ? Json(frame.line) : Json(); }
+
+template <class Item>
+Json ArrayOf(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+  Json array = Json::array();
+  for (const Item& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json FromFrame(const Finding::Frame& frame) {
+  return {{"function", OrNull(frame.function)},
+          {"file", OrNull(frame.file)},
+          {"line", LineOf(frame)},
+          {"module", OrNull(frame.module)},
+          {"address", frame.module.empty() ? Json() : Json(frame.address)}};
+}
+
+Json FromCall(const Finding::Call& call) {
+  const Finding::Frame place = call.stack.empty() ? Finding::Frame() : call.stack.front();
+  return {{"function", OrNull(call.function)},
+          {"file", OrNull(place.file)},
+          {"line", LineOf(place)},
+          {"caller", OrNull(place.function)},
+          {"module", OrNull(place.module)},
+          {"role", call.role},
+          {"queue", OrNull(call.queue)},
+          {"stack", ArrayOf(call.stack, FromFrame)}};
+}
+
+Json FromObject(const Finding::Object& object) {
+  Json bytes;
+  if (object.bytes) bytes = {{"begin", object.bytes->begin}, {"end", object.bytes->end}};
+  return {{"name", object.name}, {"bytes", bytes}};
+}
+
+Json FromFinding(const Finding& finding) {
+  return {{"rule", finding.rule},
+          {"kind", finding.kind},
+          {"severity", NameOf(finding.severity)},
+          {"message", finding.message},
+          {"count", finding.count},
+          {"objects", ArrayOf(finding.objects, FromObject)},
+          {"calls", ArrayOf(finding.calls, FromCall)},
+          {"fix", OrNull(finding.fix)},
+          {"repeat", OrNull(finding.repeat)}};
+}
+
+}  // namespace
+
+std::string ToJson(const std::vector<Finding>& findings, size_t suppressed) {
+  const Json report = {
+      {"version", 1}, {"findings", ArrayOf(findings, FromFinding)}, {"suppressed", suppressed}};
+  return report.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
+}
+
+bool IsReport(std::istream& file) {
+  return std::ranges::all_of(std::string_view(R"({"version":1,"findings":[)"), [&](char expected) {
+    char next = 0;
+    return file >> next && next == expected;
+  });
+}
+
+}  // namespace clrig::internal::report

@@ -1,0 +1,91 @@
+#include "clrig/fakes/report/modules.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/auxv.h>
+
+#include <atomic>
+#include <charconv>
+#include <fstream>
+#include <memory>
+#include <string>
+
+namespace clrig::internal::report {
+namespace {
+
+// The kernel's name for a file stays right when the process changes its folder.
+std::string FileMappedAt(uintptr_t address) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    const char* const stop = line.data() + line.size();
+    uintptr_t begin = 0;
+    uintptr_t end = 0;
+    const char* const dash = std::from_chars(line.data(), stop, begin, 16).ptr;
+    if (dash != stop) std::from_chars(dash + 1, stop, end, 16);
+    const size_t path = line.find('/');
+    if (begin <= address && address < end && path != std::string::npos) return line.substr(path);
+  }
+  return "";
+}
+
+// Unlike dl_iterate_phdr, these take no lock that a fork could leave held.
+const link_map* ModuleAt(uintptr_t address) {
+  void* const pointer = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+#if __GLIBC_PREREQ(2, 35)
+  dl_find_object found{};
+  return _dl_find_object(pointer, &found) == 0 ? found.dlfo_link_map : nullptr;
+#else
+  Dl_info info{};
+  void* module = nullptr;
+  return dladdr1(pointer, &info, &module, RTLD_DL_LINKMAP) != 0 ? static_cast<link_map*>(module)
+                                                                : nullptr;
+#endif
+}
+
+std::string PathOf(const link_map& module, uintptr_t address) {
+  if (module.l_name[0] == '/') return module.l_name;
+  return module.l_name[0] != '\0' ? FileMappedAt(address) : ExecutablePath();
+}
+
+}  // namespace
+
+// It is on most stacks, and never changes.
+const std::string& ExecutablePath() {
+  static constinit std::atomic<const std::string*> executable = nullptr;
+  if (executable == nullptr) {
+    auto path = std::make_unique<const std::string>(FileMappedAt(getauxval(AT_PHDR)));
+    const std::string* none = nullptr;
+    if (executable.compare_exchange_strong(none, path.get())) return *path.release();
+  }
+  return *executable.load();
+}
+
+LoadedModule ModuleOf(uintptr_t address) {
+  const link_map* const module = ModuleAt(address);
+  if (module == nullptr) return {};
+  return {module->l_name[0] != '\0' ? std::string_view(module->l_name) : ExecutablePath(),
+          module->l_addr};
+}
+
+void FindModules(Finding& finding) {
+  for (Finding::Call& call : finding.calls) {
+    for (Finding::Frame& frame : call.stack) {
+      const link_map* const module = frame.module.empty() ? ModuleAt(frame.address) : nullptr;
+      if (module == nullptr) continue;
+      frame.module = PathOf(*module, frame.address);
+      if (!frame.module.empty()) frame.address -= module->l_addr;
+    }
+  }
+}
+
+uintptr_t ExecutableBias() {
+  uintptr_t bias = 0;
+  const auto take_first = [](dl_phdr_info* info, size_t /*size*/, void* result) {
+    *static_cast<uintptr_t*>(result) = info->dlpi_addr;
+    return 1;
+  };
+  dl_iterate_phdr(take_first, &bias);
+  return bias;
+}
+
+}  // namespace clrig::internal::report

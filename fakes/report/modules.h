@@ -1,0 +1,34 @@
+// Addresses in a form that outlasts their process.
+
+#ifndef CLRIG_FAKES_REPORT_MODULES_H_
+#define CLRIG_FAKES_REPORT_MODULES_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "clrig/fakes/report/finding.h"
+
+namespace clrig::internal::report {
+
+// Gives each frame that has only an address in this process its module, and the address in that.
+// Thread-safe.
+void FindModules(Finding& finding);
+
+// Thread-safe.
+const std::string& ExecutablePath();
+
+struct LoadedModule {
+  std::string_view path{};  // empty if there is none
+  uintptr_t bias = 0;
+};
+
+// After a first call of ExecutablePath, a signal handler may call this.
+LoadedModule ModuleOf(uintptr_t address);
+
+// What was added to the addresses of this process's executable when it was loaded.
+uintptr_t ExecutableBias();
+
+}  // namespace clrig::internal::report
+
+#endif  // CLRIG_FAKES_REPORT_MODULES_H_

@@ -1,0 +1,142 @@
+#include "clrig/fakes/report/places.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <sstream>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/report/modules.h"
+#include "clrig/fakes/report/symbolizer.h"
+
+namespace clrig::internal::report {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool StartsWithAny(std::string_view text, Words prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
+}
+
+bool ContainsAny(std::string_view text, Words parts) {
+  return std::ranges::any_of(parts,
+                             [&](auto part) { return text.find(part) != std::string_view::npos; });
+}
+
+bool IsEntryPoint(std::string_view name) {
+  return StartsWithAny(
+      name, {"clBuild", "clClone", "clCompile", "clCreate", "clEnqueue", "clFinish", "clFlush",
+             "clGet", "clLink", "clRelease", "clRetain", "clSet", "clSVM", "clUnload", "clWait"});
+}
+
+bool IsLibrarySymbol(std::string_view mangled) {
+  if (!mangled.starts_with("_Z"))
+    return mangled == "_start" || mangled == kClangsTerminate || IsEntryPoint(mangled);
+  if (ContainsAny(mangled, {"_Test8TestBodyEv"})) return false;
+  // The outermost namespace follows the marks of local, nested and qualified names.
+  mangled.remove_prefix(std::min(mangled.find_first_not_of("_ZNKRO"), mangled.size()));
+  return StartsWithAny(mangled,
+                       {"5clrig", "2cl", "5boost7compute", "7testing", "St", "9__gnu_cxx"});
+}
+
+// The folder of clrig's sources as the compiler saw it, which is empty in its own workspace.
+constexpr std::string_view kSourceRoot =
+    std::string_view(__FILE__).substr(0, std::string_view(__FILE__).rfind("fakes/report/"));
+
+bool IsLibraryFile(const std::string& file, std::string_view mangled) {
+  if (ContainsAny('/' + file,
+                  {"/clrig/runtime/", "/clrig/fakes/", "/clrig/tools/", "/include/c++/",
+                   "/bits/c++config.h", "/opencl.hpp", "/cl2.hpp", "/cl.hpp", "/boost/compute/",
+                   "/include/gtest/", "/include/gmock/", "/googletest/src/"})) {
+    return true;
+  }
+  // A user's workspace may have folders of these names too.
+  return file.starts_with(kSourceRoot) &&
+         StartsWithAny(file.substr(kSourceRoot.size()), {"runtime/", "fakes/", "tools/"}) &&
+         (ContainsAny(mangled, {"5clrig"}) || IsLibrarySymbol(mangled) ||
+          file.ends_with("tools/cli/main.cc"));
+}
+
+bool IsUsers(const Finding::Frame& frame, const Symbol& symbol) {
+  return frame.file.empty() ? !IsLibrarySymbol(symbol.mangled_name)
+                            : !IsLibraryFile(frame.file, symbol.mangled_name);
+}
+
+bool IsThin(const Finding::Frame& frame, const Symbol& symbol) {
+  // Enough for one unoptimised call and a check of its result.
+  constexpr uint64_t kMostBytes = 256;
+  const bool inlined = &frame != &symbol.frames.back();
+  const bool in_header = frame.file.ends_with(".h") || frame.file.ends_with(".hpp");
+  return inlined || in_header || (symbol.size > 0 && symbol.size <= kMostBytes);
+}
+
+std::vector<Finding::Frame> UsersFrames(const std::vector<Finding::Frame>& stack) {
+  std::vector<Finding::Frame> frames;
+  bool callee_is_thin = false;
+  for (const Finding::Frame& raw : stack) {
+    if (!raw.file.empty() || !raw.function.empty()) {
+      frames.push_back(raw);
+      continue;
+    }
+    if (raw.module.empty() || IsSystemModule(raw.module)) {
+      callee_is_thin = false;
+      continue;
+    }
+    const Symbol& symbol = Symbolize(raw.module, raw.address);
+    for (const Finding::Frame& frame : symbol.frames) {
+      const bool is_users = IsUsers(frame, symbol);
+      if (is_users && callee_is_thin) frames.back().is_wrapper = true;
+      if (is_users) frames.push_back(frame);
+      callee_is_thin = is_users && IsThin(frame, symbol);
+    }
+  }
+  return frames;
+}
+
+}  // namespace
+
+bool IsSystemModule(std::string_view path) {
+  return StartsWithAny(BaseName(path),
+                       {"libclrig_icd.so", "libOpenCL.so", "libpocl", "libc.so", "libpthread.so",
+                        "libstdc++.so", "libc++.so", "libgcc_s.so", "ld-linux", "libasan.so",
+                        "libtsan.so", "libgtest", "libgmock", "libffi.so"});
+}
+
+void Resolve(Finding& finding) {
+  FindModules(finding);
+  for (Finding::Call& call : finding.calls) call.stack = UsersFrames(call.stack);
+}
+
+std::span<const Finding::Frame> ShownFrames(const Finding::Call& call) {
+  constexpr size_t kMostShown = 3;
+  const size_t most = std::min(call.stack.size(), kMostShown);
+  size_t shown = std::min<size_t>(most, 1);
+  while (shown < most && call.stack[shown - 1].is_wrapper) ++shown;
+  return std::span(call.stack).first(shown);
+}
+
+const Finding::Frame* MainPlace(const Finding& finding) {
+  // The host's own load or store has no number, and comes after the calls that it offends.
+  const auto time = [](const Finding::Call& call) {
+    return call.serial == 0 ? UINT64_MAX : call.serial;
+  };
+  const Finding::Call* latest = nullptr;
+  for (const Finding::Call& call : finding.calls) {
+    if (!call.stack.empty() && (latest == nullptr || time(call) > time(*latest))) latest = &call;
+  }
+  return latest == nullptr ? nullptr : &latest->stack.front();
+}
+
+std::string PlaceOf(const Finding::Frame& frame) {
+  if (!frame.file.empty())
+    return frame.line > 0 ? frame.file + ':' + std::to_string(frame.line) : frame.file;
+  std::ostringstream offset;
+  offset.imbue(std::locale::classic());
+  offset << BaseName(frame.module) << "+0x" << std::hex << frame.address;
+  return frame.function.empty() ? offset.str() : frame.function + " (" + offset.str() + ')';
+}
+
+std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+}  // namespace clrig::internal::report

@@ -1,0 +1,95 @@
+#include "fakes/sim/api/driver.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "clrig/runtime/internal/check.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+constexpr int kPausesToWaitForCallback = 20;
+
+// A longer one, such as milliseconds::max(), would overflow the clock and run out at once.
+std::chrono::milliseconds PauseOf(const SimulatorOptions& options) {
+  return std::min<std::chrono::milliseconds>(options.pause, std::chrono::years(1));
+}
+
+}  // namespace
+
+Driver::Driver(Api& api, SimulatorOptions simulator_options)
+    : table(api),
+      options(std::move(simulator_options)),
+      poison(options.poison),
+      journal(options.history_limit),
+      callbacks(mutex, journal, kPausesToWaitForCallback * PauseOf(options)),
+      platform(std::make_shared<Platform>()),
+      scheduler(mutex, objects, journal, callbacks, choice_log, options.schedule,
+                PauseOf(options)) {
+  objects.Pin(*platform);
+  for (const Profile& profile : options.devices) {
+    const auto& device = devices.emplace_back(std::make_shared<Device>());
+    device->profile = profile;
+    device->compute_units = profile.Get<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    device->budget.capacity = profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    objects.Pin(*device);
+  }
+}
+
+Driver::~Driver() {
+  scheduler.DropPending();
+  objects.ReleaseAll();
+}
+
+void Driver::Stop() {
+  scheduler.Stop();
+  callbacks.Stop();
+  bodies.DropCaptures();
+  ForgetExtensionFunctions(*this);
+}
+
+void Driver::Reschedule(const Schedule& schedule) {
+  const std::lock_guard lock(mutex);
+  // A wait that was made to fail may have left some.
+  scheduler.RunAll();
+  options.schedule = schedule;
+  scheduler.Restart();
+}
+
+engine::Poison& Driver::PoisonOf(uint64_t number) {
+  for (const Amendment& amendment : std::views::reverse(AmendmentsOf(options.schedule))) {
+    if (amendment.kind != Amendment::Kind::kPoison || !amendment.numbers.Contains(number)) continue;
+    if (!amendment.poison) break;
+    return other_poisons.try_emplace(*amendment.poison, *amendment.poison).first->second;
+  }
+  return poison;
+}
+
+bool Driver::IsInPlace(uint64_t number, const Context& context) const {
+  for (const Amendment& amendment : std::views::reverse(AmendmentsOf(options.schedule))) {
+    if (!amendment.numbers.Contains(number)) continue;
+    if (amendment.kind == Amendment::Kind::kZeroCopy) return true;
+    if (amendment.kind == Amendment::Kind::kDiscrete) return false;
+  }
+  return context.IsZeroCopy();
+}
+
+void Driver::Charge(engine::Storage& storage, Device& device) {
+  engine::Budget& budget = device.Root().budget;
+  if (storage.ChargeTo(budget)) return;
+  // Memory that the host has released may be waiting only for commands that ran late.
+  scheduler.RunAll();
+  if (storage.ChargeTo(budget)) return;
+  Refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+         Count(storage.size(), "byte") + " do not fit: " + std::to_string(budget.used) +
+             " of CL_DEVICE_GLOBAL_MEM_SIZE, " + std::to_string(budget.capacity) + ", are in use");
+}
+
+void Driver::ChargeIfPlaced(engine::Storage& storage, const Context& context) {
+  Device& first = context.devices.front()->Root();
+  if (!context.AnyDevice([&](Device& device) { return &device.Root() != &first; }))
+    Charge(storage, first);
+}
+
+}  // namespace clrig::internal::sim

@@ -1,0 +1,83 @@
+// The simulated platform behind Simulator. Its entry points are defined in a file for each family
+// of objects. They run under `mutex`, and return an error by throwing a Refusal.
+
+#ifndef CLRIG_FAKES_SIM_API_DRIVER_H_
+#define CLRIG_FAKES_SIM_API_DRIVER_H_
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "clrig/fakes/sim/simulator.h"
+#include "fakes/engine/bodies/body_engine.h"
+#include "fakes/sim/api/toolchain.h"
+#include "fakes/sim/api/version_gate.h"
+#include "fakes/sim/objects/journal.h"
+#include "fakes/sim/objects/objects.h"
+#include "fakes/sim/schedule/callback_thread.h"
+#include "fakes/sim/schedule/scheduler.h"
+
+namespace clrig::internal::sim {
+
+struct Driver {
+  Driver(Api& api, SimulatorOptions simulator_options);
+  ~Driver();
+
+  // Ends the driver's threads and kernel bodies, which may still call the table. Takes the lock
+  // itself.
+  void Stop();
+
+#define CLRIG_DECLARE(Result, name, parameters, arguments) Result name parameters;
+  CLRIG_ENTRY_POINTS(CLRIG_DECLARE)
+#undef CLRIG_DECLARE
+
+  // The root devices of a type; refuses if there is none.
+  Devices DevicesOfType(cl_device_type type) const;
+
+  // Makes `storage` count against the device's global memory, or refuses. May unlock.
+  void Charge(engine::Storage& storage, Device& device);
+
+  // The same at creation, where the context leaves no doubt about the device.
+  void ChargeIfPlaced(engine::Storage& storage, const Context& context);
+
+  // Both are in device_loss.cc, and may unlock. `subject` is the call's first handle, if it has
+  // one.
+  void Lose(Device& device);
+  void RequireNotLost(const char* function, const void* subject);
+
+  // Takes the lock. Neither schedule may have amendments.
+  void Reschedule(const Schedule& schedule);
+
+  // What the schedule says of the memory object or SVM allocation with this number.
+  engine::Poison& PoisonOf(uint64_t number);
+  bool IsInPlace(uint64_t number, const Context& context) const;
+
+  Api& table;
+  SimulatorOptions options;  // only Reschedule changes it
+  engine::BodyEngine bodies;
+  Toolchain toolchain{options, bodies};
+
+  // Guards all below, and every object.
+  std::mutex mutex;
+  engine::Poison poison;
+  std::map<uint32_t, engine::Poison> other_poisons;
+  uint64_t memory_count = 0;
+  ChoiceLog choice_log;
+  Journal journal;
+  std::string last_refusal;
+  CallbackThread callbacks;
+  Registry objects;
+  const VersionGate versions{options.devices, objects};
+  std::shared_ptr<Platform> platform;
+  Devices devices;
+  bool has_lost_a_device = false;
+  Scheduler scheduler;
+};
+
+// Ends what clGetExtensionFunctionAddress began: its functions no longer look in this driver.
+void ForgetExtensionFunctions(const Driver& driver);
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_API_DRIVER_H_

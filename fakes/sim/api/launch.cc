@@ -1,0 +1,238 @@
+// Launching kernels and native functions.
+
+#include "fakes/sim/api/launch.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <thread>
+
+#include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/driver.h"
+#include "fakes/sim/api/launch_range.h"
+#include "fakes/sim/api/new_command.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+void RequireResources(const Kernel& kernel, const Device& device) {
+  const Profile& profile = device.profile;
+  const cl_ulong local_bytes = kernel.LocalBytes(device);
+  const cl_ulong local_limit = profile.Get<CL_DEVICE_LOCAL_MEM_SIZE>();
+  if (local_bytes > local_limit) {
+    Refuse(CL_OUT_OF_RESOURCES, kernel.Describe() + " takes " + Count(local_bytes, "byte") +
+                                    " of local memory, but CL_DEVICE_LOCAL_MEM_SIZE is " +
+                                    std::to_string(local_limit));
+  }
+  size_t bytes = 0;
+  size_t read_images = 0;
+  size_t written_images = 0;
+  size_t samplers = 0;
+  size_t constants = 0;
+  for (const KernelParameter& parameter : kernel.CodeFor(device)->parameters) {
+    bytes += parameter.kind == KernelParameter::Kind::kValue
+                 ? parameter.size
+                 : profile.Get<CL_DEVICE_ADDRESS_BITS>() / 8;
+    if (parameter.kind == KernelParameter::Kind::kImage)
+      ++(parameter.may_write ? written_images : read_images);
+    if (parameter.kind == KernelParameter::Kind::kSampler) ++samplers;
+    if (parameter.is_constant) ++constants;
+  }
+  Require(constants <= profile.Get<CL_DEVICE_MAX_CONSTANT_ARGS>(), CL_OUT_OF_RESOURCES,
+          "the kernel has more constant arguments than CL_DEVICE_MAX_CONSTANT_ARGS");
+  Require(bytes <= profile.Get<CL_DEVICE_MAX_PARAMETER_SIZE>(), CL_OUT_OF_RESOURCES,
+          "the arguments exceed CL_DEVICE_MAX_PARAMETER_SIZE");
+  if (read_images + written_images + samplers == 0) return;
+  Require(read_images <= profile.Get<CL_DEVICE_MAX_READ_IMAGE_ARGS>() &&
+              written_images <= profile.Get<CL_DEVICE_MAX_WRITE_IMAGE_ARGS>() &&
+              samplers <= profile.Get<CL_DEVICE_MAX_SAMPLERS>(),
+          CL_OUT_OF_RESOURCES, "the kernel takes more images or samplers than the device allows");
+}
+
+void RequireFitsConstant(const Memory& buffer, const Profile& profile) {
+  const cl_ulong limit = profile.Get<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>();
+  if (buffer.size <= limit) return;
+  Refuse(CL_OUT_OF_RESOURCES, "the " + buffer.Describe() +
+                                  " exceeds CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, " +
+                                  std::to_string(limit));
+}
+
+Launch::Binding WholeSvm(engine::Storage& storage) {
+  return {{storage.data(), storage.size()}, storage.data(), storage.created, storage.read_only};
+}
+
+void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& record,
+          Launch& launch, size_t index) {
+  engine::Argument& argument = launch.arguments[index];
+  Launch::Binding& binding = launch.bindings[index];
+  engine::Storage* storage = nullptr;
+  if (record.sampler != nullptr) {
+    argument.sampler = objects.Get<Sampler>(record.sampler)->state;
+  } else if (record.memory != nullptr) {
+    const Memory& memory = command.AnyMemory(record.memory);
+    storage = memory.storage.get();
+    argument.bytes = {memory.data(), memory.size};
+    binding = {argument.bytes, record.memory, memory.created,
+               (memory.flags & CL_MEM_READ_ONLY) != 0};
+    argument.image = memory.image;
+    argument.image_type = memory.type;
+    argument.host_may_touch = command.context().IsZeroCopy() || memory.data() == memory.host;
+    if (launch.code->parameters[index].is_constant)
+      RequireFitsConstant(memory, command.device().profile);
+  } else if (record.svm != nullptr) {
+    Require(command.device().HasSvm(), CL_INVALID_OPERATION, "the device has no SVM");
+    storage = command.Svm(record.svm, 0);
+    Require(storage != nullptr, CL_INVALID_OPERATION,
+            "the pointer is not in an SVM allocation of the context");
+    argument.bytes = {static_cast<std::byte*>(const_cast<void*>(record.svm)),
+                      storage->data() + storage->size()};
+    binding = WholeSvm(*storage);
+  }
+  argument.storage = storage;
+  if (storage != nullptr && launch.code->parameters[index].may_write &&
+      std::to_address(argument.bytes.end()) == storage->data() + storage->size()) {
+    binding.guarded = storage;
+  }
+}
+
+void BindIndirectSvm(NewCommand& command, const Kernel& kernel, Launch& launch) {
+  for (const void* pointer : kernel.indirect_svm) {
+    engine::Storage* const storage = command.Svm(pointer, 0);
+    if (storage == nullptr) continue;
+    launch.bindings.push_back(WholeSvm(*storage));
+    launch.arguments.push_back({.bytes = launch.bindings.back().bytes, .storage = storage});
+  }
+}
+
+// A compiler's kernel needs whole work-groups.
+NDRange WithGroups(const Driver& driver, const Profile& profile, const NDRange& range) {
+  if (range.has_local()) return range;
+  // Several for each core, so that all of them finish at about the same time.
+  static const size_t groups_for_all_cores =
+      size_t{8} * std::max(1U, std::thread::hardware_concurrency());
+  return WithChosenGroups(range, profile, driver.options.all_cores ? groups_for_all_cores : 1);
+}
+
+uint64_t DurationOf(const KernelOptions& options, const NDRange& range) {
+  uint64_t duration = 0;
+  const bool overflows =
+      __builtin_mul_overflow(options.duration_per_item.count(), range.size(), &duration) ||
+      __builtin_add_overflow(duration, options.duration.count(), &duration);
+  return overflows ? std::numeric_limits<uint64_t>::max() : duration;
+}
+
+cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
+                    const RangeParameters& given) {
+  const auto kernel = driver.objects.Get<Kernel>(raw);
+  Require(kernel->program->context.get() == &command.context(), CL_INVALID_CONTEXT,
+          "the kernel belongs to another context than the queue");
+  const Program::Build* const build = kernel->program->ExecutableFor(command.device());
+  Require(build != nullptr, CL_INVALID_PROGRAM_EXECUTABLE,
+          "the program is not built for the queue's device");
+  const engine::KernelCode& code = *kernel->CodeFor(command.device());
+  const size_t count = kernel->arguments.size();
+
+  Event::Work& work = command.work();
+  CommandRecord& record = work.record;
+  record.kernel = code.name;
+  for (size_t i = 0; i < count; ++i) {
+    if (!kernel->arguments[i])
+      Refuse(CL_INVALID_KERNEL_ARGS, engine::DescribeArgument(code, i) + " is not set");
+    record.arguments.push_back(*kernel->arguments[i]);
+  }
+  record.range = CheckedRange(given, command.device().profile, code, build->uniform_groups);
+  RequireResources(*kernel, command.device());
+
+  Launch launch{kernel->CodeFor(command.device()),
+                record.range,
+                &driver.poison,
+                &record.arguments,
+                std::vector<engine::Argument>(count),
+                std::vector<Launch::Binding>(count)};
+  for (size_t i = 0; i < count; ++i) {
+    AboutArgument(code, i, [&] { Bind(driver.objects, command, record.arguments[i], launch, i); });
+  }
+  if (record.range.size() == 0) return command.Submit({});
+  if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);
+  BindIndirectSvm(command, *kernel, launch);
+  work.duration = DurationOf(code.options, record.range);
+  work.runs_host_code = true;
+  work.launch = std::make_shared<Launch>(std::move(launch));
+  return command.Submit([&launch = *work.launch] { launch.Run(); });
+}
+
+}  // namespace
+
+void Launch::Run() {
+  // Local memory is made only now, so that pending launches do not hold any.
+  std::list<engine::Storage> local_memory;
+  for (size_t i = 0; i < records->size(); ++i) {
+    const ArgumentRecord& record = (*records)[i];
+    if (!record.value.empty())
+      arguments[i].bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
+    if (record.local_bytes == 0) continue;
+    engine::Storage& local = local_memory.emplace_back(*poison, record.local_bytes);
+    arguments[i].bytes = {local.data(), local.size()};
+    arguments[i].storage = bindings[i].guarded = &local;
+  }
+  code->run(range, arguments);
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    engine::Storage* const guarded = bindings[i].guarded;
+    const std::optional<size_t> past = guarded == nullptr ? std::nullopt : guarded->TakeOverrun();
+    if (!past) continue;
+    const size_t size = arguments[i].bytes.size();
+    throw engine::OutOfBounds("wrote",
+                              "byte " + std::to_string(size + *past) + " of " +
+                                  engine::NameArgument(*code, i) + ", which has " +
+                                  Count(size, "byte"),
+                              i);
+  }
+}
+
+cl_int Driver::clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                      const size_t* offset, const size_t* global,
+                                      const size_t* local, cl_uint wait_count,
+                                      const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*this, __func__, CL_COMMAND_NDRANGE_KERNEL, queue,
+                     {wait_count, wait_list, event});
+  return SubmitLaunch(*this, command, kernel, {dimensions, offset, global, local});
+}
+
+cl_int Driver::clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                             const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*this, __func__, CL_COMMAND_TASK, queue, {wait_count, wait_list, event});
+  constexpr size_t kOne = 1;
+  return SubmitLaunch(*this, command, kernel, {1, nullptr, &kOne, &kOne});
+}
+
+cl_int Driver::clEnqueueNativeKernel(cl_command_queue queue, raw::NativeKernel function, void* args,
+                                     size_t size, cl_uint count, const cl_mem* buffers,
+                                     const void** places, cl_uint wait_count,
+                                     const cl_event* wait_list, cl_event* event) {
+  NewCommand command(*this, __func__, CL_COMMAND_NATIVE_KERNEL, queue,
+                     {wait_count, wait_list, event});
+  Require((command.device().profile.Get<CL_DEVICE_EXECUTION_CAPABILITIES>() &
+           CL_EXEC_NATIVE_KERNEL) != 0,
+          CL_INVALID_OPERATION, "the device cannot run native kernels");
+  Require(function != nullptr, CL_INVALID_VALUE, "the function is null");
+  Require((args == nullptr) == (size == 0), CL_INVALID_VALUE,
+          "the arguments must be null exactly when their size is 0");
+  Require((count == 0) == (buffers == nullptr) && (count == 0) == (places == nullptr),
+          CL_INVALID_VALUE,
+          "the lists of buffers and places must be null exactly when their length is 0");
+  const auto* const bytes = static_cast<const std::byte*>(args);
+  std::vector<std::byte> copy(bytes, bytes + size);
+  for (cl_uint i = 0; i < count; ++i) {
+    const size_t offset =
+        reinterpret_cast<uintptr_t>(places[i]) - reinterpret_cast<uintptr_t>(args);
+    Require(size >= sizeof(void*) && offset <= size - sizeof(void*), CL_INVALID_VALUE,
+            "a buffer's place is outside the arguments");
+    const void* const pointer = buffers[i] == nullptr ? nullptr : command.Buffer(buffers[i]).data();
+    std::memcpy(&copy[offset], &pointer, sizeof(pointer));
+  }
+  command.Moves(size);
+  command.work().runs_host_code = true;
+  return command.Submit([function, copy = std::move(copy)]() mutable { function(copy.data()); });
+}
+
+}  // namespace clrig::internal::sim

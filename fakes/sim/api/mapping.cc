@@ -1,0 +1,204 @@
+// Mapping buffers and images. A mapped region is a copy unless the device shares the host's memory.
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "clrig/fakes/base/pages.h"
+#include "fakes/sim/api/driver.h"
+#include "fakes/sim/api/memory_rules.h"
+#include "fakes/sim/api/new_command.h"
+#include "fakes/sim/watch/host_access.h"
+#include "fakes/sim/watch/map_watch.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+// Rows get padding, as on a GPU, so that a host that ignores the pitch shows it.
+Rect StagingRect(const Memory& memory, const Rect& rect) {
+  constexpr size_t kPaddingPixels = 16;
+  const size_t row_step = rect.width + kPaddingPixels * memory.image.pixel_size;
+  return {0, rect.width, rect.rows, rect.slices, row_step, row_step * rect.rows};
+}
+
+// A buffer's region that is mapped twice for reading has one pointer, as on real drivers, which
+// stays valid until its last unmap.
+std::shared_ptr<engine::Storage> WatchedStaging(Driver& driver, Memory& memory,
+                                                const Mapping& mapping, size_t size) {
+  for (const Mapping& other : memory.Root().mappings) {
+    if (other.owner == &memory && other.staging->watch && memory.IsBuffer() && !other.writes &&
+        !mapping.writes && other.device.offset == mapping.device.offset &&
+        other.device.width == mapping.device.width) {
+      return other.staging;
+    }
+  }
+  engine::Poison& poison = driver.PoisonOf(memory.Root().number);
+  std::unique_ptr<engine::AddressSlot> slot = engine::AddressSlot::ForRegion(size, poison);
+  // As near the end of its pages as it can be, where an overrun faults.
+  auto staging = slot ? std::make_shared<engine::Storage>(
+                            poison, size,
+                            slot->pages().last(RoundUp(size, engine::Storage::kAlignment)).data())
+                      : std::make_shared<engine::Storage>(poison, size);
+  const Finding::Bytes bytes{mapping.device.offset - memory.offset,
+                             mapping.device.End() - memory.offset};
+  staging->watch = std::make_shared<MapWatch>(driver.journal.observer, *staging, std::move(slot),
+                                              memory.raw(), bytes);
+  return staging;
+}
+
+// Null unless the simulator watches the memory that the host is given.
+MapWatch* WatchOf(const Mapping& mapping) {
+  return (mapping.staging ? mapping.staging : mapping.owner->storage)->watch.get();
+}
+
+std::span<const std::byte> HostBytesOf(const Mapping& mapping) {
+  if (mapping.staging) return {mapping.staging->data(), mapping.staging->size()};
+  return mapping.host.Bounds(mapping.pointer);
+}
+
+// Staging that nobody watches is always new.
+bool IsFilled(const Mapping& mapping) {
+  return (!mapping.staging || mapping.staging->watch) &&
+         IsUpToDate(mapping.owner->storage->data(), mapping.device, mapping.pointer, mapping.host);
+}
+
+Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags flags) {
+  // Drivers take no flag at all for reading and writing.
+  Mapping mapping{&memory, nullptr, rect.Shifted(memory.offset), rect, flags != CL_MAP_READ,
+                  nullptr};
+  mapping.host.offset = 0;
+  if (memory.host != nullptr) {
+    mapping.pointer = memory.host + rect.offset;
+  } else if (memory.context->IsZeroCopy()) {
+    mapping.pointer = memory.data() + rect.offset;
+  } else {
+    mapping.host = StagingRect(memory, rect);
+    const size_t size = mapping.host.slice_step * rect.slices;
+    mapping.staging = driver.journal.observer ? WatchedStaging(driver, memory, mapping, size)
+                                              : std::make_shared<engine::Storage>(
+                                                    driver.PoisonOf(memory.Root().number), size);
+    mapping.pointer = mapping.staging->data();
+  }
+  return mapping;
+}
+
+// Takes the latest mapping at `pointer` off the books.
+Mapping Remove(Memory& memory, const void* pointer) {
+  std::vector<Mapping>& mappings = memory.Root().mappings;
+  const auto found =
+      std::ranges::find_if(std::views::reverse(mappings), [&](const Mapping& mapping) {
+        return mapping.owner == &memory && mapping.pointer == pointer;
+      });
+  Require(found != mappings.rend(), CL_INVALID_VALUE,
+          "the pointer is not one that is mapped from this memory object");
+  Mapping mapping = std::move(*found);
+  mappings.erase(std::prev(found.base()));
+  return mapping;
+}
+
+Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rect& rect,
+                  cl_map_flags flags, cl_bool blocking) {
+  RequireValidMapFlags(flags);
+  const bool asks_to_write = (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
+  if ((flags & CL_MAP_READ) != 0) RequireHostMayRead(memory);
+  if (asks_to_write) RequireHostMayWrite(memory);
+
+  if (flags == CL_MAP_WRITE_INVALIDATE_REGION) command.Discards(memory);
+  Mapping mapping = Place(driver, memory, rect, flags);
+  std::vector<Mapping>& mappings = memory.Root().mappings;
+  for (const Mapping& other : mappings) {
+    Require(!asks_to_write || !other.writes || !Overlap(other.device, mapping.device),
+            CL_INVALID_OPERATION, "an overlapping region is already mapped for writing");
+  }
+  mappings.push_back(mapping);
+  // The command lets go of the memory object when it ends, even if it fails.
+  const std::shared_ptr<Object> alive = memory.shared_from_this();
+  MapWatch* const watch = WatchOf(mapping);
+  const auto map = watch != nullptr ? watch->BeginMap(HostBytesOf(mapping), command.event(),
+                                                      blocking != CL_FALSE)
+                                    : nullptr;
+  try {
+    command.Moves(rect.ByteCount());
+    command.Submit(
+        [mapping, flags, &memory, &driver, watch, map, sequence = driver.scheduler.NextSequence()] {
+          const PageGuard::Pass pass(HostBytesOf(mapping));
+          if (map) watch->MapRan(*map);
+          if (flags == CL_MAP_WRITE_INVALIDATE_REGION || IsFilled(mapping)) return;
+          if (mapping.staging) {
+            Copy(memory.storage->data(), mapping.device, mapping.pointer, mapping.host);
+          } else {
+            driver.scheduler.transfers().Deliver(sequence, memory.storage->data(), mapping.device,
+                                                 mapping.pointer, mapping.host);
+          }
+        },
+        blocking);
+  } catch (...) {
+    Remove(memory, mapping.pointer);
+    if (map) watch->MapFailed(map);
+    throw;
+  }
+  return mapping;
+}
+
+}  // namespace
+
+void* Driver::clEnqueueMapBuffer(cl_command_queue queue, cl_mem raw, cl_bool blocking,
+                                 cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count,
+                                 const cl_event* wait_list, cl_event* event,
+                                 cl_int* /*errcode_ret*/) {
+  NewCommand command(*this, __func__, CL_COMMAND_MAP_BUFFER, queue, {wait_count, wait_list, event});
+  Memory& buffer = command.Buffer(raw);
+  Require(size > 0, CL_INVALID_VALUE, "a mapped region cannot be empty");
+  RequireInside(buffer, Rect::Run(offset, size));
+  return SubmitMap(*this, command, buffer, Rect::Run(offset, size), flags, blocking).pointer;
+}
+
+void* Driver::clEnqueueMapImage(cl_command_queue queue, cl_mem raw, cl_bool blocking,
+                                cl_map_flags flags, const size_t* origin, const size_t* region,
+                                size_t* row_pitch, size_t* slice_pitch, cl_uint wait_count,
+                                const cl_event* wait_list, cl_event* event,
+                                cl_int* /*errcode_ret*/) {
+  NewCommand command(*this, __func__, CL_COMMAND_MAP_IMAGE, queue, {wait_count, wait_list, event});
+  Memory& image = command.Image(raw);
+  const bool has_slices = HasSlices(image.type);
+  const bool rows_are_slices = image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+  Require(row_pitch != nullptr && (slice_pitch != nullptr || !has_slices), CL_INVALID_VALUE,
+          "there is no place for a pitch that the image has");
+  const Mapping mapping =
+      SubmitMap(*this, command, image, ImageRect(image, origin, region), flags, blocking);
+  *row_pitch = mapping.staging ? mapping.host.row_step : image.image_row_pitch;
+  const size_t slice_step = rows_are_slices ? mapping.host.row_step : mapping.host.slice_step;
+  SetIfAsked(slice_pitch, has_slices ? slice_step : 0);
+  return mapping.pointer;
+}
+
+cl_int Driver::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void* pointer,
+                                       cl_uint wait_count, const cl_event* wait_list,
+                                       cl_event* event) {
+  NewCommand command(*this, __func__, CL_COMMAND_UNMAP_MEM_OBJECT, queue,
+                     {wait_count, wait_list, event});
+  Memory& memory = command.Hold(raw);
+  const Mapping mapping = Remove(memory, pointer);
+  command.Moves(mapping.writes ? mapping.device.ByteCount() : 0);
+  MapWatch* const watch = WatchOf(mapping);
+  const auto map = watch != nullptr ? watch->BeginUnmap(pointer, command.event()) : nullptr;
+  command.Submit([mapping, &memory, watch, map] {
+    const PageGuard::Pass pass(mapping.writes ? HostBytesOf(mapping)
+                                              : std::span<const std::byte>());
+    if (mapping.writes) Copy(mapping.pointer, mapping.host, memory.storage->data(), mapping.device);
+    if (map) watch->UnmapRan(map);
+    if (mapping.staging == nullptr || (map && !watch->IsIdle())) return;
+    if (map && watch->IsGuarded()) {
+      // The region goes with this command, so it need not be closed again. Its slot stays on watch.
+      if (mapping.writes) PageGuard::Abandon(mapping.pointer);
+      return;
+    }
+    mapping.staging->Discard(0, mapping.staging->size());
+    memory.unmapped = mapping.staging;
+  });
+  // A command that has not ended keeps the watch alive.
+  if (map && !command.event().Ended()) watch->UnmapSubmitted(map, command.event());
+  return CL_SUCCESS;
+}
+
+}  // namespace clrig::internal::sim

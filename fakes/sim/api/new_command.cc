@@ -1,0 +1,243 @@
+#include "fakes/sim/api/new_command.h"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "fakes/sim/api/memory_rules.h"
+#include "fakes/sim/watch/host_access.h"
+
+namespace clrig::internal::sim {
+
+namespace {
+
+void RequireHostRect(const void* pointer, const Rect& rect) {
+  Require(pointer != nullptr, CL_INVALID_VALUE, "the host pointer is null");
+  Sum(reinterpret_cast<uintptr_t>(pointer), rect.End(), CL_INVALID_VALUE);
+}
+
+}  // namespace
+
+NewCommand::NewCommand(Driver& driver, const char* function, cl_command_type type,
+                       cl_command_queue queue, EventParameters events)
+    : driver_(driver), command_(std::make_shared<Event>()), event_out_(events.event) {
+  command_->queue = driver.objects.Get<Queue>(queue);
+  command_->context = command_->queue->context;
+  command_->function = function;
+  command_->type = type;
+  command_->profiled = (command_->queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+  command_->work = std::make_unique<Event::Work>();
+  work().record = {.function = function, .type = type, .queue = queue, .device = device().raw()};
+  work().site = report::CallScope::Current();
+
+  Require((events.wait_count == 0) == (events.wait_list == nullptr), CL_INVALID_EVENT_WAIT_LIST,
+          "the wait list must be null exactly when its length is 0");
+  for (cl_event raw : std::span(events.wait_list, events.wait_count)) {
+    wait_list_.push_back(driver.objects.Get<Event>(raw, CL_INVALID_EVENT_WAIT_LIST));
+    Require(wait_list_.back()->context == command_->context, CL_INVALID_CONTEXT,
+            "an event belongs to another context than the queue");
+  }
+}
+
+Memory& NewCommand::Buffer(cl_mem raw) {
+  Memory& memory = Hold(raw);
+  Require(memory.IsBuffer(), CL_INVALID_MEM_OBJECT, "an image stands where a buffer must");
+  return Use(memory);
+}
+
+Memory& NewCommand::Image(cl_mem raw) {
+  Memory& memory = Hold(raw);
+  Require(!memory.IsBuffer(), CL_INVALID_MEM_OBJECT, "a buffer stands where an image must");
+  return Use(memory);
+}
+
+Memory& NewCommand::AnyMemory(cl_mem raw) { return Use(Hold(raw)); }
+
+Memory& NewCommand::Hold(cl_mem raw) {
+  auto memory = driver_.objects.Get<Memory>(raw);
+  Require(memory->context == command_->context, CL_INVALID_CONTEXT,
+          "a memory object belongs to another context than the queue");
+  work().record.memory.push_back(raw);
+  return *work().memory.emplace_back(std::move(memory));
+}
+
+void NewCommand::Place(const Memory& memory) {
+  Require(device().CanAllocate(memory.size), CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "a memory object exceeds the CL_DEVICE_MAX_MEM_ALLOC_SIZE of the queue's device");
+  for (const Memory* part = &memory; part != nullptr; part = part->parent.get()) {
+    std::optional<DeviceFault>& device_fault = part->device_fault;
+    if (!device_fault) continue;
+    const cl_int code = device_fault->code;
+    if (!device_fault->lasts) device_fault.reset();
+    RefuseOnPurpose(code, "the device has no memory left for the " + memory.Describe());
+  }
+  driver_.Charge(*memory.storage, device());
+  try {
+    memory.data();
+  } catch (const std::bad_alloc&) {
+    Refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
+           "the simulator's own process has no room for the " + memory.Describe());
+  }
+}
+
+Memory& NewCommand::Use(Memory& memory) {
+  if (memory.IsBuffer()) {
+    Require(
+        memory.Origin() % device().SubBufferAlignment() == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+        "the sub-buffer's origin is not a multiple of the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN");
+  } else {
+    Require(device().HasImages(), CL_INVALID_OPERATION, "the device has no images");
+    Require(ImageFits(device(), memory.type, memory.image.extent), CL_INVALID_IMAGE_SIZE,
+            "the image is too large for the device");
+    Require(HasFormat(device(), memory.image.format), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+            "the device lacks the image's format");
+  }
+  Place(memory);
+  return memory;
+}
+
+engine::Storage* NewCommand::Svm(const void* pointer, size_t size) {
+  std::shared_ptr<engine::Storage> storage = context().FindSvm(pointer, size);
+  if (storage == nullptr) return nullptr;
+  driver_.Charge(*storage, device());
+  return work().svm.emplace_back(std::move(storage)).get();
+}
+
+void NewCommand::Moves(size_t bytes) const {
+  constexpr size_t kBytesPerMicrosecond = 16'000;
+  work().duration = (1 + bytes / kBytesPerMicrosecond) * 1000;
+}
+
+cl_int NewCommand::Submit(std::function<void()> action, cl_bool blocking) {
+  Scheduler& scheduler = driver_.scheduler;
+  if (blocking != CL_FALSE) scheduler.RequireMayBlock();
+  work().action = std::move(action);
+  if (const DeviceFault* const failure = ScopedDeviceFault::Take(DeviceFault::Kind::kLateFailure))
+    work().planned_failure = failure->code;
+  if (const DeviceFault* const hang = ScopedDeviceFault::Take(DeviceFault::Kind::kHang)) {
+    work().planned_failure = hang->code;
+    work().hang = driver_.options.kernel_time_limit;
+  }
+  if (driver_.choice_log.listener) LogChoices(blocking != CL_FALSE);
+  cl_event raw = event_out_ == nullptr ? nullptr : driver_.objects.Publish(command_);
+  // Before anything runs, since a kernel or a callback may look at the host's variable.
+  if (blocking == CL_FALSE) SetIfAsked(event_out_, raw);
+  scheduler.Submit(command_, wait_list_);
+  if (blocking == CL_FALSE) {
+    PoisonUntilRead(*command_, driver_.journal.observer);
+    scheduler.Advance();
+    return CL_SUCCESS;
+  }
+  scheduler.Wait({command_});
+  // A call that returns an error returns no event.
+  if (command_->status < 0 && raw != nullptr) driver_.objects.Release<Event>(raw);
+  command_->RequireSuccess();
+  SetIfAsked(event_out_, raw);
+  return CL_SUCCESS;
+}
+
+cl_int NewCommand::SubmitRead(const Memory& from, const Rect& from_rect, void* to,
+                              const Rect& to_rect, cl_bool blocking) {
+  RequireInside(from, from_rect);
+  RequireHostRect(to, to_rect);
+  RequireHostMayRead(from);
+  transfer_ = ChoiceKind::kRead;
+  return SubmitBytes(from.data(), from_rect, to, to_rect, blocking);
+}
+
+cl_int NewCommand::SubmitWrite(const void* from, const Rect& from_rect, const Memory& to,
+                               const Rect& to_rect, cl_bool blocking) {
+  RequireInside(to, to_rect);
+  RequireHostRect(from, from_rect);
+  RequireHostMayWrite(to);
+  transfer_ = ChoiceKind::kWrite;
+  return SubmitBytes(from, from_rect, to.data(), to_rect, blocking);
+}
+
+cl_int NewCommand::SubmitCopy(const Memory& from, const Rect& from_rect, const Memory& to,
+                              const Rect& to_rect) {
+  RequireInside(from, from_rect);
+  RequireInside(to, to_rect);
+  RequireApart(from, from_rect, to, to_rect);
+  return SubmitBytes(from.data(), from_rect, to.data(), to_rect, CL_FALSE);
+}
+
+cl_int NewCommand::SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect) {
+  Moves(rect.ByteCount());
+  Overwrites(to, rect);
+  work().destination = rect.Bounds(to);
+  return Submit([pattern = std::move(pattern), to, rect] {
+    for (size_t row = 0; row < rect.RowCount(); ++row)
+      Repeat(pattern, to + rect.RowStart(row), rect.width);
+  });
+}
+
+cl_int NewCommand::SubmitBytes(const void* from, const Rect& from_rect, void* to,
+                               const Rect& to_rect, cl_bool blocking) {
+  Moves(from_rect.ByteCount());
+  work().source = from_rect.Bounds(from);
+  work().destination = to_rect.Bounds(to);
+  work().fills_destination = work().destination.size() == to_rect.ByteCount();
+  Overwrites(to, to_rect);
+  if (command_->type == CL_COMMAND_SVM_MEMCPY) {
+    const bool from_svm = context().FindSvm(from, 1) != nullptr;
+    const bool to_svm = context().FindSvm(to, 1) != nullptr;
+    if (from_svm != to_svm) transfer_ = from_svm ? ChoiceKind::kRead : ChoiceKind::kWrite;
+  }
+  if (!transfer_) return Submit([=] { Copy(from, from_rect, to, to_rect); }, blocking);
+
+  HostTransfers* const transfers = &driver_.scheduler.transfers();
+  const uint64_t sequence = driver_.scheduler.NextSequence();
+  if (transfer_ == ChoiceKind::kRead)
+    return Submit([=] { transfers->Deliver(sequence, from, from_rect, to, to_rect); }, blocking);
+  if (blocking == CL_FALSE) transfers->TakeSource(sequence, from, from_rect);
+  return Submit([=] { transfers->Send(sequence, from, from_rect, to, to_rect); }, blocking);
+}
+
+void NewCommand::Overwrites(const void* to, const Rect& rect) {
+  if (rect.End() != rect.ByteCount()) return;
+  overwritten_ = static_cast<const std::byte*>(to);
+  overwritten_size_ = rect.ByteCount();
+}
+
+void NewCommand::Discards(Memory& memory) const {
+  if (driver_.choice_log.listener) Tell(ChoiceKind::kUnwritten, memory.Root());
+}
+
+void NewCommand::Tell(ChoiceKind choice_kind, const Memory& root) const {
+  if (root.over_svm) return;
+  const auto& observer = driver_.journal.observer;
+  driver_.choice_log.listener(
+      {choice_kind, root.number, root.created, observer ? observer->NameOf(root.raw()) : ""});
+}
+
+void NewCommand::LogChoices(bool blocking) const {
+  for (const auto& memory : work().memory) {
+    Memory& root = memory->Root();
+    if (std::exchange(root.used, true)) continue;
+    if (root.host != nullptr) {
+      Tell(root.in_place ? ChoiceKind::kInPlaceHostPtr : ChoiceKind::kCopiedHostPtr, root);
+    } else if ((root.flags & CL_MEM_COPY_HOST_PTR) == 0 &&
+               (overwritten_size_ != root.size || overwritten_ != root.data())) {
+      Tell(ChoiceKind::kUnwritten, root);
+    }
+  }
+  if (command_->type == CL_COMMAND_NATIVE_KERNEL) driver_.choice_log.Note(ChoiceKind::kVisible);
+  if (blocking || !work().action) return;
+  const bool maps =
+      command_->type == CL_COMMAND_MAP_BUFFER || command_->type == CL_COMMAND_MAP_IMAGE;
+  // The host cannot see what a kernel does to a copy of its memory.
+  const bool shows =
+      work().record.kernel.empty()
+          ? SharesHostMemory(*command_)
+          : !work().svm.empty() || std::ranges::any_of(work().memory, [](const auto& memory) {
+              return memory->over_svm || memory->Root().in_place;
+            });
+  const ChoiceKind other = shows ? ChoiceKind::kOnHostMemory : ChoiceKind::kOnDevice;
+  const auto& observer = driver_.journal.observer;
+  driver_.choice_log.listener({maps ? ChoiceKind::kMap : transfer_.value_or(other),
+                               driver_.scheduler.NextSequence(), work().site, work().record.kernel,
+                               observer ? observer->NameOf(work().record.queue) : ""});
+}
+
+}  // namespace clrig::internal::sim

@@ -1,0 +1,31 @@
+// What a checker is told about a kernel or a callback that has gone wrong.
+
+#ifndef CLRIG_FAKES_SIM_WATCH_LAUNCH_FINDINGS_H_
+#define CLRIG_FAKES_SIM_WATCH_LAUNCH_FINDINGS_H_
+
+#include <exception>
+#include <string>
+
+#include "clrig/fakes/device/device_observer.h"
+#include "fakes/sim/objects/journal.h"
+#include "fakes/sim/objects/objects.h"
+#include "fakes/sim/watch/read_only_check.h"
+
+namespace clrig::internal::sim {
+
+// `site` registered the callback, and may be empty.
+Finding CallbackThrew(const report::Site& site, const std::exception_ptr& exception);
+
+// The rest need the driver's lock. This one tells the journal if there is no checker.
+void ReportCallbackThrew(Journal& journal, const report::Site& site,
+                         const std::exception_ptr& exception);
+
+void ReportFailure(DeviceObserver& observer, const Event& command, std::string message);
+void ReportOutOfBounds(DeviceObserver& observer, const Event& command, std::string message,
+                       size_t argument);
+void ReportReadOnlyWritten(DeviceObserver& observer, const Event& command,
+                           const ReadOnlyCheck::Write& write);
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_WATCH_LAUNCH_FINDINGS_H_

@@ -1,0 +1,90 @@
+#include "tools/cli/output/output_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "clrig/tools/cli/verb.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+bool IsStream(const std::string& path) {
+  struct stat status{};
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/") ||
+         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+void WriteOrThrow(const File& file, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(file.get(), text.data(), text.size());
+    if (written < 0) ThrowErrno("write");
+    text.remove_prefix(static_cast<size_t>(written));
+  }
+}
+
+}  // namespace
+
+bool OutputFile::HasContents(const std::string& path) {
+  struct stat status{};
+  return !IsStream(path) && stat(path.c_str(), &status) == 0 && status.st_size > 0;
+}
+
+OutputFile::OutputFile(std::string noun, std::string path)
+    : noun_(std::move(noun)), path_(std::move(path)) {
+  const bool is_stream = IsStream(path_);
+  if (struct stat status{}; !is_stream && stat(path_.c_str(), &status) == 0) {
+    std::ostringstream text;
+    text << std::ifstream(path_, std::ios::binary).rdbuf();
+    earlier_ = {std::move(text).str(), status};
+  }
+  try {
+    File file = Open();
+    if (is_stream) stream_ = std::move(file);
+  } catch (const std::system_error& error) {
+    throw UsageError(CannotWrite(error.code().value()));
+  }
+}
+
+OutputFile::~OutputFile() {
+  if (earlier_) {
+    std::ofstream(path_, std::ios::binary) << earlier_->text;
+    const std::array times = {earlier_->status.st_atim, earlier_->status.st_mtim};
+    utimensat(AT_FDCWD, path_.c_str(), times.data(), 0);
+  } else if (struct stat status{};
+             lstat(path_.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0) {
+    unlink(path_.c_str());
+  }
+}
+
+File OutputFile::Open() const {
+  const int mode = IsStream(path_) ? O_APPEND : O_CREAT | O_TRUNC;
+  return File(open(path_.c_str(), O_WRONLY | O_CLOEXEC | mode, 0666));
+}
+
+std::string OutputFile::CannotWrite(int error) const {
+  return fmt::format(R"(cannot write {} "{}": {})", noun_, path_, std::strerror(error));
+}
+
+void OutputFile::Write(std::string_view text) {
+  NoteStart();
+  try {
+    if (!stream_) stream_ = Open();
+    WriteOrThrow(stream_, text);
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(CannotWrite(error.code().value()));
+  }
+}
+
+}  // namespace clrig::internal::cli

@@ -1,0 +1,181 @@
+#include "tools/cli/output/reporter.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "clrig/fakes/report/json.h"
+#include "clrig/fakes/report/not_checked.h"
+#include "clrig/fakes/report/places.h"
+#include "clrig/fakes/report/text.h"
+#include "clrig/fakes/trace/timeline_file.h"
+#include "clrig/runtime/internal/check.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+bool IsSameFile(const std::string& one, const std::string& other) {
+  struct stat first{};
+  struct stat second{};
+  return stat(one.c_str(), &first) == 0 && stat(other.c_str(), &second) == 0 &&
+         S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+}  // namespace
+
+std::vector<Option> ReportOptions::Declare() {
+  return {{.name = "--strict", .help = "Warnings fail too", .target = &strict},
+          {.name = "--no-check", .help = "Leave the checker out", .target = &no_check},
+          {.name = "--report",
+           .help = "Write the findings to this file, as JSON",
+           .target = &report,
+           .value_name = "FILE"},
+          {.name = "--timeline",
+           .help = "Draw the run in this file: .html for a page, .json for Perfetto",
+           .target = &timeline,
+           .value_name = "FILE"},
+          {.name = "--suppressions",
+           .help = "Leave out the findings that this file lists, by rule and place",
+           .target = &suppressions,
+           .value_name = "FILE"}};
+}
+
+Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs)
+    : options_(std::move(options)), stream_(stream) {
+  try {
+    for (const std::string& path : options_.suppressions) suppressions_.Load(path);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+  inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
+  RefuseToReplace(inputs);
+  RefuseOtherWork();
+  if (!options_.timeline.empty())
+    timeline_ = std::make_unique<OutputFile>("the timeline", options_.timeline);
+  if (IsSameFile(options_.timeline, options_.report))
+    throw UsageError("--timeline and --report name the same file");
+  if (!options_.report.empty())
+    report_ = std::make_unique<OutputFile>("the report", options_.report);
+}
+
+// A verb that gives up in the middle leaves a report that says so.
+Reporter::~Reporter() {
+  if (!report_ || !has_started_) return;
+  Quietly([this] {
+    findings_.Add(
+        report::NotChecked("clrig gave up before the end, so this report is not complete"));
+    WriteReport();
+  });
+}
+
+void Reporter::NoteStart() {
+  has_started_ = true;
+  if (report_) report_->NoteStart();
+  if (timeline_) timeline_->NoteStart();
+}
+
+void Reporter::RefuseToReplace(const std::vector<std::string>& inputs) const {
+  for (const std::string& input : inputs) {
+    if (IsSameFile(options_.timeline, input))
+      throw UsageError(fmt::format(R"(the timeline would replace the input "{}")", input));
+    if (IsSameFile(options_.report, input))
+      throw UsageError(fmt::format(R"(the report would replace the input "{}")", input));
+  }
+}
+
+// As when the file's name is forgotten before a list of files.
+void Reporter::RefuseOtherWork() const {
+  try {
+    if (!options_.timeline.empty()) trace::CheckTimelineFile(options_.timeline);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+  const std::string& path = options_.report;
+  if (!OutputFile::HasContents(path)) return;
+  if (std::ifstream file(path); !report::IsReport(file)) {
+    throw UsageError(
+        fmt::format(R"(the report would replace "{}", which is no report of clrig's)", path));
+  }
+}
+
+void Reporter::Print(const std::string& text) const {
+  static_cast<void>(std::fputs(text.c_str(), stream_));
+  static_cast<void>(std::fflush(stream_));
+}
+
+void Reporter::Show(const Finding& finding) {
+  if (!suppressions_.Covers(finding) && seen_.Add(finding)) PrintOnce(finding);
+}
+
+void Reporter::PrintOnce(const Finding& finding) {
+  const auto [shown, is_new] = shown_counts_.try_emplace(report::FoldingKey(finding), 0);
+  if (!is_new || !quota_.Allows(finding.severity)) return;
+  shown->second = finding.count;
+  Print(report::Format(finding, report::ColourFor(stream_)));
+}
+
+void Reporter::Add(const Finding& finding) {
+  (suppressions_.Covers(finding) ? suppressed_ : findings_).Add(finding);
+}
+
+bool Reporter::Fails(const Finding& finding) const {
+  return (finding.severity == Severity::kError || options_.strict) &&
+         !suppressions_.Covers(finding);
+}
+
+bool Reporter::Fails() const {
+  return std::ranges::any_of(findings(), [this](const Finding& finding) { return Fails(finding); });
+}
+
+void Reporter::Finish() {
+  NoteStart();
+  for (const Finding& finding : findings()) PrintOnce(finding);
+  size_t hidden = 0;
+  for (const Finding& finding : findings()) {
+    const uint64_t shown = shown_counts_[report::FoldingKey(finding)];
+    if (shown == 0) {
+      ++hidden;
+    } else if (shown < finding.count) {
+      Print(fmt::format("note: {} happened {} times in all\n", report::Mention(finding),
+                        finding.count));
+    }
+  }
+  if (hidden > 0) Print(report::NotShown(hidden) + "; --report has them all\n");
+  if (report_) WriteReport();
+}
+
+void Reporter::WriteReport() {
+  const std::unique_ptr<OutputFile> file = std::move(report_);
+  file->Write(report::ToJson(findings(), suppressed_.findings().size()));
+}
+
+void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,
+                             const std::vector<std::string>& command, std::string setting) const {
+  if (options_.timeline.empty()) return;
+  std::string title;
+  for (const std::string& word : command)
+    title += title.empty() ? std::string(report::BaseName(word)) : ' ' + word;
+  std::erase_if(marked, [this](const Finding& finding) { return suppressions_.Covers(finding); });
+  trace::WriteTimelineFile(options_.timeline, run, marked,
+                           {std::move(title), std::move(setting), !options_.no_check});
+}
+
+std::string Reporter::Summary() const {
+  if (options_.no_check && IsEmpty()) return "not checked";
+  const auto errors =
+      static_cast<size_t>(std::ranges::count(findings(), Severity::kError, &Finding::severity));
+  const size_t warnings = findings().size() - errors;
+  std::string text = Count(findings().size(), "finding");
+  if (warnings > 0)
+    text += fmt::format(" ({}, {})", Count(errors, "error"), Count(warnings, "warning"));
+  if (!suppressed_.findings().empty())
+    text += fmt::format(", {} suppressed", suppressed_.findings().size());
+  return options_.no_check ? "not checked, " + text : text;
+}
+
+}  // namespace clrig::internal::cli

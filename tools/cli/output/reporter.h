@@ -1,0 +1,117 @@
+// What every verb does with findings: suppress, fold, print, write the report and give a verdict.
+//
+//   Reporter reporter(report_options_, stderr);   // before the run, since it refuses bad files
+//   reporter.NoteStart();                         // once something runs
+//   for (const Finding& finding : result.findings) reporter.Add(finding);
+//   reporter.Finish();
+//   Say(reporter.Summary());
+//   return reporter.Fails() ? kExitFailed : kExitClean;
+
+#ifndef CLRIG_TOOLS_CLI_OUTPUT_REPORTER_H_
+#define CLRIG_TOOLS_CLI_OUTPUT_REPORTER_H_
+
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/report/finding_list.h"
+#include "clrig/fakes/report/suppressions.h"
+#include "clrig/fakes/report/text.h"
+#include "clrig/fakes/trace/log.h"
+#include "clrig/tools/cli/verb.h"
+#include "tools/cli/output/output_file.h"
+
+namespace clrig::internal::cli {
+
+struct ReportOptions {
+  // The options point into this object.
+  std::vector<Option> Declare();
+
+  bool strict = false;
+  bool no_check = false;
+  std::string report;
+  std::string timeline;
+  std::vector<std::string> suppressions;
+};
+
+// It takes resolved findings.
+class Reporter {
+ public:
+  // Prints to `stream`. Throws UsageError for suppressions that it cannot read, and for a report
+  // or a timeline that it cannot write, or that would replace one of `inputs` or other work.
+  Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs = {});
+  Reporter(const Reporter&) = delete;
+  Reporter& operator=(const Reporter&) = delete;
+  ~Reporter();
+
+  // Until this or Finish is called, a verb that gives up leaves an earlier report and timeline.
+  void NoteStart();
+
+  // Prints it now, unless it is suppressed or a repeat. Only Add counts it.
+  void Show(const Finding& finding);
+
+  // Lifts the cap on what is printed, as for the next of many cases.
+  void StartAnew() { quota_ = {}; }
+
+  void Add(const Finding& finding);
+
+  bool Suppresses(const Finding& finding) const { return suppressions_.Covers(finding); }
+
+  // Whether it would make the verdict a failure.
+  bool Fails(const Finding& finding) const;
+
+  // Prints what has not been, and writes the report. Throws std::runtime_error if that fails.
+  void Finish();
+
+  // Draws a run with the findings so far, if that was asked for. `command` is its title. Throws
+  // std::runtime_error if that fails.
+  void WriteTimeline(const trace::Chunks& run, const std::vector<std::string>& command,
+                     std::string setting) const {
+    WriteTimeline(run, findings(), command, std::move(setting));
+  }
+
+  // The same, with those of `marked` that are not suppressed.
+  void WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,
+                     const std::vector<std::string>& command, std::string setting) const;
+
+  // The verdict on all that were added.
+  bool Fails() const;
+
+  // Folded, and without the suppressed.
+  const std::vector<Finding>& findings() const { return findings_.findings(); }
+
+  // Whether none was added, not even a suppressed one.
+  bool IsEmpty() const { return findings().empty() && suppressed_.findings().empty(); }
+
+  // "3 findings (2 errors, 1 warning), 1 suppressed"
+  std::string Summary() const;
+
+ private:
+  void RefuseToReplace(const std::vector<std::string>& inputs) const;
+  void RefuseOtherWork() const;
+  void WriteReport();
+  void Print(const std::string& text) const;
+  void PrintOnce(const Finding& finding);
+
+  const ReportOptions options_;
+  std::FILE* const stream_;
+  report::Suppressions suppressions_;
+  std::unique_ptr<OutputFile> report_;  // until it is written
+  std::unique_ptr<OutputFile> timeline_;
+  bool has_started_ = false;
+
+  report::FindingList findings_;
+  report::FindingList suppressed_;
+  report::FindingList seen_;                      // by Show
+  std::map<std::string, uint64_t> shown_counts_;  // by folding key; 0 if over the quota
+  report::Quota quota_;
+};
+
+}  // namespace clrig::internal::cli
+
+#endif  // CLRIG_TOOLS_CLI_OUTPUT_REPORTER_H_

@@ -1,0 +1,147 @@
+#include "tools/cli/process/one_run.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "clrig/fakes/icd/finding_stream.h"
+#include "clrig/fakes/report/not_checked.h"
+#include "clrig/fakes/report/places.h"
+#include "clrig/fakes/report/rules.h"
+#include "clrig/fakes/trace/log_reader.h"
+#include "clrig/runtime/internal/check.h"
+#include "tools/cli/process/run_environment.h"
+#include "tools/cli/process/unchecked.h"
+
+namespace clrig::internal::cli {
+namespace {
+
+using icd::Notice;
+
+class Run {
+ public:
+  explicit Run(const RunRequest& request)
+      : request_(request),
+        folder_(request.backend),
+        run_directory_(icd::RunDirectory::Create(folder_.path(), request.settings)) {}
+
+  RunResult ToItsEnd() && {
+    if (request_.on_start) request_.on_start(folder_.path());
+    result_.ending = RunProgram(request_.program, folder_.environment(), [this] { Listen(); });
+    const icd::Counts& counts = run_directory_.counts();
+    result_.processes = counts.processes;
+    result_.calls = counts.calls;
+    result_.launches = counts.launches;
+    result_.launches_ended = counts.launches_ended;
+    result_.met_a_limit = counts.limits > 0;
+    result_.pause_ran_out = counts.pause_ran_out;
+    result_.firings = run_directory_.run_record().FiringsOf(request_.settings.faults);
+    if (request_.settings.crash_report)
+      result_.demise = run_directory_.run_record().crash_report.Read();
+    if (request_.settings.sites) {
+      result_.sites = run_directory_.sites().Sites();
+      if (run_directory_.sites().IsFull()) Hear({Notice::Kind::kUnchecked, faults::kTooManySites});
+    }
+
+    if (const uint64_t errors = counts.errors; errors > failures_)
+      Fail(Count(errors - failures_, "more failure") + " could not be passed on");
+    for (Finding& finding : receiver_.Finish(result_.ending.process, result_.ending.Succeeded())) {
+      report::Resolve(finding);
+      result_.findings.push_back(std::move(finding));
+    }
+    CheckDelivery();
+    if (request_.is_judged) AddWhatWentUnchecked(request_.settings, result_);
+    if (request_.settings.trace) ReadTrace();
+    if (request_.on_end) request_.on_end(folder_.path());
+    return std::move(result_);
+  }
+
+ private:
+  void Listen() {
+    for (const Notice& notice : run_directory_.Receive()) Hear(notice);
+    if (request_.on_finding) {
+      for (Finding& finding : receiver_.TakeNew()) {
+        report::Resolve(finding);
+        request_.on_finding(finding);
+      }
+    }
+    if (request_.on_tick) request_.on_tick();
+  }
+
+  void Hear(const Notice& notice) {
+    switch (notice.kind) {
+      case Notice::Kind::kFinding:
+        receiver_.Receive(notice);
+        break;
+      case Notice::Kind::kError:
+        ++failures_;
+        Fail(notice.text);
+        break;
+      case Notice::Kind::kLimit:
+        Remark("a limit of clrig, not a fault of the program: " + notice.text);
+        break;
+      case Notice::Kind::kUnchecked:
+        result_.findings.push_back(report::NotChecked(notice.text));
+        if (request_.on_finding) request_.on_finding(result_.findings.back());
+        break;
+      case Notice::Kind::kDevice:
+        result_.real_devices.insert(notice.text);
+        break;
+      case Notice::Kind::kCounter:
+        break;
+    }
+  }
+
+  void CheckDelivery() {
+    using Access = icd::RunDirectory::Access;
+    const Access access = run_directory_.access();
+    if (access == Access::kRemoved) {
+      result_.findings.push_back(report::NotChecked(
+          "the program removed clrig's temporary folder, so any process that started afterwards "
+          "went unchecked"));
+    }
+    if (access == Access::kFailed) Break("a process of the program could not join the run");
+    if (run_directory_.counts().lost_notices > 0 ||
+        receiver_.HasLostAny(result_.ending.Succeeded()))
+      Break("findings may be lost, because the temporary folder had no room for them");
+  }
+
+  // A failure of clrig's own, which the report must show as well.
+  void Break(const std::string& cause) {
+    result_.met_a_limit = true;
+    Hear({Notice::Kind::kLimit, cause});
+    result_.findings.push_back(report::NotChecked(cause));
+  }
+
+  void ReadTrace() {
+    result_.trace = trace::ReadChunks(folder_.path());
+    if (result_.calls > 0 && std::ranges::all_of(result_.trace, &std::string::empty))
+      Remark("warning: the timeline is empty, because its log could not be kept");
+  }
+
+  // A failure of which the simulator told no checker, and so has no place.
+  void Fail(const std::string& message) {
+    if (!request_.settings.check) return;
+    result_.findings.push_back(
+        report::NewFinding(report::Rule::kKernelFailed, Severity::kError, message));
+    if (request_.on_finding) request_.on_finding(result_.findings.back());
+  }
+
+  void Remark(const std::string& text) {
+    if (std::ranges::find(result_.remarks, text) != result_.remarks.end()) return;
+    result_.remarks.push_back(text);
+    if (request_.on_remark) request_.on_remark(text);
+  }
+
+  const RunRequest& request_;
+  const RunEnvironment folder_;
+  icd::RunDirectory run_directory_;
+  icd::FindingReceiver receiver_{run_directory_};
+  uint64_t failures_ = 0;
+  RunResult result_;
+};
+
+}  // namespace
+
+RunResult RunOnce(const RunRequest& request) { return Run(request).ToItsEnd(); }
+
+}  // namespace clrig::internal::cli

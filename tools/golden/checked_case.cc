@@ -1,0 +1,195 @@
+#include "clrig/tools/golden/checked_case.h"
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "clrig/fakes/check/checker.h"
+#include "clrig/fakes/faults/fault_injector.h"
+#include "clrig/fakes/faults/injection.h"
+#include "clrig/fakes/report/collector.h"
+#include "clrig/fakes/report/finding_list.h"
+#include "clrig/fakes/trace/tracer.h"
+#include "clrig/tools/golden/case_runner.h"
+#include "clrig/tools/golden/data/compare.h"
+#include "clrig/tools/golden/run/line_log.h"
+#include "fakes/check/calls/call_decoder.h"
+#include "fakes/sim/api/driver.h"
+
+namespace clrig::internal::golden {
+namespace {
+
+bool IsSame(const Disagreement& one, const Disagreement& other) {
+  return one.buffer == other.buffer && !Compare(*one.actual, *other.actual, {.signed_zeros = true});
+}
+
+// Drops what the case has asked for. Returns whether that was a finding, and it has come.
+bool Excuse(const CaseRun& run, CheckedResult& checked) {
+  if (!run.failure) {
+    // Only a piglit test that expects its build to fail passes with these.
+    if (run.result.outcome == GoldenOutcome::kPassed)
+      std::erase_if(checked.findings, [](const Finding& finding) {
+        return finding.rule == "build-failed" || finding.rule == "refused-call";
+      });
+    return false;
+  }
+  if (run.failure->kind != ExpectedFailure::Kind::kFinding) {
+    // They explain the refusal.
+    if (run.result.outcome == GoldenOutcome::kPassed)
+      std::erase_if(checked.findings, [&run](const Finding& finding) {
+        return (finding.kind == "limits" || finding.kind == "binding") &&
+               std::ranges::any_of(finding.calls, [&run](const Finding::Call& call) {
+                 return call.stack.front().line == run.stopped_at;
+               });
+      });
+    return false;
+  }
+  if (std::erase_if(checked.findings, [&run](const Finding& finding) {
+        return finding.rule == run.failure->text;
+      }) == 0)
+    return false;
+  if (run.stopped_at) checked.result = {};
+  return true;
+}
+
+}  // namespace
+
+std::vector<Schedule> UsualSchedules() {
+  return {Schedule::Late(), Schedule::Eager(), Schedule::Parse("1,poison=7f7f7f7f").value()};
+}
+
+class CheckedRunner::State {
+ public:
+  State(Api& api, const GoldenOptions& options, Watchers watchers)
+      : api_(api),
+        config_(options.device),
+        watchers_(std::move(watchers)),
+        simulator_(dynamic_cast<Simulator*>(&api)),
+        table_(&api) {
+    if (watchers_.checker) table_ = &checker_.emplace(api, collector_);
+    if (!watchers_.faults.empty()) {
+      table_ = &injector_.emplace(*table_);
+      InjectionOf(*injector_).Follow(watchers_.faults, *watchers_.run_record);
+    }
+  }
+
+  CheckedResult Run(const CaseId& id) {
+    const std::vector<Schedule>& schedules = watchers_.schedules;
+    const size_t count = simulator_ == nullptr ? 1 : std::max<size_t>(schedules.size(), 1);
+    CheckedResult first;
+    std::optional<ExpectedFailure> awaited;
+    bool has_come = false;
+    std::shared_ptr<const Case> loaded;
+    for (size_t i = 0; i < count; ++i) {
+      if (simulator_ != nullptr && !schedules.empty())
+        DriverOf(*simulator_).Reschedule(schedules[i]);
+      CheckedResult checked;
+      CaseRun run = RunOnce(id, loaded, checked);
+      has_come |= Excuse(run, checked);
+      if (run.failure && run.failure->kind == ExpectedFailure::Kind::kFinding)
+        awaited = run.failure;
+      if (!HasError(checked.findings)) checked.disagreements = std::move(run.disagreements);
+      if (i == 0) {
+        first = std::move(checked);
+      } else if (!Merge(first, std::move(checked), schedules[i])) {
+        return first;
+      }
+      const bool goes_on =
+          first.result.outcome == GoldenOutcome::kPassed || !first.disagreements.empty();
+      if (!goes_on || HasError(first.findings)) break;
+    }
+    if (awaited && !has_come && checker_ && first.result.outcome <= GoldenOutcome::kFailed) {
+      first.result.outcome = GoldenOutcome::kFailed;
+      first.result.problems.push_back(
+          {awaited->line,
+           "the checker does not find the " + awaited->text + " that the case expects"});
+      first.disagreements.clear();
+    }
+    return first;
+  }
+
+ private:
+  bool HasError(const std::vector<Finding>& findings) const {
+    return std::ranges::any_of(findings, [this](const Finding& finding) {
+      return finding.severity == Severity::kError &&
+             !(watchers_.suppresses && watchers_.suppresses(finding));
+    });
+  }
+
+  // Adds a later schedule's run to the first's. Returns whether the two agree.
+  bool Merge(CheckedResult& first, CheckedResult later, const Schedule& schedule) const {
+    const bool agrees = later.result.outcome == first.result.outcome && !HasError(later.findings) &&
+                        std::ranges::equal(first.disagreements, later.disagreements, IsSame);
+    report::FindingList findings;
+    for (const Finding& finding : first.findings) findings.Add(finding);
+    for (Finding& finding : later.findings) {
+      finding.repeat = "--schedule " + schedule.ToString();
+      if (findings.Add(finding)) first.findings.push_back(std::move(finding));
+    }
+    if (agrees) return true;
+    first.disagreements.clear();
+    if (first.result.outcome == GoldenOutcome::kPassed) {
+      first.result = std::move(later.result);
+      first.trace = std::move(later.trace);
+    }
+    if (!first.result.problems.empty())
+      first.result.problems.back().message +=
+          "\n  the outcome is another with --schedule " + schedule.ToString() +
+          ": steps may lack an order, or a kernel may read outside a buffer or what nothing wrote";
+    return false;
+  }
+
+  CaseRun RunOnce(const CaseId& id, std::shared_ptr<const Case>& loaded, CheckedResult& checked) {
+    const LineLog log;
+    if (checker_) DecoderOf(*checker_).state().StartAnew();
+    collector_.DropUntaken();
+    // Each case of a timeline has a context of its own, since a log is about one file.
+    std::optional<Tracer> tracer;
+    if (watchers_.tracer) tracer.emplace(*table_, api_, std::make_unique<trace::Log>("", id.path));
+    if (!tracer && !runner_) runner_.emplace(*table_, config_);
+    CaseRun run = tracer ? CaseRunner(*tracer, config_).Run(id, watchers_.updating, loaded)
+                         : runner_->Run(id, watchers_.updating, loaded);
+    checked.result = checker_ ? run.result : WithoutChecker(run);
+
+    place_ = [&](const Finding::Call& call) {
+      return Finding::Frame{.file = id.path, .line = log.LineOf(call.serial)};
+    };
+    if (checker_) checker_->TakeFindings();
+    checked.findings = collector_.Finish(run.result.outcome == GoldenOutcome::kPassed);
+    checked.findings.insert(checked.findings.end(), run.warnings.begin(), run.warnings.end());
+    if (tracer) {
+      for (const auto& [serial, line] : log.lines())
+        LogOf(*tracer).Append(trace::Line{serial, line});
+      checked.trace = LogOf(*tracer).Copy();
+    }
+    return run;
+  }
+
+  // What the workbench keeps for the next case is no leak.
+  bool Admit(Finding& finding) const {
+    for (Finding::Call& call : finding.calls) call.stack = {place_(call)};
+    return finding.rule != "leak" || finding.severity == Severity::kError;
+  }
+
+  Api& api_;
+  const DeviceConfig config_;
+  const Watchers watchers_;
+  Simulator* const simulator_;
+  Api* table_;
+  std::function<Finding::Frame(const Finding::Call&)> place_;  // while a run's findings are taken
+  report::Collector collector_{[this](Finding& finding) { return Admit(finding); }};
+  std::optional<Checker> checker_;
+  std::optional<FaultInjector> injector_;
+  std::optional<CaseRunner> runner_;
+};
+
+CheckedRunner::CheckedRunner(Api& api, const GoldenOptions& options, Watchers watchers)
+    : state_(std::make_unique<State>(api, options, std::move(watchers))) {}
+
+CheckedRunner::~CheckedRunner() = default;
+
+CheckedResult CheckedRunner::Run(const CaseId& id) { return state_->Run(id); }
+
+}  // namespace clrig::internal::golden

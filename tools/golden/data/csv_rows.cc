@@ -1,0 +1,147 @@
+#include "clrig/tools/golden/data/csv_rows.h"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/core.h>
+
+#include "clrig/tools/golden/data/case_error.h"
+
+namespace clrig::internal::golden {
+namespace {
+
+bool IsBlank(int c) { return c == ' ' || c == '\t'; }
+
+std::string_view Trimmed(std::string_view text) {
+  const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
+  for (size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : {" ", "\t", "\n", "\u00A0"}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+// The length of the printable UTF-8 character that `text` begins with, or 0.
+size_t CharacterLength(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead >= ' ' && lead <= '~') return 1;
+  const auto length = static_cast<size_t>(std::countl_one(lead));
+  if (lead < 0xC2 || lead > 0xF4 || length > text.size()) return 0;
+  const auto continues = [](unsigned char c) { return std::countl_one(c) == 1; };
+  return std::ranges::all_of(text.substr(1, length - 1), continues) ? length : 0;
+}
+
+}  // namespace
+
+CsvRows::CsvRows(std::istream& stream, char delimiter, size_t skipped_lines, CsvRoom room)
+    : input_(stream), delimiter_(delimiter), room_(room) {
+  while (input_.line() <= skipped_lines && input_.Peek() != TextInput::kEnd) input_.Take();
+}
+
+const CsvRow* CsvRows::Next() {
+  while (row_.continues) More();
+  while (input_.Peek() != TextInput::kEnd) {
+    const bool is_quoted = input_.Peek() == '"';
+    ReadRow();
+    if (!std::ranges::all_of(row_.cells, &std::string_view::empty)) return &row_;
+    if (row_.continues)
+      throw CaseError(fmt::format("line {} begins with {} empty cells", row_.line, room_.cells));
+    // How CSV writers tell a missing value from an empty row, where there is one column.
+    if (is_quoted && row_.cells.size() == 1) {
+      throw CaseError(fmt::format("line {}, column 1 is empty", row_.line));
+    }
+  }
+  return nullptr;
+}
+
+const CsvRow* CsvRows::More() {
+  constexpr size_t kCellsThatStayInCache = 4096;
+  if (!row_.continues) return nullptr;
+  row_.first_column += row_.cells.size();
+  text_.clear();
+  ReadCells(kCellsThatStayInCache);
+  return &row_;
+}
+
+void CsvRows::ReadRow() {
+  text_.clear();
+  row_.line = input_.line();
+  row_.comment = false;
+  row_.first_column = 0;
+  if (input_.Peek() == '#') {  // Alone it may be a column's name, or begin "#DIV/0!".
+    input_.Take();
+    const int next = input_.Peek();
+    row_.comment = next == ' ' || next == '\n' || next == TextInput::kEnd;
+    if (!row_.comment) Append("#");
+  }
+  ReadCells(room_.cells);
+}
+
+void CsvRows::ReadCells(size_t most) {
+  cell_ends_.clear();
+  row_.continues = true;
+  while (row_.continues && cell_ends_.size() < most) {
+    ReadCell();
+    cell_ends_.push_back(text_.size());
+    const int end = input_.Take();
+    row_.continues = end != '\n' && end != TextInput::kEnd;
+  }
+
+  row_.cells.resize(cell_ends_.size());
+  for (size_t i = 0, start = 0; i < cell_ends_.size(); start = cell_ends_[i++])
+    row_.cells[i] = Trimmed({text_.data() + start, cell_ends_[i] - start});
+}
+
+inline void CsvRows::ReadCell() {
+  if (!cell_ends_.empty() || text_.empty()) SkipBlanks();
+  if (input_.Peek() == '"' && !row_.comment) ReadQuoted();
+  while (!EndsCell(input_.Peek())) Append(input_.TakeUntil([this](int c) { return EndsCell(c); }));
+}
+
+void CsvRows::ReadQuoted() {
+  const size_t line = input_.line();
+  input_.Take();
+  for (int c = input_.Take(); c != TextInput::kEnd; c = input_.Take()) {
+    if (c == '"' && input_.Peek() != '"') return;
+    const auto character = static_cast<char>(c == '"' ? input_.Take() : c);
+    Append({&character, 1});
+  }
+  throw CaseError(fmt::format("the quote that opens on line {} is never closed", line));
+}
+
+inline void CsvRows::SkipBlanks() {
+  while (IsBlank(input_.Peek()) && (delimiter_ == kBlanks || input_.Peek() != delimiter_)) {
+    input_.Take();
+  }
+}
+
+inline bool CsvRows::EndsCell(int c) const {
+  return c == delimiter_ || c == '\n' || c == TextInput::kEnd ||
+         (delimiter_ == kBlanks && IsBlank(c));
+}
+
+inline void CsvRows::Append(std::string_view text) {
+  if (text_.size() + text.size() > room_.bytes) {
+    throw CaseError(fmt::format("line {} has cells that are too long: {} of them take over {} MiB",
+                                row_.line, cell_ends_.size() + 1, room_.bytes / kMebibyte));
+  }
+  text_ += text;
+}
+
+std::string QuoteCell(std::string_view cell) {
+  constexpr size_t kMaxBytes = 40;
+  std::string shown;
+  while (!cell.empty() && shown.size() < kMaxBytes) {
+    const size_t length = CharacterLength(cell);
+    shown += length != 0 ? std::string(cell.substr(0, length))
+                         : fmt::format("\\x{:02X}", static_cast<unsigned char>(cell.front()));
+    cell.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return fmt::format(R"("{}{}")", shown, cell.empty() ? "" : "...");
+}
+
+}  // namespace clrig::internal::golden

@@ -1,0 +1,45 @@
+#include "clrig/tools/golden/run/workbench.h"
+
+#include <algorithm>
+
+namespace clrig::internal::golden {
+
+const Device& Workbench::device() {
+  if (!device_) device_ = FindDevices(api_, config_).front();
+  return *device_;
+}
+
+const Context& Workbench::context() {
+  if (!context_) context_.emplace(device());
+  return *context_;
+}
+
+Program Workbench::Build(const std::string& source, const std::string& options) {
+  // A built program can take megabytes, and a suite may have thousands.
+  constexpr size_t kMostKept = 256;
+  const auto known = std::ranges::find_if(programs_, [&](const Built& built) {
+    return built.source == source && built.options == options;
+  });
+  if (known != programs_.end()) {
+    programs_.splice(programs_.begin(), programs_, known);
+  } else {
+    Built built{source, options, Program::FromSource(context(), source)};
+    try {
+      built.program.Build({.options = options});
+    } catch (const BuildError& error) {
+      built.error = error;
+    }
+    programs_.push_front(std::move(built));
+    if (programs_.size() > kMostKept) programs_.pop_back();
+  }
+  if (const std::optional<BuildError>& error = programs_.front().error) throw BuildError(*error);
+  return programs_.front().program;
+}
+
+void Workbench::Reset() {
+  programs_.clear();
+  context_.reset();
+  device_.reset();
+}
+
+}  // namespace clrig::internal::golden
