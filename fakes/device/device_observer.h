@@ -7,34 +7,11 @@
 #include <memory>
 #include <string>
 
-#include "clrig/fakes/model/byte_set.h"
+#include "clrig/fakes/model/footprint.h"
 #include "clrig/fakes/model/refusal.h"
 #include "clrig/fakes/report/finding.h"
 
 namespace clrig::internal {
-
-// A launch that has run, with its memory as it was before and after. Offsets count from the start
-// of an argument's memory object, or of its SVM allocation. Thread-safe; needs no lock of the
-// simulator's, and must not outlive it.
-class Recording {
- public:
-  enum class Touch { kNone, kRead, kWritten, kUnknown };
-
-  virtual ~Recording() = default;
-
-  // The memory that it holds.
-  virtual size_t size() const = 0;
-
-  virtual ByteSet Changed(size_t argument) const = 0;
-
-  // Runs the kernel again on copies, with these bytes altered, to see whether it writes any of them
-  // or computes something else. The program sees nothing of it. Unknown if a plain rerun differs
-  // too.
-  virtual Touch Probe(size_t argument, const ByteSet& bytes) const = 0;
-
-  // The same where only a read matters, so it is never kWritten: it tells `a += 1` from `a = 1`.
-  virtual Touch ProbeRead(size_t argument, const ByteSet& bytes) const = 0;
-};
 
 // Its members may be called under the simulator's lock, so they must not call the simulator. A
 // command is known by the serial number of the call that enqueued it.
@@ -48,7 +25,7 @@ class DeviceObserver {
   virtual Plan WillRun(uint64_t command, bool awaited) = 0;
 
   // After Plan::kRecord. Null if the launch failed, or cannot be recorded.
-  virtual void Recorded(uint64_t command, std::shared_ptr<const Recording> recording) = 0;
+  virtual void Recorded(uint64_t command, std::shared_ptr<const Footprint> recording) = 0;
 
   // Why the call that this thread is in is about to return an error.
   virtual void Refused(const Refusal& refusal) = 0;

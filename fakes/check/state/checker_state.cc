@@ -177,7 +177,7 @@ CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
                                                                             : Plan::kRun;
 }
 
-void CheckerState::Recorded(uint64_t serial, std::shared_ptr<const Recording> recording) {
+void CheckerState::Recorded(uint64_t serial, std::shared_ptr<const Footprint> recording) {
   const std::lock_guard lock(mutex);
   if (const auto found = watched_.find(serial); found != watched_.end())
     evidence.Recorded(*found->second, std::move(recording));

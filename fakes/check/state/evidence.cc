@@ -146,13 +146,13 @@ bool Evidence::MaySpeculate(const Command& command, size_t bytes) {
   return true;
 }
 
-void Evidence::Recorded(Command& command, std::shared_ptr<const Recording> recording) {
+void Evidence::Recorded(Command& command, std::shared_ptr<const Footprint> recording) {
   command.run = recording ? Run::kRecorded : Run::kUnrecorded;
-  if (const Recording* const raw = recording.get()) {
+  if (const Footprint* const raw = recording.get()) {
     *recorded_bytes_ += raw->size();
     // Candidates may hold it for longer than its command does.
     command.recording = {raw, [owner = std::move(recording), total = recorded_bytes_](
-                                  const Recording* ended) { *total -= ended->size(); }};
+                                  const Footprint* ended) { *total -= ended->size(); }};
   }
   Advance(command);
 }

@@ -28,7 +28,7 @@ struct RaceSide {
   CommandPtr command{};
   Access access{};
   std::optional<ByteSet> bytes{};  // if it touches fewer than the access's
-  std::shared_ptr<const Recording> recording{};
+  std::shared_ptr<const Footprint> recording{};
 };
 
 // What the two were found to do, or may do.
@@ -69,7 +69,7 @@ class Evidence {
 
   // `rivals_possible` if a command that is enqueued later might race with this one.
   bool WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded);
-  void Recorded(Command& command, std::shared_ptr<const Recording> recording);
+  void Recorded(Command& command, std::shared_ptr<const Footprint> recording);
 
   // Reports the candidates that can be decided now. Unlocks while kernels are rerun.
   bool HasWork() const { return has_work_.load(std::memory_order_relaxed); }

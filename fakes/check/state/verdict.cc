@@ -6,7 +6,7 @@
 namespace clrig::internal::check {
 namespace {
 
-using Touch = Recording::Touch;
+using Touch = Footprint::Touch;
 
 ByteSet Declared(const RaceSide& side) {
   return side.bytes ? *side.bytes : ByteSet(side.access.rect);
@@ -52,7 +52,7 @@ Verdict Judge(const RaceCandidate& candidate, bool may_rerun) {
     if (kernel.access.IsExact()) continue;
     const ByteSet bytes = certain.at(other) & Declared(kernel);
     if (bytes.empty()) continue;
-    const auto probe = candidate.later_must_read ? &Recording::ProbeRead : &Recording::Probe;
+    const auto probe = candidate.later_must_read ? &Footprint::ProbeRead : &Footprint::Probe;
     const Touch touch = may_rerun ? std::invoke(probe, *kernel.recording, kernel.access.argument,
                                                 bytes.Shifted(-kernel.access.memory->offset))
                                   : Touch::kUnknown;

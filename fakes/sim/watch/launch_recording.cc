@@ -96,7 +96,7 @@ LaunchRecording::Target LaunchRecording::TargetOf(size_t argument, const ByteSet
            ScalarSize(argument < parameters.size() ? parameters[argument] : KernelParameter())}};
 }
 
-Recording::Touch LaunchRecording::ProbeRead(size_t argument, const ByteSet& bytes) const {
+Footprint::Touch LaunchRecording::ProbeRead(size_t argument, const ByteSet& bytes) const {
   const Touch touch = Probe(argument, bytes);
   if (touch != Touch::kWritten) return touch;
   const std::lock_guard lock(mutex_);
@@ -110,7 +110,7 @@ Recording::Touch LaunchRecording::ProbeRead(size_t argument, const ByteSet& byte
   }
 }
 
-Recording::Touch LaunchRecording::Probe(size_t argument, const ByteSet& bytes) const {
+Footprint::Touch LaunchRecording::Probe(size_t argument, const ByteSet& bytes) const {
   const Target target = TargetOf(argument, bytes);
   if (target.scalars.bytes.empty()) return Touch::kNone;
   if (!SameIn(before_[target.region], After(target.region), target.scalars.bytes))
@@ -169,7 +169,7 @@ bool LaunchRecording::DiffersElsewhere(const Scratch& scratch, const Target& tar
 
 // A scalar counts as written only if the kernel stores to it whatever it holds. A store that an
 // alteration has provoked, as in `if (x < 0) x = 0`, shows no more than a read.
-Recording::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target& target) const {
+Footprint::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target& target) const {
   const std::span memory = scratch.region(target.region);
   std::vector<bool> spared;
   bool written = false;  // by every rerun so far
@@ -193,7 +193,7 @@ Recording::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target&
 }
 
 // A kernel that does not read the bytes leaves each as it finds it, or as it did the first time.
-Recording::Touch LaunchRecording::TryUpdates(Scratch& scratch, const Target& target) const {
+Footprint::Touch LaunchRecording::TryUpdates(Scratch& scratch, const Target& target) const {
   const std::span memory = scratch.region(target.region);
   const std::vector<std::byte>& after = After(target.region);
   for (const Alteration alteration : kAlterations) {

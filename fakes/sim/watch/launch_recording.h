@@ -15,7 +15,7 @@
 
 namespace clrig::internal::sim {
 
-class LaunchRecording final : public Recording {
+class LaunchRecording final : public Footprint {
  public:
   // Of the memory of a launch's arguments.
   static constexpr size_t kMostBytes = size_t{256} << 20;

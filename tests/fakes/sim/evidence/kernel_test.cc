@@ -16,7 +16,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::IsNull;
 using Plan = FakeObserver::Plan;
-using Touch = Recording::Touch;
+using Touch = Footprint::Touch;
 
 constexpr const char* kSource = R"(
 #define I get_global_id(0)
@@ -70,7 +70,7 @@ struct Kernels : Observed {
     simulator.DefineKernel("follow", [](std::span<int*> link, Ints out) { out[0] = ++*link[0]; });
   }
 
-  std::shared_ptr<const Recording> Record(const Kernel& kernel, const NDRange& range) {
+  std::shared_ptr<const Footprint> Record(const Kernel& kernel, const NDRange& range) {
     queue.Finish();
     observer->plan = Plan::kRecord;
     Run(kernel, range);
@@ -79,7 +79,7 @@ struct Kernels : Observed {
   }
 
   template <class... Arguments>
-  std::shared_ptr<const Recording> Record(const std::string& name, const NDRange& range,
+  std::shared_ptr<const Footprint> Record(const std::string& name, const NDRange& range,
                                           const Arguments&... arguments) {
     return Record(Kernel(program, name).SetArgs(arguments...), range);
   }

@@ -16,14 +16,14 @@
 namespace clrig::test {
 
 using internal::ByteSet;
-using internal::Recording;
+using internal::Footprint;
 
 struct FakeObserver final : internal::DeviceObserver {
   Plan WillRun(uint64_t /*command*/, bool is_awaited) override {
     awaited.push_back(is_awaited);
     return plan;
   }
-  void Recorded(uint64_t /*command*/, std::shared_ptr<const Recording> recording) override {
+  void Recorded(uint64_t /*command*/, std::shared_ptr<const Footprint> recording) override {
     recordings.push_back(std::move(recording));
   }
   void Refused(const internal::Refusal& /*refusal*/) override {}
@@ -37,7 +37,7 @@ struct FakeObserver final : internal::DeviceObserver {
   Plan plan = Plan::kRun;
   bool prints = false;
   std::vector<bool> awaited;
-  std::vector<std::shared_ptr<const Recording>> recordings;
+  std::vector<std::shared_ptr<const Footprint>> recordings;
   std::mutex mutex;
   std::vector<Finding> findings;  // guarded by mutex
 };
