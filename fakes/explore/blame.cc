@@ -136,7 +136,7 @@ bool Blame::HasNews(const Outcome& outcome) const {
   });
 }
 
-bool Blame::TouchHandler(const Evidence& evidence) {
+bool Blame::Report(const Evidence& evidence) {
   Finding finding = Draft(evidence);
   const Outcome& reference = evidence.reference.outcome;
   const Outcome& other = evidence.other.outcome;

@@ -40,7 +40,7 @@ class Blame {
 
   // Adds a finding, unless the checker has named the cause. Returns false if the difference may be
   // a correct program's.
-  bool TouchHandler(const Evidence& evidence);
+  bool Report(const Evidence& evidence);
 
   // Folded. A count is the highest of any run.
   std::vector<Finding> Findings() const;

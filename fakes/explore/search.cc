@@ -249,8 +249,7 @@ bool Search::Explore(const Dimension& dimension) {
     if (!Narrow(dimension, reference->survey, items, scope) && ++misses == 2) {
       // Threads number their commands anew in each run.
       if (auto difference = Confirm(kindest, harshest, scope, kRoundsToAccuse))
-        TouchHandler(dimension, OriginsOf(reference->survey, items), kindest, harshest,
-                     *difference);
+        Report(dimension, OriginsOf(reference->survey, items), kindest, harshest, *difference);
       dimension.blamed = dimension.blamed | NumbersOf(items);
       break;
     }
@@ -293,7 +292,7 @@ bool Search::Narrow(const Dimension& dimension, const Survey& survey,
   if (suffices || low + 1 < items.size() || survey.items.size() < Survey::kMostItems)
     std::erase_if(culprits, [&](const Survey::Item& item) { return item.number != number; });
   const std::vector<Origin> suspects = OriginsOf(survey, culprits);
-  TouchHandler(dimension, suspects, reference, other, *difference);
+  Report(dimension, suspects, reference, other, *difference);
 
   // A loop makes the same mistake again.
   culprits = items;
@@ -327,8 +326,8 @@ std::optional<Difference> Search::Confirm(const Schedule& reference, const Sched
   return difference;
 }
 
-void Search::TouchHandler(const Dimension& dimension, std::vector<Origin> suspects,
-                          const Schedule& reference, const Schedule& other, Difference difference) {
+void Search::Report(const Dimension& dimension, std::vector<Origin> suspects,
+                    const Schedule& reference, const Schedule& other, Difference difference) {
   const Rule rule = dimension.moves_commands && suspects.size() > 1
                         ? Rule::kDependsOnSchedule
                         : RuleFor(dimension, suspects.front(), reference, other);
@@ -338,11 +337,11 @@ void Search::TouchHandler(const Dimension& dimension, std::vector<Origin> suspec
       if (origin.name == suspect.name && AreOneSite(origin, suspect)) suspect = origin;
     }
   }
-  timing_shows_ |= !blame_.TouchHandler({rule,
-                                         std::move(suspects),
-                                         {reference, *Recall(reference)},
-                                         {other, *Recall(other)},
-                                         std::move(difference)});
+  timing_shows_ |= !blame_.Report({rule,
+                                   std::move(suspects),
+                                   {reference, *Recall(reference)},
+                                   {other, *Recall(other)},
+                                   std::move(difference)});
 }
 
 // A transfer that has moved may have met another command, and not the host.

@@ -97,8 +97,8 @@ class Search {
   std::optional<Difference> Confirm(const Schedule& reference, const Schedule& other,
                                     Comparison::Scope scope, int rounds);
 
-  void TouchHandler(const Dimension& dimension, std::vector<Origin> suspects,
-                    const Schedule& reference, const Schedule& other, Difference difference);
+  void Report(const Dimension& dimension, std::vector<Origin> suspects, const Schedule& reference,
+              const Schedule& other, Difference difference);
   report::Rule RuleFor(const Dimension& dimension, const Origin& suspect, const Schedule& reference,
                        const Schedule& other);
 

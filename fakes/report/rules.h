@@ -64,6 +64,9 @@
   X(kSwallowedError,         "swallowed-error",           "error-path")
 // clang-format on
 
+// The files of fakes/check/rules that need only hear of commands, each by its Make function.
+#define CLRIG_RULE_FAMILIES(X) X(Races) X(ConcurrentUse) X(Aliases) X(Profiling)
+
 namespace clrig::internal::report {
 
 enum class Rule {

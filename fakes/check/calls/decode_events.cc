@@ -1,4 +1,4 @@
-// Events, waits, and the commands that only order others. Rule: profiling-too-early.
+// Events, waits, and the commands that only order others.
 
 #include <cstring>
 #include <utility>
@@ -32,37 +32,6 @@ void Poll(CheckerState& state, std::unique_lock<std::mutex>& lock, const Command
   if (!stuck || stuck->references == 0) return;
   lock.unlock();
   state.table.clFlush(static_cast<cl_command_queue>(const_cast<void*>(stuck->handle)));
-}
-
-// Asking again until the times are there is a legal way to poll. So is doing without them, which a
-// program that succeeds may have done.
-void CheckProfiling(CheckerState& state, Command& command, cl_profiling_info parameter,
-                    cl_int code) {
-  auto& early = command.early_profiling;
-  if (code == CL_SUCCESS && early && early->parameter == parameter) {
-    for (const Ticket ticket : early->tickets) state.reporter.Add(ticket, -1);
-    early.reset();
-  }
-  const bool is_profiled =
-      command.queue && (command.queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
-  if (code != CL_PROFILING_INFO_NOT_AVAILABLE || !is_profiled) return;
-  // Otherwise the command has failed.
-  CallOutcome::NoteExplained();
-  if (command.IsKnownComplete() || early) return;
-  const Site site = report::CallScope::Current();
-  const auto report = [&](Severity severity, Due due) {
-    return state.reporter.Report(
-        {Rule::kProfilingTooEarly, severity, site.stack.id(), command.site.stack.id(), due},
-        [&](Finding& finding) {
-          finding.message = "the times of " + command.Name() +
-                            " are read before it is complete, so the query fails";
-          finding.calls = {site.As("read by"), command.As("enqueued by")};
-          finding.fix = "wait for the event first, with clWaitForEvents or clFinish";
-        });
-  };
-  early = {
-      parameter,
-      {report(Severity::kError, Due::kAtFailedEnd), report(Severity::kWarning, Due::kAtCleanEnd)}};
 }
 
 }  // namespace
@@ -123,7 +92,7 @@ cl_int CallDecoder::clGetEventProfilingInfo(cl_event event, cl_profiling_info pa
   std::unique_lock lock(state_->mutex);
   const CommandPtr command = state_->CommandOf(event);
   if (!command) return code;
-  CheckProfiling(*state_, *command, parameter, code);
+  state_->TimeAsked(*command, parameter, code);
   // Some drivers give the earlier times before the command has ended.
   Poll(*state_, lock, command,
        code == CL_SUCCESS && (state_->facts.simulated() || parameter >= CL_PROFILING_COMMAND_END));

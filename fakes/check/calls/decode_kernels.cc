@@ -146,7 +146,7 @@ cl_int Launch(CheckerState& state, NewCommand& command, cl_kernel raw, size_t it
   const RefusedCall refusal = CheckerState::RefusalOf(code);
   LaunchHasEnded(*kernel, refusal, state.reporter);
   if (code == CL_SUCCESS) {
-    state.limits.Launched(*kernel, items);
+    state.limits.Launched(*kernel, items, group_size);
   } else if (const auto queue = command.command().queue; queue && Limits::MayExceed(refusal.code)) {
     command.lock().unlock();
     const LaunchLimits limits = state.facts.LimitsOf(raw, queue->device, group_size);

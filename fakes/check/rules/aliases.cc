@@ -1,9 +1,10 @@
-#include "fakes/check/rules/aliases.h"
+// Arguments of one launch that share their memory. Rule: argument-aliased.
 
 #include <span>
 #include <string>
 
 #include "fakes/check/rules/concurrent_use.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -57,18 +58,27 @@ void CheckPair(const Access& writer, const Access& other, Evidence& evidence) {
   }
 }
 
-}  // namespace
+class Aliases final : public RuleFamily {
+ public:
+  using RuleFamily::RuleFamily;
 
-void CheckAliases(const Command& command, Evidence& evidence) {
-  if (!command.kernel) return;
-  for (const Access& writer : command.accesses) {
-    if (!writer.writes || writer.memory->type != Type::kMemory) continue;
-    for (const Access& other : command.accesses) {
-      if (&other != &writer && &other.memory->Root() == &writer.memory->Root() &&
-          other.memory->Extent().Overlaps(writer.memory->Extent()))
-        CheckPair(writer, other, evidence);
+  void Issued(Command& command) override {
+    if (!command.kernel) return;
+    for (const Access& writer : command.accesses) {
+      if (!writer.writes || writer.memory->type != Type::kMemory) continue;
+      for (const Access& other : command.accesses) {
+        if (&other != &writer && &other.memory->Root() == &writer.memory->Root() &&
+            other.memory->Extent().Overlaps(writer.memory->Extent()))
+          CheckPair(writer, other, evidence_);
+      }
     }
   }
+};
+
+}  // namespace
+
+std::unique_ptr<RuleFamily> MakeAliases(RuleContext& context) {
+  return std::make_unique<Aliases>(context);
 }
 
 }  // namespace clrig::internal::check

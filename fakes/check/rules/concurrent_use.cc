@@ -80,7 +80,7 @@ ConcurrentUse::Family* ConcurrentUse::FamilyOf(const Access& access) {
   return &family;
 }
 
-void ConcurrentUse::Issued(const Command& command) {
+void ConcurrentUse::Issued(Command& command) {
   for (const Access& access : command.accesses) {
     Family* const family = UsesContents(access) ? FamilyOf(access) : nullptr;
     if (family == nullptr) continue;
@@ -89,7 +89,7 @@ void ConcurrentUse::Issued(const Command& command) {
   }
 }
 
-void ConcurrentUse::Done(const Command& command) {
+void ConcurrentUse::Done(Command& command) {
   if (families_.empty() || !command.was_issued) return;
   for (const Access& access : command.accesses) {
     const auto found = access.memory ? families_.find(&access.memory->Root()) : families_.end();
@@ -195,6 +195,10 @@ bool ConcurrentUse::Suspect(const Access& earlier, const Access& later) {
   if (later.writes) suspect(later, earlier, false);
   if (earlier.writes) suspect(earlier, later, false);
   return false;
+}
+
+std::unique_ptr<RuleFamily> MakeConcurrentUse(RuleContext& context) {
+  return std::make_unique<ConcurrentUse>(context);
 }
 
 }  // namespace clrig::internal::check

@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "fakes/check/state/evidence.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
@@ -23,13 +24,12 @@ void SuspectWrite(Evidence& evidence, const Key& key, const Access& access, bool
                   CommandPtr other, std::function<void(bool is_proven, Finding&)> describe);
 
 // Needs the checker's lock.
-class ConcurrentUse {
+class ConcurrentUse final : public RuleFamily {
  public:
-  ConcurrentUse(Reporter& reporter, Evidence& evidence, bool simulated)
-      : reporter_(reporter), evidence_(evidence), simulated_(simulated) {}
+  using RuleFamily::RuleFamily;
 
-  void Issued(const Command& command);
-  void Done(const Command& command);
+  void Issued(Command& command) override;
+  void Done(Command& command) override;
 
  private:
   // Pending accesses, by their commands' times.
@@ -71,10 +71,6 @@ class ConcurrentUse {
   void Search(Uses& uses, const Access& access, bool also_reads);
   void Search(Trail& trail, const Access& access);
   bool Suspect(const Access& earlier, const Access& later);
-
-  Reporter& reporter_;
-  Evidence& evidence_;
-  const bool simulated_;
 
   // By the root, from a use that the rule is about until no command on the family is pending.
   std::unordered_map<const Memory*, Family> families_;

@@ -17,6 +17,12 @@ constexpr std::chrono::milliseconds kFirstLook{1};
 constexpr std::chrono::milliseconds kLongestLook{100};
 constexpr int kLooksForSleepers = 10;
 
+// Of a command behind a user event.
+struct GatedPolls {
+  unsigned count = 0;
+  std::optional<Ticket> endless;
+};
+
 // The user events that hold these commands back. A cancelled command may not wait for its own.
 Commands GatesOf(const Commands& commands) {
   Commands gates;
@@ -53,9 +59,9 @@ std::optional<Deadlocks::Waiting> Deadlocks::Begin(const Commands& commands, boo
   ++blocked_calls_;
   // Some schedules and drivers have run the callback by now.
   for (const CommandPtr& command : commands) {
-    if (command->set_after) {
-      CheckFlushesForUserEvent(*command->set_after, /*nobody_could_flush=*/false,
-                               report::CallScope::Current(), reporter_);
+    if (const Commands* const work = SetAfter(*command)) {
+      CheckFlushesForUserEvent(*work, /*nobody_could_flush=*/false, report::CallScope::Current(),
+                               reporter_);
     }
   }
   if (std::ranges::none_of(commands, [](const CommandPtr& command) {
@@ -84,19 +90,23 @@ Ticket Deadlocks::WarnIfStopped(const Command& gate) {
 }
 
 void Deadlocks::Polled(const CommandPtr& command) {
-  if (command->state != Command::State::kGated || ++command->gated_polls != kPollsOfALoop) return;
+  if (command->state != Command::State::kGated) return;
+  auto& polls = command->slots.Get<GatedPolls>();
+  if (++polls.count != kPollsOfALoop) return;
   if (const Commands gates = GatesOf({command}); !gates.empty())
-    command->endless_poll = WarnIfStopped(*gates.front());
+    polls.endless = WarnIfStopped(*gates.front());
 }
 
-void Deadlocks::Freed(Command& command) {
-  if (command.endless_poll) reporter_.Add(*std::exchange(command.endless_poll, std::nullopt), -1);
+void Deadlocks::StopCountingPolls(Command& command) {
+  auto* const polls = command.slots.Find<GatedPolls>();
+  if (polls != nullptr && polls->endless)
+    reporter_.Add(*std::exchange(polls->endless, std::nullopt), -1);
 }
 
 void Deadlocks::CheckFlushes(const Waiter& waiter) {
   for (const CommandPtr& gate : waiter.gates) {
-    if (gate->set_after) {
-      CheckFlushesForUserEvent(*gate->set_after, waiter.was_stuck, waiter.site, reporter_);
+    if (const Commands* const work = SetAfter(*gate)) {
+      CheckFlushesForUserEvent(*work, waiter.was_stuck, waiter.site, reporter_);
     } else if (waiter.was_stuck && !waiter.flushed_work_called_back) {
       // One of those callbacks has woken the thread that set it.
       CheckFlushesForUserEvent(waiter.unflushed_work, waiter.was_stuck, waiter.site, reporter_);
@@ -154,7 +164,7 @@ void Deadlocks::LookWhoCouldFlush(std::unique_lock<std::mutex>& lock) {
 void Deadlocks::NoteSet(Command& gate) {
   const auto callback = unflushed_for_callback_.find(std::this_thread::get_id());
   if (callback != unflushed_for_callback_.end() && gate.state == Command::State::kGated)
-    gate.set_after = callback->second;
+    NoteSetAfter(gate, callback->second);
 }
 
 void Deadlocks::Watch() {

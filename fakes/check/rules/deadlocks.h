@@ -19,13 +19,14 @@
 #include "fakes/check/calls/device_facts.h"
 #include "fakes/check/state/command.h"
 #include "fakes/check/state/reporter.h"
+#include "fakes/check/state/rule_family.h"
 #include "fakes/check/state/thread_activity.h"
 
 namespace clrig::internal::check {
 
 // While a call is blocked behind a user event, a thread looks whether anybody is left who could set
 // it. Every member but Stop needs the mutex.
-class Deadlocks {
+class Deadlocks final : public RuleFamily {
  public:
   struct Waiter {
     Commands commands;
@@ -43,17 +44,19 @@ class Deadlocks {
   using Waiting = std::list<Waiter>::iterator;
 
   // `fail` ends a user event with an error, to let the program go on. It may unlock.
-  Deadlocks(std::mutex& mutex, Reporter& reporter, const DeviceFacts& facts,
+  Deadlocks(RuleContext& context, std::mutex& mutex, const DeviceFacts& facts,
             std::function<void(Command&, std::unique_lock<std::mutex>&)> fail)
-      : mutex_(mutex), reporter_(reporter), facts_(facts), fail_(std::move(fail)) {}
+      : RuleFamily(context), mutex_(mutex), facts_(facts), fail_(std::move(fail)) {}
 
   // The current call is about to block. Nothing if no user event is in its way.
   std::optional<Waiting> Begin(const Commands& commands, bool in_callback);
   void End(std::optional<Waiting> waiting);
 
-  // After a query of the command's status, and once it is no longer behind a user event.
+  // After a query of the command's status.
   void Polled(const CommandPtr& command);
-  void Freed(Command& command);
+
+  void Issued(Command& command) override { StopCountingPolls(command); }
+  void Done(Command& command) override { StopCountingPolls(command); }
 
   // A callback may set an event.
   void CountRunningCallbacks(int change);
@@ -70,6 +73,7 @@ class Deadlocks {
   void Stop();
 
  private:
+  void StopCountingPolls(Command& command);
   Ticket WarnIfStopped(const Command& gate);
   void CheckFlushes(const Waiter& waiter);
   void Watch();
@@ -78,7 +82,6 @@ class Deadlocks {
   void Break(bool hopeless, std::unique_lock<std::mutex>& lock);
 
   std::mutex& mutex_;
-  Reporter& reporter_;
   const DeviceFacts& facts_;
   const std::function<void(Command&, std::unique_lock<std::mutex>&)> fail_;
 

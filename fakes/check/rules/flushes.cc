@@ -1,5 +1,6 @@
 #include "fakes/check/rules/flushes.h"
 
+#include <optional>
 #include <string>
 #include <unordered_set>
 #include <utility>
@@ -10,6 +11,18 @@ namespace {
 
 constexpr unsigned kPollsOfALongLoop = 1000;
 constexpr std::chrono::milliseconds kLongWait{400};
+
+struct FlushNotes {
+  bool was_checked = false;
+  unsigned polls = 0;
+  std::chrono::steady_clock::time_point first_poll;
+  std::optional<Commands> set_after;
+};
+
+bool WasChecked(const Command& command) {
+  const auto* const notes = command.slots.Find<FlushNotes>();
+  return notes != nullptr && notes->was_checked;
+}
 
 void Report(const Command& unflushed, const Site& wait, const char* role, const std::string& how,
             Reporter& reporter) {
@@ -33,7 +46,8 @@ const Command* FindUnflushed(const Commands& commands) {
   while (!stack.empty()) {
     Command& next = *stack.back();
     stack.pop_back();
-    if (next.IsKnownComplete() || std::exchange(next.flush_checked, true)) continue;
+    if (next.IsKnownComplete() || std::exchange(next.slots.Get<FlushNotes>().was_checked, true))
+      continue;
     if (found == nullptr && !next.IsFlushed() && !next.cancelled &&
         next.thread == std::this_thread::get_id())
       found = &next;
@@ -53,11 +67,12 @@ void CheckFlushesForWait(const Commands& commands, Reporter& reporter) {
 
 std::shared_ptr<Queue> CheckFlushesForPoll(const CommandPtr& command, bool complete,
                                            Reporter& reporter) {
-  if (command->flush_checked || command->state != Command::State::kPending) return nullptr;
+  if (WasChecked(*command) || command->state != Command::State::kPending) return nullptr;
   const auto now = std::chrono::steady_clock::now();
-  if (command->polls++ == 0) command->first_poll = now;
-  const bool is_long = command->polls >= kPollsOfALongLoop || now - command->first_poll > kLongWait;
-  if (command->polls <= kPollsOfALoop || (!complete && !is_long)) return nullptr;
+  auto& notes = command->slots.Get<FlushNotes>();
+  if (notes.polls++ == 0) notes.first_poll = now;
+  const bool is_long = notes.polls >= kPollsOfALongLoop || now - notes.first_poll > kLongWait;
+  if (notes.polls <= kPollsOfALoop || (!complete && !is_long)) return nullptr;
   const Command* const unflushed = FindUnflushed({command});
   if (unflushed == nullptr) return nullptr;
   Report(*unflushed, report::CallScope::Current(), "polled by", "the host polls for the end of",
@@ -68,19 +83,28 @@ std::shared_ptr<Queue> CheckFlushesForPoll(const CommandPtr& command, bool compl
 void CheckFlushesForCallback(Command& command, const Site& registration,
                              std::chrono::nanoseconds quiet, Reporter& reporter) {
   if (quiet <= kLongWait || command.IsFlushed() || command.IsKnownComplete()) return;
-  command.flush_checked = true;
+  command.slots.Get<FlushNotes>().was_checked = true;
   Report(command, registration, "registered by", "the host seems to wait for the callback of",
          reporter);
 }
 
+void NoteSetAfter(Command& user_event, Commands work) {
+  user_event.slots.Get<FlushNotes>().set_after = std::move(work);
+}
+
+const Commands* SetAfter(const Command& user_event) {
+  const auto* const notes = user_event.slots.Find<FlushNotes>();
+  return notes != nullptr && notes->set_after ? &*notes->set_after : nullptr;
+}
+
 Commands UnflushedFor(const CommandPtr& command) {
-  if (command->set_after) return *command->set_after;
+  if (const Commands* const work = SetAfter(*command)) return *work;
   Commands unflushed;
   std::unordered_set<const Command*> seen;
   for (Commands stack = {command}; !stack.empty();) {
     const CommandPtr next = std::move(stack.back());
     stack.pop_back();
-    if (next->IsKnownComplete() || next->flush_checked || !seen.insert(next.get()).second) continue;
+    if (next->IsKnownComplete() || WasChecked(*next) || !seen.insert(next.get()).second) continue;
     if (!next->IsFlushed()) unflushed.push_back(next);
     stack.insert(stack.end(), next->prerequisites.begin(), next->prerequisites.end());
   }

@@ -31,6 +31,10 @@ void CheckFlushesForCallback(Command& command, const Site& registration,
 // Before a callback of the command: the unflushed work without which it would not have come.
 Commands UnflushedFor(const CommandPtr& command);
 
+// A callback that came only because `work` ran has set the user event. Null if none has.
+void NoteSetAfter(Command& user_event, Commands work);
+const Commands* SetAfter(const Command& user_event);
+
 // For a wait on a user event that was set only because `work` ran. Unless `nobody_could_flush`,
 // another thread's work may be about to be flushed by that thread.
 void CheckFlushesForUserEvent(const Commands& work, bool nobody_could_flush, const Site& wait,

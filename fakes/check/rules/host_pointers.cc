@@ -17,10 +17,10 @@ constexpr size_t kBudgetPasses = 64;
 
 ByteSet BytesIn(Range range) { return ByteSet(Rect::Run(range.begin, range.size())); }
 
-Command::HostEffects& EffectsOf(Command& command) {
-  if (!command.host_effects) command.host_effects = std::make_unique<Command::HostEffects>();
-  return *command.host_effects;
-}
+struct HostEffects {
+  std::vector<std::shared_ptr<HostPointer>> disturbed;
+  std::vector<std::pair<std::shared_ptr<HostPointer>, ByteSet>> changes_met;
+};
 
 HostPointer* PointerOf(const Access& access) {
   return access.memory ? access.memory->Root().host_pointer.get() : nullptr;
@@ -113,7 +113,8 @@ bool HostPointers::Spend(HostPointer& pointer, size_t bytes) {
 
 void HostPointers::Disturb(Command& command, const HostPointer& pointer, Range bytes,
                            bool is_exact) const {
-  const auto& own = EffectsOf(command).disturbed.emplace_back(pointer.memory->host_pointer);
+  const auto& own =
+      command.slots.Get<HostEffects>().disturbed.emplace_back(pointer.memory->host_pointer);
   ++own->disturbances;
   // A real driver may write back more than it was asked for.
   own->unsettled = own->unsettled | BytesIn(simulated_ ? bytes : own->memory->Extent());
@@ -161,12 +162,8 @@ bool HostPointers::Backs(Range addresses) const {
   return found;
 }
 
-bool HostPointers::Concern(const Command& command) {
-  return std::ranges::any_of(command.accesses, PointerOf);
-}
-
-void HostPointers::WillRun(const Command& command) {
-  if (command.kind != Command::Kind::kOther) return;
+bool HostPointers::WillRun(Command& command, bool /*awaited*/) {
+  if (command.kind != Command::Kind::kOther) return true;
   const uint64_t call = report::CallScope::CurrentSerial();
   for (const Access& access : command.accesses) {
     HostPointer* const own = PointerOf(access);
@@ -176,9 +173,10 @@ void HostPointers::WillRun(const Command& command) {
     if (access.range.size() == own->addresses.size() && access.rect.RowCount() == 1)
       own->compared_in = call;
   }
+  return true;
 }
 
-void HostPointers::Done(const Command& command) {
+void HostPointers::Done(Command& command) {
   for (const Access& access : command.accesses) {
     HostPointer* const own = PointerOf(access);
     if (own == nullptr || !command.was_issued) continue;
@@ -202,6 +200,7 @@ void HostPointers::Issued(Command& command) {
     HostPointer* const own = PointerOf(access);
     if (own == nullptr) continue;
     ++own->pending;
+    command.is_followed = true;
     if (!own->place) continue;
     CheckOverlap(access, *own);
     if (command.kind == Command::Kind::kUnmap) {
@@ -225,8 +224,8 @@ void HostPointers::Issued(Command& command) {
 }
 
 void HostPointers::Completed(Command& command, bool certain) {
-  const auto effects = std::exchange(command.host_effects, nullptr);
-  if (!effects) return;
+  const auto* const effects = command.slots.Find<HostEffects>();
+  if (effects == nullptr) return;
   for (const auto& [pointer, changes] : effects->changes_met) {
     if (command.cancelled) pointer->unmet_changes = pointer->unmet_changes | changes;
   }
@@ -235,6 +234,7 @@ void HostPointers::Completed(Command& command, bool certain) {
     --pointer->disturbances;
     Remember(*pointer);
   }
+  command.slots.Drop<HostEffects>();
 }
 
 void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_flight) {
@@ -256,7 +256,8 @@ void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_
   ByteSet changed = own.unmet_changes & ByteSet(access.rect);
   own.unmet_changes = own.unmet_changes - changed;
   if (!command.accepted)
-    EffectsOf(command).changes_met.emplace_back(access.memory->Root().host_pointer, changed);
+    command.slots.Get<HostEffects>().changes_met.emplace_back(access.memory->Root().host_pointer,
+                                                              changed);
 
   // A change before the command is harmless if it overwrites it. One under the command is a race.
   const bool may_read =

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "fakes/check/state/evidence.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
@@ -37,20 +38,18 @@ struct HostPointer {
 };
 
 // Needs the checker's lock.
-class HostPointers {
+class HostPointers final : public RuleFamily {
  public:
-  HostPointers(Reporter& reporter, Evidence& evidence, bool simulated)
-      : reporter_(reporter), evidence_(evidence), simulated_(simulated) {}
+  using RuleFamily::RuleFamily;
 
   void Created(Memory& memory, size_t address, bool device_may_write);
   void Released(Memory& memory);
   bool Backs(Range addresses) const;
 
-  static bool Concern(const Command& command);
-  void Issued(Command& command);
-  void WillRun(const Command& command);
-  static void Done(const Command& command);
-  void Completed(Command& command, bool certain);
+  void Issued(Command& command) override;
+  bool WillRun(Command& command, bool awaited) override;
+  void Done(Command& command) override;
+  void Completed(Command& command, bool certain) override;
 
  private:
   bool Spend(HostPointer& pointer, size_t bytes);
@@ -59,9 +58,6 @@ class HostPointers {
   void CheckOverlap(const Access& access, HostPointer& own);
   void CheckChanges(const Access& access, HostPointer& own, bool in_flight);
 
-  Reporter& reporter_;
-  Evidence& evidence_;
-  const bool simulated_;
   RangeIndex<HostPointer*> index_;
 };
 

@@ -36,25 +36,31 @@ void Limits::Keep(Trials& trials, const Trial& trial) {
   }
 }
 
-void Limits::Launched(Kernel& kernel, size_t items) {
-  kernel.last_launch = {CallScope::Current(), items};
+void Limits::Launched(Kernel& kernel, size_t items, size_t group_size) {
+  kernel.last_launch = {CallScope::Current(), items, group_size};
   const auto found = launches_.find(kernel.name);
   if (found == launches_.end()) return;
   for (Trial& trial : found->second) {
-    if (IsSameWork(trial.attempt.size, items)) SetExcused(trial, true);
+    const bool loop_goes_on =
+        trial.is_ragged && IsHere(trial.attempt) && trial.attempt.group_size == group_size;
+    if (!loop_goes_on && IsSameWork(trial.attempt.size, items)) SetExcused(trial, true);
   }
   std::erase_if(found->second, [](const Trial& trial) { return trial.is_excused; });
 }
 
 void Limits::LaunchRefused(const Kernel& kernel, size_t items, const RefusedCall& refusal,
                            const LaunchLimits& limits) {
+  const bool too_large = limits.group_size > limits.largest_group;
+  const Attempt& last = kernel.last_launch;
   const auto suspect = [&](Rule rule, const std::string& why, const char* fix) {
-    Trial trial = TouchHandler(rule, kernel.Name() + " is not launched: " + why, fix, items);
+    Trial trial = Blame(rule, kernel.Name() + " is not launched: " + why, fix, items);
+    trial.attempt.group_size = limits.group_size;
+    trial.is_ragged = refusal.code == CL_INVALID_WORK_GROUP_SIZE && IsHere(last) &&
+                      last.group_size == limits.group_size && last.size != items;
     // A tuner tries larger and larger groups.
-    SetExcused(trial, IsHere(kernel.last_launch) && IsSameWork(kernel.last_launch.size, items));
+    SetExcused(trial, !trial.is_ragged && IsHere(last) && IsSameWork(last.size, items));
     Keep(launches_[kernel.name], trial);
   };
-  const bool too_large = limits.group_size > limits.largest_group;
   if (too_large || refusal.code != CL_OUT_OF_RESOURCES) {
     suspect(Rule::kWorkGroupSize,
             too_large ? "its work-groups have " + Count(limits.group_size, "item") +
@@ -106,7 +112,7 @@ void Limits::CommandRefused(const RefusedCall& refusal) {
   creations_.clear();
 }
 
-void Limits::Forget() {
+void Limits::StartAnew() {
   launches_.clear();
   creations_.clear();
   last_creation_ = {};
@@ -120,34 +126,31 @@ void Limits::ExcuseAll() {
 }
 
 std::optional<Limits::Trial> Limits::BlameMemory(size_t size, const RefusedCall& refusal) {
-  const auto on_touch = [&](Rule rule, const char* fix) {
-    return TouchHandler(rule,
-                        std::string(CallScope::Current().function) + " fails: " + refusal.Explain(),
-                        fix, size);
+  const auto blame = [&](Rule rule, const char* fix) {
+    return Blame(rule, std::string(CallScope::Current().function) + " fails: " + refusal.Explain(),
+                 fix, size);
   };
   switch (refusal.code) {
     case CL_MISALIGNED_SUB_BUFFER_OFFSET:
-      return on_touch(
-          Rule::kSubBufferAlignment,
-          "ask clGetDeviceInfo for CL_DEVICE_MEM_BASE_ADDR_ALIGN, which is in bits, and "
-          "round the origin up to it");
+      return blame(Rule::kSubBufferAlignment,
+                   "ask clGetDeviceInfo for CL_DEVICE_MEM_BASE_ADDR_ALIGN, which is in bits, and "
+                   "round the origin up to it");
     case CL_INVALID_BUFFER_SIZE:
-      return on_touch(Rule::kAllocationSize,
-                      "ask clGetDeviceInfo for CL_DEVICE_MAX_MEM_ALLOC_SIZE, and split the data");
+      return blame(Rule::kAllocationSize,
+                   "ask clGetDeviceInfo for CL_DEVICE_MAX_MEM_ALLOC_SIZE, and split the data");
     case CL_INVALID_IMAGE_SIZE:
-      return on_touch(Rule::kAllocationSize,
-                      "ask clGetDeviceInfo for CL_DEVICE_IMAGE2D_MAX_WIDTH and its like");
+      return blame(Rule::kAllocationSize,
+                   "ask clGetDeviceInfo for CL_DEVICE_IMAGE2D_MAX_WIDTH and its like");
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
-      return on_touch(Rule::kAllocationSize,
-                      "ask clGetDeviceInfo for CL_DEVICE_GLOBAL_MEM_SIZE, and release what is no "
-                      "longer needed");
+      return blame(Rule::kAllocationSize,
+                   "ask clGetDeviceInfo for CL_DEVICE_GLOBAL_MEM_SIZE, and release what is no "
+                   "longer needed");
     default:
       return std::nullopt;
   }
 }
 
-Limits::Trial Limits::TouchHandler(Rule rule, const std::string& message, const char* fix,
-                                   size_t size) {
+Limits::Trial Limits::Blame(Rule rule, const std::string& message, const char* fix, size_t size) {
   const Site site = CallScope::Current();
   const auto describe = [&](Finding& finding) {
     finding.message = message;

@@ -11,6 +11,7 @@
 
 #include "fakes/check/rules/arguments.h"
 #include "fakes/check/state/reporter.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
@@ -24,9 +25,9 @@ struct LaunchLimits {
 
 // A program may find a limit by trial. So a refusal is an error only if no second try succeeds;
 // after one, it is a warning in a program that fails. Needs the checker's lock.
-class Limits {
+class Limits final : public RuleFamily {
  public:
-  explicit Limits(Reporter& reporter) : reporter_(reporter) {}
+  using RuleFamily::RuleFamily;
 
   static bool MayExceed(cl_int code) {
     return code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
@@ -34,7 +35,7 @@ class Limits {
   }
 
   // `items` is the size of the whole range.
-  void Launched(Kernel& kernel, size_t items);
+  void Launched(Kernel& kernel, size_t items, size_t group_size);
   void LaunchRefused(const Kernel& kernel, size_t items, const RefusedCall& refusal,
                      const LaunchLimits& limits);
 
@@ -46,8 +47,7 @@ class Limits {
   // A planned fault may have spoilt the second try.
   void ExcuseAll();
 
-  // What comes next is no second try of anything so far.
-  void Forget();
+  void StartAnew() override;
 
  private:
   struct Trial {
@@ -56,16 +56,17 @@ class Limits {
     Ticket warning;
     bool is_excused = false;
     int64_t count = 1;
+    bool is_ragged =
+        false;  // a loop has kept its group size, and come to a range that it does not divide
   };
   using Trials = std::vector<Trial>;
 
   static void Keep(Trials& trials, const Trial& trial);
 
-  Trial TouchHandler(Rule rule, const std::string& message, const char* fix, size_t size);
+  Trial Blame(Rule rule, const std::string& message, const char* fix, size_t size);
   std::optional<Trial> BlameMemory(size_t size, const RefusedCall& refusal);
   void SetExcused(Trial& trial, bool is_excused);
 
-  Reporter& reporter_;
   std::map<std::string, Trials> launches_;  // by the kernel's name, since it may be rebuilt
   Trials creations_;
   Attempt last_creation_;

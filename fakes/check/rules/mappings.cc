@@ -112,7 +112,7 @@ void Mappings::CheckUse(const Access& access, const std::shared_ptr<Mapping>& ma
        }});
 }
 
-void Mappings::Completed(Command& command, bool certain) const {
+void Mappings::Completed(Command& command, bool certain) {
   if (command.kind != Command::Kind::kMap || !command.mapping || !certain) return;
   Mapping& mapping = *command.mapping;
   if (!mapping.writes && !mapping.closing && !mapping.disturbed)

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "fakes/check/state/evidence.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
@@ -18,13 +19,12 @@ Range RangeOf(const Rect& rect);
 Finding::Object ObjectOf(const Mapping& mapping);
 
 // Needs the checker's lock.
-class Mappings {
+class Mappings final : public RuleFamily {
  public:
-  Mappings(Reporter& reporter, Evidence& evidence, bool simulated, uint32_t poison)
-      : reporter_(reporter), evidence_(evidence), simulated_(simulated), poison_(poison) {}
+  Mappings(RuleContext& context, uint32_t poison) : RuleFamily(context), poison_(poison) {}
 
-  void Issued(Command& command);
-  void Completed(Command& command, bool certain) const;
+  void Issued(Command& command) override;
+  void Completed(Command& command, bool certain) override;
 
   // A map that has not happened keeps no command out. It can still be unmapped.
   static void MayHaveFailed(Command& command);
@@ -61,9 +61,6 @@ class Mappings {
   void CheckFilled(const Mapping& mapping);
   void Verify(Mapping& mapping, const char* role);
 
-  Reporter& reporter_;
-  Evidence& evidence_;
-  const bool simulated_;
   const uint32_t poison_;
   OpenMappings open_;
   std::unordered_map<const Mapping*, OpenMappings::Place> places_;

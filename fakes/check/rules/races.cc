@@ -4,6 +4,7 @@
 #include <string>
 
 #include "fakes/check/state/access_map.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -74,15 +75,8 @@ void Suspect(const Access& first, const Access& second, bool are_more, Evidence&
     evidence.Open({key, {RaceSide::Of(first), RaceSide::Of(second)}, DescribeRace});
 }
 
-}  // namespace
-
-Finding::Object DescribeBytes(const Access& access, Range bytes) {
-  const Memory* const root = access.memory ? &access.memory->Root() : nullptr;
-  const size_t start = root == nullptr ? access.range.begin : root->offset;
-  return {root == nullptr ? "host memory" : root->Name(),
-          Finding::Bytes{bytes.begin - start, bytes.end - start}};
-}
-
+// Enters the accesses, and suspects those that conflict. False if it gave up before it had found
+// any.
 bool FindRaces(Command& command, Evidence& evidence) {
   bool saw_all = true;
   for (Access& access : command.accesses) {
@@ -108,6 +102,40 @@ bool FindRaces(Command& command, Evidence& evidence) {
     }
   }
   return saw_all;
+}
+
+class Races final : public RuleFamily {
+ public:
+  explicit Races(RuleContext& context)
+      : RuleFamily(context), has_rival_queues_(context.has_rival_queues) {}
+
+  void Issued(Command& command) override {
+    if (FindRaces(command, evidence_) || !has_rival_queues_) return;
+    reporter_.NotChecked(
+        command.site,
+        [&] {
+          return command.Name() +
+                 " is not compared with all the pending commands on its memory, since they are too "
+                 "many";
+        },
+        "wait for earlier commands now and then");
+  }
+
+ private:
+  const bool& has_rival_queues_;
+};
+
+}  // namespace
+
+Finding::Object DescribeBytes(const Access& access, Range bytes) {
+  const Memory* const root = access.memory ? &access.memory->Root() : nullptr;
+  const size_t start = root == nullptr ? access.range.begin : root->offset;
+  return {root == nullptr ? "host memory" : root->Name(),
+          Finding::Bytes{bytes.begin - start, bytes.end - start}};
+}
+
+std::unique_ptr<RuleFamily> MakeRaces(RuleContext& context) {
+  return std::make_unique<Races>(context);
 }
 
 }  // namespace clrig::internal::check

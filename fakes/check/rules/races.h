@@ -9,10 +9,6 @@
 
 namespace clrig::internal::check {
 
-// For a command that has just been issued: enters its accesses, and suspects those that conflict.
-// False if it gave up before it had found any.
-bool FindRaces(Command& command, Evidence& evidence);
-
 // The object that holds these bytes of the access's space, with their place in it.
 Finding::Object DescribeBytes(const Access& access, Range bytes);
 

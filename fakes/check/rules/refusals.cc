@@ -93,7 +93,7 @@ void Refusals::Succeeded(const EndedCall& call) {
   is_waiting_ = last_word_ || !tries_.empty() || !builds_.empty();
 }
 
-void Refusals::Forget() {
+void Refusals::StartAnew() {
   tries_.clear();
   builds_.clear();
   last_word_.reset();

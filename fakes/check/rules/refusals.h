@@ -14,15 +14,16 @@
 #include "fakes/check/calls/refusal_kind.h"
 #include "fakes/check/rules/arguments.h"
 #include "fakes/check/state/reporter.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
 // The checker cannot see whether a program has looked at a code. It sees what the program does
 // next: it tries again, goes on with what it did not get, or gives up. Every member but IsWaiting
 // needs the checker's lock.
-class Refusals {
+class Refusals final : public RuleFamily {
  public:
-  explicit Refusals(Reporter& reporter) : reporter_(reporter) {}
+  using RuleFamily::RuleFamily;
 
   // `is_explained` if another rule has named it, or it was planned.
   void Refused(const EndedCall& call, const RefusedCall& refusal, bool is_explained);
@@ -34,8 +35,7 @@ class Refusals {
   bool IsWaiting() const { return is_waiting_.load(std::memory_order_relaxed); }
   void Succeeded(const EndedCall& call);
 
-  // What comes next is no second try of anything so far.
-  void Forget();
+  void StartAnew() override;
 
  private:
   struct Entry {
@@ -60,7 +60,6 @@ class Refusals {
   void Excuse(std::vector<Ticket>& tickets);
   void SetLastWord(std::optional<Ticket> ticket, Goal goal = {});
 
-  Reporter& reporter_;
   std::atomic<bool> is_waiting_ = false;
 
   // The findings that stand unless the thread's next call is a second try, or a build succeeds.

@@ -10,6 +10,23 @@
 namespace clrig::internal::check {
 namespace {
 
+struct WatchedBytes {
+  Rect rect;
+  uint64_t checksum;
+  RangeIndex<Command*>::Place place;
+  bool is_destination;
+};
+
+struct PendingTransfer {
+  std::optional<WatchedBytes> watched;
+  std::optional<Ticket> unwaited_read;
+};
+
+const WatchedBytes* WatchedOf(const Command& command) {
+  const auto* const transfer = command.slots.Find<PendingTransfer>();
+  return transfer != nullptr && transfer->watched ? &*transfer->watched : nullptr;
+}
+
 // A map writes the region that it returns, and the host's own code anything.
 Range UnsettledBy(const Command& command) {
   if (command.kind == Command::Kind::kHostCode) return {0, SIZE_MAX};
@@ -19,7 +36,7 @@ Range UnsettledBy(const Command& command) {
 
 }  // namespace
 
-void Transfers::Issued(Command& command, bool source_is_shared) {
+void Transfers::Issued(Command& command) {
   if (command.kind == Command::Kind::kHostCode) StopWatching({0, SIZE_MAX});
   if (command.kind == Command::Kind::kHostCode || command.kind == Command::Kind::kMap) {
     has_mapped_ |= command.kind == Command::Kind::kMap;
@@ -29,16 +46,19 @@ void Transfers::Issued(Command& command, bool source_is_shared) {
     if (access.memory) continue;
     if (access.writes) StopWatching(access.range);
     if (command.blocking) continue;
+    const bool is_shared = std::ranges::any_of(command.accesses, [this](const Access& other) {
+      return !other.memory && host_pointers_.Backs(other.range);
+    });
     if (access.writes) {
-      WatchRead(command, access, source_is_shared);
-    } else if (!source_is_shared) {
+      WatchRead(command, access, is_shared);
+    } else if (!is_shared) {
       Watch(command, access);
     }
   }
 }
 
 void Transfers::WatchRead(Command& command, const Access& destination, bool is_shared) {
-  command.unwaited_read = reporter_.Report(
+  command.slots.Get<PendingTransfer>().unwaited_read = reporter_.Report(
       {Rule::kReadNotWaited, Severity::kWarning, command.site.stack.id(), 0, Due::kAtEnd},
       [&](Finding& finding) {
         finding.message =
@@ -49,7 +69,7 @@ void Transfers::WatchRead(Command& command, const Access& destination, bool is_s
             "make the read blocking, or wait for its event or its queue before the result is used";
       });
   // With ASan, the simulator poisons the destination itself.
-  if (!simulated_ || is_shared || command.watched || sim::PendingRead::IsPossible()) return;
+  if (!simulated_ || is_shared || sim::PendingRead::IsPossible()) return;
   // An allocator keeps its own notes at the start of a block that is freed.
   constexpr size_t kWatchedSize = 64;
   Access start = destination;
@@ -61,19 +81,26 @@ void Transfers::Watch(Command& command, const Access& source) {
   const auto unsettles = [&](const Command* other) {
     return UnsettledBy(*other).Overlaps(source.range);
   };
-  if (std::ranges::any_of(unsettling_, unsettles) || doubted_.Overlaps(source.range) ||
+  if (WatchedOf(command) != nullptr || std::ranges::any_of(unsettling_, unsettles) ||
+      doubted_.Overlaps(source.range) ||
       host_.FindPending(source.range, /*only_writes=*/true) != nullptr)
     return;
   const auto checksum = has_mapped_ ? ChecksumOf(source.rect) : ChecksumOfReadable(source.rect);
-  if (checksum && !command.watched)
-    command.watched = std::make_unique<Command::WatchedBytes>(Command::WatchedBytes{
-        source.rect, *checksum, sources_.Insert(source.range, &command), source.writes});
+  if (!checksum) return;
+  command.is_followed = true;
+  command.slots.Get<PendingTransfer>().watched = {
+      source.rect, *checksum, sources_.Insert(source.range, &command), source.writes};
 }
+
+bool Transfers::Needs(const Command& command) const { return WatchedOf(command) != nullptr; }
 
 void Transfers::Completed(Command& command, bool certain) {
   if (!certain && !command.cancelled) Doubt(command);
   unsettling_.erase(&command);
-  if (command.unwaited_read) reporter_.Add(*std::exchange(command.unwaited_read, std::nullopt), -1);
+  auto* const transfer = command.slots.Find<PendingTransfer>();
+  if (transfer == nullptr) return;
+  if (transfer->unwaited_read)
+    reporter_.Add(*std::exchange(transfer->unwaited_read, std::nullopt), -1);
   if (certain) Verify(command, /*only_polled=*/false);
   // After the poll of a later command, a change is no more than a warning.
   if (!certain || command.state == Command::State::kDone) Forget(command);
@@ -95,6 +122,7 @@ void Transfers::Polled(Command& command) { Forget(command); }
 void Transfers::Done(Command& command) {
   Verify(command, /*only_polled=*/true);
   Forget(command);
+  command.slots.Drop<PendingTransfer>();
 }
 
 void Transfers::StopWatching(Range addresses) {
@@ -109,34 +137,38 @@ void Transfers::StopWatching(Range addresses) {
   }
 }
 
-bool Transfers::MayRun(Command& command, bool awaited) {
-  if (!command.watched) return true;
-  const Rect& rect = command.watched->rect;
+bool Transfers::WillRun(Command& command, bool awaited) {
+  const WatchedBytes* const watched = WatchedOf(command);
+  if (watched == nullptr) return true;
+  const Rect& rect = watched->rect;
   const bool is_there = !ReadableBytes({rect.offset, rect.End()}).empty();
-  if (command.watched->is_destination) {
-    const bool is_untouched = is_there && ChecksumOfReadable(rect) == command.watched->checksum;
+  if (watched->is_destination) {
+    const bool is_untouched = is_there && ChecksumOfReadable(rect) == watched->checksum;
     if (!is_untouched) ReportDestination(command);
     Forget(command);
     return is_untouched;
   }
   // A host that is blocked cannot change it any more, and one that has let go may never wait.
   if (is_there && !awaited && command.queue->references > 0) return true;
-  if (!is_there || ChecksumOfReadable(rect) != command.watched->checksum)
+  if (!is_there || ChecksumOfReadable(rect) != watched->checksum)
     Report(command, /*freed=*/!is_there, /*only_polled=*/false);
   Forget(command);
   return is_there;
 }
 
 void Transfers::Verify(Command& command, bool only_polled) {
-  if (!command.watched || command.watched->is_destination || command.cancelled) return;
-  const std::optional<uint64_t> checksum = ChecksumOf(command.watched->rect);
-  if (checksum == command.watched->checksum) return;
+  const WatchedBytes* const watched = WatchedOf(command);
+  if (watched == nullptr || watched->is_destination || command.cancelled) return;
+  const std::optional<uint64_t> checksum = ChecksumOf(watched->rect);
+  if (checksum == watched->checksum) return;
   Report(command, /*freed=*/!checksum, only_polled);
   Forget(command);
 }
 
 void Transfers::Forget(Command& command) {
-  if (command.watched) sources_.Erase(std::exchange(command.watched, nullptr)->place);
+  auto* const transfer = command.slots.Find<PendingTransfer>();
+  if (transfer != nullptr && transfer->watched)
+    sources_.Erase(std::exchange(transfer->watched, std::nullopt)->place);
 }
 
 void Transfers::ReportDestination(const Command& command) {

@@ -5,33 +5,33 @@
 
 #include <set>
 
+#include "fakes/check/rules/host_pointers.h"
 #include "fakes/check/state/access_map.h"
 #include "fakes/check/state/command.h"
 #include "fakes/check/state/reporter.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
 // Keeps a checksum of each pending write's source, for as long as no command may change it. On the
 // simulator it does so for the start of a read's destination too, until the read runs. Needs the
 // checker's lock.
-class Transfers {
+class Transfers final : public RuleFamily {
  public:
-  Transfers(Reporter& reporter, const AccessMap& host, bool simulated)
-      : reporter_(reporter), host_(host), simulated_(simulated) {}
+  Transfers(RuleContext& context, const AccessMap& host, const HostPointers& host_pointers)
+      : RuleFamily(context), host_(host), host_pointers_(host_pointers) {}
 
-  // `source_is_shared` if its source backs a memory object too.
-  void Issued(Command& command, bool source_is_shared);
-  void Completed(Command& command, bool certain);
-  void Done(Command& command);
+  void Issued(Command& command) override;
+  bool WillRun(Command& command, bool awaited) override;
+  bool Needs(const Command& command) const override;
+  void Completed(Command& command, bool certain) override;
+  void Done(Command& command) override;
 
   // A poll frees the command's own pointer.
   void Polled(Command& command);
 
   // From now on the driver may change these addresses.
   void StopWatching(Range addresses);
-
-  // False, after a finding, if the host's memory is no longer there.
-  bool MayRun(Command& command, bool awaited);
 
  private:
   void Watch(Command& command, const Access& source);
@@ -42,9 +42,8 @@ class Transfers {
   void Doubt(const Command& command);
   void Report(const Command& command, bool freed, bool only_polled);
 
-  Reporter& reporter_;
   const AccessMap& host_;
-  const bool simulated_;
+  const HostPointers& host_pointers_;
   RangeIndex<Command*> sources_;
   Range doubted_;            // around all that commands may write which were only given up on
   bool has_mapped_ = false;  // so a source may lie in pages that the simulator protects

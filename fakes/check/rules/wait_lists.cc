@@ -39,7 +39,7 @@ void WaitLists::Enqueued(const Command& command) {
                   [&](const Object* object) { gated_[object][command.site.serial] = &command; });
 }
 
-void WaitLists::Done(const Command& command) {
+void WaitLists::Done(Command& command) {
   if (gated_.empty() || !command.queue) return;
   ForEachObjectOf(command, [&](const Object* object) {
     const auto users = gated_.find(object);

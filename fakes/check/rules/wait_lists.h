@@ -8,19 +8,20 @@
 
 #include "fakes/check/state/command.h"
 #include "fakes/check/state/reporter.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
 // Needs the checker's lock.
-class WaitLists {
+class WaitLists final : public RuleFamily {
  public:
-  explicit WaitLists(Reporter& reporter) : reporter_(reporter) {}
+  using RuleFamily::RuleFamily;
 
   // For the parameters of the current call.
   void CheckOutput(cl_uint count, const cl_event* list, const cl_event* output);
 
   void Enqueued(const Command& command);
-  void Done(const Command& command);
+  void Done(Command& command) override;
 
   // The program has tried to set a user event, and was made to fail.
   void Excuse() { gated_.clear(); }
@@ -30,8 +31,6 @@ class WaitLists {
 
  private:
   const Command* FindGatedUser(const Object* object);
-
-  Reporter& reporter_;
 
   // The commands that were enqueued behind a user event, by what they use and by their calls.
   std::unordered_map<const Object*, std::map<uint64_t, const Command*>> gated_;

@@ -4,16 +4,26 @@
 #include <span>
 #include <utility>
 
-#include "fakes/check/rules/aliases.h"
-#include "fakes/check/rules/races.h"
-
 namespace clrig::internal::check {
+
+namespace {
+
+std::vector<std::unique_ptr<RuleFamily>> MakeListedFamilies(RuleContext& context) {
+  std::vector<std::unique_ptr<RuleFamily>> families;
+#define CLRIG_MAKE(Family) families.push_back(Make##Family(context));
+  CLRIG_RULE_FAMILIES(CLRIG_MAKE)
+#undef CLRIG_MAKE
+  return families;
+}
+
+}  // namespace
 
 CheckerState::CheckerState(Api& target, report::Sink& sink)
     : table(target),
       facts(target),
       reporter(sink),
-      deadlocks(mutex, reporter, facts, [this](Command& event, std::unique_lock<std::mutex>& lock) {
+      listed_families(MakeListedFamilies(rules)),
+      deadlocks(rules, mutex, facts, [this](Command& event, std::unique_lock<std::mutex>& lock) {
         FailUserEvent(event, lock);
       }) {}
 
@@ -86,6 +96,10 @@ void CheckerState::Polled(const CommandPtr& command) {
   }
 }
 
+void CheckerState::TimeAsked(Command& command, cl_profiling_info time, cl_int code) const {
+  for (RuleFamily* family : rules.families) family->TimeAsked(command, time, code);
+}
+
 void CheckerState::FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock) {
   const std::shared_ptr<Event> event = command.user_event;
   order.SetUserEvent(command, /*succeeded=*/false);
@@ -98,30 +112,15 @@ void CheckerState::FailUserEvent(Command& command, std::unique_lock<std::mutex>&
 }
 
 void CheckerState::Issued(Command& command) {
-  deadlocks.Freed(command);
   command.was_issued = true;
-  const bool shares_host_memory = std::ranges::any_of(command.accesses, [&](const Access& access) {
-    return !access.memory && host_pointers.Backs(access.range);
-  });
-  transfers.Issued(command, shares_host_memory);
-  if (!FindRaces(command, evidence) && has_rival_queues) {
-    reporter.NotChecked(
-        command.site,
-        [&] {
-          return command.Name() +
-                 " is not compared with all the pending commands on its memory, since they are too "
-                 "many";
-        },
-        "wait for earlier commands now and then");
-  }
-  mappings.Issued(command);
-  concurrent_use.Issued(command);
-  CheckAliases(command, evidence);
-  host_pointers.Issued(command);
-  if (facts.simulated() &&
-      (command.kernel || command.watched || command.kind == Command::Kind::kHostCode ||
-       HostPointers::Concern(command)))
-    watched_[command.site.serial] = &command;
+  command.is_followed = command.kernel || command.kind == Command::Kind::kHostCode;
+  for (RuleFamily* family : rules.families) family->Issued(command);
+  if (facts.simulated() && command.is_followed) watched_[command.site.serial] = &command;
+}
+
+bool CheckerState::IsNeeded(const Command& command) const {
+  return std::ranges::any_of(
+      rules.families, [&command](const RuleFamily* family) { return family->Needs(command); });
 }
 
 void CheckerState::StartAnew() {
@@ -129,8 +128,7 @@ void CheckerState::StartAnew() {
   reporter.Forget();
   lifetimes.CountAnew();
   evidence.Forget();
-  limits.Forget();
-  refusals.Forget();
+  for (RuleFamily* family : rules.families) family->StartAnew();
 }
 
 void CheckerState::FinishFailed(Commands commands) {
@@ -141,26 +139,20 @@ void CheckerState::FinishFailed(Commands commands) {
 }
 
 void CheckerState::Completed(Command& command, bool certain) {
-  deadlocks.Freed(command);
   if (!command.was_issued) return;
-  transfers.Completed(command, certain);
-  mappings.Completed(command, certain);
+  for (RuleFamily* family : rules.families) family->Completed(command, certain);
   if (is_finishing_failed_) Mappings::MayHaveFailed(command);
-  host_pointers.Completed(command, certain);
 }
 
 void CheckerState::Done(Command& command) {
-  transfers.Done(command);
   evidence.Done(command);
-  concurrent_use.Done(command);
-  wait_lists.Done(command);
-  HostPointers::Done(command);
+  for (RuleFamily* family : rules.families) family->Done(command);
   for (Access& access : command.accesses) {
     if (command.cancelled) access.space->Withdraw(access);
     access.space->Remove(access);
   }
   command.accesses = std::vector<Access>();
-  watched_.erase(command.site.serial);
+  if (command.is_followed) watched_.erase(command.site.serial);
 }
 
 CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
@@ -168,11 +160,12 @@ CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
   const auto found = watched_.find(serial);
   if (found == watched_.end()) return Plan::kRun;
   Command& command = *found->second;
-  if (!transfers.MayRun(command, awaited)) return Plan::kSkip;
+  for (RuleFamily* family : rules.families) {
+    if (!family->WillRun(command, awaited)) return Plan::kSkip;
+  }
   // The host's own code may tell the host, by any means, that what came before it has ended.
   if (command.kind == Command::Kind::kHostCode)
     order.Finish(command.prerequisites, /*certain=*/false);
-  host_pointers.WillRun(command);
   return evidence.WillRecord(command, awaited, has_rival_queues, threaded_) ? Plan::kRecord
                                                                             : Plan::kRun;
 }

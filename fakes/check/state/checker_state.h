@@ -10,7 +10,6 @@
 #include <unordered_map>
 
 #include "fakes/check/calls/device_facts.h"
-#include "fakes/check/rules/concurrent_use.h"
 #include "fakes/check/rules/deadlocks.h"
 #include "fakes/check/rules/host_pointers.h"
 #include "fakes/check/rules/kernel_threads.h"
@@ -66,6 +65,7 @@ class CheckerState final : public DeviceObserver, Order::Listener {
 
   // The host has seen by a poll that the command has ended.
   void Polled(const CommandPtr& command);
+  void TimeAsked(Command& command, cl_profiling_info time, cl_int code) const;
 
   Api& table;
   const DeviceFacts facts;
@@ -81,19 +81,25 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   size_t expected_callbacks = 0;
 
   Evidence evidence{reporter, facts.simulated()};
-  Transfers transfers{reporter, *host_space, facts.simulated()};
-  Mappings mappings{reporter, evidence, facts.simulated(), facts.poison()};
-  HostPointers host_pointers{reporter, evidence, facts.simulated()};
   KernelThreads kernel_threads{reporter};
-  Limits limits{reporter};
-  Refusals refusals{reporter};
-  ConcurrentUse concurrent_use{reporter, evidence, facts.simulated()};
-  WaitLists wait_lists{reporter};
-  Order order{*this};
+
+  // The families that calls tell of more than commands are members. The rest are in the list of
+  // rules.
+  RuleContext rules{reporter, evidence, facts.simulated(), has_rival_queues};
+  Transfers transfers{rules, *host_space, host_pointers};
+  const std::vector<std::unique_ptr<RuleFamily>> listed_families;
+  Mappings mappings{rules, facts.poison()};
+  HostPointers host_pointers{rules};
+  Limits limits{rules};
+  Refusals refusals{rules};
+  WaitLists wait_lists{rules};
   Deadlocks deadlocks;
+
+  Order order{*this};
 
  private:
   void Issued(Command& command) override;
+  bool IsNeeded(const Command& command) const override;
   void Completed(Command& command, bool certain) override;
   void Done(Command& command) override;
 
@@ -105,7 +111,7 @@ class CheckerState final : public DeviceObserver, Order::Listener {
 
   void FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock);
 
-  std::unordered_map<uint64_t, Command*> watched_;  // pending kernels and writes, by their call
+  std::unordered_map<uint64_t, Command*> watched_;  // the followed commands, by their call
   uint64_t failures_seen_ = 0;
   bool is_finishing_failed_ = false;
   std::thread::id first_thread_;

@@ -3,8 +3,6 @@
 #ifndef CLRIG_FAKES_CHECK_STATE_COMMAND_H_
 #define CLRIG_FAKES_CHECK_STATE_COMMAND_H_
 
-#include <array>
-#include <chrono>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -18,6 +16,7 @@
 #include "fakes/check/state/clock.h"
 #include "fakes/check/state/objects.h"
 #include "fakes/check/state/range_index.h"
+#include "fakes/check/state/slots.h"
 
 namespace clrig::internal::check {
 
@@ -92,9 +91,10 @@ struct Command : std::enable_shared_from_this<Command> {
   Kind kind = Kind::kOther;
   bool blocking = false;
   bool was_issued = false;
-  bool accepted = false;   // its call has returned
-  bool cancelled = false;  // it will not run
-  bool doubtful = false;   // another thread used its queue during the call, so its place is a guess
+  bool is_followed = false;  // a rule wants to hear when the simulator runs it
+  bool accepted = false;     // its call has returned
+  bool cancelled = false;    // it will not run
+  bool doubtful = false;  // another thread used its queue during the call, so its place is a guess
 
   // Order's.
   State state = State::kGated;
@@ -112,39 +112,7 @@ struct Command : std::enable_shared_from_this<Command> {
   std::shared_ptr<const Footprint> recording;
   std::vector<std::shared_ptr<RaceCandidate>> candidates;
 
-  // Transfers'.
-  struct WatchedBytes {
-    Rect rect;
-    uint64_t checksum;
-    RangeIndex<Command*>::Place place;
-    bool is_destination;
-  };
-  std::unique_ptr<WatchedBytes> watched;
-  std::optional<Ticket> unwaited_read;
-
-  // HostPointers'.
-  struct HostEffects {
-    std::vector<std::shared_ptr<HostPointer>> disturbed;
-    std::vector<std::pair<std::shared_ptr<HostPointer>, ByteSet>> changes_met;
-  };
-  std::unique_ptr<HostEffects> host_effects;
-
-  // Deadlocks'.
-  unsigned gated_polls = 0;
-  std::optional<Ticket> endless_poll;
-
-  // Flushes'.
-  bool flush_checked = false;
-  std::optional<Commands> set_after;  // for a user event that a callback has set: see UnflushedFor
-  unsigned polls = 0;
-  std::chrono::steady_clock::time_point first_poll;
-
-  // Until its times have been read.
-  struct EarlyProfiling {
-    cl_profiling_info parameter;
-    std::array<Ticket, 2> tickets;
-  };
-  std::optional<EarlyProfiling> early_profiling;
+  Slots slots;
 };
 
 }  // namespace clrig::internal::check

@@ -180,6 +180,7 @@ struct Parameter {
 struct Attempt {
   Site site{};
   size_t size = 0;
+  size_t group_size = 0;  // of a launch that gives one
 };
 
 struct Kernel final : Object {

@@ -123,10 +123,9 @@ bool Order::IsSpent(const Command& command) const {
            !(access.memory && access.memory->parent && access.memory->users.IsLatest(command));
   };
   return command.kind == Command::Kind::kOther && command.accepted && command.event.expired() &&
-         !command.watched && command.candidates.empty() &&
-         lanes_[command.stamp.lane].latest != command.stamp.time &&
+         command.candidates.empty() && lanes_[command.stamp.lane].latest != command.stamp.time &&
          command.prerequisites.size() <= kMostInherited &&
-         std::ranges::all_of(command.accesses, is_replaced);
+         std::ranges::all_of(command.accesses, is_replaced) && !listener_.IsNeeded(command);
 }
 
 void Order::DropSpent() {

@@ -25,6 +25,9 @@ class Order {
     // Its stamp and prerequisites are final. It is not called for a cancelled command.
     virtual void Issued(Command& command) = 0;
 
+    // Otherwise it may be given up on, once later commands have taken its place.
+    virtual bool IsNeeded(const Command& command) const = 0;
+
     // Called once. Unless `certain`, the command has only been given up on, and may yet run.
     virtual void Completed(Command& command, bool certain) = 0;
 

@@ -126,6 +126,26 @@ TEST(Growth, ATunerMayBeRefusedAnyNumberOfTimes) {
   EXPECT_THAT(host.End(), IsEmpty());
 }
 
+TEST(Trial, IsNotALoopsRaggedLastPiece) {
+  for (const bool retries : {false, true}) {
+    Host host;
+    cl_kernel kernel = host.Kernel("idle", [] {});
+    const size_t local = 16;
+    for (const size_t global : {256, 256, 232, 256}) {
+      if (host.cl.clEnqueueNDRangeKernel(host.queue, kernel, 1, nullptr, &global, &local, 0,
+                                         nullptr, nullptr) != 0 &&
+          retries)
+        host.cl.clEnqueueNDRangeKernel(host.queue, kernel, 1, nullptr, &global, nullptr, 0, nullptr,
+                                       nullptr);
+    }
+    if (retries) {
+      EXPECT_THAT(host.End(), IsEmpty());
+    } else {
+      EXPECT_THAT(host.End(), ElementsAre("error[work-group-size]"));
+    }
+  }
+}
+
 class ChangedHostPointer : public testing::Test {
  protected:
   void Migrate(cl_mem_migration_flags flags) {
