@@ -37,12 +37,11 @@ clrig_library(
         ["*.h"],
         exclude = [part + ".h" for part in RAW + ["json"]],
     ),
-    linkopts = ["-Wl,--wrap=dl_iterate_phdr,--undefined=__wrap_dl_iterate_phdr"],
     visibility = ["//visibility:public"],
     deps = [
         ":raw",
         "//fakes/base",
-        "//tools/bazel/deps:backtrace",
+        "//tools/bazel/deps:dw",
     ],
 )
 

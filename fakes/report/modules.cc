@@ -78,14 +78,4 @@ void FindModules(Finding& finding) {
   }
 }
 
-uintptr_t ExecutableBias() {
-  uintptr_t bias = 0;
-  const auto take_first = [](dl_phdr_info* info, size_t /*size*/, void* result) {
-    *static_cast<uintptr_t*>(result) = info->dlpi_addr;
-    return 1;
-  };
-  dl_iterate_phdr(take_first, &bias);
-  return bias;
-}
-
 }  // namespace clrig::internal::report

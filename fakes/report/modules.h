@@ -26,9 +26,6 @@ struct LoadedModule {
 // After a first call of ExecutablePath, a signal handler may call this.
 LoadedModule ModuleOf(uintptr_t address);
 
-// What was added to the addresses of this process's executable when it was loaded.
-uintptr_t ExecutableBias();
-
 }  // namespace clrig::internal::report
 
 #endif  // CLRIG_FAKES_REPORT_MODULES_H_

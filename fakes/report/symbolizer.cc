@@ -1,45 +1,21 @@
 #include "clrig/fakes/report/symbolizer.h"
 
 #include <cxxabi.h>
-#include <link.h>
-#include <unistd.h>
+#include <dwarf.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
-#include <fstream>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
+#include <utility>
 
-#include "clrig/fakes/report/modules.h"
-#include "fakes/report/internal/addr2line.h"
-#include "fakes/report/internal/hidden_libraries.h"
-
-// GCC's libbacktrace. Its header lies in a folder that no other compiler searches.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" {
-struct backtrace_state;
-using backtrace_error_callback = void (*)(void* data, const char* message, int error);
-backtrace_state* backtrace_create_state(const char* file, int threaded, backtrace_error_callback,
-                                        void* data);
-int backtrace_pcinfo(backtrace_state* state, uintptr_t address,
-                     int (*callback)(void* data, uintptr_t address, const char* file, int line,
-                                     const char* function),
-                     backtrace_error_callback, void* data);
-int backtrace_syminfo(backtrace_state* state, uintptr_t address,
-                      void (*callback)(void* data, uintptr_t address, const char* name,
-                                       uintptr_t start, uintptr_t size),
-                      backtrace_error_callback, void* data);
-}
-// NOLINTEND(readability-identifier-naming)
+#include "fakes/report/internal/debug_file.h"
 
 namespace clrig::internal::report {
 namespace {
-
-// What cannot be read stays unknown.
-void IgnoreError(void* /*data*/, const char* /*message*/, int /*error*/) {}
 
 std::string WithoutParameters(std::string name) {
   size_t at = name.rfind(')');
@@ -69,78 +45,113 @@ std::string Readable(std::string_view symbol) {
 }
 
 // Bazel compiles in /proc/self/cwd, which stands for the root of the workspace.
-std::string Tidy(std::string_view file) {
+std::string Tidy(const char* name) {
+  std::string_view file = name == nullptr ? "" : name;
   for (const std::string_view prefix : {"/proc/self/cwd/", "./"}) {
     if (file.starts_with(prefix)) file.remove_prefix(prefix.size());
   }
   std::string path(file);
   for (size_t at = 0; (at = path.find("/./", at)) != std::string::npos;) path.erase(at, 2);
-  // libbacktrace puts a folder even before an absolute name, such as Clang writes.
-  const size_t joint = path.find("//");
-  const auto exists = [](const char* name) { return access(name, F_OK) == 0; };
-  if (joint != std::string::npos && !exists(path.c_str()) && exists(&path[joint + 1]))
-    path.erase(0, joint + 1);
   return path;
 }
 
-int AddFrame(void* symbol, uintptr_t /*address*/, const char* file, int line,
-             const char* function) {
-  static_cast<Symbol*>(symbol)->frames.push_back(
-      {.function = function == nullptr ? "" : Readable(function),
-       .file = file == nullptr ? "" : Tidy(file),
-       .line = line});
-  return 0;
+// What lies at an address. libdw's own searches read everything anew for each address, and miss
+// the units of Clang, which writes no .debug_aranges.
+template <class T>
+struct Extent {
+  uint64_t begin;
+  uint64_t end;
+  T value;
+};
+
+template <class T>
+using Extents = std::vector<Extent<T>>;
+
+// Of several copies of an inline function, the linker keeps the first.
+template <class T>
+void SortExtents(Extents<T>& extents) {
+  std::erase_if(extents, [](const Extent<T>& e) { return e.begin == 0 || e.begin >= e.end; });
+  std::ranges::stable_sort(extents, {}, &Extent<T>::begin);
+  extents.erase(std::ranges::unique(extents, {}, &Extent<T>::begin).begin(), extents.end());
 }
 
-void SetName(void* symbol, uintptr_t /*address*/, const char* name, uintptr_t /*start*/,
-             uintptr_t size) {
-  if (name == nullptr) return;
-  static_cast<Symbol*>(symbol)->mangled_name = name;
-  static_cast<Symbol*>(symbol)->size = size;
+template <class T>
+Extent<T>* ExtentAt(Extents<T>& extents, uint64_t address) {
+  const auto after = std::ranges::upper_bound(extents, address, {}, &Extent<T>::begin);
+  return after != extents.begin() && address < after[-1].end ? &after[-1] : nullptr;
 }
 
-std::string SectionNames(std::ifstream& file, const ElfW(Ehdr) & header) {
-  constexpr size_t kMostBytes = size_t{1} << 20U;
-  ElfW(Shdr) section{};
-  file.seekg(static_cast<std::streamoff>(header.e_shoff + (header.e_shstrndx * sizeof(section))));
-  file.read(reinterpret_cast<char*>(&section), sizeof(section));
-  std::string names(std::min<size_t>(section.sh_size, kMostBytes), '\0');
-  file.seekg(static_cast<std::streamoff>(section.sh_offset));
-  file.read(names.data(), static_cast<std::streamsize>(names.size()));
-  return names;
+int AddCode(Dwarf_Die* die, void* extents) {
+  Dwarf_Addr base = 0;
+  Dwarf_Addr begin = 0;
+  Dwarf_Addr end = 0;
+  for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &begin, &end)) > 0;)
+    static_cast<Extents<Dwarf_Die>*>(extents)->push_back({begin, end, *die});
+  return DWARF_CB_OK;
+}
+
+std::string FunctionName(Dwarf_Die& function) {
+  Dwarf_Attribute value{};
+  for (const unsigned kind : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name}) {
+    if (const char* name = dwarf_formstring(dwarf_attr_integrate(&function, kind, &value)))
+      return Readable(name);
+  }
+  return "";
+}
+
+Dwarf_Word Attribute(Dwarf_Die& die, unsigned kind) {
+  Dwarf_Attribute value{};
+  Dwarf_Word number = 0;
+  dwarf_formudata(dwarf_attr(&die, kind, &value), &number);
+  return number;
+}
+
+// The call that was inlined directly into `scope` at the address. A block may have no addresses.
+// NOLINTNEXTLINE(misc-no-recursion)
+std::optional<Dwarf_Die> InlinedCall(Dwarf_Die scope, uint64_t address) {
+  Dwarf_Die child{};
+  for (int end = dwarf_child(&scope, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
+    const int tag = dwarf_tag(&child);
+    if (tag == DW_TAG_inlined_subroutine && dwarf_haspc(&child, address) == 1) return child;
+    if (tag != DW_TAG_lexical_block) continue;
+    if (const auto call = InlinedCall(child, address)) return call;
+  }
+  return std::nullopt;
 }
 
 class Module {
  public:
-  // libbacktrace takes the file for this process's executable, and so places a relocatable one
-  // where that is. If it could not open the file, it would read the real executable instead.
-  explicit Module(std::string path) : path_(std::move(path)) {
-    ElfW(Ehdr) header{};
-    std::ifstream file(path_, std::ios::binary);
-    file.read(reinterpret_cast<char*>(&header), sizeof(header));
-    if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return;
-    state_ = backtrace_create_state(path_.c_str(), 0, IgnoreError, nullptr);
-    const std::string sections = SectionNames(file, header);
-    has_lines_ = sections.find("debug_line") != std::string::npos;
-    has_coverage_ = sections.find("__llvm_covfun") != std::string::npos;
-    if (header.e_type == ET_DYN) bias_ = ExecutableBias();
+  explicit Module(std::string path) : path_(std::move(path)), file_(OpenDebugFile(path_)) {
+    // From the end, so that a global name wins over a local one for the same code.
+    for (int i = dwfl_module_getsymtab(file_.module) - 1; i > 0; --i) {
+      GElf_Sym entry{};
+      GElf_Addr begin = 0;
+      const char* const name =
+          dwfl_module_getsym_info(file_.module, i, &entry, &begin, nullptr, nullptr, nullptr);
+      if (name != nullptr && GELF_ST_TYPE(entry.st_info) == STT_FUNC)
+        names_.push_back({begin, begin + entry.st_size, name});
+    }
+    SortExtents(names_);
+
+    Dwarf* const dwarf = dwfl_module_getdwarf(file_.module, &bias_);
+    Dwarf_CU* unit = nullptr;
+    Dwarf_Die die{};
+    while (dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &die, nullptr) == 0)
+      AddCode(&die, &units_);
+    SortExtents(units_);
   }
 
   const Symbol& At(uint64_t address) {
     const auto [entry, is_new] = symbols_.try_emplace(address);
     Symbol& symbol = entry->second;
     if (!is_new) return symbol;
-    if (state_ != nullptr) {
-      const HiddenLibraries hidden;
-      backtrace_pcinfo(state_, bias_ + address, AddFrame, IgnoreError, &symbol);
-      backtrace_syminfo(state_, bias_ + address, SetName, IgnoreError, &symbol);
+    symbol.frames = Frames(address - bias_);
+    if (const auto* const name = ExtentAt(names_, address)) {
+      symbol.mangled_name = name->value;
+      symbol.size = name->end - name->begin;
+      // Debug information leaves the scopes out of a local function's name.
+      symbol.frames.back().function = Readable(symbol.mangled_name);
     }
-    if (has_coverage_) MendName(address, symbol);
-    if (symbol.frames.empty()) symbol.frames.emplace_back();
-    has_lines_ |= !symbol.frames.back().file.empty();
-    if (has_lines_ && symbol.frames.back().file.empty()) AskAgain(address, symbol);
-    // Debug information leaves the scopes out of a local function's name.
-    if (!symbol.mangled_name.empty()) symbol.frames.back().function = Readable(symbol.mangled_name);
     for (Finding::Frame& frame : symbol.frames) {
       frame.module = path_;
       frame.address = address;
@@ -149,32 +160,50 @@ class Module {
   }
 
  private:
-  // Clang's coverage records are symbols whose offsets libbacktrace takes for addresses, so they
-  // hide the functions there.
-  void MendName(uint64_t address, Symbol& symbol) const {
-    if (!symbol.mangled_name.empty() && !symbol.mangled_name.starts_with("__covrec_")) return;
-    const std::vector<Finding::Frame> frames = AskAddr2line(path_, address);
-    symbol.mangled_name = frames.empty() ? "" : frames.back().function;
-    symbol.size = 0;
+  Extents<Dwarf_Die>& FunctionsOf(Dwarf_Die& unit) {
+    const auto [entry, is_new] = functions_.try_emplace(unit.cu);
+    if (is_new) {
+      Dwarf_Die split{};  // in a .dwo file
+      dwarf_cu_info(unit.cu, nullptr, nullptr, nullptr, &split, nullptr, nullptr, nullptr);
+      dwarf_getfuncs(split.addr != nullptr ? &split : &unit, AddCode, &entry->second, 0);
+      SortExtents(entry->second);
+    }
+    return entry->second;
   }
 
-  // GCC 12's libbacktrace loses an inline function or a template that was linked just after one
-  // which several files share.
-  void AskAgain(uint64_t address, Symbol& symbol) const {
-    if (!symbol.mangled_name.starts_with("_Z")) return;
-    std::vector<Finding::Frame> frames = AskAddr2line(path_, address);
-    for (Finding::Frame& frame : frames) {
-      frame.function = Readable(frame.function);
-      frame.file = Tidy(frame.file);
+  std::vector<Finding::Frame> Frames(uint64_t address) {
+    std::vector<Finding::Frame> frames(1);
+    auto* const unit = ExtentAt(units_, address);
+    if (unit == nullptr) return frames;
+
+    if (const auto* const function = ExtentAt(FunctionsOf(unit->value), address)) {
+      Dwarf_Files* files = nullptr;
+      dwarf_getsrcfiles(&unit->value, &files, nullptr);
+      Dwarf_Die scope = function->value;
+      frames.back().function = FunctionName(scope);
+      while (const std::optional<Dwarf_Die> call = InlinedCall(scope, address)) {
+        scope = *call;
+        frames.back().file =
+            Tidy(dwarf_filesrc(files, Attribute(scope, DW_AT_call_file), nullptr, nullptr));
+        frames.back().line = static_cast<int>(Attribute(scope, DW_AT_call_line));
+        frames.push_back({.function = FunctionName(scope)});
+      }
     }
-    if (!frames.empty()) symbol.frames = std::move(frames);
+    Dwarf_Line* const line = dwarf_getsrc_die(&unit->value, address);
+    frames.back().file = Tidy(dwarf_linesrc(line, nullptr, nullptr));
+    dwarf_lineno(line, &frames.back().line);
+    // GCC gives the start of a cold part no line, but does say where it was inlined.
+    if (line == nullptr && frames.size() > 1) frames.pop_back();
+    std::ranges::reverse(frames);
+    return frames;
   }
 
   const std::string path_;
-  backtrace_state* state_ = nullptr;  // cannot be freed
-  uintptr_t bias_ = 0;
-  bool has_lines_ = false;  // in itself, or as seen from a separate file
-  bool has_coverage_ = false;
+  const DebugFile file_;
+  Dwarf_Addr bias_ = 0;
+  Extents<const char*> names_;
+  Extents<Dwarf_Die> units_;
+  std::map<Dwarf_CU*, Extents<Dwarf_Die>> functions_;
   std::map<uint64_t, Symbol> symbols_;
 };
 

@@ -58,16 +58,24 @@ require_packages() {
     "${missing[@]/#/  }"
 }
 
-# Prints "PACKAGE VERSION" for the installed packages that can change an output or a test's result.
+# Prints "PACKAGE VERSION" for those of the given packages that are installed.
+versions_of() {
+  dpkg-query --show --showformat='${db:Status-Status} ${binary:Package} ${Version}\n' "$@" \
+    2>/dev/null | sed -n 's/^installed //p' || true
+}
+
+# The same for the packages that can change an output or a test's result.
 package_versions() {
   local packages
   mapfile -t packages < <(package_table | awk '$3 !~ /program|file/ || $2 ~ /tidy/ { print $2 }')
-  dpkg-query --show --showformat='${db:Status-Status} ${binary:Package} ${Version}\n' \
-    "${packages[@]}" binutils libc6-dev 'libstdc++-*-dev' 2>/dev/null |
-    sed -n 's/^installed //p' || true
+  versions_of "${packages[@]}" binutils libc6-dev 'libstdc++-*-dev'
 }
 
-# Succeeds if a package that the file RECORD lists has since been upgraded or removed.
+# Succeeds if a package that the file RECORD lists has since been upgraded or removed. A checkout
+# with other packages may have written it.
 packages_changed_since() {
-  [[ -s $1 ]] && grep -qvxFf <(package_versions) "$1"
+  local packages
+  [[ -s $1 ]] || return
+  mapfile -t packages < <(cut -d ' ' -f 1 "$1")
+  grep -qvxFf <(versions_of "${packages[@]}") "$1"
 }

@@ -1,4 +1,5 @@
-load("//tools/bazel:cc.bzl", "clrig_test")
+load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_test")
+load("//tools/bazel:script.bzl", "clrig_script_test")
 
 clrig_test(
     name = "report_test",
@@ -19,4 +20,18 @@ clrig_test(
     name = "coverage_records_test",
     srcs = ["coverage_records_test.cc"],
     deps = ["//fakes/report"],
+)
+
+clrig_binary(
+    name = "symbolize",
+    testonly = True,
+    srcs = ["symbolize.cc"],
+    deps = ["//fakes/report"],
+)
+
+clrig_script_test(
+    name = "debug_information_test",
+    size = "medium",
+    src = "debug_information_test.py",
+    data = [":symbolize"],
 )

@@ -36,18 +36,20 @@ cc_library(
     deps = [":gtest"],
 )
 
-# A static library that comes with GCC.
-cc_library(
-    name = "backtrace",
-    linkopts = ["-lbacktrace"],
-)
-
 cc_library(
     name = "benchmark",
     linkopts = ["-lbenchmark"],
 )
 
 cc_library(name = "cli11")
+
+cc_library(
+    name = "dw",
+    linkopts = [
+        "-ldw",
+        "-lelf",
+    ],
+)
 
 cc_library(
     name = "fmt",
