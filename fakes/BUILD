@@ -20,6 +20,7 @@ layers([
         "faults",
         "trace",
     ],
+    ["stack"],
     [
         "gtest",
         "icd",

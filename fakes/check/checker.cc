@@ -100,11 +100,12 @@ Result Check(CallDecoder& decoder, const char* function, Result (Api::*member)(A
 }  // namespace
 
 Checker::Checker(Api& target)
-    : collector_(std::make_unique<internal::report::Collector>()),
+    : ForwardingApi(target),
+      collector_(std::make_unique<internal::report::Collector>()),
       decoder_(std::make_unique<CallDecoder>(target, *collector_)) {}
 
 Checker::Checker(Api& target, internal::report::Sink& sink)
-    : decoder_(std::make_unique<CallDecoder>(target, sink)) {}
+    : ForwardingApi(target), decoder_(std::make_unique<CallDecoder>(target, sink)) {}
 
 Checker::~Checker() = default;
 
@@ -117,6 +118,21 @@ std::vector<Finding> Checker::TakeFinalFindings(bool succeeded) {
   decoder_->state().Settle();
   return collector_ ? collector_->Finish(succeeded) : std::vector<Finding>();
 }
+
+void Checker::Excuse(Omission omission, const void* handle) {
+  using internal::check::Memory;
+  using internal::check::Type;
+  CheckerState& state = decoder_->state();
+  const std::lock_guard lock(state.mutex);
+  state.limits.ExcuseAll();
+  if (omission == Omission::kRelease) state.lifetimes.ExcuseLeak(handle);
+  if (omission == Omission::kUserEventStatus) state.wait_lists.Excuse();
+  if (omission != Omission::kUnmap) return;
+  if (const auto memory = state.lifetimes.Share<Memory>(handle, Type::kMemory))
+    state.mappings.Excuse(*memory);
+}
+
+void Checker::StartAnew() { decoder_->state().StartAnew(); }
 
 #define CLRIG_DEFINE(Result, name, parameters, arguments)                                     \
   Result Checker::name parameters {                                                           \

@@ -13,8 +13,9 @@
 #include <memory>
 #include <vector>
 
+#include "clrig/fakes/check/checker_control.h"
 #include "clrig/fakes/report/finding.h"
-#include "clrig/runtime/api.h"
+#include "clrig/runtime/forwarding_api.h"
 
 namespace clrig {
 namespace internal::check {
@@ -30,7 +31,7 @@ class Sink;
 }  // namespace internal::report
 
 // Thread-safe. Every call of the program must pass through it, from the first.
-class Checker final : public Api {
+class Checker final : public ForwardingApi, public internal::check::CheckerControl {
  public:
   // `target` must outlive the checker. A Simulator, also below ForwardingApis, adds evidence of
   // what kernels touch, and serves one checker at a time.
@@ -53,7 +54,8 @@ class Checker final : public Api {
 #undef CLRIG_DECLARE
 
  private:
-  friend internal::check::CallDecoder& DecoderOf(Checker& checker) { return *checker.decoder_; }
+  void Excuse(Omission omission, const void* handle) override;
+  void StartAnew() override;
 
   std::unique_ptr<internal::report::Collector> collector_;
   std::unique_ptr<internal::check::CallDecoder> decoder_;

@@ -2,7 +2,6 @@ load("//tools/bazel:cc.bzl", "clrig_library")
 
 clrig_library(
     name = "device",
-    srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = ["//fakes:above_device"],
     deps = [

@@ -10,14 +10,14 @@
 #include <utility>
 #include <vector>
 
-#include "clrig/fakes/device/choice_log.h"
+#include "clrig/fakes/device/device_listener.h"
 #include "clrig/fakes/report/finding.h"
 
 namespace clrig::internal::explore {
 
 // What the items from one call site have in common. Its call is not yet resolved.
 struct Origin {
-  static Origin Of(const ChoiceLog::Entry& entry);
+  static Origin Of(const Choice& choice);
 
   ChoiceKind choice_kind{};
   Finding::Call call{};
@@ -45,18 +45,19 @@ struct Survey {
 class OriginIndex {
  public:
   // Also tells whether it is new.
-  std::pair<uint32_t, bool> Find(const ChoiceLog::Entry& entry);
+  std::pair<uint32_t, bool> Find(const Choice& choice);
 
  private:
   std::map<std::tuple<ChoiceKind, uintptr_t, std::string>, uint32_t> indices_;
 };
 
-// A listener for the choice log of a simulator in this process. `survey` must outlive it.
-class Surveyor {
+// Surveys a device in this process. `survey` must outlive it.
+class Surveyor final : public DeviceListener {
  public:
   explicit Surveyor(Survey& survey) : survey_(survey) {}
 
-  void operator()(const ChoiceLog::Entry& entry);
+  bool WantsChoices() const override { return true; }
+  void Chose(const Choice& choice) override;
 
  private:
   Survey& survey_;

@@ -25,7 +25,6 @@ clrig_library(
         "//fakes/device",
         "//fakes/model",
         "//fakes/report:raw",
-        "//fakes/sim",
         "//runtime:api",
     ],
 )

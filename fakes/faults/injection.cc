@@ -4,9 +4,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "clrig/fakes/device/find_below.h"
 #include "clrig/fakes/model/refusal.h"
-#include "clrig/fakes/sim/simulator.h"
-#include "fakes/check/calls/call_decoder.h"
 
 namespace clrig::internal::faults {
 namespace {
@@ -50,19 +49,17 @@ const void* HandleIn(const ErasedArgument& argument) {
   return handle;
 }
 
-// A failure is no mistake of the host's, and neither is what it was kept from doing.
-void Excuse(Checker& checker, Function function, std::span<const ErasedArgument> arguments,
-            bool is_refused) {
-  check::CheckerState& state = DecoderOf(checker).state();
-  const std::lock_guard lock(state.mutex);
-  state.limits.ExcuseAll();
-  if (!is_refused) return;
-  if (StartsWith(function, "clRelease")) state.lifetimes.ExcuseLeak(HandleIn(arguments.front()));
-  if (function == Function::clSetUserEventStatus) state.wait_lists.Excuse();
-  if (function != Function::clEnqueueUnmapMemObject) return;
-  if (const auto memory =
-          state.lifetimes.Share<check::Memory>(HandleIn(arguments[1]), check::Type::kMemory))
-    state.mappings.Excuse(*memory);
+void ExcuseRefusal(check::CheckerControl& checker, Function function,
+                   std::span<const ErasedArgument> arguments) {
+  using enum check::CheckerControl::Omission;
+  if (StartsWith(function, "clRelease")) {
+    checker.Excuse(kRelease, HandleIn(arguments.front()));
+  } else if (function == Function::clEnqueueUnmapMemObject) {
+    checker.Excuse(kUnmap, HandleIn(arguments[1]));
+  } else {
+    checker.Excuse(function == Function::clSetUserEventStatus ? kUserEventStatus : kNothing,
+                   nullptr);
+  }
 }
 
 }  // namespace
@@ -72,28 +69,30 @@ Injection::Call::Call(Injection& injection, Function function,
     : scope_(NameOf(function), &injection) {
   const Spec* const spec = injection.Choose(function, arguments);
   if (spec == nullptr) return;
-  if (std::optional<DeviceFault> device_fault =
-          DeviceFaultFor(*spec, function, injection.simulated_)) {
-    device_fault_.emplace(*std::move(device_fault));
+  check::CheckerControl* const checker = injection.checker_;
+  const bool simulated = injection.device_ != nullptr;
+  if (std::optional<DeviceFault> fault = DeviceFaultFor(*spec, function, simulated)) {
+    faulty_device_ = injection.device_;
+    faulty_device_->Inject(report::CallScope::CurrentSerial(), *std::move(fault));
+    if (checker != nullptr) checker->Excuse(check::CheckerControl::Omission::kNothing, nullptr);
   } else {
-    code_ = spec->CodeFor(function, injection.simulated_);
+    code_ = spec->CodeFor(function, simulated);
     injection.Refuse(function, {NameOf(function), 0, arguments}, code_);
+    if (checker != nullptr) ExcuseRefusal(*checker, function, arguments);
   }
-  if (injection.checker_ != nullptr)
-    Excuse(*injection.checker_, function, arguments, code_ != CL_SUCCESS);
 }
 
-Injection::Injection(Api& target) : target_(target) {
-  Api* bottom = &target;
-  while (const auto* const wrapper = dynamic_cast<ForwardingApi*>(bottom))
-    bottom = &wrapper->target();
-  checker_ = dynamic_cast<Checker*>(bottom);
-  simulated_ = checker_ != nullptr ? DecoderOf(*checker_).state().facts.simulated()
-                                   : dynamic_cast<Simulator*>(bottom) != nullptr;
+Injection::Call::~Call() {
+  if (faulty_device_ != nullptr) faulty_device_->Withdraw(report::CallScope::CurrentSerial());
 }
+
+Injection::Injection(Api& target)
+    : target_(target),
+      checker_(FindBelow<check::CheckerControl>(target)),
+      device_(FindBelow<DeviceControl>(target)) {}
 
 void Injection::Arm(const Fault& fault, uint64_t earlier_calls, RunRecord::Firing* firing) {
-  if (SpecOf(fault).NeedsSimulator() && !simulated_)
+  if (SpecOf(fault).NeedsSimulator() && device_ == nullptr)
     throw std::invalid_argument("the fault " + fault.ToString() + " needs a Simulator");
   const std::lock_guard lock(mutex_);
   plan_.emplace_back(fault, earlier_calls, firing);
@@ -155,7 +154,7 @@ const Spec* Injection::Choose(Function function, std::span<const ErasedArgument>
 
 void Injection::Refuse(Function function, const ApiCall& call, cl_int code) const {
   SetOutputs(function, call, code);
-  if (checker_ == nullptr && !simulated_) return;
+  if (checker_ == nullptr && device_ == nullptr) return;
   // To the host this is a device that happened to be quick. Commands that ran on after the last
   // wait had failed would use memory that it must free some time.
   if (function == Function::clFinish) {

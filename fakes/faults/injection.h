@@ -10,8 +10,8 @@
 #include <span>
 #include <vector>
 
-#include "clrig/fakes/check/checker.h"
-#include "clrig/fakes/device/device_fault.h"
+#include "clrig/fakes/check/checker_control.h"
+#include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/faults/fault.h"
 #include "clrig/fakes/faults/run_record.h"
 #include "clrig/fakes/faults/site_sampler.h"
@@ -28,13 +28,16 @@ class Injection {
   class Call {
    public:
     Call(Injection& injection, Function function, std::span<const ErasedArgument> arguments);
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call();
 
     // CL_SUCCESS if the call is to be passed on.
     cl_int code() const { return code_; }
 
    private:
     const report::CallScope scope_;
-    std::optional<ScopedDeviceFault> device_fault_;
+    DeviceControl* faulty_device_ = nullptr;  // if the fault has been handed to it
     cl_int code_ = CL_SUCCESS;
   };
 
@@ -75,8 +78,8 @@ class Injection {
   void Refuse(Function function, const ApiCall& call, cl_int code) const;
 
   Api& target_;
-  Checker* checker_ = nullptr;
-  bool simulated_ = false;
+  check::CheckerControl* const checker_;  // if there is one
+  DeviceControl* const device_;           // likewise
 
   CallCounts own_counts_{};
   CallCounts* counts_ = &own_counts_;

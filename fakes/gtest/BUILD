@@ -19,7 +19,6 @@ clrig_library(
     visibility = ["//visibility:public"],
     deps = [
         "//fakes/base",
-        "//fakes/check",
         "//fakes/compare",
         "//fakes/explore",
         "//fakes/faults",
@@ -27,6 +26,7 @@ clrig_library(
         "//fakes/pocl",
         "//fakes/report",
         "//fakes/sim",
+        "//fakes/stack",
         "//fakes/trace",
         "//runtime:api",
         "//tools/bazel/deps:gtest",

@@ -10,9 +10,9 @@
 #include "clrig/fakes/gtest/judge.h"
 #include "clrig/fakes/gtest/rig.h"
 #include "fakes/gtest/internal/interception.h"
+#include "fakes/gtest/internal/rig_parts.h"
 #include "fakes/gtest/internal/settings.h"
 #include "fakes/gtest/internal/test_result.h"
-#include "fakes/sim/api/driver.h"
 
 namespace clrig {
 namespace {
@@ -80,7 +80,7 @@ class TestSubject final : public internal::explore::Subject {
     options_.simulator.schedule = schedule;
     internal::explore::Surveyor surveyor(outcome.survey);
     Rig rig(options_.simulator, options_.checks);
-    DriverOf(rig.simulator()).choice_log.listener = std::ref(surveyor);
+    PartsOf(rig).stack.device()->Subscribe(surveyor);
     std::optional<std::string> thrown;
     try {
       test_(rig);

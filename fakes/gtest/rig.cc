@@ -12,7 +12,6 @@
 #include "fakes/gtest/internal/rig_parts.h"
 #include "fakes/gtest/internal/settings.h"
 #include "fakes/gtest/internal/test_result.h"
-#include "fakes/sim/api/driver.h"
 
 namespace clrig {
 
@@ -29,7 +28,7 @@ Rig::Rig(SimulatorOptions options, CheckOptions checks)
     : Rig(Backend::kSimulator, std::move(options), checks) {}
 
 Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
-    : parts_(std::make_unique<internal::RigParts>(checks)), earlier_problems_(ProblemsSoFar()) {
+    : earlier_problems_(ProblemsSoFar()) {
   if (backend == Backend::kPocl) {
     backend_ = std::make_unique<PoclApi>();
   } else {
@@ -37,12 +36,12 @@ Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
     simulator_ = simulator.get();
     backend_ = std::move(simulator);
   }
-  api_ = backend_.get();
-  if (parts_->judge.enabled()) api_ = &parts_->checker.emplace(*backend_, parts_->collector);
-  parts_->faults = std::make_unique<FaultInjector>(*api_);
-  api_ = parts_->faults.get();
-  if (const std::optional<std::string> path = internal::ChosenTimeline())
-    api_ = &parts_->timeline.emplace(*path, *api_, *backend_).api();
+  parts_ = std::make_unique<internal::RigParts>(*backend_, checks);
+  if (const std::optional<std::string> path = internal::ChosenTimeline()) {
+    parts_->timeline.emplace(*path, simulator_);
+    parts_->stack.Trace(std::make_unique<internal::trace::Log>());
+  }
+  api_ = &parts_->stack.top();
 }
 
 Rig::~Rig() {
@@ -52,15 +51,15 @@ Rig::~Rig() {
   ReportFindings();
   // What a body has captured is released here, through wrappers that are still there, and is no
   // leak.
-  if (simulated()) DriverOf(*simulator_).Stop();
+  if (simulated()) parts_->stack.device()->Stop();
   if (testing::Test::IsSkipped()) return;
   parts_->judge.Report(parts_->collector.Finish(!failed()));
   if (!failed()) {
-    for (const Fault& fault : parts_->faults->Unreached())
+    for (const Fault& fault : parts_->stack.injection()->Unreached())
       internal::Fail("the fault " + fault.ToString() + " was injected, but made no call fail");
   }
   if (parts_->timeline && parts_->is_drawn)
-    parts_->timeline->Write(parts_->judge.enabled(), failed());
+    parts_->timeline->Write(*parts_->stack.log(), parts_->judge.enabled(), failed());
   // A host shows only the code. This is no failure of its own, as the host may have coped with it.
   const std::string refusal = simulated() ? simulator_->LastRefusal() : "";
   if (!refusal.empty() && failed())
@@ -73,7 +72,7 @@ Simulator& Rig::simulator() const {
   return *simulator_;
 }
 
-void Rig::Inject(const Fault& fault) { parts_->faults->Add(fault); }
+void Rig::Inject(const Fault& fault) { parts_->stack.injection()->Add(fault); }
 
 void Rig::Suppress(const std::string& rule, const std::string& place) {
   parts_->judge.Suppress(rule, place);

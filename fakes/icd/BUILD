@@ -61,7 +61,7 @@ STACK = [
     "internal/handle_pages",
     "internal/loader_api",
     "internal/process",
-    "internal/stack",
+    "internal/run_stack",
     "internal/wrappers",
 ]
 
@@ -72,10 +72,10 @@ clrig_library(
     deps = [
         ":c_boundary",
         ":run_directory",
-        "//fakes/check",
+        "//fakes/device",
         "//fakes/faults",
         "//fakes/sim",
-        "//fakes/trace",
+        "//fakes/stack",
         "//runtime:api",
     ],
 )

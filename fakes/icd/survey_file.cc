@@ -83,10 +83,10 @@ bool ReadOrigin(std::istream& in, uint32_t& id, Origin& origin) {
 
 }  // namespace
 
-std::function<void(const ChoiceLog::Entry&)> SurveyWriter(const RunDirectory& run_directory) {
+std::function<void(const Choice&)> SurveyWriter(const RunDirectory& run_directory) {
   return [&run_directory, file = MapItems(run_directory.folder()), index = explore::OriginIndex(),
           ids = std::vector<uint32_t>(), claimed = size_t{0},
-          gave_up = false](const ChoiceLog::Entry& entry) mutable {
+          gave_up = false](const Choice& choice) mutable {
     const auto give_up = [&] {
       if (std::exchange(gave_up, true)) return;
       run_directory.Send(
@@ -97,10 +97,10 @@ std::function<void(const ChoiceLog::Entry&)> SurveyWriter(const RunDirectory& ru
     if (file == nullptr) return give_up();
     SurveyHead& head = HeadOf(*file);
     head.last_entry = Clock::now().time_since_epoch().count();
-    const auto [origin, is_new] = index.Find(entry);
+    const auto [origin, is_new] = index.Find(choice);
     // The reader leaves out the items of an origin that is lost.
     if (is_new && !Append(run_directory.folder() + kOriginsFile, ids.emplace_back(++head.origins),
-                          Origin::Of(entry)))
+                          Origin::Of(choice)))
       give_up();
     const uint64_t place = head.count++;
     if (place >= Survey::kMostItems) return;
@@ -109,7 +109,7 @@ std::function<void(const ChoiceLog::Entry&)> SurveyWriter(const RunDirectory& ru
       if (file->Claim(offset, sizeof(Survey::Item)) == nullptr) return give_up();
       claimed = RoundUp(offset + 1, PageSize());
     }
-    *static_cast<Survey::Item*>(file->At(offset)) = {static_cast<uint32_t>(entry.number),
+    *static_cast<Survey::Item*>(file->At(offset)) = {static_cast<uint32_t>(choice.number),
                                                      ids.at(origin)};
   };
 }

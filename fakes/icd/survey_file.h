@@ -13,8 +13,8 @@
 
 namespace clrig::internal::icd {
 
-// A listener for a process's choice log. It keeps a reference to `run directory`.
-std::function<void(const ChoiceLog::Entry&)> SurveyWriter(const RunDirectory& run_directory);
+// Writes down a process's choices. It keeps a reference to `run directory`.
+std::function<void(const Choice&)> SurveyWriter(const RunDirectory& run_directory);
 
 struct SurveyFile {
   // Empty if no process has written one.

@@ -10,6 +10,7 @@ RAW = [
     "not_checked",
     "rules",
     "sink",
+    "thrown",
     "wire",
 ]
 

@@ -106,7 +106,7 @@ Simulator::Simulator(SimulatorOptions options)
     : driver_(std::make_unique<Driver>(*this, Checked(std::move(options)))) {}
 
 Simulator::~Simulator() {
-  driver_->Stop();
+  Stop();
   for (const std::string& failure : TakeFailures()) internal::Say(failure);
 }
 

@@ -20,6 +20,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/sim/history.h"
 #include "clrig/fakes/sim/internal/body_signature.h"
 #include "clrig/fakes/sim/kernel_body.h"
@@ -70,7 +71,7 @@ struct SimulatorOptions {
 };
 
 // Thread-safe. Simulators share nothing, and one refuses another's handles.
-class Simulator final : public Api {
+class Simulator final : public Api, public internal::DeviceControl {
  public:
   Simulator();
 
@@ -104,7 +105,7 @@ class Simulator final : public Api {
 
   // What should fail a test: a body that threw or wrote past its buffer, a callback that threw, a
   // kernel without a body. Each is returned once. A Rig reports them to GoogleTest.
-  std::vector<std::string> TakeFailures();
+  std::vector<std::string> TakeFailures() override;
 
   // The latest call that returned an error, and why; empty if there was none.
   std::string LastRefusal() const;
@@ -123,7 +124,19 @@ class Simulator final : public Api {
 #undef CLRIG_DECLARE
 
  private:
-  friend internal::sim::Driver& DriverOf(Simulator& simulator) { return *simulator.driver_; }
+  // For clrig's own wrappers, in device_control.cc.
+  void Observe(std::shared_ptr<internal::DeviceObserver> observer) override;
+  void Subscribe(internal::DeviceListener& listener) override;
+  void Unsubscribe(internal::DeviceListener& listener) override;
+  internal::KernelDescription Describe(cl_kernel raw) const override;
+  std::string ObstacleTo(cl_program raw, const char* build_options) const override;
+  bool WorksOnCopy(cl_mem raw) const override;
+  uint32_t poison() const override;
+  bool RunPendingWork() override;
+  void Reschedule(const Schedule& schedule) override;
+  void Inject(uint64_t call, internal::DeviceFault fault) override;
+  void Withdraw(uint64_t call) override;
+  void Stop() override;
 
   void Define(std::string name, internal::engine::KernelCode code, KernelOptions options);
 

@@ -43,9 +43,9 @@ clrig_library(
     visibility = ["//visibility:public"],
     deps = [
         "//fakes/base",
+        "//fakes/device",
         "//fakes/report",
         "//fakes/report:raw",
-        "//fakes/sim",
         "//runtime:api",
     ],
 )

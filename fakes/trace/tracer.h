@@ -30,7 +30,7 @@ class Tracer final : public ForwardingApi {
   explicit Tracer(Api& target) : Tracer(target, target) {}
 
   // `driver` is the table below all of `target`'s wrappers, and answers the tracer's own queries.
-  // Both must outlive the tracer. A Simulator has one tracer at a time.
+  // Both must outlive the tracer.
   Tracer(Api& target, Api& driver);
 
   Tracer(Api& target, Api& driver, std::unique_ptr<internal::trace::Log> log);

@@ -23,3 +23,10 @@ filegroup(
         "//tools/cli:clrig",
     ],
 )
+
+clrig_library(
+    name = "disguise",
+    testonly = True,
+    hdrs = ["disguise.h"],
+    deps = ["//runtime:api"],
+)

@@ -45,10 +45,10 @@ clrig_library(
     visibility = ["//:__subpackages__"],
     deps = [
         ":golden",
-        "//fakes/check",
         "//fakes/faults",
         "//fakes/report",
         "//fakes/sim",
+        "//fakes/stack",
         "//fakes/trace",
         "//tools/golden/run",
     ],
@@ -62,8 +62,8 @@ clrig_library(
     deps = [
         ":checked",
         ":golden",
+        "//fakes/device",
         "//fakes/gtest",
-        "//fakes/sim",
         "//tools/bazel/deps:gtest",
     ],
 )

@@ -6,17 +6,12 @@
 #include <optional>
 #include <utility>
 
-#include "clrig/fakes/check/checker.h"
-#include "clrig/fakes/faults/fault_injector.h"
-#include "clrig/fakes/faults/injection.h"
 #include "clrig/fakes/report/collector.h"
 #include "clrig/fakes/report/finding_list.h"
-#include "clrig/fakes/trace/tracer.h"
+#include "clrig/fakes/stack/stack.h"
 #include "clrig/tools/golden/case_runner.h"
 #include "clrig/tools/golden/data/compare.h"
 #include "clrig/tools/golden/run/line_log.h"
-#include "fakes/check/calls/call_decoder.h"
-#include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::golden {
 namespace {
@@ -63,28 +58,24 @@ std::vector<Schedule> UsualSchedules() {
 class CheckedRunner::State {
  public:
   State(Api& api, const GoldenOptions& options, Watchers watchers)
-      : api_(api),
-        config_(options.device),
+      : config_(options.device),
         watchers_(std::move(watchers)),
-        simulator_(dynamic_cast<Simulator*>(&api)),
-        table_(&api) {
-    if (watchers_.checker) table_ = &checker_.emplace(api, collector_);
-    if (!watchers_.faults.empty()) {
-      table_ = &injector_.emplace(*table_);
-      InjectionOf(*injector_).Follow(watchers_.faults, *watchers_.run_record);
-    }
+        stack_(api, {.findings = watchers_.checker ? &collector_ : nullptr,
+                     .faults = !watchers_.faults.empty()}) {
+    if (faults::Injection* const injection = stack_.injection())
+      injection->Follow(watchers_.faults, *watchers_.run_record);
   }
 
   CheckedResult Run(const CaseId& id) {
     const std::vector<Schedule>& schedules = watchers_.schedules;
-    const size_t count = simulator_ == nullptr ? 1 : std::max<size_t>(schedules.size(), 1);
+    const bool reschedules = stack_.device() != nullptr && !schedules.empty();
+    const size_t count = reschedules ? schedules.size() : 1;
     CheckedResult first;
     std::optional<ExpectedFailure> awaited;
     bool has_come = false;
     std::shared_ptr<const Case> loaded;
     for (size_t i = 0; i < count; ++i) {
-      if (simulator_ != nullptr && !schedules.empty())
-        DriverOf(*simulator_).Reschedule(schedules[i]);
+      if (reschedules) stack_.device()->Reschedule(schedules[i]);
       CheckedResult checked;
       CaseRun run = RunOnce(id, loaded, checked);
       has_come |= Excuse(run, checked);
@@ -100,7 +91,8 @@ class CheckedRunner::State {
           first.result.outcome == GoldenOutcome::kPassed || !first.disagreements.empty();
       if (!goes_on || HasError(first.findings)) break;
     }
-    if (awaited && !has_come && checker_ && first.result.outcome <= GoldenOutcome::kFailed) {
+    if (awaited && !has_come && watchers_.checker &&
+        first.result.outcome <= GoldenOutcome::kFailed) {
       first.result.outcome = GoldenOutcome::kFailed;
       first.result.problems.push_back(
           {awaited->line,
@@ -143,26 +135,24 @@ class CheckedRunner::State {
 
   CaseRun RunOnce(const CaseId& id, std::shared_ptr<const Case>& loaded, CheckedResult& checked) {
     const LineLog log;
-    if (checker_) DecoderOf(*checker_).state().StartAnew();
+    if (watchers_.checker) stack_.checker()->StartAnew();
     collector_.DropUntaken();
     // Each case of a timeline has a context of its own, since a log is about one file.
-    std::optional<Tracer> tracer;
-    if (watchers_.tracer) tracer.emplace(*table_, api_, std::make_unique<trace::Log>("", id.path));
-    if (!tracer && !runner_) runner_.emplace(*table_, config_);
-    CaseRun run = tracer ? CaseRunner(*tracer, config_).Run(id, watchers_.updating, loaded)
-                         : runner_->Run(id, watchers_.updating, loaded);
-    checked.result = checker_ ? run.result : WithoutChecker(run);
+    if (watchers_.tracer) stack_.Trace(std::make_unique<trace::Log>("", id.path));
+    if (!runner_) runner_.emplace(stack_.top(), config_);
+    CaseRun run = runner_->Run(id, watchers_.updating, loaded);
+    if (watchers_.tracer) runner_.reset();
+    checked.result = watchers_.checker ? run.result : WithoutChecker(run);
 
     place_ = [&](const Finding::Call& call) {
       return Finding::Frame{.file = id.path, .line = log.LineOf(call.serial)};
     };
-    if (checker_) checker_->TakeFindings();
+    stack_.Settle();
     checked.findings = collector_.Finish(run.result.outcome == GoldenOutcome::kPassed);
     checked.findings.insert(checked.findings.end(), run.warnings.begin(), run.warnings.end());
-    if (tracer) {
-      for (const auto& [serial, line] : log.lines())
-        LogOf(*tracer).Append(trace::Line{serial, line});
-      checked.trace = LogOf(*tracer).Copy();
+    if (trace::Log* const trace_log = stack_.log()) {
+      for (const auto& [serial, line] : log.lines()) trace_log->Append(trace::Line{serial, line});
+      checked.trace = trace_log->Copy();
     }
     return run;
   }
@@ -173,15 +163,11 @@ class CheckedRunner::State {
     return finding.rule != "leak" || finding.severity == Severity::kError;
   }
 
-  Api& api_;
   const DeviceConfig config_;
   const Watchers watchers_;
-  Simulator* const simulator_;
-  Api* table_;
   std::function<Finding::Frame(const Finding::Call&)> place_;  // while a run's findings are taken
   report::Collector collector_{[this](Finding& finding) { return Admit(finding); }};
-  std::optional<Checker> checker_;
-  std::optional<FaultInjector> injector_;
+  stack::Stack stack_;
   std::optional<CaseRunner> runner_;
 };
 

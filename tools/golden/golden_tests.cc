@@ -6,8 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "clrig/fakes/device/device_control.h"
+#include "clrig/fakes/device/find_below.h"
 #include "clrig/fakes/gtest/judge.h"
-#include "clrig/fakes/sim/simulator.h"
 #include "clrig/tools/golden/checked_case.h"
 #include "clrig/tools/golden/printable_problem.h"
 
@@ -56,8 +57,8 @@ std::optional<std::string> RunAsTest(Api& api, const internal::golden::CaseId& i
   std::erase_if(findings, [&judge](const Finding& finding) { return !judge.Admits(finding); });
   judge.Report(findings);
   // A build that the engine could not try would pass for one that the case expects to fail.
-  if (auto* const simulator = dynamic_cast<Simulator*>(&api)) {
-    for (const std::string& failure : simulator->TakeFailures())
+  if (auto* const device = internal::FindBelow<internal::DeviceControl>(api)) {
+    for (const std::string& failure : device->TakeFailures())
       ADD_FAILURE_AT(id.path.c_str(), 1) << PrintableProblem(failure);
   }
   if (result.outcome == GoldenOutcome::kSkipped)

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "clrig/fakes/model/memory_flags.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/rules/alignment.h"
 #include "fakes/check/rules/callbacks.h"
 #include "fakes/check/state/host_bytes.h"
-#include "fakes/sim/api/memory_rules.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -29,8 +29,8 @@ void Place(CheckerState& state, const Recipe& recipe, const std::shared_ptr<Memo
   if (memory.parent) {
     memory.space = memory.parent->space;
     memory.offset = memory.parent->offset + recipe.origin;
-    if ((memory.flags & sim::kKernelAccessFlags) == 0)
-      memory.flags |= memory.parent->flags & sim::kKernelAccessFlags;
+    if ((memory.flags & kKernelAccessFlags) == 0)
+      memory.flags |= memory.parent->flags & kKernelAccessFlags;
   } else if (state.svm.Find(address)) {
     memory.space = state.host_space;
     memory.offset = address;
@@ -71,7 +71,8 @@ cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, cons
   memory->size = recipe.size.value_or(0);
   if (!recipe.size) state.facts.Describe(raw, *memory);
   const bool may_use_host_memory =
-      (recipe.flags & CL_MEM_USE_HOST_PTR) != 0 && state.facts.MayUseHostMemory(raw);
+      (recipe.flags & CL_MEM_USE_HOST_PTR) != 0 &&
+      !(state.facts.simulated() && state.facts.device()->WorksOnCopy(raw));
 
   const std::lock_guard lock(state.mutex);
   memory->parent = state.lifetimes.Share<Memory>(recipe.parent, Type::kMemory);

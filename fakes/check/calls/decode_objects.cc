@@ -5,7 +5,6 @@
 #include <span>
 #include <string_view>
 
-#include "clrig/fakes/device/device_fault.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/rules/callbacks.h"
 
@@ -84,8 +83,7 @@ cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl
       code != CL_INVALID_LINKER_OPTIONS && code != CL_COMPILER_NOT_AVAILABLE &&
       code != CL_LINKER_NOT_AVAILABLE && code != CL_INVALID_BINARY)
     return code;
-  if (ScopedDeviceFault::Find(DeviceFault::Kind::kBadBuild) != nullptr ||
-      CheckerState::WasRefusedOnPurpose()) {
+  if (CheckerState::WasRefusedOnPurpose()) {
     CallOutcome::NoteExplained();
     return code;
   }
@@ -94,8 +92,9 @@ cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl
   const Object* const known = state.lifetimes.Find(program, Type::kProgram);
   const bool may_ask = has_log && known != nullptr && known->references > 0;
   lock.unlock();
-  const std::string obstacle =
-      may_ask && code != CL_LINK_PROGRAM_FAILURE ? state.facts.ObstacleTo(program, options) : "";
+  const std::string obstacle = may_ask && code != CL_LINK_PROGRAM_FAILURE && state.facts.simulated()
+                                   ? state.facts.device()->ObstacleTo(program, options)
+                                   : "";
   std::string cause = may_ask && obstacle.empty() ? state.facts.FirstErrorOf(program) : obstacle;
   if (cause.empty()) cause = CheckerState::RefusalOf(code).Explain();
   lock.lock();
@@ -121,7 +120,7 @@ void* HandOut(CheckerState& state, const char* name, void* address) {
 
 CallDecoder::CallDecoder(Api& table, report::Sink& sink)
     : ForwardingApi(table), state_(std::make_shared<CheckerState>(table, sink)) {
-  state_->facts.Observe(state_);
+  if (state_->facts.simulated()) state_->facts.device()->Observe(state_);
 }
 
 cl_int CallDecoder::clCreateSubDevices(cl_device_id parent,

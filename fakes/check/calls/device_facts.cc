@@ -1,17 +1,14 @@
 #include "fakes/check/calls/device_facts.h"
 
 #include <algorithm>
-#include <array>
-#include <mutex>
 #include <span>
 #include <sstream>
 #include <utility>
 #include <vector>
 
-#include "clrig/fakes/engine/build_options.h"
-#include "clrig/runtime/forwarding_api.h"
+#include "clrig/fakes/check/checker_control.h"
+#include "clrig/fakes/device/find_below.h"
 #include "fakes/check/rules/alignment.h"
-#include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -40,21 +37,10 @@ cl_kernel_arg_access_qualifier AccessOf(const KernelParameter& parameter) {
 
 }  // namespace
 
-DeviceFacts::DeviceFacts(Api& table) : table_(table) {
-  Api* bottom = &table;
-  while (const auto* const wrapper = dynamic_cast<ForwardingApi*>(bottom))
-    bottom = &wrapper->target();
-  simulator_ = dynamic_cast<Simulator*>(bottom);
-}
-
-uint32_t DeviceFacts::poison() const { return simulated() ? simulator_->options().poison : 0; }
-
-void DeviceFacts::Observe(std::shared_ptr<DeviceObserver> observer) const {
-  if (!simulated()) return;
-  sim::Driver& driver = DriverOf(*simulator_);
-  const std::lock_guard lock(driver.mutex);
-  driver.journal.observer = std::move(observer);
-}
+DeviceFacts::DeviceFacts(Api& table)
+    : table_(table),
+      device_(FindBelow<CheckerControl>(table) == nullptr ? FindBelow<DeviceControl>(table)
+                                                          : nullptr) {}
 
 void DeviceFacts::Describe(cl_kernel raw, Kernel& kernel) const {
   if (!simulated()) {
@@ -63,23 +49,15 @@ void DeviceFacts::Describe(cl_kernel raw, Kernel& kernel) const {
     for (cl_uint i = 0; i < count; ++i) kernel.parameters.push_back(ParameterOf(raw, i));
     return;
   }
-  // The simulator knows them whatever the build's options were.
-  sim::Driver& driver = DriverOf(*simulator_);
-  const std::lock_guard lock(driver.mutex);
-  const auto found = driver.objects.Find<sim::Kernel>(raw);
-  if (!found) return;
-  const engine::KernelCode& code = *found->code;
+  const KernelDescription code = device_->Describe(raw);
   kernel.name = code.name;
-  const std::string& source = found->program->source;
-  kernel.may_be_atomic =
-      source.find("atomic_") != std::string::npos || source.find("atom_") != std::string::npos;
+  kernel.may_be_atomic = code.may_be_atomic;
   for (size_t i = 0; i < code.parameters.size(); ++i) {
     const KernelParameter& parameter = code.parameters[i];
     kernel.parameters.push_back(
         {parameter.kind == KernelParameter::Kind::kValue ? Parameter::Kind::kValue
                                                          : Parameter::Kind::kObject,
-         parameter.may_write,
-         i < code.options.argument_names.size() ? code.options.argument_names[i] : "",
+         parameter.may_write, i < code.argument_names.size() ? code.argument_names[i] : "",
          AccessOf(parameter),
          parameter.is_constant ||
              (parameter.qualifiers.value_or(0) & CL_KERNEL_ARG_TYPE_RESTRICT) != 0,
@@ -131,28 +109,6 @@ void DeviceFacts::Describe(cl_mem raw, Memory& image) const {
                (layout.extent[1] - 1) * layout.row_step + row_bytes;
 }
 
-bool DeviceFacts::MayUseHostMemory(cl_mem raw) const {
-  if (!simulated()) return true;
-  sim::Driver& driver = DriverOf(*simulator_);
-  const std::lock_guard lock(driver.mutex);
-  const auto memory = driver.objects.Find<sim::Memory>(raw);
-  return !memory || memory->in_place;
-}
-
-std::string DeviceFacts::ObstacleTo(cl_program raw, const char* options) const {
-  if (!simulated()) return "";
-  sim::Driver& driver = DriverOf(*simulator_);
-  const std::lock_guard lock(driver.mutex);
-  const auto program = driver.objects.Find<sim::Program>(raw);
-  if (!program) return "";
-  const engine::BuildOptions parsed(options, CL_INVALID_BUILD_OPTIONS);
-  for (const sim::Program::Build& build : program->builds) {
-    const std::string obstacle = parsed.Obstacle(build.device->profile);
-    if (!obstacle.empty()) return obstacle.substr(0, obstacle.find('\n'));
-  }
-  return "";
-}
-
 std::string DeviceFacts::FirstErrorOf(cl_program raw) const {
   std::vector<cl_device_id> devices(
       Ask<cl_uint>(0, table_, &Api::clGetProgramInfo, raw, CL_PROGRAM_NUM_DEVICES));
@@ -169,16 +125,6 @@ std::string DeviceFacts::FirstErrorOf(cl_program raw) const {
     }
   }
   return first_line;
-}
-
-bool DeviceFacts::RunPendingWork() const {
-  if (!simulated()) return false;
-  sim::Driver& driver = DriverOf(*simulator_);
-  const std::lock_guard lock(driver.mutex);
-  if (!driver.scheduler.CanRunAny()) return false;
-  driver.scheduler.RunAll();
-  driver.scheduler.BeforeReturning();
-  return true;
 }
 
 LaunchLimits DeviceFacts::LimitsOf(cl_kernel kernel, cl_device_id device, size_t group_size) const {

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <utility>
 
+#include "clrig/fakes/report/thrown.h"
 #include "fakes/check/rules/flushes.h"
-#include "fakes/sim/watch/launch_findings.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -88,7 +88,7 @@ void RunCallback(void* handle, cl_int status, void* kept) {
     const std::shared_ptr<CheckerState> state = registration.state.lock();
     if (!state) throw;
     const std::lock_guard lock(state->mutex);
-    state->reporter.Report(sim::CallbackThrew(registration.site, std::current_exception()));
+    state->reporter.Report(report::CallbackThrew(registration.site, std::current_exception()));
   }
 }
 

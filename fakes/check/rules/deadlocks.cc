@@ -207,7 +207,7 @@ std::optional<Sleepers> Deadlocks::FindNobodyLeft(std::unique_lock<std::mutex>& 
   if (!sleepers) return sleepers;
   lock.unlock();
   // A kernel or a callback of any pending command may set it.
-  if (facts_.RunPendingWork()) sleepers.reset();
+  if (facts_.simulated() && facts_.device()->RunPendingWork()) sleepers.reset();
   lock.lock();
   return sleepers;
 }

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "fakes/check/state/host_bytes.h"
-#include "fakes/sim/watch/pending_read.h"
 
 namespace clrig::internal::check {
 namespace {
@@ -69,7 +68,7 @@ void Transfers::WatchRead(Command& command, const Access& destination, bool is_s
             "make the read blocking, or wait for its event or its queue before the result is used";
       });
   // With ASan, the simulator poisons the destination itself.
-  if (!simulated_ || is_shared || sim::PendingRead::IsPossible()) return;
+  if (!simulated_ || is_shared || HasAddressSanitizer()) return;
   // An allocator keeps its own notes at the start of a block that is freed.
   constexpr size_t kWatchedSize = 64;
   Access start = destination;

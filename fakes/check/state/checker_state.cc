@@ -28,7 +28,7 @@ CheckerState::CheckerState(Api& target, report::Sink& sink)
       }) {}
 
 void CheckerState::Close() {
-  facts.Observe(nullptr);
+  if (facts.simulated()) facts.device()->Observe(nullptr);
   deadlocks.Stop();
   const std::lock_guard lock(mutex);
   reporter.Close();

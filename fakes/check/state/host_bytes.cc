@@ -19,7 +19,7 @@ namespace {
 std::byte* PointerTo(size_t address) { return reinterpret_cast<std::byte*>(address); }
 
 bool CanRead(std::byte* first, std::byte* last) {
-  if (__asan_address_is_poisoned != nullptr &&
+  if (HasAddressSanitizer() &&
       (__asan_address_is_poisoned(first) != 0 || __asan_address_is_poisoned(last) != 0))
     return false;
   std::array<std::byte, 2> copy{};
@@ -52,5 +52,7 @@ uint64_t ChecksumOfReadable(const Rect& addresses) {
     sum = XXH3_64bits_withSeed(PointerTo(addresses.RowStart(row)), addresses.width, sum);
   return sum;
 }
+
+bool HasAddressSanitizer() { return __asan_address_is_poisoned != nullptr; }
 
 }  // namespace clrig::internal::check

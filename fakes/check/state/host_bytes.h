@@ -24,6 +24,8 @@ std::optional<uint64_t> ChecksumOf(const Rect& addresses);
 // The same without the system call, for bytes that the program has just vouched for.
 uint64_t ChecksumOfReadable(const Rect& addresses);
 
+bool HasAddressSanitizer();
+
 }  // namespace clrig::internal::check
 
 #endif  // CLRIG_FAKES_CHECK_STATE_HOST_BYTES_H_

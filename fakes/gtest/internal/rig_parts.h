@@ -3,24 +3,23 @@
 #ifndef CLRIG_FAKES_GTEST_INTERNAL_RIG_PARTS_H_
 #define CLRIG_FAKES_GTEST_INTERNAL_RIG_PARTS_H_
 
-#include <memory>
 #include <optional>
 
-#include "clrig/fakes/check/checker.h"
-#include "clrig/fakes/faults/fault_injector.h"
 #include "clrig/fakes/gtest/check_options.h"
 #include "clrig/fakes/gtest/judge.h"
 #include "clrig/fakes/report/collector.h"
+#include "clrig/fakes/stack/stack.h"
 #include "fakes/gtest/internal/test_timeline.h"
 
 namespace clrig::internal {
 
 struct RigParts {
-  explicit RigParts(CheckOptions options) : judge(options) {}
+  RigParts(Api& backend, CheckOptions options)
+      : judge(options),
+        stack(backend, {.findings = judge.enabled() ? &collector : nullptr, .faults = true}) {}
 
   report::Collector& Settled() {
-    // It returns none, but hands the collector what it has yet to judge.
-    if (checker) checker->TakeFindings();
+    stack.Settle();
     return collector;
   }
 
@@ -32,8 +31,7 @@ struct RigParts {
 
   Judge judge;
   report::Collector collector{[this](Finding& finding) { return Admits(finding); }};
-  std::optional<Checker> checker;
-  std::unique_ptr<FaultInjector> faults;
+  stack::Stack stack;
   std::optional<TestTimeline> timeline;
   bool is_drawn = true;  // if there is a timeline
 };

@@ -41,8 +41,8 @@ std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
   {
     Rig rig(options_.backend, options_.simulator, options_.checks);
     RigParts& parts = PartsOf(rig);
-    InjectionOf(*parts.faults).Follow({}, *run_record);
-    InjectionOf(*parts.faults).Survey(*survey);
+    parts.stack.injection()->Follow({}, *run_record);
+    parts.stack.injection()->Survey(*survey);
     std::string complaint;
     try {
       if (!test_(rig)) complaint = "the test reports an error without a fault";
@@ -70,7 +70,7 @@ faults::TrialResult SweptTest::Try(const FaultPlan& plan, faults::RunRecord& run
   Rig rig(options_.backend, options_.simulator, options_.checks);
   RigParts& parts = PartsOf(rig);
   parts.is_drawn = is_drawn;
-  InjectionOf(*parts.faults).Follow(plan, run_record);
+  parts.stack.injection()->Follow(plan, run_record);
 
   faults::TrialResult trial;
   try {

@@ -18,8 +18,7 @@ constinit std::mutex file_mutex;  // guards both below
 constinit bool file_is_cleared = false;
 constinit bool file_shows_a_failure = false;
 
-std::string SettingOf(const Api& driver) {
-  const auto* const simulator = dynamic_cast<const Simulator*>(&driver);
+std::string SettingOf(const Simulator* simulator) {
   if (simulator == nullptr) return "POCL";
   const SimulatorOptions& options = simulator->options();
   return "device " + options.devices.front().name() + ", schedule " + options.schedule.ToString();
@@ -32,19 +31,19 @@ std::string TestName() {
 
 }  // namespace
 
-TestTimeline::TestTimeline(std::string path, Api& target, Api& driver)
-    : path_(std::move(path)), setting_(SettingOf(driver)), tracer_(target, driver) {
+TestTimeline::TestTimeline(std::string path, const Simulator* simulator)
+    : path_(std::move(path)), setting_(SettingOf(simulator)) {
   const std::lock_guard lock(file_mutex);
   if (!file_is_cleared) trace::ClearTimelineFile(path_);
   file_is_cleared = true;
 }
 
-void TestTimeline::Write(bool checked, bool failed) const {
+void TestTimeline::Write(const trace::Log& log, bool checked, bool failed) const {
   const std::lock_guard lock(file_mutex);
   if (file_shows_a_failure) return;
   file_shows_a_failure = failed;
   try {
-    trace::WriteTimelineFile(path_, LogOf(tracer_).Copy(), findings_.findings(),
+    trace::WriteTimelineFile(path_, log.Copy(), findings_.findings(),
                              {TestName(), setting_, checked});
     if (failed)
       std::cout << "note: the timeline of this failure is in " << Printable(path_) << "\n";

@@ -6,26 +6,25 @@
 #include <string>
 
 #include "clrig/fakes/report/finding_list.h"
-#include "clrig/fakes/trace/tracer.h"
+#include "clrig/fakes/sim/simulator.h"
+#include "clrig/fakes/trace/log.h"
 
 namespace clrig::internal {
 
 // For the test's thread.
 class TestTimeline {
  public:
-  // Throws as Tracer::WriteTimeline does.
-  TestTimeline(std::string path, Api& target, Api& driver);
+  // `simulator` is null for POCL. Throws as Tracer::WriteTimeline does.
+  TestTimeline(std::string path, const Simulator* simulator);
 
-  Api& api() { return tracer_; }
   void Mark(const Finding& finding) { findings_.Add(finding); }
 
   // Replaces the file, unless that shows a failure. Fails the test if it cannot.
-  void Write(bool checked, bool failed) const;
+  void Write(const trace::Log& log, bool checked, bool failed) const;
 
  private:
   const std::string path_;
   const std::string setting_;
-  Tracer tracer_;
   report::FindingList findings_;
 };
 

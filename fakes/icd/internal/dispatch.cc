@@ -10,7 +10,7 @@ namespace {
 
 // Building a forked child's stack can throw too.
 template <class Result, class... Args>
-auto Call(Api& (Stack::*table)() const, const char* function, Result (Api::*member)(Args...)) {
+auto Call(Api& (RunStack::*table)() const, const char* function, Result (Api::*member)(Args...)) {
   return [=](Args... args) -> Result {
     return CatchForC<Result>(
         function, [&] { return ((Process::Get()->stack().*table)().*member)(args...); }, args...);
@@ -20,7 +20,7 @@ auto Call(Api& (Stack::*table)() const, const char* function, Result (Api::*memb
 namespace entry {
 
 #define CLRIG_DEFINE(Result, name, parameters, arguments) \
-  Result name parameters { return Call(&Stack::top, #name, &Api::name) arguments; }
+  Result name parameters { return Call(&RunStack::top, #name, &Api::name) arguments; }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE
 
@@ -87,13 +87,13 @@ constexpr cl_icd_dispatch SimulatorEntries() {
 constexpr cl_icd_dispatch DriverEntries() {
   cl_icd_dispatch table = SimulatorEntries();
   table.clGetPlatformInfo = [](auto... args) {
-    return Call(&Stack::bottom, "clGetPlatformInfo", &Api::clGetPlatformInfo)(args...);
+    return Call(&RunStack::bottom, "clGetPlatformInfo", &Api::clGetPlatformInfo)(args...);
   };
   table.clGetDeviceIDs = [](auto... args) {
-    return Call(&Stack::bottom, "clGetDeviceIDs", &Api::clGetDeviceIDs)(args...);
+    return Call(&RunStack::bottom, "clGetDeviceIDs", &Api::clGetDeviceIDs)(args...);
   };
   table.clGetPlatformIDs = [](auto... args) {
-    return Call(&Stack::bottom, "clGetPlatformIDs", &Api::clGetPlatformIDs)(args...);
+    return Call(&RunStack::bottom, "clGetPlatformIDs", &Api::clGetPlatformIDs)(args...);
   };
   return table;
 }

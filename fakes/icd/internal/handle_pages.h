@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-#include "fakes/sim/objects/registry.h"
+#include "clrig/fakes/sim/handle_source.h"
 
 namespace clrig::internal::icd {
 

@@ -62,9 +62,9 @@ Process::Process(RunDirectory run_directory)
   if (simulates()) sim::TakeHandlesFrom(handles_.emplace(&DriverDispatch()));
 }
 
-Stack& Process::BuildStack() {
+RunStack& Process::BuildStack() {
   const std::lock_guard lock(mutex_);
-  if (stack_ == nullptr) stack_ = new Stack(settings_, run_directory_, loader_, inherited_);
+  if (stack_ == nullptr) stack_ = new RunStack(settings_, run_directory_, loader_, inherited_);
   return *stack_;
 }
 

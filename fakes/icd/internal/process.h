@@ -12,7 +12,7 @@
 #include "clrig/fakes/icd/run_directory.h"
 #include "fakes/icd/internal/handle_pages.h"
 #include "fakes/icd/internal/loader_api.h"
-#include "fakes/icd/internal/stack.h"
+#include "fakes/icd/internal/run_stack.h"
 
 namespace clrig::internal::icd {
 
@@ -26,8 +26,8 @@ class Process {
 
   // A forked child gets a stack of its own, because its parent's may be locked, and has lost its
   // threads.
-  Stack& stack() {
-    Stack* const stack = stack_.load(std::memory_order_acquire);
+  RunStack& stack() {
+    RunStack* const stack = stack_.load(std::memory_order_acquire);
     return stack != nullptr ? *stack : BuildStack();
   }
 
@@ -39,19 +39,19 @@ class Process {
  private:
   explicit Process(RunDirectory run_directory);
 
-  Stack& BuildStack();
+  RunStack& BuildStack();
   void AfterForkInChild();
 
   const RunDirectory run_directory_;
   const Settings settings_;
   std::optional<HandlePages> handles_;
-  std::atomic<Stack*> stack_ = nullptr;
+  std::atomic<RunStack*> stack_ = nullptr;
 
   std::mutex mutex_;
-  HandlePages::Issued inherited_;  // guarded by mutex_
-  std::vector<Stack*> abandoned_;  // guarded by mutex_
-  bool attached_ = false;          // guarded by mutex_
-  cl_icd_dispatch next_{};         // constant once attached
+  HandlePages::Issued inherited_;     // guarded by mutex_
+  std::vector<RunStack*> abandoned_;  // guarded by mutex_
+  bool attached_ = false;             // guarded by mutex_
+  cl_icd_dispatch next_{};            // constant once attached
   LoaderApi loader_{next_};
 };
 

@@ -100,7 +100,7 @@ cl_int Driver::clSetMemObjectDestructorCallback(cl_mem raw, raw::MemoryDestructo
     }
     notify(raw, user_data);
   });
-  choice_log.Note(ChoiceKind::kVisible);
+  journal.NoteOfRun(ChoiceKind::kVisible);
   return CL_SUCCESS;
 }
 

@@ -60,7 +60,7 @@ void Driver::Lose(Device& device) {
 }
 
 void Driver::RequireNotLost(const char* function, const void* subject) {
-  if (ScopedDeviceFault::Take(DeviceFault::Kind::kLostDevice) != nullptr)
+  if (TakeFault(DeviceFault::Kind::kLostDevice))
     Lose(DeviceOf(objects.FindObject(subject).get(), *devices.front()));
   if (!has_lost_a_device || OutlastsLoss(function)) return;
   const std::shared_ptr<Object> object = objects.FindObject(subject);

@@ -25,8 +25,7 @@ Driver::Driver(Api& api, SimulatorOptions simulator_options)
       journal(options.history_limit),
       callbacks(mutex, journal, kPausesToWaitForCallback * PauseOf(options)),
       platform(std::make_shared<Platform>()),
-      scheduler(mutex, objects, journal, callbacks, choice_log, options.schedule,
-                PauseOf(options)) {
+      scheduler(mutex, objects, journal, callbacks, options.schedule, PauseOf(options)) {
   objects.Pin(*platform);
   for (const Profile& profile : options.devices) {
     const auto& device = devices.emplace_back(std::make_shared<Device>());
@@ -42,19 +41,15 @@ Driver::~Driver() {
   objects.ReleaseAll();
 }
 
-void Driver::Stop() {
-  scheduler.Stop();
-  callbacks.Stop();
-  bodies.DropCaptures();
-  ForgetExtensionFunctions(*this);
+const DeviceFault* Driver::FindFault(DeviceFault::Kind kind) const {
+  if (faults.empty()) return nullptr;
+  const auto found = faults.find(report::CallScope::CurrentSerial());
+  return found != faults.end() && found->second.kind == kind ? &found->second : nullptr;
 }
 
-void Driver::Reschedule(const Schedule& schedule) {
-  const std::lock_guard lock(mutex);
-  // A wait that was made to fail may have left some.
-  scheduler.RunAll();
-  options.schedule = schedule;
-  scheduler.Restart();
+std::optional<DeviceFault> Driver::TakeFault(DeviceFault::Kind kind) {
+  if (FindFault(kind) == nullptr) return std::nullopt;
+  return std::move(faults.extract(report::CallScope::CurrentSerial()).mapped());
 }
 
 engine::Poison& Driver::PoisonOf(uint64_t number) {

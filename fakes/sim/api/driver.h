@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "clrig/fakes/sim/simulator.h"
@@ -23,10 +24,6 @@ namespace clrig::internal::sim {
 struct Driver {
   Driver(Api& api, SimulatorOptions simulator_options);
   ~Driver();
-
-  // Ends the driver's threads and kernel bodies, which may still call the table. Takes the lock
-  // itself.
-  void Stop();
 
 #define CLRIG_DECLARE(Result, name, parameters, arguments) Result name parameters;
   CLRIG_ENTRY_POINTS(CLRIG_DECLARE)
@@ -46,15 +43,18 @@ struct Driver {
   void Lose(Device& device);
   void RequireNotLost(const char* function, const void* subject);
 
-  // Takes the lock. Neither schedule may have amendments.
-  void Reschedule(const Schedule& schedule);
+  // The fault that is injected into the current call, if it is of this kind.
+  const DeviceFault* FindFault(DeviceFault::Kind kind) const;
+
+  // The same, but only once in a call: a wrapper may make calls of its own on the way.
+  std::optional<DeviceFault> TakeFault(DeviceFault::Kind kind);
 
   // What the schedule says of the memory object or SVM allocation with this number.
   engine::Poison& PoisonOf(uint64_t number);
   bool IsInPlace(uint64_t number, const Context& context) const;
 
   Api& table;
-  SimulatorOptions options;  // only Reschedule changes it
+  SimulatorOptions options;  // only Simulator::Reschedule changes it
   engine::BodyEngine bodies;
   Toolchain toolchain{options, bodies};
 
@@ -63,7 +63,7 @@ struct Driver {
   engine::Poison poison;
   std::map<uint32_t, engine::Poison> other_poisons;
   uint64_t memory_count = 0;
-  ChoiceLog choice_log;
+  std::map<uint64_t, DeviceFault> faults;  // by the serial number of their call
   Journal journal;
   std::string last_refusal;
   CallbackThread callbacks;

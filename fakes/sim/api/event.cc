@@ -78,7 +78,7 @@ cl_int Driver::clGetEventProfilingInfo(cl_event raw, cl_profiling_info parameter
   if (!event->Ended()) scheduler.Poll(*event);
   Require(event->status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
           "the command is not complete");
-  choice_log.Note(ChoiceKind::kVisible);
+  journal.NoteOfRun(ChoiceKind::kVisible);
   scheduler.transfers().Reveal(*event);
   const std::array times = {event->queued, event->submitted, event->start, event->end, event->end};
   return Reply{size, value, size_ret}.Value<cl_ulong>(

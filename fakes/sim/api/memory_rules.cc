@@ -9,22 +9,12 @@
 namespace clrig::internal::sim {
 namespace {
 
-constexpr cl_mem_flags kHostAccessFlags =
-    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
-constexpr cl_mem_flags kHostPointerFlags =
-    CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-
 // A view may keep its parent's restriction or add `narrowest`, but not lift it.
 cl_mem_flags Inherit(cl_mem_flags own, cl_mem_flags parent, cl_mem_flags narrowest) {
   Require(
       own == 0 || own == parent || own == narrowest || parent == 0 || parent == CL_MEM_READ_WRITE,
       CL_INVALID_VALUE, "the flags allow an access that the parent's do not");
   return own == 0 ? parent : own;
-}
-
-void TakeDeviceFault(Memory& memory) {
-  if (const DeviceFault* const device_fault = ScopedDeviceFault::Take(DeviceFault::Kind::kNoMemory))
-    memory.device_fault = *device_fault;
 }
 
 }  // namespace
@@ -38,7 +28,7 @@ void RequireValidFlags(cl_mem_flags flags) {
           CL_INVALID_VALUE, "two of the memory flags exclude each other");
 }
 
-std::shared_ptr<Memory> NewMemory(const Driver& driver, cl_context context,
+std::shared_ptr<Memory> NewMemory(Driver& driver, cl_context context,
                                   const cl_mem_properties* properties, cl_mem_flags flags,
                                   const void* host_ptr) {
   auto memory = std::make_shared<Memory>();
@@ -52,6 +42,7 @@ std::shared_ptr<Memory> NewMemory(const Driver& driver, cl_context context,
       (host_ptr != nullptr) == ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) != 0),
       CL_INVALID_HOST_PTR,
       "a host pointer goes with CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR, and only with them");
+  memory->device_fault = driver.TakeFault(DeviceFault::Kind::kNoMemory);
   return memory;
 }
 
@@ -63,7 +54,6 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
     Require(context.FindSvm(host_ptr, memory.size) != nullptr, CL_INVALID_BUFFER_SIZE,
             "the buffer is larger than the SVM allocation");
   }
-  TakeDeviceFault(memory);
   if ((memory.flags & CL_MEM_USE_HOST_PTR) != 0) memory.host = host;
   if (memory.host != nullptr && svm && memory.IsBuffer()) {
     memory.storage = svm;
@@ -91,7 +81,6 @@ void Derive(Memory& memory, std::shared_ptr<Memory> parent, size_t origin) {
                  Inherit(memory.flags & kHostAccessFlags, parent->flags & kHostAccessFlags,
                          CL_MEM_HOST_NO_ACCESS) |
                  (parent->flags & kHostPointerFlags);
-  TakeDeviceFault(memory);
   memory.context = parent->context;
   memory.storage = parent->storage;
   memory.offset = parent->offset + origin;

@@ -7,18 +7,16 @@
 #include <memory>
 #include <vector>
 
+#include "clrig/fakes/model/memory_flags.h"
 #include "clrig/fakes/model/regions.h"
 #include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::sim {
 
-constexpr cl_mem_flags kKernelAccessFlags =
-    CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
-
 void RequireValidFlags(cl_mem_flags flags);
 
 // A memory object with its context, flags and properties checked, and no storage yet.
-std::shared_ptr<Memory> NewMemory(const Driver& driver, cl_context context,
+std::shared_ptr<Memory> NewMemory(Driver& driver, cl_context context,
                                   const cl_mem_properties* properties, cl_mem_flags flags,
                                   const void* host_ptr);
 

@@ -112,13 +112,13 @@ cl_int NewCommand::Submit(std::function<void()> action, cl_bool blocking) {
   Scheduler& scheduler = driver_.scheduler;
   if (blocking != CL_FALSE) scheduler.RequireMayBlock();
   work().action = std::move(action);
-  if (const DeviceFault* const failure = ScopedDeviceFault::Take(DeviceFault::Kind::kLateFailure))
+  if (const auto failure = driver_.TakeFault(DeviceFault::Kind::kLateFailure))
     work().planned_failure = failure->code;
-  if (const DeviceFault* const hang = ScopedDeviceFault::Take(DeviceFault::Kind::kHang)) {
+  if (const auto hang = driver_.TakeFault(DeviceFault::Kind::kHang)) {
     work().planned_failure = hang->code;
     work().hang = driver_.options.kernel_time_limit;
   }
-  if (driver_.choice_log.listener) LogChoices(blocking != CL_FALSE);
+  if (driver_.journal.wants_choices()) LogChoices(blocking != CL_FALSE);
   cl_event raw = event_out_ == nullptr ? nullptr : driver_.objects.Publish(command_);
   // Before anything runs, since a kernel or a callback may look at the host's variable.
   if (blocking == CL_FALSE) SetIfAsked(event_out_, raw);
@@ -201,13 +201,13 @@ void NewCommand::Overwrites(const void* to, const Rect& rect) {
 }
 
 void NewCommand::Discards(Memory& memory) const {
-  if (driver_.choice_log.listener) Tell(ChoiceKind::kUnwritten, memory.Root());
+  if (driver_.journal.wants_choices()) Tell(ChoiceKind::kUnwritten, memory.Root());
 }
 
 void NewCommand::Tell(ChoiceKind choice_kind, const Memory& root) const {
   if (root.over_svm) return;
   const auto& observer = driver_.journal.observer;
-  driver_.choice_log.listener(
+  driver_.journal.NoteChoice(
       {choice_kind, root.number, root.created, observer ? observer->NameOf(root.raw()) : ""});
 }
 
@@ -222,7 +222,7 @@ void NewCommand::LogChoices(bool blocking) const {
       Tell(ChoiceKind::kUnwritten, root);
     }
   }
-  if (command_->type == CL_COMMAND_NATIVE_KERNEL) driver_.choice_log.Note(ChoiceKind::kVisible);
+  if (command_->type == CL_COMMAND_NATIVE_KERNEL) driver_.journal.NoteOfRun(ChoiceKind::kVisible);
   if (blocking || !work().action) return;
   const bool maps =
       command_->type == CL_COMMAND_MAP_BUFFER || command_->type == CL_COMMAND_MAP_IMAGE;
@@ -235,9 +235,9 @@ void NewCommand::LogChoices(bool blocking) const {
             });
   const ChoiceKind other = shows ? ChoiceKind::kOnHostMemory : ChoiceKind::kOnDevice;
   const auto& observer = driver_.journal.observer;
-  driver_.choice_log.listener({maps ? ChoiceKind::kMap : transfer_.value_or(other),
-                               driver_.scheduler.NextSequence(), work().site, work().record.kernel,
-                               observer ? observer->NameOf(work().record.queue) : ""});
+  driver_.journal.NoteChoice({maps ? ChoiceKind::kMap : transfer_.value_or(other),
+                              driver_.scheduler.NextSequence(), work().site, work().record.kernel,
+                              observer ? observer->NameOf(work().record.queue) : ""});
 }
 
 }  // namespace clrig::internal::sim

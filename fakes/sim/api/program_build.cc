@@ -71,9 +71,12 @@ bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& opti
   engine::BuildResult result{nullptr, options.Obstacle(build.device->profile)};
   build.options = options.text();
   build.status = CL_BUILD_IN_PROGRESS;
-  if (const DeviceFault* const device_fault =
-          ScopedDeviceFault::Find(DeviceFault::Kind::kBadBuild)) {
-    result.log = device_fault->log;
+  if (const DeviceFault* const fault = driver.FindFault(DeviceFault::Kind::kBadBuild)) {
+    result.log = fault->log;
+    // Here, since a failed link throws no refusal.
+    if (driver.journal.observer)
+      driver.journal.observer->Refused(
+          {CL_BUILD_PROGRAM_FAILURE, "see the build log", /*on_purpose=*/true});
   } else if (result.log.empty()) {
     if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
       result.log = kEngineFailed + MessageOf(exception);
@@ -113,7 +116,7 @@ bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptio
   const std::shared_ptr<const engine::Module> given = build.module;
   build.uniform_groups = options.Has("-cl-uniform-work-group-size");
   if (given->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
-      ScopedDeviceFault::Find(DeviceFault::Kind::kBadBuild) == nullptr) {
+      driver.FindFault(DeviceFault::Kind::kBadBuild) == nullptr) {
     build.options = options.text();
     build.status = CL_BUILD_SUCCESS;
     return true;

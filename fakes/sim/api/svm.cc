@@ -56,8 +56,8 @@ void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl
               (std::has_single_bit(alignment) && alignment <= engine::Storage::kAlignment),
           CL_INVALID_VALUE, "the alignment must be a power of two, up to 128");
   const uint64_t number = ++memory_count;
-  if (choice_log.listener)
-    choice_log.listener({ChoiceKind::kUnwritten, number, report::CallScope::Current()});
+  if (journal.wants_choices())
+    journal.NoteChoice({ChoiceKind::kUnwritten, number, report::CallScope::Current()});
   auto storage =
       std::make_shared<engine::Storage>(PoisonOf(number), size, engine::Storage::ForSvm());
   storage->created = report::CallScope::Current();

@@ -3,6 +3,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "clrig/fakes/sim/handle_source.h"
+
 namespace clrig::internal::sim {
 namespace {
 

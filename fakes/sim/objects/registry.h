@@ -17,19 +17,6 @@ namespace clrig::internal::sim {
 
 class Registry;
 
-// Makes handles that an ICD loader may dereference. Each is higher than the last.
-class HandleSource {
- public:
-  virtual ~HandleSource() = default;
-
-  // For the platform and the root devices, in their order.
-  virtual void* Pinned(size_t index) = 0;
-  virtual void* Fresh() = 0;
-};
-
-// For a process that has one simulator at a time, before the first. `source` must never end.
-void TakeHandlesFrom(HandleSource& source);
-
 // An object lives while the host holds a reference or another object needs it.
 class Object : public std::enable_shared_from_this<Object> {
  public:

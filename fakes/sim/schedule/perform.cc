@@ -98,7 +98,7 @@ cl_int Scheduler::Perform(Event& command) {
   }
 
   // Where its text lands among the host's and other kernels' is up to the device.
-  if (engine::TakeKernelPrinted()) choice_log_.Note(ChoiceKind::kVisible);
+  if (engine::TakeKernelPrinted()) journal_.NoteOfRun(ChoiceKind::kVisible);
 
   // The observer may have left while the lock was open.
   if (asked != nullptr && asked == journal_.observer.get()) {

@@ -70,12 +70,12 @@ void Scheduler::NoteSeen(const Event& event) {
 }
 
 void Scheduler::NoteTimingShows() {
-  choice_log_.Note(ChoiceKind::kChoice);
-  choice_log_.Note(ChoiceKind::kVisible);
+  journal_.NoteOfRun(ChoiceKind::kChoice);
+  journal_.NoteOfRun(ChoiceKind::kVisible);
 }
 
 void Scheduler::AddReady(Event& command) {
-  if (!ready_.empty()) choice_log_.Note(ChoiceKind::kChoice);
+  if (!ready_.empty()) journal_.NoteOfRun(ChoiceKind::kChoice);
   ready_.Add(command);
 }
 
@@ -373,8 +373,7 @@ void Scheduler::Retire(Event& command) {
   work->record.status = command.status;
   work->record.start = std::chrono::nanoseconds(command.start);
   work->record.end = std::chrono::nanoseconds(command.end);
-  if (journal_.tracer) journal_.tracer(work->site.serial, work->record);
-  journal_.Record(std::move(work->record));
+  journal_.Record(work->site.serial, std::move(work->record));
 }
 
 void Scheduler::DropPending() {

@@ -14,7 +14,6 @@
 #include <mutex>
 #include <thread>
 
-#include "clrig/fakes/device/choice_log.h"
 #include "fakes/sim/objects/journal.h"
 #include "fakes/sim/objects/objects.h"
 #include "fakes/sim/schedule/callback_thread.h"
@@ -27,12 +26,11 @@ namespace clrig::internal::sim {
 class Scheduler {
  public:
   Scheduler(std::mutex& mutex, Registry& objects, Journal& journal, CallbackThread& callbacks,
-            ChoiceLog& choice_log, const Schedule& schedule, std::chrono::milliseconds pause)
+            const Schedule& schedule, std::chrono::milliseconds pause)
       : mutex_(mutex),
         objects_(objects),
         journal_(journal),
         callbacks_(callbacks),
-        choice_log_(choice_log),
         schedule_(schedule),
         pause_(pause),
         ready_(schedule),
@@ -149,7 +147,6 @@ class Scheduler {
   Registry& objects_;
   Journal& journal_;
   CallbackThread& callbacks_;
-  ChoiceLog& choice_log_;
   const Schedule& schedule_;
   const std::chrono::milliseconds pause_;
 

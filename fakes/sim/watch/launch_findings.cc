@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "clrig/fakes/report/rules.h"
+#include "clrig/fakes/report/thrown.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::sim {
@@ -25,17 +26,9 @@ void AddMemory(DeviceObserver& observer, const Launch::Binding& binding, Finding
 
 }  // namespace
 
-Finding CallbackThrew(const report::Site& site, const std::exception_ptr& exception) {
-  Finding finding = report::NewFinding(Rule::kCallbackThrew, Severity::kError,
-                                       "a callback threw: " + MessageOf(exception));
-  if (site.serial != 0) finding.calls.push_back(site.As("registered by"));
-  finding.fix = "catch it in the callback, since no exception may pass through a driver";
-  return finding;
-}
-
 void ReportCallbackThrew(Journal& journal, const report::Site& site,
                          const std::exception_ptr& exception) {
-  Finding finding = CallbackThrew(site, exception);
+  Finding finding = report::CallbackThrew(site, exception);
   if (journal.observer) {
     journal.observer->Found(std::move(finding));
   } else {

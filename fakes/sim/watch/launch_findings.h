@@ -13,10 +13,7 @@
 
 namespace clrig::internal::sim {
 
-// `site` registered the callback, and may be empty.
-Finding CallbackThrew(const report::Site& site, const std::exception_ptr& exception);
-
-// The rest need the driver's lock. This one tells the journal if there is no checker.
+// All need the driver's lock. This one tells the journal if there is no checker.
 void ReportCallbackThrew(Journal& journal, const report::Site& site,
                          const std::exception_ptr& exception);
 

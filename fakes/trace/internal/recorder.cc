@@ -6,9 +6,9 @@
 #include <string_view>
 #include <utility>
 
+#include "clrig/fakes/device/find_below.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/runtime/internal/check.h"
-#include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::trace {
 namespace {
@@ -80,31 +80,28 @@ std::string KernelName(Api& driver, cl_kernel kernel) {
 }  // namespace
 
 Recorder::Recorder(Api& driver, Log& log)
-    : driver_(driver), simulator_(dynamic_cast<Simulator*>(&driver)), log_(log) {
-  if (simulator_ == nullptr) return;
+    : driver_(driver), device_(FindBelow<DeviceControl>(driver)), log_(log) {
+  if (device_ == nullptr) return;
   log_.UseVirtualTime();
-  sim::Driver& simulated = DriverOf(*simulator_);
-  const std::lock_guard driver_lock(simulated.mutex);
-  // The simulator runs one command at a time, so their order and durations say everything.
-  simulated.journal.tracer = [this](uint64_t serial, const CommandRecord& record) {
-    const std::lock_guard lock(mutex_);
-    const uint64_t start = Now();
-    const auto duration = static_cast<uint64_t>((record.end - record.start).count());
-    virtual_time_ = start + std::clamp(duration, kTick, kLongestCommand);
-    log_.Append(Ran{serial, start, virtual_time_, record.status});
-    virtual_time_ += kTick;
-  };
+  device_->Subscribe(*this);
 }
 
 Recorder::~Recorder() {
-  if (simulator_ == nullptr) return;
-  sim::Driver& simulated = DriverOf(*simulator_);
-  const std::lock_guard lock(simulated.mutex);
-  simulated.journal.tracer = nullptr;
+  if (device_ != nullptr) device_->Unsubscribe(*this);
+}
+
+// The simulator runs one command at a time, so their order and durations say everything.
+void Recorder::Ended(const EndedCommand& command) {
+  const std::lock_guard lock(mutex_);
+  const uint64_t start = Now();
+  const auto duration = static_cast<uint64_t>(command.duration.count());
+  virtual_time_ = start + std::clamp(duration, kTick, kLongestCommand);
+  log_.Append(Ran{command.call, start, virtual_time_, command.status});
+  virtual_time_ += kTick;
 }
 
 uint64_t Recorder::Now() {
-  return simulator_ == nullptr ? SteadyTime() : std::exchange(virtual_time_, virtual_time_ + kTick);
+  return device_ == nullptr ? SteadyTime() : std::exchange(virtual_time_, virtual_time_ + kTick);
 }
 
 std::string Recorder::Describe(const Arguments& arguments) {
@@ -236,7 +233,7 @@ void Recorder::NoteCreation(const Arguments& arguments, const void* made) {
 
 // It asks only what the driver must answer: about an event that the program holds and saw end.
 void Recorder::Measure(cl_event event, bool has_ended) {
-  if (simulator_ != nullptr) return;
+  if (device_ != nullptr) return;
   Measured measured;
   {
     const std::lock_guard lock(mutex_);

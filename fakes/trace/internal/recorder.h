@@ -9,30 +9,29 @@
 #include <string>
 #include <thread>
 
+#include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/trace/log.h"
 #include "clrig/runtime/api.h"
 #include "fakes/trace/internal/objects.h"
 #include "fakes/trace/internal/signature.h"
 
-namespace clrig {
-
-class Simulator;
-
-namespace internal::trace {
+namespace clrig::internal::trace {
 
 // Thread-safe. It never polls, sets a callback or retains, since those would change the run.
-class Recorder {
+class Recorder final : DeviceListener {
  public:
   Recorder(Api& driver, Log& log);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
-  ~Recorder();
+  ~Recorder() override;
 
   // Both within the call's CallScope. `made` is the pointer that it returns, if any.
   void Begin(const Arguments& arguments);
   void End(const Arguments& arguments, cl_int result, const void* made);
 
  private:
+  void Ended(const EndedCommand& command) override;
+
   // These need the mutex.
   uint64_t Now();
   std::string Describe(const Arguments& arguments);
@@ -44,7 +43,7 @@ class Recorder {
   void Measure(cl_event event, bool has_ended);
 
   Api& driver_;
-  Simulator* const simulator_;  // if that is the driver
+  DeviceControl* const device_;  // if the driver is simulated
   Log& log_;
 
   std::mutex mutex_;  // guards all below; it is taken under the simulator's
@@ -53,7 +52,6 @@ class Recorder {
   uint64_t virtual_time_ = 0;
 };
 
-}  // namespace internal::trace
-}  // namespace clrig
+}  // namespace clrig::internal::trace
 
 #endif  // CLRIG_FAKES_TRACE_INTERNAL_RECORDER_H_

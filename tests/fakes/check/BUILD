@@ -10,6 +10,7 @@ clrig_library(
         "//fakes/check",
         "//fakes/sim",
         "//runtime:api",
+        "//tests/support:disguise",
     ],
 )
 

@@ -15,6 +15,7 @@
 #include "clrig/fakes/check/checker.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/runtime/error_codes.h"
+#include "clrig/tests/support/disguise.h"
 
 namespace clrig::test {
 
@@ -23,20 +24,6 @@ constexpr cl_command_queue_properties kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_M
 inline void Ok(cl_int code) {
   if (code != CL_SUCCESS) throw std::runtime_error("a call returned " + ErrorName(code));
 }
-
-// Hides that a simulator answers, so that the checker takes it for a real driver.
-class Disguise final : public Api {
- public:
-  explicit Disguise(Api& target) : target_(target) {}
-
-#define CLRIG_DEFINE(Result, name, parameters, arguments) \
-  Result name parameters override { return target_.name arguments; }
-  CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
-#undef CLRIG_DEFINE
-
- private:
-  Api& target_;
-};
 
 enum class Driver { kSimulated, kReal };
 

@@ -29,6 +29,7 @@ clrig_test(
         ":host",
         "//fakes/sim",
         "//fakes/trace",
+        "//tests/support:disguise",
     ],
 )
 

@@ -17,6 +17,7 @@
 #include "clrig/fakes/trace/log_reader.h"
 #include "clrig/fakes/trace/timeline_file.h"
 #include "clrig/tests/fakes/trace/host.h"
+#include "clrig/tests/support/disguise.h"
 
 namespace clrig::internal::trace {
 namespace {
@@ -33,8 +34,8 @@ using Look = Slice::Look;
 
 constexpr cl_command_queue_properties kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
-// Hides that the driver is a simulator, and counts what a tracer must not do.
-class RealDriver final : public ForwardingApi {
+// Counts what a tracer must not do.
+class QueryCounter final : public ForwardingApi {
  public:
   using ForwardingApi::ForwardingApi;
 
@@ -51,12 +52,12 @@ class RealDriver final : public ForwardingApi {
 struct Traced {
   explicit Traced(bool real = false, const Schedule& schedule = {}, const std::string& folder = "")
       : simulator({.schedule = schedule, .pause = 1h}),
-        tracer(driver, Prepare(real), std::make_unique<Log>(folder)) {}
+        tracer(counter, Prepare(real), std::make_unique<Log>(folder)) {}
 
   Api& Prepare(bool real) {
     for (const char* name : {"a", "b", "c"}) simulator.DefineKernel(name, [] {}, {.duration = 7us});
     simulator.DefineKernel("bad", [] { throw std::runtime_error("no luck"); });
-    if (real) return driver;
+    if (real) return disguise;
     return simulator;
   }
 
@@ -67,7 +68,8 @@ struct Traced {
   Timeline Draw() const { return LayOut(LogOf(tracer).Copy(), {}, {}); }
 
   Simulator simulator;
-  RealDriver driver{simulator};
+  QueryCounter counter{simulator};
+  test::Disguise disguise{counter};
   Tracer tracer;
   Host host{tracer};
 };
@@ -324,7 +326,7 @@ TEST(OverARealDriver, MeasuresOnlyWhatTheProgramProfilesAndSawEnd) {
   for (cl_event event : held) run.tracer.clReleaseEvent(event);
 
   const Timeline timeline = run.Draw();
-  EXPECT_EQ(run.driver.refused_queries, 0);
+  EXPECT_EQ(run.counter.refused_queries, 0);
   EXPECT_EQ(Named(timeline, "a").look, Look::kEstimated);
   EXPECT_EQ(Named(timeline, "b").end - Named(timeline, "b").begin, 7000);
   EXPECT_EQ(Named(timeline, "c").look, Look::kEstimated);

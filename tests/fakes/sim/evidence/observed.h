@@ -10,8 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/device/device_observer.h"
+#include "clrig/fakes/report/call_scope.h"
 #include "clrig/tests/fakes/sim/host.h"
-#include "fakes/sim/api/driver.h"
 
 namespace clrig::test {
 
@@ -47,9 +48,7 @@ struct Observed : Host {
   ~Observed() { Set(nullptr); }
 
   void Set(std::shared_ptr<FakeObserver> next) {
-    internal::sim::Driver& driver = DriverOf(simulator);
-    const std::lock_guard lock(driver.mutex);
-    driver.journal.observer = std::move(next);
+    static_cast<internal::DeviceControl&>(simulator).Observe(std::move(next));
   }
 
   std::vector<Finding> Findings() const {

@@ -1,0 +1,26 @@
+// What clrig's own wrappers and runners tell a Checker. FindBelow<CheckerControl> finds it.
+
+#ifndef CLRIG_FAKES_CHECK_CHECKER_CONTROL_H_
+#define CLRIG_FAKES_CHECK_CHECKER_CONTROL_H_
+
+namespace clrig::internal::check {
+
+// Thread-safe.
+class CheckerControl {
+ public:
+  // What a call that is made to fail keeps the host from doing.
+  enum class Omission { kNothing, kRelease, kUnmap, kUserEventStatus };
+
+  virtual ~CheckerControl() = default;
+
+  // The current call fails on purpose. That is no mistake of the host's, and neither is what it
+  // omits to do to `handle`.
+  virtual void Excuse(Omission omission, const void* handle) = 0;
+
+  // For an interpreter between two scripts, whose calls all come from the same stacks.
+  virtual void StartAnew() = 0;
+};
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_CHECKER_CONTROL_H_

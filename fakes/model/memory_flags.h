@@ -1,0 +1,19 @@
+// The groups of a memory object's flags.
+
+#ifndef CLRIG_FAKES_MODEL_MEMORY_FLAGS_H_
+#define CLRIG_FAKES_MODEL_MEMORY_FLAGS_H_
+
+#include "clrig/runtime/opencl.h"
+
+namespace clrig::internal {
+
+inline constexpr cl_mem_flags kKernelAccessFlags =
+    CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+inline constexpr cl_mem_flags kHostAccessFlags =
+    CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+inline constexpr cl_mem_flags kHostPointerFlags =
+    CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+}  // namespace clrig::internal
+
+#endif  // CLRIG_FAKES_MODEL_MEMORY_FLAGS_H_

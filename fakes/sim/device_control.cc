@@ -1,0 +1,89 @@
+// A Simulator as clrig's own wrappers see it.
+
+#include <mutex>
+#include <utility>
+
+#include "clrig/fakes/engine/build_options.h"
+#include "clrig/fakes/sim/simulator.h"
+#include "fakes/sim/api/driver.h"
+
+namespace clrig {
+
+void Simulator::Observe(std::shared_ptr<internal::DeviceObserver> observer) {
+  const std::lock_guard lock(driver_->mutex);
+  driver_->journal.observer = std::move(observer);
+}
+
+void Simulator::Subscribe(internal::DeviceListener& listener) {
+  const std::lock_guard lock(driver_->mutex);
+  driver_->journal.Subscribe(listener);
+}
+
+void Simulator::Unsubscribe(internal::DeviceListener& listener) {
+  const std::lock_guard lock(driver_->mutex);
+  driver_->journal.Unsubscribe(listener);
+}
+
+internal::KernelDescription Simulator::Describe(cl_kernel raw) const {
+  const std::lock_guard lock(driver_->mutex);
+  const auto kernel = driver_->objects.Find<internal::sim::Kernel>(raw);
+  if (!kernel) return {};
+  const std::string& source = kernel->program->source;
+  return {kernel->code->name, kernel->code->parameters, kernel->code->options.argument_names,
+          source.find("atomic_") != std::string::npos || source.find("atom_") != std::string::npos};
+}
+
+std::string Simulator::ObstacleTo(cl_program raw, const char* build_options) const {
+  const std::lock_guard lock(driver_->mutex);
+  const auto program = driver_->objects.Find<internal::sim::Program>(raw);
+  if (!program) return "";
+  const internal::engine::BuildOptions parsed(build_options, CL_INVALID_BUILD_OPTIONS);
+  for (const internal::sim::Program::Build& build : program->builds) {
+    const std::string obstacle = parsed.Obstacle(build.device->profile);
+    if (!obstacle.empty()) return obstacle.substr(0, obstacle.find('\n'));
+  }
+  return "";
+}
+
+bool Simulator::WorksOnCopy(cl_mem raw) const {
+  const std::lock_guard lock(driver_->mutex);
+  const auto memory = driver_->objects.Find<internal::sim::Memory>(raw);
+  return memory && !memory->in_place;
+}
+
+uint32_t Simulator::poison() const { return driver_->options.poison; }
+
+bool Simulator::RunPendingWork() {
+  const std::lock_guard lock(driver_->mutex);
+  if (!driver_->scheduler.CanRunAny()) return false;
+  driver_->scheduler.RunAll();
+  driver_->scheduler.BeforeReturning();
+  return true;
+}
+
+void Simulator::Reschedule(const Schedule& schedule) {
+  const std::lock_guard lock(driver_->mutex);
+  // A wait that was made to fail may have left some.
+  driver_->scheduler.RunAll();
+  driver_->options.schedule = schedule;
+  driver_->scheduler.Restart();
+}
+
+void Simulator::Inject(uint64_t call, internal::DeviceFault fault) {
+  const std::lock_guard lock(driver_->mutex);
+  driver_->faults.insert_or_assign(call, std::move(fault));
+}
+
+void Simulator::Withdraw(uint64_t call) {
+  const std::lock_guard lock(driver_->mutex);
+  driver_->faults.erase(call);
+}
+
+void Simulator::Stop() {
+  driver_->scheduler.Stop();
+  driver_->callbacks.Stop();
+  driver_->bodies.DropCaptures();
+  ForgetExtensionFunctions(*driver_);
+}
+
+}  // namespace clrig

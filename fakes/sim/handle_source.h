@@ -1,0 +1,25 @@
+// Handles for a simulator that stands behind an ICD loader.
+
+#ifndef CLRIG_FAKES_SIM_HANDLE_SOURCE_H_
+#define CLRIG_FAKES_SIM_HANDLE_SOURCE_H_
+
+#include <cstddef>
+
+namespace clrig::internal::sim {
+
+// Makes handles that an ICD loader may dereference. Each is higher than the last.
+class HandleSource {
+ public:
+  virtual ~HandleSource() = default;
+
+  // For the platform and the root devices, in their order.
+  virtual void* Pinned(size_t index) = 0;
+  virtual void* Fresh() = 0;
+};
+
+// For a process that has one simulator at a time, before the first. `source` must never end.
+void TakeHandlesFrom(HandleSource& source);
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_HANDLE_SOURCE_H_

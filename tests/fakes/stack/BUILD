@@ -1,0 +1,14 @@
+load("//tools/bazel:cc.bzl", "clrig_test")
+
+clrig_test(
+    name = "stack_test",
+    srcs = ["stack_test.cc"],
+    tags = ["sanitize"],
+    deps = [
+        "//fakes/report",
+        "//fakes/sim",
+        "//fakes/stack",
+        "//runtime",
+        "//tests/support:disguise",
+    ],
+)
