@@ -119,6 +119,8 @@ std::vector<Finding> Checker::TakeFinalFindings(bool succeeded) {
   return collector_ ? collector_->Finish(succeeded) : std::vector<Finding>();
 }
 
+internal::DeviceControl* Checker::device() const { return decoder_->state().facts.device(); }
+
 void Checker::Excuse(Omission omission, const void* handle) {
   using internal::check::Memory;
   using internal::check::Type;

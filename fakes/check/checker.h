@@ -54,6 +54,7 @@ class Checker final : public ForwardingApi, public internal::check::CheckerContr
 #undef CLRIG_DECLARE
 
  private:
+  internal::DeviceControl* device() const override;
   void Excuse(Omission omission, const void* handle) override;
   void StartAnew() override;
 

@@ -3,6 +3,8 @@
 #ifndef CLRIG_FAKES_CHECK_CHECKER_CONTROL_H_
 #define CLRIG_FAKES_CHECK_CHECKER_CONTROL_H_
 
+#include "clrig/fakes/device/device_control.h"
+
 namespace clrig::internal::check {
 
 // Thread-safe.
@@ -12,6 +14,9 @@ class CheckerControl {
   enum class Omission { kNothing, kRelease, kUnmap, kUserEventStatus };
 
   virtual ~CheckerControl() = default;
+
+  // The one that it observes, and so would not blame the host for a fault in. May be null.
+  virtual DeviceControl* device() const = 0;
 
   // The current call fails on purpose. That is no mistake of the host's, and neither is what it
   // omits to do to `handle`.

@@ -89,7 +89,7 @@ Injection::Call::~Call() {
 Injection::Injection(Api& target)
     : target_(target),
       checker_(FindBelow<check::CheckerControl>(target)),
-      device_(FindBelow<DeviceControl>(target)) {}
+      device_(checker_ != nullptr ? checker_->device() : FindBelow<DeviceControl>(target)) {}
 
 void Injection::Arm(const Fault& fault, uint64_t earlier_calls, RunRecord::Firing* firing) {
   if (SpecOf(fault).NeedsSimulator() && device_ == nullptr)

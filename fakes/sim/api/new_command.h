@@ -46,7 +46,7 @@ class NewCommand {
   // For a transfer's virtual duration.
   void Moves(size_t bytes) const;
 
-  // For the choice log: the command leaves the object's contents undefined.
+  // For a survey: the command leaves the object's contents undefined.
   void Discards(Memory& memory) const;
 
   // Returns CL_SUCCESS, or refuses if the command is blocking and fails.

@@ -127,6 +127,14 @@ TEST_F(StackTest, ASecondCheckerLeavesTheDeviceToTheFirst) {
   EXPECT_THAT(collector.Take(), Contains(Field(&Finding::rule, "kernel-failed")));
 }
 
+TEST_F(StackTest, ASecondCheckerBlamesNobodyForABuildThatIsMadeToFail) {
+  Checker first(simulator);
+  Stack stack(first, {.findings = &collector, .faults = true});
+  stack.injection()->Add(Fault::Nth("clBuildProgram", 1).WithCode(CL_BUILD_PROGRAM_FAILURE));
+  EXPECT_THROW(Host{stack.top()}, Error);
+  EXPECT_THAT(collector.Finish(/*succeeded=*/false), IsEmpty());
+}
+
 TEST_F(StackTest, EachListenerHearsUntilItLeavesAndOnlyWhatItWants) {
   Ears plain;
   Ears surveyor;
