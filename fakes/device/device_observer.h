@@ -17,15 +17,18 @@ namespace clrig::internal {
 // command is known by the serial number of the call that enqueued it.
 class DeviceObserver {
  public:
-  enum class Plan { kRun, kRecord, kSkip };
+  struct Plan {
+    bool skips = false;
+    FootprintRequest footprint{};  // only for a launch
+  };
 
   virtual ~DeviceObserver() = default;
 
   // Before each command that does something. `awaited` if a blocking call waits for it.
   virtual Plan WillRun(uint64_t command, bool awaited) = 0;
 
-  // After Plan::kRecord. Null if the launch failed, or cannot be recorded.
-  virtual void Recorded(uint64_t command, std::shared_ptr<const Footprint> recording) = 0;
+  // After a launch whose footprint may be needed. Null if it failed, or the engine has none.
+  virtual void Recorded(uint64_t command, std::shared_ptr<const Footprint> footprint) = 0;
 
   // Why the call that this thread is in is about to return an error.
   virtual void Refused(const Refusal& refusal) = 0;

@@ -11,6 +11,7 @@ clrig_library(
     visibility = ["//fakes:above_engine"],
     deps = [
         "//fakes/base",
+        "//fakes/engine/common",
         "//fakes/engine/pocl/helper",
         "//fakes/model",
         "//fakes/report:raw",

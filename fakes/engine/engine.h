@@ -1,75 +1,36 @@
-// What the simulator needs of whatever compiles programs and runs kernels. The simulator keeps all
+// What the simulator needs of whatever builds programs and runs kernels. The simulator keeps all
 // objects, memory and ordering to itself, and has checked every argument against the signature.
 
 #ifndef CLRIG_FAKES_ENGINE_ENGINE_H_
 #define CLRIG_FAKES_ENGINE_ENGINE_H_
 
-#include <chrono>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
-#include <stdexcept>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "clrig/fakes/engine/program_image.h"
-#include "clrig/fakes/model/image_layout.h"
-#include "clrig/fakes/model/kernel_signature.h"
-#include "clrig/runtime/nd_range.h"
+#include "clrig/fakes/engine/kernel_code.h"
+#include "clrig/fakes/model/footprint.h"
+
+namespace clrig {
+
+class Profile;
+
+}  // namespace clrig
 
 namespace clrig::internal::engine {
 
-class Storage;
-
-struct Argument {
-  std::span<std::byte> bytes{};
-  ImageLayout image{};
-  SamplerState sampler{};
-  cl_mem_object_type image_type = 0;
-  Storage* storage = nullptr;   // that holds `bytes`; null for a value
-  bool host_may_touch = false;  // the rest of the storage, while the kernel runs
-};
-
-// How a launch on scratch memory has ended.
-struct Rerun {
-  enum class End { kReturned, kFailed, kUnknown };  // unknown past the time limit, or clrig's own
-
-  End end = End::kUnknown;
-  std::string printed{};
-};
-
-struct KernelCode {
-  std::string name{};
-  std::vector<KernelParameter> parameters{};
-  KernelOptions options{};
-
-  // From OpenCL C, so it runs work-group by work-group, and its range must have a local size.
-  bool is_compiled = false;
-  std::string attributes{};
-
-  // Runs one launch to its end. Throws if the kernel fails. After those of its parameters come
-  // arguments for the SVM that it may reach through pointers.
-  std::function<void(const NDRange&, std::span<const Argument>)> run{};
-
-  // Only if it is compiled. The same with a time limit, in a way that the program cannot notice.
-  std::function<Rerun(const NDRange&, std::span<const Argument>, std::chrono::milliseconds)>
-      rerun{};
-};
-
-// `argument 1 ("out")`, and the same with `of kernel "blur"`.
-std::string NameArgument(const KernelCode& code, size_t index);
-std::string DescribeArgument(const KernelCode& code, size_t index);
+class BuildOptions;
+class Poison;
 
 // A compiled object, a library or an executable. Thread-safe.
 class Module {
  public:
   virtual ~Module() = default;
 
-  cl_program_binary_type type() const { return image().recipe.type; }
-  virtual const ProgramImage& image() const = 0;
+  virtual cl_program_binary_type type() const = 0;
   virtual std::span<const std::byte> binary() const = 0;
   virtual std::vector<std::string> KernelNames() const = 0;
 
@@ -82,16 +43,6 @@ struct EngineLimit {
   std::string message;
 };
 
-// A kernel has reached outside the memory of an argument.
-class OutOfBounds : public std::runtime_error {
- public:
-  // `place` names the byte and the argument.
-  OutOfBounds(const std::string& verb, const std::string& place, size_t index)
-      : std::runtime_error("it " + verb + " at " + place), argument(index) {}
-
-  size_t argument;
-};
-
 struct Source {
   std::string name;  // empty for the program's own text
   std::string text;
@@ -100,6 +51,62 @@ struct Source {
 struct BuildResult {
   std::shared_ptr<const Module> module{};  // null if the build failed
   std::string log{};
+};
+
+struct Launch {
+  std::shared_ptr<const KernelCode> code;
+  NDRange range;
+  Poison* poison;  // for local memory
+
+  // One for each parameter, then those for the SVM that the kernel may reach through pointers.
+  std::vector<Argument> arguments;
+
+  // Nothing if no checker watches. The engine then looks for no more faults than end a launch.
+  std::optional<FootprintRequest> request{};
+};
+
+struct KernelFault {
+  enum class Kind {
+    kFailed,  // it crashed, or its body threw
+    kTimeLimit,
+    kOutOfBounds,
+    kReadOnlyWritten,
+    kEngineLimit,  // clrig's own shortcoming
+  };
+
+  bool EndsLaunch() const { return kind != Kind::kReadOnlyWritten; }
+
+  Kind kind;
+  std::string message{};  // if it ends the launch: "it ran past the time limit of 200 ms"
+  size_t argument = 0;    // for kOutOfBounds and kReadOnlyWritten
+  ByteSet::Run bytes{};   // for kReadOnlyWritten: from the first to the last
+};
+
+struct RunResult {
+  // May be null if none was needed, if the launch failed, or if it is too large to estimate.
+  std::shared_ptr<const Footprint> footprint{};
+  std::vector<KernelFault> faults{};  // at most the last one ends the launch
+  std::string printed{};              // by `printf`; it is the caller's to show
+};
+
+// Thread-safe. It must outlive its modules, their kernels, and all storage that those have used.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  // Both throw std::runtime_error for a failure that is clrig's own. `sources` is the program, then
+  // the headers that it may include.
+  virtual BuildResult Compile(std::span<const Source> sources, const BuildOptions& options,
+                              const Profile& profile, cl_program_binary_type type) = 0;
+  virtual BuildResult Link(std::span<const std::shared_ptr<const Module>> parts,
+                           cl_program_binary_type type) = 0;
+
+  // Null unless the bytes are a binary that this engine can use for such a device.
+  virtual std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
+                                             const Profile& profile) = 0;
+
+  // Runs a kernel of one of its modules to its end. Throws std::bad_alloc.
+  virtual RunResult Run(const Launch& launch) = 0;
 };
 
 }  // namespace clrig::internal::engine

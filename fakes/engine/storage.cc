@@ -15,8 +15,8 @@
 
 #include "clrig/fakes/base/pages.h"
 #include "clrig/fakes/engine/address_slot.h"
-#include "clrig/fakes/engine/shared_memory.h"
 #include "clrig/fakes/model/rect.h"
+#include "fakes/engine/internal/shared_memory.h"
 
 namespace clrig::internal::engine {
 namespace {
@@ -91,7 +91,7 @@ size_t Storage::AllocatedSize() const {
   return IsPaged() ? RoundUp(size_ + kGuardSize, PageSize()) : size_ + kGuardSize;
 }
 
-size_t Storage::Margin() const { return is_svm_ ? helper::kMargin : 0; }
+size_t Storage::Margin() const { return is_svm_ ? kMargin : 0; }
 
 std::byte* Storage::data() {
   if (data_ != nullptr) return data_;
@@ -150,7 +150,7 @@ uint64_t Storage::ShareIn(SharedMemory& shared) {
 std::vector<std::span<std::byte>> Storage::PartsWorthKeeping() const {
   const std::span whole(data_, AllocatedSize());
   // After a fork, or the loss of the file, it is a view of what it held before.
-  if (whole.size() <= helper::kDenseSize || shared_ != nullptr) return {whole};
+  if (whole.size() <= kDenseSize || shared_ != nullptr) return {whole};
   std::vector<std::span<std::byte>> parts;
   const int page_map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
   for (size_t offset = 0; offset < whole.size(); offset += kTileSize) {

@@ -14,12 +14,6 @@
 #include "clrig/fakes/base/file.h"
 #include "clrig/fakes/report/call_scope.h"
 
-namespace clrig::internal::sim {
-
-class MapWatch;
-
-}  // namespace clrig::internal::sim
-
 namespace clrig::internal::engine {
 
 class SharedMemory;
@@ -62,6 +56,12 @@ class Storage {
   struct ForSvm {};
   struct Paged {};
 
+  // What looks after the host's use of these bytes. It ends before they do.
+  class Watch {
+   public:
+    virtual ~Watch() = default;
+  };
+
   Storage(Poison& poison, size_t size) : poison_(poison), size_(size) {}
 
   // Pages of its own, however small it is.
@@ -91,6 +91,9 @@ class Storage {
   // All the pages of paged storage.
   std::span<std::byte> pages() { return {data(), AllocatedSize()}; }
 
+  // The protected bytes on each side of those.
+  size_t Margin() const;
+
   void Discard(size_t offset, size_t size);
 
   // How far past the end the first byte lies that was written there. Repairs the damage.
@@ -111,14 +114,13 @@ class Storage {
   std::byte* stands_for = nullptr;
 
   // For SVM and mapped regions, under an observer.
-  std::shared_ptr<sim::MapWatch> watch;
+  std::unique_ptr<Watch> watch;
 
   // How often each kernel argument has had the chance to write it while it was read-only.
   std::map<size_t, uint64_t> chances_to_write;
 
  private:
   size_t AllocatedSize() const;
-  size_t Margin() const;
   void MapPages();
   std::vector<std::span<std::byte>> PartsWorthKeeping() const;
 

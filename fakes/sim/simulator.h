@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "clrig/fakes/device/device_control.h"
+#include "clrig/fakes/engine/kernel_engine.h"  // IWYU pragma: export
 #include "clrig/fakes/sim/history.h"
 #include "clrig/fakes/sim/internal/body_signature.h"
 #include "clrig/fakes/sim/kernel_body.h"
@@ -34,16 +35,6 @@ namespace internal::sim {
 struct Driver;
 
 }  // namespace internal::sim
-
-// What builds a program from source.
-enum class KernelEngine {
-  // C++ bodies if they cover the source's kernels, or if POCL is missing. Otherwise as kPocl.
-  kAutomatic,
-  // Nothing is compiled, and no process is started.
-  kBodies,
-  // POCL, in a helper process. A C++ body still replaces the kernel of its name.
-  kPocl,
-};
 
 struct SimulatorOptions {
   // At least one. The first of the newest version also describes the platform.

@@ -6,8 +6,8 @@
 
 #include <xxhash.h>
 
-#include "clrig/fakes/engine/binary_format.h"
 #include "clrig/tests/fuzz/target.h"
+#include "fakes/engine/internal/binary_format.h"
 
 namespace clrig::fuzz {
 namespace {

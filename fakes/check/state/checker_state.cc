@@ -32,7 +32,7 @@ void CheckerState::Close() {
   deadlocks.Stop();
   const std::lock_guard lock(mutex);
   reporter.Close();
-  // Recordings must not outlive the simulator.
+  // Footprints must not outlive the simulator.
   order.FinishAll();
   evidence.Close();
 }
@@ -158,22 +158,21 @@ void CheckerState::Done(Command& command) {
 CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
   const std::lock_guard lock(mutex);
   const auto found = watched_.find(serial);
-  if (found == watched_.end()) return Plan::kRun;
+  if (found == watched_.end()) return {};
   Command& command = *found->second;
   for (RuleFamily* family : rules.families) {
-    if (!family->WillRun(command, awaited)) return Plan::kSkip;
+    if (!family->WillRun(command, awaited)) return {.skips = true};
   }
   // The host's own code may tell the host, by any means, that what came before it has ended.
   if (command.kind == Command::Kind::kHostCode)
     order.Finish(command.prerequisites, /*certain=*/false);
-  return evidence.WillRecord(command, awaited, has_rival_queues, threaded_) ? Plan::kRecord
-                                                                            : Plan::kRun;
+  return {.footprint = evidence.WillRun(command, awaited, has_rival_queues, threaded_)};
 }
 
-void CheckerState::Recorded(uint64_t serial, std::shared_ptr<const Footprint> recording) {
+void CheckerState::Recorded(uint64_t serial, std::shared_ptr<const Footprint> footprint) {
   const std::lock_guard lock(mutex);
   if (const auto found = watched_.find(serial); found != watched_.end())
-    evidence.Recorded(*found->second, std::move(recording));
+    evidence.Recorded(*found->second, std::move(footprint));
 }
 
 void CheckerState::Refused(const Refusal& refusal) {

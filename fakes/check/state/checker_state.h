@@ -104,7 +104,7 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   void Done(Command& command) override;
 
   Plan WillRun(uint64_t serial, bool awaited) override;
-  void Recorded(uint64_t serial, std::shared_ptr<const Footprint> recording) override;
+  void Recorded(uint64_t serial, std::shared_ptr<const Footprint> footprint) override;
   void Refused(const Refusal& refusal) override;
   void Found(Finding finding) override;
   std::string NameOf(const void* handle) override;

@@ -109,7 +109,7 @@ struct Command : std::enable_shared_from_this<Command> {
 
   // Evidence's.
   Run run = Run::kNotYet;
-  std::shared_ptr<const Footprint> recording;
+  std::shared_ptr<const Footprint> footprint;
   std::vector<std::shared_ptr<RaceCandidate>> candidates;
 
   Slots slots;

@@ -11,25 +11,10 @@ namespace {
 
 using Run = Command::Run;
 
-// For one pair of places. Past these, only each power of two gets its turn.
+// For one pair of places. Past this, only each power of two gets its turn.
 constexpr uint64_t kAlwaysOpened = 1024;
-constexpr uint64_t kAlwaysProbed = 128;
-constexpr size_t kBytesAlwaysProbed = size_t{256} << 20;
-
-constexpr size_t kMostRecordedBytes = size_t{512} << 20;
-
-// For the launches of one place that are recorded only in case a rival turns up.
-constexpr size_t kBytesOnSpeculation = size_t{128} << 20;
-constexpr size_t kSmallLaunch = size_t{1} << 20;
-constexpr size_t kBytesWithoutRivals = size_t{4} << 20;  // at a time, with one queue in order
 
 bool IsCancelled(const RaceSide& side) { return side.command && side.command->cancelled; }
-
-size_t BytesOf(const Command& command) {
-  size_t bytes = 0;
-  for (const Access& access : command.accesses) bytes += access.range.size();
-  return bytes;
-}
 
 }  // namespace
 
@@ -58,7 +43,7 @@ void Evidence::LeaveUnchecked(const Key& key, const Site& site) {
 }
 
 void Evidence::LeaveUnchecked(History& history) {
-  if (history.was_proven || history.not_checked) return;
+  if (history.questions.is_settled || history.not_checked) return;
   history.not_checked = reporter_.Report(
       {Rule::kNotChecked, Severity::kWarning, history.site.stack.id(), 0, Due::kAtEnd},
       [&](Finding& finding) {
@@ -83,7 +68,7 @@ void Evidence::Open(RaceCandidate candidate) {
   const auto open = std::make_shared<RaceCandidate>(std::move(candidate));
   for (RaceSide& side : open->sides) {
     if (!side.command) continue;
-    side.recording = side.command->recording;
+    side.footprint = side.command->footprint;
     if (!Awaits(side)) continue;
     side.command->candidates.push_back(open);
     ++open->missing;
@@ -102,7 +87,7 @@ void Evidence::Open(RaceCandidate candidate) {
 void Evidence::Advance(Command& command) {
   std::erase_if(command.candidates, [&](const std::shared_ptr<RaceCandidate>& candidate) {
     RaceSide& side = candidate->sides.at(candidate->sides[0].command.get() == &command ? 0 : 1);
-    if (command.recording) side.recording = command.recording;
+    if (command.footprint) side.footprint = command.footprint;
     if (Awaits(side)) return false;
     if (--candidate->missing == 0) {
       ready_.push_back(candidate);
@@ -114,45 +99,36 @@ void Evidence::Advance(Command& command) {
 
 void Evidence::Done(Command& command) {
   Advance(command);
-  command.recording.reset();
+  command.footprint.reset();
 }
 
-bool Evidence::WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded) {
+FootprintRequest Evidence::WillRun(Command& command, bool awaited, bool rivals_possible,
+                                   bool threaded) {
+  using Need = FootprintRequest::Need;
   if (!command.kernel) {
     command.run = Run::kUnrecorded;
     Advance(command);
-    return false;
+    return {};
   }
+  command.run = Run::kRecording;
+  if (!command.candidates.empty()) return {Need::kCertain};
   // The host will know of an awaited kernel before it enqueues more, unless another thread does.
-  const size_t bytes = BytesOf(command);
-  const bool may_be_needed = awaited ? rivals_possible && threaded
-                                     : rivals_possible || (bytes <= kSmallLaunch &&
-                                                           *recorded_bytes_ < kBytesWithoutRivals);
-  const bool has_room = *recorded_bytes_ < kMostRecordedBytes;
-  const bool records =
-      has_room && (!command.candidates.empty() || (may_be_needed && MaySpeculate(command, bytes)));
-  command.run = records                                                    ? Run::kRecording
-                : command.candidates.empty() && (awaited || may_be_needed) ? Run::kPassedOver
-                                                                           : Run::kUnrecorded;
-  return records;
+  if (awaited && !(rivals_possible && threaded)) {
+    command.run = Run::kPassedOver;
+    return {};
+  }
+  std::shared_ptr<Series>& series = launches_[command.site.stack.id()];
+  if (!series) series = std::make_shared<Series>();
+  ++series->length;
+  return {rivals_possible ? Need::kLikely : Need::kUnlikely, series};
 }
 
-bool Evidence::MaySpeculate(const Command& command, size_t bytes) {
-  Speculation& speculation = speculations_[command.site.stack.id()];
-  ++speculation.launches;
-  if (speculation.bytes >= kBytesOnSpeculation && !std::has_single_bit(speculation.launches))
-    return false;
-  speculation.bytes += bytes;
-  return true;
-}
-
-void Evidence::Recorded(Command& command, std::shared_ptr<const Footprint> recording) {
-  command.run = recording ? Run::kRecorded : Run::kUnrecorded;
-  if (const Footprint* const raw = recording.get()) {
-    *recorded_bytes_ += raw->size();
-    // Candidates may hold it for longer than its command does.
-    command.recording = {raw, [owner = std::move(recording), total = recorded_bytes_](
-                                  const Footprint* ended) { *total -= ended->size(); }};
+void Evidence::Recorded(Command& command, std::shared_ptr<const Footprint> footprint) {
+  if (footprint && footprint->precision() == Footprint::Precision::kPassedOver) {
+    command.run = Run::kPassedOver;
+  } else {
+    command.run = footprint ? Run::kRecorded : Run::kUnrecorded;
+    command.footprint = std::move(footprint);
   }
   Advance(command);
 }
@@ -175,29 +151,23 @@ void Evidence::Decide(RaceCandidate& candidate, std::unique_lock<std::mutex>& lo
   }
   History& history = histories_[candidate.key];
   bool is_recorded = true;
-  size_t bytes = 0;
   for (const RaceSide& side : candidate.sides) {
     if (side.access.IsExact()) continue;
     if (side.command->run == Run::kNotYet) return;
     if (side.command->run == Run::kPassedOver) return LeaveUnchecked(history);
-    is_recorded &= side.recording != nullptr;
-    if (side.recording) bytes += side.recording->size();
+    is_recorded &= side.footprint != nullptr;
   }
 
   Verdict verdict;
   if (is_recorded) {
-    ++history.probed;
-    const bool may_rerun = (!history.was_proven && history.probed <= kAlwaysProbed &&
-                            history.probed_bytes < kBytesAlwaysProbed) ||
-                           std::has_single_bit(history.probed);
-    history.probed_bytes += bytes;
+    ++history.questions.length;
     lock.unlock();
-    verdict = Judge(candidate, may_rerun);
+    verdict = Judge(candidate, history.questions);
     lock.lock();
   }
   if (verdict.conflict) {
     Report(candidate, *verdict.conflict, Due::kAtOnce);
-    history.was_proven = true;
+    history.questions.is_settled = true;
     if (history.not_checked) reporter_.Add(*std::exchange(history.not_checked, std::nullopt), -1);
   } else if (!verdict.is_cleared && history.was_decided) {
     LeaveUnchecked(history);

@@ -1,7 +1,7 @@
 // Decides whether a conflict that is possible is real.
 //
-// The table shows only what a kernel may touch. On the simulator the kernel is recorded, and its
-// changes and reruns make the conflict an error or clear it. Elsewhere it stays a warning.
+// The table shows only what a kernel may touch. On the simulator the launch's footprint makes the
+// conflict an error or clears it. Elsewhere it stays a warning.
 
 #ifndef CLRIG_FAKES_CHECK_STATE_EVIDENCE_H_
 #define CLRIG_FAKES_CHECK_STATE_EVIDENCE_H_
@@ -28,7 +28,7 @@ struct RaceSide {
   CommandPtr command{};
   Access access{};
   std::optional<ByteSet> bytes{};  // if it touches fewer than the access's
-  std::shared_ptr<const Footprint> recording{};
+  std::shared_ptr<const Footprint> footprint{};
 };
 
 // What the two were found to do, or may do.
@@ -68,17 +68,17 @@ class Evidence {
   void Done(Command& command);
 
   // `rivals_possible` if a command that is enqueued later might race with this one.
-  bool WillRecord(Command& command, bool awaited, bool rivals_possible, bool threaded);
-  void Recorded(Command& command, std::shared_ptr<const Footprint> recording);
+  FootprintRequest WillRun(Command& command, bool awaited, bool rivals_possible, bool threaded);
+  void Recorded(Command& command, std::shared_ptr<const Footprint> footprint);
 
-  // Reports the candidates that can be decided now. Unlocks while kernels are rerun.
+  // Reports the candidates that can be decided now. Unlocks while it asks footprints.
   bool HasWork() const { return has_work_.load(std::memory_order_relaxed); }
   void Settle(std::unique_lock<std::mutex>& lock);
 
   // No candidate may be open.
   void Forget() {
     histories_.clear();
-    speculations_.clear();
+    launches_.clear();
   }
 
   void Close();
@@ -88,18 +88,10 @@ class Evidence {
     Site site{};  // of the later command
     std::optional<Ticket> not_checked{};
     uint64_t opened = 0;
-    uint64_t probed = 0;
-    size_t probed_bytes = 0;
+    Series questions{};  // settled once a conflict is proven
     bool was_decided = false;
-    bool was_proven = false;
   };
 
-  struct Speculation {
-    uint64_t launches = 0;
-    size_t bytes = 0;
-  };
-
-  bool MaySpeculate(const Command& command, size_t bytes);
   void Advance(Command& command);
   bool Awaits(const RaceSide& side) const;
   void Decide(RaceCandidate& candidate, std::unique_lock<std::mutex>& lock);
@@ -111,9 +103,7 @@ class Evidence {
   std::map<Key, History> histories_;
   std::deque<std::shared_ptr<RaceCandidate>> ready_;
   std::atomic<bool> has_work_ = false;
-  std::map<uintptr_t, Speculation> speculations_;  // by call stack
-  const std::shared_ptr<std::atomic<size_t>> recorded_bytes_ =
-      std::make_shared<std::atomic<size_t>>(0);
+  std::map<uintptr_t, std::shared_ptr<Series>> launches_;  // by call stack
 };
 
 }  // namespace clrig::internal::check

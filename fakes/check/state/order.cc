@@ -95,7 +95,7 @@ Order::~Order() {
     command->gated_dependants.clear();
     command->candidates.clear();
     for (Access& access : command->accesses) access.replaced.clear();
-    command->recording.reset();
+    command->footprint.reset();
     command->user_event.reset();
     if (!command->queue) continue;
     command->queue->frontier.clear();

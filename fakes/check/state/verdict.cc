@@ -1,7 +1,6 @@
 #include "fakes/check/state/verdict.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace clrig::internal::check {
 namespace {
@@ -12,11 +11,11 @@ ByteSet Declared(const RaceSide& side) {
   return side.bytes ? *side.bytes : ByteSet(side.access.rect);
 }
 
-// The bytes that it certainly touches: for a kernel, those that it changed.
+// The bytes that it certainly touches: for a kernel, those that it is known to have written.
 ByteSet Certain(const RaceSide& side) {
   if (side.access.IsExact()) return Declared(side);
   if (!side.access.writes) return {};
-  return side.recording->Changed(side.access.argument).Shifted(side.access.memory->offset);
+  return side.footprint->Of(side.access.argument).written.Shifted(side.access.memory->offset);
 }
 
 Range BoundsOf(const ByteSet& bytes) {
@@ -38,7 +37,7 @@ Conflict Supposed(const RaceCandidate& candidate) {
           IsExact(candidate)};
 }
 
-Verdict Judge(const RaceCandidate& candidate, bool may_rerun) {
+Verdict Judge(const RaceCandidate& candidate, Series& series) {
   const auto& sides = candidate.sides;
   const std::array certain = {Certain(sides[0]), Certain(sides[1])};
   const std::array writes = {sides[0].access.writes, sides[1].access.writes};
@@ -52,10 +51,9 @@ Verdict Judge(const RaceCandidate& candidate, bool may_rerun) {
     if (kernel.access.IsExact()) continue;
     const ByteSet bytes = certain.at(other) & Declared(kernel);
     if (bytes.empty()) continue;
-    const auto probe = candidate.later_must_read ? &Footprint::ProbeRead : &Footprint::Probe;
-    const Touch touch = may_rerun ? std::invoke(probe, *kernel.recording, kernel.access.argument,
-                                                bytes.Shifted(-kernel.access.memory->offset))
-                                  : Touch::kUnknown;
+    const Touch touch = kernel.footprint->Touches(kernel.access.argument,
+                                                  bytes.Shifted(-kernel.access.memory->offset),
+                                                  {candidate.later_must_read, &series});
     // A write through a const argument is another rule's.
     const bool conflicts =
         touch == Touch::kWritten ? kernel.access.writes : touch == Touch::kRead && writes.at(other);

@@ -21,8 +21,8 @@ bool IsExact(const RaceCandidate& candidate);
 // The conflict if both do all that they declare.
 Conflict Supposed(const RaceCandidate& candidate);
 
-// Each side that is a kernel must have its recording.
-Verdict Judge(const RaceCandidate& candidate, bool may_rerun);
+// Each side that is a kernel must have its footprint. The questions to those belong to `series`.
+Verdict Judge(const RaceCandidate& candidate, Series& series);
 
 }  // namespace clrig::internal::check
 

@@ -1,20 +1,23 @@
 #include "fakes/engine/bodies/body_engine.h"
 
 #include <algorithm>
-#include <stdexcept>
+#include <mutex>
 #include <utility>
 
-#include "clrig/fakes/engine/binary_format.h"
+#include "clrig/fakes/report/thrown.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/engine/bodies/body_rerun.h"
+#include "fakes/engine/internal/binary_format.h"
 
 namespace clrig::internal::engine {
+namespace {
 
 // Bodies are looked up when they are needed, so a test may define them after the build.
-class BodyEngine::BodyModule final : public Module {
+class BodyModule final : public SourceModule {
  public:
-  BodyModule(const BodyEngine& engine, ProgramImage image, SourceNames names, std::string obstacle,
+  BodyModule(const Bodies& bodies, ProgramImage image, SourceNames names, std::string obstacle,
              std::vector<std::byte> stand_in = {})
-      : engine_(engine),
+      : bodies_(bodies),
         image_(std::move(image)),
         names_(std::move(names)),
         obstacle_(std::move(obstacle)),
@@ -30,31 +33,26 @@ class BodyEngine::BodyModule final : public Module {
   }
 
   std::vector<std::string> KernelNames() const override {
-    const std::lock_guard lock(engine_.mutex_);
     std::vector<std::string> names;
     for (const std::string& name : names_.kernels) {
-      if (engine_.bodies_.contains(name)) names.push_back(name);
+      if (bodies_.Find(name)) names.push_back(name);
     }
-    for (const auto& [name, body] : engine_.bodies_) {
+    for (const std::string& name : bodies_.Names()) {
       if (!Declares(name) && MayHave(name)) names.push_back(name);
     }
     return names;
   }
 
   std::shared_ptr<const KernelCode> Find(const std::string& name) const override {
-    const std::lock_guard lock(engine_.mutex_);
-    const auto body = engine_.bodies_.find(name);
-    if (body != engine_.bodies_.end())
-      return Declares(name) || MayHave(name) ? body->second : nullptr;
+    if (auto body = bodies_.Find(name)) return Declares(name) || MayHave(name) ? body : nullptr;
     if (Declares(name) || (!obstacle_.empty() && MayHave(name))) throw EngineLimit{NoBody(name)};
     return nullptr;
   }
 
   std::string Log() const {
-    const std::lock_guard lock(engine_.mutex_);
     std::string log;
     for (const std::string& name : names_.kernels) {
-      if (!engine_.bodies_.contains(name)) log += NoBody(name) + "\n";
+      if (!bodies_.Find(name)) log += NoBody(name) + "\n";
     }
     if (log.empty() && !obstacle_.empty())
       log = "clrig has not compiled this, since " + obstacle_ + "\n";
@@ -76,7 +74,7 @@ class BodyEngine::BodyModule final : public Module {
     return names_.kernels.empty() || names_.macro_words.contains(name);
   }
 
-  const BodyEngine& engine_;
+  const Bodies& bodies_;
   const ProgramImage image_;
   const SourceNames names_;
   const std::string obstacle_;
@@ -84,73 +82,53 @@ class BodyEngine::BodyModule final : public Module {
   mutable std::vector<std::byte> binary_;
 };
 
-void BodyEngine::Define(KernelCode code) {
-  const size_t names = code.options.argument_names.size();
-  if (names != 0 && names != code.parameters.size()) {
-    throw std::invalid_argument("kernel " + Quoted(code.name) + " has " +
-                                Count(code.parameters.size(), "argument") + " but " +
-                                Count(names, "argument name"));
-  }
-  if (code.options.duration.count() < 0 || code.options.duration_per_item.count() < 0) {
-    throw std::invalid_argument("kernel " + Quoted(code.name) + " has a negative duration");
-  }
-  // As in reqd_work_group_size, the sizes that are left out are 1.
-  if (code.options.required_local[0] != 0) std::ranges::replace(code.options.required_local, 0, 1);
-  auto body = std::make_shared<KernelCode>(std::move(code));
-  std::vector<std::shared_ptr<const KernelCode>> unused;  // destroyed after the unlock
-  const std::lock_guard lock(mutex_);
-  if (auto old = std::exchange(bodies_[body->name], body)) replaced_.push_back(std::move(old));
-  for (auto& old : replaced_) {
-    if (old.use_count() == 1) unused.push_back(std::move(old));
-  }
-  std::erase(replaced_, nullptr);
+}  // namespace
+
+SourceNames NamesIn(const ProgramImage& image) {
+  SourceNames names;
+  for (const Unit& unit : image.recipe.units) ScanSource(unit.text, names);
+  return names;
 }
 
-void BodyEngine::DropCaptures() {
-  std::vector<decltype(KernelCode::run)> dropped;  // destroyed after the unlock
-  const auto drop = [&dropped](KernelCode& body) {
-    dropped.push_back(std::exchange(body.run, [](const NDRange&, std::span<const Argument>) {}));
-  };
-  const std::lock_guard lock(mutex_);
-  for (const auto& [name, body] : bodies_) drop(*body);
-  for (const auto& body : replaced_) drop(*body);
-}
-
-void BodyEngine::DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels) {
-  if (binary.empty()) throw std::invalid_argument("a program binary cannot be empty");
-  auto module = std::make_shared<BodyModule>(
-      *this, ProgramImage{.recipe = {.type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE}},
-      SourceNames{std::move(kernels)}, "", std::vector(binary.begin(), binary.end()));
-  const std::lock_guard lock(mutex_);
-  stand_ins_.insert(stand_ins_.begin(), std::move(module));
-}
-
-bool BodyEngine::Covers(const SourceNames& names) const {
-  const std::lock_guard lock(mutex_);
-  return !bodies_.empty() && std::ranges::all_of(names.kernels, [this](const std::string& name) {
-    return bodies_.contains(name);
-  });
+BuildResult BodyEngine::Build(ProgramImage image) {
+  SourceNames names = NamesIn(image);
+  return Build(std::move(image), std::move(names));
 }
 
 BuildResult BodyEngine::Build(ProgramImage image, SourceNames names,
                               const std::string& obstacle) const {
-  auto module = std::make_shared<BodyModule>(*this, std::move(image), std::move(names), obstacle);
+  auto module = std::make_shared<BodyModule>(bodies_, std::move(image), std::move(names), obstacle);
   std::string log = module->Log();
   return {std::move(module), std::move(log)};
 }
 
-std::shared_ptr<const KernelCode> BodyEngine::Find(const std::string& name) const {
-  const std::lock_guard lock(mutex_);
-  const auto body = bodies_.find(name);
-  return body == bodies_.end() ? nullptr : body->second;
+std::shared_ptr<const Module> BodyEngine::Load(std::span<const std::byte> binary,
+                                               const Profile& profile) {
+  std::optional<std::vector<std::string>> kernels = bodies_.KernelsOf(binary);
+  if (!kernels) return SourceEngine::Load(binary, profile);
+  return std::make_shared<BodyModule>(
+      bodies_, ProgramImage{.recipe = {.type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE}},
+      SourceNames{std::move(*kernels)}, "", std::vector(binary.begin(), binary.end()));
 }
 
-std::shared_ptr<const Module> BodyEngine::FindStandIn(std::span<const std::byte> binary) const {
-  const std::lock_guard lock(mutex_);
-  for (const auto& module : stand_ins_) {
-    if (std::ranges::equal(module->binary(), binary)) return module;
+std::shared_ptr<const Module> BodyEngine::Restore(ProgramImage image) {
+  return Build(std::move(image)).module;
+}
+
+RunResult BodyEngine::Execute(const KernelCode& code, const NDRange& range,
+                              std::span<const Argument> arguments) {
+  try {
+    code.body(range, arguments);
+    return {};
+  } catch (...) {
+    return {.faults = {{KernelFault::Kind::kFailed, report::WhatOf(std::current_exception())}}};
   }
-  return nullptr;
+}
+
+Rerun BodyEngine::RunAgain(const KernelCode& code, const NDRange& range,
+                           std::span<const Argument> arguments,
+                           std::chrono::milliseconds time_limit) {
+  return RerunBody(code, range, arguments, time_limit);
 }
 
 }  // namespace clrig::internal::engine

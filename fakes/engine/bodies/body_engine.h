@@ -4,47 +4,38 @@
 #ifndef CLRIG_FAKES_ENGINE_BODIES_BODY_ENGINE_H_
 #define CLRIG_FAKES_ENGINE_BODIES_BODY_ENGINE_H_
 
-#include <map>
 #include <memory>
-#include <mutex>
 #include <string>
-#include <vector>
 
-#include "clrig/fakes/engine/engine.h"
-#include "clrig/fakes/engine/source_scan.h"
+#include "clrig/fakes/engine/bodies.h"
+#include "fakes/engine/estimate/estimating_engine.h"
+#include "fakes/engine/internal/source_scan.h"
 
 namespace clrig::internal::engine {
 
-// Thread-safe. It must outlive its modules.
-class BodyEngine {
+SourceNames NamesIn(const ProgramImage& image);
+
+class BodyEngine final : public EstimatingEngine {
  public:
-  void Define(KernelCode code);
-  void DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels);
+  explicit BodyEngine(const Bodies& bodies) : bodies_(bodies) {}
 
-  // Empties every body, while what it has captured can still call the table. None may be running.
-  void DropCaptures();
-
-  // Whether each kernel that a source declares has a body. One that declares none is taken for a
-  // placeholder, once there are bodies.
-  bool Covers(const SourceNames& names) const;
+  BuildResult Build(ProgramImage image) override;
 
   // `obstacle` says why the kernels without a body cannot be compiled, if they were meant to be.
   BuildResult Build(ProgramImage image, SourceNames names, const std::string& obstacle = "") const;
 
-  // Null if there is none.
-  std::shared_ptr<const KernelCode> Find(const std::string& name) const;
-  std::shared_ptr<const Module> FindStandIn(std::span<const std::byte> binary) const;
+  // It also takes the bytes that were given to Bodies::DefineBinary.
+  std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
+                                     const Profile& profile) override;
+  std::shared_ptr<const Module> Restore(ProgramImage image) override;
+
+  RunResult Execute(const KernelCode& code, const NDRange& range,
+                    std::span<const Argument> arguments) override;
+  Rerun RunAgain(const KernelCode& code, const NDRange& range, std::span<const Argument> arguments,
+                 std::chrono::milliseconds time_limit) override;
 
  private:
-  class BodyModule;
-
-  mutable std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<KernelCode>> bodies_;  // guarded by mutex_
-  std::vector<std::shared_ptr<const Module>> stand_ins_;       // guarded by mutex_
-
-  // Guarded by mutex_. A body's destructor may call OpenCL, so no kernel object, which ends under
-  // the driver's lock, may be its last owner.
-  std::vector<std::shared_ptr<KernelCode>> replaced_;
+  const Bodies& bodies_;
 };
 
 }  // namespace clrig::internal::engine

@@ -92,7 +92,7 @@ Rerun RerunBody(const KernelCode& code, const NDRange& range, std::span<const Ar
   Withdraw();
   MoveSvmIntoPlace(placed);
   try {
-    code.run(range, placed);
+    code.body(range, placed);
   } catch (...) {
     Leave(kThrew);
   }

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <span>
 
-#include "clrig/fakes/engine/engine.h"
+#include "fakes/engine/estimate/estimating_engine.h"
 
 namespace clrig::internal::engine {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "clrig/fakes/engine/program_image.h"
+#include "clrig/fakes/engine/common/program_image.h"
 
 namespace clrig::internal::engine {
 

@@ -6,7 +6,7 @@
 #include <iterator>
 #include <optional>
 
-#include "clrig/fakes/engine/source_scan.h"
+#include "fakes/engine/internal/source_scan.h"
 
 namespace clrig::internal::engine {
 namespace {

@@ -10,7 +10,7 @@
 #include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/base/pages.h"
 #include "clrig/fakes/engine/storage.h"
-#include "clrig/runtime/internal/check.h"
+#include "fakes/engine/estimate/estimating_engine.h"
 
 namespace clrig::internal::engine {
 namespace {
@@ -216,8 +216,8 @@ LaunchArgument LaunchMemory::Translate(const KernelParameter& parameter,
   return result;
 }
 
-std::optional<OutOfBounds> LaunchMemory::End() {
-  std::optional<OutOfBounds> overrun;
+std::optional<KernelFault> LaunchMemory::End() {
+  std::optional<KernelFault> overrun;
   const std::byte* covered = covered_.data();
   for (const auto& [index, bytes] : guards_) {
     const Region& region = regions_[index];
@@ -236,7 +236,7 @@ std::optional<OutOfBounds> LaunchMemory::End() {
   return overrun;
 }
 
-OutOfBounds LaunchMemory::Describe(const char* verb, size_t region_index, int64_t offset) const {
+KernelFault LaunchMemory::Describe(const char* verb, size_t region_index, int64_t offset) const {
   const Region& region = regions_.at(region_index);
   const int64_t in_region = offset - (region.shown - region.pages.data());
   // Of arguments that share the region, the likeliest can be written and lies nearest.
@@ -256,13 +256,7 @@ OutOfBounds LaunchMemory::Describe(const char* verb, size_t region_index, int64_
                          byte < 0 ? -byte : byte - std::ssize(argument.bytes), i, byte};
     if (next.Rank() < best.Rank()) best = next;
   }
-  return {verb,
-          "byte " + std::to_string(best.byte) + " of " +
-              (best.index < code_->parameters.size()
-                   ? NameArgument(*code_, best.index)
-                   : "an SVM allocation given to clSetKernelExecInfo") +
-              ", which has " + Count(arguments_[best.index].bytes.size(), "byte"),
-          best.index};
+  return OutOfBounds(verb, *code_, arguments_, best.index, best.byte);
 }
 
 }  // namespace clrig::internal::engine

@@ -16,7 +16,7 @@
 
 #include "clrig/fakes/engine/engine.h"
 #include "clrig/fakes/engine/pocl/helper/protocol.h"
-#include "clrig/fakes/engine/shared_memory.h"
+#include "fakes/engine/internal/shared_memory.h"
 
 namespace clrig::internal::engine {
 
@@ -34,11 +34,10 @@ class LaunchMemory {
              helper::LaunchRequest& request);
 
   // Brings the results back and repairs the guard bytes. Describes the first that was written.
-  std::optional<OutOfBounds> End();
+  std::optional<KernelFault> End();
 
-  // `it wrote at byte 64 of argument 1 ("out"), which has 64 bytes`, for an offset from the start
-  // of a region's pages.
-  OutOfBounds Describe(const char* verb, size_t region, int64_t offset) const;
+  // For an access at an offset from the start of a region's pages.
+  KernelFault Describe(const char* verb, size_t region, int64_t offset) const;
 
  private:
   struct Region {

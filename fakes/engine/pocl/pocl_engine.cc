@@ -1,245 +1,176 @@
 #include "fakes/engine/pocl/pocl_engine.h"
 
+#include <algorithm>
 #include <array>
-#include <charconv>
-#include <csignal>
-#include <cstdio>
-#include <cwchar>
-#include <system_error>
+#include <mutex>
 #include <utility>
 
-#include "clrig/fakes/base/codec.h"
+#include "fakes/engine/internal/binary_format.h"
+#include "fakes/engine/internal/source_scan.h"
 
 namespace clrig::internal::engine {
 namespace {
 
-using helper::Fault;
-using helper::Verb;
+// 0, which stands for any, behind a typedef.
+cl_mem_object_type ImageTypeOf(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, cl_mem_object_type>, 6> kTypes = {
+      {{"image1d_t", CL_MEM_OBJECT_IMAGE1D},
+       {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY},
+       {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
+       {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
+       {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+       {"image3d_t", CL_MEM_OBJECT_IMAGE3D}}};
+  for (const auto& [known, type] : kTypes) {
+    if (known == name) return type;
+  }
+  return 0;
+}
 
-class TooSlow : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
+KernelParameter ParameterOf(const ParameterInfo& info) {
+  KernelParameter parameter{.type_name = info.type_name, .qualifiers = info.qualifiers};
+  if (info.is_sampler) {
+    parameter.kind = KernelParameter::Kind::kSampler;
+  } else if (info.access != CL_KERNEL_ARG_ACCESS_NONE) {
+    parameter.kind = KernelParameter::Kind::kImage;
+    parameter.image_type = ImageTypeOf(info.type_name);
+    parameter.may_write = info.access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    parameter.is_read_write_image = info.access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
+  } else if (info.address == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+    parameter.size = info.size;
+  } else {
+    parameter.kind = info.address == CL_KERNEL_ARG_ADDRESS_LOCAL ? KernelParameter::Kind::kLocal
+                                                                 : KernelParameter::Kind::kGlobal;
+    parameter.is_constant = info.address == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    parameter.may_write =
+        !parameter.is_constant && (info.qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0;
+  }
+  return parameter;
+}
+
+// POCL knows images and samplers by their types' names, and would take any other for a buffer.
+std::string LimitOf(const KernelCode& code) {
+  for (const KernelParameter& parameter : code.parameters) {
+    if ((parameter.kind == KernelParameter::Kind::kSampler && parameter.type_name != "sampler_t") ||
+        (parameter.kind == KernelParameter::Kind::kImage && parameter.image_type == 0)) {
+      return "clrig cannot run it: POCL does not see through the typedef " + parameter.type_name;
+    }
+  }
+  return "";
+}
+
+// POCL leaves out a vec_type_hint of a scalar.
+std::string AttributesOf(const KernelInfo& info, const Recipe& recipe) {
+  constexpr std::string_view kHint = "vec_type_hint";
+  if (info.attributes.find(kHint) != std::string::npos) return info.attributes;
+  for (const Unit& unit : recipe.units) {
+    if (unit.text.find(kHint) == std::string::npos) continue;
+    SourceNames names;
+    ScanSource(unit.text, names);
+    const auto hint = names.type_hints.find(info.name);
+    if (hint == names.type_hints.end()) continue;
+    return info.attributes + (info.attributes.empty() ? "" : " ") + "vec_type_hint(" +
+           hint->second + ")";
+  }
+  return info.attributes;
+}
+
+struct CompiledKernel : KernelCode {
+  std::shared_ptr<const PoclWorker::Program> program;
+  std::string limit;  // why it cannot run, if so
 };
 
-EngineLimit Limit(const std::exception& cause) {
-  return {std::string("clrig cannot run it: ") + cause.what()};
-}
+class CompiledModule final : public SourceModule {
+ public:
+  CompiledModule(PoclWorker& worker, const Bodies& bodies,
+                 std::shared_ptr<const PoclWorker::Program> program)
+      : worker_(worker), bodies_(bodies), program_(std::move(program)) {}
 
-std::string Hexadecimal(uint64_t value) {
-  std::array<char, 16> digits{};
-  return "0x" +
-         std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), value, 16).ptr);
-}
+  const ProgramImage& image() const override { return program_->image(); }
 
-// The arguments that an address near zero may have come from.
-std::string NullArguments(const KernelCode& code, const helper::LaunchRequest& launch) {
-  std::string text;
-  for (size_t i = 0; i < launch.arguments.size(); ++i) {
-    if (launch.arguments[i].kind == helper::LaunchArgument::Kind::kNull)
-      text.append("; ").append(NameArgument(code, i)).append(" is null");
+  // POCL's binary costs machine code for every kernel, so it waits until a host asks.
+  std::span<const std::byte> binary() const override {
+    std::call_once(packed_, [this] {
+      ProgramImage whole = image();
+      if (type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE && whole.recipe.native.empty())
+        whole.recipe.native = worker_.Export(*program_);
+      binary_ = PackBinary(whole);
+    });
+    return binary_;
   }
-  return text;
-}
 
-constinit thread_local bool kernel_printed = false;
-
-// Through the host's own stream, so that it lands in order, wherever that leads by now.
-void Print(const std::string& text) {
-  if (text.empty()) return;
-  kernel_printed = true;
-  if (fwide(stdout, 0) > 0) {
-    // A stream that has carried wide characters refuses bytes.
-    std::ignore = std::fflush(stdout);
-    std::ignore = dprintf(fileno(stdout), "%s", text.c_str());
-    return;
+  std::vector<std::string> KernelNames() const override {
+    std::vector<std::string> names;
+    for (const KernelInfo& kernel : image().kernels) names.push_back(kernel.name);
+    return names;
   }
-  std::ignore = std::fwrite(text.data(), 1, text.size(), stdout);
-  std::ignore = std::fflush(stdout);
-}
+
+  std::shared_ptr<const KernelCode> Find(const std::string& name) const override {
+    const auto info = std::ranges::find(image().kernels, name, &KernelInfo::name);
+    if (info == image().kernels.end()) return nullptr;
+    if (auto body = bodies_.Find(name)) return body;
+
+    const auto code = std::make_shared<CompiledKernel>();
+    code->name = name;
+    code->is_compiled = true;
+    code->attributes = AttributesOf(*info, image().recipe);
+    code->options.required_local = info->required_local;
+    code->options.local_bytes = info->local_bytes;
+    code->options.duration_per_item = std::chrono::nanoseconds(1);
+    for (const ParameterInfo& parameter : info->parameters) {
+      code->parameters.push_back(ParameterOf(parameter));
+      code->options.argument_names.push_back(parameter.name);
+    }
+    code->program = program_;
+    code->limit = LimitOf(*code);
+    return code;
+  }
+
+ private:
+  PoclWorker& worker_;
+  const Bodies& bodies_;
+  const std::shared_ptr<const PoclWorker::Program> program_;
+  mutable std::once_flag packed_;
+  mutable std::vector<std::byte> binary_;
+};
 
 }  // namespace
 
-bool TakeKernelPrinted() { return std::exchange(kernel_printed, false); }
-
-PoclEngine::Program::Program(PoclEngine& engine, ProgramImage image)
-    : engine_(engine), id_(++engine.next_id_), image_(std::move(image)) {}
-
-PoclEngine::Program::~Program() { engine_.Release(id_); }
-
-void PoclEngine::Release(uint64_t program) {
-  const std::lock_guard lock(released_mutex_);
-  released_programs_.push_back(program);
-  if (rerun_worker_) rerun_worker_->Release(program);
+PoclWorker& PoclEngine::Worker() {
+  std::call_once(made_worker_,
+                 [this] { worker_ = std::make_unique<PoclWorker>(all_cores_, time_limit_); });
+  return *worker_;
 }
 
-PoclEngine& PoclEngine::RerunWorker() {
-  // Each rerun brings its own limit, which the helper checks this often.
-  constexpr std::chrono::milliseconds kTick{50};
-  const std::lock_guard lock(released_mutex_);
-  if (!rerun_worker_) rerun_worker_ = std::make_unique<PoclEngine>(/*all_cores=*/false, kTick);
-  return *rerun_worker_;
+BuildResult PoclEngine::Build(ProgramImage image) {
+  BuildResult result;
+  if (auto program = Worker().Build(std::move(image), result.log))
+    result.module = std::make_shared<CompiledModule>(Worker(), bodies_, std::move(program));
+  return result;
 }
 
-template <class Action>
-auto PoclEngine::WithHelper(const Action& action) {
-  for (bool is_new = false;; is_new = true) {
-    if (!helper_ || !helper_->alive()) {
-      loaded_.clear();
-      helper_.emplace(shared_.Open(), all_cores_, time_limit_);
-    }
-    try {
-      return action();
-    } catch (const HelperDied& death) {
-      if (death.began || is_new) throw;
-    } catch (const std::system_error&) {
-      if (shared_.IsOpen() || is_new) throw;
-      helper_.reset();
-    }
-  }
+std::shared_ptr<const Module> PoclEngine::Restore(ProgramImage image) {
+  if (!image.compiled) return nullptr;
+  return std::make_shared<CompiledModule>(
+      Worker(), bodies_, std::make_shared<PoclWorker::Program>(Worker(), std::move(image)));
 }
 
-template <class Body>
-std::string_view PoclEngine::Ask(Verb verb, const Body& body) {
-  helper::Released released{.programs = {}, .memory = shared_.TakeReleased()};
-  {
-    const std::lock_guard lock(released_mutex_);
-    released.programs.swap(released_programs_);
-  }
-  for (const uint64_t id : released.programs) loaded_.erase(id);
-  request_.clear();
-  Encode(request_, verb);
-  Encode(request_, released);
-  Encode(request_, body);
-  return helper_->Ask(request_);
+RunResult PoclEngine::Execute(const KernelCode& code, const NDRange& range,
+                              std::span<const Argument> arguments) {
+  const auto& kernel = static_cast<const CompiledKernel&>(code);
+  if (!kernel.limit.empty()) return {.faults = {{KernelFault::Kind::kEngineLimit, kernel.limit}}};
+  return Worker().Run(*kernel.program, code, range, arguments, time_limit_);
 }
 
-std::shared_ptr<const PoclEngine::Program> PoclEngine::Build(ProgramImage image, std::string& log) {
-  const auto program = std::make_shared<Program>(*this, std::move(image));
-  const helper::BuildRequest request{program->id_, program->image_.recipe, /*describe=*/true};
-  const std::lock_guard lock(mutex_);
-  std::string_view bytes = WithHelper([&] { return Ask(Verb::kBuild, request); });
-  auto reply = Decoded<helper::BuildReply>(bytes);
-  log = std::move(reply.log);
-  if (!reply.succeeded) return nullptr;
-  loaded_.insert(program->id_);
-  program->image_.compiled = true;
-  program->image_.kernels = std::move(reply.kernels);
-  return program;
-}
-
-void PoclEngine::Load(const Program& program) {
-  if (loaded_.contains(program.id_)) return;
-  std::string_view bytes =
-      Ask(Verb::kBuild, helper::BuildRequest{program.id_, program.image_.recipe});
-  const auto reply = Decoded<helper::BuildReply>(bytes);
-  if (!reply.succeeded) throw std::runtime_error("its program no longer builds:\n" + reply.log);
-  loaded_.insert(program.id_);
-}
-
-std::string PoclEngine::Export(const Program& program) {
-  const std::lock_guard lock(mutex_);
-  try {
-    std::string_view reply = WithHelper([&] {
-      Load(program);
-      return Ask(Verb::kExport, program.id_);
-    });
-    return Decoded<std::string>(reply);
-  } catch (const std::runtime_error&) {
-    return "";
-  }
-}
-
-void PoclEngine::Run(const Program& program, const KernelCode& code, const NDRange& range,
-                     std::span<const Argument> arguments) {
-  std::exception_ptr failure;
-  Print(Launch(program, code, range, arguments, time_limit_, failure));
-  if (failure) std::rethrow_exception(failure);
-}
-
-Rerun PoclEngine::RunAside(const Program& program, const KernelCode& code, const NDRange& range,
+Rerun PoclEngine::RunAgain(const KernelCode& code, const NDRange& range,
                            std::span<const Argument> arguments,
                            std::chrono::milliseconds time_limit) {
-  try {
-    std::exception_ptr failure;
-    std::string printed =
-        RerunWorker().Launch(program, code, range, arguments, time_limit, failure);
-    if (failure) std::rethrow_exception(failure);
-    return {Rerun::End::kReturned, std::move(printed)};
-  } catch (const EngineLimit&) {
-    return {Rerun::End::kUnknown};
-  } catch (const TooSlow&) {
-    return {Rerun::End::kUnknown};
-  } catch (const std::runtime_error&) {
-    return {Rerun::End::kFailed};
-  }
-}
-
-std::string PoclEngine::Launch(const Program& program, const KernelCode& code, const NDRange& range,
-                               std::span<const Argument> arguments,
-                               std::chrono::milliseconds time_limit, std::exception_ptr& failure) {
-  const std::lock_guard lock(mutex_);
-  launch_.time_limit_ms = time_limit.count();
-  launch_.program = program.id_;
-  launch_.kernel = code.name;
-  launch_.dimensions = range.dimensions();
-  launch_.offset = range.offset();
-  launch_.global = range.global();
-  launch_.local = range.local();
-
-  std::string printed;
-  std::optional<OutOfBounds> overrun;
-  try {
-    WithHelper([&] {
-      Load(program);
-      memory_.Begin(code, arguments, launch_);
-      try {
-        std::string_view reply = Ask(Verb::kLaunch, launch_);
-        printed = Decoded<std::string>(reply);
-      } catch (...) {
-        overrun = memory_.End();
-        throw;
-      }
-      overrun = memory_.End();
-    });
-  } catch (const HelperDied& death) {
-    failure = Explain(death, code);
-  } catch (const std::exception& error) {
-    throw Limit(error);
-  }
-  // A kernel that runs off an end passes the guard bytes before it reaches the guard page.
-  if (overrun) failure = std::make_exception_ptr(*overrun);
-  return printed;
-}
-
-std::exception_ptr PoclEngine::Explain(const HelperDied& death, const KernelCode& code) const {
-  const Fault& fault = death.fault;
-  const auto crash = [](const std::string& text) {
-    return std::make_exception_ptr(std::runtime_error(text));
-  };
-  if (fault.cause == Fault::Cause::kEngine || fault.cause == Fault::Cause::kUnknown)
-    return std::make_exception_ptr(Limit(death));
-  if (fault.cause == Fault::Cause::kTimeLimit) {
-    return std::make_exception_ptr(
-        TooSlow("it ran past the time limit of " + std::to_string(launch_.time_limit_ms) + " ms"));
-  }
-  if (fault.overflowed_stack) {
-    return crash("a work-group's private memory and calls overflowed clrig's stack of " +
-                 std::to_string(helper::kStackSize >> 20) + " MiB");
-  }
-  if (!fault.has_address) {
-    return crash(fault.signal == SIGSEGV || fault.signal == SIGBUS
-                     ? "it crashed on a wild pointer, or on one that is misaligned for its type"
-                     : "it crashed on a trap, or in code that the compiler found to be undefined");
-  }
-  const char* const verb = fault.access == Fault::Access::kWrite  ? "wrote"
-                           : fault.access == Fault::Access::kRead ? "read"
-                                                                  : "crashed";
-  if (fault.region >= 0) {
-    return std::make_exception_ptr(
-        memory_.Describe(verb, static_cast<size_t>(fault.region), fault.offset));
-  }
-  return crash(std::string("it ") + verb + " at address " + Hexadecimal(fault.address) +
-               ", which is in none of its arguments" + NullArguments(code, launch_));
+  RunResult result = Worker().RerunWorker().Run(*static_cast<const CompiledKernel&>(code).program,
+                                                code, range, arguments, time_limit);
+  if (result.faults.empty()) return {Rerun::End::kReturned, std::move(result.printed)};
+  const KernelFault::Kind kind = result.faults.back().kind;
+  const bool says_nothing =
+      kind == KernelFault::Kind::kEngineLimit || kind == KernelFault::Kind::kTimeLimit;
+  return {says_nothing ? Rerun::End::kUnknown : Rerun::End::kFailed};
 }
 
 }  // namespace clrig::internal::engine

@@ -1,110 +1,44 @@
-// The engine that compiles OpenCL C with POCL and runs it, in a helper process. The process starts
-// when it is first needed, and again after a kernel has ended it or the host has closed its
-// descriptors.
+// The engine that compiles OpenCL C with POCL, and runs it in a helper process.
 
 #ifndef CLRIG_FAKES_ENGINE_POCL_POCL_ENGINE_H_
 #define CLRIG_FAKES_ENGINE_POCL_POCL_ENGINE_H_
 
-#include <atomic>
 #include <chrono>
-#include <cstdint>
-#include <exception>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <set>
-#include <span>
-#include <string>
-#include <vector>
 
-#include "clrig/fakes/engine/engine.h"
-#include "clrig/fakes/engine/shared_memory.h"
-#include "fakes/engine/pocl/helper_process.h"
-#include "fakes/engine/pocl/launch_memory.h"
+#include "clrig/fakes/engine/bodies.h"
+#include "fakes/engine/estimate/estimating_engine.h"
+#include "fakes/engine/pocl/pocl_worker.h"
 
 namespace clrig::internal::engine {
 
-// Thread-safe; it serves one request at a time. It must outlive its programs, and all storage that
-// a kernel has used. What is thrown as std::runtime_error says whose fault it is.
-class PoclEngine {
+// In its modules, a body replaces the kernel of its name.
+class PoclEngine final : public EstimatingEngine {
  public:
-  // A program that the helper can be given again at any time.
-  class Program {
-   public:
-    Program(PoclEngine& engine, ProgramImage image);
-    Program(const Program&) = delete;
-    Program& operator=(const Program&) = delete;
-    ~Program();
+  PoclEngine(const Bodies& bodies, bool all_cores, std::chrono::milliseconds time_limit)
+      : bodies_(bodies), all_cores_(all_cores), time_limit_(time_limit) {}
 
-    const ProgramImage& image() const { return image_; }
+  // Throws PoclUnavailable.
+  BuildResult Build(ProgramImage image) override;
 
-   private:
-    friend class PoclEngine;
+  // Only an image that was compiled. POCL sees it when a kernel first runs.
+  std::shared_ptr<const Module> Restore(ProgramImage image) override;
 
-    PoclEngine& engine_;
-    const uint64_t id_;
-    ProgramImage image_;
-  };
-
-  PoclEngine(bool all_cores, std::chrono::milliseconds time_limit)
-      : all_cores_(all_cores), time_limit_(time_limit) {}
-
-  // Null if the program has errors. Throws PoclUnavailable.
-  std::shared_ptr<const Program> Build(ProgramImage image, std::string& log);
-
-  // POCL's own binary, or nothing if it cannot make one.
-  std::string Export(const Program& program);
-
-  // The range must have a local size.
-  void Run(const Program& program, const KernelCode& code, const NDRange& range,
-           std::span<const Argument> arguments);
-
-  // The same in a second helper, which shares neither memory nor variables with the first, and
-  // whose death costs the program nothing. It does not wait for a kernel that Run is running.
-  Rerun RunAside(const Program& program, const KernelCode& code, const NDRange& range,
-                 std::span<const Argument> arguments, std::chrono::milliseconds time_limit);
+  RunResult Execute(const KernelCode& code, const NDRange& range,
+                    std::span<const Argument> arguments) override;
+  Rerun RunAgain(const KernelCode& code, const NDRange& range, std::span<const Argument> arguments,
+                 std::chrono::milliseconds time_limit) override;
 
  private:
-  // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead
-  // or its memory file closed.
-  template <class Action>
-  auto WithHelper(const Action& action);
+  PoclWorker& Worker();
 
-  template <class Body>
-  std::string_view Ask(helper::Verb verb, const Body& body);
-
-  void Load(const Program& program);
-
-  // Returns what the kernel printed, also if it then sets `failure`.
-  std::string Launch(const Program& program, const KernelCode& code, const NDRange& range,
-                     std::span<const Argument> arguments, std::chrono::milliseconds time_limit,
-                     std::exception_ptr& failure);
-  std::exception_ptr Explain(const HelperDied& death, const KernelCode& code) const;
-
-  void Release(uint64_t program);
-  PoclEngine& RerunWorker();
-
+  const Bodies& bodies_;
   const bool all_cores_;
   const std::chrono::milliseconds time_limit_;
-  std::atomic<uint64_t> next_id_ = 0;
-  SharedMemory shared_;
-
-  // A mutex of its own, since a program may be released while a kernel runs.
-  std::mutex released_mutex_;
-  std::vector<uint64_t> released_programs_;   // guarded by released_mutex_
-  std::unique_ptr<PoclEngine> rerun_worker_;  // guarded by released_mutex_
-
-  // Guards all below.
-  std::mutex mutex_;
-  std::optional<HelperProcess> helper_;
-  std::set<uint64_t> loaded_;  // the programs that this helper has
-  LaunchMemory memory_{shared_};
-  helper::LaunchRequest launch_;  // this and the next are kept for their capacity
-  std::string request_;
+  std::once_flag made_worker_;
+  std::unique_ptr<PoclWorker> worker_;
 };
-
-// Whether a kernel that this thread has run has printed since the last call.
-bool TakeKernelPrinted();
 
 }  // namespace clrig::internal::engine
 

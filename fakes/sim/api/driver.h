@@ -10,9 +10,8 @@
 #include <optional>
 #include <string>
 
+#include "clrig/fakes/engine/engine_choice.h"
 #include "clrig/fakes/sim/simulator.h"
-#include "fakes/engine/bodies/body_engine.h"
-#include "fakes/sim/api/toolchain.h"
 #include "fakes/sim/api/version_gate.h"
 #include "fakes/sim/objects/journal.h"
 #include "fakes/sim/objects/objects.h"
@@ -55,8 +54,9 @@ struct Driver {
 
   Api& table;
   SimulatorOptions options;  // only Simulator::Reschedule changes it
-  engine::BodyEngine bodies;
-  Toolchain toolchain{options, bodies};
+  engine::Bodies bodies;
+  const std::unique_ptr<engine::Engine> kernel_engine =
+      engine::MakeEngine({options.engine, options.kernel_time_limit, options.all_cores}, bodies);
 
   // Guards all below, and every object.
   std::mutex mutex;

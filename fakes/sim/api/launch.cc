@@ -3,7 +3,9 @@
 #include "fakes/sim/api/launch.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
+#include <cwchar>
 #include <limits>
 #include <thread>
 
@@ -57,23 +59,27 @@ void RequireFitsConstant(const Memory& buffer, const Profile& profile) {
                                   std::to_string(limit));
 }
 
-Launch::Binding WholeSvm(engine::Storage& storage) {
-  return {{storage.data(), storage.size()}, storage.data(), storage.created, storage.read_only};
+void BindSvm(engine::Storage& storage, engine::Argument& argument, Launch::Binding& binding) {
+  argument.bytes = argument.memory = {storage.data(), storage.size()};
+  argument.storage = &storage;
+  argument.read_only = storage.read_only;
+  binding = {storage.data(), storage.created};
 }
 
 void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& record,
           Launch& launch, size_t index) {
   engine::Argument& argument = launch.arguments[index];
   Launch::Binding& binding = launch.bindings[index];
-  engine::Storage* storage = nullptr;
+  argument.bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
+  argument.local_bytes = record.local_bytes;
   if (record.sampler != nullptr) {
     argument.sampler = objects.Get<Sampler>(record.sampler)->state;
   } else if (record.memory != nullptr) {
     const Memory& memory = command.AnyMemory(record.memory);
-    storage = memory.storage.get();
-    argument.bytes = {memory.data(), memory.size};
-    binding = {argument.bytes, record.memory, memory.created,
-               (memory.flags & CL_MEM_READ_ONLY) != 0};
+    argument.bytes = argument.memory = {memory.data(), memory.size};
+    argument.storage = memory.storage.get();
+    argument.read_only = (memory.flags & CL_MEM_READ_ONLY) != 0;
+    binding = {record.memory, memory.created};
     argument.image = memory.image;
     argument.image_type = memory.type;
     argument.host_may_touch = command.context().IsZeroCopy() || memory.data() == memory.host;
@@ -81,26 +87,20 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
       RequireFitsConstant(memory, command.device().profile);
   } else if (record.svm != nullptr) {
     Require(command.device().HasSvm(), CL_INVALID_OPERATION, "the device has no SVM");
-    storage = command.Svm(record.svm, 0);
+    engine::Storage* const storage = command.Svm(record.svm, 0);
     Require(storage != nullptr, CL_INVALID_OPERATION,
             "the pointer is not in an SVM allocation of the context");
-    argument.bytes = {static_cast<std::byte*>(const_cast<void*>(record.svm)),
-                      storage->data() + storage->size()};
-    binding = WholeSvm(*storage);
-  }
-  argument.storage = storage;
-  if (storage != nullptr && launch.code->parameters[index].may_write &&
-      std::to_address(argument.bytes.end()) == storage->data() + storage->size()) {
-    binding.guarded = storage;
+    BindSvm(*storage, argument, binding);
+    argument.bytes = argument.memory.subspan(
+        static_cast<size_t>(static_cast<const std::byte*>(record.svm) - storage->data()));
   }
 }
 
 void BindIndirectSvm(NewCommand& command, const Kernel& kernel, Launch& launch) {
   for (const void* pointer : kernel.indirect_svm) {
     engine::Storage* const storage = command.Svm(pointer, 0);
-    if (storage == nullptr) continue;
-    launch.bindings.push_back(WholeSvm(*storage));
-    launch.arguments.push_back({.bytes = launch.bindings.back().bytes, .storage = storage});
+    if (storage != nullptr)
+      BindSvm(*storage, launch.arguments.emplace_back(), launch.bindings.emplace_back());
   }
 }
 
@@ -119,6 +119,19 @@ uint64_t DurationOf(const KernelOptions& options, const NDRange& range) {
       __builtin_mul_overflow(options.duration_per_item.count(), range.size(), &duration) ||
       __builtin_add_overflow(duration, options.duration.count(), &duration);
   return overflows ? std::numeric_limits<uint64_t>::max() : duration;
+}
+
+// Through the host's own stream, so that it lands in order, wherever that leads by now.
+void PrintForKernel(const std::string& text) {
+  if (text.empty()) return;
+  if (fwide(stdout, 0) > 0) {
+    // A stream that has carried wide characters refuses bytes.
+    std::ignore = std::fflush(stdout);
+    std::ignore = dprintf(fileno(stdout), "%s", text.c_str());
+    return;
+  }
+  std::ignore = std::fwrite(text.data(), 1, text.size(), stdout);
+  std::ignore = std::fflush(stdout);
 }
 
 cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
@@ -143,11 +156,8 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   record.range = CheckedRange(given, command.device().profile, code, build->uniform_groups);
   RequireResources(*kernel, command.device());
 
-  Launch launch{kernel->CodeFor(command.device()),
-                record.range,
-                &driver.poison,
-                &record.arguments,
-                std::vector<engine::Argument>(count),
+  Launch launch{{kernel->CodeFor(command.device()), record.range, &driver.poison,
+                 std::vector<engine::Argument>(count)},
                 std::vector<Launch::Binding>(count)};
   for (size_t i = 0; i < count; ++i) {
     AboutArgument(code, i, [&] { Bind(driver.objects, command, record.arguments[i], launch, i); });
@@ -158,36 +168,13 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   work.duration = DurationOf(code.options, record.range);
   work.runs_host_code = true;
   work.launch = std::make_shared<Launch>(std::move(launch));
-  return command.Submit([&launch = *work.launch] { launch.Run(); });
+  return command.Submit([&runner = *driver.kernel_engine, &queued = *work.launch] {
+    queued.result = runner.Run(queued);
+    PrintForKernel(queued.result.printed);
+  });
 }
 
 }  // namespace
-
-void Launch::Run() {
-  // Local memory is made only now, so that pending launches do not hold any.
-  std::list<engine::Storage> local_memory;
-  for (size_t i = 0; i < records->size(); ++i) {
-    const ArgumentRecord& record = (*records)[i];
-    if (!record.value.empty())
-      arguments[i].bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
-    if (record.local_bytes == 0) continue;
-    engine::Storage& local = local_memory.emplace_back(*poison, record.local_bytes);
-    arguments[i].bytes = {local.data(), local.size()};
-    arguments[i].storage = bindings[i].guarded = &local;
-  }
-  code->run(range, arguments);
-  for (size_t i = 0; i < bindings.size(); ++i) {
-    engine::Storage* const guarded = bindings[i].guarded;
-    const std::optional<size_t> past = guarded == nullptr ? std::nullopt : guarded->TakeOverrun();
-    if (!past) continue;
-    const size_t size = arguments[i].bytes.size();
-    throw engine::OutOfBounds("wrote",
-                              "byte " + std::to_string(size + *past) + " of " +
-                                  engine::NameArgument(*code, i) + ", which has " +
-                                  Count(size, "byte"),
-                              i);
-  }
-}
 
 cl_int Driver::clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                                       const size_t* offset, const size_t* global,

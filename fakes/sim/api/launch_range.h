@@ -3,7 +3,7 @@
 #ifndef CLRIG_FAKES_SIM_API_LAUNCH_RANGE_H_
 #define CLRIG_FAKES_SIM_API_LAUNCH_RANGE_H_
 
-#include "clrig/fakes/engine/engine.h"
+#include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/sim/profile/profile.h"
 
 namespace clrig::internal::sim {

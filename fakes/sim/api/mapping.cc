@@ -41,14 +41,14 @@ std::shared_ptr<engine::Storage> WatchedStaging(Driver& driver, Memory& memory,
                       : std::make_shared<engine::Storage>(poison, size);
   const Finding::Bytes bytes{mapping.device.offset - memory.offset,
                              mapping.device.End() - memory.offset};
-  staging->watch = std::make_shared<MapWatch>(driver.journal.observer, *staging, std::move(slot),
+  staging->watch = std::make_unique<MapWatch>(driver.journal.observer, *staging, std::move(slot),
                                               memory.raw(), bytes);
   return staging;
 }
 
 // Null unless the simulator watches the memory that the host is given.
 MapWatch* WatchOf(const Mapping& mapping) {
-  return (mapping.staging ? mapping.staging : mapping.owner->storage)->watch.get();
+  return MapWatch::Of(mapping.staging ? *mapping.staging : *mapping.owner->storage);
 }
 
 std::span<const std::byte> HostBytesOf(const Mapping& mapping) {

@@ -59,8 +59,8 @@ cl_program Driver::clCreateProgramWithBinary(cl_context context, cl_uint count,
     Program::Build& build = program->builds[i];
     cl_int status = CL_INVALID_VALUE;
     if (lengths[i] > 0 && binaries[i] != nullptr) {
-      build.module =
-          toolchain.Load(std::as_bytes(std::span(binaries[i], lengths[i])), build.device->profile);
+      build.module = kernel_engine->Load(std::as_bytes(std::span(binaries[i], lengths[i])),
+                                         build.device->profile);
       status = build.module ? CL_SUCCESS : CL_INVALID_BINARY;
     }
     any_empty |= status == CL_INVALID_VALUE;

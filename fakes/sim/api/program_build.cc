@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "clrig/fakes/engine/build_options.h"
+#include "clrig/fakes/report/thrown.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/sub_devices.h"
 #include "fakes/sim/watch/launch_findings.h"
@@ -79,7 +80,7 @@ bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& opti
           {CL_BUILD_PROGRAM_FAILURE, "see the build log", /*on_purpose=*/true});
   } else if (result.log.empty()) {
     if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
-      result.log = kEngineFailed + MessageOf(exception);
+      result.log = kEngineFailed + report::WhatOf(exception);
       driver.journal.HitLimit(result.log);
     } else if (!result.module && options.language() == kOpenCl20) {
       result.log +=
@@ -106,7 +107,7 @@ bool Compile(Driver& driver, const Builds& builds, const std::vector<engine::Sou
     build->uniform_groups = options.NeedsUniformGroups();
     build->has_argument_info = options.Has("-cl-kernel-arg-info");
     succeeded &= Run(driver, *build, options, [&] {
-      return driver.toolchain.Compile(sources, options, build->device->profile, type);
+      return driver.kernel_engine->Compile(sources, options, build->device->profile, type);
     });
   }
   return succeeded;
@@ -121,8 +122,9 @@ bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptio
     build.status = CL_BUILD_SUCCESS;
     return true;
   }
-  if (Run(driver, build, options,
-          [&] { return driver.toolchain.Link({&given, 1}, CL_PROGRAM_BINARY_TYPE_EXECUTABLE); }))
+  if (Run(driver, build, options, [&] {
+        return driver.kernel_engine->Link({&given, 1}, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+      }))
     return true;
   build.module = given;
   return false;
@@ -245,7 +247,7 @@ cl_program Driver::clLinkProgram(cl_context context, cl_uint count, const cl_dev
             CL_LINKER_NOT_AVAILABLE, "the device runs only binaries");
     const auto parts = PartsFor(build, inputs);
     if (parts.empty()) continue;
-    succeeded &= Run(*this, build, link_options, [&] { return toolchain.Link(parts, type); });
+    succeeded &= Run(*this, build, link_options, [&] { return kernel_engine->Link(parts, type); });
   }
   // A failed link returns its program too, for the log.
   cl_program raw = objects.Publish(program);

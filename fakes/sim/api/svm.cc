@@ -31,13 +31,13 @@ void RequireHostOrSvm(NewCommand& command, const void* pointer, size_t size) {
 MapWatch* WatchOf(const NewCommand& command, const void* pointer) {
   std::shared_ptr<engine::Storage> storage = command.context().FindSvm(pointer, 1);
   if (!storage || !storage->watch) return nullptr;
-  return command.work().svm.emplace_back(std::move(storage))->watch.get();
+  return MapWatch::Of(*command.work().svm.emplace_back(std::move(storage)));
 }
 
 // False if the context has no such allocation.
 bool FreeSvm(Context& context, const void* pointer, const report::Site& site) {
   const auto allocation = context.svm.extract(pointer);
-  if (allocation && allocation.mapped()->watch) allocation.mapped()->watch->Freed(site);
+  if (allocation && allocation.mapped()->watch) MapWatch::Of(*allocation.mapped())->Freed(site);
   return !allocation.empty();
 }
 
@@ -64,7 +64,7 @@ void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl
   storage->read_only = (flags & CL_MEM_READ_ONLY) != 0;
   ChargeIfPlaced(*storage, *context);
   void* const pointer = storage->data();
-  if (journal.observer) storage->watch = std::make_shared<MapWatch>(journal.observer, *storage);
+  if (journal.observer) storage->watch = std::make_unique<MapWatch>(journal.observer, *storage);
   context->svm.emplace(pointer, std::move(storage));
   return pointer;
 }

@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "clrig/fakes/engine/engine.h"
+#include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/sim/kernel_body.h"
 
 namespace clrig::internal::sim {
@@ -100,9 +100,9 @@ struct BodyCall {
   template <class Body, size_t... kIndex>
   static engine::KernelCode Wrap(Body body, std::index_sequence<kIndex...> /*indices*/) {
     return {.parameters = {BodyParameter<Parameters>::Describe()...},
-            .run = [body = std::move(body)](
-                       [[maybe_unused]] const NDRange& range,
-                       [[maybe_unused]] std::span<const engine::Argument> arguments) mutable {
+            .body = [body = std::move(body)](
+                        [[maybe_unused]] const NDRange& range,
+                        [[maybe_unused]] std::span<const engine::Argument> arguments) mutable {
               if constexpr (kTakesRange) {
                 body(range, BodyParameter<Parameters>::From(arguments[kIndex])...);
               } else {

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "clrig/fakes/engine/engine.h"
-#include "clrig/fakes/report/thrown.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::sim {
@@ -64,16 +62,6 @@ std::vector<std::string> Journal::TakeFailures() {
   if (dropped_failures_ > 0)
     failures_.push_back("and " + Count(std::exchange(dropped_failures_, 0), "more failure"));
   return std::exchange(failures_, {});
-}
-
-std::string MessageOf(const std::exception_ptr& exception) {
-  try {
-    std::rethrow_exception(exception);
-  } catch (const engine::EngineLimit& limit) {
-    return limit.message;
-  } catch (...) {
-    return report::WhatOf(exception);
-  }
 }
 
 }  // namespace clrig::internal::sim

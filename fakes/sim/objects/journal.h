@@ -4,7 +4,6 @@
 #define CLRIG_FAKES_SIM_OBJECTS_JOURNAL_H_
 
 #include <deque>
-#include <exception>
 #include <memory>
 #include <string>
 #include <vector>
@@ -56,8 +55,6 @@ class Journal {
   std::vector<DeviceListener*> surveyors_;  // those of them that want choices
   unsigned noted_of_run_ = 0;               // a bit for each ChoiceKind
 };
-
-std::string MessageOf(const std::exception_ptr& exception);
 
 }  // namespace clrig::internal::sim
 

@@ -2,67 +2,30 @@
 
 #include <utility>
 
-#include "fakes/engine/pocl/pocl_engine.h"
+#include "clrig/fakes/report/thrown.h"
+#include "fakes/sim/api/launch.h"
 #include "fakes/sim/schedule/scheduler.h"
 #include "fakes/sim/watch/host_access.h"
 #include "fakes/sim/watch/launch_findings.h"
-#include "fakes/sim/watch/launch_recording.h"
 
 namespace clrig::internal::sim {
 namespace {
 
-struct Evidence {
-  std::shared_ptr<LaunchRecording> recording;
-  std::vector<ReadOnlyCheck::Write> read_only_writes;
-};
+using engine::KernelFault;
 
-// Evidence that finds no room is given up, since the kernel is not to blame.
-template <class Gather>
-bool HasRoomTo(const Gather& gather) {
-  try {
-    gather();
-    return true;
-  } catch (const std::bad_alloc&) {
-    return false;
-  }
-}
-
-Evidence RunObserved(Launch& launch, bool record) {
-  Evidence evidence;
-  std::optional<ReadOnlyCheck> check;
-  HasRoomTo([&] {
-    check.emplace(launch);
-    if (record) evidence.recording = LaunchRecording::Begin(launch);
-  });
-  launch.Run();
-  const bool complete = HasRoomTo([&] {
-    if (evidence.recording) evidence.recording->End();
-    if (check) evidence.read_only_writes = check->Writes();
-  });
-  return complete ? evidence : Evidence();
-}
-
-// Returns the message.
-std::string Blame(Journal& journal, const Event& command, const std::exception_ptr& exception) {
+// Returns the message. `exception` is what the program's own code threw, if it did.
+std::string Blame(Journal& journal, const Event& command, const KernelFault& fault,
+                  const std::exception_ptr& exception) {
   const Event::Work& work = *command.work;
-  std::string message = command.Subject() + " failed: " + MessageOf(exception);
-  std::optional<size_t> overrun;
-  try {
-    std::rethrow_exception(exception);
-  } catch (const engine::EngineLimit&) {
+  std::string message = command.Subject() + " failed: " + fault.message;
+  if (fault.kind == KernelFault::Kind::kEngineLimit) {
     journal.HitLimit(message);
-    return message;
-  } catch (const engine::OutOfBounds& error) {
-    overrun = error.argument;
-  } catch (...) {
-    overrun = std::nullopt;
-  }
-  if (journal.observer && command.type == CL_COMMAND_SVM_FREE) {
+  } else if (journal.observer && command.type == CL_COMMAND_SVM_FREE) {
     ReportCallbackThrew(journal, work.site, exception);
   } else if (!journal.observer || (!work.launch && command.type != CL_COMMAND_NATIVE_KERNEL)) {
     journal.Fail(message);
-  } else if (overrun) {
-    ReportOutOfBounds(*journal.observer, command, message, *overrun);
+  } else if (fault.kind == KernelFault::Kind::kOutOfBounds) {
+    ReportOutOfBounds(*journal.observer, command, message, fault.argument);
   } else {
     ReportFailure(*journal.observer, command, message);
   }
@@ -77,17 +40,14 @@ cl_int Scheduler::Perform(Event& command) {
   if (!work.action) return CL_COMPLETE;
   const CommandAccess access(command, journal_.observer.get());
   const DeviceObserver* const asked = journal_.observer.get();
-  const DeviceObserver::Plan plan = asked != nullptr
-                                        ? journal_.observer->WillRun(work.site.serial, work.awaited)
-                                        : DeviceObserver::Plan::kRun;
-  if (plan == DeviceObserver::Plan::kSkip) return CL_COMPLETE;
+  DeviceObserver::Plan plan;
+  if (asked != nullptr) plan = journal_.observer->WillRun(work.site.serial, work.awaited);
+  if (plan.skips) return CL_COMPLETE;
+  const bool wants_footprint = plan.footprint.need != FootprintRequest::Need::kNone;
+  if (asked != nullptr && work.launch) work.launch->request = std::move(plan.footprint);
 
-  const bool record = plan == DeviceObserver::Plan::kRecord;
-  Evidence evidence;
   std::exception_ptr exception;
-  if (asked != nullptr && work.launch) {
-    exception = RunUnlocked(mutex_, [&] { evidence = RunObserved(*work.launch, record); });
-  } else if (work.runs_host_code) {
+  if (work.runs_host_code) {
     exception = RunUnlocked(mutex_, work.action);
   } else {
     try {
@@ -96,18 +56,23 @@ cl_int Scheduler::Perform(Event& command) {
       exception = std::current_exception();
     }
   }
+  engine::RunResult result = work.launch ? std::move(work.launch->result) : engine::RunResult();
+  if (exception) result.faults.push_back({KernelFault::Kind::kFailed, report::WhatOf(exception)});
 
   // Where its text lands among the host's and other kernels' is up to the device.
-  if (engine::TakeKernelPrinted()) journal_.NoteOfRun(ChoiceKind::kVisible);
+  if (!result.printed.empty()) journal_.NoteOfRun(ChoiceKind::kVisible);
 
   // The observer may have left while the lock was open.
   if (asked != nullptr && asked == journal_.observer.get()) {
-    for (const ReadOnlyCheck::Write& write : evidence.read_only_writes)
-      ReportReadOnlyWritten(*journal_.observer, command, write);
-    if (record) journal_.observer->Recorded(work.site.serial, std::move(evidence.recording));
+    for (const KernelFault& fault : result.faults) {
+      if (fault.kind == KernelFault::Kind::kReadOnlyWritten)
+        ReportReadOnlyWritten(*journal_.observer, command, fault);
+    }
+    if (wants_footprint) journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
   }
-  if (!exception) return CL_COMPLETE;
-  PostNotice(callbacks_, command.context, Blame(journal_, command, exception));
+  if (result.faults.empty() || !result.faults.back().EndsLaunch()) return CL_COMPLETE;
+  PostNotice(callbacks_, command.context,
+             Blame(journal_, command, result.faults.back(), exception));
   return CL_OUT_OF_RESOURCES;
 }
 

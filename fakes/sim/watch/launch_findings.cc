@@ -5,6 +5,7 @@
 #include "clrig/fakes/report/rules.h"
 #include "clrig/fakes/report/thrown.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/launch.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -45,8 +46,10 @@ void ReportFailure(DeviceObserver& observer, const Event& command, std::string m
 void ReportOutOfBounds(DeviceObserver& observer, const Event& command, std::string message,
                        size_t argument) {
   Finding finding = About(observer, command, Rule::kKernelOutOfBounds, std::move(message));
-  const Launch::Binding& binding = command.work->launch->bindings.at(argument);
-  if (binding.handle != nullptr) AddMemory(observer, binding, {0, binding.bytes.size()}, finding);
+  const Launch& launch = *command.work->launch;
+  const Launch::Binding& binding = launch.bindings.at(argument);
+  if (binding.handle != nullptr)
+    AddMemory(observer, binding, {0, launch.arguments[argument].memory.size()}, finding);
   finding.fix =
       binding.handle != nullptr
           ? "make the memory large enough for the range, in bytes, or check the index in the kernel"
@@ -55,7 +58,7 @@ void ReportOutOfBounds(DeviceObserver& observer, const Event& command, std::stri
 }
 
 void ReportReadOnlyWritten(DeviceObserver& observer, const Event& command,
-                           const ReadOnlyCheck::Write& write) {
+                           const engine::KernelFault& write) {
   const Launch& launch = *command.work->launch;
   const engine::KernelCode& code = *launch.code;
   const std::string way = write.argument < code.parameters.size()

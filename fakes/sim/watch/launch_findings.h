@@ -7,9 +7,9 @@
 #include <string>
 
 #include "clrig/fakes/device/device_observer.h"
+#include "clrig/fakes/engine/engine.h"
 #include "fakes/sim/objects/journal.h"
 #include "fakes/sim/objects/objects.h"
-#include "fakes/sim/watch/read_only_check.h"
 
 namespace clrig::internal::sim {
 
@@ -21,7 +21,7 @@ void ReportFailure(DeviceObserver& observer, const Event& command, std::string m
 void ReportOutOfBounds(DeviceObserver& observer, const Event& command, std::string message,
                        size_t argument);
 void ReportReadOnlyWritten(DeviceObserver& observer, const Event& command,
-                           const ReadOnlyCheck::Write& write);
+                           const engine::KernelFault& write);
 
 }  // namespace clrig::internal::sim
 

@@ -5,7 +5,6 @@
 #include <unordered_set>
 #include <utility>
 
-#include "clrig/fakes/engine/pocl/helper/protocol.h"
 #include "clrig/fakes/report/rules.h"
 
 namespace clrig::internal::sim {
@@ -91,7 +90,7 @@ MapWatch::MapWatch(std::weak_ptr<DeviceObserver> observer, engine::Storage& svm)
                .handle = svm.data(),
                .addresses = AddressesOf({svm.data(), svm.size()}),
                .created = svm.created},
-      slot_(std::make_unique<engine::AddressSlot>(svm.pages(), helper::kMargin, svm.poison())),
+      slot_(std::make_unique<engine::AddressSlot>(svm.pages(), svm.Margin(), svm.poison())),
       guard_(std::in_place, svm.pages()) {
   Update();
 }

@@ -22,7 +22,7 @@ bool MayWaitForUserEvent(const Event& command);
 // A map is in effect from when it has run until its unmap is enqueued. If a user event holds the
 // unmap back, the host may still mean to use the region, so it lasts until the unmap runs.
 // Needs the driver's lock.
-class MapWatch {
+class MapWatch final : public engine::Storage::Watch {
  public:
   struct Command {
     report::Site site{};
@@ -37,6 +37,11 @@ class MapWatch {
     bool has_unmap = false;
   };
 
+  // Null if the storage has none.
+  static MapWatch* Of(const engine::Storage& storage) {
+    return static_cast<MapWatch*>(storage.watch.get());
+  }
+
   // For `bytes` of the memory object `handle`, which `region` stands in for. Without a slot around
   // that, it only counts.
   MapWatch(std::weak_ptr<DeviceObserver> observer, engine::Storage& region,
@@ -47,7 +52,7 @@ class MapWatch {
 
   MapWatch(const MapWatch&) = delete;
   MapWatch& operator=(const MapWatch&) = delete;
-  ~MapWatch();
+  ~MapWatch() override;
 
   // Each before its command is submitted. BeginUnmap returns null if the pointer is not mapped.
   std::shared_ptr<Map> BeginMap(std::span<const std::byte> bytes, const Event& command,

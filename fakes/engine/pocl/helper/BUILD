@@ -11,6 +11,7 @@ clrig_library(
     hdrs = PROTOCOL_HEADERS,
     deps = [
         "//fakes/base:codec",
+        "//fakes/engine/common",
         "//tools/bazel/deps:opencl_headers",
     ],
 )

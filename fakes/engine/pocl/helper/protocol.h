@@ -17,7 +17,19 @@
 #include <tuple>
 #include <vector>
 
+#include "clrig/fakes/engine/common/memory_layout.h"
+#include "clrig/fakes/engine/common/program_image.h"
+
 namespace clrig::internal::helper {
+
+using engine::Extent;
+using engine::Header;
+using engine::kDenseSize;
+using engine::KernelInfo;
+using engine::kMargin;
+using engine::ParameterInfo;
+using engine::Recipe;
+using engine::Unit;
 
 // The helper's descriptors. Its arguments are whether to use all cores, and the shortest time limit
 // in ms that a launch will have, or 0 if none will have any.
@@ -25,22 +37,10 @@ inline constexpr int kSocketFile = 3;
 inline constexpr int kControlFile = 4;
 inline constexpr int kMemoryFile = 5;
 
-// The address space for guard pages on each side of a region. For SVM the host leaves it free.
-inline constexpr size_t kMargin = size_t{1} << 20;
-
 // Of each thread that runs kernels.
 inline constexpr size_t kStackSize = size_t{256} << 20;
 
-// Shared memory up to this size has all its pages, so it is mapped in one go. More may have holes.
-inline constexpr size_t kDenseSize = size_t{256} << 20;
-
 enum class Verb : uint32_t { kBuild, kExport, kLaunch };
-
-// A range of the shared memory file, in whole pages.
-struct Extent {
-  uint64_t offset = 0;
-  uint64_t size = 0;
-};
 
 // What the simulator has let go of since the last request.
 struct Released {
@@ -50,72 +50,12 @@ struct Released {
   std::vector<Extent> memory;
 };
 
-struct Header {
-  static auto Fields(auto& self) { return std::tie(self.name, self.text); }
-
-  std::string name;
-  std::string text;
-};
-
-// A source with all that is needed to compile it again.
-struct Unit {
-  static auto Fields(auto& self) {
-    return std::tie(self.prelude, self.text, self.flags, self.directory, self.headers);
-  }
-
-  std::string prelude{};  // the device's macros, and those of -D
-  std::string text{};     // with the files that it includes
-  std::string flags{};
-
-  // Both are empty unless `text` still has an #include.
-  std::string directory{};
-  std::vector<Header> headers{};
-};
-
-struct Recipe {
-  static auto Fields(auto& self) { return std::tie(self.type, self.units, self.native); }
-
-  uint32_t type = 0;  // a cl_program_binary_type
-  std::vector<Unit> units{};
-
-  // POCL's own binary, if known. It saves compiling the units, as long as POCL accepts it.
-  std::string native{};
-};
-
 struct BuildRequest {
   static auto Fields(auto& self) { return std::tie(self.program, self.recipe, self.describe); }
 
   uint64_t program = 0;
   Recipe recipe;
   bool describe = false;
-};
-
-struct ParameterInfo {
-  static auto Fields(auto& self) {
-    return std::tie(self.name, self.type_name, self.address, self.access, self.qualifiers,
-                    self.is_sampler, self.size);
-  }
-
-  std::string name;
-  std::string type_name;
-  uint32_t address = 0;
-  uint32_t access = 0;
-  uint64_t qualifiers = 0;
-  bool is_sampler = false;
-  uint64_t size = 0;  // of a value; 0 if unknown
-};
-
-struct KernelInfo {
-  static auto Fields(auto& self) {
-    return std::tie(self.name, self.attributes, self.required_local, self.local_bytes,
-                    self.parameters);
-  }
-
-  std::string name;
-  std::string attributes;
-  std::array<size_t, 3> required_local{};
-  uint64_t local_bytes = 0;
-  std::vector<ParameterInfo> parameters;
 };
 
 struct BuildReply {

@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "clrig/fakes/engine/binary_format.h"
+#include "fakes/engine/internal/binary_format.h"
 #include "fakes/engine/internal/binary_v1.h"
 
 namespace clrig::internal::engine {

@@ -11,11 +11,13 @@
 namespace clrig::test {
 namespace {
 
+using internal::Series;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::IsNull;
-using Plan = FakeObserver::Plan;
+using Need = internal::FootprintRequest::Need;
+using Precision = Footprint::Precision;
 using Touch = Footprint::Touch;
 
 constexpr const char* kSource = R"(
@@ -72,9 +74,9 @@ struct Kernels : Observed {
 
   std::shared_ptr<const Footprint> Record(const Kernel& kernel, const NDRange& range) {
     queue.Finish();
-    observer->plan = Plan::kRecord;
+    observer->plan.footprint = request;
     Run(kernel, range);
-    observer->plan = Plan::kRun;
+    observer->plan = {};
     return std::exchange(observer->recordings, {}).at(0);
   }
 
@@ -92,6 +94,7 @@ struct Kernels : Observed {
   Buffer<int> ReadOnly(size_t size) const { return {context, size, CL_MEM_READ_ONLY}; }
 
   Program program;
+  internal::FootprintRequest request{Need::kCertain};
   int side_effects = 0;
 };
 
@@ -106,14 +109,14 @@ TEST_P(KernelEvidence, ProbeTellsReadsFromWritesAndFromTheRest) {
   const auto in = host_.Holding<int>({1, 2, 3, 4});
   const auto out = host_.Holding<int>({0, 0, 0, 0});
   const auto half = host_.Record("twice", 2, in, out);
-  EXPECT_EQ(half->size(), 48);
-  EXPECT_TRUE(half->Changed(0).empty());
-  EXPECT_EQ(half->Changed(1).Bounds().end, 5);
-  EXPECT_EQ(half->Probe(0, Bytes(4, 8)), Touch::kRead);
-  EXPECT_EQ(half->Probe(0, Bytes(7, 8)), Touch::kRead);
-  EXPECT_EQ(half->Probe(0, Bytes(8, 16)), Touch::kNone);
-  EXPECT_EQ(half->Probe(1, Bytes(0, 4)), Touch::kWritten);
-  EXPECT_EQ(half->Probe(1, Bytes(8, 99)), Touch::kNone);
+  EXPECT_EQ(half->precision(), Precision::kEstimated);
+  EXPECT_TRUE(half->Of(0).written.empty());
+  EXPECT_EQ(half->Of(1).written.Bounds().end, 5);
+  EXPECT_EQ(half->Touches(0, Bytes(4, 8), {}), Touch::kRead);
+  EXPECT_EQ(half->Touches(0, Bytes(7, 8), {}), Touch::kRead);
+  EXPECT_EQ(half->Touches(0, Bytes(8, 16), {}), Touch::kNone);
+  EXPECT_EQ(half->Touches(1, Bytes(0, 4), {}), Touch::kWritten);
+  EXPECT_EQ(half->Touches(1, Bytes(8, 99), {}), Touch::kNone);
   EXPECT_THAT(host_.queue.Read(in), ElementsAre(1, 2, 3, 4));
   EXPECT_THAT(host_.queue.Read(out), ElementsAre(2, 4, 0, 0));
   EXPECT_LE(host_.side_effects, 1);
@@ -121,37 +124,37 @@ TEST_P(KernelEvidence, ProbeTellsReadsFromWritesAndFromTheRest) {
 
   // A store of the same value is a write, but one that only altered data provokes is not.
   const auto zeros = host_.Holding<int>({0, 0});
-  EXPECT_EQ(host_.Record("clear", 1, zeros)->Probe(0, Bytes(0, 8)), Touch::kWritten);
-  EXPECT_EQ(host_.Record("limit", 2, zeros)->Probe(0, Bytes(0, 8)), Touch::kRead);
+  EXPECT_EQ(host_.Record("clear", 1, zeros)->Touches(0, Bytes(0, 8), {}), Touch::kWritten);
+  EXPECT_EQ(host_.Record("limit", 2, zeros)->Touches(0, Bytes(0, 8), {}), Touch::kRead);
 
   const auto result = host_.Holding<float>({0});
   const auto loser = host_.Record("least", 1, host_.Holding<float>({-5, 9}), result);
-  EXPECT_EQ(loser->Probe(0, Bytes(4, 8)), Touch::kRead);
+  EXPECT_EQ(loser->Touches(0, Bytes(4, 8), {}), Touch::kRead);
 
   const Buffer<float> a(host_.context, 2);
   const Buffer<float> b(host_.context, 2);
   const auto poisoned = host_.Record("add", 1, a, b, result);
   for (const size_t argument : {0, 1}) {
-    EXPECT_EQ(poisoned->Probe(argument, Bytes(0, 4)), Touch::kRead);
-    EXPECT_EQ(poisoned->Probe(argument, Bytes(4, 8)), Touch::kNone);
+    EXPECT_EQ(poisoned->Touches(argument, Bytes(0, 4), {}), Touch::kRead);
+    EXPECT_EQ(poisoned->Touches(argument, Bytes(4, 8), {}), Touch::kNone);
   }
 
   // Offsets count from the argument's own start, and arguments overlap as they did.
   const auto whole = host_.Holding(std::vector(256, 1));
   const auto aliased = host_.Record("twice", 129, whole, whole.SubBuffer(0, 200));
-  EXPECT_EQ(aliased->Changed(0).Bounds().end, 513);
+  EXPECT_EQ(aliased->Of(0).written.Bounds().end, 513);
   const auto shifted = host_.Record("twice", 1, whole.SubBuffer(128, 128), whole);
-  EXPECT_EQ(shifted->Probe(1, Bytes(512, 516)), Touch::kRead);
-  EXPECT_EQ(shifted->Probe(0, Bytes(4, 512)), Touch::kNone);
+  EXPECT_EQ(shifted->Touches(1, Bytes(512, 516), {}), Touch::kRead);
+  EXPECT_EQ(shifted->Touches(0, Bytes(4, 512), {}), Touch::kNone);
 }
 
 TEST_P(KernelEvidence, ProbeHidesCrashesHangsAndOutput) {
   const auto zero = host_.Holding<int>({0});
-  EXPECT_EQ(host_.Record("leap", 1, host_.Holding<cl_long>({0}), zero)->Probe(0, Bytes(0, 8)),
+  EXPECT_EQ(host_.Record("leap", 1, host_.Holding<cl_long>({0}), zero)->Touches(0, Bytes(0, 8), {}),
             Touch::kRead);
-  EXPECT_EQ(host_.Record("spin", 1, zero)->Probe(0, Bytes(0, 4)), Touch::kUnknown);
+  EXPECT_EQ(host_.Record("spin", 1, zero)->Touches(0, Bytes(0, 4), {}), Touch::kUnknown);
   ::testing::internal::CaptureStdout();
-  host_.Record("say", 1, zero)->Probe(0, Bytes(0, 4));
+  host_.Record("say", 1, zero)->Touches(0, Bytes(0, 4), {});
   EXPECT_EQ(::testing::internal::GetCapturedStdout(), "0\n");
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG | __WALL), -1);
   EXPECT_EQ(host_.Rules(), "");
@@ -174,9 +177,9 @@ TEST_P(KernelEvidence, ProbeFollowsSvmPointersIntoCopies) {
   follow.SetArg(1, out);
   api.clSetKernelExecInfo(follow.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS, 8, &target);
   const auto recording = host_.Record(follow, 1);
-  EXPECT_EQ(recording->Probe(0, Bytes(0, 8)), Touch::kNone);
-  EXPECT_EQ(recording->Probe(0, Bytes(8, 16)), Touch::kRead);
-  EXPECT_EQ(recording->Probe(2, Bytes(0, 4)), Touch::kWritten);
+  EXPECT_EQ(recording->Touches(0, Bytes(0, 8), {}), Touch::kNone);
+  EXPECT_EQ(recording->Touches(0, Bytes(8, 16), {}), Touch::kRead);
+  EXPECT_EQ(recording->Touches(2, Bytes(0, 4), {}), Touch::kWritten);
   copy(&value, target, 4);
   EXPECT_EQ(value, 8);
   EXPECT_EQ(host_.Rules(), "");
@@ -217,6 +220,62 @@ TEST_P(KernelEvidence, ReadOnlyMemoryMayBeReadButNotChanged) {
   EXPECT_EQ(host_.Rules(), "read-only-written");
 }
 
+TEST_P(KernelEvidence, AQuestionAboutReadsTellsAnUpdateFromAStore) {
+  const auto x = host_.Holding<int>({3});
+  const Footprint::Question question{.only_reads = true};
+  EXPECT_EQ(host_.Record("twice", 1, x, x)->Touches(0, Bytes(0, 4), question), Touch::kRead);
+  EXPECT_EQ(host_.Record("clear", 1, x)->Touches(0, Bytes(0, 4), question), Touch::kNone);
+}
+
+TEST(Footprint, AnExactOneAnswersFromItsSetsAtAnyPointOfASeries) {
+  const Footprint exact(Precision::kExact, {{.read = Bytes(0, 8), .written = Bytes(4, 12)}});
+  Series series{.length = 1000, .is_settled = true};
+  EXPECT_EQ(exact.Touches(0, Bytes(0, 4), {false, &series}), Touch::kRead);
+  EXPECT_EQ(exact.Touches(0, Bytes(0, 5), {false, &series}), Touch::kWritten);
+  EXPECT_EQ(exact.Touches(0, Bytes(4, 8), {true, &series}), Touch::kRead);
+  EXPECT_EQ(exact.Touches(0, Bytes(8, 12), {true, &series}), Touch::kNone);
+  EXPECT_EQ(exact.Touches(0, Bytes(12, 16), {}), Touch::kNone);
+  EXPECT_EQ(exact.Of(0).written.Bounds().end, 12);
+  EXPECT_EQ(Footprint(Precision::kPassedOver).Touches(0, Bytes(0, 4), {}), Touch::kUnknown);
+}
+
+TEST(Footprint, RerunsBecomeRareInALongSeries) {
+  Kernels host(/*compiled=*/false);
+  const auto twice = host.Record("twice", 1, host.Holding<int>({1}), host.Holding<int>({0}));
+  const auto ask = [&](size_t argument, Series series) {
+    return twice->Touches(argument, Bytes(0, 4), {.series = &series});
+  };
+  EXPECT_EQ(ask(0, {.length = 127}), Touch::kRead);
+  EXPECT_EQ(ask(0, {.length = 129}), Touch::kUnknown);
+  EXPECT_EQ(ask(0, {.length = 256}), Touch::kRead);
+  EXPECT_EQ(ask(0, {.length = 3, .is_settled = true}), Touch::kUnknown);
+  EXPECT_EQ(ask(0, {.length = 3, .cost = size_t{256} << 20}), Touch::kUnknown);
+  EXPECT_EQ(ask(1, {.length = 129}), Touch::kWritten);
+}
+
+TEST(Footprint, AnEstimateIsMadeOnlyIfTheNeedJustifiesIt) {
+  Kernels host(/*compiled=*/false);
+  const Buffer<int> small(host.context, 1);
+  const Buffer<int> large(host.context, size_t{1} << 20);
+  const auto series = std::make_shared<Series>();
+  series->length = 3;
+  host.request = {Need::kUnlikely, series};
+  EXPECT_EQ(host.Record("clear", 1, small)->precision(), Precision::kEstimated);
+  EXPECT_THAT(host.Record("clear", 1, large), IsNull());
+
+  host.request.need = Need::kLikely;
+  auto kept = host.Record("clear", 1, large);
+  EXPECT_EQ(series->cost, 4 + (size_t{4} << 20));
+  host.request.need = Need::kUnlikely;
+  EXPECT_THAT(host.Record("clear", 1, small), IsNull());
+
+  kept.reset();
+  series->cost = size_t{128} << 20;
+  EXPECT_EQ(host.Record("clear", 1, small)->precision(), Precision::kPassedOver);
+  series->length = 4;
+  EXPECT_EQ(host.Record("clear", 1, small)->precision(), Precision::kEstimated);
+}
+
 TEST(DeviceObserver, HearsWhetherABlockingCallWaits) {
   Observed host;
   const Buffer<int> buffer(host.context, 1);
@@ -228,7 +287,7 @@ TEST(DeviceObserver, HearsWhetherABlockingCallWaits) {
   host.queue.Read(buffer);
   EXPECT_THAT(host.observer->awaited, ElementsAre(false, true, true));
 
-  host.observer->plan = Plan::kSkip;
+  host.observer->plan.skips = true;
   host.queue.Fill(buffer, 3);
   host.queue.Finish();
   host.Set(nullptr);
@@ -241,7 +300,7 @@ TEST(DeviceObserver, GetsNoVerdictOnAKernelThatDoesNotRepeat) {
   host.simulator.DefineKernel(
       "twice", [&](std::span<int> /*in*/, std::span<int> out) { out[0] = ++launches; });
   const auto recording = host.Record("twice", 1, host.Holding<int>({0}), host.Holding<int>({0}));
-  EXPECT_EQ(recording->Probe(0, Bytes(0, 4)), Touch::kUnknown);
+  EXPECT_EQ(recording->Touches(0, Bytes(0, 4), {}), Touch::kUnknown);
 }
 
 TEST(DeviceObserver, GetsAFailedKernelInPlaceOfTheJournal) {

@@ -35,7 +35,7 @@ struct FakeObserver final : internal::DeviceObserver {
   }
   std::string NameOf(const void* /*handle*/) override { return "object"; }
 
-  Plan plan = Plan::kRun;
+  Plan plan;
   bool prints = false;
   std::vector<bool> awaited;
   std::vector<std::shared_ptr<const Footprint>> recordings;

@@ -1,4 +1,4 @@
-#include "fakes/sim/watch/launch_copy.h"
+#include "fakes/engine/estimate/launch_copy.h"
 
 #include <sys/mman.h>
 
@@ -7,9 +7,8 @@
 #include <new>
 
 #include "clrig/fakes/base/pages.h"
-#include "fakes/engine/bodies/body_rerun.h"
 
-namespace clrig::internal::sim {
+namespace clrig::internal::engine {
 namespace {
 
 uintptr_t Begin(std::span<std::byte> bytes) { return reinterpret_cast<uintptr_t>(bytes.data()); }
@@ -17,30 +16,28 @@ uintptr_t End(std::span<std::byte> bytes) { return Begin(bytes) + bytes.size(); 
 
 }  // namespace
 
-LaunchCopy::LaunchCopy(const Launch& launch)
-    : code_(launch.code),
+LaunchCopy::LaunchCopy(EstimatingEngine& engine, const Launch& launch)
+    : engine_(engine),
+      code_(launch.code),
       range_(launch.range),
       poison_(*launch.poison),
-      records_(*launch.records),
       arguments_(launch.arguments) {
   FindRegions(launch);
-  for (const Launch::Binding& binding : launch.bindings) {
+  for (const Argument& argument : arguments_) {
+    std::vector<std::byte>& value = values_.emplace_back();
+    if (argument.storage == nullptr) value.assign(argument.bytes.begin(), argument.bytes.end());
     std::optional<Place>& place = places_.emplace_back();
-    for (size_t i = 0; binding.handle != nullptr && !place; ++i) {
-      if (End(binding.bytes) <= End(regions_[i].real))
-        place = {i, Begin(binding.bytes) - Begin(regions_[i].real), binding.bytes.size()};
+    for (size_t i = 0; argument.storage != nullptr && !place; ++i) {
+      if (End(argument.memory) <= End(regions_[i].real))
+        place = {i, Begin(argument.memory) - Begin(regions_[i].real), argument.memory.size()};
     }
   }
 }
 
 void LaunchCopy::FindRegions(const Launch& launch) {
   std::vector<Region> parts;
-  for (const engine::Argument& argument : launch.arguments) {
-    engine::Storage* const storage = argument.storage;
-    if (storage == nullptr) continue;
-    parts.push_back(
-        {storage->is_svm() ? std::span(storage->data(), storage->size()) : argument.bytes,
-         storage->is_svm()});
+  for (const Argument& argument : launch.arguments) {
+    if (argument.storage != nullptr) parts.push_back({argument.memory, argument.storage->is_svm()});
   }
   std::ranges::sort(parts, {}, [](const Region& part) { return Begin(part.real); });
   for (const Region& part : parts) {
@@ -78,30 +75,30 @@ LaunchCopy::Contents LaunchCopy::ReadChanged(const Contents& before) const {
 
 LaunchCopy::Scratch::Scratch(const LaunchCopy& launch)
     : launch_(launch), arguments_(launch.arguments_) {
-  std::vector<engine::Storage*> copies;
+  std::vector<Storage*> copies;
   for (const Region& region : launch.regions_) {
-    engine::Storage& copy =
-        *copies.emplace_back(&Add(region.real.size(), Begin(region.real) % PageSize()));
+    Storage& copy = *copies.emplace_back(&Add(region.real.size(), Begin(region.real) % PageSize()));
     if (region.is_svm) copy.stands_for = region.real.data();
     regions_.emplace_back(copy.data(), copy.size());
   }
   for (size_t i = 0; i < arguments_.size(); ++i) {
-    engine::Argument& argument = arguments_[i];
+    Argument& argument = arguments_[i];
     if (const std::optional<Place>& place = launch.places_[i]) {
       const size_t offset = Begin(argument.bytes) - Begin(launch.regions_[place->region].real);
       argument.bytes = regions_[place->region].subspan(offset, argument.bytes.size());
       argument.storage = copies[place->region];
-    } else if (const ArgumentRecord& record = launch.records_[i]; record.local_bytes > 0) {
-      argument.storage = &Add(record.local_bytes, 0);
-      argument.bytes = local_memory_.emplace_back(argument.storage->data(), record.local_bytes);
+    } else if (argument.local_bytes > 0) {
+      argument.storage = &Add(argument.local_bytes, 0);
+      argument.bytes = local_memory_.emplace_back(argument.storage->data(), argument.local_bytes);
     } else {
-      argument.bytes = {const_cast<std::byte*>(record.value.data()), record.value.size()};
+      const std::vector<std::byte>& value = launch.values_[i];
+      argument.bytes = {const_cast<std::byte*>(value.data()), value.size()};
     }
   }
 }
 
 // Shared pages, for a forked child to write, with a spare one for a body that loads too much.
-engine::Storage& LaunchCopy::Scratch::Add(size_t size, size_t offset_in_page) {
+Storage& LaunchCopy::Scratch::Add(size_t size, size_t offset_in_page) {
   const size_t whole = offset_in_page + size + PageSize();
   void* const pages =
       mmap(nullptr, whole, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -118,10 +115,8 @@ void LaunchCopy::Scratch::Load(const Contents& contents) {
     launch_.poison_.Fill(local.data(), local.size());
 }
 
-engine::Rerun LaunchCopy::Scratch::Run(std::chrono::milliseconds time_limit) {
-  const engine::KernelCode& code = *launch_.code_;
-  return code.is_compiled ? code.rerun(launch_.range_, arguments_, time_limit)
-                          : engine::RerunBody(code, launch_.range_, arguments_, time_limit);
+Rerun LaunchCopy::Scratch::Run(std::chrono::milliseconds time_limit) {
+  return launch_.engine_.RunAgain(*launch_.code_, launch_.range_, arguments_, time_limit);
 }
 
-}  // namespace clrig::internal::sim
+}  // namespace clrig::internal::engine

@@ -1,4 +1,4 @@
-#include "fakes/sim/watch/launch_recording.h"
+#include "fakes/engine/estimate/estimated_footprint.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,7 +7,9 @@
 #include <new>
 #include <utility>
 
-namespace clrig::internal::sim {
+#include "fakes/engine/estimate/budgets.h"
+
+namespace clrig::internal::engine {
 namespace {
 
 using Bytes = std::span<const std::byte>;
@@ -40,7 +42,7 @@ bool NoteSpared(Bytes before, Bytes after, const SomeScalars& scalars, std::vect
 }
 
 // Returns whether there was any.
-bool ReplacePoisonByOnes(const engine::Poison& poison, std::span<std::byte> bytes) {
+bool ReplacePoisonByOnes(const Poison& poison, std::span<std::byte> bytes) {
   constexpr float kOne = 1;
   alignas(float) std::array<std::byte, sizeof(kOne)> word{};
   poison.Fill(word.data(), word.size());
@@ -55,39 +57,55 @@ bool ReplacePoisonByOnes(const engine::Poison& poison, std::span<std::byte> byte
   return any;
 }
 
+bool MayRerun(const Series& series) {
+  const uint64_t length = series.length;
+  return std::has_single_bit(length) ||
+         (!series.is_settled && length <= kQuestionsAlwaysRerun && series.cost < kBytesAlwaysRerun);
+}
+
 }  // namespace
 
-std::shared_ptr<LaunchRecording> LaunchRecording::Begin(const Launch& launch) {
-  LaunchCopy copy(launch);
-  return copy.size() > kMostBytes ? nullptr : std::make_shared<LaunchRecording>(std::move(copy));
+std::shared_ptr<EstimatedFootprint> EstimatedFootprint::Begin(EstimatingEngine& engine,
+                                                              const Launch& launch) {
+  LaunchCopy copy(engine, launch);
+  return copy.size() > kMostBytesOfLaunch ? nullptr
+                                          : std::make_shared<EstimatedFootprint>(std::move(copy));
 }
 
-LaunchRecording::LaunchRecording(LaunchCopy launch)
-    : launch_(std::move(launch)), before_(launch_.Read()) {}
+EstimatedFootprint::EstimatedFootprint(LaunchCopy launch)
+    : Footprint(Precision::kEstimated), launch_(std::move(launch)), before_(launch_.Read()) {}
 
-void LaunchRecording::End() {
+EstimatedFootprint::~EstimatedFootprint() {
+  if (total_) *total_ -= size();
+}
+
+void EstimatedFootprint::End(std::shared_ptr<std::atomic<size_t>> total) {
   duration_ = Clock::now() - start_;
   after_ = launch_.ReadChanged(before_);
+  total_ = std::move(total);
+  *total_ += size();
 }
 
-size_t LaunchRecording::size() const {
+size_t EstimatedFootprint::size() const {
   size_t total = launch_.size();
   for (const auto& region : after_) total += region.size();
   return total;
 }
 
-const std::vector<std::byte>& LaunchRecording::After(size_t region) const {
+const std::vector<std::byte>& EstimatedFootprint::After(size_t region) const {
   return after_[region].empty() ? before_[region] : after_[region];
 }
 
-ByteSet LaunchRecording::Changed(size_t argument) const {
+Footprint::Accesses EstimatedFootprint::Of(size_t argument) const {
   const auto& place = launch_.place(argument);
   if (!place || after_[place->region].empty()) return {};
-  return ByteSet::Differences(Bytes(before_[place->region]).subspan(place->offset, place->size),
-                              Bytes(after_[place->region]).subspan(place->offset, place->size));
+  return {.written = ByteSet::Differences(
+              Bytes(before_[place->region]).subspan(place->offset, place->size),
+              Bytes(after_[place->region]).subspan(place->offset, place->size))};
 }
 
-LaunchRecording::Target LaunchRecording::TargetOf(size_t argument, const ByteSet& bytes) const {
+EstimatedFootprint::Target EstimatedFootprint::TargetOf(size_t argument,
+                                                        const ByteSet& bytes) const {
   const auto& place = launch_.place(argument);
   if (!place) return {};
   const std::vector<KernelParameter>& parameters = launch_.code().parameters;
@@ -96,67 +114,70 @@ LaunchRecording::Target LaunchRecording::TargetOf(size_t argument, const ByteSet
            ScalarSize(argument < parameters.size() ? parameters[argument] : KernelParameter())}};
 }
 
-Footprint::Touch LaunchRecording::ProbeRead(size_t argument, const ByteSet& bytes) const {
-  const Touch touch = Probe(argument, bytes);
-  if (touch != Touch::kWritten) return touch;
-  const std::lock_guard lock(mutex_);
-  try {
-    Scratch scratch(launch_);
-    if (!Repeats(scratch)) return Touch::kUnknown;
-    const Touch update = TryUpdates(scratch, TargetOf(argument, bytes));
-    return update == Touch::kRead && !Repeats(scratch) ? Touch::kUnknown : update;
-  } catch (const std::bad_alloc&) {
-    return Touch::kUnknown;
-  }
-}
-
-Footprint::Touch LaunchRecording::Probe(size_t argument, const ByteSet& bytes) const {
+Footprint::Touch EstimatedFootprint::Touches(size_t argument, const ByteSet& bytes,
+                                             const Question& question) const {
   const Target target = TargetOf(argument, bytes);
   if (target.scalars.bytes.empty()) return Touch::kNone;
-  if (!SameIn(before_[target.region], After(target.region), target.scalars.bytes))
-    return Touch::kWritten;
+  const bool changed = !SameIn(before_[target.region], After(target.region), target.scalars.bytes);
+  if (changed && !question.only_reads) return Touch::kWritten;
+  if (question.series != nullptr) {
+    if (!MayRerun(*question.series)) return Touch::kUnknown;
+    question.series->cost += size();
+  }
 
   const std::lock_guard lock(mutex_);
   if (repeats_ == false) return Touch::kUnknown;
   try {
     Scratch scratch(launch_);
-    if (!repeats_ && !Repeats(scratch)) return Touch::kUnknown;
-    Touch touch = TryAlterations(scratch, target);
-    if (touch == Touch::kNone && IsReadBehindPoison(scratch, target)) touch = Touch::kRead;
-    if (touch == Touch::kNone || touch == Touch::kUnknown) return touch;
-    // The difference may come from state that the kernel keeps between launches. A crash has reset
-    // that state, so one rerun would not show it.
-    for (int i = 0; i < 2; ++i) {
-      if (!Repeats(scratch)) return Touch::kUnknown;
-    }
-    return touch;
+    const Touch touch = changed ? Touch::kWritten : Probe(scratch, target);
+    return touch == Touch::kWritten && question.only_reads ? ProbeUpdate(scratch, target) : touch;
   } catch (const std::bad_alloc&) {
     return Touch::kUnknown;
   }
 }
 
-engine::Rerun LaunchRecording::Run(Scratch& scratch) const {
+Footprint::Touch EstimatedFootprint::Probe(Scratch& scratch, const Target& target) const {
+  if (!repeats_ && !Repeats(scratch)) return Touch::kUnknown;
+  Touch touch = TryAlterations(scratch, target);
+  if (touch == Touch::kNone && IsReadBehindPoison(scratch, target)) touch = Touch::kRead;
+  if (touch == Touch::kNone || touch == Touch::kUnknown) return touch;
+  // The difference may come from state that the kernel keeps between launches. A crash has reset
+  // that state, so one rerun would not show it.
+  for (int i = 0; i < 2; ++i) {
+    if (!Repeats(scratch)) return Touch::kUnknown;
+  }
+  return touch;
+}
+
+// Whether bytes that are written are also read.
+Footprint::Touch EstimatedFootprint::ProbeUpdate(Scratch& scratch, const Target& target) const {
+  if (!Repeats(scratch)) return Touch::kUnknown;
+  const Touch update = TryUpdates(scratch, target);
+  return update == Touch::kRead && !Repeats(scratch) ? Touch::kUnknown : update;
+}
+
+Rerun EstimatedFootprint::Run(Scratch& scratch) const {
   constexpr int kTimesSlower = 10;
   constexpr std::chrono::milliseconds kForABusyMachine{500};
   return scratch.Run(std::chrono::ceil<std::chrono::milliseconds>(kTimesSlower * duration_) +
                      kForABusyMachine);
 }
 
-bool LaunchRecording::Repeats(Scratch& scratch) const {
+bool EstimatedFootprint::Repeats(Scratch& scratch) const {
   scratch.Load(before_);
   const Clock::time_point start = Clock::now();
-  const engine::Rerun rerun = Run(scratch);
+  const Rerun rerun = Run(scratch);
   duration_ = std::min(duration_, Clock::now() - start);
   if (!printed_) printed_ = rerun.printed;
-  bool same = rerun.end == engine::Rerun::End::kReturned && rerun.printed == printed_;
+  bool same = rerun.end == Rerun::End::kReturned && rerun.printed == printed_;
   for (size_t i = 0; same && i < before_.size(); ++i)
     same = SameOutside(scratch.region(i), After(i), {});
   repeats_ = same;
   return same;
 }
 
-bool LaunchRecording::DiffersElsewhere(const Scratch& scratch, const Target& target,
-                                       const LaunchCopy::Contents& expected) const {
+bool EstimatedFootprint::DiffersElsewhere(const Scratch& scratch, const Target& target,
+                                          const LaunchCopy::Contents& expected) const {
   const ByteSet none;
   for (size_t i = 0; i < expected.size(); ++i) {
     if (!SameOutside(scratch.region(i), expected[i].empty() ? before_[i] : expected[i],
@@ -169,7 +190,7 @@ bool LaunchRecording::DiffersElsewhere(const Scratch& scratch, const Target& tar
 
 // A scalar counts as written only if the kernel stores to it whatever it holds. A store that an
 // alteration has provoked, as in `if (x < 0) x = 0`, shows no more than a read.
-Footprint::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target& target) const {
+Footprint::Touch EstimatedFootprint::TryAlterations(Scratch& scratch, const Target& target) const {
   const std::span memory = scratch.region(target.region);
   std::vector<bool> spared;
   bool written = false;  // by every rerun so far
@@ -177,9 +198,9 @@ Footprint::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target&
     scratch.Load(before_);
     Alter(memory, target.scalars, alteration);
     const std::vector altered(memory.begin(), memory.end());
-    const engine::Rerun rerun = Run(scratch);
-    if (rerun.end == engine::Rerun::End::kFailed) return Touch::kRead;
-    if (rerun.end == engine::Rerun::End::kUnknown) return written ? Touch::kRead : Touch::kUnknown;
+    const Rerun rerun = Run(scratch);
+    if (rerun.end == Rerun::End::kFailed) return Touch::kRead;
+    if (rerun.end == Rerun::End::kUnknown) return written ? Touch::kRead : Touch::kUnknown;
 
     if (!SameIn(memory, altered, target.scalars.bytes)) {
       written = (written || alteration == kAlterations.front()) &&
@@ -193,17 +214,16 @@ Footprint::Touch LaunchRecording::TryAlterations(Scratch& scratch, const Target&
 }
 
 // A kernel that does not read the bytes leaves each as it finds it, or as it did the first time.
-Footprint::Touch LaunchRecording::TryUpdates(Scratch& scratch, const Target& target) const {
+Footprint::Touch EstimatedFootprint::TryUpdates(Scratch& scratch, const Target& target) const {
   const std::span memory = scratch.region(target.region);
   const std::vector<std::byte>& after = After(target.region);
   for (const Alteration alteration : kAlterations) {
     scratch.Load(before_);
     Alter(memory, target.scalars, alteration);
     const std::vector altered(memory.begin(), memory.end());
-    const engine::Rerun rerun = Run(scratch);
-    if (rerun.end == engine::Rerun::End::kUnknown) return Touch::kUnknown;
-    bool differs =
-        rerun.end == engine::Rerun::End::kFailed || DiffersElsewhere(scratch, target, after_);
+    const Rerun rerun = Run(scratch);
+    if (rerun.end == Rerun::End::kUnknown) return Touch::kUnknown;
+    bool differs = rerun.end == Rerun::End::kFailed || DiffersElsewhere(scratch, target, after_);
     target.scalars.ForEach([&](size_t begin, size_t end) {
       differs |= !SameIn(memory, altered, {begin, end}) && !SameIn(memory, after, {begin, end});
     });
@@ -213,21 +233,20 @@ Footprint::Touch LaunchRecording::TryUpdates(Scratch& scratch, const Target& tar
 }
 
 // Poison is a NaN, so in `a + b` a poisoned `a` hides whatever `b` holds.
-bool LaunchRecording::IsReadBehindPoison(Scratch& scratch, const Target& target) const {
+bool EstimatedFootprint::IsReadBehindPoison(Scratch& scratch, const Target& target) const {
   LaunchCopy::Contents input = before_;
   bool any = false;
   for (auto& region : input) any |= ReplacePoisonByOnes(launch_.poison(), region);
   if (!any) return false;
   scratch.Load(input);
-  if (Run(scratch).end != engine::Rerun::End::kReturned) return false;
+  if (Run(scratch).end != Rerun::End::kReturned) return false;
   LaunchCopy::Contents output;
   for (size_t i = 0; i < input.size(); ++i)
     output.emplace_back(scratch.region(i).begin(), scratch.region(i).end());
 
   scratch.Load(input);
   Alter(scratch.region(target.region), target.scalars, Alteration::kZero);
-  return Run(scratch).end == engine::Rerun::End::kReturned &&
-         DiffersElsewhere(scratch, target, output);
+  return Run(scratch).end == Rerun::End::kReturned && DiffersElsewhere(scratch, target, output);
 }
 
-}  // namespace clrig::internal::sim
+}  // namespace clrig::internal::engine

@@ -1,17 +1,17 @@
 // Ways to change a kernel's input so that, if the kernel reads it, at least one of them shows.
 
-#ifndef CLRIG_FAKES_SIM_WATCH_ALTERATION_H_
-#define CLRIG_FAKES_SIM_WATCH_ALTERATION_H_
+#ifndef CLRIG_FAKES_ENGINE_ESTIMATE_ALTERATION_H_
+#define CLRIG_FAKES_ENGINE_ESTIMATE_ALTERATION_H_
 
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <span>
 
-#include "clrig/fakes/engine/engine.h"
 #include "clrig/fakes/model/byte_set.h"
+#include "clrig/fakes/model/kernel_signature.h"
 
-namespace clrig::internal::sim {
+namespace clrig::internal::engine {
 
 enum class Alteration {
   kNudge,    // by one: an index stays near, a count stays small, and a flag of 0 or 1 flips
@@ -47,6 +47,6 @@ size_t ScalarSize(const KernelParameter& parameter);
 // Changes every one of the scalars, and no other byte.
 void Alter(std::span<std::byte> memory, const SomeScalars& scalars, Alteration alteration);
 
-}  // namespace clrig::internal::sim
+}  // namespace clrig::internal::engine
 
-#endif  // CLRIG_FAKES_SIM_WATCH_ALTERATION_H_
+#endif  // CLRIG_FAKES_ENGINE_ESTIMATE_ALTERATION_H_

@@ -1,37 +1,38 @@
 // Finds out what a kernel touches, by comparing its memory and by running it again.
 
-#ifndef CLRIG_FAKES_SIM_WATCH_LAUNCH_RECORDING_H_
-#define CLRIG_FAKES_SIM_WATCH_LAUNCH_RECORDING_H_
+#ifndef CLRIG_FAKES_ENGINE_ESTIMATE_ESTIMATED_FOOTPRINT_H_
+#define CLRIG_FAKES_ENGINE_ESTIMATE_ESTIMATED_FOOTPRINT_H_
 
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
-#include "clrig/fakes/device/device_observer.h"
-#include "fakes/sim/watch/alteration.h"
-#include "fakes/sim/watch/launch_copy.h"
+#include "clrig/fakes/model/footprint.h"
+#include "fakes/engine/estimate/alteration.h"
+#include "fakes/engine/estimate/launch_copy.h"
 
-namespace clrig::internal::sim {
+namespace clrig::internal::engine {
 
-class LaunchRecording final : public Footprint {
+class EstimatedFootprint final : public Footprint {
  public:
-  // Of the memory of a launch's arguments.
-  static constexpr size_t kMostBytes = size_t{256} << 20;
-
   // Just before the launch runs. Null if it has too much memory. Throws std::bad_alloc.
-  static std::shared_ptr<LaunchRecording> Begin(const Launch& launch);
+  static std::shared_ptr<EstimatedFootprint> Begin(EstimatingEngine& engine, const Launch& launch);
 
-  explicit LaunchRecording(LaunchCopy launch);
+  explicit EstimatedFootprint(LaunchCopy launch);
+  ~EstimatedFootprint() override;
 
-  // Just after it has run. Throws std::bad_alloc.
-  void End();
+  // Just after it has run. Its memory counts in `total` from then on. Throws std::bad_alloc.
+  void End(std::shared_ptr<std::atomic<size_t>> total);
 
-  size_t size() const override;
-  ByteSet Changed(size_t argument) const override;
-  Touch Probe(size_t argument, const ByteSet& bytes) const override;
-  Touch ProbeRead(size_t argument, const ByteSet& bytes) const override;
+  // The bytes that changed.
+  Accesses Of(size_t argument) const override;
+
+  // Runs the kernel again on copies, with these bytes altered, to see whether it writes any of them
+  // or computes something else. Unknown if a plain rerun differs too, or the budget is spent.
+  Touch Touches(size_t argument, const ByteSet& bytes, const Question& question) const override;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -43,6 +44,7 @@ class LaunchRecording final : public Footprint {
     SomeScalars scalars;
   };
 
+  size_t size() const;  // of the memory that it holds
   const std::vector<std::byte>& After(size_t region) const;
   Target TargetOf(size_t argument, const ByteSet& bytes) const;
 
@@ -51,7 +53,9 @@ class LaunchRecording final : public Footprint {
                         const LaunchCopy::Contents& expected) const;
 
   // All below need the mutex.
-  engine::Rerun Run(Scratch& scratch) const;
+  Touch Probe(Scratch& scratch, const Target& target) const;
+  Touch ProbeUpdate(Scratch& scratch, const Target& target) const;
+  Rerun Run(Scratch& scratch) const;
   bool Repeats(Scratch& scratch) const;
   Touch TryAlterations(Scratch& scratch, const Target& target) const;
   Touch TryUpdates(Scratch& scratch, const Target& target) const;
@@ -60,6 +64,7 @@ class LaunchRecording final : public Footprint {
   const LaunchCopy launch_;
   const LaunchCopy::Contents before_;
   LaunchCopy::Contents after_;  // empty for a region that did not change
+  std::shared_ptr<std::atomic<size_t>> total_;
   const Clock::time_point start_ = Clock::now();
 
   // Guards all below.
@@ -69,6 +74,6 @@ class LaunchRecording final : public Footprint {
   mutable std::optional<std::string> printed_;  // by an unaltered rerun
 };
 
-}  // namespace clrig::internal::sim
+}  // namespace clrig::internal::engine
 
-#endif  // CLRIG_FAKES_SIM_WATCH_LAUNCH_RECORDING_H_
+#endif  // CLRIG_FAKES_ENGINE_ESTIMATE_ESTIMATED_FOOTPRINT_H_

@@ -1,4 +1,4 @@
-#include "clrig/fakes/engine/translation_unit.h"
+#include "fakes/engine/internal/translation_unit.h"
 
 #include <algorithm>
 
@@ -52,12 +52,12 @@ std::string DeviceMacros(const Profile& profile, cl_version version, bool with_f
 
 }  // namespace
 
-helper::Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
-                      const Profile& profile) {
+Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
+              const Profile& profile) {
   const cl_version language =
       options.language() != 0 ? options.language() : DefaultLanguage(profile);
-  helper::Unit unit{.prelude = DeviceMacros(profile, profile.Get<CL_DEVICE_NUMERIC_VERSION>(),
-                                            language >= kOpenCl20)};
+  Unit unit{.prelude = DeviceMacros(profile, profile.Get<CL_DEVICE_NUMERIC_VERSION>(),
+                                    language >= kOpenCl20)};
   // POCL has no OpenCL C 1.0, of which 1.1 is a superset. What it has of 2.0 works only as 3.0.
   const cl_version compiled = language == kOpenCl20 ? kOpenCl30 : std::max(language, kOpenCl11);
   if (compiled != language) Redefine(unit.prelude, "__OPENCL_C_VERSION__", AsMacro(language));

@@ -1,8 +1,8 @@
 // The file through which the helper process sees device memory. Pages move into it when a compiled
 // kernel first needs them, and keep their addresses.
 
-#ifndef CLRIG_FAKES_ENGINE_SHARED_MEMORY_H_
-#define CLRIG_FAKES_ENGINE_SHARED_MEMORY_H_
+#ifndef CLRIG_FAKES_ENGINE_INTERNAL_SHARED_MEMORY_H_
+#define CLRIG_FAKES_ENGINE_INTERNAL_SHARED_MEMORY_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -13,7 +13,7 @@
 
 #include "clrig/fakes/base/file.h"
 #include "clrig/fakes/base/fork_aware.h"
-#include "clrig/fakes/engine/pocl/helper/protocol.h"
+#include "clrig/fakes/engine/common/memory_layout.h"
 
 namespace clrig::internal::engine {
 
@@ -39,7 +39,7 @@ class SharedMemory {
   void Release(const std::byte* start);
 
   // What has been released since the last call.
-  std::vector<helper::Extent> TakeReleased();
+  std::vector<Extent> TakeReleased();
 
  private:
   struct Block {
@@ -54,11 +54,11 @@ class SharedMemory {
   // Guarded by AfterFork::Lock.
   File file_;
   std::map<std::byte*, Block, std::less<>> blocks_;
-  std::vector<helper::Extent> released_;
+  std::vector<Extent> released_;
 
   AfterFork after_fork_{[this] { Unshare(); }};
 };
 
 }  // namespace clrig::internal::engine
 
-#endif  // CLRIG_FAKES_ENGINE_SHARED_MEMORY_H_
+#endif  // CLRIG_FAKES_ENGINE_INTERNAL_SHARED_MEMORY_H_

@@ -1,4 +1,4 @@
-#include "clrig/fakes/engine/source_scan.h"
+#include "fakes/engine/internal/source_scan.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include "clrig/fakes/engine/shared_memory.h"
+#include "fakes/engine/internal/shared_memory.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -36,7 +36,7 @@ std::optional<uint64_t> SharedMemory::OffsetOf(const std::byte* start) const {
 
 uint64_t SharedMemory::Share(std::span<std::byte> pages,
                              std::span<const std::span<std::byte>> kept) {
-  const helper::Extent extent{end_, pages.size()};
+  const Extent extent{end_, pages.size()};
   end_ += extent.size;
   file_.Resize(end_);
   for (const std::span<std::byte> part : kept) {
@@ -45,8 +45,8 @@ uint64_t SharedMemory::Share(std::span<std::byte> pages,
   }
   const auto lock = AfterFork::Lock();
   if (mmap(pages.data(), pages.size(), PROT_READ | PROT_WRITE,
-           MAP_SHARED | MAP_FIXED | (extent.size <= helper::kDenseSize ? MAP_POPULATE : 0),
-           file_.get(), static_cast<off_t>(extent.offset)) == MAP_FAILED) {
+           MAP_SHARED | MAP_FIXED | (extent.size <= kDenseSize ? MAP_POPULATE : 0), file_.get(),
+           static_cast<off_t>(extent.offset)) == MAP_FAILED) {
     ThrowErrno("cannot share device memory");
   }
   blocks_.insert_or_assign(pages.data(), Block{pages.size(), extent.offset});
@@ -65,7 +65,7 @@ void SharedMemory::Release(const std::byte* start) {
             static_cast<off_t>(size));
 }
 
-std::vector<helper::Extent> SharedMemory::TakeReleased() {
+std::vector<Extent> SharedMemory::TakeReleased() {
   const auto lock = AfterFork::Lock();
   return std::exchange(released_, {});
 }

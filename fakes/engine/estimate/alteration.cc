@@ -1,9 +1,9 @@
-#include "fakes/sim/watch/alteration.h"
+#include "fakes/engine/estimate/alteration.h"
 
 #include <string_view>
 #include <utility>
 
-namespace clrig::internal::sim {
+namespace clrig::internal::engine {
 
 size_t ScalarSize(const KernelParameter& parameter) {
   if (parameter.kind == KernelParameter::Kind::kImage) return 1;
@@ -42,4 +42,4 @@ void Alter(std::span<std::byte> memory, const SomeScalars& scalars, Alteration a
   }
 }
 
-}  // namespace clrig::internal::sim
+}  // namespace clrig::internal::engine

@@ -3,15 +3,15 @@
 //   "clrigbin"  kBinaryVersion  see binary_v1.h  XXH64 of all before it
 //    8 bytes       1 byte                        8 bytes, big-endian
 
-#ifndef CLRIG_FAKES_ENGINE_BINARY_FORMAT_H_
-#define CLRIG_FAKES_ENGINE_BINARY_FORMAT_H_
+#ifndef CLRIG_FAKES_ENGINE_INTERNAL_BINARY_FORMAT_H_
+#define CLRIG_FAKES_ENGINE_INTERNAL_BINARY_FORMAT_H_
 
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "clrig/fakes/engine/program_image.h"
+#include "clrig/fakes/engine/common/program_image.h"
 
 namespace clrig::internal::engine {
 
@@ -22,4 +22,4 @@ std::optional<ProgramImage> UnpackBinary(std::span<const std::byte> binary);
 
 }  // namespace clrig::internal::engine
 
-#endif  // CLRIG_FAKES_ENGINE_BINARY_FORMAT_H_
+#endif  // CLRIG_FAKES_ENGINE_INTERNAL_BINARY_FORMAT_H_

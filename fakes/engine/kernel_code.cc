@@ -1,4 +1,4 @@
-#include "clrig/fakes/engine/engine.h"
+#include "clrig/fakes/engine/kernel_code.h"
 
 #include "clrig/runtime/internal/text.h"
 

@@ -1,7 +1,7 @@
 // Finds the kernels in OpenCL C without a compiler or a preprocessor.
 
-#ifndef CLRIG_FAKES_ENGINE_SOURCE_SCAN_H_
-#define CLRIG_FAKES_ENGINE_SOURCE_SCAN_H_
+#ifndef CLRIG_FAKES_ENGINE_INTERNAL_SOURCE_SCAN_H_
+#define CLRIG_FAKES_ENGINE_INTERNAL_SOURCE_SCAN_H_
 
 #include <map>
 #include <set>
@@ -31,4 +31,4 @@ size_t TokenLength(std::string_view text);
 
 }  // namespace clrig::internal::engine
 
-#endif  // CLRIG_FAKES_ENGINE_SOURCE_SCAN_H_
+#endif  // CLRIG_FAKES_ENGINE_INTERNAL_SOURCE_SCAN_H_

@@ -1,4 +1,4 @@
-#include "clrig/fakes/engine/binary_format.h"
+#include "fakes/engine/internal/binary_format.h"
 
 #include <string>
 

@@ -1,7 +1,7 @@
 // A launch that no longer depends on the simulator's memory, so that it can be run again.
 
-#ifndef CLRIG_FAKES_SIM_WATCH_LAUNCH_COPY_H_
-#define CLRIG_FAKES_SIM_WATCH_LAUNCH_COPY_H_
+#ifndef CLRIG_FAKES_ENGINE_ESTIMATE_LAUNCH_COPY_H_
+#define CLRIG_FAKES_ENGINE_ESTIMATE_LAUNCH_COPY_H_
 
 #include <chrono>
 #include <cstddef>
@@ -11,16 +11,17 @@
 #include <span>
 #include <vector>
 
-#include "fakes/sim/api/launch.h"
+#include "clrig/fakes/engine/storage.h"
+#include "fakes/engine/estimate/estimating_engine.h"
 
-namespace clrig::internal::sim {
+namespace clrig::internal::engine {
 
 class LaunchCopy {
  public:
   // The bytes of each region. Arguments that overlap share a region.
   using Contents = std::vector<std::vector<std::byte>>;
 
-  // Where an argument's binding lies.
+  // Where an argument's memory lies.
   struct Place {
     size_t region;
     size_t offset;
@@ -36,24 +37,24 @@ class LaunchCopy {
     void Load(const Contents& contents);
     std::span<std::byte> region(size_t index) const { return regions_[index]; }
 
-    engine::Rerun Run(std::chrono::milliseconds time_limit);
+    Rerun Run(std::chrono::milliseconds time_limit);
 
    private:
-    engine::Storage& Add(size_t size, size_t offset_in_page);
+    Storage& Add(size_t size, size_t offset_in_page);
 
     const LaunchCopy& launch_;
     std::vector<std::shared_ptr<void>> pages_;
-    std::list<engine::Storage> storage_;
+    std::list<Storage> storage_;
     std::vector<std::span<std::byte>> regions_;
     std::vector<std::span<std::byte>> local_memory_;
-    std::vector<engine::Argument> arguments_;
+    std::vector<Argument> arguments_;
   };
 
   // Before the launch runs.
-  explicit LaunchCopy(const Launch& launch);
+  LaunchCopy(EstimatingEngine& engine, const Launch& launch);
 
-  const engine::KernelCode& code() const { return *code_; }
-  const engine::Poison& poison() const { return poison_; }
+  const KernelCode& code() const { return *code_; }
+  const Poison& poison() const { return poison_; }
   const std::optional<Place>& place(size_t argument) const { return places_.at(argument); }
 
   // Of all regions.
@@ -71,15 +72,16 @@ class LaunchCopy {
 
   void FindRegions(const Launch& launch);
 
-  std::shared_ptr<const engine::KernelCode> code_;
+  EstimatingEngine& engine_;
+  std::shared_ptr<const KernelCode> code_;
   NDRange range_;
-  engine::Poison& poison_;
-  std::vector<ArgumentRecord> records_;
-  std::vector<engine::Argument> arguments_;
+  Poison& poison_;
+  std::vector<Argument> arguments_;
+  Contents values_;  // one for each argument
   std::vector<Region> regions_;
   std::vector<std::optional<Place>> places_;
 };
 
-}  // namespace clrig::internal::sim
+}  // namespace clrig::internal::engine
 
-#endif  // CLRIG_FAKES_SIM_WATCH_LAUNCH_COPY_H_
+#endif  // CLRIG_FAKES_ENGINE_ESTIMATE_LAUNCH_COPY_H_

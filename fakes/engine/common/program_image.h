@@ -1,0 +1,84 @@
+// All that is known of a built program. It holds the sources, so it outlasts a change of compiler.
+
+#ifndef CLRIG_FAKES_ENGINE_COMMON_PROGRAM_IMAGE_H_
+#define CLRIG_FAKES_ENGINE_COMMON_PROGRAM_IMAGE_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace clrig::internal::engine {
+
+struct Header {
+  static auto Fields(auto& self) { return std::tie(self.name, self.text); }
+
+  std::string name;
+  std::string text;
+};
+
+// A source with all that is needed to compile it again.
+struct Unit {
+  static auto Fields(auto& self) {
+    return std::tie(self.prelude, self.text, self.flags, self.directory, self.headers);
+  }
+
+  std::string prelude{};  // the device's macros, and those of -D
+  std::string text{};     // with the files that it includes
+  std::string flags{};
+
+  // Both are empty unless `text` still has an #include.
+  std::string directory{};
+  std::vector<Header> headers{};
+};
+
+struct Recipe {
+  static auto Fields(auto& self) { return std::tie(self.type, self.units, self.native); }
+
+  uint32_t type = 0;  // a cl_program_binary_type
+  std::vector<Unit> units{};
+
+  // The compiler's own binary, if known. It saves compiling the units, as long as it is accepted.
+  std::string native{};
+};
+
+struct ParameterInfo {
+  static auto Fields(auto& self) {
+    return std::tie(self.name, self.type_name, self.address, self.access, self.qualifiers,
+                    self.is_sampler, self.size);
+  }
+
+  std::string name;
+  std::string type_name;
+  uint32_t address = 0;
+  uint32_t access = 0;
+  uint64_t qualifiers = 0;
+  bool is_sampler = false;
+  uint64_t size = 0;  // of a value; 0 if unknown
+};
+
+struct KernelInfo {
+  static auto Fields(auto& self) {
+    return std::tie(self.name, self.attributes, self.required_local, self.local_bytes,
+                    self.parameters);
+  }
+
+  std::string name;
+  std::string attributes;
+  std::array<size_t, 3> required_local{};
+  uint64_t local_bytes = 0;
+  std::vector<ParameterInfo> parameters;
+};
+
+struct ProgramImage {
+  std::string device{};  // from DescribeCompilerTarget
+  Recipe recipe{};
+  bool compiled = false;              // and not only scanned for bodies
+  std::vector<KernelInfo> kernels{};  // if it is a compiled executable
+};
+
+}  // namespace clrig::internal::engine
+
+#endif  // CLRIG_FAKES_ENGINE_COMMON_PROGRAM_IMAGE_H_

@@ -1,0 +1,67 @@
+#include "clrig/fakes/engine/engine_choice.h"
+
+#include <stdexcept>
+#include <utility>
+
+#include "fakes/engine/bodies/body_engine.h"
+#include "fakes/engine/pocl/pocl_engine.h"
+
+namespace clrig::internal::engine {
+namespace {
+
+class EngineChoice final : public SourceEngine {
+ public:
+  EngineChoice(const EngineOptions& options, const Bodies& bodies)
+      : choice_(options.choice),
+        bodies_(bodies),
+        body_engine_(bodies),
+        pocl_(bodies, options.all_cores, options.time_limit) {}
+
+  BuildResult Build(ProgramImage image) override {
+    if (choice_ == KernelEngine::kPocl) return pocl_.Build(std::move(image));
+    SourceNames names = NamesIn(image);
+    if (choice_ == KernelEngine::kBodies || bodies_.Cover(names.kernels))
+      return body_engine_.Build(std::move(image), std::move(names));
+    try {
+      return pocl_.Build(image);
+    } catch (const PoclUnavailable& error) {
+      return body_engine_.Build(std::move(image), std::move(names), error.what());
+    }
+  }
+
+  std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
+                                     const Profile& profile) override {
+    return choice_ == KernelEngine::kBodies || bodies_.KernelsOf(binary)
+               ? body_engine_.Load(binary, profile)
+               : SourceEngine::Load(binary, profile);
+  }
+
+  std::shared_ptr<const Module> Restore(ProgramImage image) override {
+    if (image.compiled) return pocl_.Restore(std::move(image));
+    // It was made for bodies, which this simulator may lack.
+    try {
+      if (auto module = Build(image).module) return module;
+    } catch (const std::runtime_error&) {
+      if (choice_ == KernelEngine::kPocl) return nullptr;
+    }
+    return body_engine_.Restore(std::move(image));
+  }
+
+  RunResult Run(const Launch& launch) override {
+    return launch.code->is_compiled ? pocl_.Run(launch) : body_engine_.Run(launch);
+  }
+
+ private:
+  const KernelEngine choice_;
+  const Bodies& bodies_;
+  BodyEngine body_engine_;
+  PoclEngine pocl_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> MakeEngine(const EngineOptions& options, const Bodies& bodies) {
+  return std::make_unique<EngineChoice>(options, bodies);
+}
+
+}  // namespace clrig::internal::engine

@@ -1,0 +1,20 @@
+// The values of SimulatorOptions::engine.
+
+#ifndef CLRIG_FAKES_ENGINE_KERNEL_ENGINE_H_
+#define CLRIG_FAKES_ENGINE_KERNEL_ENGINE_H_
+
+namespace clrig {
+
+// What builds a program from source.
+enum class KernelEngine {
+  // C++ bodies if they cover the source's kernels, or if POCL is missing. Otherwise as kPocl.
+  kAutomatic,
+  // Nothing is compiled, and no process is started.
+  kBodies,
+  // POCL, in a helper process. A C++ body still replaces the kernel of its name.
+  kPocl,
+};
+
+}  // namespace clrig
+
+#endif  // CLRIG_FAKES_ENGINE_KERNEL_ENGINE_H_
