@@ -30,7 +30,8 @@ RaceSide RaceSide::Of(const Access& access) {
 bool Evidence::Wants(const Key& key, bool is_exact) {
   if (is_exact) return true;
   History& history = histories_[key];
-  if (++history.opened <= kAlwaysOpened || std::has_single_bit(history.opened)) return true;
+  ++history.opened;
+  if (history.opened <= kAlwaysOpened || std::has_single_bit(history.opened)) return true;
   // Over a real driver they are all the same warning.
   if (simulated_) LeaveUnchecked(history);
   return false;
