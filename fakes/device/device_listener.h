@@ -21,6 +21,8 @@ enum class ChoiceKind : uint8_t {
   kOnHostMemory,  // any other that may touch memory which the host can see
   kOnDevice,
 
+  kMargin,  // a map, blocking or not, whose region has poison around it
+
   // A memory object that is used.
   kCopiedHostPtr,
   kInPlaceHostPtr,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "clrig/fakes/report/finding_list.h"
+#include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/places.h"
 
 namespace clrig::internal::explore {
@@ -34,6 +35,9 @@ Wording WordingOf(Rule rule) {
     case Rule::kUninitializedMemory:
       return {"the outcome depends on device memory that was never written", "created by",
               "fill or write the memory before it is read; a new object does not hold zeros"};
+    case Rule::kMapOverrun:
+      return {"the outcome depends on bytes outside a mapped region", "mapped by",
+              "map all that is read; the size is in bytes, and an image's rows have a pitch"};
     default:
       return {"the outcome depends on when a command runs", "enqueued by",
               "make whatever needs the command's effect wait for its event"};
@@ -167,6 +171,18 @@ bool Blame::Report(const Evidence& evidence) {
   const bool reference_fails = other.passed && !reference.passed;
   finding.repeat =
       option_ + (reference_fails ? evidence.reference : evidence.other).schedule.ToString();
+  if (evidence.difference.only_times) {
+    Finding doubt = report::NotChecked(
+        "a number that looks like a measured time repeats on each schedule, but differs between "
+        "them\nif it is a result, " +
+            finding.message,
+        "if it is a time, pass --ignore; otherwise " + finding.fix);
+    doubt.calls = std::move(finding.calls);
+    doubt.process = finding.process;
+    doubt.repeat = std::move(finding.repeat);
+    Add(std::move(doubt));
+    return true;
+  }
   accused_.insert(accused_.end(), finding.calls.begin(), finding.calls.end());
   Add(std::move(finding));
   return true;

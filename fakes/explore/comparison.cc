@@ -26,8 +26,9 @@ std::set<std::string> Comparison::Learn(const Outcome& one, const Outcome& other
 
 void Comparison::LearnOrder(const Outcome& one, const Outcome& other) {
   for (auto& [name, noise] : noise_) {
-    if (one.outputs.contains(name) && other.outputs.contains(name))
-      noise.LearnOrder(one.outputs.at(name), other.outputs.at(name));
+    if (!one.outputs.contains(name) || !other.outputs.contains(name)) continue;
+    noise.LearnOrder(one.outputs.at(name), other.outputs.at(name));
+    noise.LearnTimes(one.outputs.at(name), other.outputs.at(name));
   }
 }
 
@@ -36,7 +37,7 @@ std::optional<Difference> Comparison::Compare(const Outcome& reference, const Ou
   if (reference.ending.empty() || other.ending.empty() || ending_varies_) return std::nullopt;
   if (reference.ending != other.ending) return Difference{reference.ending, other.ending};
   if (scope == Scope::kEnding) return std::nullopt;
-  std::optional<Difference> of_order;
+  std::optional<Difference> slight;
   for (const auto& [name, text] : reference.outputs) {
     // One that no repeat has had may have another name each time.
     const auto noise = noise_.find(name);
@@ -44,18 +45,20 @@ std::optional<Difference> Comparison::Compare(const Outcome& reference, const Ou
     const auto twin = other.outputs.find(name);
     if (twin == other.outputs.end())
       return Difference{name + " is written", name + " is not written", name};
-    const std::optional<Difference> found = noise->second.Compare(text, twin->second);
+    std::optional<Difference> found = noise->second.Compare(text, twin->second);
+    if (!found && scope == Scope::kWithTimes)
+      found = noise->second.CompareTimes(text, twin->second);
     if (!found) continue;
-    Difference named{name + ' ' + found->first, name + ' ' + found->second, name,
-                     found->only_order};
-    if (!named.only_order) return named;
-    if (!of_order) of_order = std::move(named);
+    Difference named{name + ' ' + found->first, name + ' ' + found->second, name, found->only_order,
+                     found->only_times};
+    if (!named.only_order && !named.only_times) return named;
+    if (!slight || slight->only_times) slight = std::move(named);
   }
   for (const auto& [name, text] : other.outputs) {
     if (sporadic_.empty() && !reference.outputs.contains(name))
       return Difference{name + " is not written", name + " is written", name};
   }
-  return of_order;
+  return slight;
 }
 
 bool Comparison::OnlyAdds(const Outcome& reference, const Outcome& other, bool any_order) const {

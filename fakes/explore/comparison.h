@@ -23,7 +23,8 @@ inline constexpr int kRoundsToAccuseOrder = 10;
 
 class Comparison {
  public:
-  enum class Scope { kAll, kEnding };
+  // The last takes in what looks like a measured time, but has not varied on one schedule.
+  enum class Scope { kEnding, kAll, kWithTimes };
 
   Comparison() = default;
   Comparison(const Comparison&) = delete;
@@ -35,10 +36,10 @@ class Comparison {
   // Takes two outcomes of one schedule. Returns the outputs in which it has seen new noise.
   std::set<std::string> Learn(const Outcome& one, const Outcome& other);
 
-  // The same, but only for the order of lines, so the values in `other` may be wrong.
+  // The same, but only for times and the order of lines, so the values in `other` may be wrong.
   void LearnOrder(const Outcome& one, const Outcome& other);
 
-  // A difference in nothing but the order of lines is given last.
+  // A difference in nothing but the order of lines, or times, is given last.
   std::optional<Difference> Compare(const Outcome& reference, const Outcome& other,
                                     Scope scope = Scope::kAll) const;
 

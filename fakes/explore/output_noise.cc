@@ -1,6 +1,7 @@
 #include "clrig/fakes/explore/output_noise.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 
@@ -8,6 +9,9 @@
 
 namespace clrig::internal::explore {
 namespace {
+
+// Most fields of binary data have this size or twice it. Their high bytes vary too seldom to show.
+constexpr size_t kCellSize = 4;
 
 // Enough of a line to show where it departs from the other.
 std::string Excerpt(std::string_view text, const Pieces& lines, const Pieces& others,
@@ -63,7 +67,8 @@ std::string LineNumbers(const std::set<size_t>& indices) {
 // Noise that keeps turning up in new places is as good as everywhere.
 bool OutputNoise::IsAllNoise() const {
   constexpr int kMostLessons = 6;
-  return lessons_ > kMostLessons || (ends_ && ends_->head + ends_->tail + steady_.size() == 0);
+  return lessons_ > kMostLessons || (!cells_.empty() && std::ranges::count(cells_, false) == 0) ||
+         (ends_ && ends_->head + ends_->tail + steady_.size() == 0);
 }
 
 std::string OutputNoise::Essence(std::string_view line, std::optional<size_t> index) const {
@@ -73,11 +78,18 @@ std::string OutputNoise::Essence(std::string_view line, std::optional<size_t> in
   const bool is_text = !IsBinary(line);
   bool is_whole = true;
   for (size_t i = 0; i < words.size(); ++i) {
-    const bool counts = !(index && words_.contains({*index, i})) &&
-                        !(is_text && IsMeasuredTime(words, i, longest_run_));
-    if (counts) essence += words[i];
+    const std::string_view word = words[i];
+    const auto noisy = index ? words_.find({*index, i}) : words_.end();
+    if (is_text && IsMeasuredTime(words, i, longest_run_)) {
+      is_whole = false;
+    } else if (noisy != words_.end()) {
+      essence += word.substr(0, noisy->second.head);
+      essence += word.substr(word.size() - std::min(noisy->second.tail, word.size()));
+      is_whole = false;
+    } else {
+      essence += word;
+    }
     essence += ' ';
-    is_whole &= counts;
   }
   // The gaps count too, unless they may be the padding of a word that does not.
   return is_whole ? std::string(line) : essence;
@@ -118,14 +130,79 @@ void OutputNoise::NoteMeasuredTimes(std::string_view text) {
   }
 }
 
+Pieces OutputNoise::TimesOf(std::string_view text) const {
+  Pieces times;
+  for (const std::string_view line : LinesOf(text)) {
+    const Pieces words = IsBinary(line) ? Pieces() : WordsOf(line);
+    for (size_t i = 0; i < words.size(); ++i) {
+      if (IsMeasuredTime(words, i, longest_run_)) times.push_back(words[i]);
+    }
+  }
+  return times;
+}
+
+void OutputNoise::LearnTimes(std::string_view one, std::string_view other) {
+  if (one == other || measured_times_.empty()) return;
+  const Pieces first = TimesOf(one);
+  const Pieces second = TimesOf(other);
+  for (size_t i = 0; i < std::max(first.size(), second.size()); ++i) {
+    if (first.size() != second.size() || first[i] != second[i]) times_.insert(i);
+  }
+}
+
+std::optional<Difference> OutputNoise::CompareTimes(std::string_view first,
+                                                    std::string_view second) const {
+  if (first == second || measured_times_.empty() || IsAllNoise()) return std::nullopt;
+  const Pieces one = TimesOf(first);
+  const Pieces other = TimesOf(second);
+  const auto excerpt = [](std::string_view text, std::string_view time) {
+    return "has " + std::string(time) + " in line " +
+           std::to_string(std::count(text.begin(), time.begin(), '\n') + 1);
+  };
+  for (size_t i = 0; i < one.size() && one.size() == other.size(); ++i) {
+    if (one[i] != other[i] && !times_.contains(i))
+      return Difference{excerpt(first, one[i]), excerpt(second, other[i]), "", false, true};
+  }
+  return std::nullopt;
+}
+
+// The data goes from the first line with a zero byte to the last. Around it there may be text.
+void OutputNoise::LearnCells(std::string_view one, std::string_view other) {
+  one.remove_suffix(ChecksumOf(one).size());
+  other.remove_suffix(ChecksumOf(other).size());
+  size_varies_ |= one.size() != other.size();
+  if (size_varies_) return cells_.clear();
+  for (const std::string_view text : {one, other}) {
+    const size_t zero = text.find('\0');
+    if (zero == std::string_view::npos) continue;
+    cells_.resize(std::max(cells_.size(), (text.size() + kCellSize - 1) / kCellSize));
+    const size_t end = std::min(text.find('\n', text.rfind('\0')), text.size());
+    for (size_t i = text.rfind('\n', zero) + 1; i < end; ++i) {
+      if (one[i] != other[i]) cells_[i / kCellSize] = true;
+    }
+  }
+}
+
+std::string_view OutputNoise::Masked(std::string_view text, std::string& room) const {
+  if (cells_.empty()) return text;
+  room = text;
+  for (size_t i = 0; i < std::min(room.size(), cells_.size() * kCellSize); ++i) {
+    if (cells_[i / kCellSize]) room[i] = '\0';
+  }
+  return room;
+}
+
 bool OutputNoise::Learn(std::string_view one, std::string_view other) {
   if (std::exchange(times_noted_at_, longest_run_) != longest_run_) NoteMeasuredTimes(one);
+  LearnTimes(one, other);
   const std::optional<Difference> difference = Compare(one, other);
   if (!difference) return false;
   has_noisy_checksum_ |= ChecksumOf(one) != ChecksumOf(other);
   if (difference->only_order) return LearnOrder(one, other);
-  const Pieces first = LinesOf(one);
-  const Pieces second = LinesOf(other);
+  LearnCells(one, other);
+  std::array<std::string, 2> room;
+  const Pieces first = LinesOf(Masked(one, room[0]));
+  const Pieces second = LinesOf(Masked(other, room[1]));
   if (ends_ || first.size() != second.size()) {
     LearnEnds(first, second);
   } else {
@@ -138,8 +215,9 @@ bool OutputNoise::Learn(std::string_view one, std::string_view other) {
 bool OutputNoise::LearnOrder(std::string_view one, std::string_view other) {
   const std::optional<Difference> difference = Compare(one, other);
   if (!difference || !difference->only_order) return false;
-  Pieces first_lines = LinesOf(one);
-  Pieces second_lines = LinesOf(other);
+  std::array<std::string, 2> room;
+  Pieces first_lines = LinesOf(Masked(one, room[0]));
+  Pieces second_lines = LinesOf(Masked(other, room[1]));
   const std::vector<std::string> first = Essences(first_lines);
   const std::vector<std::string> second = Essences(second_lines);
   for (size_t i = 0; i < first.size(); ++i) {
@@ -206,7 +284,10 @@ void OutputNoise::LearnWords(size_t index, std::string_view one, std::string_vie
   const Pieces second = WordsOf(other);
   if (first.size() == second.size()) {
     for (size_t i = 0; i < first.size(); ++i) {
-      if (first[i] != second[i]) words_.emplace(index, i);
+      if (first[i] == second[i]) continue;
+      const Ends common = CommonEnds(first[i], second[i]);
+      Ends& known = words_.try_emplace({index, i}, common).first->second;
+      known = {std::min(known.head, common.head), std::min(known.tail, common.tail)};
     }
   }
   if (Essence(one, index) != Essence(other, index)) lines_.insert(index);
@@ -215,6 +296,9 @@ void OutputNoise::LearnWords(size_t index, std::string_view one, std::string_vie
 std::optional<Difference> OutputNoise::Compare(std::string_view first,
                                                std::string_view second) const {
   if (first == second || IsAllNoise()) return std::nullopt;
+  std::array<std::string, 2> room;
+  first = Masked(first, room[0]);
+  second = Masked(second, room[1]);
   Pieces first_lines = LinesOf(first);
   Pieces second_lines = LinesOf(second);
   const std::vector<std::string> one = Essences(first_lines);
@@ -243,10 +327,11 @@ std::optional<Difference> OutputNoise::CompareSteadyLines(std::string_view first
 }
 
 bool OutputNoise::IsWithin(std::string_view first, std::string_view second, bool any_order) const {
-  const Pieces wanted = LinesOf(first);
+  std::array<std::string, 2> room;
+  const Pieces wanted = LinesOf(Masked(first, room[0]));
   size_t found = 0;
   std::multiset<std::string> offered;
-  for (const std::string_view line : LinesOf(second)) {
+  for (const std::string_view line : LinesOf(Masked(second, room[1]))) {
     if (found < wanted.size() && Essence(line, found) == Essence(wanted[found], found)) ++found;
     offered.insert(Essence(line, std::nullopt));
   }
@@ -264,8 +349,13 @@ std::string OutputNoise::DescribeNoise() const {
   std::string text;
   const auto add = [&text](const std::string& part) { text += (text.empty() ? "" : "; ") + part; };
   std::set<size_t> with_words;
-  for (const auto& [line, word] : words_) {
-    if (!lines_.contains(line)) with_words.insert(line);
+  for (const auto& [place, ends] : words_) {
+    if (!lines_.contains(place.first)) with_words.insert(place.first);
+  }
+  if (const auto cells = static_cast<size_t>(std::ranges::count(cells_, true)); cells > 0) {
+    const auto first = static_cast<size_t>(std::ranges::find(cells_, true) - cells_.begin());
+    add(std::to_string(cells * kCellSize) + " bytes, the first at offset " +
+        std::to_string(first * kCellSize));
   }
   if (!with_words.empty()) add("the words that vary in " + LineNumbers(with_words));
   if (!lines_.empty()) add("all of " + LineNumbers(lines_));

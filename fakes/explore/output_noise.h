@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_EXPLORE_OUTPUT_NOISE_H_
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -21,6 +22,7 @@ struct Difference {
   std::string second;
   std::string output{};     // its name, or empty if they end differently
   bool only_order = false;  // of lines
+  bool only_times = false;  // or what looks like them
 };
 
 class OutputNoise {
@@ -33,7 +35,13 @@ class OutputNoise {
   bool Learn(std::string_view one, std::string_view other);
   bool LearnOrder(std::string_view one, std::string_view other);
 
+  // Takes two texts of one schedule, which may be wrong.
+  void LearnTimes(std::string_view one, std::string_view other);
+
+  // The first leaves out all that looks like a measured time. The second looks only at that, where
+  // it has not varied.
   std::optional<Difference> Compare(std::string_view first, std::string_view second) const;
+  std::optional<Difference> CompareTimes(std::string_view first, std::string_view second) const;
 
   // Whether `second` has every line of `first`, and unless `any_order`, in their order.
   bool IsWithin(std::string_view first, std::string_view second, bool any_order) const;
@@ -49,22 +57,21 @@ class OutputNoise {
   const std::string& measured_times() const { return measured_times_; }
 
  private:
-  // How many lines at each end repeat, if the number of lines does not.
-  struct Ends {
-    size_t head;
-    size_t tail;
-  };
-
   struct Span {
     size_t begin;
     size_t end;
   };
 
   void NoteMeasuredTimes(std::string_view text);
+  void LearnCells(std::string_view one, std::string_view other);
   void LearnEnds(const Pieces& one, const Pieces& other);
   void LearnLines(const Pieces& one, const Pieces& other);
   void LearnWords(size_t index, std::string_view one, std::string_view other);
   void Shuffle(size_t index);
+
+  // With zeros in the cells that vary. The result may lie in `room`.
+  std::string_view Masked(std::string_view text, std::string& room) const;
+  Pieces TimesOf(std::string_view text) const;
 
   // What counts of a line.
   std::string Essence(std::string_view line, std::optional<size_t> index) const;
@@ -77,9 +84,12 @@ class OutputNoise {
 
   const Seconds& longest_run_;
   std::set<size_t> lines_;
-  std::set<std::pair<size_t, size_t>> words_;  // by line, and place in it
-  std::optional<Span> shuffled_;               // the lines that come in any order
-  std::optional<Ends> ends_;
+  std::map<std::pair<size_t, size_t>, Ends> words_;  // by line and place, with what repeats of each
+  std::set<size_t> times_;                           // by their place among all times
+  std::vector<bool> cells_;                          // of binary data, four bytes each
+  bool size_varies_ = false;                         // so that no byte has a fixed place
+  std::optional<Span> shuffled_;                     // the lines that come in any order
+  std::optional<Ends> ends_;      // the lines that repeat, if the number of lines does not
   std::set<std::string> steady_;  // with `ends_`, the essences that every text has had once
   int lessons_ = 0;
   bool has_noisy_checksum_ = false;

@@ -197,6 +197,11 @@ void Search::VaryMemory() {
     topics_.back().tried |= Explore(Amending(
         {ChoiceKind::kUnwritten}, {.kind = Kind::kPoison, .poison = poison}, blamed_memory_));
   }
+  Numbers blamed_maps;
+  for (const uint32_t poison : {0U, kLargePoison}) {
+    topics_.back().tried |= Explore(
+        Amending({ChoiceKind::kMargin}, {.kind = Kind::kMargin, .poison = poison}, blamed_maps));
+  }
 }
 
 void Search::VaryOrder() {
@@ -239,13 +244,15 @@ bool Search::Explore(const Dimension& dimension) {
 
     const Schedule harshest = dimension.vary(dimension.blamed.Complement());
     const Known other = Recall(harshest);
-    if (!comparison_.Compare(*reference, *other)) break;
-    const Scope scope = dimension.moves_commands ? ScopeForMoving(*reference) : Scope::kAll;
+    // A command that moves takes its time with it, real or virtual.
+    Scope scope = dimension.moves_commands ? ScopeForMoving(*reference) : Scope::kWithTimes;
     if (!comparison_.Compare(*reference, *other, scope)) {
-      timing_shows_ = true;
+      timing_shows_ |= scope == Scope::kEnding && comparison_.Compare(*reference, *other);
       break;
     }
-    if (!Confirm(kindest, harshest, scope, 1)) break;
+    const std::optional<Difference> first = Confirm(kindest, harshest, scope, 1);
+    if (!first) break;
+    if (!first->only_times) scope = std::min(scope, Scope::kAll);
     if (!Narrow(dimension, reference->survey, items, scope) && ++misses == 2) {
       // Threads number their commands anew in each run.
       if (auto difference = Confirm(kindest, harshest, scope, kRoundsToAccuse))
@@ -308,7 +315,8 @@ std::optional<Difference> Search::Confirm(const Schedule& reference, const Sched
   activity_ = "confirming";
   std::optional<Difference> difference;
   const auto needed = [&] {
-    return rounds > 1 && difference && difference->only_order ? kRoundsToAccuseOrder : rounds;
+    const bool is_slight = difference && (difference->only_order || difference->only_times);
+    return rounds > 1 && is_slight ? kRoundsToAccuseOrder : rounds;
   };
   for (int quiet = 0; quiet < needed();) {
     // The other lies between two runs of the reference, so a clock cannot tick for it alone.
@@ -319,9 +327,12 @@ std::optional<Difference> Search::Confirm(const Schedule& reference, const Sched
     if (twin) comparison_.LearnOrder(*twin, *between);
     const Known after = RunAnew(reference);
     const std::set<std::string> noisier = comparison_.Learn(*before, *after);
-    difference = comparison_.Compare(*after, *between, scope);
+    const std::optional<Difference> last =
+        std::exchange(difference, comparison_.Compare(*after, *between, scope));
     if (!difference) break;
-    quiet = noisier.contains(difference->output) ? 0 : quiet + 1;
+    // Among many readings of a coarse clock, one or another is off in each round.
+    const bool is_new_time = difference->only_times && last && last->second != difference->second;
+    quiet = is_new_time || noisier.contains(difference->output) ? 0 : quiet + 1;
   }
   return difference;
 }
@@ -366,6 +377,8 @@ Rule Search::RuleFor(const Dimension& dimension, const Origin& suspect, const Sc
       return Rule::kHostPtrNotMapped;
     case ChoiceKind::kUnwritten:
       return Rule::kUninitializedMemory;
+    case ChoiceKind::kMargin:
+      return Rule::kMapOverrun;
     default:
       break;
   }

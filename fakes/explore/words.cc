@@ -130,6 +130,30 @@ Pieces WordsOf(std::string_view line) {
   return words;
 }
 
+Ends CommonEnds(std::string_view one, std::string_view other) {
+  const size_t shorter = std::min(one.size(), other.size());
+  Ends ends{0, 0};
+  while (ends.head < shorter && one[ends.head] == other[ends.head]) ++ends.head;
+  const auto before_tail = [&](std::string_view word) { return word[word.size() - 1 - ends.tail]; };
+  while (ends.head + ends.tail < shorter && before_tail(one) == before_tail(other)) ++ends.tail;
+
+  const auto is_of_number = [](unsigned char letter) {
+    return std::isxdigit(letter) != 0 ||
+           std::string_view("x.:+-").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  const auto differs_in_number = [&](std::string_view word) {
+    return std::ranges::all_of(word.substr(ends.head, word.size() - ends.head - ends.tail),
+                               is_of_number);
+  };
+  const bool is_name = !differs_in_number(one) || !differs_in_number(other);
+  const auto belongs = [&](unsigned char letter) {
+    return is_of_number(letter) || (is_name && std::isalpha(letter) != 0);
+  };
+  while (ends.head > 0 && belongs(one[ends.head - 1])) --ends.head;
+  while (ends.tail > 0 && belongs(one[one.size() - ends.tail])) --ends.tail;
+  return ends;
+}
+
 bool IsBinary(std::string_view line) {
   return std::ranges::any_of(line, [](unsigned char byte) { return byte < '\t' || byte >= 0xF8; });
 }

@@ -17,6 +17,15 @@ Pieces LinesOf(std::string_view text);
 // A colon or a point does not end a word, so a clock that has ticked once is noise as a whole.
 Pieces WordsOf(std::string_view line);
 
+// How much of two texts is alike at each end.
+struct Ends {
+  size_t head;
+  size_t tail;
+};
+
+// In characters, and short of the number or name that differs: "sum" of "12_sum" and "13_sum".
+Ends CommonEnds(std::string_view one, std::string_view other);
+
 bool IsBinary(std::string_view line);
 
 using Seconds = std::chrono::duration<double>;

@@ -1,5 +1,6 @@
 #include "clrig/fakes/icd/finding_stream.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -46,6 +47,8 @@ void NoteExit(int status, void* argument) {
   const std::unique_ptr<ExitNote> note(static_cast<ExitNote*>(argument));
   // A forked child inherits its parent's handlers.
   if (note->process == getpid()) note->counter = status == 0 ? kExitClean : kExitFailed;
+  // It does nothing, but shows the command's file watch whether a signal has ended an earlier call.
+  if (status != 0) TEMP_FAILURE_RETRY(fchmod(-1, 0));
 }
 
 }  // namespace

@@ -52,9 +52,9 @@ std::optional<DeviceFault> Driver::TakeFault(DeviceFault::Kind kind) {
   return std::move(faults.extract(report::CallScope::CurrentSerial()).mapped());
 }
 
-engine::Poison& Driver::PoisonOf(uint64_t number) {
+engine::Poison& Driver::PoisonOf(uint64_t number, Amendment::Kind kind) {
   for (const Amendment& amendment : std::views::reverse(AmendmentsOf(options.schedule))) {
-    if (amendment.kind != Amendment::Kind::kPoison || !amendment.numbers.Contains(number)) continue;
+    if (amendment.kind != kind || !amendment.numbers.Contains(number)) continue;
     if (!amendment.poison) break;
     return other_poisons.try_emplace(*amendment.poison, *amendment.poison).first->second;
   }

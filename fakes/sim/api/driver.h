@@ -48,8 +48,9 @@ struct Driver {
   // The same, but only once in a call: a wrapper may make calls of its own on the way.
   std::optional<DeviceFault> TakeFault(DeviceFault::Kind kind);
 
-  // What the schedule says of the memory object or SVM allocation with this number.
-  engine::Poison& PoisonOf(uint64_t number);
+  // What the schedule says of the memory object or SVM allocation with this number, or for a
+  // margin, of the command.
+  engine::Poison& PoisonOf(uint64_t number, Amendment::Kind kind = Amendment::Kind::kPoison);
   bool IsInPlace(uint64_t number, const Context& context) const;
 
   Api& table;

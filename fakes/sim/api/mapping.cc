@@ -21,10 +21,19 @@ Rect StagingRect(const Memory& memory, const Rect& rect) {
   return {0, rect.width, rect.rows, rect.slices, row_step, row_step * rect.rows};
 }
 
+// All the poison that the host can see of a region that its map fills lies outside it.
+engine::Poison& MarginOfNextMap(Driver& driver) {
+  const uint64_t number = driver.scheduler.NextSequence();
+  if (driver.journal.wants_choices())
+    driver.journal.NoteChoice({ChoiceKind::kMargin, number, report::CallScope::Current()});
+  return driver.PoisonOf(number, Amendment::Kind::kMargin);
+}
+
 // A buffer's region that is mapped twice for reading has one pointer, as on real drivers, which
 // stays valid until its last unmap.
 std::shared_ptr<engine::Storage> WatchedStaging(Driver& driver, Memory& memory,
-                                                const Mapping& mapping, size_t size) {
+                                                const Mapping& mapping, size_t size,
+                                                cl_map_flags flags) {
   for (const Mapping& other : memory.Root().mappings) {
     if (other.owner == &memory && other.staging->watch && memory.IsBuffer() && !other.writes &&
         !mapping.writes && other.device.offset == mapping.device.offset &&
@@ -32,7 +41,9 @@ std::shared_ptr<engine::Storage> WatchedStaging(Driver& driver, Memory& memory,
       return other.staging;
     }
   }
-  engine::Poison& poison = driver.PoisonOf(memory.Root().number);
+  engine::Poison& poison = flags == CL_MAP_WRITE_INVALIDATE_REGION
+                               ? driver.PoisonOf(memory.Root().number)
+                               : MarginOfNextMap(driver);
   std::unique_ptr<engine::AddressSlot> slot = engine::AddressSlot::ForRegion(size, poison);
   // As near the end of its pages as it can be, where an overrun faults.
   auto staging = slot ? std::make_shared<engine::Storage>(
@@ -74,7 +85,7 @@ Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags fla
   } else {
     mapping.host = StagingRect(memory, rect);
     const size_t size = mapping.host.slice_step * rect.slices;
-    mapping.staging = driver.journal.observer ? WatchedStaging(driver, memory, mapping, size)
+    mapping.staging = driver.journal.observer ? WatchedStaging(driver, memory, mapping, size, flags)
                                               : std::make_shared<engine::Storage>(
                                                     driver.PoisonOf(memory.Root().number), size);
     mapping.pointer = mapping.staging->data();

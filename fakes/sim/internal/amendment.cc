@@ -9,8 +9,8 @@ namespace clrig::internal::sim {
 namespace {
 
 // In the order of Amendment::Kind.
-constexpr std::array<std::string_view, 6> kWords = {"eager",     "early-writes", "late-reads",
-                                                    "zero-copy", "discrete",     "poison"};
+constexpr std::array<std::string_view, 7> kWords = {
+    "eager", "early-writes", "late-reads", "zero-copy", "discrete", "poison", "margin"};
 
 template <class Number>
 std::optional<Number> ReadNumber(std::string_view text, int base = 10) {
@@ -99,7 +99,7 @@ std::optional<Amendment> Amendment::Parse(std::string_view text) {
   if (!value) return amendment;
   if (value->starts_with("0x")) value->remove_prefix(2);
   amendment.poison = ReadNumber<uint32_t>(*value, 16);
-  if (amendment.kind != Kind::kPoison || !amendment.poison) return std::nullopt;
+  if (amendment.kind < Kind::kPoison || !amendment.poison) return std::nullopt;
   return amendment;
 }
 
@@ -116,7 +116,7 @@ std::string Amendment::ToString() const {
 const char* ScheduleSyntax(std::string_view text) {
   if (text.find(',') == std::string_view::npos) return "eager, late or a seed";
   return "eager, late or a seed, then after commas eager, early-writes, late-reads, zero-copy, "
-         "discrete or poison=HEX, each with any numbers such as :2+5-7";
+         "discrete, poison=HEX or margin=HEX, each with any numbers such as :2+5-7";
 }
 
 }  // namespace clrig::internal::sim

@@ -59,6 +59,7 @@ struct Amendment {
     kZeroCopy,     // a CL_MEM_USE_HOST_PTR object is the host's memory
     kDiscrete,     // it is a copy
     kPoison,
+    kMargin,  // the poison around a map's region
   };
 
   // Reads what ToString writes, such as "late-reads" or "poison=0:2".

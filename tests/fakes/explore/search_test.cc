@@ -16,8 +16,9 @@ namespace {
 using Kind = sim::Amendment::Kind;
 
 TEST(ScheduleText, ReadsWhatItWrites) {
-  for (const char* text : {"eager", "late", "7", "eager,late-reads:3", "late,early-writes:1-2+4-",
-                           "7,eager:2-,zero-copy,discrete:1", "late,poison=7f00:2+5,poison:5"}) {
+  for (const char* text :
+       {"eager", "late", "7", "eager,late-reads:3", "late,early-writes:1-2+4-",
+        "7,eager:2-,zero-copy,discrete:1", "late,poison=7f00:2+5,poison:5", "eager,margin=0:3"}) {
     EXPECT_EQ(Schedule::Parse(text).value().ToString(), text);
   }
   EXPECT_EQ(Schedule::Parse("late,poison=0xFF:5+1-3+4+9-").value().ToString(),
@@ -48,6 +49,33 @@ TEST(Comparison, IgnoresOnlyTheWordsThatVary) {
   EXPECT_FALSE(Differs({"at 9:59:58 sum=4", "at 9:59:59 sum=4", "at 10:00:00 sum=4"}));
   EXPECT_TRUE(Differs({"at 9:59:58 sum=4", "at 9:59:59 sum=4", "at 9:59:59 sum=5"}));
   EXPECT_TRUE(Differs({"a\n", "a\nwrong\n"}));
+}
+
+TEST(Comparison, IgnoresOnlyTheNumberOrNameThatVariesInAWord) {
+  EXPECT_FALSE(Differs({"job98_sum4", "job99_sum4", "job100_sum4"}));
+  EXPECT_TRUE(Differs({"job98_sum4", "job99_sum4", "job100_sum0"}));
+  EXPECT_FALSE(
+      Differs({"/tmp/kq1z/4 0x7fa0 -0.5", "/tmp/kw1z/4 0x7fb0 -0.3", "/tmp/Z9/4 0x5 2e+9"}));
+  EXPECT_TRUE(Differs({"/tmp/kq1z/4", "/tmp/kw1z/4", "/tmp/kq1z/5"}));
+}
+
+std::string Bytes(const std::vector<int>& fields) {
+  return {reinterpret_cast<const char*>(fields.data()), fields.size() * sizeof(int)};
+}
+
+TEST(Comparison, IgnoresOnlyTheFieldsThatVaryInBinaryData) {
+  EXPECT_FALSE(Differs({Bytes({5, '\n', 5}), Bytes({5, ' ', 5}), Bytes({5, 0x0A0A0A, 5})}));
+  EXPECT_TRUE(Differs({Bytes({5, '\n', 5}), Bytes({5, ' ', 5}), Bytes({0, ' ', 5})}));
+  EXPECT_TRUE(Differs({Bytes({5, '\n', 5}), Bytes({5, ' ', 5}), Bytes({5, ' ', 0})}));
+  const std::string data = '\n' + Bytes({5});
+  EXPECT_FALSE(Differs({"id 8" + data, "id 9" + data, "id 10" + data}));
+}
+
+TEST(Comparison, WarnsOfBinaryDataThatVariesThroughout) {
+  Comparison comparison;
+  comparison.Learn({.ending = "ends", .outputs = {{"output", Bytes({1, 2})}}},
+                   {.ending = "ends", .outputs = {{"output", Bytes({3, 4})}}});
+  EXPECT_EQ(comparison.Unchecked().size(), 1U);
 }
 
 TEST(Comparison, KeepsTheEndsOfOutputWhoseLengthVaries) {
@@ -222,6 +250,26 @@ TEST(Search, AClockMayTickAtAnyRun) {
         Printer([&](const Schedule& one) { return clock() + UsesTooSoon(one, {42}); }).Explore(),
         "error read-not-waited 2 eager,late-reads:42; ")
         << period;
+  }
+}
+
+TEST(Search, DoubtsATimeOnlyIfItRepeatsAndNoCommandHasMoved) {
+  const auto time = [](bool is_long) { return is_long ? "took 42 ms\n" : "took 0 ms\n"; };
+  EXPECT_EQ(
+      Printer([&](const Schedule& one) { return time(Says(one, Kind::kLateReads, 42)); }).Explore(),
+      "warning not-checked 2 eager,late-reads:42; ");
+  Printer moved([&](const Schedule& one) { return time(TellsIfSixIsDelayed(one) == "later"); });
+  moved.choice_kind = ChoiceKind::kOnHostMemory;
+  EXPECT_EQ(moved.Explore(), "");
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    std::mt19937 random(seed);
+    Printer coarse([&](const Schedule& one) {
+      std::string text;
+      for (int i = 0; i < 100; ++i)
+        text += time(Says(one, Kind::kLateReads, 42) && random() % 20 == 0);
+      return text;
+    });
+    EXPECT_EQ(coarse.Explore(), "") << seed;
   }
 }
 

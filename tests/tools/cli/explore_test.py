@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -54,6 +55,7 @@ class FindingTest(ExploreTest):
                                  ("loop", "read-not-waited", "read"),
                                  ("noisy", "read-not-waited", "read"),
                                  ("map", "map-not-waited", "map"),
+                                 ("overrun", "map-overrun", "overrun"),
                                  ("write", "write-source-changed", "write"),
                                  ("host-ptr", "host-ptr-not-mapped", "host-ptr"),
                                  ("padding", "uninitialized-memory", "padding")]:
@@ -122,6 +124,21 @@ class FindingTest(ExploreTest):
             self.expect(self.explore("sh", "-c", script, PROGRAM, right, wrong),
                         ("read-not-waited", "read"))
 
+    def test_what_varies_hides_no_result_beside_it(self) -> None:
+        for script in '"$0" stamp $1 > out', '"$0" read $1 | tr " " _ | sed s/^/job$$_/':
+            with self.subTest(script):
+                self.expect(self.explore("sh", "-c", script, PROGRAM, "ok"))
+                self.expect(self.explore("sh", "-c", script, PROGRAM, "bug"),
+                            ("read-not-waited", "read"))
+
+    def test_warns_of_a_time_that_may_be_a_result(self) -> None:
+        self.expect(self.explore(PROGRAM, "pulse", "ok"))
+        result = self.explore(PROGRAM, "pulse", "bug")
+        [finding] = self.findings()
+        self.assertEqual((result.returncode, finding["rule"], finding["calls"][0]["line"]),
+                         (1, "not-checked", line_of("read")))
+        self.assertIn("under eager, standard output has 4 in line 1", result.stderr)
+
     def test_lines_in_any_order_hide_no_bug(self) -> None:
         script = 'seq 9 | shuf; "$0" read $1'
         self.expect(self.explore("sh", "-c", script, PROGRAM, "ok"))
@@ -146,7 +163,12 @@ class FindingTest(ExploreTest):
                          ['warning[not-checked]: the program wrote nothing at --compare "result"'])
 
     def test_ignored_lines_are_not_compared(self) -> None:
-        self.expect(self.explore("--ignore", "values", PROGRAM, "read", "bug"))
+        result = self.explore("--ignore", "values", "sh", "-c", '"$0" read bug; echo end', PROGRAM)
+        self.expect(result)
+        self.assertIn("note: --ignore leaves out 1 line of standard output", result.stderr)
+        result = self.explore("--ignore", "values", PROGRAM, "read", "bug")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("warning[not-checked]: --ignore leaves out all output", result.stderr)
         self.expect(self.explore("--ignore", "other", PROGRAM, "read", "bug"),
                     ("read-not-waited", "read"))
 
@@ -166,6 +188,18 @@ class ProcessTest(ExploreTest):
         self.expect(result)
         self.assertNotIn("varies", result.stderr)
 
+    def test_input_that_no_run_reads_is_left(self) -> None:
+        text = b"first\n" + b"rest\n" * 9000
+        for script, left in ('"$0" read ok', text), ('read x; echo $x; "$0" read ok', text[6:]):
+            for reader, writer in os.pipe(), [end.detach() for end in socket.socketpair()]:
+                os.write(writer, text)
+                os.close(writer)
+                with open(reader, "rb") as rest:
+                    result = self.explore("sh", "-c", script, PROGRAM, stdin=rest)
+                    self.expect(result)
+                    self.assertNotIn("varies", result.stderr)
+                    self.assertEqual(rest.read(), left)
+
     def test_input_that_never_ends_holds_nothing_up(self) -> None:
         reader, writer = os.pipe()
         self.expect(self.explore(PROGRAM, "read", "ok", stdin=reader))
@@ -174,6 +208,12 @@ class ProcessTest(ExploreTest):
 
     def test_a_fast_timer_loses_no_finding(self) -> None:
         self.expect(self.explore(PROGRAM, "read", "bug", "ticking"), ("read-not-waited", "read"))
+
+    def test_a_call_that_the_watch_lets_a_signal_interrupt_is_clrigs_doing(self) -> None:
+        result = self.explore(PROGRAM, "reopen", "ok", "ticking")
+        self.assertEqual([finding["rule"] for finding in self.findings()], ["not-checked"])
+        self.assertIn("a limit of clrig, not a fault of the program: a signal", result.stderr)
+        self.expect(self.explore(PROGRAM, "reopen", "ok", "restarting"))
 
     def test_jobs_try_every_seed(self) -> None:
         runs = [count(self.explore("--jobs", "3", "--seeds", seeds, "sh", "-c",

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
@@ -103,6 +104,49 @@ static void Padding(void) {
   clReleaseMemObject(buffer);
 }
 
+/* No command fills the buffer as a whole, so it may be unwritten too. */
+static void Overrun(void) {
+  cl_mem buffer = clCreateBuffer(context, 0, kBytes, NULL, NULL);
+  Fill(buffer, 7, kBytes / 2, NULL);
+  const cl_map_flags read = CL_MAP_READ;
+  int* at = clEnqueueMapBuffer(queue, buffer, 1, read, 0, 8, 0, NULL, NULL, NULL); /* overrun */
+  printf("last %d\n", at[bug ? 2 : 1]);
+  clEnqueueUnmapMemObject(queue, buffer, at, 0, NULL, NULL);
+  clReleaseMemObject(buffer);
+}
+
+static void Stamp(void) {
+  static int values[kCount + 1];
+  values[0] = getpid();
+  ReadInto(values + 1, !bug);
+  fwrite(values, sizeof(values), 1, stdout);
+}
+
+static void Pulse(void) {
+  static int values[kCount];
+  ReadInto(values, !bug);
+  cl_mem buffer = Input();
+  cl_event filled = NULL;
+  Fill(buffer, 7, kBytes, &filled);
+  const int width = values[3];
+  clWaitForEvents(1, &filled);
+  cl_ulong end = 0;
+  clGetEventProfilingInfo(filled, CL_PROFILING_COMMAND_END, sizeof(end), &end, NULL);
+  printf("filled after %lu ns, %d cycles, pulse width %d ns\n", (unsigned long)end, getpid(),
+         width);
+  clReleaseEvent(filled);
+  clReleaseMemObject(buffer);
+}
+
+/* It fails as soon as a signal interrupts a call, which none does to a regular file. */
+static void Reopen(void) {
+  for (int i = 0; i < 20000; ++i) {
+    FILE* out = fopen("out", "a");
+    if (out == NULL) exit(1);
+    fclose(out);
+  }
+}
+
 static void Several(void) {
   Padding();
   Read();
@@ -184,9 +228,8 @@ static void Printf(void) {
 
 static void Tick(int signal) { (void)signal; }
 
-/* Its handler does not ask for interrupted calls to be made again. */
-static void StartTimer(void) {
-  sigaction(SIGALRM, &(struct sigaction){.sa_handler = Tick}, NULL);
+static void StartTimer(int flags) {
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = Tick, .sa_flags = flags}, NULL);
   setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
 }
 
@@ -194,15 +237,17 @@ int main(int argc, char** argv) {
   static const struct {
     const char* name;
     void (*run)(void);
-  } kCases[] = {{"read", Read},    {"loop", Loop},        {"map", Map},
-                {"write", Write},  {"host-ptr", HostPtr}, {"padding", Padding},
-                {"file", File},    {"several", Several},  {"hang", Hang},
-                {"noisy", Noisy},  {"stdin", Stdin},      {"constant", Constant},
-                {"printf", Printf}};
+  } kCases[] = {{"read", Read},     {"loop", Loop},        {"map", Map},
+                {"write", Write},   {"host-ptr", HostPtr}, {"padding", Padding},
+                {"file", File},     {"several", Several},  {"hang", Hang},
+                {"noisy", Noisy},   {"stdin", Stdin},      {"constant", Constant},
+                {"printf", Printf}, {"overrun", Overrun},  {"stamp", Stamp},
+                {"pulse", Pulse},   {"reopen", Reopen}};
   if (argc < 3) return 2;
   bug = strcmp(argv[2], "bug") == 0;
   file = argv[3];
-  if (file != NULL && strcmp(file, "ticking") == 0) StartTimer();
+  if (file != NULL && strcmp(file, "ticking") == 0) StartTimer(0);
+  if (file != NULL && strcmp(file, "restarting") == 0) StartTimer(SA_RESTART);
   cl_platform_id platform = NULL;
   cl_device_id device = NULL;
   clGetPlatformIDs(1, &platform, NULL);

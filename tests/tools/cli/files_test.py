@@ -97,12 +97,12 @@ class FilesTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
-    def start_and_hold(self, changes):
+    def start_and_hold(self, changes, **options):
         """A sweep whose first run with a fault waits for a line on the returned pipe."""
         gate = self.scratch / "gate"
         os.mkfifo(gate)
         script = f'{changes}\n{HOST} || {{ test -p {gate} && read line < {gate}; exit 1; }}'
-        process = self.start("sweep", script, "--time-limit", "0", "--jobs", "1")
+        process = self.start("sweep", script, "--time-limit", "0", "--jobs", "1", **options)
         pipe = open(gate, "w")
         self.addCleanup(pipe.close)
         gate.unlink()
@@ -225,6 +225,74 @@ class FilesTest(unittest.TestCase):
     def test_a_program_may_do_without_its_cache_but_not_without_its_result(self):
         self.expect(self.clrig("sweep", f"test -e kept || ! {HOST} || echo x > kept"), 0)
         self.expect(self.clrig("sweep", f"! {HOST} || echo x > result"), 1, "swallowed-error")
+
+    def test_a_file_that_compare_names_is_no_cache_unless_it_lies_in_one(self):
+        script = f"test -e $XDG_CACHE_HOME/kept || ! {HOST} || echo x > $XDG_CACHE_HOME/kept"
+        for cache, outcome in (self.folder, (1, "swallowed-error")), (self.root / "outside", (0,)):
+            result = self.clrig("sweep", script, "--compare", cache / "kept",
+                                env={"XDG_CACHE_HOME": str(cache)})
+            self.expect(result, *outcome)
+        self.assertRegex(result.stderr, 'note: a run may leave out a cache, such as .*/kept"')
+
+    def inherit(self, mode, verb, script, **options):
+        """In the script, N is a descriptor of the file "cut"."""
+        with open(self.folder / "cut", mode) as file:
+            script = script.replace("N", str(file.fileno()))
+            result = self.clrig(verb, script, pass_fds=[file.fileno()], **options)
+            if mode != "r":
+                os.write(file.fileno(), b"end\n")
+        return result
+
+    def test_an_inherited_file_is_written_once_and_compared(self):
+        for mode, text in ("w", "x\nend\n"), ("a", "old cut\nx\nend\n"), ("r+", "x\nend\nt\n"):
+            with self.subTest(mode):
+                (self.folder / "cut").write_text("old cut\n")
+                self.expect(self.inherit(mode, "sweep", f"echo x >&N; {HOST}"), 0)
+                self.assertEqual((self.folder / "cut").read_text(), text)
+                self.expect(self.inherit(mode, "explore", '"$0" read bug >&N', program=EXPLORED),
+                            1, "read-not-waited")
+
+    def test_each_run_reads_an_inherited_file_from_the_same_place(self):
+        self.expect(self.inherit("r", "sweep", f"read line <&N && {HOST}"), 0)
+
+    def test_an_inherited_file_that_only_its_owner_writes_stays(self):
+        gate = self.scratch / "gate"
+        os.mkfifo(gate)
+        with open(self.folder / "cut", "r+b", buffering=0) as file:
+            process = self.start("sweep", f"read line < {gate}; exit 1", pass_fds=[file.fileno()])
+            with open(gate, "w"):
+                file.write(b"new")
+            process.wait(60)
+        self.assertEqual((self.folder / "cut").read_text(), "new cut\n")
+
+    def test_names_of_one_file_come_back_as_one(self):
+        self.clrig("explore", "rm one two; exit 1")
+        self.assertEqual(state_of(self.root), self.before)
+        self.expect(self.clrig("explore", f"echo x > new; ln new newer; {HOST}"), 0)
+        self.assertTrue((self.folder / "new").samefile(self.folder / "newer"))
+
+    def test_holes_cost_nothing_and_hide_nothing(self):
+        os.truncate(self.folder / "cut", 1 << 40)
+        self.addCleanup((self.folder / "cut").unlink)
+        script = '"$0" read %s | dd of=cut bs=1K seek=500M conv=notrunc status=none'
+        for case, outcome, text in ("bug", (1, "read-not-waited"), b"\0"), ("ok", (0,), b"v"):
+            self.expect(self.clrig("explore", script % case, program=EXPLORED), *outcome)
+            with open(self.folder / "cut", "rb") as file:
+                self.assertEqual(os.pread(file.fileno(), 1, 500 << 30), text)
+
+    def test_the_result_is_left_beside_what_others_add_to_its_folder(self):
+        process, pipe = self.start_and_hold("mkdir -p out; echo x > out/result")
+        (self.folder / "out/notes").write_text("mine")
+        pipe.close()
+        self.assertEqual(process.wait(60), 0)
+        self.assertEqual(sorted(os.listdir(self.folder / "out")), ["notes", "result"])
+
+    def test_says_which_change_keeps_the_result_from_being_left(self):
+        process, pipe = self.start_and_hold(": > mode", stderr=subprocess.PIPE)
+        (self.folder / "draft").write_text("saved")
+        (self.folder / "draft").rename(self.folder / "mode")
+        pipe.close()
+        self.assertIn(b'since "mode" was changed meanwhile', process.communicate(timeout=60)[1])
 
     def test_says_what_it_does_not_compare(self):
         for script, words in [(f"echo x > out$$; {HOST}", "not written by every run"),

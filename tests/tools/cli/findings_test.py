@@ -192,7 +192,9 @@ class VerdictTest(FindingsTest):
                          (1, ["error[leak]"]))
 
     def test_no_check_finds_nothing(self) -> None:
-        self.assertEqual(self.verdict("twice", options=("--no-check", "--strict")), (0, []))
+        self.assertEqual(self.verdict("twice", options=("--no-check",)), (0, []))
+        self.assertEqual(self.verdict("twice", options=("--no-check", "--strict")),
+                         (1, ["warning[not-checked]"]))
 
 
 class FilesTest(FindingsTest):

@@ -190,11 +190,12 @@ class SweepTest(unittest.TestCase):
 
     def test_says_when_runs_do_not_reach_their_call(self):
         # Only the two clean runs get a line.
-        (self.folder / "turns").write_text("1\n1\n")
-        with open(self.folder / "turns") as turns:
-            script = f'read line <&{turns.fileno()} || exit 0; "$0" brief'
-            result = execute(CLRIG, "sweep", "bash", "-c", script, PROGRAM, input="",
-                             pass_fds=[turns.fileno()])
+        reader, writer = os.pipe()
+        os.write(writer, b"1\n1\n")
+        os.close(writer)
+        script = f'read line <&{reader} || exit 0; "$0" brief'
+        result = execute(CLRIG, "sweep", "bash", "-c", script, PROGRAM, input="", pass_fds=[reader])
+        os.close(reader)
         self.assertEqual(result.returncode, 1)
         self.assertIn("warning[not-checked]: 2 runs never made the call", result.stderr)
         self.assertIn("no call was made to fail", result.stderr)

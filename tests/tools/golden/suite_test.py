@@ -288,6 +288,10 @@ class Junit(InFolder):
                              OCL_ICD_VENDORS=str(self.folder))
         self.assertEqual(result.returncode, 3)
         self.assertFalse((self.folder / "out.xml").exists())
+        for option, stays in ("--list", True), ("--device=none", False), ("--jobs=0", False):
+            (self.folder / "out.xml").write_text("<testsuites/>")
+            self.golden(".", "--junit=out.xml", option)
+            self.assertEqual((self.folder / "out.xml").exists(), stays, option)
 
 
 class Bazel(InFolder):

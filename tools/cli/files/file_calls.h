@@ -16,6 +16,7 @@ namespace clrig::internal::cli {
 struct FileChange {
   // Each allows for those before it.
   enum class Kind {
+    kInherited,  // the run has it open, but may not use it
     kAppend,
     kWrite,
     kAttributes,

@@ -41,7 +41,10 @@ bool FileRoles::IsNamed(const std::string& real_path) const {
 }
 
 FileRole FileRoles::Of(const std::string& real_path) const {
-  if (IsNamed(real_path)) return FileRole::kResult;
+  return IsNamed(real_path) ? FileRole::kResult : IfNotNamed(real_path);
+}
+
+FileRole FileRoles::IfNotNamed(const std::string& real_path) const {
   const std::string_view name = std::string_view(real_path).substr(real_path.rfind('/') + 1);
   // Counts of coverage add up over the runs, which is how a sweep shows its error paths.
   if (name.ends_with(".gcda") || name.ends_with(".profraw") || name.starts_with(".coverage.") ||

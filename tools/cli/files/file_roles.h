@@ -21,6 +21,7 @@ class FileRoles {
   explicit FileRoles(std::vector<std::string> named);
 
   FileRole Of(const std::string& real_path) const;
+  FileRole IfNotNamed(const std::string& real_path) const;
   bool IsNamed(const std::string& real_path) const;
 
  private:

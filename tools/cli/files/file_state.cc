@@ -14,6 +14,7 @@
 #include <ctime>
 #include <exception>
 #include <filesystem>
+#include <functional>
 #include <sstream>
 #include <system_error>
 #include <tuple>
@@ -42,13 +43,19 @@ std::string BlockAt(const Descriptor& file, off_t offset, off_t size, const std:
   return block;
 }
 
+// From `offset` on, the first block that is not a hole in both.
+off_t NextBlock(const Descriptor& one, const Descriptor& other, off_t offset, off_t size) {
+  return std::min(NextData(one, offset, size), NextData(other, offset, size));
+}
+
 // It writes only the blocks that differ, so holes stay holes.
 void CopyBytes(const std::string& from, const std::string& to, off_t size) {
   const Descriptor source = OpenAsOwner(from, O_RDONLY);
   const Descriptor sink = OpenAsOwner(to, O_RDWR | O_CREAT);
   Must(ftruncate(sink.get(), size) == 0, to);
   if (ioctl(sink.get(), FICLONE, source.get()) == 0) return;
-  for (off_t offset = 0; offset < size; offset += kBlockSize) {
+  for (off_t offset = 0; (offset = NextBlock(source, sink, offset, size)) < size;
+       offset += kBlockSize) {
     const std::string block = BlockAt(source, offset, size, from);
     if (block == BlockAt(sink, offset, size, to)) continue;
     errno = ENOSPC;
@@ -59,7 +66,8 @@ void CopyBytes(const std::string& from, const std::string& to, off_t size) {
 bool HaveSameBytes(const std::string& one, const std::string& other, off_t size) {
   const Descriptor first = OpenAsOwner(one, O_RDONLY);
   const Descriptor second = OpenAsOwner(other, O_RDONLY);
-  for (off_t offset = 0; offset < size; offset += kBlockSize) {
+  for (off_t offset = 0; (offset = NextBlock(first, second, offset, size)) < size;
+       offset += kBlockSize) {
     if (BlockAt(first, offset, size, one) != BlockAt(second, offset, size, other)) return false;
   }
   return true;
@@ -114,6 +122,12 @@ Descriptor OpenAsOwner(const std::string& path, int flags) {
   return Descriptor(file);
 }
 
+off_t NextData(const Descriptor& file, off_t offset, off_t size) {
+  const off_t data = lseek(file.get(), offset, SEEK_DATA);
+  if (data >= 0) return data;
+  return errno == ENXIO ? size : offset;
+}
+
 FileState::FileState(const std::string& path, FileStore& store, const FileState* earlier)
     : status_(FileStatus::At(path)) {
   if (status_.type() == 0) return;
@@ -160,7 +174,7 @@ void FileState::Impose(const Snapshot& snapshot) {
   const auto for_each = [&failure](auto entry, const auto& end, auto step) {
     for (; entry != end; ++entry) {
       try {
-        (entry->second.*step)(entry->first);
+        std::invoke(step, entry->second, entry->first);
       } catch (const std::system_error&) {
         if (!failure) failure = std::current_exception();
       }
@@ -173,7 +187,9 @@ void FileState::Impose(const Snapshot& snapshot) {
       chmod(path.c_str(), now.st_mode | S_IRWXU);
   }
   for_each(snapshot.rbegin(), snapshot.rend(), &FileState::Vacate);
-  for_each(snapshot.begin(), snapshot.end(), &FileState::Fill);
+  Names filled;
+  for_each(snapshot.begin(), snapshot.end(),
+           [&](const FileState& state, const std::string& path) { state.Fill(path, filled); });
   for_each(snapshot.rbegin(), snapshot.rend(), &FileState::SetAttributes);
   if (failure) std::rethrow_exception(failure);
 }
@@ -188,7 +204,9 @@ void FileState::Vacate(const std::string& path) const {
   Must(std::remove(path.c_str()) == 0 || (errno == ENOTEMPTY && status_.type() == 0), path);
 }
 
-void FileState::Fill(const std::string& path) const {
+void FileState::Fill(const std::string& path, Names& filled) const {
+  const std::string& twin =
+      status_.st_nlink > 1 ? filled.try_emplace(status_.identity(), path).first->second : path;
   if (IsAt(path, /*trusts_time=*/false) || status_.type() == 0) return;
   errno = ENOTDIR;
   if (const std::string folder = FolderOf(path); RealPath(folder) != folder) Must(false, path);
@@ -203,6 +221,8 @@ void FileState::Fill(const std::string& path) const {
       const std::string inode = "/proc/self/fd/" + std::to_string(inode_->get());
       linkat(AT_FDCWD, inode.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
     }
+    // A file that has lost all its names cannot get one again.
+    if (twin != path) std::ignore = link(twin.c_str(), path.c_str());
     CopyBytes(*copy_, path, status_.st_size);
   }
 }

@@ -50,8 +50,11 @@ class FileState {
   std::string Remedy(const std::string& path) const;
 
  private:
+  // Paths that have been filled, by the file that each was.
+  using Names = std::map<FileIdentity, std::string>;
+
   void Vacate(const std::string& path) const;
-  void Fill(const std::string& path) const;
+  void Fill(const std::string& path, Names& filled) const;
   void SetAttributes(const std::string& path) const;
 
   FileStatus status_{};
@@ -64,6 +67,9 @@ class FileState {
 
 // Opens a file, even one of the user's own whose mode forbids that. Throws std::system_error.
 Descriptor OpenAsOwner(const std::string& path, int flags);
+
+// The end of the hole at `offset`, if there is one there, in a file of this size.
+off_t NextData(const Descriptor& file, off_t offset, off_t size);
 
 }  // namespace clrig::internal::cli
 

@@ -116,7 +116,13 @@ void FileWatch::Serve() {
 
 void FileWatch::ServeOne() {
   seccomp_notif call{};
-  if (ioctl(calls_.get(), SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return;
+  if (ioctl(calls_.get(), SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) {
+    has_lost_a_call_ = true;
+    return;
+  }
+  // The kernel numbers the calls in turn.
+  has_lost_a_call_ |= next_id_.value_or(call.id) != call.id;
+  next_id_ = call.id + 1;
   const auto process = static_cast<pid_t>(call.pid);
   seccomp_notif_resp answer{call.id, 0, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE};
   const auto still_waits = [&] {

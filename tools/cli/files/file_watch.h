@@ -7,8 +7,10 @@
 
 #include <poll.h>
 
+#include <cstdint>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -38,6 +40,10 @@ class FileWatch {
   // hidden a change: "uses io_uring".
   std::set<std::string> Finish() const;
 
+  // A signal ends a held call until Serve has taken it up, with EINTR unless its handler has
+  // SA_RESTART. That shows only when a later call comes.
+  bool has_lost_a_call() const { return has_lost_a_call_; }
+
  private:
   void ReceiveCalls();
   void ServeOne();
@@ -46,6 +52,8 @@ class FileWatch {
   Descriptor own_end_;  // of the socket by which `calls_` comes
   Descriptor run_end_;
   Descriptor calls_;
+  std::optional<uint64_t> next_id_;
+  bool has_lost_a_call_ = false;
   bool has_let_pass_ = false;
   std::exception_ptr refusal_;
   std::set<std::string> blind_spots_;

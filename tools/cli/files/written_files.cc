@@ -39,12 +39,19 @@ bool IsOpenForWriting(const std::string& path) {
   return fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0 && FilesOpenForWriting().contains(path);
 }
 
-std::string DigestOf(const std::string& path, size_t kept) {
+std::string DigestOf(const std::string& path, off_t size, size_t kept) {
   Digest digest(kept);
   const Descriptor file = OpenAsOwner(path, O_RDONLY);
   std::array<char, size_t{64} << 10U> chunk{};
-  for (ssize_t size = 0; (size = read(file.get(), chunk.data(), chunk.size())) > 0;)
-    digest.Add({chunk.data(), static_cast<size_t>(size)});
+  for (off_t offset = 0; offset < size;) {
+    ThrowIfInterrupted();
+    const off_t data = NextData(file, offset, size);
+    digest.AddZeros(static_cast<size_t>(data - offset));
+    const ssize_t got = pread(file.get(), chunk.data(), chunk.size(), data);
+    if (got <= 0) break;
+    digest.Add({chunk.data(), static_cast<size_t>(got)});
+    offset = data + got;
+  }
   return std::move(digest).Text();
 }
 
@@ -111,8 +118,10 @@ bool WrittenFiles::IsOthersWork(const std::string& path, const Touched& touched)
   // An editor has saved it by renaming, or the user has removed it.
   if (touched.kind != Kind::kName && before.type() != 0 && now.identity() != before.identity())
     return true;
-  if (touched.kind != Kind::kAppend || now.type() != S_IFREG || now.st_size <= before.st_size ||
-      roles_.IsNamed(path) || !IsOpenForWriting(path))
+  const bool may_be_shared = touched.kind == Kind::kAppend
+                                 ? now.st_size > before.st_size
+                                 : touched.kind == Kind::kInherited && !IsUnchanged(path, touched);
+  if (!may_be_shared || now.type() != S_IFREG || roles_.IsNamed(path) || !IsOpenForWriting(path))
     return false;
   shared_.insert(path);
   return true;
@@ -148,7 +157,7 @@ std::optional<std::string> WrittenFiles::TextOf(const std::string& path, const T
   const auto [kept, is_new] =
       kept_sizes_.try_emplace(path, kept_bytes_ < kMostBytes ? Digest::kMostKept : 0);
   if (is_new) kept_bytes_ += std::min(static_cast<size_t>(now.st_size), kept->second);
-  return DigestOf(path, kept->second);
+  return DigestOf(path, now.st_size, kept->second);
 }
 
 WrittenFiles::Results WrittenFiles::Read() {
@@ -193,19 +202,23 @@ void WrittenFiles::StartFromOutcome() {
 std::set<std::string> WrittenFiles::Reused() const {
   std::set<std::string> names;
   for (const auto& [path, state] : outcome_) {
+    if (roles_.IsNamed(path) && roles_.IfNotNamed(path) == FileRole::kResult) continue;
     if (state.status().type() != 0 && IsUnchanged(path, {state, Kind::kName}))
       names.insert(ResultNameOf(path));
   }
   return names;
 }
 
-bool WrittenFiles::LeaveOutcome() {
+std::optional<std::string> WrittenFiles::LeaveOutcome() {
   for (const auto& [path, before] : before_outcome_) {
-    if (!before.IsAt(path, /*trusts_time=*/true)) return false;
+    // A folder that a run has made stays once others have put files in it.
+    if (!before.IsAt(path, /*trusts_time=*/true) &&
+        !outcome_.at(path).IsAt(path, /*trusts_time=*/false))
+      return Quoted(NameOf(path));
   }
   for (const auto& [path, before] : before_outcome_) store_.Owe(before.Remedy(path));
   Impose(outcome_);
-  return true;
+  return std::nullopt;
 }
 
 void WrittenFiles::Impose(const Snapshot& snapshot) {
@@ -227,7 +240,7 @@ std::vector<Finding> WrittenFiles::Unchecked() const {
   for (const std::string& path : shared_) {
     findings.push_back(report::NotChecked(
         "another process has " + Quoted(NameOf(path)) +
-            " open for writing, so what the runs append is neither compared nor taken out",
+            " open for writing, so what the runs write there is neither compared nor taken out",
         "give the program a file of its own"));
   }
   return findings;

@@ -18,7 +18,8 @@
 
 namespace clrig::internal::cli {
 
-// Members throw std::runtime_error if a file cannot be saved or put back.
+// Members throw std::runtime_error if a file cannot be saved or put back. Read throws
+// Interruption too.
 class WrittenFiles {
  public:
   // A Digest of each, by the name that a user knows.
@@ -43,13 +44,14 @@ class WrittenFiles {
   void PutBack();
 
   // Before a run: it starts from the files as they were at RememberOutcome. Then, before PutBack,
-  // Reused names those that it has not written again.
+  // Reused names those that it has not written again, unless the user has called them results and
+  // they lie where no cache does.
   void StartFromOutcome();
   std::set<std::string> Reused() const;
 
-  // After the last run: makes the files as they were at RememberOutcome. Returns false, with
-  // nothing done, if someone else has changed one of them since.
-  bool LeaveOutcome();
+  // After the last run: makes the files as they were at RememberOutcome. If someone else has
+  // changed one of them since, it does nothing, and returns that one's name.
+  std::optional<std::string> LeaveOutcome();
 
   // Whether the latest run has changed any, or tried to.
   bool has_changed_any() const { return has_changed_any_; }

@@ -88,6 +88,7 @@ void ThrowIfInterrupted() {
 std::set<std::string> FilesOpenForWriting() {
   std::set<std::string> files;
   for (const std::string& process : NumberedEntries("/proc")) {
+    if (process == "/proc/" + std::to_string(getpid())) continue;
     for (const std::string& link : NumberedEntries(process + "/fd")) {
       // The link has the mode in which its file was opened.
       struct stat status{};

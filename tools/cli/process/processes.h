@@ -19,7 +19,7 @@ struct Interruption {
 // For signals that came while no program was running. They must be blocked.
 void ThrowIfInterrupted();
 
-// By any process that clrig may look at. The paths have no links in them.
+// By any other process that clrig may look at. The paths have no links in them.
 std::set<std::string> FilesOpenForWriting();
 
 // All processes that descend from this one from now on. Each becomes its child on losing its

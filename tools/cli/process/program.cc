@@ -74,11 +74,7 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
     // The one signal that cannot be passed on.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(kExitBroken);
-    if (const auto& streams = program.streams) {
-      dup2(streams->input, STDIN_FILENO);
-      dup2(streams->output, STDOUT_FILENO);
-      dup2(streams->error, STDERR_FILENO);
-    }
+    for (const auto& [number, own] : program.streams) dup2(own, number);
     sigaction(SIGCHLD, &signals.on_child, nullptr);
     sigprocmask(SIG_SETMASK, &signals.mask, nullptr);
     if (program.before_exec) program.before_exec();
@@ -196,7 +192,7 @@ Ending RunToItsEnd(const ProgramOptions& program, const Environment& environment
   const auto start = std::chrono::steady_clock::now();
   Ending ending{.process = Start(program, environment, inherited)};
   if (program.on_start) program.on_start();
-  if (!program.streams) LetGoOfStreams();
+  if (program.streams.empty()) LetGoOfStreams();
   for (const siginfo_t& info : early) PassOn(info, /*program_has_it=*/false, ending);
   while (true) {
     RelaySignals(program, witness, ending);

@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,18 +17,14 @@
 
 namespace clrig::internal::cli {
 
-// Descriptors of the caller's, above 2, to serve as a program's standard streams.
-struct Streams {
-  int input;
-  int output;
-  int error;
-};
+// The caller's own descriptors, above 2, by the number that each gets in the program.
+using Streams = std::map<int, int>;
 
 struct ProgramOptions {
   std::vector<std::string> command{};
 
   // With none, the program takes over clrig's, which keeps only standard error.
-  std::optional<Streams> streams{};
+  Streams streams{};
 
   // After this it is killed, with all that it has started.
   std::optional<std::chrono::milliseconds> time_limit{};

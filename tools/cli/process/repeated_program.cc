@@ -1,12 +1,16 @@
 #include "tools/cli/process/repeated_program.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
 #include <string_view>
 #include <utility>
 
 #include "clrig/fakes/report/not_checked.h"
+#include "clrig/runtime/internal/check.h"
 #include "tools/cli/files/file_paths.h"
 #include "tools/cli/files/file_watch.h"
 #include "tools/cli/output/reporter.h"
@@ -14,17 +18,40 @@
 namespace clrig::internal::cli {
 namespace {
 
-std::string WithoutLines(std::string_view text, const std::vector<std::string>& marks) {
+// Returns how many.
+size_t DropLines(std::string& whole, const std::vector<std::string>& marks) {
   std::string kept;
-  while (!text.empty()) {
+  size_t dropped = 0;
+  for (std::string_view text = whole; !text.empty();) {
     const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
     text.remove_prefix(line.size());
-    if (std::ranges::none_of(marks, [line](const std::string& mark) {
+    if (std::ranges::any_of(marks, [line](const std::string& mark) {
           return line.find(mark) != std::string_view::npos;
-        }))
+        })) {
+      ++dropped;
+    } else {
       kept += line;
+    }
   }
-  return kept;
+  whole = std::move(kept);
+  return dropped;
+}
+
+// A run with a fault may give up anyway.
+bool HasFailedUnbidden(const RunRequest& request, const Ending& ending) {
+  return !ending.timed_out && ending.interruption == 0 &&
+         (ending.signal != 0 || (ending.status != 0 && request.settings.faults.empty()));
+}
+
+void BlameTheWatch(const RunRequest& request, RunResult& result) {
+  const std::string cause =
+      "a signal came while clrig held a call that changes a file, and a run then failed; if the "
+      "call gave EINTR, that is clrig's doing";
+  result.met_a_limit = true;
+  result.remarks.push_back("a limit of clrig, not a fault of the program: " + cause);
+  if (request.on_remark) request.on_remark(result.remarks.back());
+  result.findings.push_back(report::NotChecked(
+      cause, "give the signal's handler SA_RESTART, or use clrig run, which holds no call"));
 }
 
 }  // namespace
@@ -64,10 +91,12 @@ RepeatedProgram::Capture RepeatedProgram::Run(const RunRequest& request, bool sh
   Capture run;
   PuttingFilesBack([&] {
     run = RunAndWatch(request, shown);
-    run.files = files_.Read();
-    if (!shown) return;
-    first_has_results_ = !run.files.empty();
-    if (run.result.ending.Succeeded() && !run.result.ending.timed_out) files_.RememberOutcome();
+    const Ending& ending = run.result.ending;
+    if (ending.interruption != 0) return;
+    WrittenFiles::Results files = files_.Read();
+    if (shown) first_has_results_ = !files.empty();
+    if (shown && ending.Succeeded() && !ending.timed_out) files_.RememberOutcome();
+    run.files.merge(files);
   });
   return run;
 }
@@ -84,13 +113,24 @@ std::set<std::string> RepeatedProgram::FindCaches(const RunRequest& request) {
 }
 
 RepeatedProgram::Capture RepeatedProgram::RunAndWatch(RunRequest request, bool shown) {
-  RunStreams streams(input_, shown);
+  RunStreams streams(input_, inherited_, shown);
   std::string run_folder;
-  FileWatch watch([&](const FileChange& change) {
-    if (IsAtOrBelow(change.path, run_folder) || !files_.Guards(change.path)) return;
+  const auto save = [&](const FileChange& change) {
+    if (!files_.Guards(change.path)) return;
     if (is_worker_) throw NeedsToRunAlone();
     files_.Save(change);
+  };
+  FileWatch watch([&](const FileChange& change) {
+    if (!IsAtOrBelow(change.path, run_folder)) save(change);
   });
+  const auto save_inherited = [&] {
+    for (const auto& [file, start] : inherited_.files) {
+      if ((fcntl(file, F_GETFL) & O_ACCMODE) != O_RDWR) continue;
+      save({RealPath("/proc/self/fd/" + std::to_string(file)),
+            streams.HasUsed(file) ? FileChange::Kind::kWrite : FileChange::Kind::kInherited});
+    }
+  };
+  save_inherited();
   request.program.streams = streams.ForProgram();
   if (!search_) request.program.before_exec = [&watch] { watch.Enter(); };
   request.program.awaited = [&] {
@@ -110,6 +150,7 @@ RepeatedProgram::Capture RepeatedProgram::RunAndWatch(RunRequest request, bool s
   };
   if (search_) search_->BeforeRun();
   RunResult result = RunOnce(request);
+  save_inherited();
   if (search_) {
     search_->AfterRun();
   } else if (std::set<std::string> spots = watch.Finish(); !spots.empty()) {
@@ -118,26 +159,48 @@ RepeatedProgram::Capture RepeatedProgram::RunAndWatch(RunRequest request, bool s
   }
   // Nobody is asked to type what no run shows a prompt for.
   if (isatty(STDIN_FILENO) != 0) input_.Seal();
-  auto [output, error] = std::move(streams).Finish();
-  return {std::move(result), std::move(output), std::move(error)};
+  std::map<int, std::string> texts = std::move(streams).Finish();
+  Capture run{std::move(result), std::move(texts[STDOUT_FILENO]), std::move(texts[STDERR_FILENO])};
+  for (const int number : inherited_.outputs)
+    run.files["descriptor " + std::to_string(number)] = std::move(texts[number]);
+  // If the process dies of the loss, no later call shows it, but its last words may.
+  if (!search_ && HasFailedUnbidden(request, run.result.ending) &&
+      (watch.has_lost_a_call() || run.error.find(std::strerror(EINTR)) != std::string::npos))
+    BlameTheWatch(request, run.result);
+  return run;
 }
 
-void RepeatedProgram::DropIgnoredLines(std::map<std::string, std::string>& outputs) const {
+void RepeatedProgram::DropIgnoredLines(std::map<std::string, std::string>& outputs) {
   if (ignored_.empty()) return;
-  for (auto& [name, text] : outputs) text = WithoutLines(text, ignored_);
+  std::vector<std::string> notes;
+  bool is_blank = true;
+  for (auto& [name, text] : outputs) {
+    if (const size_t dropped = DropLines(text, ignored_); dropped > 0)
+      notes.push_back("--ignore leaves out " + Count(dropped, "line") + " of " + name);
+    is_blank &= text.find_first_not_of(" \t\r\n") == std::string::npos;
+  }
+  if (notes_) return;
+  ignores_all_ = is_blank && !notes.empty();
+  notes_ = std::move(notes);
 }
 
 void RepeatedProgram::LeaveFiles(bool first_was_clean) {
-  if (first_was_clean && files_.LeaveOutcome()) return;
-  if (first_has_results_) {
-    Say(std::string("note: the files that the program writes are left as they were") +
-        (first_was_clean ? ", since one of them was changed meanwhile" : ""));
+  const std::string note = "note: the files that the program writes are left as they were";
+  if (!first_was_clean) {
+    if (first_has_results_) Say(note);
+  } else if (const std::optional<std::string> changed = files_.LeaveOutcome()) {
+    Say(note + ", since " + *changed + " was changed meanwhile");
   }
 }
 
 std::vector<Finding> RepeatedProgram::Unchecked() const {
   std::vector<Finding> findings = files_.Unchecked();
   if (search_) findings.push_back(FileSearch::Unchecked());
+  if (ignores_all_) {
+    findings.push_back(
+        report::NotChecked("--ignore leaves out all output, so only the status is compared",
+                           "give it text that no line with a result holds"));
+  }
   for (const std::string& spot : blind_spots_) {
     findings.push_back(report::NotChecked(
         "the program " + spot + ", so it may change files that are neither compared nor put back",

@@ -37,7 +37,7 @@ class RepeatedProgram {
     RunResult result{};
     std::string output{};
     std::string error{};
-    WrittenFiles::Results files{};
+    WrittenFiles::Results files{};  // and inherited descriptors
   };
 
   RepeatedProgram(const std::vector<std::string>& command, ComparisonOptions options);
@@ -50,7 +50,8 @@ class RepeatedProgram {
   // write again.
   std::set<std::string> FindCaches(const RunRequest& request);
 
-  void DropIgnoredLines(std::map<std::string, std::string>& outputs) const;
+  // Notes and Unchecked tell of its first call.
+  void DropIgnoredLines(std::map<std::string, std::string>& outputs);
 
   // After the last run. The files become what the first one made of them, if that was clean.
   void LeaveFiles(bool first_was_clean);
@@ -58,6 +59,7 @@ class RepeatedProgram {
   // Whether the latest run has changed files, or may have.
   bool writes_files() const { return search_ || files_.has_changed_any(); }
 
+  std::vector<std::string> Notes() const { return notes_.value_or(std::vector<std::string>()); }
   std::vector<Finding> Unchecked() const;
 
   // In a fork that makes runs beside others.
@@ -71,11 +73,14 @@ class RepeatedProgram {
   Capture RunAndWatch(RunRequest request, bool shown);
 
   SharedInput input_;
+  const InheritedStreams inherited_;
   WrittenFiles files_;
   std::optional<FileSearch> search_;
   const std::vector<std::string> ignored_;
   const Orphanage orphanage_;
   std::set<std::string> blind_spots_;
+  std::optional<std::vector<std::string>> notes_;
+  bool ignores_all_ = false;
   bool first_has_results_ = false;
   bool is_worker_ = false;
 };

@@ -1,12 +1,19 @@
 #include "tools/cli/process/run_streams.h"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <filesystem>
+#include <set>
 #include <system_error>
+#include <tuple>
 
 #include "clrig/fakes/explore/subject.h"
 #include "clrig/tools/cli/verb.h"
@@ -15,7 +22,40 @@ namespace clrig::internal::cli {
 namespace {
 
 constexpr size_t kChunkSize = size_t{64} << 10U;
-constexpr const char* kOwnInput = "/proc/self/fd/0";
+
+// FNV-1a, which does not care where one chunk ends.
+constexpr uint64_t kFnvBasis = 0xCBF29CE484222325;
+constexpr uint64_t kFnvPrime = 0x100000001B3;
+
+std::string LinkTo(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
+
+off_t PositionOf(int descriptor) { return lseek(descriptor, 0, SEEK_CUR); }
+
+int ModeOf(int descriptor) {
+  return descriptor == STDIN_FILENO ? O_RDONLY
+                                    : fcntl(descriptor, F_GETFL) & (O_ACCMODE | O_APPEND);
+}
+
+bool CanReopen(int descriptor) {
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+         access(LinkTo(descriptor).c_str(), ModeOf(descriptor) == O_RDONLY ? R_OK : R_OK | W_OK) ==
+             0;
+}
+
+// Unlike a duplicate, it has a position of its own.
+Descriptor Reopen(int descriptor, off_t position) {
+  Descriptor file(open(LinkTo(descriptor).c_str(), ModeOf(descriptor) | O_CLOEXEC));
+  lseek(file.get(), position, SEEK_SET);
+  return file;
+}
+
+// Nothing if it would have to wait.
+int16_t StateOfInput() {
+  pollfd ready{STDIN_FILENO, POLLIN | POLLRDHUP, 0};
+  poll(&ready, 1, 0);
+  return ready.revents;
+}
 
 // A reader that has gone takes nothing from the comparison.
 void WriteAll(int descriptor, std::string_view bytes) {
@@ -44,10 +84,17 @@ Descriptor::~Descriptor() {
 void Digest::Add(std::string_view bytes) {
   const size_t kept = std::min(bytes.size(), kept_ - start_.size());
   start_ += bytes.substr(0, kept);
-  // FNV-1a, which does not care where one chunk ends.
-  for (const char byte : bytes.substr(kept)) {
-    checksum_ =
-        (checksum_.value_or(0xCBF29CE484222325) ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  for (const char byte : bytes.substr(kept))
+    checksum_ = (checksum_.value_or(kFnvBasis) ^ static_cast<unsigned char>(byte)) * kFnvPrime;
+}
+
+// Each zero only multiplies the checksum.
+void Digest::AddZeros(size_t count) {
+  const size_t kept = std::min(count, kept_ - start_.size());
+  start_.append(kept, '\0');
+  count -= kept;
+  for (uint64_t factor = kFnvPrime; count > 0; count /= 2, factor *= factor) {
+    if (count % 2 == 1) checksum_ = checksum_.value_or(kFnvBasis) * factor;
   }
 }
 
@@ -56,24 +103,61 @@ std::string Digest::Text() && {
   return std::move(start_);
 }
 
-SharedInput::SharedInput() {
-  struct stat status{};
-  if (fstat(STDIN_FILENO, &status) != 0) {
-    Seal();
-  } else if (S_ISREG(status.st_mode) && access(kOwnInput, R_OK) == 0) {
-    file_offset_ = lseek(STDIN_FILENO, 0, SEEK_CUR);
-  }
+SharedInput::SharedInput() : is_file_(CanReopen(STDIN_FILENO)) {
+  if (fcntl(STDIN_FILENO, F_GETFD) < 0) Seal();
 }
 
-void SharedInput::ReadMore() {
-  pollfd ready{STDIN_FILENO, POLLIN, 0};
-  if (ended_ || poll(&ready, 1, 0) <= 0) return;
+// A pipe or a socket can be looked into. From anything else the bytes are taken at once.
+void SharedInput::SeeMore() {
+  TakeUpTo(bytes_.size());
+  const int state = StateOfInput();
+  if (ended_ || state == 0) return;
   std::array<char, kChunkSize> chunk{};
-  const ssize_t size = read(STDIN_FILENO, chunk.data(), chunk.size());
-  if (size > 0) bytes_.append(chunk.data(), static_cast<size_t>(size));
+  std::array ends = {-1, -1};
+  [[maybe_unused]] const int failed = pipe2(ends.data(), O_CLOEXEC);
+  const Descriptor reader(ends[0]);
+  const Descriptor writer(ends[1]);
+  ssize_t size = tee(STDIN_FILENO, writer.get(), chunk.size(), SPLICE_F_NONBLOCK);
+  if (size > 0) size = read(reader.get(), chunk.data(), chunk.size());
+  if (size < 0 && errno != EAGAIN)
+    size = recv(STDIN_FILENO, chunk.data(), chunk.size(), MSG_PEEK | MSG_DONTWAIT);
+  const bool takes = size < 0 && errno != EAGAIN;
+  if (takes) size = read(STDIN_FILENO, chunk.data(), chunk.size());
   ended_ = size == 0 || (size < 0 && errno != EAGAIN);
+  if (size > 0) bytes_.append(chunk.data(), static_cast<size_t>(size));
+  if (takes) {
+    taken_ = bytes_.size();
+  } else if (int all = 0; (state & (POLLHUP | POLLRDHUP)) != 0) {
+    ended_ |= ioctl(STDIN_FILENO, FIONREAD, &all) == 0 && all == size;
+  }
   if (bytes_.size() > size_t{1} << 30U)
     throw UsageError("standard input has over 1 GiB, too much to repeat; redirect it from a file");
+}
+
+void SharedInput::TakeUpTo(size_t end) {
+  if (end <= taken_) return;
+  std::string bytes(end - taken_, '\0');
+  taken_ = end;
+  if (StateOfInput() != 0) std::ignore = read(STDIN_FILENO, bytes.data(), bytes.size());
+}
+
+InheritedStreams::InheritedStreams() {
+  std::set<std::filesystem::path> read;
+  std::error_code error;
+  for (const auto& link : std::filesystem::directory_iterator("/proc/self/fd", error)) {
+    const int number = std::stoi(link.path().filename());
+    if (number <= STDERR_FILENO || fcntl(number, F_GETFD) != 0) continue;
+    if ((ModeOf(number) & O_WRONLY) == 0) {
+      if (CanReopen(number)) files[number] = PositionOf(number);
+      read.insert(std::filesystem::read_symlink(link, error));
+    } else if (link.is_fifo(error) || link.is_regular_file(error)) {
+      outputs.push_back(number);
+    }
+  }
+  // What the program can read back is no output, as with the pipe of make's job server.
+  std::erase_if(outputs, [&](int number) {
+    return read.contains(std::filesystem::read_symlink(LinkTo(number), error));
+  });
 }
 
 RunStreams::Pipe RunStreams::NewPipe(bool program_reads) {
@@ -84,54 +168,96 @@ RunStreams::Pipe RunStreams::NewPipe(bool program_reads) {
   return pipe;
 }
 
-RunStreams::RunStreams(SharedInput& input, bool shown) : input_(input), shown_(shown) {
-  if (const std::optional<off_t> offset = input.file_offset_) {
-    feed_.program = Descriptor(open(kOwnInput, O_RDONLY | O_CLOEXEC));
-    lseek(feed_.program.get(), *offset, SEEK_SET);
-  } else {
-    feed_ = NewPipe(true);
-    Feed();
+RunStreams::RunStreams(SharedInput& input, const InheritedStreams& inherited, bool shown)
+    : input_(input), inherited_(inherited), shown_(shown) {
+  feed_ = input.is_file_ ? Pipe{Reopen(STDIN_FILENO, PositionOf(STDIN_FILENO)), {}} : NewPipe(true);
+  Feed();
+  for (const int number : {STDOUT_FILENO, STDERR_FILENO}) outputs_[number].pipe = NewPipe(false);
+  for (const int number : inherited.outputs) {
+    Output& output = outputs_[number];
+    output.is_file = PositionOf(number) >= 0 && ModeOf(number) == O_WRONLY;
+    if (output.is_file) {
+      output.pipe.program = Descriptor(memfd_create("clrig-output", MFD_CLOEXEC));
+      output.pipe.own = Reopen(output.pipe.program.get(), 0);
+    } else {
+      output.pipe = NewPipe(false);
+    }
   }
+  for (const auto& [number, start] : inherited.files) files_[number] = Reopen(number, start);
 }
 
 Streams RunStreams::ForProgram() const {
-  return {feed_.program.get(), outputs_[0].program.get(), outputs_[1].program.get()};
+  Streams streams = {{STDIN_FILENO, feed_.program.get()}};
+  for (const auto& [number, output] : outputs_) streams[number] = output.pipe.program.get();
+  for (const auto& [number, file] : files_) streams[number] = file.get();
+  return streams;
 }
 
 std::vector<pollfd> RunStreams::Awaited() const {
-  std::vector<pollfd> awaited = {{outputs_[0].own.get(), POLLIN, 0},
-                                 {outputs_[1].own.get(), POLLIN, 0}};
-  if (feed_.own.get() >= 0) {
-    awaited.push_back(fed_ < input_.bytes_.size() ? pollfd{feed_.own.get(), POLLOUT, 0}
-                                                  : pollfd{STDIN_FILENO, POLLIN, 0});
+  std::vector<pollfd> awaited;
+  for (const auto& [number, output] : outputs_) {
+    if (!output.is_file) awaited.push_back({output.pipe.own.get(), POLLIN, 0});
   }
+  if (feed_.own.get() < 0) return awaited;
+  if (fed_ < input_.bytes_.size()) awaited.push_back({feed_.own.get(), POLLOUT, 0});
+  if (WantsMore()) awaited.push_back({STDIN_FILENO, POLLIN, 0});
   return awaited;
+}
+
+size_t RunStreams::Consumed() const {
+  int unread = 0;
+  ioctl(feed_.program.get(), FIONREAD, &unread);
+  return fed_ - std::min(fed_, static_cast<size_t>(unread));
+}
+
+// To see more is to take all that has been seen. Only a run that reads much is served ahead.
+bool RunStreams::WantsMore() const {
+  return fed_ == input_.bytes_.size() && Consumed() >= std::min(fed_, kChunkSize / 2);
 }
 
 void RunStreams::Feed() {
   if (feed_.own.get() < 0) return;
-  if (fed_ == input_.bytes_.size()) input_.ReadMore();
+  if (WantsMore()) input_.SeeMore();
   const std::string_view rest = std::string_view(input_.bytes_).substr(fed_, kChunkSize);
   fed_ +=
       static_cast<size_t>(std::max<ssize_t>(0, write(feed_.own.get(), rest.data(), rest.size())));
   if (input_.ended_ && fed_ == input_.bytes_.size()) feed_.own = {};
 }
 
+// All that a pipe can hold, so that the last call leaves nothing behind.
+bool RunStreams::Drain(int number, Output& output) const {
+  const int pipe = output.pipe.own.get();
+  std::string bytes(
+      std::max(kChunkSize, static_cast<size_t>(std::max(0, fcntl(pipe, F_GETPIPE_SZ)))), '\0');
+  bytes.resize(static_cast<size_t>(std::max<ssize_t>(0, read(pipe, bytes.data(), bytes.size()))));
+  output.digest.Add(bytes);
+  if (shown_) WriteAll(number, bytes);
+  return !bytes.empty();
+}
+
 void RunStreams::Pump() {
   Feed();
-  for (size_t i = 0; i < outputs_.size(); ++i) {
-    // All that a pipe can hold, so that the last call leaves nothing behind.
-    const int pipe = outputs_.at(i).own.get();
-    std::string bytes(
-        std::max(kChunkSize, static_cast<size_t>(std::max(0, fcntl(pipe, F_GETPIPE_SZ)))), '\0');
-    bytes.resize(static_cast<size_t>(std::max<ssize_t>(0, read(pipe, bytes.data(), bytes.size()))));
-    digests_.at(i).Add(bytes);
-    if (shown_) WriteAll(i == 0 ? STDOUT_FILENO : STDERR_FILENO, bytes);
+  for (auto& [number, output] : outputs_) {
+    if (!output.is_file) Drain(number, output);
   }
 }
 
-std::array<std::string, 2> RunStreams::Finish() && {
-  return {std::move(digests_[0]).Text(), std::move(digests_[1]).Text()};
+bool RunStreams::HasUsed(int file) const {
+  return PositionOf(files_.at(file).get()) != inherited_.files.at(file);
+}
+
+std::map<int, std::string> RunStreams::Finish() && {
+  for (const auto& [number, file] : files_) {
+    if (shown_ && HasUsed(number)) lseek(number, PositionOf(file.get()), SEEK_SET);
+  }
+  input_.TakeUpTo(Consumed());
+  std::map<int, std::string> texts;
+  for (auto& [number, output] : outputs_) {
+    while (output.is_file && Drain(number, output)) {
+    }
+    texts[number] = std::move(output.digest).Text();
+  }
+  return texts;
 }
 
 }  // namespace clrig::internal::cli

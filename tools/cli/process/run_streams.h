@@ -1,4 +1,4 @@
-// The standard streams of a program that is run many times: the same input for each run, and
+// The streams of a program that is run many times: the same input for each run, and
 // output that is kept for comparing.
 
 #ifndef CLRIG_TOOLS_CLI_PROCESS_RUN_STREAMS_H_
@@ -7,8 +7,8 @@
 #include <poll.h>
 #include <sys/types.h>
 
-#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +49,7 @@ class Digest {
   explicit Digest(size_t kept) : kept_(kept) {}
 
   void Add(std::string_view bytes);
+  void AddZeros(size_t count);
   std::string Text() &&;
 
  private:
@@ -57,28 +58,43 @@ class Digest {
   std::optional<uint64_t> checksum_;
 };
 
-// clrig's own standard input. It is read only as fast as a run takes it, since it may never end.
+// clrig's own standard input. It is read only as fast as a run takes it, since it may never end,
+// and what no run reads is left for whoever comes after clrig.
 class SharedInput {
  public:
   SharedInput();
 
-  // Later runs get what has been read, and then the end.
-  void Seal() { ended_ = true; }
+  // Later runs get what has been seen, and then the end. No more is taken.
+  void Seal() {
+    ended_ = true;
+    taken_ = bytes_.size();
+  }
 
  private:
   friend class RunStreams;
 
-  void ReadMore();
+  void SeeMore();
+  void TakeUpTo(size_t end);
 
-  std::optional<off_t> file_offset_;  // if it is a file, which each run opens for itself
+  bool is_file_ = false;  // which each run opens for itself
   std::string bytes_;
+  size_t taken_ = 0;  // The rest of `bytes_` is still in the stream.
   bool ended_ = false;
+};
+
+// The descriptors above 2 that clrig has inherited, of those kinds that each run can have its own.
+struct InheritedStreams {
+  // Before clrig opens any that it would pass on.
+  InheritedStreams();
+
+  std::vector<int> outputs;    // pipes and files that can only be written
+  std::map<int, off_t> files;  // that can be read, and where each run starts in them
 };
 
 class RunStreams {
  public:
-  // If `shown`, the program's output also goes to clrig's.
-  RunStreams(SharedInput& input, bool shown);
+  // If `shown`, the program's output also goes to clrig's, and the inherited files move on with it.
+  RunStreams(SharedInput& input, const InheritedStreams& inherited, bool shown);
 
   Streams ForProgram() const;
 
@@ -86,8 +102,11 @@ class RunStreams {
   std::vector<pollfd> Awaited() const;
   void Pump();
 
-  // Standard output, and standard error.
-  std::array<std::string, 2> Finish() &&;
+  // Whether the run has moved on in one of the inherited files.
+  bool HasUsed(int file) const;
+
+  // What the program has written, by descriptor.
+  std::map<int, std::string> Finish() &&;
 
  private:
   struct Pipe {
@@ -95,15 +114,25 @@ class RunStreams {
     Descriptor own;  // never blocks
   };
 
+  struct Output {
+    Pipe pipe;
+    bool is_file = false;  // in which the program may seek, so it is read at the end
+    Digest digest{};
+  };
+
   static Pipe NewPipe(bool program_reads);
+  size_t Consumed() const;
+  bool WantsMore() const;
   void Feed();
+  bool Drain(int number, Output& output) const;
 
   SharedInput& input_;
+  const InheritedStreams& inherited_;
   const bool shown_;
   Pipe feed_;
   size_t fed_ = 0;
-  std::array<Pipe, 2> outputs_ = {NewPipe(false), NewPipe(false)};
-  std::array<Digest, 2> digests_;
+  std::map<int, Output> outputs_;
+  std::map<int, Descriptor> files_;
 };
 
 }  // namespace clrig::internal::cli

@@ -133,6 +133,7 @@ std::vector<Schedule> ProgramSubject::Sift(
 
 std::vector<std::string> ProgramSubject::Notes() const {
   std::vector<std::string> notes(limits_.begin(), limits_.end());
+  for (const std::string& note : program_.Notes()) notes.push_back("note: " + note);
   if (options_.jobs > 1 && program_.writes_files())
     notes.emplace_back("note: the program writes files, so it ran as one job");
   return notes;

@@ -46,6 +46,8 @@ class GoldenVerb : public Verb {
   }
 
   int Run() override {
+    // Before all that can fail, since CI publishes the file whatever the status.
+    if (!junit_.empty() && !list_ && !artifacts_.starts_new_cases()) ClearJunitFile(junit_);
     artifacts_.Validate();
     if (artifacts_.starts_new_cases()) {
       if (list_) throw UsageError("--list cannot be used with --new, whose paths are no cases");

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/report/not_checked.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/tools/cli/verbs.h"
 #include "tools/cli/output/reporter.h"
@@ -46,6 +47,10 @@ class RunVerb : public Verb {
     const RunResult result = RunOnce(request);
 
     for (const Finding& finding : result.findings) reporter.Add(finding);
+    if (shared_.report.strict && shared_.report.no_check && result.calls > 0) {
+      reporter.Add(report::NotChecked("--no-check leaves nothing for --strict to judge",
+                                      "leave one of them out"));
+    }
     reporter.Finish();
     const bool is_unexplained = result.findings.empty() && !result.ending.Succeeded() &&
                                 !result.ending.timed_out && !result.met_a_limit &&

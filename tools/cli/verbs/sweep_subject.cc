@@ -95,7 +95,7 @@ RepeatedProgram::Capture SweptProgram::Run(const RunRequest& request, bool shown
 }
 
 // Standard error is left out, since that is where a program says that it has coped.
-explore::Outcome SweptProgram::OutcomeOf(const RepeatedProgram::Capture& run) const {
+explore::Outcome SweptProgram::OutcomeOf(const RepeatedProgram::Capture& run) {
   explore::Outcome outcome{.passed = run.result.ending.Succeeded() && !run.result.ending.timed_out};
   if (outcome.passed) outcome.ending = "the program succeeds";
   outcome.outputs = run.files;
@@ -217,6 +217,16 @@ RunResult SweptProgram::Trace(const Fault& fault) {
 void SweptProgram::BecomeWorker() {
   is_worker_ = true;
   program_.BecomeWorker();
+}
+
+std::vector<std::string> SweptProgram::Notes() const {
+  std::vector<std::string> notes = comparison_.Notes();
+  for (const std::string& note : program_.Notes()) notes.push_back(note);
+  if (caches_ && !caches_->empty()) {
+    notes.push_back("a run may leave out a cache, such as " + *caches_->begin() +
+                    ", which is not written again once it exists; name a result with --compare");
+  }
+  return notes;
 }
 
 bool SweptProgram::StillPasses() {

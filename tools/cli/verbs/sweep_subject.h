@@ -46,13 +46,16 @@ class SweptProgram {
   // a file, or its result differs, since what is learnt from that must reach all later runs.
   void BecomeWorker();
 
+  // What was left out of the comparison.
+  std::vector<std::string> Notes() const;
+
   RepeatedProgram& program() { return program_; }
   const explore::Comparison& comparison() const { return comparison_; }
 
  private:
   RunRequest RequestWith(const std::optional<Fault>& fault) const;
   RepeatedProgram::Capture Run(const RunRequest& request, bool shown = false);
-  explore::Outcome OutcomeOf(const RepeatedProgram::Capture& run) const;
+  explore::Outcome OutcomeOf(const RepeatedProgram::Capture& run);
   explore::Outcome WithCaches(explore::Outcome outcome);
   void LearnOrderFromSchedules();
   std::optional<explore::Difference> Confirm(const Fault& fault, const explore::Outcome& outcome);

@@ -101,9 +101,11 @@ std::vector<Finding> UnsweptCalls(const RunResult& first, const RunResult& secon
 void SayWhyNotSwept(const RunResult& clean, bool passes) {
   if (clean.calls == 0) {
     Say("error: the program made no OpenCL call, so there is nothing to sweep");
+  } else if (clean.met_a_limit) {
+    return;  // which has been said
   } else if (!passes) {
     Say("error: the program must pass without a fault before it can be swept");
-  } else if (!clean.met_a_limit) {
+  } else {
     Say(kNoFaultTried);
   }
 }
@@ -178,6 +180,10 @@ class SweepVerb : public Verb {
     if (!second.ending.Succeeded()) {
       reporter.Finish();
       subject.program().LeaveFiles(/*first_was_clean=*/true);
+      if (second.met_a_limit) {
+        std::ranges::for_each(second.remarks, Say);
+        return kExitBroken;
+      }
       Say("error: the program fails when it is run again without a fault, so it cannot be swept");
       return kExitFailed;
     }
@@ -204,7 +210,7 @@ class SweepVerb : public Verb {
 
     static_cast<void>(std::fputs(sweep.table().Format().c_str(), stderr));
 
-    for (const std::string& note : subject.comparison().Notes()) Say("note: " + note);
+    for (const std::string& note : subject.Notes()) Say("note: " + note);
     for (const std::string& note : sweep.Notes()) Say("note: " + note);
     for (const std::string& obstacle : sweep.obstacles())
       Say("some runs could not be judged: " + obstacle);
