@@ -103,7 +103,8 @@ static cl_int Compute(void) {
   cl_int code = clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void*)&buffer);
   for (int i = 0; code == CL_SUCCESS && i < (Is("loop") ? 10 : 1); ++i) code = Launch();
   if (code == CL_SUCCESS && Is("callback")) code = Listen();
-  if (code == CL_SUCCESS) code = Poll();
+  /* "leak" also runs on a real driver, where the number of polls varies. */
+  if (code == CL_SUCCESS) code = Is("leak") ? clWaitForEvents(1, &event) : Poll();
   if (code != CL_SUCCESS) return code;
   const size_t size = sizeof(values);
   code = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, values, 0, NULL, NULL); /* read */
