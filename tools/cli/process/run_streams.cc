@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <set>
+#include <span>
 #include <system_error>
 #include <tuple>
 
@@ -55,6 +56,17 @@ int16_t StateOfInput() {
   pollfd ready{STDIN_FILENO, POLLIN | POLLRDHUP, 0};
   poll(&ready, 1, 0);
   return ready.revents;
+}
+
+// Negative unless it is a pipe or a socket.
+ssize_t PeekAtInput(std::span<char> room) {
+  std::array ends = {-1, -1};
+  [[maybe_unused]] const int failed = pipe2(ends.data(), O_CLOEXEC);
+  const Descriptor reader(ends[0]);
+  const Descriptor writer(ends[1]);
+  const ssize_t size = tee(STDIN_FILENO, writer.get(), room.size(), SPLICE_F_NONBLOCK);
+  if (size < 0) return recv(STDIN_FILENO, room.data(), room.size(), MSG_PEEK | MSG_DONTWAIT);
+  return size == 0 ? 0 : read(reader.get(), room.data(), room.size());
 }
 
 // A reader that has gone takes nothing from the comparison.
@@ -107,21 +119,14 @@ SharedInput::SharedInput() : is_file_(CanReopen(STDIN_FILENO)) {
   if (fcntl(STDIN_FILENO, F_GETFD) < 0) Seal();
 }
 
-// A pipe or a socket can be looked into. From anything else the bytes are taken at once.
+// Looking without taking costs a copy, so a program that reads much is served without.
 void SharedInput::SeeMore() {
   TakeUpTo(bytes_.size());
   const int state = StateOfInput();
   if (ended_ || state == 0) return;
   std::array<char, kChunkSize> chunk{};
-  std::array ends = {-1, -1};
-  [[maybe_unused]] const int failed = pipe2(ends.data(), O_CLOEXEC);
-  const Descriptor reader(ends[0]);
-  const Descriptor writer(ends[1]);
-  ssize_t size = tee(STDIN_FILENO, writer.get(), chunk.size(), SPLICE_F_NONBLOCK);
-  if (size > 0) size = read(reader.get(), chunk.data(), chunk.size());
-  if (size < 0 && errno != EAGAIN)
-    size = recv(STDIN_FILENO, chunk.data(), chunk.size(), MSG_PEEK | MSG_DONTWAIT);
-  const bool takes = size < 0 && errno != EAGAIN;
+  ssize_t size = bytes_.size() < kChunkSize ? PeekAtInput(chunk) : -1;
+  const bool takes = size < 0;
   if (takes) size = read(STDIN_FILENO, chunk.data(), chunk.size());
   ended_ = size == 0 || (size < 0 && errno != EAGAIN);
   if (size > 0) bytes_.append(chunk.data(), static_cast<size_t>(size));
