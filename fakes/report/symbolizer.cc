@@ -62,6 +62,7 @@ struct Extent {
   uint64_t begin;
   uint64_t end;
   T value;
+  size_t order = 0;
 };
 
 template <class T>
@@ -71,7 +72,8 @@ using Extents = std::vector<Extent<T>>;
 template <class T>
 void SortExtents(Extents<T>& extents) {
   std::erase_if(extents, [](const Extent<T>& e) { return e.begin == 0 || e.begin >= e.end; });
-  std::ranges::stable_sort(extents, {}, &Extent<T>::begin);
+  for (size_t i = 0; i < extents.size(); ++i) extents[i].order = i;
+  std::ranges::sort(extents, {}, [](const Extent<T>& e) { return std::pair(e.begin, e.order); });
   extents.erase(std::ranges::unique(extents, {}, &Extent<T>::begin).begin(), extents.end());
 }
 
