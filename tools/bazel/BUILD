@@ -1,3 +1,5 @@
+load(":clang_tidy.bzl", "precompiled_headers")
+
 exports_files([
     "clang_tidy.sh",
     "program_test.sh",
@@ -12,4 +14,19 @@ filegroup(
         "setup.sh",
     ],
     visibility = ["//:__pkg__"],
+)
+
+precompiled_headers(
+    name = "precompiled",
+    sets = [
+        "gmock/gmock.h",
+        "gtest/gtest.h",
+        "algorithm chrono functional map memory mutex optional span string vector",
+        "functional memory optional string vector",
+        "memory optional string vector",
+        "string vector",
+        "string",
+    ],
+    tags = ["manual"],
+    visibility = ["//:__subpackages__"],
 )
