@@ -1,5 +1,12 @@
 exports_files([".clang-tidy"])
 
+# A project with a GoogleTest of its own passes --@clrig//:googletest=@googletest//:gtest.
+label_flag(
+    name = "googletest",
+    build_setting_default = "//tools/bazel/deps:system_gtest",
+    visibility = ["//visibility:public"],
+)
+
 filegroup(
     name = "scripts",
     srcs = [

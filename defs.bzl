@@ -22,7 +22,7 @@ def _launcher(ctx, command, targets):
     ctx.actions.write(script, "#!/bin/sh\nexec %s\n" % command, is_executable = True)
     runfiles = ctx.runfiles()
     for target in targets + ctx.attr.data + [ctx.attr._clrig]:
-        runfiles = runfiles.merge(ctx.runfiles(transitive_files = target.files))
+        runfiles = runfiles.merge(ctx.runfiles(transitive_files = target[DefaultInfo].files))
         runfiles = runfiles.merge(target[DefaultInfo].default_runfiles)
     return [DefaultInfo(executable = script, runfiles = runfiles)]
 

@@ -17,7 +17,8 @@ enable_testing()
 clrig_add_golden_test(NAME kernels CASES cases SHARDS 2 OPTIONS --exclude wrong)
 clrig_add_golden_test(NAME wrong_kernel CASES cases/wrong.golden.toml OPTIONS --jobs=2)
 clrig_add_program_test(NAME host_checked OPTIONS --backend pocl --min-launches 1 COMMAND host)
-clrig_add_program_test(NAME arguments VERB explore COMMAND test "a b;c" = "a b;c")
+clrig_add_program_test(NAME arguments COMMAND test "a b;c" = "a b;c")
+clrig_add_program_test(NAME explored VERB explore COMMAND host clrig)
 clrig_add_program_test(NAME no_launch OPTIONS --min-launches 1 COMMAND /bin/true)
 set_tests_properties(wrong_kernel no_launch PROPERTIES WILL_FAIL TRUE)
 
@@ -28,10 +29,9 @@ if(WITH_TESTS)
   add_executable(golden_test golden_test.cc)
   target_link_libraries(golden_test PRIVATE clrig::golden GTest::gtest_main)
 
-  # No public header may include one that was not installed.
+  # Every installed header must compile with the prefix alone.
   set(include_folder "${clrig_DIR}/../../../include")
   file(GLOB_RECURSE headers RELATIVE "${include_folder}" "${include_folder}/*.h")
-  list(FILTER headers EXCLUDE REGEX "/internal/")
   list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
   file(WRITE "${CMAKE_BINARY_DIR}/headers.cc" ${headers})
   add_library(headers OBJECT "${CMAKE_BINARY_DIR}/headers.cc")

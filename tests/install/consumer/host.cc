@@ -1,4 +1,4 @@
-// Production code: runs a kernel on POCL with clrig::runtime alone.
+// Production code: runs a kernel with clrig::runtime alone, on POCL or the platform named.
 
 #include <vector>
 
@@ -6,9 +6,10 @@
 #include "clrig/runtime/queue.h"
 #include "clrig/runtime/system_api.h"
 
-int main() {
+int main(int argc, char** argv) {
   clrig::SystemApi api;
-  const clrig::Device device = clrig::FindDevices(api, {.platform = "portable"}).front();
+  const clrig::Device device =
+      clrig::FindDevices(api, {.platform = argc > 1 ? argv[1] : "portable"}).front();
   const clrig::Context context(device);
   auto program = clrig::Program::FromSource(
       context, "kernel void twice(global int* x) { x[get_global_id(0)] *= 2; }");

@@ -21,8 +21,13 @@ cc_library(
 # The loader finds POCL at run time; this marks the targets that need it.
 cc_library(name = "pocl")
 
-cc_library(
+alias(
     name = "gtest",
+    actual = "//:googletest",
+)
+
+cc_library(
+    name = "system_gtest",
     linkopts = [
         "-lgmock",
         "-lgtest",
