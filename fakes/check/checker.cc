@@ -12,14 +12,14 @@
 namespace clrig {
 namespace {
 
+using internal::CallRole;
+using internal::Function;
 using internal::check::CallDecoder;
 using internal::check::CallOutcome;
 using internal::check::CheckerState;
 using internal::check::EndedCall;
 using internal::check::HandleCheck;
 using internal::check::Handles;
-using internal::check::kHandleType;
-using internal::check::Purpose;
 
 // A call with no code of its own has only the simulator's.
 cl_int CodeOfSimulator() {
@@ -40,6 +40,11 @@ void End(CheckerState& state, EndedCall call, const Handles& handles) {
 
 // A query's last parameters are its name, the room, the value and the value's size.
 template <class... Args>
+constexpr bool kEndsLikeAQuery =
+    std::is_same_v<std::tuple_element_t<sizeof...(Args), std::tuple<int, Args...>>, size_t*> &&
+    sizeof...(Args) > 4;
+
+template <class... Args>
 void NoteQuery(CheckerState& state, EndedCall& call, cl_int (Api::*query)(Args...), Args... args) {
   constexpr size_t kCount = sizeof...(Args);
   std::tuple arguments(args...);
@@ -57,22 +62,21 @@ void NoteQuery(CheckerState& state, EndedCall& call, cl_int (Api::*query)(Args..
   }
 }
 
-template <Purpose kPurpose, class Result, class... Args>
-Result Check(CallDecoder& decoder, const char* function, Result (Api::*member)(Args...),
+template <class Result, class... Args>
+Result Check(CallDecoder& decoder, Function function, Result (Api::*member)(Args...),
              Args... args) {
-  const internal::report::CallScope scope(function, &decoder);
+  const internal::report::CallScope scope(NameOf(function), &decoder);
   CallOutcome outcome;
   CheckerState& state = decoder.state();
   Handles handles;
   {
-    HandleCheck check(state, kPurpose);
-    (check.See(args), ...);
+    HandleCheck check(state, internal::CallArguments(function, args...));
     if (const std::optional<cl_int> code = check.answer())
       return internal::ResultFor<Result>(*code, args...);
     handles = check.TakeHandles();
   }
-  EndedCall call{.function = function, .purpose = kPurpose};
-  if constexpr (kHandleType<Result>.has_value()) call.makes = kHandleType<Result>->type;
+  EndedCall call{.function = function};
+  if (const auto made = internal::check::KindOf(InfoOf(function).makes)) call.makes = made->type;
   if constexpr (std::is_void_v<Result>) {
     (decoder.*member)(args...);
     call.code = CodeOfSimulator();
@@ -80,18 +84,17 @@ Result Check(CallDecoder& decoder, const char* function, Result (Api::*member)(A
   } else if constexpr (std::is_pointer_v<Result>) {
     // The checker needs the code even if the program does not ask for it.
     cl_int own_code = CL_SUCCESS;
-    auto& last = std::get<sizeof...(Args) - 1>(std::tie(args...));
-    if constexpr (std::is_same_v<decltype(last), cl_int*&>) {
-      if (last == nullptr) last = &own_code;
-    }
+    const cl_int& code = internal::LendErrcode(own_code, args...);
     const Result result = (decoder.*member)(args...);
-    call.code = internal::CodeOf(result, args...);
+    call.code = code;
     if (result == nullptr && call.code == CL_SUCCESS) call.code = CodeOfSimulator();
     End(state, call, handles);
     return result;
   } else {
     call.code = (decoder.*member)(args...);
-    if constexpr (kPurpose == Purpose::kQuery) NoteQuery(state, call, member, args...);
+    if constexpr (kEndsLikeAQuery<Args...>) {
+      if (call.role() == CallRole::kQuery) NoteQuery(state, call, member, args...);
+    }
     End(state, call, handles);
     return call.code;
   }
@@ -136,11 +139,11 @@ void Checker::Excuse(Omission omission, const void* handle) {
 
 void Checker::StartAnew() { decoder_->state().StartAnew(); }
 
-#define CLRIG_DEFINE(Result, name, parameters, arguments)                                     \
-  Result Checker::name parameters {                                                           \
-    return [this](auto... args) {                                                             \
-      return Check<internal::check::PurposeOf(#name)>(*decoder_, #name, &Api::name, args...); \
-    } arguments;                                                                              \
+#define CLRIG_DEFINE(Result, name, parameters, arguments)           \
+  Result Checker::name parameters {                                 \
+    return [this](auto... args) {                                   \
+      return Check(*decoder_, Function::name, &Api::name, args...); \
+    } arguments;                                                    \
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE

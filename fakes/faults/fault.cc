@@ -9,8 +9,8 @@
 namespace clrig {
 namespace {
 
+using internal::Function;
 using internal::faults::Effect;
-using internal::faults::Function;
 using internal::faults::FunctionNamed;
 using internal::faults::Spec;
 
@@ -24,19 +24,20 @@ Spec Validated(Spec spec) {
     throw std::invalid_argument("an error code is negative, and " + std::to_string(*spec.code) +
                                 " is not");
   const Function function = spec.function;
-  Require(CanFail(function), spec, " cannot fail");
-  Require(!spec.code || !HasNoCode(function), spec, " fails by returning null, and has no code");
+  Require(internal::faults::CanFail(function), spec, " cannot fail");
+  Require(!spec.code || InfoOf(function).has_code, spec,
+          " fails by returning null, and has no code");
   switch (spec.effect) {
     case Effect::kLate:
     case Effect::kHang:
       if (function == Function::kAny)
         throw std::invalid_argument(
             "only a command can fail late or hang; name a clEnqueue function");
-      Require(Enqueues(function), spec,
+      Require(InfoOf(function).Enqueues(), spec,
               " makes no command that could fail late or hang; name a clEnqueue function");
       break;
     case Effect::kFirstUse:
-      Require(Allocates(function), spec,
+      Require(internal::faults::Allocates(function), spec,
               " makes no buffer or image that could fail at its first use");
       break;
     case Effect::kLost:

@@ -9,13 +9,13 @@
 namespace clrig {
 namespace {
 
+using internal::Function;
 using internal::faults::ErasedArgument;
-using internal::faults::Function;
 using internal::faults::Injection;
 
 template <Function kFunction, class Result, class... Args>
 Result Pass(Injection& injection, Result (Api::*member)(Args...), Args... args) {
-  if constexpr (CanFail(kFunction)) {
+  if constexpr (internal::faults::CanFail(kFunction)) {
     if (injection.IsActive()) {
       const std::array<ErasedArgument, sizeof...(Args)> arguments = {{{&typeid(Args), &args}...}};
       const Injection::Call call(injection, kFunction, arguments);

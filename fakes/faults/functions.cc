@@ -1,6 +1,5 @@
 #include "clrig/fakes/faults/functions.h"
 
-#include <algorithm>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -11,12 +10,11 @@
 namespace clrig::internal::faults {
 
 Function FunctionNamed(std::string_view name) {
-  for (size_t i = 0; i < kFunctionCount; ++i) {
-    if (name == NameOf(static_cast<Function>(i))) return static_cast<Function>(i);
-  }
   std::vector<std::string> names;
-  names.reserve(kFunctionCount);
-  for (size_t i = 0; i < kFunctionCount; ++i) names.emplace_back(NameOf(static_cast<Function>(i)));
+  for (const CallInfo& call : kCallTable) {
+    if (name == call.name) return static_cast<Function>(&call - kCallTable.data());
+    names.emplace_back(call.name);
+  }
   constexpr size_t kLongestShown = 60;
   const std::string_view typed = name.substr(0, kLongestShown);
   const NearestName nearest = FindNearestName(typed, names);
@@ -38,7 +36,7 @@ cl_int BuildFailureOf(Function function) {
 }
 
 cl_int DefaultCodeOf(Function function) {
-  if (StartsWith(function, "clGetPlatform")) return CL_OUT_OF_HOST_MEMORY;
+  if (AsksForPlatforms(function)) return CL_OUT_OF_HOST_MEMORY;
   if (function == Function::clUnloadPlatformCompiler) return CL_INVALID_PLATFORM;
   return Allocates(function) ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES;
 }

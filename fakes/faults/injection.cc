@@ -52,7 +52,7 @@ const void* HandleIn(const ErasedArgument& argument) {
 void ExcuseRefusal(check::CheckerControl& checker, Function function,
                    std::span<const ErasedArgument> arguments) {
   using enum check::CheckerControl::Omission;
-  if (StartsWith(function, "clRelease")) {
+  if (RoleOf(function) == CallRole::kRelease) {
     checker.Excuse(kRelease, HandleIn(arguments.front()));
   } else if (function == Function::clEnqueueUnmapMemObject) {
     checker.Excuse(kUnmap, HandleIn(arguments[1]));

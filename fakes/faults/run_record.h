@@ -18,7 +18,7 @@
 
 namespace clrig::internal::faults {
 
-using CallCounts = std::array<std::atomic<uint64_t>, kFunctionCount>;
+using CallCounts = std::array<std::atomic<uint64_t>, kFunctionCount + 1>;
 
 // The first call that a fault has made fail.
 struct FailedCall {

@@ -8,7 +8,7 @@ bool Spec::Covers(Function called) const {
   const bool lists_devices =
       called == Function::clGetDeviceIDs || called == Function::clCreateContextFromType;
   if (effect == Effect::kNoDevice) return lists_devices;
-  if (effect == Effect::kNoPlatform) return lists_devices || StartsWith(called, "clGetPlatform");
+  if (effect == Effect::kNoPlatform) return lists_devices || AsksForPlatforms(called);
   return function == Function::kAny ? IsSwept(called) : called == function;
 }
 
@@ -44,7 +44,7 @@ std::string Spec::Describe(Function called, bool simulated) const {
       return "the object of " + name + " finds no memory when it is used";
     default:
       return name + " returns " +
-             (HasNoCode(called) ? "null" : ErrorName(CodeFor(called, simulated))) +
+             (InfoOf(called).has_code ? ErrorName(CodeFor(called, simulated)) : "null") +
              (lasts && effect == Effect::kError ? " and keeps failing" : "");
   }
 }

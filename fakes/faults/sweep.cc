@@ -72,7 +72,8 @@ void Sweep::Plan(std::vector<Trial>& trials, Function function, uint64_t number,
   // A host that can never set a user event has no way to end what waits for it.
   if (function != Function::clSetUserEventStatus)
     trials.push_back({Fault::From(NameOf(function), number), (site * 3) + 1});
-  if (options_.simulated && Enqueues(function)) trials.push_back({passing.Late(), (site * 3) + 2});
+  if (options_.simulated && InfoOf(function).Enqueues())
+    trials.push_back({passing.Late(), (site * 3) + 2});
 }
 
 void Sweep::Run(const std::function<void(const FaultPlan&, const Record&)>& try_all) {

@@ -2,7 +2,10 @@ load("//tools/bazel:cc.bzl", "clrig_library")
 
 clrig_library(
     name = "model",
-    srcs = glob(["*.cc"]),
+    srcs = glob([
+        "*.cc",
+        "internal/*",
+    ]),
     hdrs = glob(["*.h"]),
     visibility = ["//fakes:above_model"],
     deps = ["//runtime:api"],

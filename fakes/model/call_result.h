@@ -1,41 +1,45 @@
-// For a table that refuses a call by itself, whatever its signature.
+// How a call gives its code, whatever its signature.
 
 #ifndef CLRIG_FAKES_MODEL_CALL_RESULT_H_
 #define CLRIG_FAKES_MODEL_CALL_RESULT_H_
 
-#include <tuple>
 #include <type_traits>
 
 #include "clrig/runtime/opencl.h"
 
 namespace clrig::internal {
 
+// The argument for errcode_ret, which is the last of a call that has one. Null if it has none.
+template <typename... Args>
+cl_int** FindErrcode(Args&... args) {
+  cl_int** last = nullptr;
+  [[maybe_unused]] const auto see = [&last]<typename T>([[maybe_unused]] T& argument) {
+    last = nullptr;
+    if constexpr (std::is_same_v<T, cl_int*>) last = &argument;
+  };
+  (see(args), ...);
+  return last;
+}
+
 // Gives `code` as a call with these arguments does: as its result, or with null in errcode_ret.
 template <typename Result, typename... Args>
-Result ResultFor(cl_int code, [[maybe_unused]] Args... args) {
+Result ResultFor(cl_int code, Args... args) {
+  if (cl_int** const errcode = FindErrcode(args...); errcode != nullptr && *errcode != nullptr)
+    **errcode = code;
   if constexpr (std::is_pointer_v<Result>) {
-    const auto last = std::get<sizeof...(Args) - 1>(std::tuple(args...));
-    if constexpr (std::is_same_v<decltype(last), cl_int* const>) {
-      if (last != nullptr) *last = code;
-    }
     return nullptr;
   } else {
     return static_cast<Result>(code);
   }
 }
 
-// The reverse: the code of a call that has returned. CL_SUCCESS if the caller did not ask for it.
-template <typename Result, typename... Args>
-cl_int CodeOf([[maybe_unused]] Result result, [[maybe_unused]] Args... args) {
-  if constexpr (std::is_pointer_v<Result>) {
-    const auto last = std::get<sizeof...(Args) - 1>(std::tuple(args...));
-    if constexpr (std::is_same_v<decltype(last), cl_int* const>) {
-      if (last != nullptr) return *last;
-    }
-    return CL_SUCCESS;
-  } else {
-    return result;
-  }
+// Where the call will put its code: in `spare`, if the caller has not asked for it.
+template <typename... Args>
+cl_int& LendErrcode(cl_int& spare, Args&... args) {
+  cl_int** const errcode = FindErrcode(args...);
+  if (errcode == nullptr) return spare;
+  if (*errcode == nullptr) *errcode = &spare;
+  return **errcode;
 }
 
 }  // namespace clrig::internal

@@ -42,6 +42,7 @@ clrig_library(
     deps = [
         ":raw",
         "//fakes/base",
+        "//fakes/model",
         "//tools/bazel/deps:dw",
     ],
 )

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/model/call_table.h"
 #include "clrig/fakes/report/modules.h"
 #include "clrig/fakes/report/symbolizer.h"
 
@@ -24,10 +25,10 @@ bool ContainsAny(std::string_view text, Words parts) {
                              [&](auto part) { return text.find(part) != std::string_view::npos; });
 }
 
+// Loaders and compilers add endings to the names, as in clFinish_hid and clFinish.cold.
 bool IsEntryPoint(std::string_view name) {
-  return StartsWithAny(
-      name, {"clBuild", "clClone", "clCompile", "clCreate", "clEnqueue", "clFinish", "clFlush",
-             "clGet", "clLink", "clRelease", "clRetain", "clSet", "clSVM", "clUnload", "clWait"});
+  return std::ranges::any_of(AllCalls(),
+                             [&](const CallInfo& call) { return name.starts_with(call.name); });
 }
 
 bool IsLibrarySymbol(std::string_view mangled) {

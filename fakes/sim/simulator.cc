@@ -6,58 +6,28 @@
 #include <type_traits>
 
 #include "clrig/fakes/base/printable.h"
+#include "clrig/fakes/model/call_result.h"
 #include "fakes/sim/api/driver.h"
 
 namespace clrig {
 namespace {
 
+using internal::CallArguments;
 using internal::Refusal;
 using internal::sim::Driver;
 
-// The parameter through which a call that returns an object returns its code.
-cl_int* ErrcodeOf() { return nullptr; }
-
-template <class First, class... Rest>
-cl_int* ErrcodeOf([[maybe_unused]] First first, Rest... rest) {
-  if constexpr (sizeof...(Rest) == 0 && std::is_same_v<First, cl_int*>) {
-    return first;
-  } else {
-    return ErrcodeOf(rest...);
-  }
-}
-
-// What a call is about: its first argument, or the first event that it waits for.
-const void* SubjectOf() { return nullptr; }
-
-const void* SubjectOf(cl_uint count, const cl_event* events) {
-  return count > 0 && events != nullptr ? *events : nullptr;
-}
-
-template <class First, class... Rest>
-const void* SubjectOf([[maybe_unused]] First first, Rest... /*rest*/) {
-  if constexpr (std::is_pointer_v<First>) {
-    return first;
-  } else {
-    return nullptr;
-  }
-}
-
-struct Entry {
-  const char* function;
-  const void* subject;
-};
-
 // Runs an entry point under the driver's lock. Returns its refusal's code, if it throws one.
-cl_int Enter(Driver& driver, Entry entry, void (*run)(void*), void* call) {
+cl_int Enter(Driver& driver, const CallArguments& entry, void (*run)(void*), void* call) {
   const std::lock_guard lock(driver.mutex);
   cl_int code = CL_SUCCESS;
   const auto refuse = [&](const Refusal& refusal) {
     code = refusal.code;
-    driver.last_refusal = Error(entry.function, code, refusal.cause).what();
+    driver.last_refusal = Error(entry.info().name, code, refusal.cause).what();
     if (driver.journal.observer) driver.journal.observer->Refused(refusal);
   };
   try {
-    driver.RequireNotLost(entry.function, entry.subject);
+    driver.RequireNotLost(entry);
+    driver.versions.Admit(entry);
     run(call);
   } catch (const Refusal& refusal) {
     refuse(refusal);
@@ -69,24 +39,24 @@ cl_int Enter(Driver& driver, Entry entry, void (*run)(void*), void* call) {
 }
 
 template <class Call>
-cl_int Enter(Driver& driver, Entry entry, Call call) {
+cl_int Enter(Driver& driver, const CallArguments& entry, Call call) {
   return Enter(driver, entry, [](void* erased) { (*static_cast<Call*>(erased))(); }, &call);
 }
 
-template <class Result, class Call>
-Result Answer(Driver& driver, Entry entry, cl_int* errcode_ret, Call call) {
-  if constexpr (std::is_void_v<Result>) {
-    Enter(driver, entry, call);
-  } else {
-    // First, because clLinkProgram returns both an object and an error.
-    if (errcode_ret != nullptr) *errcode_ret = CL_SUCCESS;
-    Result result{};
-    const cl_int code = Enter(driver, entry, [&] { result = call(); });
-    if (code == CL_SUCCESS) return result;
-    if (errcode_ret != nullptr) *errcode_ret = code;
-    if constexpr (std::is_same_v<Result, cl_int>) result = code;
-    return result;
-  }
+// One instance serves all entry points of the same type.
+template <class Result, class... Args>
+auto Answer(Driver& driver, internal::Function function, Result (Driver::*member)(Args...)) {
+  return [&driver, function, member](Args... args) -> Result {
+    const CallArguments entry(function, args...);
+    if constexpr (std::is_void_v<Result>) {
+      Enter(driver, entry, [&] { (driver.*member)(args...); });
+    } else {
+      // First, because clLinkProgram returns both an object and an error.
+      auto result = internal::ResultFor<Result>(CL_SUCCESS, args...);
+      const cl_int code = Enter(driver, entry, [&] { result = (driver.*member)(args...); });
+      return code == CL_SUCCESS ? result : internal::ResultFor<Result>(code, args...);
+    }
+  };
 }
 
 SimulatorOptions Checked(SimulatorOptions options) {
@@ -161,12 +131,9 @@ bool Simulator::PauseRanOut() const {
 
 const SimulatorOptions& Simulator::options() const { return driver_->options; }
 
-#define CLRIG_DEFINE(Result, name, parameters, arguments)                                    \
-  Result Simulator::name parameters {                                                        \
-    return Answer<Result>(*driver_, {#name, SubjectOf arguments}, ErrcodeOf arguments, [&] { \
-      [&](auto... given) { driver_->versions.Admit(#name, given...); } arguments;            \
-      return driver_->name arguments;                                                        \
-    });                                                                                      \
+#define CLRIG_DEFINE(Result, name, parameters, arguments)                       \
+  Result Simulator::name parameters {                                           \
+    return Answer(*driver_, internal::Function::name, &Driver::name) arguments; \
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE

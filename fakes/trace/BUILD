@@ -44,6 +44,7 @@ clrig_library(
     deps = [
         "//fakes/base",
         "//fakes/device",
+        "//fakes/model",
         "//fakes/report",
         "//fakes/report:raw",
         "//runtime:api",

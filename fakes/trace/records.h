@@ -5,32 +5,18 @@
 #ifndef CLRIG_FAKES_TRACE_RECORDS_H_
 #define CLRIG_FAKES_TRACE_RECORDS_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <tuple>
 #include <vector>
 
+#include "clrig/fakes/model/call_table.h"
+
 namespace clrig::internal::trace {
 
 // A log keeps this many of a process's first calls, and as many of its latest.
 inline constexpr uint64_t kCallsKeptAtEachEnd = 100'000;
-
-enum class Role : uint8_t {
-  kOther,
-  kFlush,
-  kFinish,
-  kWait,
-  kPoll,
-  kCreateUserEvent,
-  kSetUserEvent,
-  // The rest enqueue a command.
-  kLaunch,
-  kMemory,
-  kMarker,
-  kBarrier,
-};
-
-constexpr bool Enqueues(Role role) { return role >= Role::kLaunch; }
 
 // It comes before each record.
 enum class Tag : uint8_t { kOpening, kStack, kBegan, kReturned, kRan, kMeasured, kLine };
@@ -68,9 +54,12 @@ struct Began {
   static constexpr Tag kTag = Tag::kBegan;
   static auto Fields(auto& self) {
     return std::tie(self.serial, self.number, self.time, self.stack, self.thread, self.queue,
-                    self.role, self.blocking, self.out_of_order, self.function, self.kernel,
-                    self.detail, self.events);
+                    self.blocking, self.out_of_order, self.function, self.kernel, self.detail,
+                    self.events);
   }
+
+  // The program can write over the log, so `function` may be any byte.
+  const CallInfo& info() const { return InfoOf(std::min(function, Function::kAny)); }
 
   uint64_t serial = 0;
   uint64_t number = 0;  // among the calls of this log, from 1
@@ -78,10 +67,9 @@ struct Began {
   uint64_t stack = 0;
   uint32_t thread = 0;  // from 1
   uint32_t queue = 0;   // from 1, or 0 for none
-  Role role = Role::kOther;
   bool blocking = false;
   bool out_of_order = false;
-  std::string function{};
+  Function function = Function::kAny;
   std::string kernel{};
   std::string detail{};            // "buffer 2, 4096 bytes"
   std::vector<uint64_t> events{};  // its wait list, or the event that it polls or sets

@@ -3,6 +3,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "clrig/fakes/model/call_result.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/fakes/trace/log.h"
 #include "fakes/trace/internal/recorder.h"
@@ -10,36 +11,22 @@
 namespace clrig {
 namespace {
 
-using internal::trace::Arguments;
+using internal::Function;
 using internal::trace::Recorder;
-using internal::trace::Signature;
-
-// A call that returns an object tells its code through its last parameter, which may be null.
-cl_int* LendErrcode(cl_int& /*spare*/) { return nullptr; }
-
-template <class First, class... Rest>
-cl_int* LendErrcode(cl_int& spare, [[maybe_unused]] First& first, Rest&... rest) {
-  if constexpr (sizeof...(Rest) == 0 && std::is_same_v<First, cl_int*>) {
-    if (first == nullptr) first = &spare;
-    return first;
-  } else {
-    return LendErrcode(spare, rest...);
-  }
-}
 
 // One instance serves all entry points of the same type.
 template <class Result, class... Parameters>
 class Forward {
  public:
-  Forward(const ForwardingApi& table, Recorder& recorder, const Signature& signature,
+  Forward(const ForwardingApi& table, Recorder& recorder, Function function,
           Result (Api::*member)(Parameters...))
-      : table_(table), recorder_(recorder), signature_(signature), member_(member) {}
+      : table_(table), recorder_(recorder), function_(function), member_(member) {}
 
   Result operator()(Parameters... values) const {
-    const internal::report::CallScope scope(signature_.function, &table_);
+    const internal::report::CallScope scope(NameOf(function_), &table_);
     cl_int spare = CL_SUCCESS;
-    const cl_int* const errcode = LendErrcode(spare, values...);
-    const Arguments arguments(signature_, values...);
+    const cl_int& errcode = internal::LendErrcode(spare, values...);
+    const internal::CallArguments arguments(function_, values...);
     recorder_.Begin(arguments);
     if constexpr (std::is_void_v<Result>) {
       (table_.target().*member_)(values...);
@@ -47,7 +34,7 @@ class Forward {
     } else {
       const Result result = (table_.target().*member_)(values...);
       if constexpr (std::is_pointer_v<Result>) {
-        recorder_.End(arguments, errcode == nullptr ? CL_SUCCESS : *errcode, result);
+        recorder_.End(arguments, errcode, result);
       } else {
         recorder_.End(arguments, result, nullptr);
       }
@@ -58,7 +45,7 @@ class Forward {
  private:
   const ForwardingApi& table_;
   Recorder& recorder_;
-  const Signature& signature_;
+  Function function_;
   Result (Api::*member_)(Parameters...);
 };
 
@@ -74,10 +61,9 @@ Tracer::Tracer(Api& target, Api& driver, std::unique_ptr<internal::trace::Log> l
 
 Tracer::~Tracer() = default;
 
-#define CLRIG_DEFINE(Result, name, parameters, arguments)                \
-  Result Tracer::name parameters {                                       \
-    static constexpr Signature kSignature(#name, #arguments);            \
-    return Forward(*this, *recorder_, kSignature, &Api::name) arguments; \
+#define CLRIG_DEFINE(Result, name, parameters, arguments)                    \
+  Result Tracer::name parameters {                                           \
+    return Forward(*this, *recorder_, Function::name, &Api::name) arguments; \
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE

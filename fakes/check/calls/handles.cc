@@ -1,6 +1,7 @@
 #include "fakes/check/calls/handles.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "fakes/check/rules/flushes.h"
@@ -32,7 +33,45 @@ bool ReturnsHandles(cl_uint parameter) {
 
 }  // namespace
 
-void HandleCheck::See(const void* handle, HandleType type) {
+std::optional<HandleKind> KindOf(HandleType type) {
+  // In the order of HandleType.
+  static constexpr std::array<std::optional<HandleKind>, 10> kKinds = {{
+      {},
+      {},
+      {{Type::kDevice, CL_INVALID_DEVICE}},
+      {{Type::kContext, CL_INVALID_CONTEXT}},
+      {{Type::kQueue, CL_INVALID_COMMAND_QUEUE}},
+      {{Type::kMemory, CL_INVALID_MEM_OBJECT}},
+      {{Type::kSampler, CL_INVALID_SAMPLER}},
+      {{Type::kProgram, CL_INVALID_PROGRAM}},
+      {{Type::kKernel, CL_INVALID_KERNEL}},
+      {{Type::kEvent, CL_INVALID_EVENT}},
+  }};
+  return kKinds.at(static_cast<size_t>(type));
+}
+
+HandleCheck::HandleCheck(CheckerState& state, const CallArguments& call)
+    : state_(state), lock_(state.mutex), role_(call.info().role) {
+  state.NoteCall();
+  const CallInfo& info = call.info();
+  for (Position position = 0; position < info.parameter_count; ++position) {
+    const ParameterInfo& parameter = info.slots[position];
+    const std::optional<HandleKind> kind = KindOf(parameter.handle);
+    if (!kind) continue;
+    if (parameter.direction == ParameterInfo::Direction::kValue) {
+      See(call.Get(position), *kind);
+    } else if (parameter.direction == ParameterInfo::Direction::kIn) {
+      for (const void* const handle : call.List<const void*>(position)) See(handle, *kind);
+    }
+  }
+  if (info.event == kNoPosition) return;
+  // The call makes a command, so its events were a wait list.
+  if (answer_ == CL_INVALID_EVENT) answer_ = CL_INVALID_EVENT_WAIT_LIST;
+  if (handles_.doubt.type.invalid == CL_INVALID_EVENT)
+    handles_.doubt.type.invalid = CL_INVALID_EVENT_WAIT_LIST;
+}
+
+void HandleCheck::See(const void* handle, HandleKind type) {
   if (handle == nullptr) {
     if (!handles_.null) handles_.null = type;
     return;
@@ -45,15 +84,15 @@ void HandleCheck::See(const void* handle, HandleType type) {
     if (type.type != Type::kDevice && state_.facts.simulated()) handles_.doubt = {handle, type};
     return;
   }
-  if (object->references == 0 && !object->IsGone() && purpose_ != Purpose::kRelease)
+  if (object->references == 0 && !object->IsGone() && role_ != CallRole::kRelease)
     handles_.doubt = {handle, type, object};
-  if (!(purpose_ == Purpose::kRelease ? state_.lifetimes.Release(*object)
-                                      : state_.lifetimes.MayUse(*object))) {
+  if (!(role_ == CallRole::kRelease ? state_.lifetimes.Release(*object)
+                                    : state_.lifetimes.MayUse(*object))) {
     // The simulator refuses the handle itself. A driver might crash.
     if (!state_.facts.simulated()) answer_ = type.invalid;
-  } else if (purpose_ == Purpose::kRetain) {
+  } else if (role_ == CallRole::kRetain) {
     state_.lifetimes.Retain(*object);
-  } else if (purpose_ == Purpose::kRelease) {
+  } else if (role_ == CallRole::kRelease) {
     Released(*object);
   }
 }
@@ -89,7 +128,7 @@ void NoteRefusal(CheckerState& state, EndedCall call, const Handles& handles) {
       doubt.object->loans = 0;
       state.lifetimes.MayUse(*doubt.object);
     } else {
-      state.lifetimes.WasRefused(doubt.handle, doubt.type.type, call.purpose == Purpose::kRelease);
+      state.lifetimes.WasRefused(doubt.handle, doubt.type.type, call.role() == CallRole::kRelease);
     }
   }
   state.refusals.Refused(

@@ -5,30 +5,17 @@
 #define CLRIG_FAKES_CHECK_CALLS_REFUSAL_KIND_H_
 
 #include <optional>
-#include <string_view>
 
+#include "clrig/fakes/model/call_table.h"
 #include "fakes/check/state/objects.h"
 
 namespace clrig::internal::check {
 
-enum class Purpose { kOther, kRetain, kRelease, kQuery, kCommand, kBuild, kWait };
-
-constexpr Purpose PurposeOf(std::string_view function) {
-  if (function.starts_with("clRetain")) return Purpose::kRetain;
-  if (function.starts_with("clRelease")) return Purpose::kRelease;
-  if (function.starts_with("clEnqueue")) return Purpose::kCommand;
-  if (function.starts_with("clGet") && function.ends_with("Info")) return Purpose::kQuery;
-  if (function == "clBuildProgram" || function == "clCompileProgram" || function == "clLinkProgram")
-    return Purpose::kBuild;
-  if (function == "clFlush" || function == "clFinish" || function == "clWaitForEvents")
-    return Purpose::kWait;
-  return Purpose::kOther;
-}
-
 // A call that has returned.
 struct EndedCall {
-  std::string_view function{};
-  Purpose purpose = Purpose::kOther;
+  CallRole role() const { return RoleOf(function); }
+
+  Function function = Function::kAny;
   cl_int code = CL_SUCCESS;
   const void* subject = nullptr;  // the first handle that it was given
   std::optional<Type> makes{};

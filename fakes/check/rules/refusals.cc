@@ -28,7 +28,7 @@ Map::mapped_type* FindIn(Map& map, const Key& key) {
 }  // namespace
 
 Refusals::Goal Refusals::GoalOf(const EndedCall& call) {
-  if (call.makes) return {call.makes, "", nullptr, 0};
+  if (call.makes) return {call.makes, Function::kAny, nullptr, 0};
   return {std::nullopt, call.function, call.subject, call.parameter};
 }
 
@@ -37,7 +37,7 @@ void Refusals::Refused(const EndedCall& call, const RefusedCall& refusal, bool i
   if (kind == RefusalKind::kHarmless) return;
   const Site site = report::CallScope::Current();
   Entry entry{.site = site,
-              .message = std::string(call.function) + " fails: " + refusal.Explain(),
+              .message = std::string(NameOf(call.function)) + " fails: " + refusal.Explain(),
               // Memory that has run out is no fault until the program goes on without it.
               .is_named = refusal.code != CL_MEM_OBJECT_ALLOCATION_FAILURE};
 
@@ -78,13 +78,13 @@ void Refusals::Succeeded(const EndedCall& call) {
   const Goal goal = GoalOf(call);
   if (const auto tries = tries_.find(std::this_thread::get_id()); tries != tries_.end()) {
     if (tries->second.goal == goal) Excuse(tries->second.tickets);
-    if (tries->second.goal == goal || call.purpose != Purpose::kQuery) tries_.erase(tries);
+    if (tries->second.goal == goal || call.role() != CallRole::kQuery) tries_.erase(tries);
   }
   // A program that enqueues has not given up, but no other command does a refused one's work.
-  if (goal == last_goal_ || (call.purpose == Purpose::kCommand &&
-                             PurposeOf(std::get<std::string_view>(last_goal_)) != call.purpose))
+  if (goal == last_goal_ ||
+      (InfoOf(call.function).Enqueues() && !InfoOf(std::get<Function>(last_goal_)).Enqueues()))
     SetLastWord(std::nullopt);
-  if (call.purpose == Purpose::kBuild) {
+  if (call.role() == CallRole::kBuild) {
     Excuse(builds_);
     unbuilt_.erase(call.subject);
     if (const Entry* const other = FindIn(unbuilt_, std::exchange(latest_unbuilt_, nullptr)))

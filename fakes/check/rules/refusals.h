@@ -46,10 +46,11 @@ class Refusals final : public RuleFamily {
   };
 
   // Calls with equal goals can stand in for each other.
-  using Goal = std::tuple<std::optional<Type>, std::string_view, const void*, cl_uint>;
+  using Goal = std::tuple<std::optional<Type>, Function, const void*, cl_uint>;
+  static constexpr Goal kNoGoal = {std::nullopt, Function::kAny, nullptr, 0};
 
   struct Tries {
-    Goal goal{};
+    Goal goal = kNoGoal;
     std::vector<Ticket> tickets{};
   };
 
@@ -58,7 +59,7 @@ class Refusals final : public RuleFamily {
   Entry* CauseOf(const EndedCall& call);
   Ticket Report(const Entry& entry, Due due, const Site& victim = {});
   void Excuse(std::vector<Ticket>& tickets);
-  void SetLastWord(std::optional<Ticket> ticket, Goal goal = {});
+  void SetLastWord(std::optional<Ticket> ticket, Goal goal = kNoGoal);
 
   std::atomic<bool> is_waiting_ = false;
 
@@ -68,7 +69,7 @@ class Refusals final : public RuleFamily {
 
   // The latest refusal that is no finding in itself. It is one if the program now gives up.
   std::optional<Ticket> last_word_;
-  Goal last_goal_;
+  Goal last_goal_ = kNoGoal;
 
   // What left the program with a null handle, or with a program that is not built.
   std::map<Type, Entry> unmade_;

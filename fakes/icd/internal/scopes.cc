@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <mutex>
-#include <string_view>
 #include <vector>
 
 #include "fakes/icd/internal/c_boundary.h"
@@ -44,9 +43,9 @@ bool WatchThisThread() noexcept {
 [[maybe_unused]] const bool is_main_thread_watched = WatchThisThread();
 
 // These have no outputs, and nothing is left for them to do once their objects' table is gone.
-bool OnlyTidiesUp(std::string_view function) {
-  return function.starts_with("clRelease") || function == "clSVMFree" || function == "clFlush" ||
-         function == "clFinish";
+bool OnlyTidiesUp(Function function) {
+  return RoleOf(function) == CallRole::kRelease || function == Function::clSVMFree ||
+         function == Function::clFlush || function == Function::clFinish;
 }
 
 }  // namespace
@@ -68,11 +67,11 @@ void EndScope(const void* scope) {
 
 Api* TableInScope() { return newest_table; }
 
-cl_int AnswerWithNoTable(const char* function) {
+cl_int AnswerWithNoTable(Function function) {
   // No test can keep a scope around the destructors of a host's globals, or of opencl.hpp's.
   if (exiting && a_scope_has_ended && OnlyTidiesUp(function)) return CL_SUCCESS;
   return ReportFailure(
-      function, CL_INVALID_OPERATION,
+      NameOf(function), CL_INVALID_OPERATION,
       a_scope_has_ended
           ? "no table is in scope any more. Keep a clrig::ScopedApi alive until the code under "
             "test has joined its threads and released its objects."

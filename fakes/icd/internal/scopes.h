@@ -4,6 +4,7 @@
 #ifndef CLRIG_FAKES_ICD_INTERNAL_SCOPES_H_
 #define CLRIG_FAKES_ICD_INTERNAL_SCOPES_H_
 
+#include "clrig/fakes/model/call_table.h"
 #include "clrig/runtime/api.h"
 
 namespace clrig::internal::icd {
@@ -16,7 +17,7 @@ void EndScope(const void* scope);
 Api* TableInScope();
 
 // The result of a call for which there is no table. Explains a failure on standard error.
-cl_int AnswerWithNoTable(const char* function);
+cl_int AnswerWithNoTable(Function function);
 
 }  // namespace clrig::internal::icd
 

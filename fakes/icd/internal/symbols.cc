@@ -43,21 +43,22 @@ class Loader final : public ForwardingApi {
 };
 
 template <typename Result, typename... Args>
-auto Symbol(const char* function, Result (Api::*member)(Args...)) {
+auto Symbol(Function function, Result (Api::*member)(Args...)) {
   return [=](Args... args) -> Result {
     Api* table = TableInScope();
     if (table == nullptr) return ResultFor<Result>(AnswerWithNoTable(function), args...);
     Loader loader(*table);
-    return CatchForC<Result>(function, [&] { return (loader.*member)(args...); }, args...);
+    return CatchForC<Result>(NameOf(function), [&] { return (loader.*member)(args...); }, args...);
   };
 }
 
 }  // namespace
 }  // namespace clrig::internal::icd
 
-#define CLRIG_DEFINE(Result, name, parameters, arguments)                    \
-  extern "C" [[gnu::visibility("default")]] Result name parameters {         \
-    return clrig::internal::icd::Symbol(#name, &clrig::Api::name) arguments; \
+#define CLRIG_DEFINE(Result, name, parameters, arguments)                                   \
+  extern "C" [[gnu::visibility("default")]] Result name parameters {                        \
+    return clrig::internal::icd::Symbol(clrig::internal::Function::name, &clrig::Api::name) \
+        arguments;                                                                          \
   }
 CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE

@@ -3,9 +3,9 @@
 #include <mutex>
 #include <set>
 #include <string>
-#include <string_view>
 #include <type_traits>
 
+#include "clrig/fakes/model/call_arguments.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/runtime/forwarding_api.h"
 
@@ -91,37 +91,28 @@ class DeviceNamer final : public ForwardingApi {
   std::set<std::string> sent_;  // guarded by mutex_
 };
 
-const void* FirstPointer() { return nullptr; }
-
-template <class First, class... Rest>
-const void* FirstPointer([[maybe_unused]] First first, Rest... /*rest*/) {
-  if constexpr (std::is_pointer_v<First>) {
-    return first;
-  } else {
-    return nullptr;
-  }
-}
-
 class InheritanceExcuser final : public Api {
  public:
   InheritanceExcuser(Api& target, const RunDirectory& run_directory, HandlePages::Issued inherited)
       : target_(target), run_directory_(run_directory), inherited_(inherited) {}
 
-#define CLRIG_DEFINE(Result, name, parameters, arguments)                              \
-  Result name parameters override {                                                    \
-    if (Excuses(#name, FirstPointer arguments)) return std::type_identity_t<Result>(); \
-    return target_.name arguments;                                                     \
+#define CLRIG_DEFINE(Result, name, parameters, arguments)     \
+  Result name parameters override {                           \
+    if (Excuses(CallArguments::Of(Function::name) arguments)) \
+      return std::type_identity_t<Result>();                  \
+    return target_.name arguments;                            \
   }
   CLRIG_ENTRY_POINTS(CLRIG_DEFINE)
 #undef CLRIG_DEFINE
 
  private:
-  bool Excuses(std::string_view function, const void* handle) {
-    if (!inherited_.Contains(handle)) return false;
-    if (function.starts_with("clRelease") || function == "clSVMFree") return true;
+  bool Excuses(const CallArguments& call) {
+    if (!inherited_.Contains(call.Subject())) return false;
+    if (call.info().role == CallRole::kRelease || call.function() == Function::clSVMFree)
+      return true;
     if (!warned_.exchange(true)) {
       run_directory_.Send(
-          {Notice::Kind::kUnchecked, std::string(function) +
+          {Notice::Kind::kUnchecked, std::string(call.info().name) +
                                          " fails in a forked child, because its object was "
                                          "made before the fork, so its work went unchecked; "
                                          "create the context in the child"});

@@ -1,8 +1,6 @@
 // A device that is reset or unplugged. Its contexts are lost for good, and the device itself comes
 // back when the host lists the devices again.
 
-#include <string_view>
-
 #include "clrig/fakes/device/device_fault.h"
 #include "fakes/sim/api/driver.h"
 
@@ -10,10 +8,12 @@ namespace clrig::internal::sim {
 namespace {
 
 // The host must still be able to learn what has happened, and to let go of what it holds.
-bool OutlastsLoss(std::string_view function) {
-  return function.starts_with("clRelease") || function.starts_with("clRetain") ||
-         (function.starts_with("clGet") && function != "clGetEventProfilingInfo") ||
-         function == "clSVMFree" || function == "clSetUserEventStatus";
+bool OutlastsLoss(Function function) {
+  using enum CallRole;
+  const CallRole role = RoleOf(function);
+  if (role == kQuery) return function != Function::clGetEventProfilingInfo;
+  return role == kList || role == kLookUp || role == kRetain || role == kRelease ||
+         function == Function::clSVMFree || function == Function::clSetUserEventStatus;
 }
 
 template <class T>
@@ -59,11 +59,11 @@ void Driver::Lose(Device& device) {
   scheduler.TerminateLostWork();
 }
 
-void Driver::RequireNotLost(const char* function, const void* subject) {
+void Driver::RequireNotLost(const CallArguments& call) {
   if (TakeFault(DeviceFault::Kind::kLostDevice))
-    Lose(DeviceOf(objects.FindObject(subject).get(), *devices.front()));
-  if (!has_lost_a_device || OutlastsLoss(function)) return;
-  const std::shared_ptr<Object> object = objects.FindObject(subject);
+    Lose(DeviceOf(objects.FindObject(call.Subject()).get(), *devices.front()));
+  if (!has_lost_a_device || OutlastsLoss(call.function())) return;
+  const std::shared_ptr<Object> object = objects.FindObject(call.Subject());
   const Context* const context = object ? ContextOf(*object) : nullptr;
   if (context != nullptr && context->lost)
     RefuseOnPurpose(CL_OUT_OF_RESOURCES, "the context has lost a device, and must be made anew");

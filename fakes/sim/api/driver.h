@@ -37,10 +37,9 @@ struct Driver {
   // The same at creation, where the context leaves no doubt about the device.
   void ChargeIfPlaced(engine::Storage& storage, const Context& context);
 
-  // Both are in device_loss.cc, and may unlock. `subject` is the call's first handle, if it has
-  // one.
+  // Both are in device_loss.cc, and may unlock.
   void Lose(Device& device);
-  void RequireNotLost(const char* function, const void* subject);
+  void RequireNotLost(const CallArguments& call);
 
   // The fault that is injected into the current call, if it is of this kind.
   const DeviceFault* FindFault(DeviceFault::Kind kind) const;

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
-#include "clrig/runtime/entry_points.h"
 #include "clrig/runtime/internal/text.h"
 
 namespace clrig::internal::sim {
 namespace {
 
-#define CLRIG_NAME(Result, name, parameters, arguments) #name,
-constexpr std::string_view kFunctions[] = {CLRIG_ENTRY_POINTS(CLRIG_NAME)};
-#undef CLRIG_NAME
-
-bool IsUsed(const Addition& addition, std::span<const uint64_t> arguments) {
-  if (addition.kind == Addition::Kind::kCall) return true;
-  const uint64_t given = arguments[addition.argument];
+bool IsUsed(const Addition& addition, const CallArguments& call) {
+  const auto given = call.Get<uint64_t>(static_cast<Position>(addition.argument));
   if (addition.kind == Addition::Kind::kValue) return given == addition.value;
   if (addition.kind == Addition::Kind::kFlag) return (given & addition.value) != 0;
   for (const auto* list = reinterpret_cast<const uintptr_t*>(given); list != nullptr && *list != 0;
@@ -37,20 +31,21 @@ VersionGate::VersionGate(std::span<const Profile> devices, const Registry& objec
     oldest = std::min(oldest, device.Get<CL_DEVICE_NUMERIC_VERSION>());
   for (const Addition& addition : Additions()) {
     if (addition.since <= oldest) continue;
-    for (const std::string_view function : kFunctions) {
-      if (HasWord(addition.calls, function)) missing_[function].push_back(&addition);
+    for (size_t i = 0; i < kFunctionCount; ++i) {
+      if (HasWord(addition.calls, kCallTable.at(i).name)) missing_.at(i).push_back(&addition);
     }
   }
 }
 
-void VersionGate::AdmitWords(std::string_view function, std::span<const uint64_t> arguments) const {
-  const auto found = missing_.find(function);
-  if (found == missing_.end()) return;
-  for (const Addition* addition : found->second) {
-    if (!IsUsed(*addition, arguments)) continue;
+void VersionGate::Admit(const CallArguments& call) const {
+  // The specification gives no code for a function that is missing. This is the loaders' own.
+  if (platform_ < call.info().since)
+    Refuse(CL_INVALID_OPERATION, NeedsVersion("it", call.info().since, platform_));
+  for (const Addition* addition : missing_[static_cast<size_t>(call.function())]) {
+    if (!IsUsed(*addition, call)) continue;
     cl_version present = platform_;
-    if (function == "clGetDeviceInfo") {
-      const auto device = objects_.Get<Device>(reinterpret_cast<cl_device_id>(arguments[0]));
+    if (call.function() == Function::clGetDeviceInfo) {
+      const auto device = objects_.Get<Device>(call.Get<cl_device_id>(0));
       if (device->profile.HasExtension(addition->extension)) continue;
       present = device->profile.Get<CL_DEVICE_NUMERIC_VERSION>();
     }

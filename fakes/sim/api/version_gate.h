@@ -5,13 +5,10 @@
 #define CLRIG_FAKES_SIM_API_VERSION_GATE_H_
 
 #include <array>
-#include <cstdint>
 #include <span>
-#include <string_view>
-#include <type_traits>
-#include <unordered_map>
 #include <vector>
 
+#include "clrig/fakes/model/call_arguments.h"
 #include "clrig/fakes/sim/profile/versions.h"
 #include "fakes/sim/objects/objects.h"
 
@@ -26,28 +23,13 @@ class VersionGate {
 
   cl_version platform() const { return platform_; }
 
-  template <class... Arguments>
-  void Admit(std::string_view function, Arguments... arguments) const {
-    if (!missing_.empty())
-      AdmitWords(function, std::array<uint64_t, sizeof...(Arguments)>{WordOf(arguments)...});
-  }
+  void Admit(const CallArguments& call) const;
 
  private:
-  template <class Argument>
-  static uint64_t WordOf(Argument argument) {
-    if constexpr (std::is_pointer_v<Argument>) {
-      return reinterpret_cast<uintptr_t>(argument);
-    } else {
-      return static_cast<uint64_t>(argument);
-    }
-  }
-
-  void AdmitWords(std::string_view function, std::span<const uint64_t> arguments) const;
-
   const Registry& objects_;
   const cl_version platform_;
   // By function, what the oldest device lacks.
-  std::unordered_map<std::string_view, std::vector<const Addition*>> missing_;
+  std::array<std::vector<const Addition*>, kFunctionCount> missing_;
 };
 
 }  // namespace clrig::internal::sim

@@ -9,11 +9,6 @@ namespace {
 
 using Kind = Addition::Kind;
 
-// The specification gives no code for a function that is missing. This is the loaders' own.
-constexpr Addition Call(cl_version since, std::string_view call) {
-  return {.since = since, .kind = Kind::kCall, .calls = call, .code = CL_INVALID_OPERATION};
-}
-
 constexpr Addition Option(cl_version since, std::string_view option) {
   return {.since = since, .kind = Kind::kOption, .calls = "", .name = option};
 }
@@ -30,16 +25,9 @@ constexpr Addition Option(cl_version since, std::string_view option) {
 constexpr std::string_view kTakeMemoryFlags =
     "clCreateBuffer clCreateImage2D clCreateImage3D clCreateSubBuffer clGetSupportedImageFormats";
 
-// What only a call of the same version takes needs no row, and nor does what no profile has.
+// The call table has the calls. What only a call of the same version takes needs no row, and nor
+// does what no profile has.
 constexpr Addition kAdditions[] = {
-    Call(kOpenCl11, "clCreateSubBuffer"),
-    Call(kOpenCl11, "clCreateUserEvent"),
-    Call(kOpenCl11, "clEnqueueCopyBufferRect"),
-    Call(kOpenCl11, "clEnqueueReadBufferRect"),
-    Call(kOpenCl11, "clEnqueueWriteBufferRect"),
-    Call(kOpenCl11, "clSetEventCallback"),
-    Call(kOpenCl11, "clSetMemObjectDestructorCallback"),
-    Call(kOpenCl11, "clSetUserEventStatus"),
     CLRIG_QUERY(kOpenCl11, Device, CL_DEVICE_HOST_UNIFIED_MEMORY),
     CLRIG_QUERY(kOpenCl11, Device, CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR),
     CLRIG_QUERY(kOpenCl11, Device, CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT),
@@ -58,21 +46,6 @@ constexpr Addition kAdditions[] = {
                 CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
     CLRIG_VALUE(kOpenCl11, "clCreateSampler", 2, CL_ADDRESS_MIRRORED_REPEAT),
 
-    Call(kOpenCl12, "clCompileProgram"),
-    Call(kOpenCl12, "clCreateImage"),
-    Call(kOpenCl12, "clCreateProgramWithBuiltInKernels"),
-    Call(kOpenCl12, "clCreateSubDevices"),
-    Call(kOpenCl12, "clEnqueueBarrierWithWaitList"),
-    Call(kOpenCl12, "clEnqueueFillBuffer"),
-    Call(kOpenCl12, "clEnqueueFillImage"),
-    Call(kOpenCl12, "clEnqueueMarkerWithWaitList"),
-    Call(kOpenCl12, "clEnqueueMigrateMemObjects"),
-    Call(kOpenCl12, "clGetExtensionFunctionAddressForPlatform"),
-    Call(kOpenCl12, "clGetKernelArgInfo"),
-    Call(kOpenCl12, "clLinkProgram"),
-    Call(kOpenCl12, "clReleaseDevice"),
-    Call(kOpenCl12, "clRetainDevice"),
-    Call(kOpenCl12, "clUnloadPlatformCompiler"),
     CLRIG_DEVICE_QUERY_OR(kOpenCl12, CL_DEVICE_DOUBLE_FP_CONFIG, "cl_khr_fp64"),
     CLRIG_QUERY(kOpenCl12, Device, CL_DEVICE_BUILT_IN_KERNELS),
     CLRIG_QUERY(kOpenCl12, Device, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
@@ -111,19 +84,6 @@ constexpr Addition kAdditions[] = {
     Option(kOpenCl12, "-cl-fp32-correctly-rounded-divide-sqrt"),
     Option(kOpenCl12, "-cl-kernel-arg-info"),
 
-    Call(kOpenCl20, "clCreateCommandQueueWithProperties"),
-    Call(kOpenCl20, "clCreatePipe"),
-    Call(kOpenCl20, "clCreateSamplerWithProperties"),
-    Call(kOpenCl20, "clEnqueueSVMFree"),
-    Call(kOpenCl20, "clEnqueueSVMMap"),
-    Call(kOpenCl20, "clEnqueueSVMMemcpy"),
-    Call(kOpenCl20, "clEnqueueSVMMemFill"),
-    Call(kOpenCl20, "clEnqueueSVMUnmap"),
-    Call(kOpenCl20, "clGetPipeInfo"),
-    Call(kOpenCl20, "clSetKernelArgSVMPointer"),
-    Call(kOpenCl20, "clSetKernelExecInfo"),
-    Call(kOpenCl20, "clSVMAlloc"),
-    Call(kOpenCl20, "clSVMFree"),
     CLRIG_DEVICE_QUERY_OR(kOpenCl20, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT,
                           "cl_khr_image2d_from_buffer"),
     CLRIG_DEVICE_QUERY_OR(kOpenCl20, CL_DEVICE_IMAGE_PITCH_ALIGNMENT, "cl_khr_image2d_from_buffer"),
@@ -150,13 +110,6 @@ constexpr Addition kAdditions[] = {
     // -g is new too, but older drivers that are built on Clang take it.
     Option(kOpenCl20, "-cl-uniform-work-group-size"),
 
-    Call(kOpenCl21, "clCloneKernel"),
-    Call(kOpenCl21, "clCreateProgramWithIL"),
-    Call(kOpenCl21, "clEnqueueSVMMigrateMem"),
-    Call(kOpenCl21, "clGetDeviceAndHostTimer"),
-    Call(kOpenCl21, "clGetHostTimer"),
-    Call(kOpenCl21, "clGetKernelSubGroupInfo"),
-    Call(kOpenCl21, "clSetDefaultDeviceCommandQueue"),
     CLRIG_QUERY(kOpenCl21, Platform, CL_PLATFORM_HOST_TIMER_RESOLUTION),
     CLRIG_QUERY(kOpenCl21, Device, CL_DEVICE_IL_VERSION),
     CLRIG_QUERY(kOpenCl21, Device, CL_DEVICE_MAX_NUM_SUB_GROUPS),
@@ -165,14 +118,9 @@ constexpr Addition kAdditions[] = {
     CLRIG_QUERY(kOpenCl21, Program, CL_PROGRAM_IL),
     Option(kOpenCl21, "-cl-no-subgroup-ifp"),
 
-    Call(kOpenCl22, "clSetProgramReleaseCallback"),
-    Call(kOpenCl22, "clSetProgramSpecializationConstant"),
     CLRIG_QUERY(kOpenCl22, Program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT),
     CLRIG_QUERY(kOpenCl22, Program, CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT),
 
-    Call(kOpenCl30, "clCreateBufferWithProperties"),
-    Call(kOpenCl30, "clCreateImageWithProperties"),
-    Call(kOpenCl30, "clSetContextDestructorCallback"),
     CLRIG_QUERY(kOpenCl30, Platform, CL_PLATFORM_EXTENSIONS_WITH_VERSION),
     CLRIG_QUERY(kOpenCl30, Platform, CL_PLATFORM_NUMERIC_VERSION),
     CLRIG_QUERY(kOpenCl30, Device, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES),

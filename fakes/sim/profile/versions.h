@@ -33,14 +33,14 @@ std::string Renumbered(const std::string& text, cl_version version);
 // "it needs OpenCL 2.0, and the device has 1.2"
 std::string NeedsVersion(std::string_view what, cl_version needed, cl_version present);
 
-// Something that the specification calls "missing before" a version.
+// Something other than a call that the specification calls "missing before" a version.
 struct Addition {
-  enum class Kind { kCall, kValue, kFlag, kProperty, kOption };
+  enum class Kind { kValue, kFlag, kProperty, kOption };
 
   cl_version since;
   Kind kind;
   std::string_view calls;  // that take it, with spaces between
-  std::string_view name = "it";
+  std::string_view name;
   size_t argument = 0;  // that holds it
   uint64_t value = 0;
   cl_int code = CL_INVALID_VALUE;

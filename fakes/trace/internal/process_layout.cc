@@ -18,32 +18,34 @@ using Look = Slice::Look;
 
 // A blocking call returns an error if its command fails.
 bool HasCommand(const Call& call) {
-  return Enqueues(call.began.role) && call.began.queue != 0 &&
+  return call.began.info().Enqueues() && call.began.queue != 0 &&
          (call.ran || !call.returned || call.Succeeded());
 }
 
 bool SawAnEnd(const Call& call) {
-  return call.began.role == Role::kPoll && call.Succeeded() && call.returned->event_status <= 0;
+  return call.began.function == Function::clGetEventInfo && call.Succeeded() &&
+         call.returned->event_status <= 0;
 }
 
 Kind KindOfCall(const Call& call) {
-  const Role role = call.began.role;
-  if (call.began.blocking || role == Role::kFinish || role == Role::kWait) return Kind::kWait;
-  const bool matters = Enqueues(role) || role == Role::kFlush || role == Role::kSetUserEvent;
+  const CallRole role = call.began.info().role;
+  if (call.began.blocking || role == CallRole::kFinish || role == CallRole::kWait)
+    return Kind::kWait;
+  const bool matters = call.began.info().Enqueues() || role == CallRole::kFlush ||
+                       call.began.function == Function::clSetUserEventStatus;
   return matters || SawAnEnd(call) ? Kind::kEnqueue : Kind::kCall;
 }
 
-std::string ShortName(std::string_view function) {
-  const bool enqueues = function.starts_with("clEnqueue");
-  return std::string(function.substr(std::min<size_t>(function.size(), enqueues ? 9 : 2)));
+std::string ShortName(const CallInfo& call) {
+  return call.name + std::string_view(call.Enqueues() ? "clEnqueue" : "cl").size();
 }
 
 // "write", "copy image to buffer", "SVM map"
 std::string CommandName(const Began& call) {
   if (!call.kernel.empty()) return call.kernel;
-  if (call.role == Role::kMarker) return "marker";
-  if (call.role == Role::kBarrier) return "barrier";
-  std::string name = ShortName(call.function);
+  if (call.info().role == CallRole::kMarker) return "marker";
+  if (call.info().role == CallRole::kBarrier) return "barrier";
+  std::string name = ShortName(call.info());
   std::string words = name.starts_with("SVM") ? "SVM" : "";
   name = name.substr(words.size(), name.find("MemObject") - words.size());
   if (name.ends_with("Buffer") && !name.ends_with("ToBuffer")) name.erase(name.rfind('B'));
@@ -82,9 +84,9 @@ ProcessLayout::ProcessLayout(const ProcessLog& log, Timeline& timeline)
     if (HasCommand(call)) {
       const size_t command = AddCommand(call, slice);
       Order(call, command);
-    } else if (call.began.role == Role::kCreateUserEvent && call.Succeeded()) {
+    } else if (call.began.function == Function::clCreateUserEvent && call.Succeeded()) {
       AddUserEvent(call, slice);
-    } else if (call.began.role == Role::kSetUserEvent && call.Succeeded()) {
+    } else if (call.began.function == Function::clSetUserEventStatus && call.Succeeded()) {
       SetUserEvent(call, slice);
     }
     AddHostWaits(call, slice);
@@ -106,7 +108,7 @@ void ProcessLayout::AddLanes() {
   bool has_user_events = false;
   for (const Call& call : log_.calls) {
     thread_lanes_.try_emplace(call.began.thread);
-    has_user_events |= call.began.role == Role::kCreateUserEvent && call.Succeeded();
+    has_user_events |= call.began.function == Function::clCreateUserEvent && call.Succeeded();
     if (!HasCommand(call)) continue;
     out_of_order[call.began.queue] |= call.began.out_of_order;
     if (!call.measured) continue;
@@ -148,9 +150,9 @@ size_t ProcessLayout::AddCall(const Call& call) {
               .end = end_,
               .kind = KindOfCall(call),
               .look = Look::kUnfinished,
-              .name = ShortName(began.function),
+              .name = ShortName(began.info()),
               .detail = began.kernel.empty() ? "" : "kernel " + Quoted(began.kernel),
-              .function = began.function,
+              .function = began.info().name,
               .status = log_.broke_off ? "not logged" : "never returned",
               .site = SiteOf(began)};
   for (const std::string& part :
@@ -171,14 +173,14 @@ size_t ProcessLayout::AddCommand(const Call& call, size_t call_slice) {
   const bool certain = log_.opening.virtual_time && !log_.broke_off;
   Slice slice{.lane = queue.lane,
               .begin = began.time,
-              .kind = began.role == Role::kMemory ? Kind::kMemory : Kind::kOrder,
+              .kind = began.info().role == CallRole::kMemory ? Kind::kMemory : Kind::kOrder,
               .look = Look::kUnfinished,
               .name = CommandName(began),
               .detail = began.detail,
-              .function = began.function,
+              .function = began.info().name,
               .status = certain ? "never ran: it had not ended when the run did" : kNotSeenToEnd,
               .site = SiteOf(began)};
-  if (began.role == Role::kLaunch) slice.kind = Kind::kKernel;
+  if (began.info().role == CallRole::kLaunch) slice.kind = Kind::kKernel;
   if (call.ran) {
     slice.begin = call.ran->start;
     slice.end = call.ran->end;
@@ -205,7 +207,7 @@ void ProcessLayout::AddUserEvent(const Call& call, size_t call_slice) {
            .kind = Kind::kOrder,
            .look = Look::kUnfinished,
            .name = log_.omitted > 0 ? "user event" : "user event " + std::to_string(++user_events_),
-           .function = call.began.function,
+           .function = call.began.info().name,
            .status = log_.omitted > 0 || log_.broke_off ? kNotSeenToEnd : "never set",
            .site = SiteOf(call.began)});
   timeline_.arrows.push_back({call_slice, event, Arrow::Kind::kEnqueues});
@@ -229,7 +231,8 @@ void ProcessLayout::Order(const Call& call, size_t command) {
   for (const size_t event : listed)
     timeline_.arrows.push_back({event, command, Arrow::Kind::kWaitList});
 
-  const bool orders = began.role == Role::kMarker || began.role == Role::kBarrier;
+  const bool orders =
+      began.info().role == CallRole::kMarker || began.info().role == CallRole::kBarrier;
   if (!began.out_of_order || (orders && began.events.empty())) {
     const Arrow::Kind kind = began.out_of_order ? Arrow::Kind::kBarrier : Arrow::Kind::kQueueOrder;
     for (const size_t earlier : std::exchange(queue.open, {}))
@@ -242,7 +245,7 @@ void ProcessLayout::Order(const Call& call, size_t command) {
     for (const size_t event : listed) queue.open.erase(event);
   }
   queue.open.insert(command);
-  if (began.role == Role::kBarrier) queue.barrier = command;
+  if (began.info().role == CallRole::kBarrier) queue.barrier = command;
 }
 
 void ProcessLayout::AddHostWaits(const Call& call, size_t call_slice) {
@@ -252,9 +255,9 @@ void ProcessLayout::AddHostWaits(const Call& call, size_t call_slice) {
   std::vector<size_t> awaited;
   if (began.blocking && HasCommand(call)) {
     awaited = {events_.at(began.serial)};
-  } else if (SawAnEnd(call) || (began.role == Role::kWait && !refused)) {
+  } else if (SawAnEnd(call) || (began.info().role == CallRole::kWait && !refused)) {
     awaited = EventsOf(call);
-  } else if (began.role == Role::kFinish && !refused && queues_.contains(began.queue)) {
+  } else if (began.info().role == CallRole::kFinish && !refused && queues_.contains(began.queue)) {
     Queue& queue = queues_.at(began.queue);
     awaited.assign(queue.open.begin(), queue.open.end());
     if (began.out_of_order) queue.open.clear();
@@ -308,7 +311,8 @@ std::vector<size_t> ProcessLayout::EventsOf(const Call& call) const {
 std::optional<size_t> ProcessLayout::SliceOf(const Finding& finding,
                                              const Finding::Call& call) const {
   const bool means_event = !call.queue.empty() || finding.kind == "ordering" ||
-                           finding.kind == "copy-back" || call.function == "clCreateUserEvent";
+                           finding.kind == "copy-back" ||
+                           call.function == NameOf(Function::clCreateUserEvent);
   const auto& slices = means_event && events_.contains(call.serial) ? events_ : calls_;
   const auto slice = slices.find(call.serial);
   if (slice == slices.end()) return std::nullopt;

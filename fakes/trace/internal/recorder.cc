@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <span>
-#include <string_view>
 #include <utility>
 
 #include "clrig/fakes/device/find_below.h"
@@ -13,56 +12,53 @@
 namespace clrig::internal::trace {
 namespace {
 
-using enum Parameter;
-
 // A call takes none of the simulator's time, and neither does a marker, but both must be seen.
 constexpr uint64_t kTick = 1000;
 constexpr uint64_t kLongestCommand = uint64_t{3600} * 1'000'000'000;
 
-std::span<const cl_event> WaitList(const Arguments& arguments) {
-  const auto* const list = arguments.Get<const cl_event*>(arguments.signature().wait_list);
-  if (list == nullptr) return {};
-  return {list, arguments.Get<cl_uint>(arguments.signature().wait_count)};
-}
-
 // "640 × 480"
-std::string Extent(const size_t* sizes, cl_uint dimensions) {
+std::string Extent(const size_t* sizes, size_t dimensions) {
   while (dimensions > 1 && sizes[dimensions - 1] == 1) --dimensions;
   std::string text = std::to_string(sizes[0]);
-  for (cl_uint i = 1; i < dimensions; ++i) text += " × " + std::to_string(sizes[i]);
+  for (size_t i = 1; i < dimensions; ++i) text += " × " + std::to_string(sizes[i]);
   return text;
 }
 
 // The driver has not yet checked the arguments.
-std::string SizeOf(const Arguments& arguments) {
-  const Signature& signature = arguments.signature();
-  if (signature.bytes != kNone) return Count(arguments.Get<size_t>(signature.bytes), "byte");
-  if (const auto* const region = arguments.Get<const size_t*>(signature.region)) {
-    return Extent(region, 3) +
-           (std::string_view(signature.function).ends_with("Rect") ? " bytes" : " pixels");
+std::string SizeOf(const CallArguments& arguments) {
+  const CallInfo& info = arguments.info();
+  if (info.size != kNoPosition) return Count(arguments.Get<size_t>(info.size), "byte");
+  if (const auto* const region = arguments.Get<const size_t*>(info.region)) {
+    const bool is_rect = arguments.function() == Function::clEnqueueReadBufferRect ||
+                         arguments.function() == Function::clEnqueueWriteBufferRect ||
+                         arguments.function() == Function::clEnqueueCopyBufferRect;
+    return Extent(region, 3) + (is_rect ? " bytes" : " pixels");
   }
-  const auto* const global = arguments.Get<const size_t*>(signature.global_size);
-  const auto dimensions = arguments.Get<cl_uint>(kThird);
-  if (global == nullptr || dimensions < 1 || dimensions > 3) return "";
-  const std::string extent = Extent(global, dimensions);
+  const std::span<const size_t> global = arguments.List<size_t>(info.global_size);
+  if (global.empty() || global.size() > 3) return "";
+  const std::string extent = Extent(global.data(), global.size());
   return extent + (extent == "1" ? " work-item" : " work-items");
 }
 
-// The status that a clGetEventInfo or a clSetUserEventStatus that succeeded has seen or set.
-cl_int EventStatusOf(const Arguments& arguments) {
-  if (arguments.signature().role == Role::kSetUserEvent) return arguments.Get<cl_int>(kSecond);
+bool SeesOrSetsStatus(Function function) {
+  return function == Function::clGetEventInfo || function == Function::clSetUserEventStatus;
+}
+
+// The status that such a call has seen or set, if it succeeded.
+cl_int EventStatusOf(const CallArguments& arguments) {
+  if (arguments.function() == Function::clSetUserEventStatus) return arguments.Get<cl_int>(1);
   cl_int status = CL_QUEUED;
-  if (arguments.Get<cl_event_info>(kSecond) == CL_EVENT_COMMAND_EXECUTION_STATUS &&
-      arguments.Get(kFourth) != nullptr) {
-    std::memcpy(&status, arguments.Get(kFourth), sizeof(status));
+  if (arguments.Get<cl_event_info>(1) == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+      arguments.Get(3) != nullptr) {
+    std::memcpy(&status, arguments.Get(3), sizeof(status));
   }
   return status;
 }
 
-cl_command_queue_properties QueuePropertiesOf(const Arguments& arguments) {
-  if (std::string_view(arguments.signature().function) == "clCreateCommandQueue")
-    return arguments.Get<cl_command_queue_properties>(kThird);
-  const auto* list = arguments.Get<const cl_queue_properties*>(kThird);
+cl_command_queue_properties QueuePropertiesOf(const CallArguments& arguments) {
+  if (arguments.function() == Function::clCreateCommandQueue)
+    return arguments.Get<cl_command_queue_properties>(2);
+  const auto* list = arguments.Get<const cl_queue_properties*>(2);
   for (; list != nullptr && *list != 0; list += 2) {
     if (*list == CL_QUEUE_PROPERTIES) return list[1];
   }
@@ -104,34 +100,33 @@ uint64_t Recorder::Now() {
   return device_ == nullptr ? SteadyTime() : std::exchange(virtual_time_, virtual_time_ + kTick);
 }
 
-std::string Recorder::Describe(const Arguments& arguments) {
-  const Signature& signature = arguments.signature();
-  std::string text = objects_.NameOf(arguments.Get(signature.memory));
+std::string Recorder::Describe(const CallArguments& arguments) {
+  const CallInfo& info = arguments.info();
+  std::string text = objects_.NameOf(arguments.Get(info.memory));
   const auto add = [&text](const char* separator, const std::string& part) {
     if (!part.empty()) text += text.empty() ? part : separator + part;
   };
-  add(" to ", objects_.NameOf(arguments.Get(signature.destination)));
+  add(" to ", objects_.NameOf(arguments.Get(info.destination)));
   add(", ", SizeOf(arguments));
   return text;
 }
 
-void Recorder::Begin(const Arguments& arguments) {
-  const Signature& signature = arguments.signature();
-  const std::string_view function = signature.function;
+void Recorder::Begin(const CallArguments& arguments) {
+  const CallInfo& info = arguments.info();
+  const Function function = arguments.function();
   const report::Site site = report::CallScope::Current();
-  if (function == "clReleaseEvent") Measure(arguments.Get<cl_event>(kFirst), false);
+  if (function == Function::clReleaseEvent) Measure(arguments.Get<cl_event>(0), false);
 
   const std::lock_guard lock(mutex_);
   Began call{
       .serial = site.serial,
       .time = Now(),
       .thread = threads_.try_emplace(std::this_thread::get_id(), threads_.size() + 1).first->second,
-      .role = signature.role,
-      .blocking = arguments.Get<cl_bool>(signature.blocking) != CL_FALSE,
-      .function = signature.function,
-      .kernel = objects_.NameOf(arguments.Get(signature.kernel)),
+      .blocking = arguments.Get<cl_bool>(info.blocking) != CL_FALSE,
+      .function = function,
+      .kernel = objects_.NameOf(arguments.Get(info.kernel)),
       .detail = Describe(arguments)};
-  if (const Objects::Queue* const queue = objects_.FindQueue(arguments.Get(signature.queue))) {
+  if (const Objects::Queue* const queue = objects_.FindQueue(arguments.Get(info.queue))) {
     call.queue = queue->number;
     call.out_of_order = queue->out_of_order;
   }
@@ -139,19 +134,19 @@ void Recorder::Begin(const Arguments& arguments) {
     if (const Objects::Object* const object = objects_.Find(event))
       call.events.push_back(object->serial);
   };
-  for (cl_event event : WaitList(arguments)) refer_to(event);
-  if (call.role == Role::kPoll || call.role == Role::kSetUserEvent) refer_to(arguments.Get(kFirst));
+  for (cl_event event : arguments.WaitList()) refer_to(event);
+  if (SeesOrSetsStatus(function)) refer_to(arguments.Get(0));
   // Now, since a driver may give the address to another thread's object before the call returns.
-  if (function.starts_with("clRelease")) objects_.Release(arguments.Get(kFirst));
+  if (info.role == CallRole::kRelease) objects_.Release(arguments.Get(0));
   log_.Append(std::move(call), site.stack);
 }
 
-void Recorder::End(const Arguments& arguments, cl_int result, const void* made) {
-  const std::string_view function = arguments.signature().function;
-  if (result == CL_SUCCESS && function.starts_with("clC")) NoteCreation(arguments, made);
-  if (result == CL_SUCCESS && function == "clGetEventProfilingInfo" &&
-      arguments.Get<cl_profiling_info>(kSecond) == CL_PROFILING_COMMAND_END) {
-    Measure(arguments.Get<cl_event>(kFirst), true);
+void Recorder::End(const CallArguments& arguments, cl_int result, const void* made) {
+  const Function function = arguments.function();
+  if (result == CL_SUCCESS) NoteCreation(arguments, made);
+  if (result == CL_SUCCESS && function == Function::clGetEventProfilingInfo &&
+      arguments.Get<cl_profiling_info>(1) == CL_PROFILING_COMMAND_END) {
+    Measure(arguments.Get<cl_event>(0), true);
   }
   const std::lock_guard lock(mutex_);
   Returned returned{.serial = report::CallScope::CurrentSerial(), .time = Now(), .result = result};
@@ -159,32 +154,32 @@ void Recorder::End(const Arguments& arguments, cl_int result, const void* made) 
   log_.Append(returned);
 }
 
-void Recorder::NoteSuccess(const Arguments& arguments, const void* made, Returned& returned) {
-  const Signature& signature = arguments.signature();
-  const std::string_view function = signature.function;
-  const Role role = signature.role;
-  const void* const queue_handle = arguments.Get(signature.queue);
+void Recorder::NoteSuccess(const CallArguments& arguments, const void* made, Returned& returned) {
+  const CallInfo& info = arguments.info();
+  const Function function = arguments.function();
+  const CallRole role = info.role;
+  const void* const queue_handle = arguments.Get(info.queue);
   Objects::Queue* const queue = objects_.FindQueue(queue_handle);
-  const bool blocked = arguments.Get<cl_bool>(signature.blocking) != CL_FALSE;
+  const bool blocked = arguments.Get<cl_bool>(info.blocking) != CL_FALSE;
 
-  if (queue != nullptr && (role == Role::kFinish || (blocked && !queue->out_of_order)))
+  if (queue != nullptr && (role == CallRole::kFinish || (blocked && !queue->out_of_order)))
     queue->ended_through = std::max(queue->ended_through, returned.serial);
-  if (Enqueues(role)) {
-    if (const auto* const event = arguments.Get<const cl_event*>(signature.event))
+  if (info.Enqueues()) {
+    if (const auto* const event = arguments.Get<const cl_event*>(info.event))
       objects_.Add(*event,
                    {.serial = returned.serial, .queue = queue_handle, .seen_to_end = blocked});
-  } else if (role == Role::kCreateUserEvent) {
+  } else if (function == Function::clCreateUserEvent) {
     objects_.Add(made, {.serial = returned.serial});
-  } else if (role == Role::kWait) {
-    for (cl_event event : WaitList(arguments)) NoteSeenToEnd(event);
-  } else if (role == Role::kPoll || role == Role::kSetUserEvent) {
+  } else if (role == CallRole::kWait) {
+    for (cl_event event : arguments.WaitList()) NoteSeenToEnd(event);
+  } else if (SeesOrSetsStatus(function)) {
     returned.event_status = EventStatusOf(arguments);
-    if (returned.event_status == CL_COMPLETE) NoteSeenToEnd(arguments.Get(kFirst));
-  } else if (function.starts_with("clRetain")) {
-    objects_.Retain(arguments.Get(kFirst));
-  } else if (function == "clSetCommandQueueProperty" && queue != nullptr &&
-             (arguments.Get<cl_bitfield>(kSecond) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
-    queue->out_of_order = arguments.Get<cl_bool>(kThird) != CL_FALSE;
+    if (returned.event_status == CL_COMPLETE) NoteSeenToEnd(arguments.Get(0));
+  } else if (role == CallRole::kRetain) {
+    objects_.Retain(arguments.Get(0));
+  } else if (function == Function::clSetCommandQueueProperty && queue != nullptr &&
+             (arguments.Get<cl_bitfield>(1) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+    queue->out_of_order = arguments.Get<cl_bool>(2) != CL_FALSE;
   }
 }
 
@@ -197,36 +192,36 @@ void Recorder::NoteSeenToEnd(const void* event) {
     queue->ended_through = std::max(queue->ended_through, object->serial);
 }
 
-void Recorder::NoteCreation(const Arguments& arguments, const void* made) {
-  const std::string_view function = arguments.signature().function;
-  if (function == "clCreateKernelsInProgram") {
-    const auto* const kernels = arguments.Get<const cl_kernel*>(kThird);
+void Recorder::NoteCreation(const CallArguments& arguments, const void* made) {
+  const Function function = arguments.function();
+  if (function == Function::clCreateKernelsInProgram) {
+    const auto* const kernels = arguments.Get<const cl_kernel*>(2);
     size_t count = 0;
     if (kernels == nullptr) return;
-    driver_.clGetProgramInfo(arguments.Get<cl_program>(kFirst), CL_PROGRAM_NUM_KERNELS,
-                             sizeof(count), &count, nullptr);
-    count = std::min<size_t>(count, arguments.Get<cl_uint>(kSecond));
+    driver_.clGetProgramInfo(arguments.Get<cl_program>(0), CL_PROGRAM_NUM_KERNELS, sizeof(count),
+                             &count, nullptr);
+    count = std::min<size_t>(count, arguments.Get<cl_uint>(1));
     for (cl_kernel kernel : std::span(kernels, count)) {
       std::string name = KernelName(driver_, kernel);
       const std::lock_guard lock(mutex_);
       objects_.Add(kernel, {.name = std::move(name)});
     }
   }
-  if (made == nullptr) return;
+  if (arguments.info().makes == HandleType::kNone) return;
   const std::lock_guard lock(mutex_);
-  if (function == "clCreateKernel") {
-    objects_.Add(made, {.name = arguments.Get<const char*>(kSecond)});
-  } else if (function == "clCloneKernel") {
-    objects_.Add(made, {.name = objects_.NameOf(arguments.Get(kFirst))});
-  } else if (function.starts_with("clCreateCommandQueue")) {
+  if (function == Function::clCreateKernel) {
+    objects_.Add(made, {.name = arguments.Get<const char*>(1)});
+  } else if (function == Function::clCloneKernel) {
+    objects_.Add(made, {.name = objects_.NameOf(arguments.Get(0))});
+  } else if (arguments.info().makes == HandleType::kQueue) {
     const cl_command_queue_properties properties = QueuePropertiesOf(arguments);
     objects_.AddQueue(made, (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
                       (properties & CL_QUEUE_PROFILING_ENABLE) != 0);
-  } else if (function.starts_with("clCreateBuffer")) {
+  } else if (RoleOf(function) == CallRole::kCreateBuffer) {
     objects_.AddMemory(made, "buffer");
-  } else if (function == "clCreateSubBuffer") {
+  } else if (function == Function::clCreateSubBuffer) {
     objects_.AddMemory(made, "sub-buffer");
-  } else if (function.starts_with("clCreateImage")) {
+  } else if (RoleOf(function) == CallRole::kCreateImage) {
     objects_.AddMemory(made, "image");
   }
 }

@@ -10,10 +10,10 @@
 #include <thread>
 
 #include "clrig/fakes/device/device_control.h"
+#include "clrig/fakes/model/call_arguments.h"
 #include "clrig/fakes/trace/log.h"
 #include "clrig/runtime/api.h"
 #include "fakes/trace/internal/objects.h"
-#include "fakes/trace/internal/signature.h"
 
 namespace clrig::internal::trace {
 
@@ -26,20 +26,20 @@ class Recorder final : DeviceListener {
   ~Recorder() override;
 
   // Both within the call's CallScope. `made` is the pointer that it returns, if any.
-  void Begin(const Arguments& arguments);
-  void End(const Arguments& arguments, cl_int result, const void* made);
+  void Begin(const CallArguments& arguments);
+  void End(const CallArguments& arguments, cl_int result, const void* made);
 
  private:
   void Ended(const EndedCommand& command) override;
 
   // These need the mutex.
   uint64_t Now();
-  std::string Describe(const Arguments& arguments);
-  void NoteSuccess(const Arguments& arguments, const void* made, Returned& returned);
+  std::string Describe(const CallArguments& arguments);
+  void NoteSuccess(const CallArguments& arguments, const void* made, Returned& returned);
   void NoteSeenToEnd(const void* event);
 
   // These call the driver, so they must not hold it.
-  void NoteCreation(const Arguments& arguments, const void* made);
+  void NoteCreation(const CallArguments& arguments, const void* made);
   void Measure(cl_event event, bool has_ended);
 
   Api& driver_;

@@ -66,7 +66,7 @@ bool IsSame(const Demise& one, const Demise& other) {
 }
 
 bool ShowsConcurrency(const faults::SiteSample& site) {
-  return site.has_other_thread || std::string_view(NameOf(site.function)).ends_with("Callback");
+  return site.has_other_thread || RoleOf(site.function) == CallRole::kSetCallback;
 }
 
 }  // namespace

@@ -84,8 +84,8 @@ void TryAll(SweptProgram& subject, const FaultPlan& faults, size_t jobs,
   }
 }
 
-std::multiset<faults::Function> FunctionsOf(const std::vector<faults::SiteSample>& sites) {
-  std::multiset<faults::Function> functions;
+std::multiset<Function> FunctionsOf(const std::vector<faults::SiteSample>& sites) {
+  std::multiset<Function> functions;
   for (const faults::SiteSample& site : sites) functions.insert(site.function);
   return functions;
 }
