@@ -23,11 +23,13 @@ constexpr bool kCallsPushTheirAddress = false;
 
 constexpr size_t kMostFrames = 48;
 
-// A recursive program has no end of distinct stacks. Past the first limit new ones are cut short,
-// which leaves few, and past the second they are not kept.
+// A recursive program has no end of distinct stacks. Past this many, new ones are cut short, which
+// leaves few.
 constexpr size_t kMostWholeStacks = 16'384;
-constexpr size_t kMostStacks = 32'768;
 constexpr size_t kFramesOfAShortStack = 16;
+
+// A stack without one is unwound each time.
+constexpr size_t kMostLayouts = 32'768;
 
 uint64_t Mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * 0x9e37'79b9'7f4a'7c15;
@@ -41,28 +43,33 @@ class Table {
   size_t size() const { return size_.load(std::memory_order_relaxed); }
 
   const Entry* Find(uint64_t key) const {
-    for (uint64_t i = key;; ++i) {
-      const Entry* const entry = slots_[i % slots_.size()].load(std::memory_order_acquire);
-      if (entry == nullptr || entry->key == key) return entry;
-    }
+    return FindFrom(chains_[key % chains_.size()].load(std::memory_order_acquire), key);
   }
 
-  // Returns the first entry that had this key, or null if the table is full.
+  // Returns the first entry that had this key.
   const Entry* Insert(Entry entry) {
-    if (size() >= kMostStacks) return nullptr;
-    auto owned = std::make_unique<const Entry>(std::move(entry));
-    for (uint64_t i = owned->key;; ++i) {
-      const Entry* present = nullptr;
-      if (slots_[i % slots_.size()].compare_exchange_strong(present, owned.get())) {
-        ++size_;
-        return owned.release();
-      }
-      if (present->key == owned->key) return present;
+    std::atomic<const Node*>& chain = chains_[entry.key % chains_.size()];
+    auto node = std::make_unique<Node>(Node{std::move(entry), chain.load()});
+    for (;;) {
+      if (const Entry* const present = FindFrom(node->next, node->entry.key)) return present;
+      if (chain.compare_exchange_weak(node->next, node.get())) break;
     }
+    ++size_;
+    return &node.release()->entry;
   }
 
  private:
-  std::array<std::atomic<const Entry*>, 2 * kMostStacks> slots_{};
+  struct Node {
+    Entry entry;
+    const Node* next;
+  };
+
+  static const Entry* FindFrom(const Node* node, uint64_t key) {
+    while (node != nullptr && node->entry.key != key) node = node->next;
+    return node == nullptr ? nullptr : &node->entry;
+  }
+
+  std::array<std::atomic<const Node*>, 65'536> chains_{};
   std::atomic<size_t> size_ = 0;
 };
 
@@ -140,7 +147,7 @@ const Stack* Intern(std::span<const uintptr_t> addresses) {
   Unwound unwound{.depth = depth};
   _Unwind_Backtrace(AddFrame, &unwound);
   const Stack* const stack = Intern(std::span(unwound.addresses).first(unwound.size));
-  if (kCallsPushTheirAddress && stack != nullptr) {
+  if (kCallsPushTheirAddress && layouts.size() < kMostLayouts) {
     const auto slots = std::span(unwound.slots).first(stack->addresses.size());
     layouts.Insert({key, depth, stack, {slots.begin(), slots.end()}});
   }
@@ -154,7 +161,7 @@ const Stack* Intern(std::span<const uintptr_t> addresses) {
   uint64_t key = 0;
   const Stack* stack = Recognize(depth, key);
   if (stack == nullptr) stack = Unwind(depth, key);
-  return CallStack(stack == nullptr ? nullptr : &stack->addresses);
+  return CallStack(&stack->addresses);
 }
 
 std::vector<Finding::Frame> CallStack::Frames() const {

@@ -110,6 +110,31 @@ TEST(CallStack, KeepsTheInnerFramesOfEndlessStacksInBoundedMemory) {
   EXPECT_EQ(status, 0);
 }
 
+// Three ways at each step give more stacks within the inner frames than Descend does.
+// NOLINTNEXTLINE(misc-no-recursion)
+[[gnu::noinline]] void Branch(int steps, std::set<uintptr_t>& ids) {
+  if (steps == 0) {
+    ids.insert(CallStack::Capture().id());
+    return;
+  }
+  Branch(steps - 1, ids);
+  Branch(steps - 1, ids);
+  Branch(steps - 1, ids);
+  ids.erase(0);
+}
+
+TEST(CallStack, TellsAnyNumberOfPlacesApart) {
+  const pid_t child = fork();
+  if (child == 0) {
+    std::set<uintptr_t> ids;
+    Branch(10, ids);
+    _exit(ids.size() == 59'049 ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
 Finding LeakAt(CallStack stack, uint64_t count = 1) {
   Finding finding = NewFinding(Rule::kLeak, Severity::kError, "lost");
   finding.calls = {{.function = "clCreateBuffer", .stack = stack.Frames()}};
