@@ -2,6 +2,8 @@
 
 #include <ucontext.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <tuple>
@@ -18,10 +20,15 @@ extern "C" {
 namespace clrig::internal {
 namespace {
 
+// Each handler that is replaced gets an OnSignal of its own. So one that passes a fault on to the
+// handler before it, or puts that back, reaches the right one.
+constexpr size_t kMostReplaced = 4;
+
 // A signal handler can reach nothing else.
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 bool (*handler)(const HostFault&) = nullptr;
-struct sigaction replaced{};
+std::array<struct sigaction, kMostReplaced> replaced{};
+size_t replaced_count = 0;
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 HostFault FaultOf(const siginfo_t& info, const ucontext_t& context) {
@@ -53,14 +60,18 @@ bool IsFunction(const struct sigaction& action) {
   return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
 }
 
+template <size_t kIndex>
 void OnSignal(int signal, siginfo_t* info, void* context) {
   const int error = errno;
   const HostFault fault = FaultOf(*info, *static_cast<ucontext_t*>(context));
   const bool handled = (info->si_code == SEGV_ACCERR || fault.is_unmapped) &&
                        fault.address != fault.instruction && Handle(fault);
   errno = error;
-  if (!handled) PassOn(replaced, signal, info, context);
+  if (!handled) PassOn(replaced[kIndex], signal, info, context);
 }
+
+constexpr std::array<void (*)(int, siginfo_t*, void*), kMostReplaced> kOnSignal = {
+    OnSignal<0>, OnSignal<1>, OnSignal<2>, OnSignal<3>};
 
 }  // namespace
 
@@ -96,13 +107,16 @@ void PassOn(struct sigaction& earlier, int signal, siginfo_t* info, void* contex
 void HandleFaultsWith(bool (*handle)(const HostFault&)) {
   struct sigaction present{};
   sigaction(SIGSEGV, nullptr, &present);
-  // A later handler may pass faults on to this one, which must not pass them back.
-  if (handler != nullptr && IsFunction(present)) return;
-  handler = handle;
-  replaced = present;
+  if (std::ranges::count(kOnSignal, present.sa_sigaction) > 0) return;
+  size_t index = 0;
+  while (index < replaced_count && replaced[index].sa_handler != present.sa_handler) ++index;
+  if (index == kMostReplaced) return;
+  if (handler == nullptr) handler = handle;
+  replaced_count = std::max(replaced_count, index + 1);
+  replaced[index] = present;
   // The earlier handler gets the mask and the stack that it asked for.
   struct sigaction action = present;
-  action.sa_sigaction = OnSignal;
+  action.sa_sigaction = kOnSignal[index];
   action.sa_flags = SA_SIGINFO | (present.sa_flags & (SA_ONSTACK | SA_NODEFER | SA_RESTART));
   sigaction(SIGSEGV, &action, nullptr);
 }

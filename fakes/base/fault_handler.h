@@ -20,8 +20,8 @@ struct HostFault {
 };
 
 // Gives `handle` each access to a protected or missing page. If it returns true the access is tried
-// again, and otherwise the earlier handler gets it. A handler that the program has installed since
-// the first call stays in place. Calls must take turns, and all pass the same function.
+// again, and otherwise the earlier handler gets it. Each call takes the signal back from a handler
+// that the program has installed since. Calls must take turns, and all pass the same function.
 void HandleFaultsWith(bool (*handle)(const HostFault&));
 
 // For a handler: where its thread was, or 0 on an unknown processor.

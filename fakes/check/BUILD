@@ -13,6 +13,7 @@ clrig_library(
         "//fakes/base",
         "//fakes/device",
         "//fakes/model",
+        "//fakes/pocl:files",
         "//fakes/report",
         "//fakes/report:raw",
         "//runtime:api",

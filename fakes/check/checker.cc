@@ -113,11 +113,13 @@ Checker::Checker(Api& target, internal::report::Sink& sink)
 Checker::~Checker() = default;
 
 std::vector<Finding> Checker::TakeFindings() {
+  CheckMappedMemory();
   decoder_->state().Settle();
   return collector_ ? collector_->Take() : std::vector<Finding>();
 }
 
 std::vector<Finding> Checker::TakeFinalFindings(bool succeeded) {
+  CheckMappedMemory();
   decoder_->state().Settle();
   return collector_ ? collector_->Finish(succeeded) : std::vector<Finding>();
 }
@@ -135,6 +137,15 @@ void Checker::Excuse(Omission omission, const void* handle) {
   if (omission != Omission::kUnmap) return;
   if (const auto memory = state.lifetimes.Share<Memory>(handle, Type::kMemory))
     state.mappings.Excuse(*memory);
+}
+
+void Checker::CheckMappedMemory() {
+  CheckerState& state = decoder_->state();
+  if (!state.facts.simulated()) return;
+  state.facts.device()->CheckMappedRegions();
+  const std::lock_guard lock(state.mutex);
+  state.mappings.CheckSystemCalls();
+  state.mappings.VerifyOpen();
 }
 
 void Checker::StartAnew() { decoder_->state().StartAnew(); }

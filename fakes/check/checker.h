@@ -56,6 +56,7 @@ class Checker final : public ForwardingApi, public internal::check::CheckerContr
  private:
   internal::DeviceControl* device() const override;
   void Excuse(Omission omission, const void* handle) override;
+  void CheckMappedMemory() override;
   void StartAnew() override;
 
   std::unique_ptr<internal::report::Collector> collector_;

@@ -22,6 +22,9 @@ class CheckerControl {
   // omits to do to `handle`.
   virtual void Excuse(Omission omission, const void* handle) = 0;
 
+  // Looks for what only a later call would show, in case the program makes none. Not in a call.
+  virtual void CheckMappedMemory() = 0;
+
   // For an interpreter between two scripts, whose calls all come from the same stacks.
   virtual void StartAnew() = 0;
 };

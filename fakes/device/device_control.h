@@ -53,6 +53,9 @@ class DeviceControl {
   // What new memory holds, repeated.
   virtual uint32_t poison() const = 0;
 
+  // Tells the observer of stores beside regions that are still mapped. It waits for no command.
+  virtual void CheckMappedRegions() = 0;
+
   // Runs all that can run. Returns whether there was anything.
   virtual bool RunPendingWork() = 0;
 

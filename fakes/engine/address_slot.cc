@@ -32,6 +32,7 @@ struct Deed {
   uintptr_t end;
   uint32_t poison;
   bool is_live = true;
+  ByteSet::Run held{};
   std::shared_ptr<const TouchHandler> on_touch{};
 };
 
@@ -150,11 +151,14 @@ AddressSlot::~AddressSlot() {
   if (owns_pages_) land.live_region_bytes -= deed->second.end - key_;
 }
 
-void AddressSlot::OnStray(TouchHandler on_touch) const {
+void AddressSlot::OnStray(ByteSet::Run held, TouchHandler on_touch) const {
   auto shared = std::make_shared<const TouchHandler>(std::move(on_touch));
   const auto lock = AfterFork::Lock();
   auto& deeds = Land::Get().deeds;
-  if (const auto deed = deeds.find(key_); deed != deeds.end()) deed->second.on_touch.swap(shared);
+  const auto deed = deeds.find(key_);
+  if (deed == deeds.end()) return;
+  deed->second.held = held;
+  deed->second.on_touch.swap(shared);
 }
 
 std::shared_ptr<const TouchHandler> AddressSlot::Absorb(const HostFault& fault) {
@@ -183,17 +187,13 @@ std::shared_ptr<const TouchHandler> AddressSlot::Absorb(const HostFault& fault) 
   return deed->on_touch;
 }
 
-std::shared_ptr<const TouchHandler> AddressSlot::IfStray(uintptr_t address) {
-  if (!IsInBands(address)) return nullptr;
+std::shared_ptr<const TouchHandler> AddressSlot::IfStray(ByteSet::Run addresses) {
+  if (!IsInBands(addresses.begin)) return nullptr;
   const auto lock = AfterFork::Lock();
-  Land& land = Land::Get();
-  const Deed* const deed = land.At(address);
+  const Deed* const deed = Land::Get().At(addresses.begin);
   if (deed == nullptr) return nullptr;
-  const uintptr_t page = address / PageSize() * PageSize();
-  unsigned char is_resident = 0;
-  const bool is_in_use = mincore(BytesAt(page), PageSize(), &is_resident) == 0 &&
-                         std::ranges::count(land.absorbed, page) == 0;
-  return is_in_use ? nullptr : deed->on_touch;
+  const bool overlaps = addresses.begin < deed->held.end && deed->held.begin < addresses.end;
+  return deed->is_live && overlaps ? nullptr : deed->on_touch;
 }
 
 }  // namespace clrig::internal::engine

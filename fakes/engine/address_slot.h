@@ -13,6 +13,7 @@
 #include <span>
 
 #include "clrig/fakes/base/fault_handler.h"
+#include "clrig/fakes/model/byte_set.h"
 #include "clrig/fakes/report/finding.h"
 
 namespace clrig::internal::engine {
@@ -36,8 +37,9 @@ class AddressSlot {
   // can go on. Null if the fault is none of those.
   static std::shared_ptr<const TouchHandler> Absorb(const HostFault& fault);
 
-  // The same answer for an address that is about to be touched.
-  static std::shared_ptr<const TouchHandler> IfStray(uintptr_t address);
+  // For bytes that are about to be touched: null unless they begin in a slot that has ended, or lie
+  // wholly beside what one holds.
+  static std::shared_ptr<const TouchHandler> IfStray(ByteSet::Run addresses);
 
   // For pages that stay their owner's, with `margin` protected bytes on each side.
   AddressSlot(std::span<std::byte> pages, size_t margin, const Poison& poison);
@@ -47,8 +49,9 @@ class AddressSlot {
 
   std::span<std::byte> pages() const { return pages_; }
 
-  // It lasts beyond the slot's end, until the addresses are dealt out again.
-  void OnStray(TouchHandler on_touch) const;
+  // `held` are the addresses of the region or the allocation itself. The handler lasts beyond the
+  // slot's end, until the addresses are dealt out again.
+  void OnStray(ByteSet::Run held, TouchHandler on_touch) const;
 
  private:
   AddressSlot(std::span<std::byte> pages, uintptr_t key)

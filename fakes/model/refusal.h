@@ -17,7 +17,8 @@ namespace clrig::internal {
 struct Refusal {
   cl_int code;
   std::string cause;
-  bool on_purpose = false;  // a planned fault, and so no mistake of the host's
+  bool on_purpose = false;  // a planned fault or a limit, and so no mistake of the host's
+  bool is_limit = false;    // of clrig's own, so what follows from it is none either
 };
 
 [[noreturn]] void Refuse(cl_int code, const std::string& cause);

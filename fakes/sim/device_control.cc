@@ -6,6 +6,7 @@
 #include "clrig/fakes/engine/build_options.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "fakes/sim/api/driver.h"
+#include "fakes/sim/watch/page_guard.h"
 
 namespace clrig {
 
@@ -52,6 +53,8 @@ bool Simulator::WorksOnCopy(cl_mem raw) const {
 }
 
 uint32_t Simulator::poison() const { return driver_->options.poison; }
+
+void Simulator::CheckMappedRegions() { internal::sim::PageGuard::ReportStrayStores(); }
 
 bool Simulator::RunPendingWork() {
   const std::lock_guard lock(driver_->mutex);

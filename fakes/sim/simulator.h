@@ -123,6 +123,7 @@ class Simulator final : public Api, public internal::DeviceControl {
   std::string ObstacleTo(cl_program raw, const char* build_options) const override;
   bool WorksOnCopy(cl_mem raw) const override;
   uint32_t poison() const override;
+  void CheckMappedRegions() override;
   bool RunPendingWork() override;
   void Reschedule(const Schedule& schedule) override;
   void Inject(uint64_t call, internal::DeviceFault fault) override;

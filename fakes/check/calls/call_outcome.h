@@ -26,6 +26,7 @@ class CallOutcome {
   // The simulator's first. Later ones answer the checker's own queries.
   std::optional<Refusal> refusal;
   bool is_explained = false;
+  bool is_invalid_anywhere = false;  // by its parameters alone, so a refusal is no probe
 
  private:
   CallOutcome* const outer_;

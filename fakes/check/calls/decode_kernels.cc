@@ -4,6 +4,7 @@
 #include <cstring>
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,7 +25,8 @@ cl_kernel Made(CheckerState& state, cl_kernel raw, const void* source) {
   const std::lock_guard lock(state.mutex);
   if (const auto original = state.lifetimes.Share<Kernel>(source, Type::kKernel)) {
     for (const Kernel::Argument& argument : original->arguments)
-      kernel->arguments.push_back({.object = argument.object, .site = argument.site});
+      kernel->arguments.push_back(
+          {.object = argument.object, .address = argument.address, .site = argument.site});
     kernel->indirect_svm = original->indirect_svm;
   }
   kernel->arguments.resize(kernel->parameters.size());
@@ -62,10 +64,15 @@ class SetUp {
   const std::shared_ptr<Kernel> kernel_;
 };
 
-std::shared_ptr<Object> ObjectIn(const CheckerState& state, size_t size, const void* value) {
-  if (size != sizeof(void*) || value == nullptr) return nullptr;
+// Nothing if the value cannot be a handle.
+std::optional<const void*> HandleIn(size_t size, const void* value) {
+  if (size != sizeof(void*) || value == nullptr) return std::nullopt;
   const void* handle = nullptr;
   std::memcpy(static_cast<void*>(&handle), value, sizeof(handle));
+  return handle;
+}
+
+std::shared_ptr<Object> MemoryOrSampler(const CheckerState& state, const void* handle) {
   const auto memory = state.lifetimes.Share<Object>(handle, Type::kMemory);
   return memory ? memory : state.lifetimes.Share<Object>(handle, Type::kSampler);
 }
@@ -76,9 +83,10 @@ bool TakesObject(const Kernel* kernel, cl_uint index) {
 }
 
 cl_int Bound(CheckerState& state, const SetUp& call, cl_uint index, std::shared_ptr<Object> object,
-             cl_int code) {
+             cl_int code, size_t address = 0) {
   if (call.kernel() == nullptr) return code;
   if (code == CL_SUCCESS) {
+    if (index < call.kernel()->arguments.size()) call.kernel()->arguments[index].address = address;
     ArgumentWasSet(*call.kernel(), index, std::move(object), state.reporter);
   } else {
     ArgumentWasRefused(*call.kernel(), index, CheckerState::RefusalOf(code), state.reporter);
@@ -95,13 +103,15 @@ void TouchArguments(const NewCommand& command, const Kernel& kernel) {
     const bool may_write =
         kernel.parameters[i].may_write && (memory->flags & CL_MEM_READ_ONLY) == 0;
     command.TouchAll(may_write ? Use::kWrite : Use::kRead, memory, i);
+    if (memory->type == Type::kSvm && memory->size > 0)
+      command.command().accesses.back().svm_address = kernel.arguments[i].address;
   }
-  // The simulator numbers these as further arguments, but leaves out what has been freed.
-  size_t index = kernel.arguments.size();
-  for (const std::shared_ptr<Memory>& allocation : kernel.indirect_svm) {
-    if (!allocation || allocation->references == 0) break;
+  // The simulator numbers these as further arguments.
+  for (size_t i = 0; i < kernel.indirect_svm.size(); ++i) {
+    const std::shared_ptr<Memory>& allocation = kernel.indirect_svm[i];
+    if (!allocation || allocation->IsGone()) continue;
     command.TouchAll((allocation->flags & CL_MEM_READ_ONLY) == 0 ? Use::kWrite : Use::kRead,
-                     allocation, index++);
+                     allocation, kernel.arguments.size() + i);
   }
 }
 
@@ -182,14 +192,18 @@ cl_int CallDecoder::clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size,
                                    const void* value) {
   SetUp call(*state_, kernel);
   const auto forward = [&] { return target().clSetKernelArg(kernel, index, size, value); };
-  std::shared_ptr<Object> object = ObjectIn(*state_, size, value);
+  const std::optional<const void*> handle = HandleIn(size, value);
+  std::shared_ptr<Object> object = handle ? MemoryOrSampler(*state_, *handle) : nullptr;
   // A number may happen to be the address of an object that has gone.
   if (object && object->IsGone() && !TakesObject(call.kernel(), index)) object.reset();
   if (object && !state_->lifetimes.MayUse(*object))
     return state_->facts.simulated() ? call.Forward(forward) : CL_INVALID_MEM_OBJECT;
   if (call.kernel() != nullptr)
     CheckArgumentAlignment(*call.kernel(), index, HostAddressOf(object.get()), state_->reporter);
-  return Bound(*state_, call, index, std::move(object), call.Forward(forward));
+  const cl_int code = call.Forward(forward);
+  if (code == CL_SUCCESS && handle && *handle == nullptr && TakesObject(call.kernel(), index))
+    state_->refusals.NullBufferWasSet();
+  return Bound(*state_, call, index, std::move(object), code);
 }
 
 cl_int CallDecoder::clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
@@ -206,7 +220,7 @@ cl_int CallDecoder::clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, co
       CheckSvmPointer(*state_, *call.kernel(), pointer);
     CheckArgumentAlignment(*call.kernel(), index, AddressOf(pointer), state_->reporter);
   }
-  return Bound(*state_, call, index, std::move(allocation), code);
+  return Bound(*state_, call, index, std::move(allocation), code, AddressOf(pointer));
 }
 
 cl_int CallDecoder::clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info parameter,
@@ -215,16 +229,18 @@ cl_int CallDecoder::clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info pa
   const cl_int code =
       call.Forward([&] { return target().clSetKernelExecInfo(kernel, parameter, size, value); });
   Kernel* const known = call.kernel();
+  CallOutcome::Current()->is_invalid_anywhere =
+      (value == nullptr && size > 0) ||
+      (parameter == CL_KERNEL_EXEC_INFO_SVM_PTRS && size % sizeof(void*) != 0) ||
+      (parameter == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size != sizeof(cl_bool));
   if (code != CL_SUCCESS || known == nullptr || parameter != CL_KERNEL_EXEC_INFO_SVM_PTRS)
     return code;
   std::vector<const void*> pointers(size / sizeof(void*));
   if (!pointers.empty())
     std::memcpy(static_cast<void*>(pointers.data()), value, pointers.size() * sizeof(void*));
   known->indirect_svm.clear();
-  for (const void* pointer : pointers) {
-    if (pointer != nullptr)
-      known->indirect_svm.push_back(CheckSvmPointer(*state_, *known, pointer));
-  }
+  for (const void* pointer : pointers)
+    known->indirect_svm.push_back(CheckSvmPointer(*state_, *known, pointer));
   return code;
 }
 

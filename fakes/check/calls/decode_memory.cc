@@ -53,6 +53,11 @@ void CheckHostPointer(CheckerState& state, const Recipe& recipe) {
   if (size > 0 && !state.svm.Find(address)) state.mappings.CheckTransfer({address, address + size});
 }
 
+bool ContradictEachOther(cl_mem_flags flags) {
+  return SeveralSet(flags, kKernelAccessFlags) || SeveralSet(flags, kHostAccessFlags) ||
+         ((flags & CL_MEM_USE_HOST_PTR) != 0 && SeveralSet(flags, kHostPointerFlags));
+}
+
 template <class Create>
 cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, const Create& create) {
   CheckHostPointer(state, recipe);
@@ -60,6 +65,7 @@ cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, cons
   cl_mem raw = create(&code);
   if (errcode_ret != nullptr) *errcode_ret = code;
   if (raw == nullptr) {
+    CallOutcome::Current()->is_invalid_anywhere = ContradictEachOther(recipe.flags);
     const std::lock_guard lock(state.mutex);
     // An empty buffer has the code of one that is too large, but is wrong on every device.
     if (recipe.size != 0U)

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <stdexcept>
 #include <string_view>
 
+#include "clrig/fakes/pocl/cache_folder.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/rules/callbacks.h"
 
@@ -75,6 +77,17 @@ void BeginBuild(CheckerState& state, cl_program raw, raw::ProgramCallback notify
   }
 }
 
+// When its cache is full, POCL fails each build without naming an error. Empty if that is not it.
+std::string CacheTroubleBehind(const std::string& first_error) {
+  try {
+    if (first_error.find("error:") == std::string::npos)
+      RequireRoomInCache(Variable("POCL_CACHE_DIR"));
+    return "";
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+}
+
 // A failed link may leave no program.
 cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl_int code) {
   const bool has_log = code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
@@ -85,6 +98,9 @@ cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl
     return code;
   if (CheckerState::WasRefusedOnPurpose()) {
     CallOutcome::NoteExplained();
+    const std::lock_guard lock(state.mutex);
+    if (const auto& refusal = CallOutcome::Current()->refusal; refusal && refusal->is_limit)
+      state.refusals.BuildHitLimit(program);
     return code;
   }
   std::unique_lock lock(state.mutex);
@@ -97,7 +113,15 @@ cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl
                                    : "";
   std::string cause = may_ask && obstacle.empty() ? state.facts.FirstErrorOf(program) : obstacle;
   if (cause.empty()) cause = CheckerState::RefusalOf(code).Explain();
+  const std::string trouble = has_log && !state.facts.simulated() ? CacheTroubleBehind(cause) : "";
   lock.lock();
+  if (!trouble.empty()) {
+    state.reporter.NotChecked(
+        report::CallScope::Current(), [&] { return "the program is not built, since " + trouble; },
+        "run it again when there is room");
+    state.refusals.BuildHitLimit(program);
+    return code;
+  }
   state.refusals.BuildFailed(program, obstacle.empty() ? Rule::kBuildFailed : Rule::kBuildOption,
                              cause);
   return code;
@@ -262,6 +286,9 @@ cl_program CallDecoder::clLinkProgram(cl_context context, cl_uint count,
     Unknown(*state_, linked);
   }
   EndBuild(*state_, linked, options, *errcode_ret);
+  if (*errcode_ret != CL_SUCCESS) return linked;
+  const std::lock_guard lock(state_->mutex);
+  for (cl_program input : std::span(inputs, input_count)) state_->refusals.Linked(linked, input);
   return linked;
 }
 

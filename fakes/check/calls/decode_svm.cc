@@ -1,9 +1,9 @@
 // Shared virtual memory.
 
 #include <span>
-#include <utility>
 #include <vector>
 
+#include "clrig/fakes/model/memory_flags.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/calls/new_command.h"
 #include "fakes/check/state/host_bytes.h"
@@ -30,11 +30,10 @@ bool WasFreed(const CheckerState& state, const void* pointer) {
 bool Free(CheckerState& state, const void* pointer, const CommandPtr& command) {
   Object* const allocation = state.lifetimes.Find(pointer, Type::kSvm);
   if (allocation == nullptr) return true;
-  // The command that was to free it may have failed.
-  auto& failures = static_cast<Memory&>(*allocation).failures_before_free;
-  if (failures && *std::exchange(failures, std::nullopt) < state.failures_seen()) return true;
-  if (!state.lifetimes.Release(*allocation)) return false;
+  if (!state.svm.FreeMayHaveFailed(AddressOf(pointer)) && !state.lifetimes.Release(*allocation))
+    return false;
   state.svm.Freed(static_cast<Memory&>(*allocation), command);
+  if (!command) state.mappings.Excuse(static_cast<Memory&>(*allocation));
   return true;
 }
 
@@ -71,7 +70,11 @@ void CheckUnused(CheckerState& state, const Memory& allocation) {
 void* CallDecoder::clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size,
                               cl_uint alignment) {
   void* const pointer = target().clSVMAlloc(context, flags, size, alignment);
-  if (pointer == nullptr) return pointer;
+  if (pointer == nullptr) {
+    CallOutcome::Current()->is_invalid_anywhere =
+        SeveralSet(flags, kKernelAccessFlags) || (alignment & (alignment - 1)) != 0;
+    return pointer;
+  }
   const auto allocation = std::make_shared<Memory>(Type::kSvm, "SVM allocation");
   allocation->flags = flags;
   allocation->space = state_->host_space;
@@ -81,6 +84,7 @@ void* CallDecoder::clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t
   state_->lifetimes.Add(pointer, allocation,
                         state_->lifetimes.Share<Context>(context, Type::kContext));
   state_->svm.Allocated(allocation);
+  state_->mappings.WatchSystemCalls();
   // What is left there belongs to an allocation that clEnqueueSVMFree has ended.
   state_->order.Finish(state_->host_space->CommandsOn(allocation->Extent()), /*certain=*/false);
   return pointer;
@@ -122,9 +126,7 @@ cl_int CallDecoder::clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void
     Object* const allocation = state_->lifetimes.Find(pointer, Type::kSvm);
     if (allocation != nullptr && command.command().state == Command::State::kGated)
       allocation->loans = 1;
-    const std::shared_ptr<Memory> freed = state_->svm.Find(AddressOf(pointer));
-    if (Free(*state_, pointer, command.command().shared_from_this()) && freed)
-      freed->failures_before_free = state_->failures_seen();
+    Free(*state_, pointer, command.command().shared_from_this());
   }
   return code;
 }
@@ -187,7 +189,7 @@ cl_int CallDecoder::clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_
   return command.Submit(
       [&] {
         const std::shared_ptr<Memory> allocation = state_->svm.Find(AddressOf(pointer));
-        if (!CheckPointer(command, pointer, 1, Need::kOwnIfSvm) || !allocation) return;
+        if (!CheckPointer(command, pointer, 1, Need::kSvm) || !allocation) return;
         command.Unmap(allocation, pointer);
         if (!command.command().mapping) state_->svm.UnmapHasNoMap(*allocation);
       },

@@ -131,6 +131,7 @@ void NoteRefusal(CheckerState& state, EndedCall call, const Handles& handles) {
       state.lifetimes.WasRefused(doubt.handle, doubt.type.type, call.role() == CallRole::kRelease);
     }
   }
+  call.is_invalid_anywhere = CallOutcome::Current()->is_invalid_anywhere;
   state.refusals.Refused(
       call, CheckerState::RefusalOf(call.code),
       CallOutcome::Current()->is_explained || CheckerState::WasRefusedOnPurpose());

@@ -61,12 +61,13 @@ void NewCommand::TouchHost(Use use, const void* pointer, const Rect& rect) const
   Require(pointer != nullptr, CL_INVALID_VALUE, "the pointer is null");
   const size_t address = AddressOf(pointer);
   const Range range{address + rect.offset, Sum(address, rect.End(), CL_INVALID_VALUE)};
-  state_.svm.Check(range.begin, range.size(), SvmPointers::Need::kAnyMemory, nullptr);
+  const bool is_valid =
+      state_.svm.Check(range.begin, range.size(), SvmPointers::Need::kAnyMemory, nullptr);
   if (const std::shared_ptr<Memory> allocation = state_.svm.Find(range.begin)) {
     Touch(use, allocation, rect.Shifted(address - allocation->offset));
     return;
   }
-  state_.mappings.CheckTransfer(range);
+  if (is_valid) state_.mappings.CheckTransfer(range);
   command_->accesses.push_back({.memory = nullptr,
                                 .rect = rect.Shifted(address),
                                 .range = range,

@@ -1,6 +1,42 @@
 #include "fakes/check/calls/refusal_kind.h"
 
+#include <algorithm>
+#include <array>
+
 namespace clrig::internal::check {
+namespace {
+
+// The core specification gives each query a block of names, with room for later versions.
+bool AsksForAnotherQuerysName(const EndedCall& call) {
+  struct Block {
+    Function function;
+    cl_uint first;
+  };
+  constexpr cl_uint kEnd = CL_PROFILING_COMMAND_QUEUED + 0x10;
+  constexpr auto kBlocks = std::to_array<Block>({
+      {Function::clGetPlatformInfo, CL_PLATFORM_PROFILE},
+      {Function::clGetDeviceInfo, CL_DEVICE_TYPE},
+      {Function::clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT},
+      {Function::clGetCommandQueueInfo, CL_QUEUE_CONTEXT},
+      {Function::clGetMemObjectInfo, CL_MEM_TYPE},
+      {Function::clGetImageInfo, CL_IMAGE_FORMAT},
+      {Function::clGetPipeInfo, CL_PIPE_PACKET_SIZE},
+      {Function::clGetSamplerInfo, CL_SAMPLER_REFERENCE_COUNT},
+      {Function::clGetProgramInfo, CL_PROGRAM_REFERENCE_COUNT},
+      {Function::clGetProgramBuildInfo, CL_PROGRAM_BUILD_STATUS},
+      {Function::clGetKernelInfo, CL_KERNEL_FUNCTION_NAME},
+      {Function::clGetKernelArgInfo, CL_KERNEL_ARG_ADDRESS_QUALIFIER},
+      {Function::clGetKernelWorkGroupInfo, CL_KERNEL_WORK_GROUP_SIZE},
+      {Function::clGetEventInfo, CL_EVENT_COMMAND_QUEUE},
+      {Function::clGetEventProfilingInfo, CL_PROFILING_COMMAND_QUEUED},
+  });
+  const auto* const own = std::ranges::find(kBlocks, call.function, &Block::function);
+  const auto* const after = std::ranges::upper_bound(kBlocks, call.parameter, {}, &Block::first);
+  return own != kBlocks.end() && after != kBlocks.begin() && call.parameter < kEnd &&
+         std::prev(after) != own;
+}
+
+}  // namespace
 
 RefusalKind KindOfRefusal(const EndedCall& call) {
   using enum RefusalKind;
@@ -27,8 +63,10 @@ RefusalKind KindOfRefusal(const EndedCall& call) {
     case CL_IMAGE_FORMAT_NOT_SUPPORTED:
       return call.makes ? kLack : kMistake;
     case CL_INVALID_OPERATION:
+      if (call.function == Function::clEnqueueNativeKernel) return kRetriable;
       return InfoOf(call.function).is_optional ? kLack : kMistake;
     case CL_INVALID_VALUE:
+      if (call.is_invalid_anywhere || AsksForAnotherQuerysName(call)) return kMistake;
       if (call.role() == CallRole::kQuery) return call.has_an_answer ? kRetriable : kLack;
       if (InfoOf(call.function).takes_optional_names) return kLack;
       return call.makes ? kRetriable : kMistake;

@@ -1,4 +1,4 @@
-// What a refused call says about the program. Only the function and the code decide, so that a real
+// What a refused call says about the program. Only the call and its code decide, so that a real
 // driver's refusals are judged as the simulator's are.
 
 #ifndef CLRIG_FAKES_CHECK_CALLS_REFUSAL_KIND_H_
@@ -20,6 +20,8 @@ struct EndedCall {
   const void* subject = nullptr;  // the first handle that it was given
   std::optional<Type> makes{};
   std::optional<Type> null_handle{};  // the type of one that it was refused for
+
+  bool is_invalid_anywhere = false;
 
   // Of a query.
   cl_uint parameter = 0;

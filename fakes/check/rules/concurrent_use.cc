@@ -1,6 +1,7 @@
 #include "fakes/check/rules/concurrent_use.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
 
@@ -17,8 +18,44 @@ bool UsesContents(const Access& access) {
          (access.writes || kind == kOther || kind == kHostCode || kind == kMap);
 }
 
+// A footprint may not tell through which of two such arguments a kernel has touched the bytes.
+bool HasAlias(const Access& access) {
+  return !access.IsExact() && std::ranges::any_of(access.command->accesses, [&](const Access& own) {
+    return own.memory != access.memory && own.space == access.space &&
+           own.range.Overlaps(access.range);
+  });
+}
+
 Finding::Call Using(const RaceSide& side) {
   return side.command->As(side.access.memory->Name() + " used by");
+}
+
+void DescribeConcurrentUse(const RaceCandidate& candidate, const char* reason, Finding& finding) {
+  const auto& [earlier, later] = candidate.sides;
+  const std::string first = earlier.access.memory->Name();
+  const std::string second = later.access.memory->Name();
+  finding.objects = {{first}};
+  if (second != first) finding.objects.push_back({second});
+  finding.calls = {Using(earlier), Using(later)};
+  finding.message = "nothing orders " + earlier.command->Name() + " on " + first + " and " +
+                    later.command->Name() + " on " + second + reason;
+  finding.fix = "put the first command's event in the second's wait list";
+}
+
+void DescribeRelatives(const RaceCandidate& candidate, const Conflict& conflict, Finding& finding) {
+  DescribeConcurrentUse(
+      candidate,
+      conflict.is_proven && finding.severity == Severity::kError
+          ? ", and one writes; the objects overlap, so the bytes need not"
+          : ", which is undefined if both are used and one is written, since the objects overlap",
+      finding);
+  finding.fix += ", or give each a sub-buffer that the other's does not overlap";
+}
+
+void DescribeInPlace(const RaceCandidate& candidate, const Conflict& /*conflict*/,
+                     Finding& finding) {
+  DescribeConcurrentUse(
+      candidate, ", though one is a transfer to or from the object's own host memory", finding);
 }
 
 }  // namespace
@@ -29,22 +66,6 @@ bool IsInPlace(const Access& access) {
          std::ranges::any_of(access.command->accesses, [&](const Access& own) {
            return !own.memory && own.range.begin == pointer->addresses.begin + access.range.begin;
          });
-}
-
-void SuspectWrite(Evidence& evidence, const Key& key, const Access& access, bool is_certain,
-                  CommandPtr other, std::function<void(bool is_proven, Finding&)> describe) {
-  RaceSide writer = RaceSide::Of(access);
-  if (is_certain) writer.access.argument = Access::kExact;
-  if (!evidence.Wants(key, writer.access.IsExact())) return;
-  // The other side stands for a read of every byte that the writer has.
-  RaceSide reader{.command = std::move(other),
-                  .access = {.memory = access.memory, .rect = access.rect, .range = access.range}};
-  evidence.Open({key,
-                 {std::move(reader), std::move(writer)},
-                 [describe = std::move(describe)](const RaceCandidate& /*candidate*/,
-                                                  const Conflict& conflict, Finding& finding) {
-                   describe(conflict.is_proven, finding);
-                 }});
 }
 
 void ConcurrentUse::Uses::Add(const Access& access) {
@@ -167,34 +188,20 @@ bool ConcurrentUse::Suspect(const Access& earlier, const Access& later) {
   if (either_writes && (are_exact || !simulated_) && Overlap(earlier.rect, later.rect)) return true;
   const bool are_relatives = either_writes && earlier.memory != later.memory &&
                              earlier.memory->Extent().Overlaps(later.memory->Extent());
-  const Key key{Rule::kConcurrentUse, are_relatives ? Severity::kError : Severity::kWarning,
+  const bool can_be_proven = are_relatives && !HasAlias(earlier) && !HasAlias(later);
+  const Key key{Rule::kConcurrentUse, can_be_proven ? Severity::kError : Severity::kWarning,
                 later.command->site.stack.id(), earlier.command->site.stack.id()};
-  const auto describe = [earlier = RaceSide::Of(earlier), later = RaceSide::Of(later),
-                         are_relatives](bool is_proven, Finding& finding) {
-    const std::string first = earlier.access.memory->Name();
-    const std::string second = later.access.memory->Name();
-    finding.objects = {{first}};
-    if (second != first) finding.objects.push_back({second});
-    finding.calls = {Using(earlier), Using(later)};
-    finding.message =
-        "nothing orders " + earlier.command->Name() + " on " + first + " and " +
-        later.command->Name() + " on " + second +
-        (!are_relatives ? ", though one is a transfer to or from the object's own host memory"
-         : is_proven    ? ", and one writes; the objects overlap, so the bytes need not"
-                        : ", which is undefined if one writes, since the objects overlap");
-    finding.fix = "put the first command's event in the second's wait list";
-    if (are_relatives)
-      finding.fix += ", or give each a sub-buffer that the other's does not overlap";
-  };
-  const auto suspect = [&](const Access& writer, const Access& other, bool is_certain) {
-    SuspectWrite(evidence_, key, writer, is_certain, other.command->shared_from_this(), describe);
-    return is_certain;
-  };
-  if (!are_relatives || (later.writes && later.IsExact())) return suspect(later, earlier, true);
-  if (earlier.writes && earlier.IsExact()) return suspect(earlier, later, true);
-  if (later.writes) suspect(later, earlier, false);
-  if (earlier.writes) suspect(earlier, later, false);
-  return false;
+  std::array sides = {RaceSide::Of(earlier), RaceSide::Of(later)};
+  // Beside a transfer in place, the object must not be in use at all.
+  if (!are_relatives) sides[0].access.argument = sides[1].access.argument = Access::kExact;
+  const bool is_certain = are_exact || !are_relatives;
+  if (evidence_.Wants(key, is_certain)) {
+    evidence_.Open({.key = key,
+                    .sides = std::move(sides),
+                    .describe = are_relatives ? DescribeRelatives : DescribeInPlace,
+                    .any_bytes_count = true});
+  }
+  return is_certain;
 }
 
 std::unique_ptr<RuleFamily> MakeConcurrentUse(RuleContext& context) {

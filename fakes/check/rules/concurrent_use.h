@@ -4,7 +4,6 @@
 #ifndef CLRIG_FAKES_CHECK_RULES_CONCURRENT_USE_H_
 #define CLRIG_FAKES_CHECK_RULES_CONCURRENT_USE_H_
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <unordered_map>
@@ -17,11 +16,6 @@ namespace clrig::internal::check {
 // Whether the access is a transfer's, between a CL_MEM_USE_HOST_PTR object and the same bytes of
 // its host memory.
 bool IsInPlace(const Access& access);
-
-// Reports a finding if `access` writes at all, which for a kernel takes evidence unless it
-// `is_certain`. Nothing is reported if its command or the other one, if any, does not run.
-void SuspectWrite(Evidence& evidence, const Key& key, const Access& access, bool is_certain,
-                  CommandPtr other, std::function<void(bool is_proven, Finding&)> describe);
 
 // Needs the checker's lock.
 class ConcurrentUse final : public RuleFamily {

@@ -32,6 +32,8 @@ struct HostPointer {
   size_t budget = 0;
   uint64_t compared_in = 0;  // the call that has last compared all of it before a run
 
+  std::optional<Ticket> unsent_change{};  // the latest map-overrun
+
   CommandPtr last_use{};
   size_t pending = 0;  // accesses
   bool was_written = false;

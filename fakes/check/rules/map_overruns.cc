@@ -6,12 +6,13 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/check/rules/host_pointers.h"
+#include "fakes/check/rules/mappings.h"
 #include "fakes/check/state/host_bytes.h"
 
 namespace clrig::internal::check {
 namespace {
 
-constexpr size_t kSurroundings = 4096;  // on each side
 constexpr const char* kOverrunFix =
     "map all that is used; the size is in bytes, and the pointer already includes the offset";
 
@@ -21,15 +22,10 @@ Range PaddedRangeOf(const Rect& rect) {
                                  rect.offset + rect.slice_step * rect.slices})};
 }
 
-// Of the object's bytes just before and just after the region.
-std::optional<uint64_t> ChecksumAround(const Mapping& mapping) {
-  const Range region = RangeOf(mapping.host);
-  if (!mapping.backing || !mapping.backing->Contains(region)) return std::nullopt;
-  const size_t before = std::min(kSurroundings, region.begin - mapping.backing->begin);
-  const size_t after = std::min(kSurroundings, mapping.backing->end - region.end);
+std::optional<uint64_t> ChecksumAround(Range region, Range all) {
   uint64_t sum = 0;
-  for (const Rect& side :
-       {Rect::Run(region.begin - before, before), Rect::Run(region.end, after)}) {
+  for (const Rect& side : {Rect::Run(all.begin, region.begin - all.begin),
+                           Rect::Run(region.end, all.end - region.end)}) {
     const std::optional<uint64_t> checksum = side.width == 0 ? 0 : ChecksumOf(side);
     if (!checksum) return std::nullopt;
     sum = 3 * sum + *checksum;
@@ -84,39 +80,65 @@ void CheckOverrun(Range addresses, const OpenMappings& open, Reporter& reporter)
       });
 }
 
-void WatchSurroundings(const Command& map) {
+void SurroundingsWatch::Begin(const Command& map) {
+  constexpr size_t kLeastReach = 4096;
   Mapping& mapping = *map.mapping;
-  if (mapping.watches_surroundings && std::ranges::all_of(map.accesses, IsAloneOnItsMemory))
-    mapping.surroundings = ChecksumAround(mapping);
+  const Range region = RangeOf(mapping.host);
+  if (!mapping.watches_surroundings || !mapping.backing || !mapping.backing->Contains(region) ||
+      map.accesses.empty() || !IsAloneOnItsMemory(map.accesses.front()))
+    return;
+  Range all = *mapping.backing;
+  if (const size_t cost = all.size() - region.size(); cost <= budget_) {
+    budget_ -= cost;
+  } else {
+    // A change further away is still named once a command reads it.
+    const size_t reach = std::max(kLeastReach, region.size());
+    all = {region.begin - std::min(reach, region.begin - all.begin),
+           region.end + std::min(reach, all.end - region.end)};
+  }
+  const std::optional<uint64_t> checksum = ChecksumAround(region, all);
+  if (!checksum) return;
+  Watched& watched = watched_[&mapping];
+  watched = {&mapping, map.accesses.front().memory->Root().host_pointer, all, *checksum,
+             index_.Insert(all, &watched)};
 }
 
-// The simulator cannot guard the host's own memory. The host may have meant to change it directly.
-void CheckSurroundings(Mapping& mapping, const char* role, Reporter& reporter) {
-  const std::optional<uint64_t> before = std::exchange(mapping.surroundings, std::nullopt);
-  if (!before || ChecksumAround(mapping).value_or(*before) == *before) return;
-  reporter.Report({Rule::kMapOverrun, Severity::kWarning, mapping.site.stack.id()},
-                  [&](Finding& finding) {
-                    finding.message = "the host wrote beside the mapped region of " + mapping.name +
-                                      ", so the change may not reach the device";
-                    finding.objects = {ObjectOf(mapping)};
-                    finding.calls = {mapping.site.As("mapped by", mapping.queue),
-                                     report::CallScope::Current().As(role)};
-                    finding.fix = kOverrunFix;
-                  });
+void SurroundingsWatch::Check(Mapping& mapping) {
+  const auto found = watched_.find(&mapping);
+  if (found == watched_.end()) return;
+  const Watched& watched = found->second;
+  if (ChecksumAround(RangeOf(mapping.host), watched.addresses).value_or(watched.checksum) ==
+      watched.checksum)
+    return;
+  watched.owner->unsent_change = reporter_.Report(
+      {Rule::kMapOverrun, Severity::kWarning, mapping.site.stack.id(), 0, Due::kAtEnd},
+      [&](Finding& finding) {
+        finding.message = "the host wrote beside the mapped region of " + mapping.name +
+                          ", so the change may not reach the device";
+        finding.objects = {ObjectOf(mapping)};
+        finding.calls = {mapping.site.As("mapped by", mapping.queue),
+                         report::CallScope::Current().As("unmapped by")};
+        finding.fix = kOverrunFix;
+      });
 }
 
-void StopWatchingSurroundings(Mapping& mapping) {
-  mapping.watches_surroundings = false;
-  mapping.surroundings.reset();
+void SurroundingsWatch::Stop(Mapping& mapping) {
+  if (!std::exchange(mapping.watches_surroundings, false)) return;
+  if (const auto watched = watched_.extract(&mapping)) index_.Erase(watched.mapped().place);
 }
 
-void StopWatchingSurroundings(Range addresses, const OpenMappings& open) {
-  const Range near{addresses.begin - std::min(addresses.begin, kSurroundings),
-                   addresses.end + std::min(SIZE_MAX - addresses.end, kSurroundings)};
-  open.ForEach(near, [addresses](const std::shared_ptr<Mapping>& mapping) {
-    if (!RangeOf(mapping->host).Contains(addresses)) StopWatchingSurroundings(*mapping);
+void SurroundingsWatch::Stop(Range addresses) {
+  std::vector<Mapping*> met;
+  index_.ForEach(addresses, [&](const Watched* watched) {
+    if (!RangeOf(watched->mapping->host).Contains(addresses)) met.push_back(watched->mapping);
     return true;
   });
+  for (Mapping* mapping : met) Stop(*mapping);
+}
+
+void SurroundingsWatch::Sent(const Memory& root) {
+  if (const auto ticket = std::exchange(root.host_pointer->unsent_change, std::nullopt))
+    reporter_.Add(*ticket, -1);
 }
 
 }  // namespace clrig::internal::check

@@ -1,12 +1,13 @@
 #include "fakes/check/rules/mappings.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 #include <ranges>
 
 #include "fakes/check/rules/concurrent_use.h"
 #include "fakes/check/rules/host_pointers.h"
-#include "fakes/check/rules/map_overruns.h"
+#include "fakes/check/rules/svm_pointers.h"
 #include "fakes/check/state/host_bytes.h"
 
 namespace clrig::internal::check {
@@ -19,7 +20,7 @@ bool Offends(const Access& access, const Mapping& mapping) {
   const bool overlaps = RangeOf(mapping.rect).Overlaps(memory.Extent());
   if (memory.type == Type::kSvm && (memory.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) return false;
   // Nothing in the specification asks for an unmap before the memory goes.
-  if (std::string_view(access.command->site.function) == "clEnqueueSVMFree") return false;
+  if (IsSvmFree(*access.command)) return false;
   if (IsInPlace(access)) return true;
   // A mapping of any part counts for the whole object and for its parent.
   return (access.writes || mapping.writes) &&
@@ -53,7 +54,7 @@ Finding::Object ObjectOf(const Mapping& mapping) {
 void Mappings::ExcuseHostWrites(const Command& command) {
   if (open_.empty()) return;
   const auto excuse = [this](Range addresses) {
-    StopWatchingSurroundings(addresses, open_);
+    surroundings_.Stop(addresses);
     open_.ForEach(addresses, [](const std::shared_ptr<Mapping>& mapping) {
       mapping->disturbed = true;
       return true;
@@ -69,6 +70,8 @@ void Mappings::Issued(Command& command) {
   ExcuseHostWrites(command);
   for (const Access& access : command.accesses) {
     if (!access.memory) continue;
+    if (access.memory->type == Type::kSvm && IsSvmFree(command)) Excuse(*access.memory);
+    if (access.writes && IsInPlace(access)) surroundings_.Sent(access.memory->Root());
     auto& mappings = access.memory->Root().mappings;
     for (const std::shared_ptr<Mapping>& mapping : mappings) Meet(access, mapping);
     if (!command.mapping) continue;
@@ -86,7 +89,7 @@ void Mappings::Issued(Command& command) {
 // A command that has just been issued uses the family of a mapped object.
 void Mappings::Meet(const Access& access, const std::shared_ptr<Mapping>& mapping) {
   const Command& command = *access.command;
-  if (mapping != command.mapping) StopWatchingSurroundings(*mapping);
+  if (mapping != command.mapping) surroundings_.Stop(*mapping);
   if (!mapping->active) return;
   const bool is_use =
       command.kind == Command::Kind::kOther || command.kind == Command::Kind::kHostCode;
@@ -118,7 +121,7 @@ void Mappings::Completed(Command& command, bool certain) {
   if (!mapping.writes && !mapping.closing && !mapping.disturbed)
     mapping.checksum = ChecksumOf(mapping.host);
   // A real driver may write its copy back at any time.
-  if (simulated_ && !mapping.closing) WatchSurroundings(command);
+  if (simulated_ && !mapping.closing) surroundings_.Begin(command);
 }
 
 void Mappings::MayHaveFailed(Command& command) {
@@ -148,12 +151,14 @@ std::shared_ptr<Mapping> Mappings::Open(Memory& memory, const Rect& rect, cl_map
 
 void Mappings::Mapped(const std::shared_ptr<Mapping>& mapping) {
   if (!mapping->closing) places_[mapping.get()] = open_.Insert(RangeOf(mapping->host), mapping);
+  if (!mapping->backing) WatchSystemCalls();
 }
 
 void Mappings::CheckTransfer(Range addresses) { CheckOverrun(addresses, open_, reporter_); }
 
 // Returns whether it was open.
-bool Mappings::Forget(const Mapping& mapping) {
+bool Mappings::Forget(Mapping& mapping) {
+  surroundings_.Stop(mapping);
   const auto place = places_.extract(&mapping);
   if (place) open_.Erase(place.mapped());
   return !place.empty();
@@ -166,6 +171,32 @@ void Mappings::Excuse(Memory& memory) {
   }
 }
 
+void Mappings::VerifyOpen() {
+  open_.ForEach({0, SIZE_MAX}, [this](const std::shared_ptr<Mapping>& mapping) {
+    // Memory of the host's own may have been freed by now.
+    if (!mapping->backing) Verify(*mapping, nullptr);
+    return true;
+  });
+}
+
+void Mappings::WatchSystemCalls() { watches_system_calls_ |= simulated_ && errno != EFAULT; }
+
+void Mappings::CheckSystemCalls() {
+  if (!watches_system_calls_ || errno != EFAULT) return;
+  watches_system_calls_ = false;
+  const Site site = report::CallScope::Current();
+  reporter_.Report({Rule::kNotChecked, Severity::kWarning, site.stack.id(), EFAULT},
+                   [&](Finding& finding) {
+                     finding.message =
+                         "a system call has failed with EFAULT, as it does on a mapped pointer or "
+                         "SVM outside its map, so data may be lost; clrig cannot see which call";
+                     if (site.serial != 0) finding.calls = {site.As("noticed in")};
+                     finding.fix =
+                         "read and write files only within a region that is mapped, and check "
+                         "what they return";
+                   });
+}
+
 std::shared_ptr<Mapping> Mappings::Find(Memory& memory, size_t address) {
   for (const auto& mapping : std::views::reverse(memory.Root().mappings)) {
     if (mapping->family.front() == &memory && mapping->host.offset == address && !mapping->closing)
@@ -176,7 +207,7 @@ std::shared_ptr<Mapping> Mappings::Find(Memory& memory, size_t address) {
 
 void Mappings::Close(Mapping& mapping) {
   Verify(mapping, "unmapped by");
-  CheckSurroundings(mapping, "unmapped by", reporter_);
+  surroundings_.Check(mapping);
   if (mapping.invalidates && poison_ != 0) CheckFilled(mapping);
   mapping.closing = true;
   mapping.checksum.reset();
@@ -236,8 +267,8 @@ void Mappings::Verify(Mapping& mapping, const char* role) {
             "the host wrote through a mapping for reading, so the change may or may not reach " +
             mapping.name;
         finding.objects = {ObjectOf(mapping)};
-        finding.calls = {mapping.site.As("mapped by", mapping.queue),
-                         report::CallScope::Current().As(role)};
+        finding.calls = {mapping.site.As("mapped by", mapping.queue)};
+        if (role != nullptr) finding.calls.push_back(report::CallScope::Current().As(role));
         finding.fix = "map it with CL_MAP_READ | CL_MAP_WRITE";
       });
 }

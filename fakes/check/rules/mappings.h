@@ -7,13 +7,11 @@
 #include <memory>
 #include <unordered_map>
 
+#include "fakes/check/rules/map_overruns.h"
 #include "fakes/check/state/evidence.h"
 #include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
-
-// Those whose unmap has not been enqueued, by the host's addresses.
-using OpenMappings = RangeIndex<std::shared_ptr<Mapping>>;
 
 Range RangeOf(const Rect& rect);
 Finding::Object ObjectOf(const Mapping& mapping);
@@ -46,8 +44,16 @@ class Mappings final : public RuleFamily {
   void Close(Mapping& mapping);
   void Released(Memory& memory);
 
-  // The program has tried to unmap it, and was made to fail.
+  // It needs no unmap: it is SVM that is freed, or the program has tried and was made to fail.
   void Excuse(Memory& memory);
+
+  // For mappings that may never be unmapped.
+  void VerifyOpen();
+
+  // The simulator guards some memory from now on. A system call on that fails with EFAULT and
+  // raises no signal, so the only trace is in the thread's errno.
+  void WatchSystemCalls();
+  void CheckSystemCalls();
 
   // For a map or an unmap whose call has failed.
   static void Withdraw(Command& command, Memory& memory);
@@ -57,11 +63,13 @@ class Mappings final : public RuleFamily {
   void CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping);
 
   void ExcuseHostWrites(const Command& command);
-  bool Forget(const Mapping& mapping);
+  bool Forget(Mapping& mapping);
   void CheckFilled(const Mapping& mapping);
   void Verify(Mapping& mapping, const char* role);
 
   const uint32_t poison_;
+  bool watches_system_calls_ = false;
+  SurroundingsWatch surroundings_{reporter_};
   OpenMappings open_;
   std::unordered_map<const Mapping*, OpenMappings::Place> places_;
 };

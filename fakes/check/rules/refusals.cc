@@ -1,5 +1,6 @@
 #include "fakes/check/rules/refusals.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "fakes/check/calls/call_outcome.h"
@@ -25,11 +26,41 @@ Map::mapped_type* FindIn(Map& map, const Key& key) {
   return found == map.end() ? nullptr : &found->second;
 }
 
+std::pair<Type, bool> KindMadeBy(const EndedCall& call, Type type) {
+  return {type, call.role() == CallRole::kCreateImage};
+}
+
+// Nothing if the memory that it is given may be either an image or a buffer.
+std::optional<bool> TakesImages(Function function) {
+  switch (function) {
+    case Function::clCreateSubBuffer:
+    case Function::clEnqueueReadBufferRect:
+    case Function::clEnqueueWriteBufferRect:
+    case Function::clEnqueueCopyBufferRect:
+      return false;
+    case Function::clGetImageInfo:
+      return true;
+    case Function::clEnqueueCopyImageToBuffer:
+    case Function::clEnqueueCopyBufferToImage:
+      return std::nullopt;
+    default:
+      if (InfoOf(function).region != kNoPosition) return true;
+      return InfoOf(function).size != kNoPosition ? std::optional(false) : std::nullopt;
+  }
+}
+
 }  // namespace
 
 Refusals::Goal Refusals::GoalOf(const EndedCall& call) {
   if (call.makes) return {call.makes, Function::kAny, nullptr, 0};
   return {std::nullopt, call.function, call.subject, call.parameter};
+}
+
+bool Refusals::IsSecondTry(const EndedCall& call, const Goal& goal) {
+  // A kernel can do a native one's work, and so can the host through a map.
+  if (std::get<Function>(goal) == Function::clEnqueueNativeKernel)
+    return call.role() == CallRole::kLaunch || call.function == Function::clEnqueueMapBuffer;
+  return goal == GoalOf(call);
 }
 
 void Refusals::Refused(const EndedCall& call, const RefusedCall& refusal, bool is_explained) {
@@ -39,58 +70,120 @@ void Refusals::Refused(const EndedCall& call, const RefusedCall& refusal, bool i
   Entry entry{.site = site,
               .message = std::string(NameOf(call.function)) + " fails: " + refusal.Explain(),
               // Memory that has run out is no fault until the program goes on without it.
-              .is_named = refusal.code != CL_MEM_OBJECT_ALLOCATION_FAILURE};
+              .is_named = refusal.code != CL_MEM_OBJECT_ALLOCATION_FAILURE,
+              .is_lack = kind == RefusalKind::kLack};
 
   if (Entry* const cause = CauseOf(call)) {
-    if (!std::exchange(cause->is_named, true)) Report(*cause, Due::kAtOnce, site);
+    Name(*cause);
   } else if (is_explained) {
     SetLastWord(std::nullopt);
   } else if (kind == RefusalKind::kMistake) {
     Report(entry, Due::kAtOnce);
   } else if (kind == RefusalKind::kLack) {
     entry.is_named = false;
-    SetLastWord(Report(entry, Due::kAtFailedEnd), GoalOf(call));
+    entry.ticket = Report(entry, Due::kAtFailedEnd);
+    SetLastWord(entry.ticket, GoalOf(call));
   } else {
     entry.is_named = false;
     Tries& tries = tries_[std::this_thread::get_id()];
     if (tries.goal != GoalOf(call)) tries = {GoalOf(call)};
-    tries.tickets.push_back(Report(entry, Due::kAtEnd));
+    tries.tickets.push_back(entry.ticket.emplace(Report(entry, Due::kAtEnd)));
   }
-  if (call.makes) unmade_[*call.makes] = std::move(entry);
+  if (call.makes) unmade_[KindMadeBy(call, *call.makes)] = std::move(entry);
   is_waiting_ = true;
 }
 
 Refusals::Entry* Refusals::CauseOf(const EndedCall& call) {
-  if (call.null_handle) return FindIn(unmade_, *call.null_handle);
+  if (call.null_handle) return CauseOfNull(*call.null_handle, call.function);
+  if (call.function == Function::clLinkProgram && call.code == CL_INVALID_OPERATION)
+    return FindIn(unbuilt_, latest_unbuilt_);
   return call.code == CL_INVALID_PROGRAM_EXECUTABLE ? FindIn(unbuilt_, call.subject) : nullptr;
+}
+
+Refusals::Entry* Refusals::CauseOfNull(Type type, Function user) {
+  Entry* const image = FindIn(unmade_, std::pair(type, true));
+  Entry* const other = FindIn(unmade_, std::pair(type, false));
+  if (const std::optional<bool> is_image = TakesImages(user); is_image && type == Type::kMemory)
+    return *is_image ? image : other;
+  return other == nullptr || (image != nullptr && image->site.serial > other->site.serial) ? image
+                                                                                           : other;
+}
+
+// The current call goes on without what was refused. This finding replaces the one that was open.
+void Refusals::Name(Entry& cause) {
+  if (std::exchange(cause.is_named, true)) return;
+  const auto withdraw = [&](std::vector<Ticket>& tickets) {
+    const auto found = std::ranges::find(tickets, cause.ticket);
+    if (found == tickets.end()) return;
+    reporter_.Add(*found, -1);
+    tickets.erase(found);
+  };
+  withdraw(builds_);
+  for (auto& [thread, tries] : tries_) withdraw(tries.tickets);
+  if (last_word_ == cause.ticket) SetLastWord(std::nullopt);
+  Report(cause, Due::kAtOnce, report::CallScope::Current());
+}
+
+void Refusals::NullBufferWasSet() {
+  Entry* const cause = FindIn(unmade_, std::pair(Type::kMemory, false));
+  // After a probe and its fallback, the null is more likely an argument that is optional.
+  if (cause != nullptr && !(cause->is_lack && cause->is_replaced)) Name(*cause);
 }
 
 void Refusals::BuildFailed(const void* program, Rule rule, const std::string& cause) {
   CallOutcome::NoteExplained();
-  const Entry& entry = unbuilt_[program] = {rule, report::CallScope::Current(),
-                                            "the program is not built: " + cause};
+  Entry& entry = unbuilt_[program] = {rule, report::CallScope::Current(),
+                                      "the program is not built: " + cause};
   latest_unbuilt_ = program;
-  builds_.push_back(Report(entry, Due::kAtEnd));
+  builds_.push_back(entry.ticket.emplace(Report(entry, Due::kAtEnd)));
   is_waiting_ = true;
 }
 
+void Refusals::BuildHitLimit(const void* program) {
+  CallOutcome::NoteExplained();
+  unbuilt_[program] = {.is_named = true};
+  latest_unbuilt_ = program;
+}
+
+void Refusals::Linked(const void* program, const void* input) {
+  auto cause = unbuilt_.extract(input);
+  if (!cause) return;
+  latest_unbuilt_ = program;
+  unbuilt_[program] = std::move(cause.mapped());
+}
+
 void Refusals::Succeeded(const EndedCall& call) {
-  const Goal goal = GoalOf(call);
   if (const auto tries = tries_.find(std::this_thread::get_id()); tries != tries_.end()) {
-    if (tries->second.goal == goal) Excuse(tries->second.tickets);
-    if (tries->second.goal == goal || call.role() != CallRole::kQuery) tries_.erase(tries);
+    const bool is_second_try = IsSecondTry(call, tries->second.goal);
+    if (is_second_try) Excuse(tries->second.tickets);
+    if (is_second_try || call.role() != CallRole::kQuery) tries_.erase(tries);
   }
   // A program that enqueues has not given up, but no other command does a refused one's work.
-  if (goal == last_goal_ ||
+  if (GoalOf(call) == last_goal_ ||
       (InfoOf(call.function).Enqueues() && !InfoOf(std::get<Function>(last_goal_)).Enqueues()))
     SetLastWord(std::nullopt);
   if (call.role() == CallRole::kBuild) {
     Excuse(builds_);
     unbuilt_.erase(call.subject);
-    if (const Entry* const other = FindIn(unbuilt_, std::exchange(latest_unbuilt_, nullptr)))
-      SetLastWord(Report(*other, Due::kAtFailedEnd));
+    Entry* const other = FindIn(unbuilt_, latest_unbuilt_);
+    if (other != nullptr && !other->is_named && !std::exchange(other->is_replaced, true))
+      SetLastWord(other->ticket.emplace(Report(*other, Due::kAtFailedEnd)));
   }
-  is_waiting_ = last_word_ || !tries_.empty() || !builds_.empty();
+  NoteRecovery(call);
+  is_waiting_ =
+      last_word_ || !tries_.empty() || !builds_.empty() ||
+      std::ranges::any_of(unmade_, [](const auto& each) { return !each.second.is_named; });
+}
+
+// Once the program has made another object and got on with its work, a null has some other cause.
+void Refusals::NoteRecovery(const EndedCall& call) {
+  if (call.makes) {
+    if (Entry* const entry = FindIn(unmade_, KindMadeBy(call, *call.makes)))
+      entry->is_replaced = true;
+  } else if (InfoOf(call.function).Enqueues()) {
+    std::erase_if(
+        unmade_, [](const auto& each) { return each.second.is_replaced && !each.second.is_named; });
+  }
 }
 
 void Refusals::StartAnew() {

@@ -9,6 +9,7 @@
 #include <string>
 #include <thread>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "fakes/check/calls/refusal_kind.h"
@@ -31,6 +32,15 @@ class Refusals final : public RuleFamily {
   // `cause` is the compiler's message, or with Rule::kBuildOption what the device lacks.
   void BuildFailed(const void* program, Rule rule, const std::string& cause);
 
+  // A build has failed, and that is no fault of the program's.
+  void BuildHitLimit(const void* program);
+
+  // A link of what has failed to compile succeeds, and leaves its program unbuilt.
+  void Linked(const void* program, const void* input);
+
+  // The current call gives a kernel a null buffer, which is legal.
+  void NullBufferWasSet();
+
   // Whether it needs to hear of calls that succeed.
   bool IsWaiting() const { return is_waiting_.load(std::memory_order_relaxed); }
   void Succeeded(const EndedCall& call);
@@ -42,7 +52,10 @@ class Refusals final : public RuleFamily {
     Rule rule = Rule::kRefusedCall;
     Site site{};
     std::string message{};
-    bool is_named = false;  // for good
+    bool is_named = false;           // for good
+    std::optional<Ticket> ticket{};  // of a finding that may yet be excused
+    bool is_lack = false;
+    bool is_replaced = false;  // another object of its kind has been made since
   };
 
   // Calls with equal goals can stand in for each other.
@@ -56,7 +69,12 @@ class Refusals final : public RuleFamily {
 
   static Goal GoalOf(const EndedCall& call);
 
+  static bool IsSecondTry(const EndedCall& call, const Goal& goal);
+
   Entry* CauseOf(const EndedCall& call);
+  Entry* CauseOfNull(Type type, Function user);
+  void Name(Entry& cause);
+  void NoteRecovery(const EndedCall& call);
   Ticket Report(const Entry& entry, Due due, const Site& victim = {});
   void Excuse(std::vector<Ticket>& tickets);
   void SetLastWord(std::optional<Ticket> ticket, Goal goal = kNoGoal);
@@ -71,8 +89,9 @@ class Refusals final : public RuleFamily {
   std::optional<Ticket> last_word_;
   Goal last_goal_ = kNoGoal;
 
-  // What left the program with a null handle, or with a program that is not built.
-  std::map<Type, Entry> unmade_;
+  // What left the program with a null handle, by its type and whether it is an image. Or with a
+  // program that is not built.
+  std::map<std::pair<Type, bool>, Entry> unmade_;
   std::map<const void*, Entry> unbuilt_;
   const void* latest_unbuilt_ = nullptr;
 };

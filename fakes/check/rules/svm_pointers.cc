@@ -1,17 +1,29 @@
 #include "fakes/check/rules/svm_pointers.h"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "fakes/check/state/host_bytes.h"
 
 namespace clrig::internal::check {
+namespace {
+
+constexpr const char* kInsideFix = "keep the range inside the allocation; both sizes are in bytes";
+
+}  // namespace
+
+bool IsSvmFree(const Command& command) {
+  return command.kind == Command::Kind::kOther &&
+         std::string_view(command.site.function) == "clEnqueueSVMFree";
+}
 
 void SvmPointers::Allocated(const std::shared_ptr<Memory>& allocation) {
   const Range extent = allocation->Extent();
   auto first = graves_.lower_bound(extent.begin);
   if (first != graves_.begin() && std::prev(first)->second.end > extent.begin) --first;
   graves_.erase(first, graves_.lower_bound(extent.end));
+  frees_.erase(extent.begin);
   live_[extent.begin] = allocation;
 }
 
@@ -26,10 +38,27 @@ void SvmPointers::Released(const Memory& memory) {
 }
 
 void SvmPointers::Freed(const Memory& allocation, const CommandPtr& command) {
-  const Site site = report::CallScope::Current();
+  if (!command) {
+    frees_.erase(allocation.offset);
+    return Bury(allocation, report::CallScope::Current());
+  }
+  frees_[allocation.offset] = {command, failures_seen_};
+  if (command->was_issued) Bury(allocation, command->site);
+}
+
+bool SvmPointers::FreeMayHaveFailed(size_t address) const {
+  const auto found = frees_.find(address);
+  if (found == frees_.end()) return false;
+  const auto& [command, failures_before] = found->second;
+  if (command->cancelled) return true;
+  // On a real device, a failure may end any command of its context.
+  return failures_before < failures_seen_ &&
+         (!simulated_ || (command->IsKnownComplete() && command->run == Command::Run::kNotYet));
+}
+
+// From now on it may be freed at any moment.
+void SvmPointers::Bury(const Memory& allocation, const Site& site) {
   buffer_extents_.ForEach(allocation.Extent(), [&](const Buffer* entry) {
-    // A command may run after the buffer's release.
-    if (command) return false;
     const Memory& buffer = *entry->memory;
     reporter_.Report(
         {Rule::kUseAfterRelease, Severity::kWarning, site.stack.id(), buffer.created.stack.id()},
@@ -42,12 +71,8 @@ void SvmPointers::Freed(const Memory& allocation, const CommandPtr& command) {
         });
     return true;
   });
-  graves_[allocation.offset] = {allocation.Extent().end,
-                                allocation.Name(),
-                                allocation.created,
-                                site,
-                                command,
-                                command ? std::optional(failures_seen_) : std::nullopt};
+  graves_[allocation.offset] = {allocation.Extent().end, allocation.Name(), allocation.created,
+                                site};
   live_.erase(allocation.offset);
 }
 
@@ -64,7 +89,15 @@ bool SvmPointers::Check(size_t address, size_t size, Need need, const Context* c
   std::shared_ptr<Memory> allocation = Find(address);
   if (!allocation && size == 0 && need == Need::kSvm) allocation = Find(address - 1);
   if (!allocation) {
-    if (const Grave* const grave = FindGrave(address)) return CheckNotFreed(*grave, address);
+    if (FindGrave(address) != graves_.end()) return CheckNotFreed(address, nullptr);
+    if (const auto next = live_.upper_bound(address);
+        next != live_.end() && next->first - address < size) {
+      Report(Severity::kError, next->second.get(),
+             "a range of size " + std::to_string(size) + " begins at byte -" +
+                 std::to_string(next->first - address) + " of " + next->second->Name(),
+             kInsideFix);
+      return false;
+    }
     // A real device may take any of the host's memory, or what an extension has allocated.
     if (need < Need::kSvm || !simulated_) return true;
     const bool is_free = need == Need::kAllocation;
@@ -89,29 +122,31 @@ bool SvmPointers::Check(size_t address, size_t size, Need need, const Context* c
     Report(Severity::kError, allocation.get(),
            "a range of size " + std::to_string(size) + " from byte " + std::to_string(offset) +
                " overruns " + allocation->Name() + ", of size " + std::to_string(allocation->size),
-           "keep the range inside the allocation; both sizes are in bytes");
+           kInsideFix);
   } else {
     return true;
   }
   return false;
 }
 
-const SvmPointers::Grave* SvmPointers::FindGrave(size_t address) const {
+SvmPointers::Graves::const_iterator SvmPointers::FindGrave(size_t address) const {
   const auto after = graves_.upper_bound(address);
-  if (after == graves_.begin()) return nullptr;
-  const Grave& grave = std::prev(after)->second;
-  return address < grave.end ? &grave : nullptr;
+  return after != graves_.begin() && address < std::prev(after)->second.end ? std::prev(after)
+                                                                            : graves_.end();
 }
 
-bool SvmPointers::CheckNotFreed(const Grave& grave, size_t address) {
-  const CommandPtr command = grave.command.lock();
-  // Behind a user event, commands that are enqueued later may still come before the one that frees.
-  if (command && (command->state == Command::State::kGated || command->cancelled)) return true;
-  if (grave.failures_before && *grave.failures_before < failures_seen_) return true;
+// `user` is null for the current call.
+bool SvmPointers::CheckNotFreed(size_t address, const Command* user) {
+  const auto found = FindGrave(address);
+  if (found == graves_.end() || FreeMayHaveFailed(found->first)) return true;
+  const Grave& grave = found->second;
   // Otherwise the addresses may be the program's by now.
-  const bool is_pending = command && command->state != Command::State::kDone;
-  if (!(simulated_ && is_pending) && !ReadableBytes({address, address + 1}).empty()) return true;
-  const Site site = report::CallScope::Current();
+  const auto free = frees_.find(found->first);
+  const bool is_pending =
+      free != frees_.end() && free->second.command->state != Command::State::kDone;
+  const bool is_certain = is_pending && (simulated_ || (user != nullptr && user->accepted));
+  if (!is_certain && !ReadableBytes({address, address + 1}).empty()) return true;
+  const Site site = user != nullptr ? user->site : report::CallScope::Current();
   reporter_.Report({Rule::kUseAfterRelease, simulated_ ? Severity::kError : Severity::kWarning,
                     site.stack.id(), grave.freed.stack.id()},
                    [&](Finding& finding) {
@@ -126,10 +161,24 @@ bool SvmPointers::CheckNotFreed(const Grave& grave, size_t address) {
 
 void SvmPointers::Enqueued(const Command& command) {
   for (const Access& access : command.accesses) {
-    if (!access.memory || !access.memory->IsOverSvm()) continue;
-    CheckOverlap(access);
-    if (const Grave* const grave = FindGrave(access.range.begin))
-      CheckNotFreed(*grave, access.range.begin);
+    if (access.memory && access.memory->IsOverSvm()) CheckOverlap(access);
+  }
+}
+
+void SvmPointers::Issued(Command& command) {
+  for (const Access& access : command.accesses) {
+    const Memory* const memory = access.memory.get();
+    if (memory == nullptr || (memory->type != Type::kSvm && !memory->IsOverSvm())) continue;
+    if (IsSvmFree(command)) {
+      command.is_followed = true;
+      // Otherwise its call may yet be refused.
+      if (command.accepted) Bury(*memory, command.site);
+      continue;
+    }
+    // A kernel need not follow each pointer that it may, and the launch names a freed argument.
+    const bool is_indirect = command.kernel && access.argument >= command.kernel->parameters.size();
+    if (!is_indirect && (command.accepted || !memory->IsGone()))
+      CheckNotFreed(access.range.begin, &command);
   }
 }
 

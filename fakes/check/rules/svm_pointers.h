@@ -6,17 +6,18 @@
 
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <unordered_map>
 
-#include "fakes/check/state/command.h"
-#include "fakes/check/state/reporter.h"
+#include "fakes/check/state/rule_family.h"
 
 namespace clrig::internal::check {
 
-// Needs the checker's lock. All findings are about the current call.
-class SvmPointers {
+// Whether it is a clEnqueueSVMFree that leaves the freeing to the driver.
+bool IsSvmFree(const Command& command);
+
+// Needs the checker's lock.
+class SvmPointers final : public RuleFamily {
  public:
   // What a parameter must be.
   enum class Need {
@@ -27,8 +28,10 @@ class SvmPointers {
   };
 
   // One of the failures that the host has seen may have been that of a command to free SVM.
-  SvmPointers(Reporter& reporter, bool simulated, const uint64_t& failures_seen)
-      : reporter_(reporter), simulated_(simulated), failures_seen_(failures_seen) {}
+  SvmPointers(RuleContext& context, const uint64_t& failures_seen)
+      : RuleFamily(context), failures_seen_(failures_seen) {}
+
+  void Issued(Command& command) override;
 
   void Allocated(const std::shared_ptr<Memory>& allocation);
 
@@ -36,13 +39,17 @@ class SvmPointers {
   void Overlay(const std::shared_ptr<Memory>& buffer);
   void Released(const Memory& memory);
 
-  // `command` is to free it, unless that is null.
+  // `command` is to free it, unless that is null. Behind a user event it stays alive, since
+  // commands that are enqueued later may still come first.
   void Freed(const Memory& allocation, const CommandPtr& command);
+
+  // Whether a command was to free the allocation at this address, and may have failed.
+  bool FreeMayHaveFailed(size_t address) const;
 
   // The allocation that holds the address, or null.
   std::shared_ptr<Memory> Find(size_t address) const;
 
-  // False after an error. `context` is null if it is unknown.
+  // For the current call. False after an error. `context` is null if it is unknown.
   bool Check(size_t address, size_t size, Need need, const Context* context);
 
   // For the buffers over SVM that a new command uses.
@@ -56,8 +63,13 @@ class SvmPointers {
     std::string name;
     Site created;
     Site freed;
-    std::weak_ptr<Command> command;
-    std::optional<uint64_t> failures_before;
+  };
+
+  using Graves = std::map<size_t, Grave>;
+
+  struct EnqueuedFree {
+    CommandPtr command;
+    uint64_t failures_before;
   };
 
   struct Buffer {
@@ -68,16 +80,16 @@ class SvmPointers {
   };
 
   void CheckOverlap(const Access& access);
-  const Grave* FindGrave(size_t address) const;
-  bool CheckNotFreed(const Grave& grave, size_t address);
+  void Bury(const Memory& allocation, const Site& site);
+  Graves::const_iterator FindGrave(size_t address) const;
+  bool CheckNotFreed(size_t address, const Command* user);
   void Report(Severity severity, const Memory* allocation, const std::string& message,
               const char* fix);
 
-  Reporter& reporter_;
-  const bool simulated_;
   const uint64_t& failures_seen_;
   std::map<size_t, std::shared_ptr<Memory>> live_;
-  std::map<size_t, Grave> graves_;  // each until its addresses are allocated again
+  Graves graves_;  // each until its addresses are allocated again
+  std::unordered_map<size_t, EnqueuedFree> frees_;
   std::unordered_map<const Memory*, Buffer> buffers_;
   RangeIndex<Buffer*> buffer_extents_;
 };

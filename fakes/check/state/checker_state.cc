@@ -44,6 +44,7 @@ void CheckerState::Settle() {
 }
 
 void CheckerState::NoteCall() {
+  mappings.CheckSystemCalls();
   if (first_thread_ == std::thread::id()) first_thread_ = std::this_thread::get_id();
   threaded_ |= first_thread_ != std::this_thread::get_id();
   if (expected_callbacks > 0) last_call_ = std::chrono::steady_clock::now();

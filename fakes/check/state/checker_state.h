@@ -42,7 +42,6 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   void NoteCall();
   // The host has learnt that one of these, or of those before them, has failed.
   void FinishFailed(Commands commands);
-  uint64_t failures_seen() const { return failures_seen_; }
 
   // For an interpreter between two scripts, whose calls all come from the same stacks. Takes the
   // lock.
@@ -75,7 +74,6 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   Reporter reporter;
   Lifetimes lifetimes{reporter, facts.simulated()};
   const std::shared_ptr<AccessMap> host_space = std::make_shared<AccessMap>();
-  SvmPointers svm{reporter, facts.simulated(), failures_seen_};
   bool has_rival_queues = false;  // more than one, or one that is out of order
   size_t queues = 0;
   size_t expected_callbacks = 0;
@@ -86,6 +84,7 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   // The families that calls tell of more than commands are members. The rest are in the list of
   // rules.
   RuleContext rules{reporter, evidence, facts.simulated(), has_rival_queues};
+  SvmPointers svm{rules, failures_seen_};
   Transfers transfers{rules, *host_space, host_pointers};
   const std::vector<std::unique_ptr<RuleFamily>> listed_families;
   Mappings mappings{rules, facts.poison()};

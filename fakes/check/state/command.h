@@ -34,6 +34,7 @@ struct Access {
   AccessMap* space = nullptr;
   bool writes = false;
   size_t argument = kExact;
+  size_t svm_address = 0;  // that the argument points to, if it is a pointer into SVM
 
   // AccessMap's.
   Command* command = nullptr;

@@ -87,8 +87,11 @@ void Evidence::Open(RaceCandidate candidate) {
 
 void Evidence::Advance(Command& command) {
   std::erase_if(command.candidates, [&](const std::shared_ptr<RaceCandidate>& candidate) {
-    RaceSide& side = candidate->sides.at(candidate->sides[0].command.get() == &command ? 0 : 1);
-    if (command.footprint) side.footprint = command.footprint;
+    const RaceSide& side =
+        candidate->sides.at(candidate->sides[0].command.get() == &command ? 0 : 1);
+    for (RaceSide& each : candidate->sides) {
+      if (command.footprint && each.command.get() == &command) each.footprint = command.footprint;
+    }
     if (Awaits(side)) return false;
     if (--candidate->missing == 0) {
       ready_.push_back(candidate);

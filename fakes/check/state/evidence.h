@@ -43,6 +43,7 @@ struct RaceCandidate {
   std::array<RaceSide, 2> sides;  // the earlier first
   std::function<void(const RaceCandidate&, const Conflict&, Finding&)> describe;
   bool later_must_read = false;  // overwriting the bytes is then no fault
+  bool any_bytes_count = false;  // each side need only touch some of its own, and one write
 
   // Evidence's.
   int missing = 0;

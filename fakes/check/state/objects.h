@@ -127,9 +127,6 @@ struct Memory final : Object {
   Users users;
   bool is_being_freed = false;  // by the function of a clEnqueueSVMFree
 
-  // After a clEnqueueSVMFree without one: how many failures the host had seen by then.
-  std::optional<uint64_t> failures_before_free;
-
   // Where its bytes lie: in the root's own space, or for SVM at their address in the host's.
   std::shared_ptr<AccessMap> space;
   size_t offset = 0;
@@ -186,6 +183,7 @@ struct Attempt {
 struct Kernel final : Object {
   struct Argument {
     std::shared_ptr<Object> object{};
+    size_t address = 0;               // of a pointer into SVM
     Site site{};                      // of no call while it is unset
     std::optional<Ticket> refusal{};  // since the latest launch
 

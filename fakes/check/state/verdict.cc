@@ -23,6 +23,31 @@ Range BoundsOf(const ByteSet& bytes) {
   return {bytes.Bounds().begin, bytes.Bounds().end};
 }
 
+Touch TouchOfAnyByte(const RaceSide& side, Series& series) {
+  const Access& access = side.access;
+  if (access.IsExact()) return access.writes ? Touch::kWritten : Touch::kRead;
+  if (!Certain(side).empty()) return Touch::kWritten;
+  return side.footprint->Touches(access.argument, Declared(side).Shifted(-access.memory->offset),
+                                 {!access.writes, &series});
+}
+
+Verdict JudgeAnyBytes(const std::array<RaceSide, 2>& sides, Series& series) {
+  std::array touches = {Touch::kRead, Touch::kRead};
+  const auto any = [&touches](Touch touch) { return std::ranges::count(touches, touch) > 0; };
+  // The writers come first, since they may spare the other questions.
+  for (const bool writes : {true, false}) {
+    for (size_t i = 0; i < sides.size(); ++i) {
+      if (sides.at(i).access.writes == writes) touches.at(i) = TouchOfAnyByte(sides.at(i), series);
+    }
+    // An estimate misses a read of what the same launch has just written.
+    const bool is_unused = any(Touch::kNone) && sides[0].command != sides[1].command;
+    if (is_unused || (!any(Touch::kWritten) && !any(Touch::kUnknown))) return {.is_cleared = true};
+  }
+  if (any(Touch::kUnknown)) return {};
+  return {Conflict{
+      {touches[0] == Touch::kWritten, touches[1] == Touch::kWritten}, {}, !any(Touch::kNone)}};
+}
+
 }  // namespace
 
 bool IsExact(const RaceCandidate& candidate) {
@@ -39,6 +64,7 @@ Conflict Supposed(const RaceCandidate& candidate) {
 
 Verdict Judge(const RaceCandidate& candidate, Series& series) {
   const auto& sides = candidate.sides;
+  if (candidate.any_bytes_count) return JudgeAnyBytes(sides, series);
   const std::array certain = {Certain(sides[0]), Certain(sides[1])};
   const std::array writes = {sides[0].access.writes, sides[1].access.writes};
   if (const ByteSet both = certain[0] & certain[1]; !both.empty() && !candidate.later_must_read)

@@ -49,6 +49,11 @@ Process* Process::Get() {
         throw std::runtime_error(std::string(kRunDirectoryVariable) + " is not set");
       process = new Process(RunDirectory::Join(folder));
       pthread_atfork(nullptr, nullptr, [] { process->AfterForkInChild(); });
+      // The library is linked so that atexit does nothing.
+      const auto at_exit = [](int /*status*/, void* /*argument*/) {
+        if (RunStack* const stack = process->stack_) stack->AtExit();
+      };
+      on_exit(at_exit, nullptr);
     } catch (const std::exception& error) {
       RunDirectory::NoteFailureToJoin(folder);
       Say(std::string("this process cannot reach `clrig run`: ") + error.what());

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "clrig/fakes/icd/survey_file.h"
+#include "clrig/fakes/report/call_scope.h"
 #include "fakes/icd/internal/wrappers.h"
 
 namespace clrig::internal::icd {
@@ -71,6 +72,12 @@ RunStack::RunStack(const Settings& settings, const RunDirectory& run_directory, 
 
   if (inherited.begin != inherited.end) Push(ExcuseInherited(top(), run_directory, inherited));
   Push(CountCalls(top(), run_directory));
+}
+
+void RunStack::AtExit() {
+  // Within a call, as from a signal handler, this thread may hold the checker's lock.
+  if (stack_ && stack_->checker() != nullptr && report::CallScope::CurrentSerial() == 0)
+    stack_->checker()->CheckMappedMemory();
 }
 
 void RunStack::Push(std::unique_ptr<Api> table) {

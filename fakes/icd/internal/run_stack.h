@@ -29,6 +29,9 @@ class RunStack {
   // For calls that are not the program's.
   Api& bottom() const { return *bottom_; }
 
+  // The process is in `exit`, and may make no further call.
+  void AtExit();
+
  private:
   void Push(std::unique_ptr<Api> table);
 

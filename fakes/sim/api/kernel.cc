@@ -16,7 +16,7 @@ Kernel::Codes FindCodes(Journal& journal, const Program& program, const std::str
       codes.push_back(build.IsExecutable() ? build.module->Find(name) : nullptr);
   } catch (const engine::EngineLimit& limit) {
     journal.HitLimit(limit.message);
-    Refuse(CL_INVALID_KERNEL_NAME, limit.message);
+    RefuseOnPurpose(CL_INVALID_KERNEL_NAME, limit.message);
   }
   return codes;
 }

@@ -96,11 +96,13 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
   }
 }
 
+// Each pointer counts as a further argument, which is null if it is in no allocation.
 void BindIndirectSvm(NewCommand& command, const Kernel& kernel, Launch& launch) {
   for (const void* pointer : kernel.indirect_svm) {
     engine::Storage* const storage = command.Svm(pointer, 0);
-    if (storage != nullptr)
-      BindSvm(*storage, launch.arguments.emplace_back(), launch.bindings.emplace_back());
+    engine::Argument& argument = launch.arguments.emplace_back();
+    Launch::Binding& binding = launch.bindings.emplace_back();
+    if (storage != nullptr) BindSvm(*storage, argument, binding);
   }
 }
 

@@ -1,4 +1,5 @@
-// Mapping buffers and images. A mapped region is a copy unless the device shares the host's memory.
+// Mapping buffers and images. A mapped region is a copy unless it is the host's own memory, or the
+// device shares that and no checker needs to guard the region.
 
 #include <algorithm>
 #include <ranges>
@@ -80,7 +81,7 @@ Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags fla
   mapping.host.offset = 0;
   if (memory.host != nullptr) {
     mapping.pointer = memory.host + rect.offset;
-  } else if (memory.context->IsZeroCopy()) {
+  } else if (memory.context->IsZeroCopy() && !driver.journal.observer) {
     mapping.pointer = memory.data() + rect.offset;
   } else {
     mapping.host = StagingRect(memory, rect);

@@ -63,6 +63,7 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
   }
   // Maps of this object would hand out guarded pages behind their guard's back.
   if (memory.host != nullptr) PageGuard::Abandon(host);
+  ReportIfStray(host, contents);
   const HostAccess access(host, contents);
   memory.number = ++driver.memory_count;
   memory.in_place = memory.host != nullptr && driver.IsInPlace(memory.number, context);

@@ -2,6 +2,7 @@
 // caller's thread, and may block.
 
 #include <algorithm>
+#include <array>
 
 #include "clrig/fakes/engine/build_options.h"
 #include "clrig/fakes/report/thrown.h"
@@ -13,8 +14,6 @@ namespace clrig::internal::sim {
 namespace {
 
 using Builds = std::vector<Program::Build*>;
-
-constexpr const char* kEngineFailed = "clrig's engine failed: ";
 
 void RequireWellFormed(cl_uint count, const cl_device_id* list, raw::ProgramCallback notify,
                        const void* user_data) {
@@ -65,6 +64,38 @@ engine::BuildOptions ReadOptions(const Driver& driver, const Builds& builds, con
   });
 }
 
+// The log's first error, if it is about a part of OpenCL C 2.0 that clrig lacks. Otherwise empty.
+std::string ErrorOverLack(const std::string& log) {
+  const size_t start = std::min(log.find("error:"), log.size());
+  const std::string error = log.substr(start, log.find('\n', start) - start);
+  const auto says = [&error](const char* words) { return error.find(words) != std::string::npos; };
+  // A pointer without an address space is taken for a private one.
+  const bool needs_generic =
+      says("changes address space") && says("'__private ") && !says("__constant");
+  constexpr std::array kSigns = {"must reside in constant",
+                                 "does not support the",
+                                 "blocks support",
+                                 "'work_group_",
+                                 "'to_global'",
+                                 "'to_local'",
+                                 "'to_private'",
+                                 "'get_fence'",
+                                 "'enqueue_",
+                                 "'get_default_queue'",
+                                 "'ndrange_",
+                                 "'queue_t'",
+                                 "'clk_event_t'",
+                                 "'reserve_id_t'"};
+  return needs_generic || std::ranges::any_of(kSigns, says) ? error : "";
+}
+
+// The observer hears of it here, since a failed link throws no refusal.
+void ExcuseBuild(const Driver& driver, bool is_limit) {
+  if (!driver.journal.observer) return;
+  driver.journal.observer->Refused(
+      {CL_BUILD_PROGRAM_FAILURE, "see the build log", /*on_purpose=*/true, is_limit});
+}
+
 // Runs the engine outside the lock, since a compiler is slow. Returns whether it succeeded.
 template <class Make>
 bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& options,
@@ -74,18 +105,21 @@ bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& opti
   build.status = CL_BUILD_IN_PROGRESS;
   if (const DeviceFault* const fault = driver.FindFault(DeviceFault::Kind::kBadBuild)) {
     result.log = fault->log;
-    // Here, since a failed link throws no refusal.
-    if (driver.journal.observer)
-      driver.journal.observer->Refused(
-          {CL_BUILD_PROGRAM_FAILURE, "see the build log", /*on_purpose=*/true});
+    ExcuseBuild(driver, /*is_limit=*/false);
   } else if (result.log.empty()) {
     if (const auto exception = RunUnlocked(driver.mutex, [&] { result = make(); })) {
-      result.log = kEngineFailed + report::WhatOf(exception);
+      result.log = "clrig's engine failed: " + report::WhatOf(exception);
       driver.journal.HitLimit(result.log);
+      ExcuseBuild(driver, /*is_limit=*/true);
     } else if (!result.module && options.language() == kOpenCl20) {
-      result.log +=
-          "note: of OpenCL C 2.0, clrig lacks the generic address space, program-scope variables, "
-          "pipes, blocks and the work-group functions\n";
+      const std::string lack =
+          "of OpenCL C 2.0, clrig lacks the generic address space, program-scope variables, pipes, "
+          "blocks and the work-group functions";
+      if (const std::string error = ErrorOverLack(result.log); !error.empty()) {
+        driver.journal.HitLimit(lack + "; " + error);
+        ExcuseBuild(driver, /*is_limit=*/true);
+      }
+      result.log += "note: " + lack + "\n";
     }
   }
   build.module = std::move(result.module);
@@ -128,13 +162,6 @@ bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptio
     return true;
   build.module = given;
   return false;
-}
-
-// A failure of the engine's own is no mistake of the host's.
-[[noreturn]] void RefuseUnbuilt(const Builds& builds, cl_int code) {
-  const bool is_ours = std::ranges::any_of(
-      builds, [](const Program::Build* build) { return build->log.starts_with(kEngineFailed); });
-  throw Refusal{.code = code, .cause = "see the build log", .on_purpose = is_ours};
 }
 
 void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data) {
@@ -184,7 +211,7 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
     for (Program::Build* build : builds) succeeded &= BuildBinary(*this, *build, build_options);
   }
   Notify(*this, *program, notify, user_data);
-  if (!succeeded) RefuseUnbuilt(builds, CL_BUILD_PROGRAM_FAILURE);
+  Require(succeeded, CL_BUILD_PROGRAM_FAILURE, "see the build log");
   return CL_SUCCESS;
 }
 
@@ -213,7 +240,7 @@ cl_int Driver::clCompileProgram(cl_program raw, cl_uint count, const cl_device_i
       Compile(*this, builds, sources, ReadOptions(*this, builds, text, CL_INVALID_COMPILER_OPTIONS),
               CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
   Notify(*this, *program, notify, user_data);
-  if (!succeeded) RefuseUnbuilt(builds, CL_COMPILE_PROGRAM_FAILURE);
+  Require(succeeded, CL_COMPILE_PROGRAM_FAILURE, "see the build log");
   return CL_SUCCESS;
 }
 

@@ -9,10 +9,25 @@
 #include "fakes/sim/watch/pending_read.h"
 
 namespace clrig::internal::sim {
+namespace {
+
+template <class Culprit>
+void BlameIfStray(std::span<const std::byte> bytes, const Culprit& culprit) {
+  const auto address = reinterpret_cast<uintptr_t>(bytes.data());
+  if (const auto on_touch = engine::AddressSlot::IfStray({address, address + bytes.size()}))
+    (*on_touch)(culprit(), address);
+}
+
+}  // namespace
 
 HostAccess::HostAccess(const void* pointer, const Rect& rect)
     : pass_(pointer == nullptr ? std::span<const std::byte>() : rect.Bounds(pointer)) {
   if (pointer != nullptr) PendingRead::Lift(rect.Bounds(pointer));
+}
+
+void ReportIfStray(const void* pointer, const Rect& rect) {
+  if (pointer != nullptr)
+    BlameIfStray(rect.Bounds(pointer), [] { return report::CallScope::Current().As("read by"); });
 }
 
 bool IsUpToDate(const void* from, const Rect& from_rect, const void* to, const Rect& to_rect) {
@@ -48,14 +63,14 @@ CommandAccess::CommandAccess(Event& command, DeviceObserver* observer) {
   }
 
   if (work.runs_host_code && !work.launch) passes_ = PageGuard::Pass::ForAll();
-  for (const auto& [bytes, role] :
-       {std::pair(work.source, "read by"), {work.destination, "written by"}}) {
-    if (bytes.empty()) continue;
-    if (passes_.emplace_back(bytes).IsGuarded() || observer == nullptr) continue;
-    const auto address = reinterpret_cast<uintptr_t>(bytes.data());
-    if (const auto on_touch = engine::AddressSlot::IfStray(address))
-      (*on_touch)(work.site.As(role, observer->NameOf(command.queue->raw())), address);
-  }
+  const auto use = [&](std::span<const std::byte> bytes, const char* role) {
+    if (bytes.empty()) return;
+    passes_.emplace_back(bytes);
+    if (observer == nullptr) return;
+    BlameIfStray(bytes, [&] { return work.site.As(role, observer->NameOf(command.queue->raw())); });
+  };
+  use(work.source, "read by");
+  use(work.destination, "written by");
   for (const auto& memory : work.memory) {
     if (memory->storage->watch) passes_.emplace_back(memory->storage->data());
   }

@@ -28,6 +28,10 @@ class HostAccess {
   PageGuard::Pass pass_;
 };
 
+// For the host's memory that the current call is about to read. Names it if it lies beside a mapped
+// region or SVM, or where one was.
+void ReportIfStray(const void* pointer, const Rect& rect);
+
 // For a non-blocking command that has just been submitted: if it is a read, and the program has
 // AddressSanitizer, makes a PendingRead where that is safe. Needs the driver's lock.
 void PoisonUntilRead(Event& command, const std::shared_ptr<DeviceObserver>& observer);

@@ -100,7 +100,7 @@ MapWatch::~MapWatch() {
   // SVM may end under any lock, and was checked when it was freed.
   if (subject_.bytes && !maps_.empty()) CheckStores(*maps_.front());
   subject_.is_gone = true;
-  slot_->OnStray(Snapshot());
+  slot_->OnStray(subject_.addresses, Snapshot());
 }
 
 std::shared_ptr<MapWatch::Map> MapWatch::BeginMap(std::span<const std::byte> bytes,
@@ -179,7 +179,7 @@ void MapWatch::Update() {
     if (map->has_run) allowed.push_back(map->addresses);
   }
   const engine::TouchHandler on_touch = Snapshot();
-  slot_->OnStray(on_touch);
+  slot_->OnStray(subject_.addresses, on_touch);
   if (guard_->Restrict(std::move(allowed), on_touch)) return;
   if (const std::shared_ptr<DeviceObserver> observer = subject_.observer.lock()) {
     ReportUnguarded(*observer, "some mapped memory, since Linux refuses to protect more pages",
@@ -189,10 +189,11 @@ void MapWatch::Update() {
 
 void MapWatch::Subject::operator()(Finding::Call culprit, uintptr_t address) const {
   const std::shared_ptr<DeviceObserver> to = observer.lock();
+  const bool is_call = !culprit.function.empty();
   // The checker names a command on SVM as it is enqueued.
-  if (!to || (!bytes && !culprit.function.empty())) return;
-  Finding finding = Blame(*to, address);
-  finding.calls.insert(finding.calls.begin(), std::move(culprit));
+  if (!to || (is_call && !bytes && Holds(addresses, address))) return;
+  Finding finding = Blame(*to, address, is_call ? culprit.function : "the host");
+  if (!culprit.role.empty()) finding.calls.insert(finding.calls.begin(), std::move(culprit));
   to->Found(std::move(finding));
 }
 
@@ -201,14 +202,15 @@ Finding::Object MapWatch::Subject::ObjectAt(DeviceObserver& to, uintptr_t addres
   return {to.NameOf(handle), bytes.value_or(Finding::Bytes{offset, offset + 1})};
 }
 
-Finding MapWatch::Subject::Blame(DeviceObserver& to, uintptr_t address) const {
+Finding MapWatch::Subject::Blame(DeviceObserver& to, uintptr_t address,
+                                 const std::string& user) const {
   using report::Rule;
   const auto covering = std::ranges::find_if(
       maps, [address](const Map& map) { return Holds(map.addresses, address); });
   const Map* const latest = !maps.empty() ? &maps.back() : last_ended ? &*last_ended : nullptr;
   if (!Holds(addresses, address) ||
       (covering == maps.end() && std::ranges::any_of(maps, &Map::has_run)))
-    return BlameOverrun(to, latest, address);
+    return BlameOverrun(to, latest, address, user);
 
   Finding finding;
   const Map* map = last_ended ? &*last_ended : nullptr;
@@ -244,12 +246,12 @@ Finding MapWatch::Subject::Blame(DeviceObserver& to, uintptr_t address) const {
   return finding;
 }
 
-Finding MapWatch::Subject::BlameOverrun(DeviceObserver& to, const Map* map,
-                                        uintptr_t address) const {
+Finding MapWatch::Subject::BlameOverrun(DeviceObserver& to, const Map* map, uintptr_t address,
+                                        const std::string& user) const {
   const PageGuard::Addresses region = map != nullptr ? map->addresses : addresses;
   Finding finding = HostError(
       report::Rule::kMapOverrun,
-      "the host uses byte " + std::to_string(static_cast<ptrdiff_t>(address - region.begin)) +
+      user + " uses byte " + std::to_string(static_cast<ptrdiff_t>(address - region.begin)) +
           (map != nullptr ? " of a mapped region of size " : " of an SVM allocation of size ") +
           std::to_string(region.end - region.begin),
       "map all that is used; the size is in bytes, and the pointer already includes the offset");

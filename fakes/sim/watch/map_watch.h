@@ -76,8 +76,9 @@ class MapWatch final : public engine::Storage::Watch {
   struct Subject {
     void operator()(Finding::Call culprit, uintptr_t address) const;
 
-    Finding Blame(DeviceObserver& to, uintptr_t address) const;
-    Finding BlameOverrun(DeviceObserver& to, const Map* map, uintptr_t address) const;
+    Finding Blame(DeviceObserver& to, uintptr_t address, const std::string& user) const;
+    Finding BlameOverrun(DeviceObserver& to, const Map* map, uintptr_t address,
+                         const std::string& user = "the host") const;
     Finding::Object ObjectAt(DeviceObserver& to, uintptr_t address) const;
 
     std::weak_ptr<DeviceObserver> observer;

@@ -201,12 +201,27 @@ void PageGuard::Abandon(const void* address) {
   }
 }
 
+void PageGuard::ReportStrayStores() {
+  if (!Any()) return;
+  std::vector<std::pair<std::shared_ptr<const engine::TouchHandler>, uintptr_t>> strays;
+  {
+    const auto lock = AfterFork::Lock();
+    for (auto& [start, guarded] : Guards()) {
+      guarded.CheckFringes();
+      if (!guarded.stray) continue;
+      guarded.Update();
+      strays.emplace_back(guarded.on_touch, *guarded.stray);
+      guarded.stray.reset();
+    }
+  }
+  for (const auto& [on_touch, address] : strays) (*on_touch)({}, address);
+}
+
 PageGuard::PageGuard(std::span<std::byte> pages)
     : start_(reinterpret_cast<uintptr_t>(pages.data())) {
   const auto lock = AfterFork::Lock();
   Guards().emplace(start_, Guarded{pages, {start_, start_ + pages.size()}, ++last_id});
   ++guard_count;
-  HandleFaultsWith(OnFault);
 }
 
 PageGuard::~PageGuard() {
@@ -219,6 +234,7 @@ bool PageGuard::Restrict(std::vector<Addresses> allowed, engine::TouchHandler on
   auto shared = std::make_shared<const engine::TouchHandler>(std::move(on_touch));
   const auto lock = AfterFork::Lock();
   Guarded& guarded = Guards().at(start_);
+  HandleFaultsWith(OnFault);
   guarded.on_touch.swap(shared);
   guarded.allowed = std::move(allowed);
   return guarded.Update();

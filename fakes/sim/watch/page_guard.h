@@ -1,7 +1,7 @@
 // Catches the host's loads and stores in pages of the simulator's own, by protecting them. Where a
 // page must be open for some of its bytes, it catches stores to the others by keeping a copy.
 //
-// The first guard installs a handler for SIGSEGV, which passes all other faults on. After a touch
+// A guard installs a handler for SIGSEGV, which passes all other faults on. After a touch
 // the pages stay open until something next closes them, so the program goes on.
 
 #ifndef CLRIG_FAKES_SIM_WATCH_PAGE_GUARD_H_
@@ -36,8 +36,6 @@ class PageGuard {
 
     static std::vector<Pass> ForAll();
 
-    bool IsGuarded() const { return guard_ != 0; }
-
    private:
     Pass(const void* address, std::optional<size_t> size);
 
@@ -59,6 +57,9 @@ class PageGuard {
 
   // Opens the guard over an address for good, if there is one.
   static void Abandon(const void* address);
+
+  // Tells each guard's handler of what TakeStrayStore would return, with no culprit.
+  static void ReportStrayStores();
 
   // It starts open. The pages must be unmapped right after its end.
   explicit PageGuard(std::span<std::byte> pages);

@@ -31,8 +31,9 @@ class Host {
  public:
   using Events = std::vector<cl_event>;
 
-  explicit Host(Schedule schedule = {}, Driver driver = Driver::kSimulated)
-      : simulator({.schedule = std::move(schedule)}),
+  explicit Host(Schedule schedule = {}, Driver driver = Driver::kSimulated,
+                const Profile& profile = {})
+      : simulator({.devices = {profile}, .schedule = std::move(schedule)}),
         cl(driver == Driver::kReal ? static_cast<Api&>(disguise) : simulator) {
     Ok(cl.clGetDeviceIDs(nullptr, CL_DEVICE_TYPE_ALL, 1, &device, nullptr));
     context = Keep(cl.clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr),

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <functional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -55,6 +57,7 @@ TEST_P(Refused, EachKindOfInvalidCallIsNamed) {
       {"clCreateBuffer",
        [](Host& h, cl_mem) {
          h.cl.clCreateBuffer(h.context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 4, nullptr, nullptr);
+         h.Buffer(4);
        }},
       {"clEnqueueCopyBuffer",
        [](Host& h, cl_mem buffer) {
@@ -89,6 +92,19 @@ TEST_P(Refused, EachKindOfInvalidCallIsNamed) {
        [](Host& h, cl_mem) {
          h.cl.clGetDeviceInfo(h.device, CL_DEVICE_GLOBAL_MEM_SIZE, 4, bytes.data(), nullptr);
        }},
+      {"clGetDeviceInfo",
+       [](Host& h, cl_mem) {
+         h.cl.clGetDeviceInfo(h.device, CL_KERNEL_WORK_GROUP_SIZE, 8, bytes.data(), nullptr);
+       }},
+      {"clGetMemObjectInfo",
+       [](Host& h, cl_mem buffer) {
+         h.cl.clGetMemObjectInfo(buffer, CL_IMAGE_WIDTH, 8, bytes.data(), nullptr);
+       }},
+      {"clSetKernelExecInfo",
+       [](Host& h, cl_mem) {
+         h.cl.clSetKernelExecInfo(h.Kernel("idle", [] {}), CL_KERNEL_EXEC_INFO_SVM_PTRS, 3,
+                                  bytes.data());
+       }},
       {"clGetEventProfilingInfo",
        [](Host& h, cl_mem buffer) {
          cl_event event = h.Fill(h.queue, buffer, 0, 4);
@@ -121,6 +137,8 @@ TEST_P(Refused, ProbesAndSecondTriesAreNoFindings) {
   EXPECT_NE(cl_.clGetDeviceInfo(host_.device, kVendorsQuery, 4, &value, nullptr), CL_SUCCESS);
   EXPECT_NE(cl_.clGetDeviceInfo(host_.device, CL_DEVICE_LOCAL_MEM_SIZE, 4, &value, nullptr), 0);
   Ok(cl_.clGetDeviceInfo(host_.device, CL_DEVICE_LOCAL_MEM_SIZE, 8, &value, nullptr));
+  constexpr cl_device_info kLaterVersionsQuery = 0x107F;
+  EXPECT_NE(cl_.clGetDeviceInfo(host_.device, kLaterVersionsQuery, 4, &value, nullptr), 0);
   EXPECT_EQ(NewPipe(), nullptr);
   EXPECT_EQ(cl_.clSVMAlloc(host_.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 4, 0), nullptr);
   EXPECT_EQ(cl_.clCreateBuffer(host_.context, kVendorsFlag, 4, nullptr, nullptr), nullptr);
@@ -136,6 +154,79 @@ TEST_P(Refused, AProbeIsNamedOnceIfItsNullIsUsed) {
   ASSERT_THAT(host_.End(), ElementsAre("warning[refused-call]"));
   EXPECT_EQ(host_.findings[0].calls.at(0).function, "clCreatePipe");
   EXPECT_EQ(host_.findings[0].calls.at(1).function, "clEnqueueReadBuffer");
+}
+
+TEST_P(Refused, AProbeThatWasMadeUpForIsNotBlamedForAnotherNull) {
+  for (const bool is_image : {false, true}) {
+    Host host({}, GetParam());
+    const cl_image_format format = {CL_RGB, CL_UNORM_SHORT_565};
+    EXPECT_EQ(is_image
+                  ? host.cl.clCreateImage2D(host.context, 0, &format, 4, 4, 0, nullptr, nullptr)
+                  : host.cl.clCreateBuffer(host.context, 1 << 20, 4, nullptr, nullptr),
+              nullptr);
+    Ok(ReadFrom(host, host.Zeros(4), 4));
+    ReadFrom(host, nullptr, 4);
+    ASSERT_THAT(host.End(), ElementsAre("warning[refused-call]"));
+    EXPECT_EQ(host.findings[0].calls.at(0).function, "clEnqueueReadBuffer");
+  }
+}
+
+TEST_P(Refused, ASecondTryDoesNotCountIfTheFirstsNullGoesToAKernel) {
+  for (const bool is_refused : {false, true}) {
+    Host host({}, GetParam());
+    cl_mem whole = host.Zeros(8);
+    const cl_buffer_region region = {0, 9};
+    cl_mem null = is_refused ? host.cl.clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                                         &region, nullptr)
+                             : nullptr;
+    cl_mem other = host.Part(whole, 0, 4);
+    host.Kernel("k", [](std::span<char>, std::span<char>) {}, other, null);
+    EXPECT_EQ(host.End(), std::vector<std::string>(is_refused ? 1 : 0, "warning[refused-call]"));
+  }
+}
+
+TEST_P(Refused, ANativeKernelIsNamedUnlessAKernelTakesItsPlace) {
+  for (const bool falls_back : {false, true}) {
+    Host host({}, GetParam(), Profile::BuiltIn("opencl-1.2"));
+    cl_kernel kernel = host.Kernel("k", [] {});
+    EXPECT_EQ(host.cl.clEnqueueNativeKernel(
+                  host.queue, [](void*) {}, nullptr, 0, 0, nullptr, nullptr, 0, nullptr, nullptr),
+              CL_INVALID_OPERATION);
+    if (falls_back) host.Launch(host.queue, kernel);
+    EXPECT_EQ(host.End(), std::vector<std::string>(falls_back ? 0 : 1, "warning[refused-call]"));
+  }
+}
+
+TEST_P(Refused, WhatIsThenUsedIsStillOneFinding) {
+  host_.simulator.DefineKernel("k", [] {});
+  cl_program unbuilt = Source("kernel void k() {}");
+  cl_program built = Source("kernel void k() {}");
+  Ok(Build(built));
+  cl_.clEnqueueTask(host_.queue, cl_.clCreateKernel(built, "j", nullptr), 0, nullptr, nullptr);
+  Build(unbuilt, "-no-such-option");
+  cl_.clCreateKernel(unbuilt, "k", nullptr);
+  EXPECT_THAT(host_.End(/*succeeded=*/false),
+              ElementsAre("warning[refused-call]", "warning[build-failed]"));
+}
+
+TEST(OpenClC20, IsBlamedOnlyForWhatClrigDoesNotLack) {
+  for (const auto& [text, is_valid] : {std::pair("global int g; kernel void k() {}", true),
+                                       {"kernel void k(global int* x) { int* p = x; }", true},
+                                       {"kernel void k() { work_group_all(1); }", true},
+                                       {"kernel void k(constant int* x) { int* p = x; }", false},
+                                       {"kernel void k() { oops; }", false}}) {
+    Host host({}, Driver::kSimulated, Profile().With<CL_DEVICE_VERSION>("OpenCL 2.0 test"));
+    const char* source = text;
+    cl_program program =
+        host.Keep(host.cl.clCreateProgramWithSource(host.context, 1, &source, nullptr, nullptr),
+                  &Api::clReleaseProgram);
+    host.cl.clBuildProgram(program, 0, nullptr, "-cl-std=CL2.0", nullptr, nullptr);
+    host.cl.clEnqueueTask(host.queue, host.cl.clCreateKernel(program, "k", nullptr), 0, nullptr,
+                          nullptr);
+    EXPECT_EQ(host.simulator.TakeFailures().size(), is_valid ? 1 : 0) << text;
+    EXPECT_EQ(host.End(), std::vector<std::string>(is_valid ? 0 : 1, "warning[build-failed]"))
+        << text;
+  }
 }
 
 TEST_P(Refused, TheLastProbeIsShownIfTheProgramThenGivesUp) {

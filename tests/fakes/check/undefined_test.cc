@@ -1,10 +1,15 @@
 // The rows of docs/undefined.md, each beside its correct twin. Those that examples/rules,
 // testdata/hostbugs or checker_test already show are not repeated.
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <functional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -13,15 +18,18 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "clrig/runtime/forwarding_api.h"
 #include "clrig/tests/fakes/check/host.h"
 
 namespace clrig::test {
 namespace {
 
 using ::testing::Contains;
+using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::StartsWith;
 
 constexpr size_t kPart = 4096;  // a sub-buffer's alignment on any device
 constexpr cl_map_flags kReadWrite = CL_MAP_READ | CL_MAP_WRITE;
@@ -128,6 +136,35 @@ TEST(Relatives, OfAKernelCountOnlyIfItWrites) {
   }
 }
 
+TEST(Relatives, OfAKernelCountOnlyIfItTouchesThem) {
+  for (const bool reads : {false, true}) {
+    for (const bool rival_is_kernel : {false, true}) {
+      Program host;
+      cl_mem whole = host.Zeros(2 * kPart);
+      cl_mem part = host.Part(whole, kPart, kPart);
+      const auto body = [reads](std::span<char> out, std::span<const char> optional) {
+        out[0] = reads ? optional[0] : char{1};
+      };
+      host.Launch(host.queue, host.Kernel("k", body, host.Zeros(1), whole));
+      if (rival_is_kernel) {
+        host.Launch(host.Queue(), host.Kernel("put", [](std::span<char> x) { x[0] = 1; }, part));
+      } else {
+        host.Fill(host.Queue(), part, 0, kPart);
+      }
+      EXPECT_EQ(host.End(), std::vector<std::string>(reads ? 1 : 0, "error[concurrent-use]"));
+    }
+  }
+}
+
+TEST(Relatives, AreNotBlamedForWhatAnotherArgumentWrites) {
+  Program host;
+  cl_mem whole = host.Zeros(2 * kPart);
+  const auto body = [](std::span<char> /*unused*/, std::span<char> x) { x[0] = 1; };
+  host.Launch(host.queue, host.Kernel("k", body, whole, host.Part(whole, 0, kPart)));
+  host.Fill(host.Queue(), host.Part(whole, kPart, kPart), 0, kPart);
+  EXPECT_THAT(host.End(), Each(StartsWith("warning")));
+}
+
 TEST_P(Undefined, ATransferInPlaceBesideAnotherReader) {
   std::array<char, 64> backing{};
   char out = 0;
@@ -159,18 +196,30 @@ TEST_P(Undefined, OneImageUnderTwoQualifiers) {
   EXPECT_THAT(host_.End(), ElementsAre("error[argument-aliased]"));
 }
 
-TEST_P(Undefined, TwoImagesOverOneBuffer) {
-  cl_mem buffer = host_.Zeros(64);
-  const auto body = [](ImageView<const int, kOverBuffer>, ImageView<int, kOverBuffer>) {};
-  host_.Launch(host_.queue, host_.Kernel("k", body, host_.Image(buffer), host_.Image(buffer)));
-  EXPECT_THAT(host_.End(), ElementsAre("error[argument-aliased]"));
+TEST_P(Undefined, TwoImagesOverOneBufferIfBothAreUsed) {
+  for (const bool reads : {false, true}) {
+    Program host(GetParam());
+    cl_mem buffer = host.Zeros(64);
+    const auto body = [reads](ImageView<const int, kOverBuffer> in,
+                              ImageView<int, kOverBuffer> out) { out(0) = reads ? in(1) + 1 : 1; };
+    host.Launch(host.queue, host.Kernel("k", body, host.Image(buffer), host.Image(buffer)));
+    EXPECT_THAT(host.End(),
+                ElementsAre(reads ? IfProven("argument-aliased") : "warning[argument-aliased]"));
+  }
 }
 
-TEST_P(Undefined, AnImageAndItsBufferThatIsWritten) {
-  cl_mem buffer = host_.Zeros(64);
-  const auto body = [](ImageView<const int, kOverBuffer>, std::span<int> x) { x[0] = 1; };
-  host_.Launch(host_.queue, host_.Kernel("k", body, host_.Image(buffer), buffer));
-  EXPECT_THAT(host_.End(), ElementsAre(IfProven("argument-aliased")));
+TEST(Aliases, OfAnImageAndItsBufferCountOnlyIfOneIsWritten) {
+  for (const bool writes : {false, true}) {
+    Program host;
+    cl_mem buffer = host.Zeros(64);
+    const auto body = [writes](ImageView<const int, kOverBuffer>, ImageView<int, kOverBuffer>,
+                               std::span<int> x) {
+      if (writes) ++x[0];
+    };
+    host.Launch(host.queue,
+                host.Kernel("k", body, host.Image(buffer), host.Image(host.Zeros(64)), buffer));
+    EXPECT_EQ(host.End(), std::vector<std::string>(writes ? 1 : 0, "warning[argument-aliased]"));
+  }
 }
 
 TEST_P(Undefined, ABufferAndItsSubBufferInOneLaunch) {
@@ -193,6 +242,23 @@ TEST(Aliases, OfARestrictParameter) {
                            "}",
                            "k", buffer, buffer));
   EXPECT_THAT(host.End(), ElementsAre("warning[argument-aliased]"));
+}
+
+TEST(Aliases, OfARestrictPointerIntoSvm) {
+  for (const size_t offset : {0U, 8U}) {
+    Program host;
+    char* const svm = host.Svm(16);
+    host.Enqueue(host.queue, {}, &Api::clEnqueueSVMMemFill, svm, "x", 1, 16);
+    cl_kernel kernel = host.Compile(
+        "kernel void k(global const int* restrict a, global int* restrict b) { b[0] = a[0] + 1; }",
+        "k");
+    Ok(host.cl.clSetKernelArgSVMPointer(kernel, 0, svm));
+    Ok(host.cl.clSetKernelArgSVMPointer(kernel, 1, svm + offset));
+    host.Launch(host.queue, kernel);
+    host.Free(svm);
+    EXPECT_EQ(host.End(),
+              std::vector<std::string>(offset == 0 ? 1 : 0, "warning[argument-aliased]"));
+  }
 }
 
 TEST_P(Undefined, AWriteOnlyImageForAReadOnlyParameter) {
@@ -336,6 +402,90 @@ TEST_P(Undefined, SvmFreedUnderABufferThatIsThenUsed) {
             std::vector<std::string>(IsSimulated() ? 1 : 0, "error[use-after-release]"));
 }
 
+TEST_P(Undefined, AnEnqueuedFreeBeforeTheReleaseOfABuffer) {
+  for (const bool is_gated : {false, true}) {
+    Program host(GetParam());
+    void* svm = host.Svm(64);
+    cl_mem buffer = host.Own(64, svm);
+    cl_event gate = host.UserEvent();
+    if (!is_gated) Ok(host.cl.clSetUserEventStatus(gate, CL_COMPLETE));
+    host.Enqueue(host.queue, {gate}, &Api::clEnqueueSVMFree, 1, &svm, nullptr, nullptr);
+    Ok(host.cl.clReleaseMemObject(buffer));
+    if (is_gated) Ok(host.cl.clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT_EQ(std::ranges::count(host.End(), "warning[use-after-release]"), is_gated ? 0 : 1);
+  }
+}
+
+TEST_P(Undefined, SvmUsedAfterAFreeThatAUserEventHoldsBack) {
+  for (const bool comes_first : {false, true}) {
+    Program host(GetParam());
+    void* svm = host.Svm(64);
+    cl_event gate = host.UserEvent();
+    host.Enqueue(host.queue, {gate}, &Api::clEnqueueSVMFree, 1, &svm, nullptr, nullptr);
+    cl_event filled = host.Enqueue(comes_first ? host.Queue() : host.queue, {},
+                                   &Api::clEnqueueSVMMemFill, svm, "x", 1, 8);
+    if (comes_first) host.Wait(filled);
+    Ok(host.cl.clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT_EQ(host.End(),
+              std::vector<std::string>(comes_first ? 0 : 1, IfProven("use-after-release")));
+  }
+}
+
+TEST(Svm, OutlivesAnEnqueuedFreeOnlyIfThatFails) {
+  for (const bool free_fails : {false, true}) {
+    Program host;
+    void* svm = host.Svm(64);
+    cl_event failed =
+        host.Launch(host.Queue(), host.Kernel("k", [] { throw std::runtime_error("on purpose"); }));
+    cl_event freed = host.Enqueue(host.queue, Host::Events(free_fails ? 1 : 0, failed),
+                                  &Api::clEnqueueSVMFree, 1, &svm, nullptr, nullptr);
+    EXPECT_NE(host.cl.clWaitForEvents(1, &failed), CL_SUCCESS);
+    EXPECT_EQ(host.cl.clWaitForEvents(1, &freed) != CL_SUCCESS, free_fails);
+    EXPECT_EQ(host.cl.TakeFindings().at(0).rule, "kernel-failed");
+    host.cl.clEnqueueSVMMemFill(host.queue, svm, "x", 1, 8, 0, nullptr, nullptr);
+    if (free_fails) host.Free(svm);
+    EXPECT_EQ(host.End(), std::vector<std::string>(free_fails ? 0 : 1, "error[use-after-release]"));
+  }
+}
+
+// A driver whose allocator hands the addresses of freed SVM to the program.
+TEST(Svm, ThatIsFreedWhileMappedLeavesNoMappingBehind) {
+  struct Lender final : ForwardingApi {
+    using ForwardingApi::ForwardingApi;
+    void* clSVMAlloc(cl_context, cl_svm_mem_flags, size_t, cl_uint) override { return heap.data(); }
+    void clSVMFree(cl_context, void*) override {}
+    cl_int clEnqueueSVMFree(cl_command_queue, cl_uint, void**, raw::SvmFreeCallback, void*, cl_uint,
+                            const cl_event*, cl_event*) override {
+      return CL_SUCCESS;
+    }
+    std::array<char, 128> heap{};
+  };
+  for (const bool is_enqueued : {false, true}) {
+    Program host(Driver::kReal);
+    Lender lender(host.disguise);
+    Checker cl(lender);
+    cl_command_queue queue = cl.clCreateCommandQueue(host.context, host.device, 0, nullptr);
+    cl_mem buffer = cl.clCreateBuffer(host.context, 0, 128, nullptr, nullptr);
+    void* svm = cl.clSVMAlloc(host.context, 0, 64, 0);
+    Ok(cl.clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, svm, 64, 0, nullptr, nullptr));
+    if (is_enqueued) {
+      Ok(cl.clEnqueueSVMFree(queue, 1, &svm, nullptr, nullptr, 0, nullptr, nullptr));
+    } else {
+      cl.clSVMFree(host.context, svm);
+    }
+    Ok(cl.clFinish(queue));
+    Ok(cl.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 128, svm, 0, nullptr, nullptr));
+    EXPECT_THAT(cl.TakeFindings(), IsEmpty());
+  }
+}
+
+TEST(Svm, AnUnmapOfTheHostsOwnMemory) {
+  Program host;
+  int own = 0;
+  host.UnmapSvm(&own);
+  EXPECT_THAT(host.End(), ElementsAre("warning[invalid-svm-pointer]"));
+}
+
 TEST_P(Undefined, TwoBuffersOverTheSameSvm) {
   for (const size_t first_size : {128U, 129U}) {
     Program host(GetParam());
@@ -351,13 +501,16 @@ TEST_P(Undefined, TwoBuffersOverTheSameSvm) {
 TEST_P(Undefined, AKernelRacesOnSvmThatItReachesThroughAPointer) {
   char* const svm = host_.Svm(64);
   cl_kernel kernel = host_.Kernel("k", [svm] { svm[0] = 1; });
-  Ok(host_.cl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(svm),
-                                  static_cast<const void*>(&svm)));
+  const std::array<void*, 3> list = {nullptr, host_.Svm(64), svm};
+  Ok(host_.cl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(list),
+                                  static_cast<const void*>(list.data())));
+  host_.Free(list[1]);
   cl_event launched = host_.Launch(host_.Queue(), kernel);
   host_.Enqueue(host_.queue, {}, &Api::clEnqueueSVMMemFill, svm, "x", 1, 8);
   host_.Wait(launched);
   host_.Free(svm);
-  EXPECT_THAT(host_.End(), ElementsAre(HasSubstr("-write-race]")));
+  EXPECT_THAT(host_.End(),
+              ElementsAre(IsSimulated() ? "error[write-write-race]" : "warning[read-write-race]"));
 }
 
 TEST_P(Undefined, AMigrationBesideAWrite) {
@@ -448,6 +601,108 @@ TEST(HostAccess, BesideAMapOfTheHostsOwnMemory) {
     EXPECT_EQ(host.End(),
               std::vector<std::string>(offset / 8 == 1 ? 0 : 1, "warning[map-overrun]"));
   }
+}
+
+TEST(HostAccess, FarFromAMapOfTheHostsOwnMemoryUnlessAWriteSendsIt) {
+  for (const bool is_sent : {false, true}) {
+    Program host;
+    std::vector<char> backing(1 << 20);
+    cl_mem buffer = host.Buffer(backing.size(), CL_MEM_USE_HOST_PTR, backing.data());
+    char* const mapped = host.Map(buffer, CL_MAP_WRITE, 0, 8).data();
+    backing.back() = 1;
+    host.Unmap(host.queue, buffer, mapped);
+    if (is_sent) host.Write(host.queue, buffer, backing.size() - 1, 1, &backing.back());
+    EXPECT_EQ(host.End(), std::vector<std::string>(is_sent ? 0 : 1, "warning[map-overrun]"));
+  }
+}
+
+TEST(HostAccess, FarFromAMapPastTheBudgetIsNamedOnceACommandReadsIt) {
+  Program host;
+  std::vector<char> backing(32 << 20);
+  cl_mem buffer = host.Buffer(backing.size(), CL_MEM_USE_HOST_PTR, backing.data());
+  for (int i = 0; i <= 32; ++i) {
+    char* const mapped = host.Map(buffer, CL_MAP_WRITE, 0, 8).data();
+    if (i == 32) backing.back() = 1;
+    host.Unmap(host.queue, buffer, mapped);
+  }
+  char last = 0;
+  host.Read(host.queue, buffer, backing.size() - 1, 1, &last);
+  EXPECT_THAT(host.End(), ElementsAre("error[host-ptr-not-mapped]"));
+}
+
+TEST(HostAccess, PastAMapOnAZeroCopyDevice) {
+  for (const size_t offset : {99U, 100U, 8000U}) {
+    Host host({}, Driver::kSimulated, Profile::BuiltIn("cpu"));
+    cl_mem buffer = host.Zeros(8192);
+    char* const mapped = host.Map(buffer, CL_MAP_WRITE, 0, 100).data();
+    Store(mapped + offset);
+    host.Unmap(host.queue, buffer, mapped);
+    EXPECT_EQ(host.End(), std::vector<std::string>(offset < 100 ? 0 : 1, "error[map-overrun]"));
+  }
+}
+
+TEST(HostAccess, ThroughAMapThatIsNeverUnmapped) {
+  for (const auto& [flags, offset, expected] :
+       {std::tuple<cl_map_flags, size_t, std::string>(CL_MAP_WRITE, 99, ""),
+        {CL_MAP_WRITE, 100, "map-overrun"},
+        {CL_MAP_READ, 99, "write-through-read-map"}}) {
+    Program host;
+    Store(host.Map(host.Zeros(256), flags, 0, 100).data() + offset);
+    const std::vector<Finding> findings = host.cl.TakeFindings();
+    EXPECT_EQ(findings.empty() ? "" : findings[0].rule, expected);
+    EXPECT_THAT(host.cl.TakeFindings(), IsEmpty());
+  }
+}
+
+TEST(HostAccess, ByASystemCall) {
+  for (const bool is_mapped : {true, false}) {
+    for (const bool is_svm : {false, true}) {
+      errno = 0;
+      Program host;
+      cl_mem buffer = host.Zeros(64);
+      char* const bytes = is_svm ? host.Svm(64) : host.Map(buffer, CL_MAP_WRITE, 0, 64).data();
+      if (is_svm) Ok(host.MapSvm(bytes, 64));
+      const auto unmap = [&] {
+        is_svm ? Ok(host.UnmapSvm(bytes)) : void(host.Unmap(host.queue, buffer, bytes));
+      };
+      if (!is_mapped) unmap();
+      const int file = open("/dev/zero", O_RDONLY | O_CLOEXEC);
+      EXPECT_EQ(read(file, bytes, 64), is_mapped ? 64 : -1);
+      close(file);
+      if (is_mapped) unmap();
+      if (is_svm) host.Free(bytes);
+      EXPECT_EQ(host.End(), std::vector<std::string>(is_mapped ? 0 : 1, "warning[not-checked]"));
+    }
+  }
+}
+
+TEST(Transfers, WhollyBesideAMappedRegionOrSvm) {
+  for (const ptrdiff_t offset : {-10000, -8, 0, 92, 100, 10000}) {
+    for (const size_t call : {0U, 1U, 2U}) {
+      for (const bool is_svm : {false, true}) {
+        Program host;
+        cl_mem pinned = host.Zeros(256);
+        char* const bytes = is_svm ? host.Svm(100) : host.Map(pinned, kReadWrite, 0, 100).data();
+        if (call < 2) {
+          SvmCalls()[call](host, bytes + offset, 8);
+        } else {
+          host.Buffer(8, CL_MEM_COPY_HOST_PTR, bytes + offset);
+        }
+        is_svm ? host.Free(bytes) : void(host.Unmap(host.queue, pinned, bytes));
+        const bool is_inside = offset == 0 || offset == 92;
+        EXPECT_EQ(host.End(), std::vector<std::string>(is_inside ? 0 : 1, "error[map-overrun]"))
+            << offset << " " << call << " " << is_svm;
+      }
+    }
+  }
+}
+
+TEST(Transfers, ThatRunIntoSvm) {
+  Program host;
+  char* const svm = host.Svm(64);
+  SvmCalls()[1](host, svm - 1, 8);
+  host.Free(svm);
+  EXPECT_THAT(host.End(), ElementsAre("error[invalid-svm-pointer]"));
 }
 
 TEST_P(Undefined, ATransferPastEitherEndOfAMappedRegion) {

@@ -13,11 +13,12 @@
 #include <CL/cl.h>
 
 static cl_context context;
+static cl_device_id device;
 static cl_mem kept;
+static cl_program program;
 
 static void OpenContext(void) {
   cl_platform_id platform = NULL;
-  cl_device_id device = NULL;
   clGetPlatformIDs(1, &platform, NULL);
   clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
   context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);  // @context
@@ -42,6 +43,28 @@ static void ForkAChild(int is_killed) {
   waitpid(child, NULL, 0);
 }
 
+static void StoreInMap(size_t index) {
+  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
+  char* bytes =
+      clEnqueueMapBuffer(queue, NewBuffer(), CL_TRUE, CL_MAP_WRITE, 0, 4, 0, NULL, NULL, NULL);
+  bytes[index] = 1;
+}
+
+static void NewProgram(void) {
+  const char* source = "kernel void k() {}";
+  program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+}
+
+static void UseProgram(const char* action) {
+  if (strcmp(action, "program") == 0) NewProgram();
+  if (strcmp(action, "build") == 0) clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+  if (strcmp(action, "compile") == 0)
+    clCompileProgram(program, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL);
+  if (strcmp(action, "link") == 0)
+    program = clLinkProgram(context, 0, NULL, NULL, 1, &program, NULL, NULL, NULL);
+  if (strcmp(action, "kernel") == 0) clRetainKernel(clCreateKernel(program, "k", NULL));
+}
+
 #define TEN_TIMES(call) call, call, call, call, call, call, call, call, call, call
 
 int main(int argc, char** argv) {
@@ -58,6 +81,10 @@ int main(int argc, char** argv) {
     if (strcmp(action, "flood") == 0) {
       TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer());
     }
+    UseProgram(action);
+    if (strcmp(action, "store") == 0) StoreInMap(strtoul(argv[++i], NULL, 10));
+    // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): the test's own command
+    if (strcmp(action, "shell") == 0 && system(argv[++i]) != 0) return 8;
     if (strcmp(action, "child") == 0) ForkAChild(0);
     if (strcmp(action, "killed-child") == 0) ForkAChild(1);
     if (strcmp(action, "release") == 0) clReleaseContext(context);

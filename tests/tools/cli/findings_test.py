@@ -66,6 +66,38 @@ class FindingsTest(unittest.TestCase):
         return result.returncode, sorted(f"{f['severity']}[{f['rule']}]" for f in findings)
 
 
+class BlameTest(FindingsTest):
+    def rules(self) -> set[str]:
+        return {finding["rule"] for finding in json.loads(REPORT.read_text())["findings"]} - {"leak"}
+
+    def test_a_store_past_a_map_is_named_at_exit(self) -> None:
+        for index, rules in (("3", set()), ("4", {"map-overrun"})):
+            self.check(faulty("-g"), "store", index)
+            self.assertEqual(self.rules(), rules)
+
+    def test_nothing_that_follows_from_a_missing_engine_is_a_finding(self) -> None:
+        for actions in (["build"], ["compile", "link"]):
+            result, _ = self.check(faulty("-g"), "program", *actions, "kernel",
+                                   env={"CLRIG_POCL_LIBRARY": "libabsent.so"})
+            self.assertEqual((result.returncode, self.rules()), (3, set()), result.stderr)
+
+    def test_a_cache_that_fills_is_no_fault_of_the_source(self) -> None:
+        cache = SCRATCH / "small-cache"
+        cache.mkdir()
+        mount = ("unshare", "-rm", "sh", "-c", f'mount -t tmpfs -o size=8m none "{cache}" && "$@"',
+                 "sh")
+        if execute(*mount, "true").returncode != 0:
+            self.skipTest("no small disk can be mounted")
+        fill = ("shell", f'! cat /dev/zero > "{cache}/fill"')
+        for backend, actions, rules in (("sim", ["compile", *fill, "link"], set()),
+                                        ("pocl", [*fill, "build"], {"not-checked"})):
+            result = execute(*mount, CLRIG, "run", "--backend", backend, "--report", REPORT,
+                             faulty("-g"), "program", *actions, "kernel",
+                             env={"POCL_CACHE_DIR": str(cache)})
+            self.assertIn("is full", result.stderr)
+            self.assertEqual(self.rules(), rules, result.stderr)
+
+
 class TextTest(FindingsTest):
     def test_names_the_users_lines(self) -> None:
         result, (finding,) = self.check(faulty("-g"), "twice", "release")

@@ -200,7 +200,11 @@ TEST(GuardDeathTest, LegalProgramNeverFaults) {
                        CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL)},
                    .schedule = schedule});
       host.Svm(1);
-      std::ignore = std::signal(SIGSEGV, [](int) { std::_Exit(2); });
+      // A fault now ends the process.
+      sigset_t faults{};
+      sigemptyset(&faults);
+      sigaddset(&faults, SIGSEGV);
+      pthread_sigmask(SIG_BLOCK, &faults, nullptr);
       UseMapsLegally(host);
       UseSvmLegally(host);
       EXPECT_EQ(host.Rules(), "");
@@ -222,6 +226,28 @@ TEST(GuardDeathTest, OtherFaultsReachTheEarlierHandler) {
   };
   EXPECT_EXIT(crash([](int) { std::_Exit(7); }), ExitedWithCode(7), "survived the first");
   EXPECT_EXIT(crash(SIG_DFL), ::testing::KilledBySignal(SIGSEGV), "survived the first");
+}
+
+TEST(GuardDeathTest, ALaterHandlerGetsOnlyOtherFaultsAndCanPassThemOn) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto crash = [] {
+    std::ignore = std::signal(SIGSEGV, [](int) { std::_Exit(7); });
+    Mapper host;
+    int* const view = host.Map(host.buffer, CL_MAP_READ);
+    static struct sigaction earlier{};
+    struct sigaction later{};
+    later.sa_flags = SA_SIGINFO;
+    later.sa_sigaction = [](int signal, siginfo_t* info, void* context) {
+      std::fputs("later;", stderr);
+      earlier.sa_sigaction(signal, info, context);
+    };
+    sigaction(SIGSEGV, &later, &earlier);
+    host.Unmap(host.buffer, view);
+    LoadInt(view);
+    std::fputs((host.Rules() + ";").c_str(), stderr);
+    LoadInt(static_cast<int*>(mmap(nullptr, 4, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)));
+  };
+  EXPECT_EXIT(crash(), ExitedWithCode(7), "^use-after-unmap;later;$");
 }
 
 TEST(MappedRegion, TakesABoundedNumberOfMappings) {
