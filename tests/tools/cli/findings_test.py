@@ -68,7 +68,8 @@ class FindingsTest(unittest.TestCase):
 
 class BlameTest(FindingsTest):
     def rules(self) -> set[str]:
-        return {finding["rule"] for finding in json.loads(REPORT.read_text())["findings"]} - {"leak"}
+        findings = json.loads(REPORT.read_text())["findings"]
+        return {finding["rule"] for finding in findings} - {"leak"}
 
     def test_a_store_past_a_map_is_named_at_exit(self) -> None:
         for index, rules in (("3", set()), ("4", {"map-overrun"})):
