@@ -117,7 +117,7 @@ TEST(CompiledProgram, HasTheLanguagesOfItsDevicesVersion) {
   const Program program = second.Build(
       Storing("__OPENCL_VERSION__ * 1000 + __OPENCL_C_VERSION__ + ctz(8)"), "-cl-std=CL2.0");
   EXPECT_EQ(Result(second, program), 210203);
-  EXPECT_THAT(ErrorsOf(second, Storing("*(int*)out"), "-cl-std=CL2.0"),
+  EXPECT_THAT(ErrorsOf(second, Storing("^{ return 1; }()"), "-cl-std=CL2.0"),
               HasSubstr("clrig lacks the generic address space"));
 }
 
