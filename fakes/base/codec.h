@@ -1,5 +1,5 @@
 // Turns values into bytes and back, for one kind of machine. It takes plain data, strings, vectors,
-// and structs that list their members:
+// optionals and structs that list their members:
 //
 //   struct Header {
 //     static auto Fields(auto& self) { return std::tie(self.name, self.text); }
@@ -10,6 +10,7 @@
 #define CLRIG_FAKES_BASE_CODEC_H_
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -23,6 +24,9 @@ template <class T>
 void Encode(std::string& out, const T& value) {
   if constexpr (requires { T::Fields(value); }) {
     std::apply([&](const auto&... fields) { (Encode(out, fields), ...); }, T::Fields(value));
+  } else if constexpr (requires { value.has_value(); }) {
+    Encode(out, value.has_value());
+    if (value) Encode(out, *value);
   } else if constexpr (std::is_trivially_copyable_v<T>) {
     static_assert(std::has_unique_object_representations_v<T>, "padding would be sent too");
     out.append(reinterpret_cast<const char*>(&value), sizeof(T));
@@ -55,6 +59,9 @@ template <class T>
 void Decode(std::string_view& in, T& value) {
   if constexpr (requires { T::Fields(value); }) {
     std::apply([&](auto&... fields) { (Decode(in, fields), ...); }, T::Fields(value));
+  } else if constexpr (requires { value.has_value(); }) {
+    value.reset();
+    if (TakeBytes(in, 1).front() != 0) Decode(in, value.emplace());
   } else if constexpr (std::is_same_v<T, bool>) {
     // A file may hold any byte there.
     value = TakeBytes(in, 1).front() != 0;
@@ -77,6 +84,16 @@ T Decoded(std::string_view& in) {
   T value{};
   Decode(in, value);
   return value;
+}
+
+// Nothing if `in` is cut short.
+template <class T>
+std::optional<T> TryDecode(std::string_view in) {
+  try {
+    return Decoded<T>(in);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace clrig::internal

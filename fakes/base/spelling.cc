@@ -1,21 +1,18 @@
 #include "clrig/fakes/base/spelling.h"
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <utility>
 #include <vector>
+
+#include "clrig/fakes/base/words.h"
 
 namespace clrig::internal {
 namespace {
 
 constexpr size_t kMaxComparedLength = 100;
 
-std::string Folded(std::string_view name) {
-  std::string folded(name.substr(0, kMaxComparedLength));
-  for (char& c : folded) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return folded;
-}
+std::string Folded(std::string_view name) { return Lower(name.substr(0, kMaxComparedLength)); }
 
 // Levenshtein's distance.
 size_t EditDistance(std::string_view from, std::string_view to) {

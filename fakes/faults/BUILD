@@ -37,6 +37,7 @@ clrig_library(
     visibility = ["//fakes:above_faults"],
     deps = [
         ":faults",
+        "//fakes/base",
         "//fakes/report",
         "//fakes/report:raw",
         "//runtime:api",

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "clrig/fakes/faults/crash_report.h"
@@ -22,6 +23,8 @@ using CallCounts = std::array<std::atomic<uint64_t>, kFunctionCount + 1>;
 
 // The first call that a fault has made fail.
 struct FailedCall {
+  static auto Fields(auto& self) { return std::tie(self.function, self.call); }
+
   Function function = Function::kAny;
   Finding::Call call{};  // not resolved
 };

@@ -3,18 +3,11 @@
 #include <cstring>
 #include <sstream>
 
+#include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/rules.h"
-#include "clrig/fakes/report/wire.h"
 
 namespace clrig::internal::faults {
-
-// For a Wire, which finds them by their arguments.
-void Fields(auto& wire, FailedCall& failed) { wire(failed.function, failed.call); }
-void Fields(auto& wire, TrialResult& result) {
-  wire(result.failed, result.gave_up, result.findings, result.obstacle, result.needs_to_run_alone);
-}
-
 namespace {
 
 using report::NewFinding;
@@ -29,18 +22,11 @@ void AddPlace(Finding& finding, const char* role, const Demise& demise) {
 
 }  // namespace
 
-std::string TrialResult::Encode() const {
-  TrialResult copy = *this;
-  report::WireWriter wire;
-  wire(copy);
-  return wire.text();
-}
+std::string TrialResult::Encode() const { return Encoded(*this); }
 
 TrialResult TrialResult::Decode(const std::string& text) {
-  TrialResult result;
-  report::WireReader wire(text);
-  wire(result);
-  return wire.failed() ? TrialResult{.obstacle = "the result of a run is damaged"} : result;
+  return TryDecode<TrialResult>(text).value_or(
+      TrialResult{.obstacle = "the result of a run is damaged"});
 }
 
 Finding Crashed(const std::string& subject, int signal, const Demise& demise,

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "clrig/fakes/faults/run_record.h"
@@ -14,6 +15,11 @@
 namespace clrig::internal::faults {
 
 struct TrialResult {
+  static auto Fields(auto& self) {
+    return std::tie(self.failed, self.gave_up, self.findings, self.obstacle,
+                    self.needs_to_run_alone);
+  }
+
   std::string Encode() const;
   static TrialResult Decode(const std::string& text);
 

@@ -8,9 +8,9 @@
 #include <set>
 #include <utility>
 
+#include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/report/modules.h"
 #include "clrig/fakes/report/not_checked.h"
-#include "clrig/fakes/report/wire.h"
 
 namespace clrig::internal::icd {
 namespace {
@@ -64,12 +64,9 @@ FindingSender::FindingSender(const RunDirectory& run_directory)
 
 Ticket FindingSender::Enter(Finding finding, Due due) {
   report::FindModules(finding);
-  report::WireWriter wire;
-  pid_t process = process_;
-  Ticket exit_counter = exit_counter_;
-  wire(finding, due, process, exit_counter);
+  const std::string entry = Encoded(finding, due, process_, Ticket{exit_counter_});
   const auto count = static_cast<int64_t>(finding.count);
-  if (const auto counter = run_directory_.Send({Notice::Kind::kFinding, wire.text()}, count))
+  if (const auto counter = run_directory_.Send({Notice::Kind::kFinding, entry}, count))
     return *counter;
   Add(CounterOfLost(due), count);
   return CounterOfLost(due);
@@ -80,16 +77,15 @@ void FindingSender::Add(Ticket ticket, int64_t count) {
 }
 
 void FindingReceiver::Receive(const Notice& notice) {
-  Entry entry{.counter = notice.counter};
-  report::WireReader wire(notice.text);
-  wire(entry.finding, entry.due, entry.process, entry.exit_counter);
-  entry.finding.process = entry.process;
-  if (wire.failed() || entry.exit_counter > entry.counter) {
+  std::optional<Entry> entry = TryDecode<Entry>(notice.text);
+  if (!entry || entry->exit_counter > notice.counter) {
     ++run_directory_.counts().lost_notices;
     return;
   }
-  if (entry.due == Due::kAtOnce) untaken_.push_back(entries_.size());
-  entries_.push_back(std::move(entry));
+  entry->counter = notice.counter;
+  entry->finding.process = entry->process;
+  if (entry->due == Due::kAtOnce) untaken_.push_back(entries_.size());
+  entries_.push_back(*std::move(entry));
 }
 
 void FindingReceiver::AppendIfCounted(const Entry& entry, std::vector<Finding>& findings) const {

@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "clrig/fakes/icd/run_directory.h"
@@ -48,6 +49,10 @@ class FindingReceiver {
 
  private:
   struct Entry {
+    static auto Fields(auto& self) {
+      return std::tie(self.finding, self.due, self.process, self.exit_counter);
+    }
+
     Finding finding{};
     report::Due due{};
     pid_t process = 0;

@@ -11,7 +11,6 @@ RAW = [
     "rules",
     "sink",
     "thrown",
-    "wire",
 ]
 
 # Making a finding, which the simulator and the wrappers do in the program's own process.

@@ -11,6 +11,7 @@
 #include <iosfwd>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace clrig {
@@ -20,8 +21,19 @@ namespace clrig {
 enum class Severity { kWarning, kError };
 
 struct Finding {
+  // Each Fields lists the members that pass from one of clrig's processes to another.
+  static auto Fields(auto& self) {
+    return std::tie(self.rule, self.kind, self.severity, self.message, self.objects, self.calls,
+                    self.fix, self.repeat, self.count, self.process);
+  }
+
   // A function on a call stack. Without debug information, `file` is empty.
   struct Frame {
+    static auto Fields(auto& self) {
+      return std::tie(self.function, self.file, self.line, self.module, self.address,
+                      self.is_wrapper);
+    }
+
     std::string function{};
     std::string file{};
     int line = 0;
@@ -32,6 +44,10 @@ struct Finding {
 
   // One of the calls at fault.
   struct Call {
+    static auto Fields(auto& self) {
+      return std::tie(self.role, self.function, self.queue, self.serial, self.stack);
+    }
+
     std::string role{};      // "written by"
     std::string function{};  // "clEnqueueWriteBuffer"; empty for the host's own load or store
     std::string queue{};     // "queue 1", if it is a command
@@ -49,6 +65,8 @@ struct Finding {
   };
 
   struct Object {
+    static auto Fields(auto& self) { return std::tie(self.name, self.bytes); }
+
     std::string name{};  // "buffer 2"
     std::optional<Bytes> bytes{};
   };

@@ -6,7 +6,8 @@
 #include <string_view>
 
 #include "clrig/fakes/base/spelling.h"
-#include "clrig/fakes/base/text_file.h"
+#include "clrig/fakes/base/text_input.h"
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/report/rules.h"
 #include "clrig/fakes/report/text.h"
 
@@ -47,19 +48,13 @@ bool IsAt(const Finding::Frame& frame, const std::string& place) {
          FitsEnd(place, frame.function, "::") || FitsEnd(place, frame.module, "/");
 }
 
-std::string Trimmed(const std::string& text) {
-  const size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string::npos) return "";
-  return text.substr(first, text.find_last_not_of(kBlanks) + 1 - first);
-}
-
 // A "#" inside a word, as in the name of a lambda, begins no comment.
 std::string WithoutComment(const std::string& line) {
   const std::string padded = ' ' + line;
   return padded.substr(0, std::min(padded.find(" #"), padded.find("\t#")));
 }
 
-std::string Quote(const std::string& text) { return '"' + Printable(text) + '"'; }
+std::string InQuotes(const std::string& text) { return '"' + Printable(text) + '"'; }
 
 }  // namespace
 
@@ -80,8 +75,8 @@ void RequireRule(const std::string& rule) {
   const std::string typed = rule.substr(0, kLongestShown);
   const NearestName nearest = FindNearestName(typed, names);
   throw std::invalid_argument(
-      Quote(typed) + " is not a rule; " +
-      (nearest.is_close ? "did you mean " + Quote(nearest.name) + '?'
+      InQuotes(typed) + " is not a rule; " +
+      (nearest.is_close ? "did you mean " + InQuotes(nearest.name) + '?'
                         : "a finding names its rule in brackets, as in error[read-write-race]"));
 }
 
@@ -92,7 +87,7 @@ bool HasRule(const Finding& finding, const std::string& rule) {
 void Suppressions::Add(const std::string& rule, const std::string& place) {
   RequireRule(rule);
   if (place.empty()) {
-    throw std::invalid_argument(Quote(rule) +
+    throw std::invalid_argument(InQuotes(rule) +
                                 " needs a place: a file, file:line, function or module, or *");
   }
   entries_.push_back({rule, place});
@@ -101,20 +96,21 @@ void Suppressions::Add(const std::string& rule, const std::string& place) {
 void Suppressions::AddLine(const std::string& line) {
   if (line.empty()) return;
   const std::string first = line.substr(0, line.find_first_of(kBlanks));
-  const std::string rest = Trimmed(line.substr(first.size()));
+  const std::string rest(Trim(line.substr(first.size())));
   if (first != "version") {
     Add(first, rest);
   } else if (rest != "1") {
-    throw std::invalid_argument("this clrig reads version 1 of suppressions, not " + Quote(rest));
+    throw std::invalid_argument("this clrig reads version 1 of suppressions, not " +
+                                InQuotes(rest));
   }
 }
 
 void Suppressions::Load(const std::string& path) {
-  std::istringstream text(ReadTextFile(path));
+  std::istringstream text(ReadSettingsFile(path));
   size_t number = 1;
   for (std::string line; std::getline(text, line); ++number) {
     try {
-      AddLine(Trimmed(WithoutComment(line)));
+      AddLine(std::string(Trim(WithoutComment(line))));
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument(path + ':' + std::to_string(number) + ": " + error.what());
     }

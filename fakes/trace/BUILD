@@ -48,5 +48,6 @@ clrig_library(
         "//fakes/report",
         "//fakes/report:raw",
         "//runtime:api",
+        "//tools/bazel/deps:json",
     ],
 )

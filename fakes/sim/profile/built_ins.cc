@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/sim/profile/binary_version.h"
 #include "clrig/fakes/sim/profile/profile.h"
 #include "fakes/sim/profile/internal/profile_data.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig {
 namespace internal::profile {

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/sim/profile/profile.h"
 #include "clrig/runtime/internal/text.h"
 #include "fakes/sim/profile/internal/clinfo.h"
 #include "fakes/sim/profile/internal/input.h"
 #include "fakes/sim/profile/internal/override.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig {
 namespace internal::profile {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/base/words.h"
 #include "fakes/sim/profile/internal/parameters.h"
 #include "fakes/sim/profile/internal/profile_data.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig {
 namespace {
@@ -109,7 +109,7 @@ std::string Profile::Describe() const {
     text += '\n';
   };
   std::string shown = name();
-  std::ranges::replace_if(shown, profile::IsControl, '?');
+  std::ranges::replace_if(shown, internal::IsControl, '?');
   row("profile", shown);
   row("zero copy", zero_copy() ? "yes" : "no");
   for (const profile::Parameter& parameter : profile::Parameters()) {
@@ -128,7 +128,7 @@ Profile Profile::ChangeExtension(std::string_view extension, bool present) const
   profile::SetExtension(source.stated, extension, present);
   auto data = std::make_shared<const ProfileData>(std::move(source));
   if (const auto refusal = profile::ExtensionRefusal(data->resolution, extension, present)) {
-    throw ProfileError(profile::Quote(extension) + " cannot be " +
+    throw ProfileError(internal::Quote(extension) + " cannot be " +
                        (present ? "added: " : "removed: ") + *refusal);
   }
   return Profile(std::move(data));
@@ -145,7 +145,7 @@ Profile Profile::WithBytes(cl_uint parameter, std::span<const std::byte> bytes) 
   const profile::Value value = profile::Decode(about, bytes);
   const auto refuse = [&](const std::string& reason) {
     return ProfileError(std::string(about.name) + " cannot be " +
-                        profile::Quote(profile::ToText(about, value)) + ": " + reason);
+                        internal::Quote(profile::ToText(about, value)) + ": " + reason);
   };
   if (about.kind == profile::Kind::kVersionedNames) {
     throw ProfileError(std::string(about.name) +

@@ -1,23 +1,12 @@
 #include "fakes/trace/internal/json_text.h"
 
-#include "clrig/fakes/report/text.h"
+#include <nlohmann/json.hpp>
+
+#include "clrig/fakes/base/printable.h"
 
 namespace clrig::internal::trace::json {
 
-std::string String(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : Printable(text)) {
-    if (letter == '\n') {
-      quoted += "\\n";
-    } else if (letter == '<') {
-      quoted += "\\u003c";
-    } else {
-      if (letter == '"' || letter == '\\') quoted += '\\';
-      quoted += letter;
-    }
-  }
-  return quoted += '"';
-}
+std::string String(std::string_view text) { return nlohmann::json(Printable(text)).dump(); }
 
 std::string Object(std::initializer_list<std::pair<std::string_view, std::string>> members) {
   std::string text = "{";

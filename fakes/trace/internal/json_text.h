@@ -1,4 +1,5 @@
-// Just enough JSON to stream hundreds of thousands of slices.
+// JSON as text, since a tree of hundreds of thousands of slices is slow. Only json_text.cc includes
+// the JSON library, which is slow to compile.
 
 #ifndef CLRIG_FAKES_TRACE_INTERNAL_JSON_TEXT_H_
 #define CLRIG_FAKES_TRACE_INTERNAL_JSON_TEXT_H_
@@ -10,7 +11,7 @@
 
 namespace clrig::internal::trace::json {
 
-// Also safe inside a script element. Bytes that are not printable UTF-8 read \xNN, as in findings.
+// Bytes that are not printable UTF-8 read \xNN, as in findings.
 std::string String(std::string_view text);
 
 // The values are JSON already. A member with an empty one is left out.

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/text.h"
 #include "clrig/fakes/trace/timeline_file.h"
@@ -157,8 +158,8 @@ std::string ToPage(const Timeline& timeline) {
   };
   replace("@STYLE@", kPageStyle);
   replace("@SCRIPT@", kPageScript);
-  // Last, since the program's names may look like markers.
-  replace("@DATA@", DataOf(timeline));
+  // Last, since the program's names may look like markers. None may end the script element.
+  replace("@DATA@", Replaced(DataOf(timeline), "<", "\\u003c"));
   return page;
 }
 

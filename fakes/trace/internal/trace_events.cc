@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -19,8 +20,6 @@ using std::to_string;
 std::string Microseconds(uint64_t nanoseconds) {
   return to_string(nanoseconds / 1000) + '.' + to_string(1000 + nanoseconds % 1000).substr(1);
 }
-
-std::string IfAny(const std::string& text) { return text.empty() ? "" : json::String(text); }
 
 // "error[read-write-race]"
 std::string LabelOf(const Finding& finding) {
@@ -69,6 +68,15 @@ class Writer {
     uint64_t end = 0;
   };
 
+  // Events repeat a few texts many times.
+  const std::string& Text(const std::string& text) {
+    const auto [entry, is_new] = texts_.try_emplace(text);
+    if (is_new) entry->second = json::String(text);
+    return entry->second;
+  }
+
+  std::string IfAny(const std::string& text) { return text.empty() ? "" : Text(text); }
+
   Span SpanOf(size_t index) const {
     const Slice& slice = timeline_.slices[index];
     return {timeline_.lanes[slice.lane].process + 1, first_threads_[slice.lane] + slice.row,
@@ -76,10 +84,10 @@ class Writer {
   }
 
   // `more` is an object, whose members join the event's.
-  void Add(const char* phase, std::string_view name, const Span& span, const std::string& more) {
+  void Add(const char* phase, const std::string& name, const Span& span, const std::string& more) {
     events_ += events_.empty() ? "\n" : ",\n";
-    events_ += json::Object({{"ph", json::String(phase)},
-                             {"name", json::String(name)},
+    events_ += json::Object({{"ph", Text(phase)},
+                             {"name", Text(name)},
                              {"pid", to_string(span.process)},
                              {"tid", span.thread == 0 ? "" : to_string(span.thread)},
                              {"ts", Microseconds(span.begin)}});
@@ -88,7 +96,7 @@ class Writer {
   }
 
   void Name(const char* what, const Span& span, const std::string& name) {
-    Add("M", what, span, json::Object({{"args", json::Object({{"name", json::String(name)}})}}));
+    Add("M", what, span, json::Object({{"args", json::Object({{"name", Text(name)}})}}));
   }
 
   size_t AddThread(size_t process, const std::string& name) {
@@ -96,16 +104,16 @@ class Writer {
     return next_thread_++;
   }
 
-  void AddSpan(std::string_view name, const char* category, const Span& span,
+  void AddSpan(const std::string& name, const char* category, const Span& span,
                const std::string& args) {
     Add("X", name, span,
         json::Object({{"dur", Microseconds(span.end - span.begin)},
-                      {"cat", json::String(category)},
+                      {"cat", Text(category)},
                       {"args", args}}));
   }
 
   // Each end binds to the slice around it, and the first must come first.
-  void AddFlow(std::string_view name, Span from, Span to) {
+  void AddFlow(const std::string& name, Span from, Span to) {
     from.begin += 2;
     to.begin = std::max(to.begin, from.begin) + 2;
     if (to.begin >= to.end) return;
@@ -196,6 +204,7 @@ class Writer {
 
   const Timeline& timeline_;
   std::string events_;
+  std::unordered_map<std::string, std::string> texts_;
   std::vector<size_t> first_threads_;     // of each lane
   std::map<size_t, std::string> labels_;  // of each slice's findings
   uint64_t flows_ = 0;

@@ -186,7 +186,8 @@ TEST(Suppressions, NameTheLineOfAMistake) {
   EXPECT_EQ(Load("leak  # a.c"),
             R"(:1: "leak" needs a place: a file, file:line, function or module, or *)");
   EXPECT_EQ(Load("version 2"), R"(:1: this clrig reads version 1 of suppressions, not "2")");
-  EXPECT_EQ(Load(std::string("leak \0", 6)), ": the file is not text");
+  EXPECT_EQ(Load(std::string("leak \0", 6)),
+            ": the file is binary, or UTF-16 with no byte order mark; save it as UTF-8");
 }
 
 TEST(Suppressions, TheManualsExampleIsValid) {

@@ -106,7 +106,8 @@ TEST(LoadCase, RefusesBadFiles) {
             "8: not valid TOML: Error while parsing array: expected comma or closing ']', saw 'a'");
   EXPECT_EQ(Refusal(""), R"(1: the case needs "source")");
   EXPECT_EQ(Refusal(std::string_view("s\0o\0", 4)),
-            "1: cannot read the case: the file is binary or UTF-16; save it as UTF-8 text");
+            "1: cannot read the case: the file is binary, or UTF-16 with no byte order mark; save "
+            "it as UTF-8");
   EXPECT_EQ(RefusalWith("source", "version = 2\nsource"),
             "1: this clrig reads only version 1 of the format");
   EXPECT_EQ(RefusalWith("k.cl", "none.cl"), "1: none.cl: No such file or directory");

@@ -220,13 +220,16 @@ TEST_P(PiglitRunner, RunsTheManualsExampleAsWindowsSavesIt) {
   for (const char c : manual.substr(start, manual.find("```", start) - start))
     saved += c == '\n' ? "\r\n" : std::string(1, c);
   EXPECT_THAT(Run(Write("SCALE.CL", saved)), ElementsAre("passed", "passed"));
+  std::string wide = "\xFF\xFE";
+  for (const char c : saved.substr(3)) wide += {c, '\0'};
+  EXPECT_THAT(Run(Write("wide.cl", wide)), ElementsAre("passed", "passed"));
 }
 
 TEST_P(PiglitRunner, GivesAnUnreadableFileOneInvalidCase) {
   EXPECT_THAT(Run(folder_ / "none.program_test"), ElementsAre(StartsWith("invalid 1: No such")));
   EXPECT_THAT(Run(Write("a.program_test", "[config]\nprogram_source_file: none.cl")),
               ElementsAre(AllOf(StartsWith("invalid 2: "), HasSubstr("none.cl: No such"))));
-  std::string utf16 = "\xFF\xFE";
+  std::string utf16;
   for (const char c : std::string("/*!\n[config]\n!*/")) utf16 += {c, '\0'};
   const std::string path = Write("wide.cl", utf16);
   EXPECT_TRUE(IsPiglitFile(path));

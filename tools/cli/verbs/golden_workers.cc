@@ -15,19 +15,12 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/base/shared_data.h"
 #include "clrig/fakes/faults/workers.h"
-#include "clrig/fakes/report/wire.h"
 #include "tools/cli/process/captured_stream.h"
 
 namespace clrig::internal::cli {
-
-// For a Wire, which finds it by its arguments.
-void Fields(auto& wire, CaseReport& report) {
-  wire(report.outcome, report.updated, report.problems, report.findings, report.trace, report.notes,
-       report.output, report.error_output, report.microseconds);
-}
-
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -41,16 +34,16 @@ struct Share {
 enum class Activity : uint8_t { kNone, kOpening, kRunning };
 
 struct Message {
+  static auto Fields(auto& self) {
+    return std::tie(self.about, self.number, self.report, self.description, self.obstacle);
+  }
+
   Activity about = Activity::kNone;
   size_t number = 0;  // of the case
   CaseReport report{};
   std::string description{};
   std::string obstacle{};  // to opening, or to going on
 };
-
-void Fields(auto& wire, Message& message) {
-  wire(message.about, message.number, message.report, message.description, message.obstacle);
-}
 
 // One worker, and those that replace it.
 struct Lane {
@@ -143,9 +136,7 @@ class CasePool {
     Message message = is_open_ ? RunNext(lane) : Open(lane);
     static_cast<void>(std::fflush(nullptr));
     lane.TakeOutput(message.report);
-    report::WireWriter wire;
-    wire(message);
-    return wire.text();
+    return Encoded(message);
   }
 
   Message Open(const Lane& lane) {
@@ -184,11 +175,9 @@ class CasePool {
 
   void Receive(const std::string& text) {
     if (text.empty()) return;
-    Message message;
-    report::WireReader wire(text);
-    wire(message);
-    if (wire.failed()) throw std::runtime_error("the result of a case is damaged");
-    Accept(message);
+    std::optional<Message> message = TryDecode<Message>(text);
+    if (!message) throw std::runtime_error("the result of a case is damaged");
+    Accept(*message);
   }
 
   void NoteDeath(const Lane& lane, const faults::WorkerEnd& end) {

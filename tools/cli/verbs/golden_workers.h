@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "clrig/fakes/report/finding.h"
@@ -17,6 +18,11 @@
 namespace clrig::internal::cli {
 
 struct CaseReport {
+  static auto Fields(auto& self) {
+    return std::tie(self.outcome, self.updated, self.problems, self.findings, self.trace,
+                    self.notes, self.output, self.error_output, self.microseconds);
+  }
+
   GoldenOutcome outcome = GoldenOutcome::kFailed;  // findings have no say in it
   bool updated = false;
   std::vector<std::string> problems{};  // each begins with its place

@@ -17,7 +17,7 @@ constexpr CsvRoom kSampleRoom = {.cells = 4096, .bytes = kMebibyte};
 
 // Excel's way to state the delimiter, as a first line of "sep=;".
 std::optional<char> StatedDelimiter(std::istream& stream) {
-  TextInput input(stream);
+  TextInput input = Rewound(stream);
   for (const char c : std::string_view("sep=")) {
     if (input.Take() != c) return std::nullopt;
   }

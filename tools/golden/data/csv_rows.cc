@@ -1,10 +1,11 @@
 #include "clrig/tools/golden/data/csv_rows.h"
 
 #include <algorithm>
-#include <bit>
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/printable.h"
+#include "clrig/fakes/base/words.h"
 #include "clrig/tools/golden/data/case_error.h"
 
 namespace clrig::internal::golden {
@@ -25,20 +26,20 @@ std::string_view Trimmed(std::string_view text) {
   return text;
 }
 
-// The length of the printable UTF-8 character that `text` begins with, or 0.
-size_t CharacterLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead >= ' ' && lead <= '~') return 1;
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (lead < 0xC2 || lead > 0xF4 || length > text.size()) return 0;
-  const auto continues = [](unsigned char c) { return std::countl_one(c) == 1; };
-  return std::ranges::all_of(text.substr(1, length - 1), continues) ? length : 0;
-}
-
 }  // namespace
 
+TextInput Rewound(std::istream& stream) {
+  std::string start(4, '\0');
+  stream.clear();
+  stream.seekg(0).read(start.data(), std::ssize(start));
+  if (start == "PK\x03\x04" || start == "\xD0\xCF\x11\xE0")
+    throw CaseError("this is a workbook or an archive; save one sheet as CSV");
+  stream.clear();
+  return {stream.seekg(0), Throw<CaseError>};
+}
+
 CsvRows::CsvRows(std::istream& stream, char delimiter, size_t skipped_lines, CsvRoom room)
-    : input_(stream), delimiter_(delimiter), room_(room) {
+    : input_(Rewound(stream)), delimiter_(delimiter), room_(room) {
   while (input_.line() <= skipped_lines && input_.Peek() != TextInput::kEnd) input_.Take();
 }
 
@@ -134,14 +135,7 @@ inline void CsvRows::Append(std::string_view text) {
 
 std::string QuoteCell(std::string_view cell) {
   constexpr size_t kMaxBytes = 40;
-  std::string shown;
-  while (!cell.empty() && shown.size() < kMaxBytes) {
-    const size_t length = CharacterLength(cell);
-    shown += length != 0 ? std::string(cell.substr(0, length))
-                         : fmt::format("\\x{:02X}", static_cast<unsigned char>(cell.front()));
-    cell.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return fmt::format(R"("{}{}")", shown, cell.empty() ? "" : "...");
+  return '"' + Printable(Replaced(Shortened(cell, kMaxBytes), "\n", "\\x0a")) + '"';
 }
 
 }  // namespace clrig::internal::golden

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "clrig/fakes/base/text_input.h"
 #include "clrig/tools/golden/data/size_limits.h"
-#include "clrig/tools/golden/data/text_input.h"
 
 namespace clrig::internal::golden {
 
@@ -38,6 +38,9 @@ struct CsvRow {
   // Without their quotes and the blanks around them.
   std::vector<std::string_view> cells;
 };
+
+// Reads `stream` anew from its beginning. It and its reader throw CaseError.
+TextInput Rewound(std::istream& stream);
 
 class CsvRows {
  public:

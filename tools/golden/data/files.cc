@@ -2,11 +2,11 @@
 
 #include <cerrno>
 #include <filesystem>
-#include <string_view>
 #include <system_error>
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/text_input.h"
 #include "clrig/tools/golden/data/case_error.h"
 #include "clrig/tools/golden/data/size_limits.h"
 
@@ -52,13 +52,9 @@ std::string ReadFile(const std::string& path, uint64_t max_bytes) {
 }
 
 std::string ReadTextFile(const std::string& path) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string text = ReadFile(path, kMaxTextBytes);
-  if (text.find('\0') != std::string::npos) {
-    throw CaseError("the file is binary or UTF-16; save it as UTF-8 text");
-  }
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return text;
+  InputFile file = OpenFile(path);
+  CheckSize(file, kMaxTextBytes);
+  return TextInput(file.stream, Throw<CaseError>).TakeAll(kMaxTextBytes / kMebibyte);
 }
 
 }  // namespace clrig::internal::golden

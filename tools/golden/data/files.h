@@ -28,7 +28,7 @@ void ReadExactly(std::istream& stream, std::span<std::byte> bytes);
 
 std::string ReadFile(const std::string& path, uint64_t max_bytes);
 
-// The text without its byte order mark.
+// As TextInput gives it.
 std::string ReadTextFile(const std::string& path);
 
 }  // namespace clrig::internal::golden

@@ -27,6 +27,7 @@ clrig_library(
     hdrs = [stem + ".h" for stem in READER] + ["test_file.h"],
     copts = RUNS_ONCE,
     deps = [
+        "//fakes/base",
         "//fakes/compare",
         "//runtime",
         "//tools/bazel/deps:fmt",

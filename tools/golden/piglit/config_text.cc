@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/tools/golden/data/case_error.h"
 
 namespace clrig::internal::golden::piglit {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-std::string_view Trimmed(std::string_view text) {
-  const size_t first = text.find_first_not_of(kSpaces);
-  return first == kNone ? "" : text.substr(first, text.find_last_not_of(kSpaces) + 1 - first);
-}
 
 std::string_view CutLine(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
@@ -23,9 +19,9 @@ std::string_view CutLine(std::string_view& text) {
 std::string_view WithoutComment(std::string_view line) { return line.substr(0, line.find('#')); }
 
 std::optional<std::string_view> SectionName(std::string_view line) {
-  line = Trimmed(WithoutComment(line));
+  line = Trim(WithoutComment(line));
   if (!line.starts_with('[') || !line.ends_with(']')) return std::nullopt;
-  return Trimmed(line.substr(1, line.size() - 2));
+  return Trim(line.substr(1, line.size() - 2));
 }
 
 bool HasConfigSection(std::string_view text) {
@@ -75,7 +71,7 @@ std::string EntryReader::TakeJoinedLines() {
   std::string joined;
   while (true) {
     const std::string_view line = WithoutComment(TakeLine());
-    if (!Trimmed(line).ends_with('\\')) return joined.append(line);
+    if (!Trim(line).ends_with('\\')) return joined.append(line);
     joined.append(line.substr(0, line.rfind('\\')));
   }
 }
@@ -84,7 +80,7 @@ std::optional<Entry> EntryReader::Next() {
   while (!rest_.empty()) {
     const int line = line_ + 1;
     const std::string joined = TakeJoinedLines();
-    const std::string_view text = Trimmed(joined);
+    const std::string_view text = Trim(joined);
     if (text.empty()) continue;
     if (const std::optional<std::string_view> section = SectionName(text))
       return Entry{.line = line, .is_section = true, .name = std::string(*section)};
@@ -96,8 +92,8 @@ std::optional<Entry> EntryReader::Next() {
                       line);
     }
     Entry entry{.line = line,
-                .name = std::string(Trimmed(text.substr(0, colon))),
-                .value = std::string(Trimmed(text.substr(colon + 1)))};
+                .name = std::string(Trim(text.substr(0, colon))),
+                .value = std::string(Trim(text.substr(colon + 1)))};
     if (entry.value.empty()) throw CaseError(Quoted(entry.name) + " has no value", line);
     return entry;
   }
@@ -117,11 +113,7 @@ std::string_view EntryReader::TakeSectionBody() {
 
 std::string Quoted(std::string_view text) {
   constexpr size_t kMaxShown = 60;
-  if (text.size() <= kMaxShown) return '"' + std::string(text) + '"';
-  size_t end = kMaxShown;
-  const auto continues_character = [](unsigned char byte) { return (byte & 0xC0U) == 0x80U; };
-  while (end > 0 && continues_character(text[end])) --end;
-  return '"' + std::string(text.substr(0, end)) + "...\"";
+  return '"' + Shortened(text, kMaxShown) + '"';
 }
 
 }  // namespace clrig::internal::golden::piglit

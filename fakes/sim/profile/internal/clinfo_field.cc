@@ -4,8 +4,8 @@
 #include <charconv>
 #include <utility>
 
+#include "clrig/fakes/base/words.h"
 #include "fakes/sim/profile/internal/clinfo.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/sim/profile/binary_version.h"
 #include "clrig/fakes/sim/profile/versions.h"
 #include "fakes/sim/profile/internal/clinfo.h"
 #include "fakes/sim/profile/internal/input.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "clrig/fakes/base/words.h"
 #include "fakes/sim/profile/internal/clinfo.h"
 #include "fakes/sim/profile/internal/input.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/base/words.h"
 #include "fakes/sim/profile/internal/clinfo.h"
 #include "fakes/sim/profile/internal/clinfo_labels.h"
 #include "fakes/sim/profile/internal/input.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

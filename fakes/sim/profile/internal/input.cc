@@ -2,13 +2,13 @@
 
 #include <stdexcept>
 
-#include "clrig/fakes/base/text_file.h"
+#include "clrig/fakes/base/text_input.h"
 
 namespace clrig::internal::profile {
 
 std::string ReadText(const std::string& path) {
   try {
-    return ReadTextFile(path);
+    return ReadSettingsFile(path);
   } catch (const std::invalid_argument& error) {
     throw ProfileError(error.what());
   }

@@ -8,9 +8,9 @@
 #include <toml++/toml.h>
 
 #include "clrig/fakes/base/spelling.h"
+#include "clrig/fakes/base/words.h"
 #include "fakes/sim/profile/internal/input.h"
 #include "fakes/sim/profile/internal/parameters.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

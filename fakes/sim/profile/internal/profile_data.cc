@@ -4,10 +4,10 @@
 #include <initializer_list>
 #include <utility>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/sim/profile/versions.h"
 #include "clrig/runtime/internal/text.h"
 #include "fakes/sim/profile/internal/parameters.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal {
 

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/sim/profile/versions.h"
 #include "clrig/runtime/internal/text.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

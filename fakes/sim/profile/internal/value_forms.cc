@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "clrig/fakes/base/words.h"
 #include "fakes/sim/profile/internal/parameters.h"
-#include "fakes/sim/profile/internal/words.h"
 
 namespace clrig::internal::profile {
 namespace {

@@ -76,7 +76,6 @@ TEST_P(EveryForm, IsReadHoweverItWasSaved) {
       {"BOM", "\xEF\xBB\xBF" + text},
       {"UTF-16LE", "\xFF\xFE" + Utf16(windows, true)},
       {"UTF-16BE", "\xFE\xFF" + Utf16(text, false)},
-      {"UTF-16 with no mark", Utf16(text, true)},
       {"prompts", "[me@box {main}]$ clinfo\nlibfoo.so: no such file\n" + text + "\n[me@box]$ "},
       {"indented in a fence", "```\n    " + Replaced(text + "\n", "\n", "\n    ") + "```\n"},
       {"no-break spaces", Replaced(text, "  ", "\xC2\xA0 ")},
@@ -309,7 +308,8 @@ TEST(Load, NamesTheCauseForWhatIsNoProfile) {
   EXPECT_EQ(RefusalOf("Platform #0: NVIDIA CUDA\n `-- Device #0: NVIDIA H100\n"),
             "f: no device found; expected the whole output of clinfo (plain, --raw or --json, "
             "without --list) or a TOML override");
-  EXPECT_EQ(RefusalOf(std::string("\177ELF\0", 5)), "f: the file is not text");
+  EXPECT_EQ(RefusalOf(std::string("\177ELF\0", 5)),
+            "f: the file is binary, or UTF-16 with no byte order mark; save it as UTF-8");
   EXPECT_EQ(RefusalOf("$ clinfo\n{\"platforms\": [1 2]}"),
             "f:2: the JSON is broken or cut short after \"$ clinfo?{\"platforms\": [1 2]\"; "
             "clinfo's plain output works too");

@@ -202,7 +202,7 @@ TEST(Csv, NamesTheCellAtFault) {
   EXPECT_THAT(Read("1.5,2\n3,4,5\n"), HasSubstr(R"("5" at line 2, column 3 has no value above)"));
   EXPECT_THAT(Read("x,y\n1,\n2,3\n", {"column = 'y'"}), HasSubstr("line 2, column 2 is empty"));
   EXPECT_THAT(Read("x,y\n1,5,2\n", {"column = 'y'"}), HasSubstr("more cells than the header"));
-  EXPECT_THAT(Read("1\nx\xFF\n"), HasSubstr(R"("x\xFF" at line 2, column 1 is not a number)"));
+  EXPECT_THAT(Read("1\nx\xFF\n"), HasSubstr(R"("x\xff" at line 2, column 1 is not a number)"));
   EXPECT_THAT(Read("1\n\"2\n"), HasSubstr("the quote that opens on line 2 is never closed"));
   EXPECT_THAT(Read("1\n300\n", {.type = "uchar"}), HasSubstr("line 2, column 1, 300 is outside"));
   EXPECT_THAT(Read("y\n"), HasSubstr("the file has no numbers"));

@@ -1,16 +1,11 @@
-#include "fakes/sim/profile/internal/words.h"
+#include "clrig/fakes/base/words.h"
 
 #include <algorithm>
 
-namespace clrig::internal::profile {
-namespace {
-
-constexpr size_t kLongestQuote = 80;
-
-}  // namespace
+namespace clrig::internal {
 
 std::string_view Trim(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
+  constexpr std::string_view kBlanks = " \t\r\n\v\f";
   const size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kBlanks) + 1 - first);
@@ -44,12 +39,26 @@ std::string Join(std::span<const std::string> words, std::string_view separator)
   return text;
 }
 
-std::string Quote(std::string_view text) {
-  size_t size = std::min(text.size(), kLongestQuote);
-  while (size != 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // Inside UTF-8.
-  std::string shown(text.substr(0, size));
-  std::ranges::replace_if(shown, IsControl, '?');
-  return '"' + shown + (text.size() > kLongestQuote ? "...\"" : "\"");
+std::string Replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (size_t at = 0; (at = text.find(from)) != std::string_view::npos;) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
 }
 
-}  // namespace clrig::internal::profile
+std::string Shortened(std::string_view text, size_t most) {
+  if (text.size() <= most) return std::string(text);
+  while (most != 0 && (text[most] & 0xC0) == 0x80) --most;
+  return std::string(text.substr(0, most)) + "...";
+}
+
+std::string Quote(std::string_view text) {
+  constexpr size_t kLongestQuote = 80;
+  std::string shown = Shortened(text, kLongestQuote);
+  std::ranges::replace_if(shown, IsControl, '?');
+  return '"' + shown + '"';
+}
+
+}  // namespace clrig::internal

@@ -1,5 +1,7 @@
-#ifndef CLRIG_TOOLS_GOLDEN_DATA_TEXT_INPUT_H_
-#define CLRIG_TOOLS_GOLDEN_DATA_TEXT_INPUT_H_
+// The one reader of text files.
+
+#ifndef CLRIG_FAKES_BASE_TEXT_INPUT_H_
+#define CLRIG_FAKES_BASE_TEXT_INPUT_H_
 
 #include <iconv.h>
 
@@ -10,16 +12,26 @@
 #include <string_view>
 #include <type_traits>
 
-namespace clrig::internal::golden {
+namespace clrig::internal {
 
-// The characters of a text file, a block at a time, with "\n" for every kind of line end. UTF-16
-// with a byte order mark becomes UTF-8. Throws CaseError if the file is not text.
+template <class Error>
+[[noreturn]] void Throw(const std::string& cause) {
+  throw Error(cause);
+}
+
+// The characters of a text file, a block at a time, with "\n" for every kind of line end. A byte
+// order mark decides: UTF-16 becomes UTF-8, and other bytes stay as they are.
 class TextInput {
  public:
   static constexpr int kEnd = -1;
 
-  // Starts at the beginning of `stream`.
-  explicit TextInput(std::istream& stream);
+  // `stream` is at the file's beginning, and may be a pipe. `fail`, such as Throw<MyError>, gets
+  // the cause if the file is not text, and must not return.
+  TextInput(std::istream& stream, void (*fail)(const std::string&))
+      : stream_(stream), fail_(fail) {}
+
+  // All that is left, which may be `most_mebibytes` long.
+  std::string TakeAll(size_t most_mebibytes);
 
   int Peek() {
     while (position_ == block_.size()) {
@@ -57,10 +69,13 @@ class TextInput {
     void operator()(iconv_t converter) const { iconv_close(converter); }
   };
 
+  void FollowMark(std::string& bytes);
   bool ReadBlock();
   std::string FromUtf16(const std::string& bytes);
 
   std::istream& stream_;
+  void (*fail_)(const std::string&);
+  bool has_begun_ = false;
   std::unique_ptr<std::remove_pointer_t<iconv_t>, Close> utf16_;
   std::string undecoded_;  // The start of a character that the next block ends.
   std::string block_;
@@ -70,6 +85,10 @@ class TextInput {
   bool after_return_ = false;
 };
 
-}  // namespace clrig::internal::golden
+// A profile or a list of suppressions, which may have been pasted together. Throws
+// std::invalid_argument, which begins with the path.
+std::string ReadSettingsFile(const std::string& path);
 
-#endif  // CLRIG_TOOLS_GOLDEN_DATA_TEXT_INPUT_H_
+}  // namespace clrig::internal
+
+#endif  // CLRIG_FAKES_BASE_TEXT_INPUT_H_
