@@ -1,6 +1,5 @@
 #include "clrig/fakes/base/fork_aware.h"
 
-#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -11,19 +10,19 @@ namespace clrig::internal {
 namespace {
 
 struct Listeners {
-  std::mutex mutex;
-  std::set<const std::function<void()>*> functions;  // guarded by mutex
+  Mutex mutex;
+  std::set<const std::function<void()>*> functions CLRIG_GUARDED_BY(mutex);
 };
 
 // Never destroyed, since a program's global destructors may still call OpenCL.
 Listeners& TheListeners() {
   static Listeners* const listeners = [] {
     auto* const made = new Listeners;
-    pthread_atfork([] { TheListeners().mutex.lock(); }, [] { TheListeners().mutex.unlock(); },
-                   [] {
-                     for (const auto* function : TheListeners().functions) (*function)();
-                     TheListeners().mutex.unlock();
-                   });
+    HoldAcrossForks<[]() -> Mutex& { return TheListeners().mutex; },
+                    [] {
+                      TheListeners().mutex.IsHeld();
+                      for (const auto* function : TheListeners().functions) (*function)();
+                    }>();
     return made;
   }();
   return *listeners;
@@ -32,17 +31,17 @@ Listeners& TheListeners() {
 }  // namespace
 
 AfterFork::AfterFork(std::function<void()> function) : function_(std::move(function)) {
-  const auto lock = Lock();
+  const Lock lock(TheListeners().mutex);
   TheListeners().functions.insert(&function_);
 }
 
 AfterFork::~AfterFork() {
-  const auto lock = Lock();
+  const Lock lock(TheListeners().mutex);
   TheListeners().functions.erase(&function_);
 }
 
 pid_t AfterFork::ForkUnseen() {
-  const auto lock = Lock();
+  const Lock lock(TheListeners().mutex);
   const auto child = static_cast<pid_t>(syscall(SYS_clone, 0L, 0L, 0L, 0L, 0L));
   if (child == 0) {
     for (const auto* function : TheListeners().functions) (*function)();
@@ -50,6 +49,6 @@ pid_t AfterFork::ForkUnseen() {
   return child;
 }
 
-std::unique_lock<std::mutex> AfterFork::Lock() { return std::unique_lock(TheListeners().mutex); }
+Mutex& AfterFork::mutex() { return TheListeners().mutex; }
 
 }  // namespace clrig::internal

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/call_result.h"
 #include "clrig/fakes/report/collector.h"
 #include "fakes/check/calls/call_decoder.h"
@@ -31,8 +32,8 @@ void End(CheckerState& state, EndedCall call, const Handles& handles) {
   call.subject = handles.first;
   if (call.code != CL_SUCCESS) {
     NoteRefusal(state, call, handles);
-  } else if (state.refusals.IsWaiting()) {
-    const std::lock_guard lock(state.mutex);
+  } else if (state.AwaitsSecondTry()) {
+    const internal::Lock lock(state.mutex);
     state.refusals.Succeeded(call);
   }
   state.Settle();
@@ -130,7 +131,7 @@ void Checker::Excuse(Omission omission, const void* handle) {
   using internal::check::Memory;
   using internal::check::Type;
   CheckerState& state = decoder_->state();
-  const std::lock_guard lock(state.mutex);
+  const internal::Lock lock(state.mutex);
   state.limits.ExcuseAll();
   if (omission == Omission::kRelease) state.lifetimes.ExcuseLeak(handle);
   if (omission == Omission::kUserEventStatus) state.wait_lists.Excuse();
@@ -143,7 +144,7 @@ void Checker::CheckMappedMemory() {
   CheckerState& state = decoder_->state();
   if (!state.facts.simulated()) return;
   state.facts.device()->CheckMappedRegions();
-  const std::lock_guard lock(state.mutex);
+  const internal::Lock lock(state.mutex);
   state.mappings.CheckSystemCalls();
   state.mappings.VerifyOpen();
 }

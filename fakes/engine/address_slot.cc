@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "clrig/fakes/base/fork_aware.h"
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/pages.h"
 #include "clrig/fakes/engine/storage.h"
 
@@ -36,7 +37,7 @@ struct Deed {
   std::shared_ptr<const TouchHandler> on_touch{};
 };
 
-// Guarded by AfterFork::Lock. Never destroyed.
+// Guarded by AfterFork::mutex. Never destroyed.
 struct Land {
   static Land& Get() {
     static auto* const land = new Land;
@@ -111,15 +112,17 @@ std::unique_ptr<AddressSlot> AddressSlot::ForRegion(size_t size, Poison& poison)
   const size_t whole = RoundUp(kRoomBefore + 4 * page_bytes, kSlotUnit);
   const bool is_lazy = size >= kLazilyPoisoned;
   for (int tries = 0; tries < kTries; ++tries) {
-    auto lock = AfterFork::Lock();
-    Land& land = Land::Get();
-    const uintptr_t begin = land.Deal(whole);
-    if (begin == 0) return nullptr;
-    if (!MapExactly(begin + kRoomBefore, page_bytes, is_lazy ? MAP_NORESERVE : MAP_POPULATE))
-      continue;
-    land.Enter(begin, {begin + whole, poison.pattern()});
-    land.live_region_bytes += whole;
-    lock.unlock();
+    uintptr_t begin = 0;
+    {
+      const Lock lock(AfterFork::mutex());
+      Land& land = Land::Get();
+      begin = land.Deal(whole);
+      if (begin == 0) return nullptr;
+      if (!MapExactly(begin + kRoomBefore, page_bytes, is_lazy ? MAP_NORESERVE : MAP_POPULATE))
+        continue;
+      land.Enter(begin, {begin + whole, poison.pattern()});
+      land.live_region_bytes += whole;
+    }
     std::unique_ptr<AddressSlot> slot(
         new AddressSlot({BytesAt(begin + kRoomBefore), page_bytes}, begin));
     if (is_lazy) {
@@ -137,13 +140,13 @@ AddressSlot::AddressSlot(std::span<std::byte> pages, size_t margin, const Poison
   const uintptr_t end = key_ + pages.size() + 2 * margin;
   // Anywhere else the addresses may soon be the program's.
   if (key_ < kSvmBand || end > kRegionBand) return;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Land::Get().Enter(key_, {end, poison.pattern()});
 }
 
 AddressSlot::~AddressSlot() {
   if (owns_pages_) munmap(pages_.data(), pages_.size());
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Land& land = Land::Get();
   const auto deed = land.deeds.find(key_);
   if (deed == land.deeds.end()) return;
@@ -153,7 +156,7 @@ AddressSlot::~AddressSlot() {
 
 void AddressSlot::OnStray(ByteSet::Run held, TouchHandler on_touch) const {
   auto shared = std::make_shared<const TouchHandler>(std::move(on_touch));
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   auto& deeds = Land::Get().deeds;
   const auto deed = deeds.find(key_);
   if (deed == deeds.end()) return;
@@ -163,7 +166,7 @@ void AddressSlot::OnStray(ByteSet::Run held, TouchHandler on_touch) const {
 
 std::shared_ptr<const TouchHandler> AddressSlot::Absorb(const HostFault& fault) {
   if (!IsInBands(fault.address)) return nullptr;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Land& land = Land::Get();
   const Deed* const deed = land.At(fault.address);
   if (deed == nullptr || !deed->on_touch) return nullptr;
@@ -189,7 +192,7 @@ std::shared_ptr<const TouchHandler> AddressSlot::Absorb(const HostFault& fault) 
 
 std::shared_ptr<const TouchHandler> AddressSlot::IfStray(ByteSet::Run addresses) {
   if (!IsInBands(addresses.begin)) return nullptr;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   const Deed* const deed = Land::Get().At(addresses.begin);
   if (deed == nullptr) return nullptr;
   const bool overlaps = addresses.begin < deed->held.end && deed->held.begin < addresses.end;

@@ -22,7 +22,7 @@ void Bodies::Define(KernelCode code) {
   if (code.options.required_local[0] != 0) std::ranges::replace(code.options.required_local, 0, 1);
   auto body = std::make_shared<KernelCode>(std::move(code));
   std::vector<std::shared_ptr<const KernelCode>> unused;  // destroyed after the unlock
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (auto old = std::exchange(bodies_[body->name], body)) replaced_.push_back(std::move(old));
   for (auto& old : replaced_) {
     if (old.use_count() == 1) unused.push_back(std::move(old));
@@ -35,26 +35,26 @@ void Bodies::DropCaptures() {
   const auto drop = [&dropped](KernelCode& code) {
     dropped.push_back(std::exchange(code.body, [](const NDRange&, std::span<const Argument>) {}));
   };
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   for (const auto& [name, body] : bodies_) drop(*body);
   for (const auto& body : replaced_) drop(*body);
 }
 
 void Bodies::DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels) {
   if (binary.empty()) throw std::invalid_argument("a program binary cannot be empty");
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   stand_ins_.insert(stand_ins_.begin(),
                     StandIn{{binary.begin(), binary.end()}, std::move(kernels)});
 }
 
 std::shared_ptr<const KernelCode> Bodies::Find(const std::string& name) const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const auto body = bodies_.find(name);
   return body == bodies_.end() ? nullptr : body->second;
 }
 
 std::vector<std::string> Bodies::Names() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   std::vector<std::string> names;
   names.reserve(bodies_.size());
   for (const auto& [name, body] : bodies_) names.push_back(name);
@@ -62,14 +62,15 @@ std::vector<std::string> Bodies::Names() const {
 }
 
 bool Bodies::Cover(const std::vector<std::string>& kernels) const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return !bodies_.empty() && std::ranges::all_of(kernels, [this](const std::string& name) {
+    mutex_.IsHeld();
     return bodies_.contains(name);
   });
 }
 
 std::optional<std::vector<std::string>> Bodies::KernelsOf(std::span<const std::byte> binary) const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   for (const StandIn& stand_in : stand_ins_) {
     if (std::ranges::equal(stand_in.binary, binary)) return stand_in.kernels;
   }

@@ -6,12 +6,12 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/kernel_code.h"
 
 namespace clrig::internal::engine {
@@ -43,9 +43,9 @@ class Bodies {
     std::vector<std::string> kernels;
   };
 
-  mutable std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<KernelCode>> bodies_;  // guarded by mutex_
-  std::vector<StandIn> stand_ins_;                             // guarded by mutex_
+  mutable Mutex mutex_;
+  std::map<std::string, std::shared_ptr<KernelCode>> bodies_ CLRIG_GUARDED_BY(mutex_);
+  std::vector<StandIn> stand_ins_ CLRIG_GUARDED_BY(mutex_);
 
   // Guarded by mutex_. A body's destructor may call OpenCL, so no kernel object, which ends under
   // the driver's lock, may be its last owner.

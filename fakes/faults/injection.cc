@@ -94,7 +94,7 @@ Injection::Injection(Api& target)
 void Injection::Arm(const Fault& fault, uint64_t earlier_calls, RunRecord::Firing* firing) {
   if (SpecOf(fault).NeedsSimulator() && device_ == nullptr)
     throw std::invalid_argument("the fault " + fault.ToString() + " needs a Simulator");
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   plan_.emplace_back(fault, earlier_calls, firing);
   active_ = true;
 }
@@ -114,7 +114,7 @@ void Injection::Survey(SiteSurvey& survey) {
 }
 
 FaultPlan Injection::Unreached() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   FaultPlan unreached;
   for (const Armed& armed : plan_) {
     if (!armed.reached && armed.firing == nullptr) unreached.push_back(armed.fault);
@@ -123,7 +123,7 @@ FaultPlan Injection::Unreached() const {
 }
 
 Injection::Armed* Injection::At(size_t index) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   return index < plan_.size() ? &plan_[index] : nullptr;
 }
 

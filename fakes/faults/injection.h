@@ -5,11 +5,11 @@
 
 #include <atomic>
 #include <deque>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/check/checker_control.h"
 #include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/faults/fault.h"
@@ -86,8 +86,8 @@ class Injection {
   std::optional<SiteSampler> sampler_;
   std::atomic<bool> active_ = false;
 
-  mutable std::mutex mutex_;
-  std::deque<Armed> plan_;  // guarded by mutex_; it only grows, so an entry needs no lock
+  mutable Mutex mutex_;
+  std::deque<Armed> plan_ CLRIG_GUARDED_BY(mutex_);  // it only grows, so an entry needs no lock
 };
 
 }  // namespace clrig::internal::faults

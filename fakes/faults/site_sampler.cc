@@ -18,7 +18,7 @@ std::vector<SiteSample> SiteSurvey::Sites() const {
 
 void SiteSampler::Note(Function function, uint64_t number) {
   const uintptr_t stack = report::CallScope::Current().stack.id();
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (sites_.empty()) first_thread_ = std::this_thread::get_id();
   const auto [place, is_new] = sites_.try_emplace({stack, function});
   SiteSample*& site = place->second;

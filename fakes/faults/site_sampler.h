@@ -7,12 +7,12 @@
 #include <atomic>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <span>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/faults/functions.h"
 
 namespace clrig::internal::faults {
@@ -51,9 +51,9 @@ class SiteSampler {
 
  private:
   SiteSurvey& survey_;
-  std::mutex mutex_;
-  std::thread::id first_thread_;                                 // guarded by mutex_
-  std::map<std::pair<uintptr_t, Function>, SiteSample*> sites_;  // guarded by mutex_
+  Mutex mutex_;
+  std::thread::id first_thread_ CLRIG_GUARDED_BY(mutex_);
+  std::map<std::pair<uintptr_t, Function>, SiteSample*> sites_ CLRIG_GUARDED_BY(mutex_);
 };
 
 }  // namespace clrig::internal::faults

@@ -2,12 +2,12 @@
 
 #include <cstdio>
 #include <iostream>
-#include <mutex>
 #include <set>
 #include <utility>
 
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/report/finding_list.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/text.h"
@@ -20,9 +20,9 @@ namespace {
 // A test may make many rigs, as ForEachSchedule does.
 void PrintOnce(const Finding& finding, const std::string& text) {
   using Key = std::pair<const testing::TestInfo*, std::string>;
-  static constinit std::mutex mutex;
+  static constinit Mutex mutex;
   static auto* const printed = new std::set<Key>;
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   const testing::TestInfo* const test = testing::UnitTest::GetInstance()->current_test_info();
   if (printed->emplace(test, report::FoldingKey(finding)).second) std::cout << text << std::flush;
 }

@@ -13,18 +13,18 @@ bool IsDueAtEnd(Due due, bool succeeded) {
 
 Sink::Ticket Collector::Enter(Finding finding, Due due) {
   const auto count = static_cast<int64_t>(finding.count);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   entries_.push_back({std::move(finding), due, count});
   return static_cast<Ticket>(entries_.size() - 1);
 }
 
 void Collector::Add(Ticket ticket, int64_t count) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   entries_[ticket].untaken += count;
 }
 
 void Collector::DropUntaken() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   for (Entry& entry : entries_) entry.untaken = 0;
 }
 
@@ -35,7 +35,7 @@ std::vector<Finding> Collector::TakeDue(std::optional<bool> succeeded) {
     due.emplace_back(entry.finding).count = static_cast<uint64_t>(std::exchange(entry.untaken, 0));
   };
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     for (Entry& entry : entries_) {
       if (entry.due == Due::kAtOnce) take(entry);
     }

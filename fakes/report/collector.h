@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/report/finding.h"
 #include "clrig/fakes/report/sink.h"
 
@@ -50,8 +50,8 @@ class Collector final : public Sink {
   std::vector<Finding> TakeDue(std::optional<bool> succeeded);
 
   const Filter filter_;
-  std::mutex mutex_;
-  std::deque<Entry> entries_;  // guarded by mutex_
+  Mutex mutex_;
+  std::deque<Entry> entries_ CLRIG_GUARDED_BY(mutex_);
 };
 
 }  // namespace clrig::internal::report

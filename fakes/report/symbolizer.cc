@@ -7,11 +7,11 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <utility>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/report/internal/debug_file.h"
 
 namespace clrig::internal::report {
@@ -209,13 +209,13 @@ class Module {
   std::map<uint64_t, Symbol> symbols_;
 };
 
-constinit std::mutex mutex;
-constinit std::map<std::string, Module>* modules = nullptr;  // guarded by mutex
+constinit Mutex mutex;
+constinit std::map<std::string, Module>* modules CLRIG_GUARDED_BY(mutex) = nullptr;
 
 }  // namespace
 
 const Symbol& Symbolize(const std::string& module, uint64_t address) {
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   if (modules == nullptr) modules = new std::map<std::string, Module>;
   return modules->try_emplace(module, module).first->second.At(address);
 }

@@ -1,8 +1,8 @@
 // A Simulator as clrig's own wrappers see it.
 
-#include <mutex>
 #include <utility>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/build_options.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "fakes/sim/api/driver.h"
@@ -11,22 +11,22 @@
 namespace clrig {
 
 void Simulator::Observe(std::shared_ptr<internal::DeviceObserver> observer) {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   driver_->journal.observer = std::move(observer);
 }
 
 void Simulator::Subscribe(internal::DeviceListener& listener) {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   driver_->journal.Subscribe(listener);
 }
 
 void Simulator::Unsubscribe(internal::DeviceListener& listener) {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   driver_->journal.Unsubscribe(listener);
 }
 
 internal::KernelDescription Simulator::Describe(cl_kernel raw) const {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   const auto kernel = driver_->objects.Find<internal::sim::Kernel>(raw);
   if (!kernel) return {};
   const std::string& source = kernel->program->source;
@@ -35,7 +35,7 @@ internal::KernelDescription Simulator::Describe(cl_kernel raw) const {
 }
 
 std::string Simulator::ObstacleTo(cl_program raw, const char* build_options) const {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   const auto program = driver_->objects.Find<internal::sim::Program>(raw);
   if (!program) return "";
   const internal::engine::BuildOptions parsed(build_options, CL_INVALID_BUILD_OPTIONS);
@@ -47,7 +47,7 @@ std::string Simulator::ObstacleTo(cl_program raw, const char* build_options) con
 }
 
 bool Simulator::WorksOnCopy(cl_mem raw) const {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   const auto memory = driver_->objects.Find<internal::sim::Memory>(raw);
   return memory && !memory->in_place;
 }
@@ -57,7 +57,7 @@ uint32_t Simulator::poison() const { return driver_->options.poison; }
 void Simulator::CheckMappedRegions() { internal::sim::PageGuard::ReportStrayStores(); }
 
 bool Simulator::RunPendingWork() {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   if (!driver_->scheduler.CanRunAny()) return false;
   driver_->scheduler.RunAll();
   driver_->scheduler.BeforeReturning();
@@ -65,7 +65,7 @@ bool Simulator::RunPendingWork() {
 }
 
 void Simulator::Reschedule(const Schedule& schedule) {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   // A wait that was made to fail may have left some.
   driver_->scheduler.RunAll();
   driver_->options.schedule = schedule;
@@ -73,16 +73,17 @@ void Simulator::Reschedule(const Schedule& schedule) {
 }
 
 void Simulator::Inject(uint64_t call, internal::DeviceFault fault) {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   driver_->faults.insert_or_assign(call, std::move(fault));
 }
 
 void Simulator::Withdraw(uint64_t call) {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   driver_->faults.erase(call);
 }
 
-void Simulator::Stop() {
+// Each part takes the lock for itself, and lets go of it to join its thread.
+void Simulator::Stop() CLRIG_LOCKS_UNCHECKED {
   driver_->scheduler.Stop();
   driver_->callbacks.Stop();
   driver_->bodies.DropCaptures();

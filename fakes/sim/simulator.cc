@@ -1,10 +1,10 @@
 #include "clrig/fakes/sim/simulator.h"
 
-#include <mutex>
 #include <new>
 #include <stdexcept>
 #include <type_traits>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/model/call_result.h"
 #include "fakes/sim/api/driver.h"
@@ -18,9 +18,9 @@ using internal::sim::Driver;
 
 // Runs an entry point under the driver's lock. Returns its refusal's code, if it throws one.
 cl_int Enter(Driver& driver, const CallArguments& entry, void (*run)(void*), void* call) {
-  const std::lock_guard lock(driver.mutex);
+  const internal::Lock lock(driver.mutex);
   cl_int code = CL_SUCCESS;
-  const auto refuse = [&](const Refusal& refusal) {
+  const auto refuse = [&](const Refusal& refusal) CLRIG_REQUIRES(driver.mutex) {
     code = refusal.code;
     driver.last_refusal = Error(entry.info().name, code, refusal.cause).what();
     if (driver.journal.observer) driver.journal.observer->Refused(refusal);
@@ -91,7 +91,7 @@ void Simulator::DefineBinary(std::span<const std::byte> binary, std::vector<std:
 }
 
 void Simulator::LoseDevice(size_t index) {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   if (index >= driver_->devices.size())
     throw std::invalid_argument("the Simulator has no device " + std::to_string(index));
   driver_->Lose(*driver_->devices[index]);
@@ -99,7 +99,7 @@ void Simulator::LoseDevice(size_t index) {
 }
 
 std::vector<CommandRecord> Simulator::History() const {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   return {driver_->journal.history().begin(), driver_->journal.history().end()};
 }
 
@@ -110,22 +110,22 @@ std::vector<CommandRecord> Simulator::Launches() const {
 }
 
 std::vector<std::string> Simulator::TakeFailures() {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   return driver_->journal.TakeFailures();
 }
 
 std::string Simulator::LastRefusal() const {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   return driver_->last_refusal;
 }
 
 std::vector<std::string> Simulator::HeldObjects() const {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   return driver_->objects.DescribeHeld();
 }
 
 bool Simulator::PauseRanOut() const {
-  const std::lock_guard lock(driver_->mutex);
+  const internal::Lock lock(driver_->mutex);
   return driver_->journal.pause_ran_out();
 }
 

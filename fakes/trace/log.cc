@@ -85,7 +85,7 @@ Log::Log(std::string folder, std::string program)
 Log::~Log() = default;
 
 void Log::Append(Began call, report::CallStack stack) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   call.number = ++calls_;
   call.stack = stack.id();
   if (calls_ <= kCallsKeptAtEachEnd) last_of_first_ = std::max(last_of_first_, call.serial);
@@ -128,7 +128,7 @@ void Log::AddChunk(Part& part, size_t room) {
 }
 
 Chunks Log::Copy() const {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Chunks chunks;
   for (const Part* part : {&first_, &latest_}) {
     for (const auto& chunk : part->chunks) chunks.emplace_back(chunk->bytes());

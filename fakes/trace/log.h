@@ -8,12 +8,12 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
 #include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/report/call_stack.h"
 #include "clrig/fakes/trace/records.h"
 
@@ -46,7 +46,7 @@ class Log {
   // A later record about a call.
   template <class Record>
   void Append(const Record& record) {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     Write(PartOf(record.serial), Encoded(Record::kTag, record));
   }
 
@@ -61,21 +61,23 @@ class Log {
   };
 
   // A call's records stay together, so that none of the first commands seems never to have run.
-  Part& PartOf(uint64_t serial) { return serial <= last_of_first_ ? first_ : latest_; }
+  Part& PartOf(uint64_t serial) CLRIG_REQUIRES(mutex_) {
+    return serial <= last_of_first_ ? first_ : latest_;
+  }
 
-  void Write(Part& part, const std::string& records);
-  void AddChunk(Part& part, size_t room);
+  void Write(Part& part, const std::string& records) CLRIG_REQUIRES(mutex_);
+  void AddChunk(Part& part, size_t room) CLRIG_REQUIRES(mutex_);
 
   const std::string folder_;
   Opening opening_;
 
-  mutable std::mutex mutex_;  // guards all below
-  Part first_;
-  Part latest_;
-  uint64_t last_of_first_ = 0;  // a serial number
-  uint64_t calls_ = 0;
-  uint64_t chunks_made_ = 0;
-  bool broke_off_ = false;
+  mutable Mutex mutex_;
+  Part first_ CLRIG_GUARDED_BY(mutex_);
+  Part latest_ CLRIG_GUARDED_BY(mutex_);
+  uint64_t last_of_first_ CLRIG_GUARDED_BY(mutex_) = 0;  // a serial number
+  uint64_t calls_ CLRIG_GUARDED_BY(mutex_) = 0;
+  uint64_t chunks_made_ CLRIG_GUARDED_BY(mutex_) = 0;
+  bool broke_off_ CLRIG_GUARDED_BY(mutex_) = false;
 };
 
 // Nanoseconds on a clock that all processes share.

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/calls/new_command.h"
 #include "fakes/check/rules/callbacks.h"
@@ -12,25 +13,21 @@ namespace clrig::internal::check {
 namespace {
 
 template <class Forward>
-cl_int Block(CheckerState& state, std::unique_lock<std::mutex>& lock, Commands commands,
-             bool is_understood, const Forward& forward) {
+cl_int Block(CheckerState& state, Commands commands, bool is_understood, const Forward& forward)
+    CLRIG_REQUIRES(state.mutex) {
   Wait wait(state, std::move(commands));
-  lock.unlock();
-  const cl_int code = forward();
-  lock.lock();
+  const cl_int code = WithoutLock(state.mutex, forward);
   wait.End(code);
   if (!is_understood && HasWaited(code)) state.LoseOrder();
   return code;
 }
 
-// Unlocks.
-void Poll(CheckerState& state, std::unique_lock<std::mutex>& lock, const CommandPtr& command,
-          bool ended) {
+void Poll(CheckerState& state, const CommandPtr& command, bool ended) CLRIG_REQUIRES(state.mutex) {
   const std::shared_ptr<Queue> stuck = CheckFlushesForPoll(command, ended, state.reporter);
   state.deadlocks.Polled(command);
   if (ended) state.Polled(command);
   if (!stuck || stuck->references == 0) return;
-  lock.unlock();
+  const Unlock unlock(state.mutex);
   state.table.clFlush(static_cast<cl_command_queue>(const_cast<void*>(stuck->handle)));
 }
 
@@ -44,7 +41,7 @@ cl_event CallDecoder::clCreateUserEvent(cl_context context, cl_int* errcode_ret)
   event->command->kind = Command::Kind::kUserEvent;
   event->command->site = report::CallScope::Current();
   event->command->user_event = event;
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
   state_->lifetimes.Add(raw, event, state_->lifetimes.Share<Context>(context, Type::kContext));
   state_->order.Add(event->command, {});
   return raw;
@@ -52,7 +49,7 @@ cl_event CallDecoder::clCreateUserEvent(cl_context context, cl_int* errcode_ret)
 
 cl_int CallDecoder::clSetUserEventStatus(cl_event event, cl_int status) {
   {
-    const std::lock_guard lock(state_->mutex);
+    const Lock lock(state_->mutex);
     const CommandPtr command = state_->CommandOf(event);
     if (command && command->kind == Command::Kind::kUserEvent && status <= CL_COMPLETE) {
       state_->deadlocks.NoteSet(*command);
@@ -74,14 +71,14 @@ cl_int CallDecoder::clGetEventInfo(cl_event event, cl_event_info parameter, size
     return code;
   cl_int status = CL_QUEUED;
   std::memcpy(&status, value, sizeof(status));
-  std::unique_lock lock(state_->mutex);
+  const Lock lock(state_->mutex);
   const CommandPtr command = state_->CommandOf(event);
   if (!command) {
     if (status <= CL_COMPLETE) state_->LoseOrder();
   } else if (status < 0) {
     state_->FinishFailed({command});
   } else {
-    Poll(*state_, lock, command, status == CL_COMPLETE);
+    Poll(*state_, command, status == CL_COMPLETE);
   }
   return code;
 }
@@ -89,27 +86,27 @@ cl_int CallDecoder::clGetEventInfo(cl_event event, cl_event_info parameter, size
 cl_int CallDecoder::clGetEventProfilingInfo(cl_event event, cl_profiling_info parameter,
                                             size_t size, void* value, size_t* size_ret) {
   const cl_int code = target().clGetEventProfilingInfo(event, parameter, size, value, size_ret);
-  std::unique_lock lock(state_->mutex);
+  const Lock lock(state_->mutex);
   const CommandPtr command = state_->CommandOf(event);
   if (!command) return code;
   state_->TimeAsked(*command, parameter, code);
   // Some drivers give the earlier times before the command has ended.
-  Poll(*state_, lock, command,
+  Poll(*state_, command,
        code == CL_SUCCESS && (state_->facts.simulated() || parameter >= CL_PROFILING_COMMAND_END));
   return code;
 }
 
 cl_int CallDecoder::clWaitForEvents(cl_uint count, const cl_event* list) {
-  std::unique_lock lock(state_->mutex);
+  const Lock lock(state_->mutex);
   Commands commands = state_->CommandsOf(count, list);
   const bool is_understood = commands.size() == count;
-  return Block(*state_, lock, std::move(commands), is_understood,
+  return Block(*state_, std::move(commands), is_understood,
                [&] { return target().clWaitForEvents(count, list); });
 }
 
 cl_int CallDecoder::clFlush(cl_command_queue raw) {
   {
-    const std::lock_guard lock(state_->mutex);
+    const Lock lock(state_->mutex);
     if (Object* const queue = state_->lifetimes.Find(raw, Type::kQueue))
       Flush(static_cast<Queue&>(*queue));
   }
@@ -117,10 +114,10 @@ cl_int CallDecoder::clFlush(cl_command_queue raw) {
 }
 
 cl_int CallDecoder::clFinish(cl_command_queue raw) {
-  std::unique_lock lock(state_->mutex);
+  const Lock lock(state_->mutex);
   const auto queue = state_->lifetimes.Share<Queue>(raw, Type::kQueue);
   if (queue) ++queue->calls;
-  return Block(*state_, lock, queue ? queue->frontier : Commands(), queue != nullptr,
+  return Block(*state_, queue ? queue->frontier : Commands(), queue != nullptr,
                [&] { return target().clFinish(raw); });
 }
 
@@ -129,7 +126,7 @@ cl_int CallDecoder::clSetCommandQueueProperty(cl_command_queue raw,
                                               cl_bool enable,
                                               cl_command_queue_properties* old_properties) {
   const cl_int code = target().clSetCommandQueueProperty(raw, properties, enable, old_properties);
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
   const auto queue = state_->lifetimes.Share<Queue>(raw, Type::kQueue);
   if (code != CL_SUCCESS || !queue) return code;
   const cl_command_queue_properties before = queue->properties;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/calls/new_command.h"
 #include "fakes/check/rules/alignment.h"
@@ -22,7 +23,7 @@ cl_kernel Made(CheckerState& state, cl_kernel raw, const void* source) {
   if (raw == nullptr) return raw;
   const auto kernel = std::make_shared<Kernel>();
   state.facts.Describe(raw, *kernel);
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   if (const auto original = state.lifetimes.Share<Kernel>(source, Type::kKernel)) {
     for (const Kernel::Argument& argument : original->arguments)
       kernel->arguments.push_back(
@@ -36,16 +37,18 @@ cl_kernel Made(CheckerState& state, cl_kernel raw, const void* source) {
 }
 
 // A call that changes a kernel. Holds the lock, except while the call is forwarded.
-class SetUp {
+class CLRIG_LOCKING(scoped_lockable) SetUp {
  public:
-  SetUp(CheckerState& state, cl_kernel raw)
-      : lock_(state.mutex), kernel_(state.lifetimes.Share<Kernel>(raw, Type::kKernel)) {
-    if (kernel_) state.kernel_threads.Begin(*kernel_, state.threaded(), lock_);
+  SetUp(CheckerState& state, cl_kernel raw) CLRIG_LOCKING(acquire_capability(state.mutex))
+      : mutex_(state.mutex), lock_(state.mutex) {
+    state.mutex.IsHeld();
+    kernel_ = state.lifetimes.Share<Kernel>(raw, Type::kKernel);
+    if (kernel_) state.kernel_threads.Begin(*kernel_, state.threaded(), state.mutex);
   }
   SetUp(const SetUp&) = delete;
   SetUp& operator=(const SetUp&) = delete;
-  ~SetUp() {
-    if (kernel_ && lock_.owns_lock()) KernelThreads::End(*kernel_);
+  ~SetUp() CLRIG_LOCKING(release_capability()) {
+    if (kernel_) KernelThreads::End(*kernel_);
   }
 
   // Null if it is unknown.
@@ -53,15 +56,14 @@ class SetUp {
 
   template <class Call>
   auto Forward(const Call& call) {
-    lock_.unlock();
-    const auto result = call();
-    lock_.lock();
-    return result;
+    mutex_.IsHeld();
+    return WithoutLock(mutex_, call);
   }
 
  private:
-  std::unique_lock<std::mutex> lock_;
-  const std::shared_ptr<Kernel> kernel_;
+  Mutex& mutex_;
+  const Lock lock_;
+  std::shared_ptr<Kernel> kernel_;
 };
 
 // Nothing if the value cannot be a handle.
@@ -72,7 +74,8 @@ std::optional<const void*> HandleIn(size_t size, const void* value) {
   return handle;
 }
 
-std::shared_ptr<Object> MemoryOrSampler(const CheckerState& state, const void* handle) {
+std::shared_ptr<Object> MemoryOrSampler(const CheckerState& state, const void* handle)
+    CLRIG_REQUIRES(state.mutex) {
   const auto memory = state.lifetimes.Share<Object>(handle, Type::kMemory);
   return memory ? memory : state.lifetimes.Share<Object>(handle, Type::kSampler);
 }
@@ -83,7 +86,7 @@ bool TakesObject(const Kernel* kernel, cl_uint index) {
 }
 
 cl_int Bound(CheckerState& state, const SetUp& call, cl_uint index, std::shared_ptr<Object> object,
-             cl_int code, size_t address = 0) {
+             cl_int code, size_t address = 0) CLRIG_REQUIRES(state.mutex) {
   if (call.kernel() == nullptr) return code;
   if (code == CL_SUCCESS) {
     if (index < call.kernel()->arguments.size()) call.kernel()->arguments[index].address = address;
@@ -126,7 +129,7 @@ size_t HostAddressOf(const Object* object) {
 
 // Returns the allocation, unless the pointer has none that the kernel may use.
 std::shared_ptr<Memory> CheckSvmPointer(CheckerState& state, const Kernel& kernel,
-                                        const void* pointer) {
+                                        const void* pointer) CLRIG_REQUIRES(state.mutex) {
   const size_t address = AddressOf(pointer);
   if (!state.svm.Check(address, 0, SvmPointers::Need::kSvm, kernel.context.get())) return nullptr;
   return state.svm.Find(address);
@@ -139,8 +142,10 @@ size_t Volume(cl_uint dimensions, const size_t* sizes) {
 }
 
 template <class Forward>
-cl_int Launch(CheckerState& state, NewCommand& command, cl_kernel raw, size_t items,
-              size_t group_size, const Forward& forward) {
+cl_int Launch(NewCommand& command, cl_kernel raw, size_t items, size_t group_size,
+              const Forward& forward) {
+  CheckerState& state = command.state();
+  state.mutex.IsHeld();
   const auto kernel = state.lifetimes.Share<Kernel>(raw, Type::kKernel);
   if (!kernel || kernel->IsGone()) return command.Submit([] {}, forward);
   state.kernel_threads.Launch(*kernel);
@@ -158,9 +163,8 @@ cl_int Launch(CheckerState& state, NewCommand& command, cl_kernel raw, size_t it
   if (code == CL_SUCCESS) {
     state.limits.Launched(*kernel, items, group_size);
   } else if (const auto queue = command.command().queue; queue && Limits::MayExceed(refusal.code)) {
-    command.lock().unlock();
-    const LaunchLimits limits = state.facts.LimitsOf(raw, queue->device, group_size);
-    command.lock().lock();
+    const LaunchLimits limits = WithoutLock(
+        state.mutex, [&] { return state.facts.LimitsOf(raw, queue->device, group_size); });
     state.limits.LaunchRefused(*kernel, items, refusal, limits);
   }
   return code;
@@ -249,17 +253,16 @@ cl_int CallDecoder::clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel ker
                                            const size_t* global, const size_t* local, cl_uint waits,
                                            const cl_event* wait_list, cl_event* event) {
   NewCommand command(*state_, queue, {waits, wait_list, event});
-  return Launch(*state_, command, kernel, Volume(dimensions, global), Volume(dimensions, local),
-                [&] {
-                  return target().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
-                                                         local, waits, wait_list, event);
-                });
+  return Launch(command, kernel, Volume(dimensions, global), Volume(dimensions, local), [&] {
+    return target().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits,
+                                           wait_list, event);
+  });
 }
 
 cl_int CallDecoder::clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waits,
                                   const cl_event* wait_list, cl_event* event) {
   NewCommand command(*state_, queue, {waits, wait_list, event});
-  return Launch(*state_, command, kernel, 1, 1,
+  return Launch(command, kernel, 1, 1,
                 [&] { return target().clEnqueueTask(queue, kernel, waits, wait_list, event); });
 }
 

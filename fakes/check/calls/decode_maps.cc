@@ -1,5 +1,6 @@
 // Mapping buffers and images.
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/regions.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/calls/new_command.h"
@@ -36,7 +37,7 @@ void* Map(CheckerState& state, NewCommand& command, cl_mem raw, cl_map_flags fla
       [&] {
         cl_int result = CL_SUCCESS;
         pointer = forward(&result);
-        const std::lock_guard lock(state.mutex);
+        const Lock lock(state.mutex);
         if (const auto& mapping = command.command().mapping; mapping && result == CL_SUCCESS) {
           mapping->host = HostRectOf(*memory, mapping->rect, pitches).Shifted(AddressOf(pointer));
           state.mappings.Mapped(mapping);

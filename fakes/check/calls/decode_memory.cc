@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/memory_flags.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/rules/alignment.h"
@@ -23,7 +24,7 @@ struct Recipe {
 
 // Gives it its place among the bytes of its parent, of SVM, or of its own.
 void Place(CheckerState& state, const Recipe& recipe, const std::shared_ptr<Memory>& made,
-           bool may_use_host_memory) {
+           bool may_use_host_memory) CLRIG_REQUIRES(state.mutex) {
   Memory& memory = *made;
   const size_t address = (recipe.flags & CL_MEM_USE_HOST_PTR) != 0 ? AddressOf(recipe.host_ptr) : 0;
   if (memory.parent) {
@@ -47,7 +48,7 @@ void Place(CheckerState& state, const Recipe& recipe, const std::shared_ptr<Memo
 void CheckHostPointer(CheckerState& state, const Recipe& recipe) {
   const size_t address = AddressOf(recipe.host_ptr);
   if (address == 0) return;
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   state.svm.Check(address, 1, SvmPointers::Need::kAnyMemory, nullptr);
   const size_t size = std::min(recipe.size.value_or(0), SIZE_MAX - address);
   if (size > 0 && !state.svm.Find(address)) state.mappings.CheckTransfer({address, address + size});
@@ -66,7 +67,7 @@ cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, cons
   if (errcode_ret != nullptr) *errcode_ret = code;
   if (raw == nullptr) {
     CallOutcome::Current()->is_invalid_anywhere = ContradictEachOther(recipe.flags);
-    const std::lock_guard lock(state.mutex);
+    const Lock lock(state.mutex);
     // An empty buffer has the code of one that is too large, but is wrong on every device.
     if (recipe.size != 0U)
       state.limits.CreationRefused(recipe.size.value_or(0), CheckerState::RefusalOf(code));
@@ -80,7 +81,7 @@ cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, cons
       (recipe.flags & CL_MEM_USE_HOST_PTR) != 0 &&
       !(state.facts.simulated() && state.facts.device()->WorksOnCopy(raw));
 
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   memory->parent = state.lifetimes.Share<Memory>(recipe.parent, Type::kMemory);
   state.lifetimes.Add(raw, memory,
                       memory->parent

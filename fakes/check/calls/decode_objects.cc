@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/pocl/cache_folder.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/rules/callbacks.h"
@@ -16,7 +17,7 @@ namespace {
 template <class Handle>
 Handle Made(CheckerState& state, Handle raw, const std::shared_ptr<Object>& object,
             cl_context context) {
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   if (raw != nullptr)
     state.lifetimes.Add(raw, object, state.lifetimes.Share<Context>(context, Type::kContext));
   return raw;
@@ -25,7 +26,7 @@ Handle Made(CheckerState& state, Handle raw, const std::shared_ptr<Object>& obje
 // For an object that the checker does not follow.
 template <class Handle>
 Handle Unknown(CheckerState& state, Handle raw) {
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   state.lifetimes.Forget(raw);
   return raw;
 }
@@ -39,7 +40,7 @@ cl_program Made(CheckerState& state, cl_context context, cl_program raw) {
 }
 
 void BeginSlowCall(CheckerState& state) {
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   CheckNotInCallback(state);
 }
 
@@ -48,7 +49,7 @@ void BeginContext(CheckerState& state, const cl_context_properties* properties) 
   BeginSlowCall(state);
   for (; properties != nullptr && properties[0] != 0; properties += 2) {
     if (properties[0] == CL_CONTEXT_PLATFORM) continue;
-    const std::lock_guard lock(state.mutex);
+    const Lock lock(state.mutex);
     state.lifetimes.StopRemembering();
   }
 }
@@ -61,7 +62,7 @@ cl_command_queue MadeQueue(CheckerState& state, cl_context context, cl_device_id
   queue->device = device;
   queue->properties = properties;
   Made(state, raw, queue, context);
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   state.has_rival_queues |=
       ++state.queues > 1 || (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
   return raw;
@@ -69,7 +70,7 @@ cl_command_queue MadeQueue(CheckerState& state, cl_context context, cl_device_id
 
 // A callback gets the program, which may have been released by then.
 void BeginBuild(CheckerState& state, cl_program raw, raw::ProgramCallback notify) {
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   if (notify == nullptr) {
     CheckNotInCallback(state);
   } else if (Object* const program = state.lifetimes.Find(raw, Type::kProgram)) {
@@ -88,6 +89,12 @@ std::string CacheTroubleBehind(const std::string& first_error) {
   }
 }
 
+bool IsHeld(CheckerState& state, cl_program program) {
+  const Lock lock(state.mutex);
+  const Object* const known = state.lifetimes.Find(program, Type::kProgram);
+  return known != nullptr && known->references > 0;
+}
+
 // A failed link may leave no program.
 cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl_int code) {
   const bool has_log = code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
@@ -98,23 +105,20 @@ cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl
     return code;
   if (CheckerState::WasRefusedOnPurpose()) {
     CallOutcome::NoteExplained();
-    const std::lock_guard lock(state.mutex);
+    const Lock lock(state.mutex);
     if (const auto& refusal = CallOutcome::Current()->refusal; refusal && refusal->is_limit)
       state.refusals.BuildHitLimit(program);
     return code;
   }
-  std::unique_lock lock(state.mutex);
   // Its callback may have released it.
-  const Object* const known = state.lifetimes.Find(program, Type::kProgram);
-  const bool may_ask = has_log && known != nullptr && known->references > 0;
-  lock.unlock();
+  const bool may_ask = has_log && IsHeld(state, program);
   const std::string obstacle = may_ask && code != CL_LINK_PROGRAM_FAILURE && state.facts.simulated()
                                    ? state.facts.device()->ObstacleTo(program, options)
                                    : "";
   std::string cause = may_ask && obstacle.empty() ? state.facts.FirstErrorOf(program) : obstacle;
   if (cause.empty()) cause = CheckerState::RefusalOf(code).Explain();
   const std::string trouble = has_log && !state.facts.simulated() ? CacheTroubleBehind(cause) : "";
-  lock.lock();
+  const Lock lock(state.mutex);
   if (!trouble.empty()) {
     state.reporter.NotChecked(
         report::CallScope::Current(), [&] { return "the program is not built, since " + trouble; },
@@ -135,7 +139,7 @@ void* HandOut(CheckerState& state, const char* name, void* address) {
         return std::string_view(name).starts_with(prefix);
       }))
     return address;
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   state.lifetimes.StopRemembering();
   return address;
 }
@@ -275,7 +279,7 @@ cl_program CallDecoder::clLinkProgram(cl_context context, cl_uint count,
   BeginBuild(*state_, nullptr, notify);
   // The callback may use and retain the program before its handle is known here.
   if (notify != nullptr) {
-    const std::lock_guard lock(state_->mutex);
+    const Lock lock(state_->mutex);
     state_->lifetimes.ForgetReleased();
   }
   cl_program linked = target().clLinkProgram(context, count, devices, options, input_count, inputs,
@@ -287,7 +291,7 @@ cl_program CallDecoder::clLinkProgram(cl_context context, cl_uint count,
   }
   EndBuild(*state_, linked, options, *errcode_ret);
   if (*errcode_ret != CL_SUCCESS) return linked;
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
   for (cl_program input : std::span(inputs, input_count)) state_->refusals.Linked(linked, input);
   return linked;
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/memory_flags.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/calls/new_command.h"
@@ -21,13 +22,14 @@ bool CheckPointer(const NewCommand& command, const void* pointer, size_t size, N
 }
 
 // Whether a free of it is another than the first, which the lifetimes name.
-bool WasFreed(const CheckerState& state, const void* pointer) {
+bool WasFreed(const CheckerState& state, const void* pointer) CLRIG_REQUIRES(state.mutex) {
   const Object* const allocation = state.lifetimes.Find(pointer, Type::kSvm);
   return allocation != nullptr && allocation->references == 0;
 }
 
 // False after a finding. `command` is to free it, unless that is null.
-bool Free(CheckerState& state, const void* pointer, const CommandPtr& command) {
+bool Free(CheckerState& state, const void* pointer, const CommandPtr& command)
+    CLRIG_REQUIRES(state.mutex) {
   Object* const allocation = state.lifetimes.Find(pointer, Type::kSvm);
   if (allocation == nullptr) return true;
   if (!state.svm.FreeMayHaveFailed(AddressOf(pointer)) && !state.lifetimes.Release(*allocation))
@@ -47,7 +49,7 @@ void DescribeFree(const NewCommand& command, const void* pointer, bool has_funct
   if (!has_function) command.TouchAll(Use::kWrite, allocation);
 }
 
-void CheckUnused(CheckerState& state, const Memory& allocation) {
+void CheckUnused(CheckerState& state, const Memory& allocation) CLRIG_REQUIRES(state.mutex) {
   const Access* const pending =
       state.host_space->FindPending(allocation.Extent(), /*only_writes=*/false);
   if (pending == nullptr) return;
@@ -77,10 +79,10 @@ void* CallDecoder::clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t
   }
   const auto allocation = std::make_shared<Memory>(Type::kSvm, "SVM allocation");
   allocation->flags = flags;
-  allocation->space = state_->host_space;
   allocation->offset = AddressOf(pointer);
   allocation->size = size;
-  const std::lock_guard lock(state_->mutex);
+  const Lock lock(state_->mutex);
+  allocation->space = state_->host_space;
   state_->lifetimes.Add(pointer, allocation,
                         state_->lifetimes.Share<Context>(context, Type::kContext));
   state_->svm.Allocated(allocation);
@@ -92,7 +94,7 @@ void* CallDecoder::clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t
 
 void CallDecoder::clSVMFree(cl_context context, void* pointer) {
   {
-    const std::lock_guard lock(state_->mutex);
+    const Lock lock(state_->mutex);
     const auto known = state_->lifetimes.Share<Context>(context, Type::kContext);
     if (!WasFreed(*state_, pointer) &&
         !state_->svm.Check(AddressOf(pointer), 0, Need::kAllocation, known.get()))
@@ -123,10 +125,10 @@ cl_int CallDecoder::clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void
   if (code != CL_SUCCESS || has_function) return code;
   for (const void* pointer : list) {
     // Behind a user event, commands that are enqueued later may still come before it.
-    Object* const allocation = state_->lifetimes.Find(pointer, Type::kSvm);
+    Object* const allocation = command.state().lifetimes.Find(pointer, Type::kSvm);
     if (allocation != nullptr && command.command().state == Command::State::kGated)
       allocation->loans = 1;
-    Free(*state_, pointer, command.command().shared_from_this());
+    Free(command.state(), pointer, command.command().shared_from_this());
   }
   return code;
 }
@@ -169,7 +171,7 @@ cl_int CallDecoder::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl
   NewCommand command(*state_, queue, {waits, wait_list, event}, blocking, Command::Kind::kMap);
   const cl_int code = command.Submit(
       [&] {
-        const std::shared_ptr<Memory> allocation = state_->svm.Find(AddressOf(pointer));
+        const std::shared_ptr<Memory> allocation = command.state().svm.Find(AddressOf(pointer));
         if (CheckPointer(command, pointer, size, Need::kSvm) && allocation)
           command.Map(allocation, Rect::Run(AddressOf(pointer) - allocation->offset, size), flags);
         if (const auto& mapping = command.command().mapping) mapping->host = mapping->rect;
@@ -179,7 +181,7 @@ cl_int CallDecoder::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl
                                         event);
       });
   if (const auto& mapping = command.command().mapping; mapping && code == CL_SUCCESS)
-    state_->mappings.Mapped(mapping);
+    command.state().mappings.Mapped(mapping);
   return code;
 }
 
@@ -188,10 +190,10 @@ cl_int CallDecoder::clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_
   NewCommand command(*state_, queue, {waits, wait_list, event}, CL_FALSE, Command::Kind::kUnmap);
   return command.Submit(
       [&] {
-        const std::shared_ptr<Memory> allocation = state_->svm.Find(AddressOf(pointer));
+        const std::shared_ptr<Memory> allocation = command.state().svm.Find(AddressOf(pointer));
         if (!CheckPointer(command, pointer, 1, Need::kSvm) || !allocation) return;
         command.Unmap(allocation, pointer);
-        if (!command.command().mapping) state_->svm.UnmapHasNoMap(*allocation);
+        if (!command.command().mapping) command.state().svm.UnmapHasNoMap(*allocation);
       },
       [&] { return target().clEnqueueSVMUnmap(queue, pointer, waits, wait_list, event); });
 }
@@ -208,7 +210,8 @@ cl_int CallDecoder::clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count
             (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0 ? Use::kWrite : Use::kRead;
         for (cl_uint i = 0; pointers != nullptr && i < count; ++i) {
           const size_t size = sizes == nullptr ? 0 : sizes[i];
-          const std::shared_ptr<Memory> allocation = state_->svm.Find(AddressOf(pointers[i]));
+          const std::shared_ptr<Memory> allocation =
+              command.state().svm.Find(AddressOf(pointers[i]));
           if (!CheckPointer(command, pointers[i], size, Need::kSvm) || !allocation) continue;
           if (size == 0) {
             command.TouchAll(use, allocation);

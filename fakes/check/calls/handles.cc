@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/rules/flushes.h"
 
 namespace clrig::internal::check {
@@ -72,6 +73,7 @@ HandleCheck::HandleCheck(CheckerState& state, const CallArguments& call)
 }
 
 void HandleCheck::See(const void* handle, HandleKind type) {
+  state_.mutex.IsHeld();
   if (handle == nullptr) {
     if (!handles_.null) handles_.null = type;
     return;
@@ -98,6 +100,7 @@ void HandleCheck::See(const void* handle, HandleKind type) {
 }
 
 void HandleCheck::Released(Object& object) {
+  state_.mutex.IsHeld();
   if (object.type == Type::kQueue) Flush(static_cast<Queue&>(object));
   if (object.references > 0) return;
   state_.wait_lists.Released(object);
@@ -120,7 +123,7 @@ void HandleCheck::Released(Object& object) {
 }
 
 void NoteRefusal(CheckerState& state, EndedCall call, const Handles& handles) {
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   if (handles.null && handles.null->invalid == call.code) {
     call.null_handle = handles.null->type;
   } else if (const Doubt& doubt = handles.doubt; doubt.type.invalid == call.code) {
@@ -139,7 +142,7 @@ void NoteRefusal(CheckerState& state, EndedCall call, const Handles& handles) {
 
 void NoteAnswer(CheckerState& state, cl_uint parameter, size_t size, const void* value) {
   if (value == nullptr || !ReturnsHandles(parameter)) return;
-  const std::lock_guard lock(state.mutex);
+  const Lock lock(state.mutex);
   for (size_t offset = 0; offset + sizeof(void*) <= size; offset += sizeof(void*)) {
     const void* handle = nullptr;
     std::memcpy(static_cast<void*>(&handle), static_cast<const std::byte*>(value) + offset,

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/call_arguments.h"
 #include "fakes/check/calls/refusal_kind.h"
 #include "fakes/check/state/checker_state.h"
@@ -48,7 +49,7 @@ class HandleCheck {
   void Released(Object& object);
 
   CheckerState& state_;
-  const std::lock_guard<std::mutex> lock_;
+  const Lock lock_;
   const CallRole role_;
   std::optional<cl_int> answer_;
   Handles handles_;

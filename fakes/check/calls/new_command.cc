@@ -14,13 +14,13 @@ NewCommand::NewCommand(CheckerState& state, cl_command_queue queue, Events event
   command_->kind = kind;
   command_->site = report::CallScope::Current();
   command_->thread = std::this_thread::get_id();
-  command_->queue = state.lifetimes.Share<Queue>(queue, Type::kQueue);
+  command_->queue = this->state().lifetimes.Share<Queue>(queue, Type::kQueue);
   command_->blocking = blocking != CL_FALSE;
-  state.wait_lists.CheckOutput(events.wait_count, events.wait_list, events.event);
+  this->state().wait_lists.CheckOutput(events.wait_count, events.wait_list, events.event);
 }
 
 std::shared_ptr<Memory> NewCommand::Find(cl_mem raw) const {
-  auto memory = state_.lifetimes.Share<Memory>(raw, Type::kMemory);
+  auto memory = state().lifetimes.Share<Memory>(raw, Type::kMemory);
   Require(memory && !memory->IsGone(), CL_INVALID_MEM_OBJECT, "the object is unknown");
   return memory;
 }
@@ -62,16 +62,16 @@ void NewCommand::TouchHost(Use use, const void* pointer, const Rect& rect) const
   const size_t address = AddressOf(pointer);
   const Range range{address + rect.offset, Sum(address, rect.End(), CL_INVALID_VALUE)};
   const bool is_valid =
-      state_.svm.Check(range.begin, range.size(), SvmPointers::Need::kAnyMemory, nullptr);
-  if (const std::shared_ptr<Memory> allocation = state_.svm.Find(range.begin)) {
+      state().svm.Check(range.begin, range.size(), SvmPointers::Need::kAnyMemory, nullptr);
+  if (const std::shared_ptr<Memory> allocation = state().svm.Find(range.begin)) {
     Touch(use, allocation, rect.Shifted(address - allocation->offset));
     return;
   }
-  if (is_valid) state_.mappings.CheckTransfer(range);
+  if (is_valid) state().mappings.CheckTransfer(range);
   command_->accesses.push_back({.memory = nullptr,
                                 .rect = rect.Shifted(address),
                                 .range = range,
-                                .space = state_.host_space.get(),
+                                .space = state().host_space.get(),
                                 .writes = use == Use::kWrite,
                                 .command = command_.get()});
 }
@@ -87,34 +87,32 @@ void NewCommand::Unmap(const std::shared_ptr<Memory>& memory, const void* pointe
   const std::shared_ptr<Mapping> mapping =
       memory ? Mappings::Find(*memory, AddressOf(pointer)) : nullptr;
   if (!mapping) return;
-  state_.transfers.StopWatching({mapping->host.offset, mapping->host.End()});
-  state_.mappings.Close(*mapping);
+  state().transfers.StopWatching({mapping->host.offset, mapping->host.End()});
+  state().mappings.Close(*mapping);
   mapped_ = memory;
   command_->mapping = mapping;
   Touch(mapping->writes ? Use::kWrite : Use::kRead, memory, mapping->rect.Shifted(-memory->offset));
 }
 
 void NewCommand::Begin() {
-  const Commands wait_list = state_.CommandsOf(events_.wait_count, events_.wait_list);
+  const Commands wait_list = state().CommandsOf(events_.wait_count, events_.wait_list);
   is_understood_ = command_->queue && wait_list.size() == events_.wait_count;
   if (is_understood_) Enter(wait_list);
-  lock_.unlock();
 }
 
 void NewCommand::Enter(const Commands& wait_list) {
-  if (const auto& context = command_->queue->context) state_.lifetimes.UseForCommand(*context);
+  if (const auto& context = command_->queue->context) state().lifetimes.UseForCommand(*context);
   for (const Access& access : command_->accesses) {
     for (Memory* used = access.memory.get(); used != nullptr; used = used->parent.get())
       used->users.Add(command_);
   }
-  state_.svm.Enqueued(*command_);
-  state_.order.Add(command_, wait_list);
-  state_.wait_lists.Enqueued(*command_);
-  if (command_->blocking) wait_.emplace(state_, Commands{command_});
+  state().svm.Enqueued(*command_);
+  state().order.Add(command_, wait_list);
+  state().wait_lists.Enqueued(*command_);
+  if (command_->blocking) wait_.emplace(state(), Commands{command_});
 }
 
 cl_int NewCommand::End(cl_int code) {
-  lock_.lock();
   Command& command = *command_;
   // A queue or an event that is unknown here is invalid, unless an extension has made it.
   if (!is_understood_) {
@@ -122,11 +120,11 @@ cl_int NewCommand::End(cl_int code) {
       if (command.mapping) Mappings::Withdraw(command, *mapped_);
       return code;
     }
-    state_.LoseOrder();
-    if (command.queue) Enter(state_.CommandsOf(events_.wait_count, events_.wait_list));
+    state().LoseOrder();
+    if (command.queue) Enter(state().CommandsOf(events_.wait_count, events_.wait_list));
   }
   if (!command.queue) {
-    if (code == CL_SUCCESS && events_.event != nullptr) state_.lifetimes.Forget(*events_.event);
+    if (code == CL_SUCCESS && events_.event != nullptr) state().lifetimes.Forget(*events_.event);
     return code;
   }
   command.accepted = true;
@@ -134,14 +132,14 @@ cl_int NewCommand::End(cl_int code) {
   command.cancelled |= code != CL_SUCCESS;
   if (wait_) wait_->End(code);
   if (code != CL_SUCCESS) {
-    if (command.state != Command::State::kDone) state_.order.Withdraw(command);
+    if (command.state != Command::State::kDone) state().order.Withdraw(command);
     if (command.mapping) Mappings::Withdraw(command, *mapped_);
-    state_.limits.CommandRefused(CheckerState::RefusalOf(code));
+    state().limits.CommandRefused(CheckerState::RefusalOf(code));
   } else if (events_.event != nullptr) {
     const auto event = std::make_shared<Event>(Type::kEvent, "event");
     event->command = command_;
     command.event = event;
-    state_.lifetimes.Add(*events_.event, event, command.queue->context);
+    state().lifetimes.Add(*events_.event, event, command.queue->context);
   }
   for (Access& access : command.accesses) {
     if (code == CL_SUCCESS) {
@@ -150,7 +148,7 @@ cl_int NewCommand::End(cl_int code) {
       access.space->Withdraw(access);
     }
   }
-  state_.evidence.CallEnded(command);
+  state().evidence.CallEnded(command);
   return code;
 }
 

@@ -4,9 +4,9 @@
 #define CLRIG_FAKES_CHECK_CALLS_NEW_COMMAND_H_
 
 #include <memory>
-#include <mutex>
 #include <optional>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/refusal.h"
 #include "fakes/check/calls/wait.h"
 #include "fakes/check/state/checker_state.h"
@@ -28,8 +28,7 @@ class NewCommand {
              cl_bool blocking = CL_FALSE, Command::Kind kind = Command::Kind::kOther);
 
   Command& command() const { return *command_; }
-  CheckerState& state() const { return state_; }
-  std::unique_lock<std::mutex>& lock() { return lock_; }
+  CheckerState& state() const CLRIG_LOCKING(assert_capability(state().mutex)) { return state_; }
 
   // `describe` says what the command touches, and `forward` makes the call. Returns its code.
   template <class Describe, class Forward>
@@ -42,7 +41,7 @@ class NewCommand {
       command_->mapping.reset();
     }
     Begin();
-    return End(forward());
+    return End(WithoutLock(state().mutex, forward));
   }
 
   // For `describe`. `memory` is null if it is unknown, and `rect` counts from its start.
@@ -67,7 +66,7 @@ class NewCommand {
   cl_int End(cl_int code);
 
   CheckerState& state_;
-  std::unique_lock<std::mutex> lock_;
+  const Lock lock_;
   const CommandPtr command_;  // without a queue if that is unknown
   const Events events_;
   bool is_understood_ = false;

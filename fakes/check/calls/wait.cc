@@ -8,6 +8,7 @@
 namespace clrig::internal::check {
 
 Wait::Wait(CheckerState& state, Commands commands) : state_(state), commands_(std::move(commands)) {
+  state.mutex.IsHeld();
   const bool in_callback = CheckNotInCallback(state);
   for (const CommandPtr& command : commands_) {
     if (command->queue) Flush(*command->queue);
@@ -17,6 +18,7 @@ Wait::Wait(CheckerState& state, Commands commands) : state_(state), commands_(st
 }
 
 void Wait::End(cl_int code) {
+  state_.mutex.IsHeld();
   state_.deadlocks.End(waiting_);
   if (code == CL_SUCCESS) {
     state_.order.Finish(std::move(commands_), /*certain=*/true);

@@ -9,7 +9,7 @@
 
 namespace clrig::internal::check {
 
-// Both members need the lock.
+// It lives under the lock.
 class Wait {
  public:
   // Before the call is forwarded. It flushes the commands' own queues.

@@ -1,11 +1,10 @@
 #include "fakes/check/rules/callbacks.h"
 
-#include <pthread.h>
-
 #include <list>
-#include <mutex>
 #include <utility>
 
+#include "clrig/fakes/base/fork_aware.h"
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/report/thrown.h"
 #include "fakes/check/rules/flushes.h"
 
@@ -23,28 +22,27 @@ struct Registration {
 };
 
 struct Registrations {
-  std::mutex mutex;
-  std::list<Registration> list;  // guarded by mutex
+  Mutex mutex;
+  std::list<Registration> list CLRIG_GUARDED_BY(mutex);
 };
 
 Registrations& All() {
   static Registrations* const all = [] {
-    const auto unlock = [] { All().mutex.unlock(); };
-    pthread_atfork([] { All().mutex.lock(); }, unlock, unlock);
+    HoldAcrossForks<[]() -> Mutex& { return All().mutex; }>();
     return new Registrations;
   }();
   return *all;
 }
 
 Registration* Keep(Registration registration) {
-  const std::lock_guard lock(All().mutex);
+  const Lock lock(All().mutex);
   const auto place = All().list.insert(All().list.end(), std::move(registration));
   place->place = place;
   return &*place;
 }
 
 Registration Take(void* kept) {
-  const std::lock_guard lock(All().mutex);
+  const Lock lock(All().mutex);
   Registration registration = std::move(*static_cast<Registration*>(kept));
   All().list.erase(registration.place);
   return registration;
@@ -57,19 +55,19 @@ class Running {
   Running(const Registration& registration, cl_int status)
       : state_(registration.state.lock()), outer_(std::exchange(running, &registration)) {
     if (!state_) return;
-    std::unique_lock lock(state_->mutex);
+    const Lock lock(state_->mutex);
     state_->deadlocks.CountRunningCallbacks(1);
     registration.before(*state_, status);
-    state_->deadlocks.LookWhoCouldFlush(lock);
+    state_->deadlocks.LookWhoCouldFlush();
     // The program may end as soon as it has the result.
-    state_->evidence.Settle(lock);
+    state_->evidence.Settle(state_->mutex);
   }
   Running(const Running&) = delete;
   Running& operator=(const Running&) = delete;
   ~Running() {
     const Registration* const registration = std::exchange(running, outer_);
     if (!state_) return;
-    const std::lock_guard lock(state_->mutex);
+    const Lock lock(state_->mutex);
     state_->deadlocks.CountRunningCallbacks(-1);
     if (registration->after) registration->after();
   }
@@ -87,7 +85,7 @@ void RunCallback(void* handle, cl_int status, void* kept) {
   } catch (...) {
     const std::shared_ptr<CheckerState> state = registration.state.lock();
     if (!state) throw;
-    const std::lock_guard lock(state->mutex);
+    const Lock lock(state->mutex);
     state->reporter.Report(report::CallbackThrew(registration.site, std::current_exception()));
   }
 }
@@ -112,16 +110,14 @@ cl_int SetDestructor(const std::shared_ptr<CheckerState>& state,
 
 cl_int SetEventCallback(const std::shared_ptr<CheckerState>& state, cl_event event, cl_int status,
                         raw::EventCallback notify, void* user_data) {
-  std::unique_lock lock(state->mutex);
-  const auto known = state->lifetimes.Share<Event>(event, Type::kEvent);
+  const auto known = state->Share<Event>(event, Type::kEvent);
   const bool is_valid = notify != nullptr && status >= CL_COMPLETE && status <= CL_SUBMITTED;
-  if (!known || !is_valid) {
-    lock.unlock();
-    return state->table.clSetEventCallback(event, status, notify, user_data);
+  if (!known || !is_valid) return state->table.clSetEventCallback(event, status, notify, user_data);
+  {
+    const Lock lock(state->mutex);
+    ++state->expected_callbacks;
+    state->NoteCall();
   }
-  ++state->expected_callbacks;
-  state->NoteCall();
-  lock.unlock();
 
   const Site site = report::CallScope::Current();
   Registration* const kept = Keep({
@@ -130,7 +126,7 @@ cl_int SetEventCallback(const std::shared_ptr<CheckerState>& state, cl_event eve
       .notify = [=](void* raw,
                     cl_int reached) { notify(static_cast<cl_event>(raw), reached, user_data); },
       .before =
-          [=](CheckerState& owner, cl_int reached) {
+          [=](CheckerState& owner, cl_int reached) CLRIG_REQUIRES(owner.mutex) {
             --owner.expected_callbacks;
             ++known->loans;
             CheckFlushesForCallback(*known->command, site, owner.Quiet(), owner.reporter);
@@ -148,30 +144,26 @@ cl_int SetEventCallback(const std::shared_ptr<CheckerState>& state, cl_event eve
       [](cl_event raw, cl_int reached, void* data) { RunCallback(raw, reached, data); }, kept);
   if (code == CL_SUCCESS) return code;
   Take(kept);
-  lock.lock();
+  const Lock lock(state->mutex);
   --state->expected_callbacks;
   return code;
 }
 
 cl_int SetMemoryDestructor(const std::shared_ptr<CheckerState>& state, cl_mem memory,
                            raw::MemoryDestructorCallback notify, void* user_data) {
-  std::unique_lock lock(state->mutex);
-  const auto known = state->lifetimes.Share<Memory>(memory, Type::kMemory);
-  lock.unlock();
+  const auto known = state->Share<Memory>(memory, Type::kMemory);
   // It is deleted only when the commands that use it have ended.
   return SetDestructor(state, &Api::clSetMemObjectDestructorCallback, memory, notify, user_data,
-                       [known](CheckerState& owner, cl_int /*status*/) {
+                       [known](CheckerState& owner, cl_int /*status*/) CLRIG_REQUIRES(owner.mutex) {
                          if (known) owner.order.Finish(known->users.Pending(), /*certain=*/false);
                        });
 }
 
 cl_int SetContextDestructor(const std::shared_ptr<CheckerState>& state, cl_context context,
                             raw::ContextDestructorCallback notify, void* user_data) {
-  std::unique_lock lock(state->mutex);
-  const auto known = state->lifetimes.Share<Context>(context, Type::kContext);
-  lock.unlock();
+  const auto known = state->Share<Context>(context, Type::kContext);
   return SetDestructor(state, &Api::clSetContextDestructorCallback, context, notify, user_data,
-                       [known](CheckerState& owner, cl_int /*status*/) {
+                       [known](CheckerState& owner, cl_int /*status*/) CLRIG_REQUIRES(owner.mutex) {
                          if (known) owner.order.FinishAll(known.get());
                        });
 }

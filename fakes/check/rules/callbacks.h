@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/state/checker_state.h"
 
 namespace clrig::internal::check {
@@ -19,9 +20,8 @@ cl_int SetMemoryDestructor(const std::shared_ptr<CheckerState>& state, cl_mem me
 cl_int SetContextDestructor(const std::shared_ptr<CheckerState>& state, cl_context context,
                             raw::ContextDestructorCallback notify, void* user_data);
 
-// For a current call that a callback must not make. Returns whether this thread is in one. Needs
-// the lock.
-bool CheckNotInCallback(CheckerState& state);
+// For a current call that a callback must not make. Returns whether this thread is in one.
+bool CheckNotInCallback(CheckerState& state) CLRIG_REQUIRES(state.mutex);
 
 }  // namespace clrig::internal::check
 

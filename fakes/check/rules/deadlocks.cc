@@ -140,7 +140,8 @@ void Deadlocks::NoteCallbackOf(const CommandPtr& command) {
 
 // The simulator runs unflushed work as soon as a wait might need it. Whether the wait did need it
 // depends on what the other threads would have done without it.
-void Deadlocks::LookWhoCouldFlush(std::unique_lock<std::mutex>& lock) {
+void Deadlocks::LookWhoCouldFlush() {
+  mutex_.IsHeld();
   const auto callback = unflushed_for_callback_.find(std::this_thread::get_id());
   if (callback == unflushed_for_callback_.end() || callback->second.empty()) return;
   const uintptr_t work = callback->second.front()->site.stack.id();
@@ -150,14 +151,13 @@ void Deadlocks::LookWhoCouldFlush(std::unique_lock<std::mutex>& lock) {
   // A thread may still be on its way to sleep.
   for (int look = 0; is_new && look < kLooksForSleepers; ++look) {
     const uint64_t changes = changes_;
-    if (blocked_calls_ == waiters_.size() && FindSleepers(/*own_callbacks=*/1, lock) &&
+    if (blocked_calls_ == waiters_.size() && FindSleepers(/*own_callbacks=*/1) &&
         changes_ == changes) {
       for (Waiter& waiter : waiters_) waiter.was_stuck = true;
       return;
     }
-    lock.unlock();
+    const Unlock unlock(mutex_);
     std::this_thread::sleep_for(kFirstLook);
-    lock.lock();
   }
 }
 
@@ -169,25 +169,24 @@ void Deadlocks::NoteSet(Command& gate) {
 
 void Deadlocks::Watch() {
   const OwnThread own;
-  std::unique_lock lock(mutex_);
+  const Lock lock(mutex_);
   std::chrono::milliseconds pause = kFirstLook;
   std::optional<Sleepers> before;
   while (!stopping_) {
-    changed_.wait(lock, [this] { return stopping_ || !waiters_.empty(); });
+    changed_.wait(mutex_, [this] { return stopping_ || !waiters_.empty(); });
     const uint64_t changes = changes_;
-    changed_.wait_for(lock, pause, [&] { return stopping_ || changes_ != changes; });
+    changed_.wait_for(mutex_, pause, [&] { return stopping_ || changes_ != changes; });
     std::optional<Sleepers> sleepers;
-    if (!stopping_ && changes_ == changes) sleepers = FindNobodyLeft(lock);
+    if (!stopping_ && changes_ == changes) sleepers = FindNobodyLeft();
     if (changes_ != changes) sleepers.reset();
-    Break(/*hopeless=*/sleepers && sleepers == before, lock);
+    Break(/*hopeless=*/sleepers && sleepers == before);
     pause = changes_ != changes || (sleepers && !before) ? kFirstLook
                                                          : std::min(2 * pause, kLongestLook);
     before = std::move(sleepers);
   }
 }
 
-std::optional<Sleepers> Deadlocks::FindSleepers(int own_callbacks,
-                                                std::unique_lock<std::mutex>& lock) {
+std::optional<Sleepers> Deadlocks::FindSleepers(int own_callbacks) {
   if (running_callbacks_ - own_callbacks > std::ranges::count(waiters_, true, &Waiter::in_callback))
     return std::nullopt;
   std::vector<pid_t> blocked;
@@ -195,24 +194,20 @@ std::optional<Sleepers> Deadlocks::FindSleepers(int own_callbacks,
     if (GatesOf(waiter.commands).empty()) return std::nullopt;
     blocked.push_back(waiter.thread);
   }
-  lock.unlock();
-  std::optional<Sleepers> sleepers =
-      FindOnlySleepers(blocked, /*trusts_blocked=*/facts_.simulated());
-  lock.lock();
-  return sleepers;
+  const Unlock unlock(mutex_);
+  return FindOnlySleepers(blocked, /*trusts_blocked=*/facts_.simulated());
 }
 
-std::optional<Sleepers> Deadlocks::FindNobodyLeft(std::unique_lock<std::mutex>& lock) {
-  std::optional<Sleepers> sleepers = FindSleepers(/*own_callbacks=*/0, lock);
+std::optional<Sleepers> Deadlocks::FindNobodyLeft() {
+  std::optional<Sleepers> sleepers = FindSleepers(/*own_callbacks=*/0);
   if (!sleepers) return sleepers;
-  lock.unlock();
+  const Unlock unlock(mutex_);
   // A kernel or a callback of any pending command may set it.
   if (facts_.simulated() && facts_.device()->RunPendingWork()) sleepers.reset();
-  lock.lock();
   return sleepers;
 }
 
-void Deadlocks::Break(bool hopeless, std::unique_lock<std::mutex>& lock) {
+void Deadlocks::Break(bool hopeless) {
   Commands doomed;
   for (Waiter& waiter : waiters_) {
     for (const CommandPtr& gate : GatesOf(waiter.commands)) {
@@ -230,13 +225,13 @@ void Deadlocks::Break(bool hopeless, std::unique_lock<std::mutex>& lock) {
     }
   }
   for (const CommandPtr& gate : doomed) {
-    if (gate->state == Command::State::kGated) fail_(*gate, lock);
+    if (gate->state == Command::State::kGated) fail_(*gate);
   }
 }
 
 void Deadlocks::Stop() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     stopping_ = true;
   }
   changed_.notify_one();

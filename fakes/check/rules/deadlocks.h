@@ -9,13 +9,13 @@
 #include <functional>
 #include <list>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/calls/device_facts.h"
 #include "fakes/check/state/command.h"
 #include "fakes/check/state/reporter.h"
@@ -44,8 +44,8 @@ class Deadlocks final : public RuleFamily {
   using Waiting = std::list<Waiter>::iterator;
 
   // `fail` ends a user event with an error, to let the program go on. It may unlock.
-  Deadlocks(RuleContext& context, std::mutex& mutex, const DeviceFacts& facts,
-            std::function<void(Command&, std::unique_lock<std::mutex>&)> fail)
+  Deadlocks(RuleContext& context, Mutex& mutex, const DeviceFacts& facts,
+            std::function<void(Command&)> fail)
       : RuleFamily(context), mutex_(mutex), facts_(facts), fail_(std::move(fail)) {}
 
   // The current call is about to block. Nothing if no user event is in its way.
@@ -65,7 +65,7 @@ class Deadlocks final : public RuleFamily {
   void NoteCallbackOf(const CommandPtr& command);
 
   // Before the program's part of any callback. It may unlock.
-  void LookWhoCouldFlush(std::unique_lock<std::mutex>& lock);
+  void LookWhoCouldFlush();
 
   // Before the program's clSetUserEventStatus takes effect.
   void NoteSet(Command& gate);
@@ -77,13 +77,13 @@ class Deadlocks final : public RuleFamily {
   Ticket WarnIfStopped(const Command& gate);
   void CheckFlushes(const Waiter& waiter);
   void Watch();
-  std::optional<Sleepers> FindSleepers(int own_callbacks, std::unique_lock<std::mutex>& lock);
-  std::optional<Sleepers> FindNobodyLeft(std::unique_lock<std::mutex>& lock);
-  void Break(bool hopeless, std::unique_lock<std::mutex>& lock);
+  std::optional<Sleepers> FindSleepers(int own_callbacks) CLRIG_REQUIRES(mutex_);
+  std::optional<Sleepers> FindNobodyLeft() CLRIG_REQUIRES(mutex_);
+  void Break(bool hopeless) CLRIG_REQUIRES(mutex_);
 
-  std::mutex& mutex_;
+  Mutex& mutex_;
   const DeviceFacts& facts_;
-  const std::function<void(Command&, std::unique_lock<std::mutex>&)> fail_;
+  const std::function<void(Command&)> fail_;
 
   // Guarded by mutex_.
   std::list<Waiter> waiters_;
@@ -94,7 +94,7 @@ class Deadlocks final : public RuleFamily {
   uint64_t changes_ = 0;
   bool stopping_ = false;
 
-  std::condition_variable changed_;
+  std::condition_variable_any changed_;
   std::thread watcher_;  // started by the first such wait
 };
 

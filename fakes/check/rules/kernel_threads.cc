@@ -14,7 +14,7 @@ constexpr std::chrono::milliseconds kLingering{10};
 
 }  // namespace
 
-void KernelThreads::Begin(Kernel& kernel, bool threaded, std::unique_lock<std::mutex>& lock) {
+void KernelThreads::Begin(Kernel& kernel, bool threaded, Mutex& mutex) {
   if (kernel.being_set.serial != 0) {
     Report(kernel, kernel.being_set, "set up by", Severity::kError);
     return;
@@ -27,9 +27,8 @@ void KernelThreads::Begin(Kernel& kernel, bool threaded, std::unique_lock<std::m
   // A thread's own kernel is the right way, and should not use up the turns.
   if (kernel.creator == self && kernel.threads.size() == 1) return;
   ++lingerings_;
-  lock.unlock();
+  const Unlock unlock(mutex);
   std::this_thread::sleep_for(kLingering);
-  lock.lock();
 }
 
 void KernelThreads::End(Kernel& kernel) {

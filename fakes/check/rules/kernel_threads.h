@@ -3,8 +3,7 @@
 #ifndef CLRIG_FAKES_CHECK_RULES_KERNEL_THREADS_H_
 #define CLRIG_FAKES_CHECK_RULES_KERNEL_THREADS_H_
 
-#include <mutex>
-
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/state/objects.h"
 #include "fakes/check/state/reporter.h"
 
@@ -16,7 +15,7 @@ class KernelThreads {
   explicit KernelThreads(Reporter& reporter) : reporter_(reporter) {}
 
   // Around a call that changes the kernel. Begin may unlock. `threaded` if several threads call.
-  void Begin(Kernel& kernel, bool threaded, std::unique_lock<std::mutex>& lock);
+  void Begin(Kernel& kernel, bool threaded, Mutex& mutex) CLRIG_REQUIRES(mutex);
   static void End(Kernel& kernel);
 
   static void Set(Kernel::Argument& argument);

@@ -23,14 +23,15 @@ CheckerState::CheckerState(Api& target, report::Sink& sink)
       facts(target),
       reporter(sink),
       listed_families(MakeListedFamilies(rules)),
-      deadlocks(rules, mutex, facts, [this](Command& event, std::unique_lock<std::mutex>& lock) {
-        FailUserEvent(event, lock);
+      deadlocks(rules, mutex, facts, [this](Command& event) {
+        mutex.IsHeld();
+        FailUserEvent(event);
       }) {}
 
 void CheckerState::Close() {
   if (facts.simulated()) facts.device()->Observe(nullptr);
-  deadlocks.Stop();
-  const std::lock_guard lock(mutex);
+  StopWatcher();
+  const Lock lock(mutex);
   reporter.Close();
   // Footprints must not outlive the simulator.
   order.FinishAll();
@@ -38,9 +39,9 @@ void CheckerState::Close() {
 }
 
 void CheckerState::Settle() {
-  if (!evidence.HasWork()) return;
-  std::unique_lock lock(mutex);
-  evidence.Settle(lock);
+  if (!HasEvidenceToJudge()) return;
+  const Lock lock(mutex);
+  evidence.Settle(mutex);
 }
 
 void CheckerState::NoteCall() {
@@ -101,15 +102,14 @@ void CheckerState::TimeAsked(Command& command, cl_profiling_info time, cl_int co
   for (RuleFamily* family : rules.families) family->TimeAsked(command, time, code);
 }
 
-void CheckerState::FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock) {
+void CheckerState::FailUserEvent(Command& command) {
   const std::shared_ptr<Event> event = command.user_event;
   order.SetUserEvent(command, /*succeeded=*/false);
   auto* const raw = static_cast<cl_event>(const_cast<void*>(event->handle));
   const bool is_held_back = event->is_held_back;
-  lock.unlock();
+  const Unlock unlock(mutex);
   table.clSetUserEventStatus(raw, CL_INVALID_EVENT);
   if (is_held_back) table.clReleaseEvent(raw);
-  lock.lock();
 }
 
 void CheckerState::Issued(Command& command) {
@@ -125,7 +125,7 @@ bool CheckerState::IsNeeded(const Command& command) const {
 }
 
 void CheckerState::StartAnew() {
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   reporter.Forget();
   lifetimes.CountAnew();
   evidence.Forget();
@@ -157,7 +157,7 @@ void CheckerState::Done(Command& command) {
 }
 
 CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   const auto found = watched_.find(serial);
   if (found == watched_.end()) return {};
   Command& command = *found->second;
@@ -171,7 +171,7 @@ CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
 }
 
 void CheckerState::Recorded(uint64_t serial, std::shared_ptr<const Footprint> footprint) {
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   if (const auto found = watched_.find(serial); found != watched_.end())
     evidence.Recorded(*found->second, std::move(footprint));
 }
@@ -180,17 +180,17 @@ void CheckerState::Refused(const Refusal& refusal) {
   if (CallOutcome* const call = CallOutcome::Current(); call != nullptr && !call->refusal)
     call->refusal = refusal;
   if (!refusal.on_purpose) return;
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   limits.ExcuseAll();
 }
 
 void CheckerState::Found(Finding finding) {
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   reporter.Report(std::move(finding));
 }
 
 std::string CheckerState::NameOf(const void* handle) {
-  const std::lock_guard lock(mutex);
+  const Lock lock(mutex);
   const Object* const object = lifetimes.FindAny(handle);
   return object == nullptr ? "an object" : object->Name();
 }

@@ -5,10 +5,10 @@
 
 #include <chrono>
 #include <memory>
-#include <mutex>
 #include <thread>
 #include <unordered_map>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/calls/device_facts.h"
 #include "fakes/check/rules/deadlocks.h"
 #include "fakes/check/rules/host_pointers.h"
@@ -37,11 +37,11 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   // Reports what the evidence has decided by now. Takes the lock itself.
   void Settle();
 
-  // The rest need the lock.
+  bool AwaitsSecondTry() const CLRIG_LOCKS_UNCHECKED { return refusals.IsWaiting(); }
 
-  void NoteCall();
+  void NoteCall() CLRIG_REQUIRES(mutex);
   // The host has learnt that one of these, or of those before them, has failed.
-  void FinishFailed(Commands commands);
+  void FinishFailed(Commands commands) CLRIG_REQUIRES(mutex);
 
   // For an interpreter between two scripts, whose calls all come from the same stacks. Takes the
   // lock.
@@ -56,51 +56,60 @@ class CheckerState final : public DeviceObserver, Order::Listener {
 
   // The current call has waited for something that an extension has made, which may stand for any
   // of the pending commands.
-  void LoseOrder();
+  void LoseOrder() CLRIG_REQUIRES(mutex);
+
+  // Takes the lock itself.
+  template <class T>
+  std::shared_ptr<T> Share(const void* handle, Type type) {
+    const Lock lock(mutex);
+    return lifetimes.Share<T>(handle, type);
+  }
 
   // An unknown event gives null, and is left out of a list.
-  CommandPtr CommandOf(cl_event raw) const;
-  Commands CommandsOf(cl_uint count, const cl_event* list) const;
+  CommandPtr CommandOf(cl_event raw) const CLRIG_REQUIRES(mutex);
+  Commands CommandsOf(cl_uint count, const cl_event* list) const CLRIG_REQUIRES(mutex);
 
   // The host has seen by a poll that the command has ended.
-  void Polled(const CommandPtr& command);
-  void TimeAsked(Command& command, cl_profiling_info time, cl_int code) const;
+  void Polled(const CommandPtr& command) CLRIG_REQUIRES(mutex);
+  void TimeAsked(Command& command, cl_profiling_info time, cl_int code) const CLRIG_REQUIRES(mutex);
 
   Api& table;
   const DeviceFacts facts;
 
-  // Guards all below.
-  std::mutex mutex;
-  Reporter reporter;
-  Lifetimes lifetimes{reporter, facts.simulated()};
-  const std::shared_ptr<AccessMap> host_space = std::make_shared<AccessMap>();
-  bool has_rival_queues = false;  // more than one, or one that is out of order
-  size_t queues = 0;
-  size_t expected_callbacks = 0;
+  Mutex mutex;
+  Reporter reporter CLRIG_GUARDED_BY(mutex);
+  Lifetimes lifetimes CLRIG_GUARDED_BY(mutex){reporter, facts.simulated()};
+  const std::shared_ptr<AccessMap> host_space CLRIG_GUARDED_BY(mutex) =
+      std::make_shared<AccessMap>();
+  bool has_rival_queues CLRIG_GUARDED_BY(mutex) =
+      false;  // more than one, or one that is out of order
+  size_t queues CLRIG_GUARDED_BY(mutex) = 0;
+  size_t expected_callbacks CLRIG_GUARDED_BY(mutex) = 0;
 
-  Evidence evidence{reporter, facts.simulated()};
-  KernelThreads kernel_threads{reporter};
+  Evidence evidence CLRIG_GUARDED_BY(mutex){reporter, facts.simulated()};
+  KernelThreads kernel_threads CLRIG_GUARDED_BY(mutex){reporter};
 
   // The families that calls tell of more than commands are members. The rest are in the list of
   // rules.
-  RuleContext rules{reporter, evidence, facts.simulated(), has_rival_queues};
-  SvmPointers svm{rules, failures_seen_};
-  Transfers transfers{rules, *host_space, host_pointers};
-  const std::vector<std::unique_ptr<RuleFamily>> listed_families;
-  Mappings mappings{rules, facts.poison()};
-  HostPointers host_pointers{rules};
-  Limits limits{rules};
-  Refusals refusals{rules};
-  WaitLists wait_lists{rules};
-  Deadlocks deadlocks;
+  RuleContext rules CLRIG_GUARDED_BY(mutex){reporter, evidence, facts.simulated(),
+                                            has_rival_queues};
+  SvmPointers svm CLRIG_GUARDED_BY(mutex){rules, failures_seen_};
+  Transfers transfers CLRIG_GUARDED_BY(mutex){rules, *host_space, host_pointers};
+  const std::vector<std::unique_ptr<RuleFamily>> listed_families CLRIG_GUARDED_BY(mutex);
+  Mappings mappings CLRIG_GUARDED_BY(mutex){rules, facts.poison()};
+  HostPointers host_pointers CLRIG_GUARDED_BY(mutex){rules};
+  Limits limits CLRIG_GUARDED_BY(mutex){rules};
+  Refusals refusals CLRIG_GUARDED_BY(mutex){rules};
+  WaitLists wait_lists CLRIG_GUARDED_BY(mutex){rules};
+  Deadlocks deadlocks CLRIG_GUARDED_BY(mutex);
 
-  Order order{*this};
+  Order order CLRIG_GUARDED_BY(mutex){*this};
 
  private:
-  void Issued(Command& command) override;
-  bool IsNeeded(const Command& command) const override;
-  void Completed(Command& command, bool certain) override;
-  void Done(Command& command) override;
+  void Issued(Command& command) override CLRIG_REQUIRES(mutex);
+  bool IsNeeded(const Command& command) const override CLRIG_REQUIRES(mutex);
+  void Completed(Command& command, bool certain) override CLRIG_REQUIRES(mutex);
+  void Done(Command& command) override CLRIG_REQUIRES(mutex);
 
   Plan WillRun(uint64_t serial, bool awaited) override;
   void Recorded(uint64_t serial, std::shared_ptr<const Footprint> footprint) override;
@@ -108,7 +117,9 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   void Found(Finding finding) override;
   std::string NameOf(const void* handle) override;
 
-  void FailUserEvent(Command& command, std::unique_lock<std::mutex>& lock);
+  bool HasEvidenceToJudge() const CLRIG_LOCKS_UNCHECKED { return evidence.HasWork(); }
+  void StopWatcher() CLRIG_LOCKS_UNCHECKED { deadlocks.Stop(); }
+  void FailUserEvent(Command& command) CLRIG_REQUIRES(mutex);
 
   std::unordered_map<uint64_t, Command*> watched_;  // the followed commands, by their call
   uint64_t failures_seen_ = 0;

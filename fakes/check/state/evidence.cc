@@ -137,17 +137,17 @@ void Evidence::Recorded(Command& command, std::shared_ptr<const Footprint> footp
   Advance(command);
 }
 
-void Evidence::Settle(std::unique_lock<std::mutex>& lock) {
+void Evidence::Settle(Mutex& mutex) {
   while (!ready_.empty()) {
     const std::shared_ptr<RaceCandidate> candidate = std::move(ready_.front());
     ready_.pop_front();
-    Decide(*candidate, lock);
+    Decide(*candidate, mutex);
     if (candidate->unsettled) reporter_.Add(*candidate->unsettled, -1);
   }
   has_work_ = false;
 }
 
-void Evidence::Decide(RaceCandidate& candidate, std::unique_lock<std::mutex>& lock) {
+void Evidence::Decide(RaceCandidate& candidate, Mutex& mutex) {
   if (std::ranges::any_of(candidate.sides, IsCancelled)) return;
   if (IsExact(candidate) || !simulated_) {
     Report(candidate, Supposed(candidate), Due::kAtOnce);
@@ -165,9 +165,8 @@ void Evidence::Decide(RaceCandidate& candidate, std::unique_lock<std::mutex>& lo
   Verdict verdict;
   if (is_recorded) {
     ++history.questions.length;
-    lock.unlock();
+    const Unlock unlock(mutex);
     verdict = Judge(candidate, history.questions);
-    lock.lock();
   }
   if (verdict.conflict) {
     Report(candidate, *verdict.conflict, Due::kAtOnce);

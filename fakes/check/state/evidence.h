@@ -12,10 +12,10 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/check/state/command.h"
 #include "fakes/check/state/reporter.h"
 
@@ -74,7 +74,7 @@ class Evidence {
 
   // Reports the candidates that can be decided now. Unlocks while it asks footprints.
   bool HasWork() const { return has_work_.load(std::memory_order_relaxed); }
-  void Settle(std::unique_lock<std::mutex>& lock);
+  void Settle(Mutex& mutex) CLRIG_REQUIRES(mutex);
 
   // No candidate may be open.
   void Forget() {
@@ -95,7 +95,7 @@ class Evidence {
 
   void Advance(Command& command);
   bool Awaits(const RaceSide& side) const;
-  void Decide(RaceCandidate& candidate, std::unique_lock<std::mutex>& lock);
+  void Decide(RaceCandidate& candidate, Mutex& mutex) CLRIG_REQUIRES(mutex);
   void LeaveUnchecked(History& history);
   Ticket Report(const RaceCandidate& candidate, const Conflict& conflict, Due due);
 

@@ -80,6 +80,7 @@ EstimatedFootprint::~EstimatedFootprint() {
 }
 
 void EstimatedFootprint::End(std::shared_ptr<std::atomic<size_t>> total) {
+  const Lock lock(mutex_);
   duration_ = Clock::now() - start_;
   after_ = launch_.ReadChanged(before_);
   total_ = std::move(total);
@@ -125,7 +126,7 @@ Footprint::Touch EstimatedFootprint::Touches(size_t argument, const ByteSet& byt
     question.series->cost += size();
   }
 
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (repeats_ == false) return Touch::kUnknown;
   try {
     Scratch scratch(launch_);

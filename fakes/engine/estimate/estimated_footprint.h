@@ -6,10 +6,10 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/footprint.h"
 #include "fakes/engine/estimate/alteration.h"
 #include "fakes/engine/estimate/launch_copy.h"
@@ -53,13 +53,13 @@ class EstimatedFootprint final : public Footprint {
                         const LaunchCopy::Contents& expected) const;
 
   // All below need the mutex.
-  Touch Probe(Scratch& scratch, const Target& target) const;
-  Touch ProbeUpdate(Scratch& scratch, const Target& target) const;
-  Rerun Run(Scratch& scratch) const;
-  bool Repeats(Scratch& scratch) const;
-  Touch TryAlterations(Scratch& scratch, const Target& target) const;
-  Touch TryUpdates(Scratch& scratch, const Target& target) const;
-  bool IsReadBehindPoison(Scratch& scratch, const Target& target) const;
+  Touch Probe(Scratch& scratch, const Target& target) const CLRIG_REQUIRES(mutex_);
+  Touch ProbeUpdate(Scratch& scratch, const Target& target) const CLRIG_REQUIRES(mutex_);
+  Rerun Run(Scratch& scratch) const CLRIG_REQUIRES(mutex_);
+  bool Repeats(Scratch& scratch) const CLRIG_REQUIRES(mutex_);
+  Touch TryAlterations(Scratch& scratch, const Target& target) const CLRIG_REQUIRES(mutex_);
+  Touch TryUpdates(Scratch& scratch, const Target& target) const CLRIG_REQUIRES(mutex_);
+  bool IsReadBehindPoison(Scratch& scratch, const Target& target) const CLRIG_REQUIRES(mutex_);
 
   const LaunchCopy launch_;
   const LaunchCopy::Contents before_;
@@ -67,11 +67,11 @@ class EstimatedFootprint final : public Footprint {
   std::shared_ptr<std::atomic<size_t>> total_;
   const Clock::time_point start_ = Clock::now();
 
-  // Guards all below.
-  mutable std::mutex mutex_;
-  mutable Clock::duration duration_{};  // the shortest so far, since a first run also compiles
-  mutable std::optional<bool> repeats_;
-  mutable std::optional<std::string> printed_;  // by an unaltered rerun
+  mutable Mutex mutex_;
+  mutable Clock::duration duration_
+      CLRIG_GUARDED_BY(mutex_){};  // the shortest so far, since a first run also compiles
+  mutable std::optional<bool> repeats_ CLRIG_GUARDED_BY(mutex_);
+  mutable std::optional<std::string> printed_ CLRIG_GUARDED_BY(mutex_);  // by an unaltered rerun
 };
 
 }  // namespace clrig::internal::engine

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <utility>
 
+#include "clrig/fakes/base/mutex.h"
+
 namespace clrig::internal::engine {
 namespace {
 
@@ -21,7 +23,7 @@ void ReplaceByPrivateCopy(std::byte* pages, size_t size) {
 }  // namespace
 
 const File& SharedMemory::Open() {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   if (file_) return file_;
   for (auto& [start, block] : blocks_) block.offset.reset();
   file_ = File::InMemory("clrig-memory");
@@ -29,7 +31,7 @@ const File& SharedMemory::Open() {
 }
 
 std::optional<uint64_t> SharedMemory::OffsetOf(const std::byte* start) const {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   const auto block = blocks_.find(start);
   return block == blocks_.end() ? std::nullopt : block->second.offset;
 }
@@ -43,7 +45,7 @@ uint64_t SharedMemory::Share(std::span<std::byte> pages,
     file_.WriteAt(extent.offset + static_cast<uint64_t>(part.data() - pages.data()),
                   {reinterpret_cast<const char*>(part.data()), part.size()});
   }
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   if (mmap(pages.data(), pages.size(), PROT_READ | PROT_WRITE,
            MAP_SHARED | MAP_FIXED | (extent.size <= kDenseSize ? MAP_POPULATE : 0), file_.get(),
            static_cast<off_t>(extent.offset)) == MAP_FAILED) {
@@ -54,7 +56,7 @@ uint64_t SharedMemory::Share(std::span<std::byte> pages,
 }
 
 void SharedMemory::Release(const std::byte* start) {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   const auto block = blocks_.find(start);
   if (block == blocks_.end()) return;
   const auto [size, offset] = block->second;
@@ -66,7 +68,7 @@ void SharedMemory::Release(const std::byte* start) {
 }
 
 std::vector<Extent> SharedMemory::TakeReleased() {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   return std::exchange(released_, {});
 }
 

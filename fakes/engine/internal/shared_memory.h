@@ -13,6 +13,7 @@
 
 #include "clrig/fakes/base/file.h"
 #include "clrig/fakes/base/fork_aware.h"
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/common/memory_layout.h"
 
 namespace clrig::internal::engine {
@@ -47,16 +48,18 @@ class SharedMemory {
     std::optional<uint64_t> offset;  // nothing if its file is lost
   };
 
-  void Unshare();
+  void Unshare() CLRIG_REQUIRES(AfterFork::mutex());
 
   uint64_t end_ = 0;  // only Share uses it; offsets are never used twice
 
-  // Guarded by AfterFork::Lock.
-  File file_;
-  std::map<std::byte*, Block, std::less<>> blocks_;
-  std::vector<Extent> released_;
+  File file_;  // changed only under AfterFork::mutex, by calls that take turns
+  std::map<std::byte*, Block, std::less<>> blocks_ CLRIG_GUARDED_BY(AfterFork::mutex());
+  std::vector<Extent> released_ CLRIG_GUARDED_BY(AfterFork::mutex());
 
-  AfterFork after_fork_{[this] { Unshare(); }};
+  AfterFork after_fork_{[this] {
+    AfterFork::mutex().IsHeld();
+    Unshare();
+  }};
 };
 
 }  // namespace clrig::internal::engine

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/spawn.h"
 #include "clrig/fakes/engine/pocl/helper/executable.h"
 
@@ -60,7 +61,7 @@ HelperProcess::HelperProcess(const File& memory, bool all_cores,
 void HelperProcess::Start(const File& memory, bool all_cores,
                           std::chrono::milliseconds time_limit) {
   // A child that held either end of the socket or of a bell would hide a death from the other.
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   const File control = File::InMemory("clrig-control");
   control.Resize(sizeof(helper::Control));
   void* const mapped =
@@ -106,7 +107,7 @@ std::string_view HelperProcess::Ask(std::string_view request) {
 void HelperProcess::Mourn(bool began) {
   const bool is_cut_off = !ends_.socket || !ends_.reply_bell;
   {
-    const auto lock = AfterFork::Lock();
+    const Lock lock(AfterFork::mutex());
     ends_ = Ends();
   }
   const helper::Fault fault = control_->fault;

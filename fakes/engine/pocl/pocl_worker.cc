@@ -42,7 +42,7 @@ PoclWorker::Program::Program(PoclWorker& worker, ProgramImage image)
 PoclWorker::Program::~Program() { worker_.Release(id_); }
 
 void PoclWorker::Release(uint64_t program) {
-  const std::lock_guard lock(released_mutex_);
+  const Lock lock(released_mutex_);
   released_programs_.push_back(program);
   if (rerun_worker_) rerun_worker_->Release(program);
 }
@@ -50,7 +50,7 @@ void PoclWorker::Release(uint64_t program) {
 PoclWorker& PoclWorker::RerunWorker() {
   // Each rerun brings its own limit, which the helper checks this often.
   constexpr std::chrono::milliseconds kTick{50};
-  const std::lock_guard lock(released_mutex_);
+  const Lock lock(released_mutex_);
   if (!rerun_worker_) rerun_worker_ = std::make_unique<PoclWorker>(/*all_cores=*/false, kTick);
   return *rerun_worker_;
 }
@@ -77,7 +77,7 @@ template <class Body>
 std::string_view PoclWorker::Ask(Verb verb, const Body& body) {
   helper::Released released{.programs = {}, .memory = shared_.TakeReleased()};
   {
-    const std::lock_guard lock(released_mutex_);
+    const Lock lock(released_mutex_);
     released.programs.swap(released_programs_);
   }
   for (const uint64_t id : released.programs) loaded_.erase(id);
@@ -91,8 +91,11 @@ std::string_view PoclWorker::Ask(Verb verb, const Body& body) {
 std::shared_ptr<const PoclWorker::Program> PoclWorker::Build(ProgramImage image, std::string& log) {
   const auto program = std::make_shared<Program>(*this, std::move(image));
   const helper::BuildRequest request{program->id_, program->image_.recipe, /*describe=*/true};
-  const std::lock_guard lock(mutex_);
-  std::string_view bytes = WithHelper([&] { return Ask(Verb::kBuild, request); });
+  const Lock lock(mutex_);
+  std::string_view bytes = WithHelper([&] {
+    mutex_.IsHeld();
+    return Ask(Verb::kBuild, request);
+  });
   auto reply = Decoded<helper::BuildReply>(bytes);
   log = std::move(reply.log);
   if (!reply.succeeded) return nullptr;
@@ -112,9 +115,10 @@ void PoclWorker::Load(const Program& program) {
 }
 
 std::string PoclWorker::Export(const Program& program) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   try {
     std::string_view reply = WithHelper([&] {
+      mutex_.IsHeld();
       Load(program);
       return Ask(Verb::kExport, program.id_);
     });
@@ -127,7 +131,7 @@ std::string PoclWorker::Export(const Program& program) {
 RunResult PoclWorker::Run(const Program& program, const KernelCode& code, const NDRange& range,
                           std::span<const Argument> arguments,
                           std::chrono::milliseconds time_limit) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   launch_.time_limit_ms = time_limit.count();
   launch_.program = program.id_;
   launch_.kernel = code.name;
@@ -140,6 +144,7 @@ RunResult PoclWorker::Run(const Program& program, const KernelCode& code, const 
   std::optional<KernelFault> overrun;
   try {
     WithHelper([&] {
+      mutex_.IsHeld();
       Load(program);
       memory_.Begin(code, arguments, launch_);
       try {

@@ -8,13 +8,13 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/engine.h"
 #include "fakes/engine/internal/shared_memory.h"
 #include "fakes/engine/pocl/helper_process.h"
@@ -65,14 +65,14 @@ class PoclWorker {
   // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead
   // or its memory file closed.
   template <class Action>
-  auto WithHelper(const Action& action);
+  auto WithHelper(const Action& action) CLRIG_REQUIRES(mutex_);
 
   template <class Body>
-  std::string_view Ask(helper::Verb verb, const Body& body);
+  std::string_view Ask(helper::Verb verb, const Body& body) CLRIG_REQUIRES(mutex_);
 
-  void Load(const Program& program);
+  void Load(const Program& program) CLRIG_REQUIRES(mutex_);
 
-  KernelFault Explain(const HelperDied& death, const KernelCode& code) const;
+  KernelFault Explain(const HelperDied& death, const KernelCode& code) const CLRIG_REQUIRES(mutex_);
   void Release(uint64_t program);
 
   const bool all_cores_;
@@ -81,17 +81,17 @@ class PoclWorker {
   SharedMemory shared_;
 
   // A mutex of its own, since a program may be released while a kernel runs.
-  std::mutex released_mutex_;
-  std::vector<uint64_t> released_programs_;   // guarded by released_mutex_
-  std::unique_ptr<PoclWorker> rerun_worker_;  // guarded by released_mutex_
+  Mutex released_mutex_;
+  std::vector<uint64_t> released_programs_ CLRIG_GUARDED_BY(released_mutex_);
+  std::unique_ptr<PoclWorker> rerun_worker_ CLRIG_GUARDED_BY(released_mutex_);
 
-  // Guards all below.
-  std::mutex mutex_;
-  std::optional<HelperProcess> helper_;
-  std::set<uint64_t> loaded_;  // the programs that this helper has
-  LaunchMemory memory_{shared_};
-  helper::LaunchRequest launch_;  // this and the next are kept for their capacity
-  std::string request_;
+  Mutex mutex_;
+  std::optional<HelperProcess> helper_ CLRIG_GUARDED_BY(mutex_);
+  std::set<uint64_t> loaded_ CLRIG_GUARDED_BY(mutex_);  // the programs that this helper has
+  LaunchMemory memory_ CLRIG_GUARDED_BY(mutex_){shared_};
+  helper::LaunchRequest launch_
+      CLRIG_GUARDED_BY(mutex_);  // this and the next are kept for their capacity
+  std::string request_ CLRIG_GUARDED_BY(mutex_);
 };
 
 }  // namespace clrig::internal::engine

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/spelling.h"
 
 namespace clrig::internal {

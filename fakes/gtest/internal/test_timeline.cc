@@ -2,11 +2,11 @@
 
 #include <exception>
 #include <iostream>
-#include <mutex>
 #include <utility>
 
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/trace/timeline_file.h"
 #include "fakes/gtest/internal/test_result.h"
@@ -14,7 +14,7 @@
 namespace clrig::internal {
 namespace {
 
-constinit std::mutex file_mutex;  // guards both below
+constinit Mutex file_mutex;  // guards both below
 constinit bool file_is_cleared = false;
 constinit bool file_shows_a_failure = false;
 
@@ -33,13 +33,13 @@ std::string TestName() {
 
 TestTimeline::TestTimeline(std::string path, const Simulator* simulator)
     : path_(std::move(path)), setting_(SettingOf(simulator)) {
-  const std::lock_guard lock(file_mutex);
+  const Lock lock(file_mutex);
   if (!file_is_cleared) trace::ClearTimelineFile(path_);
   file_is_cleared = true;
 }
 
 void TestTimeline::Write(const trace::Log& log, bool checked, bool failed) const {
-  const std::lock_guard lock(file_mutex);
+  const Lock lock(file_mutex);
   if (file_shows_a_failure) return;
   file_shows_a_failure = failed;
   try {

@@ -68,7 +68,7 @@ Process::Process(RunDirectory run_directory)
 }
 
 RunStack& Process::BuildStack() {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (stack_ == nullptr) stack_ = new RunStack(settings_, run_directory_, loader_, inherited_);
   return *stack_;
 }
@@ -85,7 +85,7 @@ void Process::Attach(const cl_icd_dispatch& loader, size_t count, const void* ca
   // The stack keeps calling a loader that the program has closed. The table does not tell which
   // library that is, since its entries may be those of a layer further down.
   Pin(caller);
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (attached_) return;
   std::memcpy(&next_, &loader, std::min(sizeof(next_), count * sizeof(void*)));
   attached_ = true;

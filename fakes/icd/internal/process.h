@@ -5,10 +5,10 @@
 #define CLRIG_FAKES_ICD_INTERNAL_PROCESS_H_
 
 #include <atomic>
-#include <mutex>
 #include <optional>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/icd/run_directory.h"
 #include "fakes/icd/internal/handle_pages.h"
 #include "fakes/icd/internal/loader_api.h"
@@ -40,18 +40,18 @@ class Process {
   explicit Process(RunDirectory run_directory);
 
   RunStack& BuildStack();
-  void AfterForkInChild();
+  void AfterForkInChild() CLRIG_LOCKS_UNCHECKED;  // it has one thread
 
   const RunDirectory run_directory_;
   const Settings settings_;
   std::optional<HandlePages> handles_;
   std::atomic<RunStack*> stack_ = nullptr;
 
-  std::mutex mutex_;
-  HandlePages::Issued inherited_;     // guarded by mutex_
-  std::vector<RunStack*> abandoned_;  // guarded by mutex_
-  bool attached_ = false;             // guarded by mutex_
-  cl_icd_dispatch next_{};            // constant once attached
+  Mutex mutex_;
+  HandlePages::Issued inherited_ CLRIG_GUARDED_BY(mutex_);
+  std::vector<RunStack*> abandoned_ CLRIG_GUARDED_BY(mutex_);
+  bool attached_ CLRIG_GUARDED_BY(mutex_) = false;
+  cl_icd_dispatch next_{};  // constant once attached
   LoaderApi loader_{next_};
 };
 

@@ -1,9 +1,9 @@
 #include "fakes/icd/internal/scopes.h"
 
 #include <atomic>
-#include <mutex>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/icd/internal/c_boundary.h"
 
 namespace clrig::internal::icd {
@@ -15,8 +15,8 @@ struct Scope {
 };
 
 struct Scopes {
-  std::mutex mutex;
-  std::vector<Scope> oldest_first;  // Guarded by mutex.
+  Mutex mutex;
+  std::vector<Scope> oldest_first CLRIG_GUARDED_BY(mutex);
 };
 
 // Never destroyed, since a scope may be a global.
@@ -52,14 +52,14 @@ bool OnlyTidiesUp(Function function) {
 
 void BeginScope(const void* scope, Api& api) {
   Scopes& scopes = LiveScopes();
-  const std::scoped_lock lock(scopes.mutex);
+  const Lock lock(scopes.mutex);
   scopes.oldest_first.push_back({.identity = scope, .api = &api});
   newest_table = &api;
 }
 
 void EndScope(const void* scope) {
   Scopes& scopes = LiveScopes();
-  const std::scoped_lock lock(scopes.mutex);
+  const Lock lock(scopes.mutex);
   std::erase_if(scopes.oldest_first, [scope](const Scope& live) { return live.identity == scope; });
   a_scope_has_ended = true;
   newest_table = scopes.oldest_first.empty() ? nullptr : scopes.oldest_first.back().api;

@@ -1,10 +1,10 @@
 #include "fakes/icd/internal/wrappers.h"
 
-#include <mutex>
 #include <set>
 #include <string>
 #include <type_traits>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/call_arguments.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/runtime/forwarding_api.h"
@@ -80,15 +80,15 @@ class DeviceNamer final : public ForwardingApi {
     char name[1024] = "";
     if (queue != nullptr && target().clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof(name), name,
                                                      nullptr) == CL_SUCCESS) {
-      const std::lock_guard lock(mutex_);
+      const Lock lock(mutex_);
       if (sent_.insert(name).second) run_directory_.Send({Notice::Kind::kDevice, name});
     }
     return queue;
   }
 
   const RunDirectory& run_directory_;
-  std::mutex mutex_;
-  std::set<std::string> sent_;  // guarded by mutex_
+  Mutex mutex_;
+  std::set<std::string> sent_ CLRIG_GUARDED_BY(mutex_);
 };
 
 class InheritanceExcuser final : public Api {

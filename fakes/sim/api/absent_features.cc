@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::sim {
@@ -10,7 +11,7 @@ namespace {
 
 // From `since` until OpenCL 3.0 a device must have the feature, so there the lack is clrig's own.
 [[noreturn]] void RefuseAbsent(Driver& driver, const char* function, cl_version since,
-                               const char* cause) {
+                               const char* cause) CLRIG_REQUIRES(driver.mutex) {
   const auto must_have = [since](const auto& device) {
     const cl_version version = device->profile.template Get<CL_DEVICE_NUMERIC_VERSION>();
     return version >= since && version < kOpenCl30;

@@ -1,5 +1,6 @@
 // Buffers, and what all memory objects have in common.
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/runtime/internal/check.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/memory_rules.h"
@@ -95,7 +96,7 @@ cl_int Driver::clSetMemObjectDestructorCallback(cl_mem raw, raw::MemoryDestructo
   memory->destructors.Add(callbacks, [this, notify, raw, user_data] {
     {
       // It tells the host that the object's commands have ended.
-      const std::lock_guard lock(mutex);
+      const Lock lock(mutex);
       scheduler.transfers().RevealAll();
     }
     notify(raw, user_data);

@@ -6,10 +6,10 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/engine_choice.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "fakes/sim/api/version_gate.h"
@@ -24,32 +24,34 @@ struct Driver {
   Driver(Api& api, SimulatorOptions simulator_options);
   ~Driver();
 
-#define CLRIG_DECLARE(Result, name, parameters, arguments) Result name parameters;
+#define CLRIG_DECLARE(Result, name, parameters, arguments) \
+  Result name parameters CLRIG_REQUIRES(mutex);
   CLRIG_ENTRY_POINTS(CLRIG_DECLARE)
 #undef CLRIG_DECLARE
 
   // The root devices of a type; refuses if there is none.
-  Devices DevicesOfType(cl_device_type type) const;
+  Devices DevicesOfType(cl_device_type type) const CLRIG_REQUIRES(mutex);
 
   // Makes `storage` count against the device's global memory, or refuses. May unlock.
-  void Charge(engine::Storage& storage, Device& device);
+  void Charge(engine::Storage& storage, Device& device) CLRIG_REQUIRES(mutex);
 
   // The same at creation, where the context leaves no doubt about the device.
-  void ChargeIfPlaced(engine::Storage& storage, const Context& context);
+  void ChargeIfPlaced(engine::Storage& storage, const Context& context) CLRIG_REQUIRES(mutex);
 
   // Both are in device_loss.cc, and may unlock.
-  void Lose(Device& device);
-  void RequireNotLost(const CallArguments& call);
+  void Lose(Device& device) CLRIG_REQUIRES(mutex);
+  void RequireNotLost(const CallArguments& call) CLRIG_REQUIRES(mutex);
 
   // The fault that is injected into the current call, if it is of this kind.
-  const DeviceFault* FindFault(DeviceFault::Kind kind) const;
+  const DeviceFault* FindFault(DeviceFault::Kind kind) const CLRIG_REQUIRES(mutex);
 
   // The same, but only once in a call: a wrapper may make calls of its own on the way.
-  std::optional<DeviceFault> TakeFault(DeviceFault::Kind kind);
+  std::optional<DeviceFault> TakeFault(DeviceFault::Kind kind) CLRIG_REQUIRES(mutex);
 
   // What the schedule says of the memory object or SVM allocation with this number, or for a
   // margin, of the command.
-  engine::Poison& PoisonOf(uint64_t number, Amendment::Kind kind = Amendment::Kind::kPoison);
+  engine::Poison& PoisonOf(uint64_t number, Amendment::Kind kind = Amendment::Kind::kPoison)
+      CLRIG_REQUIRES(mutex);
   bool IsInPlace(uint64_t number, const Context& context) const;
 
   Api& table;
@@ -58,21 +60,22 @@ struct Driver {
   const std::unique_ptr<engine::Engine> kernel_engine =
       engine::MakeEngine({options.engine, options.kernel_time_limit, options.all_cores}, bodies);
 
-  // Guards all below, and every object.
-  std::mutex mutex;
-  engine::Poison poison;
-  std::map<uint32_t, engine::Poison> other_poisons;
-  uint64_t memory_count = 0;
-  std::map<uint64_t, DeviceFault> faults;  // by the serial number of their call
-  Journal journal;
-  std::string last_refusal;
-  CallbackThread callbacks;
-  Registry objects;
+  // Also guards every object.
+  Mutex mutex;
+  engine::Poison poison CLRIG_GUARDED_BY(mutex);
+  std::map<uint32_t, engine::Poison> other_poisons CLRIG_GUARDED_BY(mutex);
+  uint64_t memory_count CLRIG_GUARDED_BY(mutex) = 0;
+  std::map<uint64_t, DeviceFault> faults
+      CLRIG_GUARDED_BY(mutex);  // by the serial number of their call
+  Journal journal CLRIG_GUARDED_BY(mutex);
+  std::string last_refusal CLRIG_GUARDED_BY(mutex);
+  CallbackThread callbacks CLRIG_GUARDED_BY(mutex);
+  Registry objects CLRIG_GUARDED_BY(mutex);
   const VersionGate versions{options.devices, objects};
-  std::shared_ptr<Platform> platform;
-  Devices devices;
-  bool has_lost_a_device = false;
-  Scheduler scheduler;
+  std::shared_ptr<Platform> platform CLRIG_GUARDED_BY(mutex);
+  Devices devices CLRIG_GUARDED_BY(mutex);
+  bool has_lost_a_device CLRIG_GUARDED_BY(mutex) = false;
+  Scheduler scheduler CLRIG_GUARDED_BY(mutex);
 };
 
 // Ends what clGetExtensionFunctionAddress began: its functions no longer look in this driver.

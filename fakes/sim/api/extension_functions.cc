@@ -1,30 +1,27 @@
 // Plain C functions for the extensions' entry points. Such a function has no table to go by, so it
 // asks the simulators that have handed it out which of them knows its first argument.
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <string_view>
 
 #include "clrig/fakes/base/fork_aware.h"
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::sim {
 namespace {
 
 struct Issuers {
-  std::mutex mutex;              // taken before any driver's
-  std::vector<Driver*> drivers;  // guarded by mutex
+  Mutex mutex;  // taken before any driver's
+  std::vector<Driver*> drivers CLRIG_GUARDED_BY(mutex);
 };
 
 // Never destroyed, since a Simulator may be a global.
 Issuers& TheIssuers() {
   static Issuers* const issuers = [] {
-    // Fork handlers run last first, so this puts our lock before that one, as calls take them.
-    AfterFork::Lock().unlock();
-    // A forked child must not find the lock taken by a thread that it does not have.
-    const auto unlock = [] { TheIssuers().mutex.unlock(); };
-    pthread_atfork([] { TheIssuers().mutex.lock(); }, unlock, unlock);
+    // This puts our lock before that one, as calls take them.
+    AfterFork::mutex();
+    HoldAcrossForks<[]() -> Mutex& { return TheIssuers().mutex; }>();
     return new Issuers;
   }();
   return *issuers;
@@ -33,9 +30,9 @@ Issuers& TheIssuers() {
 template <class T>
 Api* TableOf(typename T::Raw handle) {
   Issuers& issuers = TheIssuers();
-  const std::lock_guard lock(issuers.mutex);
+  const Lock lock(issuers.mutex);
   for (Driver* driver : issuers.drivers) {
-    const std::lock_guard driver_lock(driver->mutex);
+    const Lock driver_lock(driver->mutex);
     if (driver->objects.Find<T>(handle) != nullptr) return &driver->table;
   }
   return nullptr;
@@ -78,7 +75,7 @@ void* Driver::clGetExtensionFunctionAddress(const char* name) {
     if (address == nullptr) continue;
     const std::exception_ptr failure = RunUnlocked(mutex, [this] {
       Issuers& issuers = TheIssuers();
-      const std::lock_guard lock(issuers.mutex);
+      const Lock lock(issuers.mutex);
       if (std::ranges::count(issuers.drivers, this) == 0) issuers.drivers.push_back(this);
     });
     return failure ? nullptr : address;
@@ -93,7 +90,7 @@ void* Driver::clGetExtensionFunctionAddressForPlatform(cl_platform_id raw, const
 
 void ForgetExtensionFunctions(const Driver& driver) {
   Issuers& issuers = TheIssuers();
-  const std::lock_guard lock(issuers.mutex);
+  const Lock lock(issuers.mutex);
   std::erase(issuers.drivers, &driver);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/runtime/internal/pixel_format.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/memory_rules.h"
@@ -87,7 +88,7 @@ void ViewImage(Memory& image, const Memory& parent, const cl_image_desc& desc) {
 // The calls of OpenCL 1.1 have no code for a bad descriptor, and use `descriptor_code` instead.
 cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
                    const cl_image_format* format, const cl_image_desc* desc, void* host_ptr,
-                   cl_int descriptor_code) {
+                   cl_int descriptor_code) CLRIG_REQUIRES(driver.mutex) {
   const Context& context = *image->context;
   Require(context.AnyDevice(&Device::HasImages), CL_INVALID_OPERATION,
           "no device of the context has images");

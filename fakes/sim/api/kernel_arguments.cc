@@ -86,6 +86,7 @@ cl_int Driver::clSetKernelArg(cl_kernel raw, cl_uint index, size_t size, const v
   const auto kernel = objects.Get<Kernel>(raw);
   const KernelParameter& parameter = kernel->ParameterAt(index);
   AboutArgument(*kernel->code, index, [&] {
+    mutex.IsHeld();
     kernel->arguments[index] = ReadArgument(objects, *kernel, parameter, size, value);
   });
   return CL_SUCCESS;

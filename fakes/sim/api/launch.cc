@@ -9,6 +9,7 @@
 #include <limits>
 #include <thread>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/runtime/internal/check.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/launch_range.h"
@@ -137,7 +138,7 @@ void PrintForKernel(const std::string& text) {
 }
 
 cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
-                    const RangeParameters& given) {
+                    const RangeParameters& given) CLRIG_REQUIRES(driver.mutex) {
   const auto kernel = driver.objects.Get<Kernel>(raw);
   Require(kernel->program->context.get() == &command.context(), CL_INVALID_CONTEXT,
           "the kernel belongs to another context than the queue");
@@ -162,7 +163,10 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
                  std::vector<engine::Argument>(count)},
                 std::vector<Launch::Binding>(count)};
   for (size_t i = 0; i < count; ++i) {
-    AboutArgument(code, i, [&] { Bind(driver.objects, command, record.arguments[i], launch, i); });
+    AboutArgument(code, i, [&] {
+      driver.mutex.IsHeld();
+      Bind(driver.objects, command, record.arguments[i], launch, i);
+    });
   }
   if (record.range.size() == 0) return command.Submit({});
   if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);

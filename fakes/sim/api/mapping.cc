@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/pages.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/memory_rules.h"
@@ -23,7 +24,7 @@ Rect StagingRect(const Memory& memory, const Rect& rect) {
 }
 
 // All the poison that the host can see of a region that its map fills lies outside it.
-engine::Poison& MarginOfNextMap(Driver& driver) {
+engine::Poison& MarginOfNextMap(Driver& driver) CLRIG_REQUIRES(driver.mutex) {
   const uint64_t number = driver.scheduler.NextSequence();
   if (driver.journal.wants_choices())
     driver.journal.NoteChoice({ChoiceKind::kMargin, number, report::CallScope::Current()});
@@ -34,7 +35,7 @@ engine::Poison& MarginOfNextMap(Driver& driver) {
 // stays valid until its last unmap.
 std::shared_ptr<engine::Storage> WatchedStaging(Driver& driver, Memory& memory,
                                                 const Mapping& mapping, size_t size,
-                                                cl_map_flags flags) {
+                                                cl_map_flags flags) CLRIG_REQUIRES(driver.mutex) {
   for (const Mapping& other : memory.Root().mappings) {
     if (other.owner == &memory && other.staging->watch && memory.IsBuffer() && !other.writes &&
         !mapping.writes && other.device.offset == mapping.device.offset &&
@@ -74,7 +75,8 @@ bool IsFilled(const Mapping& mapping) {
          IsUpToDate(mapping.owner->storage->data(), mapping.device, mapping.pointer, mapping.host);
 }
 
-Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags flags) {
+Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags flags)
+    CLRIG_REQUIRES(driver.mutex) {
   // Drivers take no flag at all for reading and writing.
   Mapping mapping{&memory, nullptr, rect.Shifted(memory.offset), rect, flags != CL_MAP_READ,
                   nullptr};
@@ -109,7 +111,7 @@ Mapping Remove(Memory& memory, const void* pointer) {
 }
 
 Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rect& rect,
-                  cl_map_flags flags, cl_bool blocking) {
+                  cl_map_flags flags, cl_bool blocking) CLRIG_REQUIRES(driver.mutex) {
   RequireValidMapFlags(flags);
   const bool asks_to_write = (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
   if ((flags & CL_MAP_READ) != 0) RequireHostMayRead(memory);
@@ -139,6 +141,7 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
           if (mapping.staging) {
             Copy(memory.storage->data(), mapping.device, mapping.pointer, mapping.host);
           } else {
+            driver.mutex.IsHeld();
             driver.scheduler.transfers().Deliver(sequence, memory.storage->data(), mapping.device,
                                                  mapping.pointer, mapping.host);
           }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/memory_flags.h"
 #include "clrig/fakes/model/regions.h"
 #include "fakes/sim/api/driver.h"
@@ -18,11 +19,12 @@ void RequireValidFlags(cl_mem_flags flags);
 // A memory object with its context, flags and properties checked, and no storage yet.
 std::shared_ptr<Memory> NewMemory(Driver& driver, cl_context context,
                                   const cl_mem_properties* properties, cl_mem_flags flags,
-                                  const void* host_ptr);
+                                  const void* host_ptr) CLRIG_REQUIRES(driver.mutex);
 
 // Gives `memory`, whose size is set, storage of its own. `contents` is the part of `host_ptr` that
 // may be read. May unlock.
-void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& contents);
+void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& contents)
+    CLRIG_REQUIRES(driver.mutex);
 
 // Makes `memory` a view of `parent` from `origin` on, with the flags that it inherits.
 void Derive(Memory& memory, std::shared_ptr<Memory> parent, size_t origin);

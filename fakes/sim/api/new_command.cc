@@ -54,7 +54,7 @@ Memory& NewCommand::Image(cl_mem raw) {
 Memory& NewCommand::AnyMemory(cl_mem raw) { return Use(Hold(raw)); }
 
 Memory& NewCommand::Hold(cl_mem raw) {
-  auto memory = driver_.objects.Get<Memory>(raw);
+  auto memory = driver().objects.Get<Memory>(raw);
   Require(memory->context == command_->context, CL_INVALID_CONTEXT,
           "a memory object belongs to another context than the queue");
   work().record.memory.push_back(raw);
@@ -71,7 +71,7 @@ void NewCommand::Place(const Memory& memory) {
     if (!device_fault->lasts) device_fault.reset();
     RefuseOnPurpose(code, "the device has no memory left for the " + memory.Describe());
   }
-  driver_.Charge(*memory.storage, device());
+  driver().Charge(*memory.storage, device());
   try {
     memory.data();
   } catch (const std::bad_alloc&) {
@@ -99,7 +99,7 @@ Memory& NewCommand::Use(Memory& memory) {
 engine::Storage* NewCommand::Svm(const void* pointer, size_t size) {
   std::shared_ptr<engine::Storage> storage = context().FindSvm(pointer, size);
   if (storage == nullptr) return nullptr;
-  driver_.Charge(*storage, device());
+  driver().Charge(*storage, device());
   return work().svm.emplace_back(std::move(storage)).get();
 }
 
@@ -109,28 +109,28 @@ void NewCommand::Moves(size_t bytes) const {
 }
 
 cl_int NewCommand::Submit(std::function<void()> action, cl_bool blocking) {
-  Scheduler& scheduler = driver_.scheduler;
+  Scheduler& scheduler = driver().scheduler;
   if (blocking != CL_FALSE) scheduler.RequireMayBlock();
   work().action = std::move(action);
-  if (const auto failure = driver_.TakeFault(DeviceFault::Kind::kLateFailure))
+  if (const auto failure = driver().TakeFault(DeviceFault::Kind::kLateFailure))
     work().planned_failure = failure->code;
-  if (const auto hang = driver_.TakeFault(DeviceFault::Kind::kHang)) {
+  if (const auto hang = driver().TakeFault(DeviceFault::Kind::kHang)) {
     work().planned_failure = hang->code;
-    work().hang = driver_.options.kernel_time_limit;
+    work().hang = driver().options.kernel_time_limit;
   }
-  if (driver_.journal.wants_choices()) LogChoices(blocking != CL_FALSE);
-  cl_event raw = event_out_ == nullptr ? nullptr : driver_.objects.Publish(command_);
+  if (driver().journal.wants_choices()) LogChoices(blocking != CL_FALSE);
+  cl_event raw = event_out_ == nullptr ? nullptr : driver().objects.Publish(command_);
   // Before anything runs, since a kernel or a callback may look at the host's variable.
   if (blocking == CL_FALSE) SetIfAsked(event_out_, raw);
   scheduler.Submit(command_, wait_list_);
   if (blocking == CL_FALSE) {
-    PoisonUntilRead(*command_, driver_.journal.observer);
+    PoisonUntilRead(*command_, driver().journal.observer);
     scheduler.Advance();
     return CL_SUCCESS;
   }
   scheduler.Wait({command_});
   // A call that returns an error returns no event.
-  if (command_->status < 0 && raw != nullptr) driver_.objects.Release<Event>(raw);
+  if (command_->status < 0 && raw != nullptr) driver().objects.Release<Event>(raw);
   command_->RequireSuccess();
   SetIfAsked(event_out_, raw);
   return CL_SUCCESS;
@@ -186,8 +186,8 @@ cl_int NewCommand::SubmitBytes(const void* from, const Rect& from_rect, void* to
   }
   if (!transfer_) return Submit([=] { Copy(from, from_rect, to, to_rect); }, blocking);
 
-  HostTransfers* const transfers = &driver_.scheduler.transfers();
-  const uint64_t sequence = driver_.scheduler.NextSequence();
+  HostTransfers* const transfers = &driver().scheduler.transfers();
+  const uint64_t sequence = driver().scheduler.NextSequence();
   if (transfer_ == ChoiceKind::kRead)
     return Submit([=] { transfers->Deliver(sequence, from, from_rect, to, to_rect); }, blocking);
   if (blocking == CL_FALSE) transfers->TakeSource(sequence, from, from_rect);
@@ -201,13 +201,13 @@ void NewCommand::Overwrites(const void* to, const Rect& rect) {
 }
 
 void NewCommand::Discards(Memory& memory) const {
-  if (driver_.journal.wants_choices()) Tell(ChoiceKind::kUnwritten, memory.Root());
+  if (driver().journal.wants_choices()) Tell(ChoiceKind::kUnwritten, memory.Root());
 }
 
 void NewCommand::Tell(ChoiceKind choice_kind, const Memory& root) const {
   if (root.over_svm) return;
-  const auto& observer = driver_.journal.observer;
-  driver_.journal.NoteChoice(
+  const auto& observer = driver().journal.observer;
+  driver().journal.NoteChoice(
       {choice_kind, root.number, root.created, observer ? observer->NameOf(root.raw()) : ""});
 }
 
@@ -222,7 +222,7 @@ void NewCommand::LogChoices(bool blocking) const {
       Tell(ChoiceKind::kUnwritten, root);
     }
   }
-  if (command_->type == CL_COMMAND_NATIVE_KERNEL) driver_.journal.NoteOfRun(ChoiceKind::kVisible);
+  if (command_->type == CL_COMMAND_NATIVE_KERNEL) driver().journal.NoteOfRun(ChoiceKind::kVisible);
   if (blocking || !work().action) return;
   const bool maps =
       command_->type == CL_COMMAND_MAP_BUFFER || command_->type == CL_COMMAND_MAP_IMAGE;
@@ -234,10 +234,10 @@ void NewCommand::LogChoices(bool blocking) const {
               return memory->over_svm || memory->Root().in_place;
             });
   const ChoiceKind other = shows ? ChoiceKind::kOnHostMemory : ChoiceKind::kOnDevice;
-  const auto& observer = driver_.journal.observer;
-  driver_.journal.NoteChoice({maps ? ChoiceKind::kMap : transfer_.value_or(other),
-                              driver_.scheduler.NextSequence(), work().site, work().record.kernel,
-                              observer ? observer->NameOf(work().record.queue) : ""});
+  const auto& observer = driver().journal.observer;
+  driver().journal.NoteChoice({maps ? ChoiceKind::kMap : transfer_.value_or(other),
+                               driver().scheduler.NextSequence(), work().site, work().record.kernel,
+                               observer ? observer->NameOf(work().record.queue) : ""});
 }
 
 }  // namespace clrig::internal::sim

@@ -66,6 +66,9 @@ class NewCommand {
   cl_int SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect);
 
  private:
+  // A command is made only within a call.
+  Driver& driver() const CLRIG_LOCKING(assert_capability(driver().mutex)) { return driver_; }
+
   Memory& Use(Memory& memory);
 
   void Overwrites(const void* to, const Rect& rect);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/build_options.h"
 #include "clrig/fakes/report/thrown.h"
 #include "fakes/sim/api/driver.h"
@@ -28,8 +29,8 @@ void RequireIdle(const Program::Build& build) {
           "an earlier build of the program has not ended");
 }
 
-Builds ChooseBuilds(const Driver& driver, Program& program, cl_uint count,
-                    const cl_device_id* list) {
+Builds ChooseBuilds(const Driver& driver, Program& program, cl_uint count, const cl_device_id* list)
+    CLRIG_REQUIRES(driver.mutex) {
   Builds builds;
   for (cl_device_id device : std::span(list, count))
     builds.push_back(&program.RequireBuildFor(*driver.objects.Get<Device>(device)));
@@ -90,7 +91,7 @@ std::string ErrorOverLack(const std::string& log) {
 }
 
 // The observer hears of it here, since a failed link throws no refusal.
-void ExcuseBuild(const Driver& driver, bool is_limit) {
+void ExcuseBuild(const Driver& driver, bool is_limit) CLRIG_REQUIRES(driver.mutex) {
   if (!driver.journal.observer) return;
   driver.journal.observer->Refused(
       {CL_BUILD_PROGRAM_FAILURE, "see the build log", /*on_purpose=*/true, is_limit});
@@ -99,7 +100,7 @@ void ExcuseBuild(const Driver& driver, bool is_limit) {
 // Runs the engine outside the lock, since a compiler is slow. Returns whether it succeeded.
 template <class Make>
 bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& options,
-         const Make& make) {
+         const Make& make) CLRIG_REQUIRES(driver.mutex) {
   engine::BuildResult result{nullptr, options.Obstacle(build.device->profile)};
   build.options = options.text();
   build.status = CL_BUILD_IN_PROGRESS;
@@ -147,7 +148,8 @@ bool Compile(Driver& driver, const Builds& builds, const std::vector<engine::Sou
   return succeeded;
 }
 
-bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptions& options) {
+bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptions& options)
+    CLRIG_REQUIRES(driver.mutex) {
   const std::shared_ptr<const engine::Module> given = build.module;
   build.uniform_groups = options.Has("-cl-uniform-work-group-size");
   if (given->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
@@ -164,7 +166,8 @@ bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptio
   return false;
 }
 
-void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data) {
+void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data)
+    CLRIG_REQUIRES(driver.mutex) {
   if (notify == nullptr) return;
   if (const auto exception = RunUnlocked(driver.mutex, [&] { notify(program.raw(), user_data); })) {
     ReportCallbackThrew(driver.journal, report::CallScope::Current(), exception);

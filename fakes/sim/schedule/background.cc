@@ -1,5 +1,6 @@
 // The scheduler's background thread, for a host that waits for work without telling OpenCL.
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/own_thread.h"
 #include "fakes/sim/schedule/scheduler.h"
 
@@ -26,7 +27,7 @@ void Scheduler::WakeBackground() {
 
 void Scheduler::ServeSleepers() {
   const OwnThread own;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   unsigned quiet_ticks = 0;
   while (!stopping_) {
     HandOver();
@@ -78,7 +79,7 @@ bool Scheduler::WantOverdueWork(unsigned quiet_ticks) {
 
 void Scheduler::Stop() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     stopping_ = true;
   }
   wake_background_.notify_one();

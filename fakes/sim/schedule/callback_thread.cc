@@ -33,7 +33,7 @@ void CallbackThread::Deliver() {
 
 void CallbackThread::Serve() {
   const OwnThread own;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   while (true) {
     changed_.wait(mutex_, [this] { return stopping_ || !posted_.empty(); });
     if (posted_.empty()) return;
@@ -52,7 +52,7 @@ void CallbackThread::Serve() {
 
 void CallbackThread::Stop() {
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     stopping_ = true;
   }
   changed_.notify_all();

@@ -8,25 +8,23 @@
 #include <deque>
 #include <exception>
 #include <functional>
-#include <mutex>
 #include <thread>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/sim/objects/journal.h"
 
 namespace clrig::internal::sim {
 
-// Runs `function` with `mutex`, which the caller holds, unlocked. Returns what it threw.
+// Runs `function` with `mutex` unlocked. Returns what it threw.
 template <class Function>
-std::exception_ptr RunUnlocked(std::mutex& mutex, const Function& function) {
-  std::exception_ptr exception;
-  mutex.unlock();
+std::exception_ptr RunUnlocked(Mutex& mutex, const Function& function) CLRIG_REQUIRES(mutex) {
+  const Unlock unlock(mutex);
   try {
     function();
   } catch (...) {
-    exception = std::current_exception();
+    return std::current_exception();
   }
-  mutex.lock();
-  return exception;
+  return nullptr;
 }
 
 // The thread that caused a callback waits for it, which keeps a run repeatable. It gives up after
@@ -34,7 +32,7 @@ std::exception_ptr RunUnlocked(std::mutex& mutex, const Function& function) {
 // Every member but Stop needs the mutex.
 class CallbackThread {
  public:
-  CallbackThread(std::mutex& mutex, Journal& journal, std::chrono::milliseconds patience)
+  CallbackThread(Mutex& mutex, Journal& journal, std::chrono::milliseconds patience)
       : mutex_(mutex), journal_(journal), patience_(patience) {}
 
   // `callback` is destroyed under the lock, so it may own objects.
@@ -53,7 +51,7 @@ class CallbackThread {
  private:
   void Serve();
 
-  std::mutex& mutex_;
+  Mutex& mutex_;
   Journal& journal_;
 
   // Guarded by mutex_.

@@ -48,6 +48,7 @@ cl_int Scheduler::Perform(Event& command) {
 
   std::exception_ptr exception;
   if (work.runs_host_code) {
+    mutex_.IsHeld();
     exception = RunUnlocked(mutex_, work.action);
   } else {
     try {

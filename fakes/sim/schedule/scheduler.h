@@ -11,9 +11,9 @@
 #include <condition_variable>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <thread>
 
+#include "clrig/fakes/base/mutex.h"
 #include "fakes/sim/objects/journal.h"
 #include "fakes/sim/objects/objects.h"
 #include "fakes/sim/schedule/callback_thread.h"
@@ -25,7 +25,7 @@ namespace clrig::internal::sim {
 // Every member but Stop needs the mutex, and may unlock it for a while.
 class Scheduler {
  public:
-  Scheduler(std::mutex& mutex, Registry& objects, Journal& journal, CallbackThread& callbacks,
+  Scheduler(Mutex& mutex, Registry& objects, Journal& journal, CallbackThread& callbacks,
             const Schedule& schedule, std::chrono::milliseconds pause)
       : mutex_(mutex),
         objects_(objects),
@@ -143,7 +143,7 @@ class Scheduler {
   void ServeSleepers();
   bool WantOverdueWork(unsigned quiet_ticks);
 
-  std::mutex& mutex_;
+  Mutex& mutex_;
   Registry& objects_;
   Journal& journal_;
   CallbackThread& callbacks_;

@@ -11,6 +11,7 @@
 
 #include "clrig/fakes/base/fault_handler.h"
 #include "clrig/fakes/base/fork_aware.h"
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/pages.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/fakes/report/host_fault.h"
@@ -110,7 +111,7 @@ constinit std::atomic<size_t> guard_count = 0;
 constinit std::atomic<uint64_t> last_id = 0;
 constinit thread_local int excuses = 0;
 
-// Guarded by AfterFork::Lock, under which no closed page is ever touched. Never destroyed.
+// Guarded by AfterFork::mutex, under which no closed page is ever touched. Never destroyed.
 std::map<uintptr_t, Guarded>& Guards() {
   static auto* const guards = new std::map<uintptr_t, Guarded>;
   return *guards;
@@ -126,7 +127,7 @@ Guarded* Find(uintptr_t address) {
 // Nothing if the fault is not a guard's. Null if another thread has just opened the page.
 std::optional<std::shared_ptr<const engine::TouchHandler>> OpenGuard(const HostFault& fault) {
   if (fault.is_unmapped) return std::nullopt;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Guarded* const guarded = Find(fault.address);
   if (guarded == nullptr) return std::nullopt;
   const bool is_closed = std::ranges::any_of(guarded->closed, [&](PageGuard::Addresses run) {
@@ -154,7 +155,7 @@ PageGuard::Pass::Pass(const void* address) : Pass(address, std::nullopt) {}
 PageGuard::Pass::Pass(const void* address, std::optional<size_t> size) {
   if (address == nullptr || size == 0U || !Any()) return;
   const auto begin = reinterpret_cast<uintptr_t>(address);
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Guarded* const guarded = Find(begin);
   if (guarded == nullptr) return;
   guard_ = guarded->id;
@@ -169,7 +170,7 @@ PageGuard::Pass::Pass(Pass&& other) noexcept
 
 PageGuard::Pass::~Pass() {
   if (guard_ == 0) return;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Guarded* const guarded = Find(addresses_.begin);
   if (guarded == nullptr || guarded->id != guard_) return;
   guarded->passes.erase(std::ranges::find_if(guarded->passes, [this](Addresses other) {
@@ -181,7 +182,7 @@ PageGuard::Pass::~Pass() {
 std::vector<PageGuard::Pass> PageGuard::Pass::ForAll() {
   std::vector<const void*> starts;
   {
-    const auto lock = AfterFork::Lock();
+    const Lock lock(AfterFork::mutex());
     for (const auto& [start, guarded] : Guards()) starts.push_back(guarded.pages.data());
   }
   return {starts.begin(), starts.end()};
@@ -194,7 +195,7 @@ bool PageGuard::Any() { return guard_count > 0; }
 
 void PageGuard::Abandon(const void* address) {
   if (!Any()) return;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   if (Guarded* const guarded = Find(reinterpret_cast<uintptr_t>(address))) {
     guarded->abandoned = true;
     guarded->Update();
@@ -205,7 +206,7 @@ void PageGuard::ReportStrayStores() {
   if (!Any()) return;
   std::vector<std::pair<std::shared_ptr<const engine::TouchHandler>, uintptr_t>> strays;
   {
-    const auto lock = AfterFork::Lock();
+    const Lock lock(AfterFork::mutex());
     for (auto& [start, guarded] : Guards()) {
       guarded.CheckFringes();
       if (!guarded.stray) continue;
@@ -219,20 +220,20 @@ void PageGuard::ReportStrayStores() {
 
 PageGuard::PageGuard(std::span<std::byte> pages)
     : start_(reinterpret_cast<uintptr_t>(pages.data())) {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Guards().emplace(start_, Guarded{pages, {start_, start_ + pages.size()}, ++last_id});
   ++guard_count;
 }
 
 PageGuard::~PageGuard() {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Guards().erase(start_);
   --guard_count;
 }
 
 bool PageGuard::Restrict(std::vector<Addresses> allowed, engine::TouchHandler on_touch) const {
   auto shared = std::make_shared<const engine::TouchHandler>(std::move(on_touch));
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Guarded& guarded = Guards().at(start_);
   HandleFaultsWith(OnFault);
   guarded.on_touch.swap(shared);
@@ -241,7 +242,7 @@ bool PageGuard::Restrict(std::vector<Addresses> allowed, engine::TouchHandler on
 }
 
 std::optional<uintptr_t> PageGuard::TakeStrayStore() const {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Guarded& guarded = Guards().at(start_);
   guarded.CheckFringes();
   guarded.fringes.clear();

@@ -10,6 +10,7 @@
 
 #include "clrig/fakes/base/fault_handler.h"
 #include "clrig/fakes/base/fork_aware.h"
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/report/host_fault.h"
 #include "clrig/fakes/report/rules.h"
@@ -45,7 +46,7 @@ constinit std::atomic<bool> any_poisoned = false;
 
 uintptr_t Address(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-// By the address just past each; they do not overlap. Guarded by AfterFork::Lock. Never destroyed.
+// By the address just past each; they do not overlap. Guarded by AfterFork::mutex. Never destroyed.
 std::map<uintptr_t, Poisoned>& AllPoisoned() {
   static auto* const all = new std::map<uintptr_t, Poisoned>;
   return *all;
@@ -97,7 +98,7 @@ void Unpoison(uintptr_t begin, uintptr_t end, const Read* only) {
 }
 
 std::optional<Read> ReadInto(uintptr_t address) {
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   const auto entry = AllPoisoned().upper_bound(address);
   if (entry == AllPoisoned().end() || address < Address(entry->second.granules.data()))
     return std::nullopt;
@@ -149,7 +150,7 @@ std::shared_ptr<PendingRead> PendingRead::Poison(const Read& read) {
   const Bytes granules = Shadow().WholeGranules(read.destination);
   if (granules.empty() || !IsInHeapOrGlobal(granules.data())) return nullptr;
   auto pending = std::make_shared<PendingRead>(read);
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   if (__asan_region_is_poisoned(const_cast<std::byte*>(granules.data()), granules.size()) !=
       nullptr)
     return nullptr;
@@ -165,19 +166,19 @@ std::shared_ptr<PendingRead> PendingRead::Poison(const Read& read) {
 
 void PendingRead::Lift(Bytes bytes) {
   if (!any_poisoned || bytes.empty()) return;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Unpoison(Address(bytes.data()), Address(bytes.data()) + bytes.size(), nullptr);
 }
 
 void PendingRead::LiftAll() {
   if (!any_poisoned) return;
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Unpoison(0, UINTPTR_MAX, nullptr);
 }
 
 PendingRead::~PendingRead() {
   const uintptr_t begin = Address(read_.destination.data());
-  const auto lock = AfterFork::Lock();
+  const Lock lock(AfterFork::mutex());
   Unpoison(begin, begin + read_.destination.size(), &read_);
 }
 

@@ -88,7 +88,7 @@ Recorder::~Recorder() {
 
 // The simulator runs one command at a time, so their order and durations say everything.
 void Recorder::Ended(const EndedCommand& command) {
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   const uint64_t start = Now();
   const auto duration = static_cast<uint64_t>(command.duration.count());
   virtual_time_ = start + std::clamp(duration, kTick, kLongestCommand);
@@ -117,7 +117,7 @@ void Recorder::Begin(const CallArguments& arguments) {
   const report::Site site = report::CallScope::Current();
   if (function == Function::clReleaseEvent) Measure(arguments.Get<cl_event>(0), false);
 
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Began call{
       .serial = site.serial,
       .time = Now(),
@@ -131,6 +131,7 @@ void Recorder::Begin(const CallArguments& arguments) {
     call.out_of_order = queue->out_of_order;
   }
   const auto refer_to = [&](const void* event) {
+    mutex_.IsHeld();
     if (const Objects::Object* const object = objects_.Find(event))
       call.events.push_back(object->serial);
   };
@@ -148,7 +149,7 @@ void Recorder::End(const CallArguments& arguments, cl_int result, const void* ma
       arguments.Get<cl_profiling_info>(1) == CL_PROFILING_COMMAND_END) {
     Measure(arguments.Get<cl_event>(0), true);
   }
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   Returned returned{.serial = report::CallScope::CurrentSerial(), .time = Now(), .result = result};
   if (result == CL_SUCCESS) NoteSuccess(arguments, made, returned);
   log_.Append(returned);
@@ -203,12 +204,12 @@ void Recorder::NoteCreation(const CallArguments& arguments, const void* made) {
     count = std::min<size_t>(count, arguments.Get<cl_uint>(1));
     for (cl_kernel kernel : std::span(kernels, count)) {
       std::string name = KernelName(driver_, kernel);
-      const std::lock_guard lock(mutex_);
+      const Lock lock(mutex_);
       objects_.Add(kernel, {.name = std::move(name)});
     }
   }
   if (arguments.info().makes == HandleType::kNone) return;
-  const std::lock_guard lock(mutex_);
+  const Lock lock(mutex_);
   if (function == Function::clCreateKernel) {
     objects_.Add(made, {.name = arguments.Get<const char*>(1)});
   } else if (function == Function::clCloneKernel) {
@@ -231,7 +232,7 @@ void Recorder::Measure(cl_event event, bool has_ended) {
   if (device_ != nullptr) return;
   Measured measured;
   {
-    const std::lock_guard lock(mutex_);
+    const Lock lock(mutex_);
     Objects::Object* const object = objects_.Find(event);
     const Objects::Queue* const queue = object ? objects_.FindQueue(object->queue) : nullptr;
     if (queue == nullptr || !queue->profiles || object->measured) return;

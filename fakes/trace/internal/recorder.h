@@ -5,10 +5,10 @@
 
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <string>
 #include <thread>
 
+#include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/model/call_arguments.h"
 #include "clrig/fakes/trace/log.h"
@@ -33,10 +33,11 @@ class Recorder final : DeviceListener {
   void Ended(const EndedCommand& command) override;
 
   // These need the mutex.
-  uint64_t Now();
-  std::string Describe(const CallArguments& arguments);
-  void NoteSuccess(const CallArguments& arguments, const void* made, Returned& returned);
-  void NoteSeenToEnd(const void* event);
+  uint64_t Now() CLRIG_REQUIRES(mutex_);
+  std::string Describe(const CallArguments& arguments) CLRIG_REQUIRES(mutex_);
+  void NoteSuccess(const CallArguments& arguments, const void* made, Returned& returned)
+      CLRIG_REQUIRES(mutex_);
+  void NoteSeenToEnd(const void* event) CLRIG_REQUIRES(mutex_);
 
   // These call the driver, so they must not hold it.
   void NoteCreation(const CallArguments& arguments, const void* made);
@@ -46,10 +47,10 @@ class Recorder final : DeviceListener {
   DeviceControl* const device_;  // if the driver is simulated
   Log& log_;
 
-  std::mutex mutex_;  // guards all below; it is taken under the simulator's
-  Objects objects_;
-  std::map<std::thread::id, uint32_t> threads_;
-  uint64_t virtual_time_ = 0;
+  Mutex mutex_;  //  taken under the simulator's
+  Objects objects_ CLRIG_GUARDED_BY(mutex_);
+  std::map<std::thread::id, uint32_t> threads_ CLRIG_GUARDED_BY(mutex_);
+  uint64_t virtual_time_ CLRIG_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace clrig::internal::trace
