@@ -1,22 +1,32 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
 clrig_library(
-    name = "check",
+    name = "core",
     srcs = glob([
-        "**/*.cc",
-        "*/*.h",
+        "*/*",
+        "checker.cc",
     ]),
     hdrs = glob(["*.h"]),
     linkopts = ["-pthread"],
-    visibility = ["//visibility:public"],
+    visibility = ["//fakes:above_check"],
     deps = [
         "//fakes/base",
         "//fakes/device",
         "//fakes/model",
         "//fakes/pocl:files",
-        "//fakes/report",
         "//fakes/report:raw",
         "//runtime:api",
         "//tools/bazel/deps:xxhash",
+    ],
+)
+
+# Apart, so that a process which sends its findings on does not link libdw to name their places.
+clrig_library(
+    name = "check",
+    srcs = ["collecting_checker.cc"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":core",
+        "//fakes/report",
     ],
 )

@@ -6,7 +6,6 @@
 
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/call_result.h"
-#include "clrig/fakes/report/collector.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/calls/handles.h"
 
@@ -103,27 +102,10 @@ Result Check(CallDecoder& decoder, Function function, Result (Api::*member)(Args
 
 }  // namespace
 
-Checker::Checker(Api& target)
-    : ForwardingApi(target),
-      collector_(std::make_unique<internal::report::Collector>()),
-      decoder_(std::make_unique<CallDecoder>(target, *collector_)) {}
-
 Checker::Checker(Api& target, internal::report::Sink& sink)
     : ForwardingApi(target), decoder_(std::make_unique<CallDecoder>(target, sink)) {}
 
 Checker::~Checker() = default;
-
-std::vector<Finding> Checker::TakeFindings() {
-  CheckMappedMemory();
-  decoder_->state().Settle();
-  return collector_ ? collector_->Take() : std::vector<Finding>();
-}
-
-std::vector<Finding> Checker::TakeFinalFindings(bool succeeded) {
-  CheckMappedMemory();
-  decoder_->state().Settle();
-  return collector_ ? collector_->Finish(succeeded) : std::vector<Finding>();
-}
 
 internal::DeviceControl* Checker::device() const { return decoder_->state().facts.device(); }
 
@@ -148,6 +130,8 @@ void Checker::CheckMappedMemory() {
   state.mappings.CheckSystemCalls();
   state.mappings.VerifyOpen();
 }
+
+void Checker::Settle() { decoder_->state().Settle(); }
 
 void Checker::StartAnew() { decoder_->state().StartAnew(); }
 

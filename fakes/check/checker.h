@@ -57,9 +57,10 @@ class Checker final : public ForwardingApi, public internal::check::CheckerContr
   internal::DeviceControl* device() const override;
   void Excuse(Omission omission, const void* handle) override;
   void CheckMappedMemory() override;
+  void Settle() override;
   void StartAnew() override;
 
-  std::unique_ptr<internal::report::Collector> collector_;
+  std::shared_ptr<internal::report::Collector> collector_;  // only its maker needs the type
   std::unique_ptr<internal::check::CallDecoder> decoder_;
 };
 

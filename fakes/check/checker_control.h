@@ -25,6 +25,9 @@ class CheckerControl {
   // Looks for what only a later call would show, in case the program makes none. Not in a call.
   virtual void CheckMappedMemory() = 0;
 
+  // Hands the sink what it has yet to judge.
+  virtual void Settle() = 0;
+
   // For an interpreter between two scripts, whose calls all come from the same stacks.
   virtual void StartAnew() = 0;
 };

@@ -21,7 +21,7 @@ clrig_library(
     visibility = ["//visibility:public"],
     deps = [
         "//fakes/base",
-        "//fakes/check",
+        "//fakes/check:core",
         "//fakes/device",
         "//fakes/model",
         "//fakes/report:raw",

@@ -19,6 +19,7 @@ clrig_library(
     visibility = ["//visibility:public"],
     deps = [
         "//fakes/base",
+        "//fakes/check",
         "//fakes/compare",
         "//fakes/explore",
         "//fakes/faults",

@@ -6,11 +6,11 @@ clrig_library(
     hdrs = ["stack.h"],
     visibility = ["//fakes:above_stack"],
     deps = [
-        "//fakes/check",
+        "//fakes/check:core",
         "//fakes/device",
         "//fakes/faults",
         "//fakes/report:raw",
-        "//fakes/trace",
+        "//fakes/trace:recording",
         "//runtime:api",
     ],
 )

@@ -17,8 +17,7 @@ void Stack::Trace(std::unique_ptr<trace::Log> log) {
 }
 
 void Stack::Settle() {
-  // With a sink it returns none.
-  if (checker_) checker_->TakeFindings();
+  if (checker_) checker()->Settle();
 }
 
 }  // namespace clrig::internal::stack

@@ -33,18 +33,51 @@ embed() {
 } >$@""" % " ".join(["$(location %s)" % script for script in SCRIPTS]),
 )
 
+RECORDING = glob([
+    "internal/objects.h",
+    "internal/recorder.*",
+    "log.cc",
+    "tracer.cc",
+])
+
+RECORDING_HEADERS = [
+    "log.h",
+    "records.h",
+    "tracer.h",
+]
+
+# Apart from the drawing, so that a process which only records links neither that nor libdw.
 clrig_library(
-    name = "trace",
-    srcs = glob([
-        "*.cc",
-        "internal/*",
-    ]) + [":page_sources"],
-    hdrs = glob(["*.h"]),
-    visibility = ["//visibility:public"],
+    name = "recording",
+    srcs = RECORDING,
+    hdrs = RECORDING_HEADERS,
+    visibility = ["//fakes:above_trace"],
     deps = [
         "//fakes/base",
         "//fakes/device",
         "//fakes/model",
+        "//fakes/report:raw",
+        "//runtime:api",
+    ],
+)
+
+clrig_library(
+    name = "trace",
+    srcs = glob(
+        [
+            "*.cc",
+            "internal/*",
+        ],
+        exclude = RECORDING,
+    ) + [":page_sources"],
+    hdrs = glob(
+        ["*.h"],
+        exclude = RECORDING_HEADERS,
+    ),
+    visibility = ["//visibility:public"],
+    deps = [
+        ":recording",
+        "//fakes/base",
         "//fakes/report",
         "//fakes/report:raw",
         "//runtime:api",

@@ -130,7 +130,8 @@ bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& opti
 }
 
 bool Compile(Driver& driver, const Builds& builds, const std::vector<engine::Source>& sources,
-             const engine::BuildOptions& options, cl_program_binary_type type) {
+             const engine::BuildOptions& options, cl_program_binary_type type)
+    CLRIG_REQUIRES(driver.mutex) {
   LoggingRefusal(builds, [&] {
     for (const Program::Build* build : builds) {
       Require(build->device->profile.Get<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE,

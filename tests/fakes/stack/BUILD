@@ -5,9 +5,11 @@ clrig_test(
     srcs = ["stack_test.cc"],
     tags = ["sanitize"],
     deps = [
+        "//fakes/check",
         "//fakes/report",
         "//fakes/sim",
         "//fakes/stack",
+        "//fakes/trace",
         "//runtime",
         "//tests/support:disguise",
     ],
