@@ -33,9 +33,10 @@ snippet() {
 
 # Usage: conda_install NAME PURPOSE PACKAGE...
 # Makes sure that $CLRIG_CACHE/conda/NAME has the packages. Without micromamba it notes that PURPOSE
-# is left out, and returns 1.
+# is left out, and returns 1. Two checks may ask for the same packages at once.
 conda_install() {
   local folder=$CLRIG_CACHE/conda/$1
+  flock 9
   if [[ -f $folder/packages && $(<"$folder/packages") == "${*:3}" ]]; then return; fi
   if ! has_program micromamba >/dev/null; then
     not_run+=("  $2")
@@ -44,7 +45,7 @@ conda_install() {
   rm -rf "$folder"
   run micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge "${@:3}"
   echo "${*:3}" >"$folder/packages"
-}
+} 9>"$CLRIG_CACHE/conda.lock"
 
 # Ends the check, with 77 if a part was left out.
 finish() {
