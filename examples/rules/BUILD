@@ -5,8 +5,8 @@ cc_library(
     name = "rules",
     testonly = True,
     srcs = glob([
-        "*.c",
-        "*.cc",
+        "**/*.c",
+        "**/*.cc",
         "*.h",
     ]),
     linkstatic = True,

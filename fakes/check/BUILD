@@ -28,5 +28,6 @@ clrig_library(
     deps = [
         ":core",
         "//fakes/report",
+        "//fakes/sim",  # the table that users put below it
     ],
 )

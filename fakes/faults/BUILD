@@ -25,6 +25,7 @@ clrig_library(
         "//fakes/device",
         "//fakes/model",
         "//fakes/report:raw",
+        "//fakes/sim",  # the table that users put below it
         "//runtime:api",
     ],
 )

@@ -80,6 +80,7 @@ clrig_library(
         "//fakes/base",
         "//fakes/report",
         "//fakes/report:raw",
+        "//fakes/sim",  # the table that users put below it
         "//runtime:api",
         "//tools/bazel/deps:json",
     ],

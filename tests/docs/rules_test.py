@@ -46,7 +46,7 @@ def check(name, source):
 
 
 def try_rule(rule):
-    [path] = EXAMPLES.glob(f"{rule.replace('-', '_')}.c*")
+    [path] = EXAMPLES.glob(f"*/{rule.replace('-', '_')}.c*")
     source = unindented(path.read_text().splitlines())
     right, wrong = side(DIFFS[rule], without="-"), side(DIFFS[rule], without="+")
     assert source.count(right) == 1, f"{path} must hold these lines once:\n{right}"
