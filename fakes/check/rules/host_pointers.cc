@@ -223,6 +223,10 @@ void HostPointers::Issued(Command& command) {
   }
 }
 
+bool HostPointers::Needs(const Command& command) const {
+  return command.slots.Find<HostEffects>() != nullptr;
+}
+
 void HostPointers::Completed(Command& command, bool certain) {
   const auto* const effects = command.slots.Find<HostEffects>();
   if (effects == nullptr) return;

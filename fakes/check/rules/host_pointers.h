@@ -51,6 +51,7 @@ class HostPointers final : public RuleFamily {
   void Issued(Command& command) override;
   bool WillRun(Command& command, bool awaited) override;
   void Done(Command& command) override;
+  bool Needs(const Command& command) const override;
   void Completed(Command& command, bool certain) override;
 
  private:

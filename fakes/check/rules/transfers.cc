@@ -91,7 +91,10 @@ void Transfers::Watch(Command& command, const Access& source) {
       source.rect, *checksum, sources_.Insert(source.range, &command), source.writes};
 }
 
-bool Transfers::Needs(const Command& command) const { return WatchedOf(command) != nullptr; }
+bool Transfers::Needs(const Command& command) const {
+  const auto* const transfer = command.slots.Find<PendingTransfer>();
+  return transfer != nullptr && (transfer->watched || transfer->unwaited_read);
+}
 
 void Transfers::Completed(Command& command, bool certain) {
   if (!certain && !command.cancelled) Doubt(command);

@@ -71,17 +71,18 @@ void InATest(const char* flag, const std::string& how, int most_starts) {
 
 // With one job, since more would hide the cost.
 void UnderTheCommand() {
-  // The runs inherit it, since the sweep would put back a file that they open.
+  // The sweep puts back every file that its runs change, but for a driver's cache.
   const std::string log =
       std::filesystem::temp_directory_path() / ("clrig-times-" + std::to_string(getpid()));
   setenv("TIMES", log.c_str(), 1);
+  setenv("CUDA_CACHE_PATH", log.c_str(), 1);
   std::vector<double> ratios;
   std::vector<double> runs;
   for (int round = 0; round < kRounds; ++round) {
     const auto start = std::chrono::steady_clock::now();
     // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor)
     const int status = std::system(
-        R"(tools/cli/clrig sweep --jobs 1 -- tests/bench/sweep/timed tests/tools/cli/swept 3>"$TIMES" </dev/null >/dev/null 2>&1)");
+        R"(tools/cli/clrig sweep --jobs 1 -- tests/bench/sweep/timed tests/tools/cli/swept </dev/null >/dev/null 2>&1)");
     const std::chrono::duration<double> whole = std::chrono::steady_clock::now() - start;
     Require(status == 0, "the program passes its sweep");
     std::ifstream in(log);

@@ -1,7 +1,8 @@
 /* Usage: timed PROGRAM ARGS...
- * Runs the program, and writes to descriptor 3 the seconds that the run has taken. */
+ * Runs the program, and appends to the file $TIMES the seconds that the run has taken. */
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <time.h>
 
@@ -21,5 +22,8 @@ int main(int argc, char** argv) {
   if (argc < 2 || posix_spawn(&child, argv[1], NULL, NULL, argv + 1, environ) != 0) return 2;
   waitpid(child, &status, 0);
   const double seconds = Read(CLOCK_MONOTONIC) - start;
-  return dprintf(3, "%f\n", seconds) > 0 && status == 0 ? 0 : 1;
+  const char* const path = getenv("TIMES");
+  FILE* const log = path == NULL ? NULL : fopen(path, "a");
+  return log != NULL && fprintf(log, "%f\n", seconds) > 0 && fclose(log) == 0 && status == 0 ? 0
+                                                                                             : 1;
 }
