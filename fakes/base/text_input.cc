@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <cstdio>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
@@ -41,7 +42,7 @@ bool TextInput::ReadBlock() {
   }
   if (!std::exchange(has_begun_, true)) FollowMark(bytes);
   if (utf16_) bytes = FromUtf16(bytes);
-  if (stream_.eof() && bytes.ends_with(kDosEndOfFile)) bytes.pop_back();
+  if (bytes.ends_with(kDosEndOfFile) && stream_.peek() == EOF) bytes.pop_back();
 
   if (bytes.find('\0') != std::string::npos)
     fail_("the file is binary, or UTF-16 with no byte order mark; save it as UTF-8");

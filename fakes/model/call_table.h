@@ -66,7 +66,7 @@ inline constexpr Position kNoPosition = 15;
 
 struct ParameterInfo {
   // What the driver does with the memory that it points to. kValue if it is no pointer, or one that
-  // the call does not follow: a handle, a callback and its data, or an address in SVM.
+  // the call does not follow: a handle, a callback and its data, or SVM that it only names.
   enum class Direction : uint8_t { kValue, kIn, kOut, kInOut };
 
   // How many elements it points to. Those of a void* are bytes.

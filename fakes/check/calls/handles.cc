@@ -103,13 +103,7 @@ void HandleCheck::Released(Object& object) {
   state_.mutex.IsHeld();
   if (object.type == Type::kQueue) Flush(static_cast<Queue&>(object));
   if (object.references > 0) return;
-  state_.wait_lists.Released(object);
-  if (object.type == Type::kMemory) {
-    auto& memory = static_cast<Memory&>(object);
-    state_.mappings.Released(memory);
-    state_.svm.Released(memory);
-    state_.host_pointers.Released(memory);
-  }
+  for (RuleFamily* family : state_.rules.families) family->Released(object);
   if (object.type != Type::kEvent) return;
   Command& command = *static_cast<Event&>(object).command;
   if (command.kind != Command::Kind::kUserEvent || command.state != Command::State::kGated) return;

@@ -143,7 +143,9 @@ void HostPointers::Remember(HostPointer& pointer) {
   pointer.unsettled = {};
 }
 
-void HostPointers::Released(Memory& memory) {
+void HostPointers::Released(Object& object) {
+  if (object.type != Type::kMemory) return;
+  auto& memory = static_cast<Memory&>(object);
   HostPointer* const pointer = memory.host_pointer.get();
   if (pointer == nullptr || !pointer->place) return;
   index_.Erase(*std::exchange(pointer->place, std::nullopt));

@@ -45,7 +45,7 @@ class HostPointers final : public RuleFamily {
   using RuleFamily::RuleFamily;
 
   void Created(Memory& memory, size_t address, bool device_may_write);
-  void Released(Memory& memory);
+  void Released(Object& object) override;
   bool Backs(Range addresses) const;
 
   void Issued(Command& command) override;

@@ -235,7 +235,9 @@ void Mappings::CheckFilled(const Mapping& mapping) {
                    });
 }
 
-void Mappings::Released(Memory& memory) {
+void Mappings::Released(Object& object) {
+  if (object.type != Type::kMemory) return;
+  auto& memory = static_cast<Memory&>(object);
   for (const std::shared_ptr<Mapping>& mapping : memory.Root().mappings) {
     if (mapping->family.front() != &memory) continue;
     // Memory of the host's own is the host's again, and may have been freed already.

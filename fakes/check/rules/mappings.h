@@ -42,7 +42,7 @@ class Mappings final : public RuleFamily {
 
   // Both before the call is forwarded, after which the host's bytes may be gone.
   void Close(Mapping& mapping);
-  void Released(Memory& memory);
+  void Released(Object& object) override;
 
   // It needs no unmap: it is SVM that is freed, or the program has tried and was made to fail.
   void Excuse(Memory& memory);

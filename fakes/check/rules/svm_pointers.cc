@@ -33,7 +33,9 @@ void SvmPointers::Overlay(const std::shared_ptr<Memory>& buffer) {
   entry = {buffer, buffer_extents_.Insert(buffer->Extent(), &entry)};
 }
 
-void SvmPointers::Released(const Memory& memory) {
+void SvmPointers::Released(Object& object) {
+  if (object.type != Type::kMemory) return;
+  auto& memory = static_cast<Memory&>(object);
   if (const auto entry = buffers_.extract(&memory)) buffer_extents_.Erase(entry.mapped().place);
 }
 

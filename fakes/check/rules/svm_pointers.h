@@ -37,7 +37,7 @@ class SvmPointers final : public RuleFamily {
 
   // From the making of an object over SVM to its last release, which any object may have.
   void Overlay(const std::shared_ptr<Memory>& buffer);
-  void Released(const Memory& memory);
+  void Released(Object& object) override;
 
   // `command` is to free it, unless that is null. Behind a user event it stays alive, since
   // commands that are enqueued later may still come first.

@@ -62,7 +62,7 @@ const Command* WaitLists::FindGatedUser(const Object* object) {
 
 // The specification forbids any release. But wrappers make copies of handles all the time, so only
 // a last one counts. Drivers honour it, unless a waiting command needs the memory or the queue.
-void WaitLists::Released(const Object& object) {
+void WaitLists::Released(Object& object) {
   if (object.type == Type::kEvent || gated_.empty()) return;
   const Command* const user = FindGatedUser(&object);
   const Command* const waiter = user != nullptr ? user : FindGatedUser(object.context.get());

@@ -26,8 +26,7 @@ class WaitLists final : public RuleFamily {
   // The program has tried to set a user event, and was made to fail.
   void Excuse() { gated_.clear(); }
 
-  // The current call is the object's last release.
-  void Released(const Object& object);
+  void Released(Object& object) override;
 
  private:
   const Command* FindGatedUser(const Object* object);

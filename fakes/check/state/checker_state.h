@@ -47,8 +47,10 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   // lock.
   void StartAnew();
 
-  bool threaded() const { return threaded_; }
-  std::chrono::nanoseconds Quiet() const { return std::chrono::steady_clock::now() - last_call_; }
+  bool threaded() const CLRIG_REQUIRES(mutex) { return threaded_; }
+  std::chrono::nanoseconds Quiet() const CLRIG_REQUIRES(mutex) {
+    return std::chrono::steady_clock::now() - last_call_;
+  }
 
   // The current call's code, with the simulator's reason.
   static RefusedCall RefusalOf(cl_int code);
@@ -121,12 +123,13 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   void StopWatcher() CLRIG_LOCKS_UNCHECKED { deadlocks.Stop(); }
   void FailUserEvent(Command& command) CLRIG_REQUIRES(mutex);
 
-  std::unordered_map<uint64_t, Command*> watched_;  // the followed commands, by their call
-  uint64_t failures_seen_ = 0;
-  bool is_finishing_failed_ = false;
-  std::thread::id first_thread_;
-  bool threaded_ = false;
-  std::chrono::steady_clock::time_point last_call_;
+  std::unordered_map<uint64_t, Command*> watched_
+      CLRIG_GUARDED_BY(mutex);  // the followed commands, by their call
+  uint64_t failures_seen_ CLRIG_GUARDED_BY(mutex) = 0;
+  bool is_finishing_failed_ CLRIG_GUARDED_BY(mutex) = false;
+  std::thread::id first_thread_ CLRIG_GUARDED_BY(mutex);
+  bool threaded_ CLRIG_GUARDED_BY(mutex) = false;
+  std::chrono::steady_clock::time_point last_call_ CLRIG_GUARDED_BY(mutex);
 };
 
 }  // namespace clrig::internal::check

@@ -54,6 +54,9 @@ class RuleFamily {
   // Once, issued or not. It comes before all that is enqueued from now on.
   virtual void Done(Command& /*command*/) {}
 
+  // The current call is its last release, and has not been forwarded yet.
+  virtual void Released(Object& /*object*/) {}
+
   // What comes next is no second try of anything so far.
   virtual void StartAnew() {}
 

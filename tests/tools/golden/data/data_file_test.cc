@@ -77,6 +77,12 @@ TEST(Csv, DoubtsWhatOnlyACountCouldConfirm) {
     EXPECT_EQ(doubts_of(sound), "") << sound;
 }
 
+TEST(Csv, DropsDosEndOfFileAtTheEndOfABlock) {
+  std::string text = "1\n2\n";
+  text.resize(16383, '\n');
+  EXPECT_EQ(Read(text + '\x1A'), "1 2");
+}
+
 TEST(Csv, ReadsAColumnHoweverItWasSaved) {
   for (const std::string_view text : {
            "1.5\n-2\n1000.25\n",
