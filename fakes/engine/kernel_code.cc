@@ -1,6 +1,6 @@
 #include "clrig/fakes/engine/kernel_code.h"
 
-#include "clrig/runtime/internal/text.h"
+#include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::engine {
 

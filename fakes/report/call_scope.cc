@@ -21,6 +21,7 @@ CallScope::CallScope(const char* function, const void* table)
       first_(outer_ != nullptr && outer_->Continues(function, table) ? outer_->first_ : this),
       table_(table) {
   if (first_ == this) site_ = {function, calls.fetch_add(1, std::memory_order_relaxed) + 1};
+  if (first_ != this) outer_->was_joined_ = true;
   innermost = this;
 }
 
@@ -30,7 +31,7 @@ bool CallScope::Continues(const char* function, const void* table) const {
   for (const CallScope* scope = this; scope != first_->outer_; scope = scope->outer_) {
     if (scope->table_ == table) return false;
   }
-  return std::strcmp(first_->site_.function, function) == 0;
+  return !was_joined_ && std::strcmp(first_->site_.function, function) == 0;
 }
 
 Site CallScope::Current() {

@@ -21,7 +21,7 @@ struct Site {
 };
 
 // A wrapper opens one in each entry point. It joins the scope of the wrapper above, unless the call
-// comes from a callback.
+// comes from a callback, or is a second one that a wrapper between them has made of it.
 class CallScope {
  public:
   CallScope(const char* function, const void* table);
@@ -40,6 +40,7 @@ class CallScope {
   CallScope* const first_;  // of the same call
   const void* const table_;
   Site site_;
+  bool was_joined_ = false;
 };
 
 }  // namespace clrig::internal::report

@@ -31,7 +31,7 @@ class CallDecoder final : public ForwardingApi {
 
 #define CLRIG_WATCH(name) SignatureOf<decltype(&Api::name)>::Type name
 
-  // monitor_objects.cc
+  // decode_objects.cc
   CLRIG_WATCH(clCreateSubDevices);
   CLRIG_WATCH(clCreateContext);
   CLRIG_WATCH(clCreateContextFromType);
@@ -50,7 +50,7 @@ class CallDecoder final : public ForwardingApi {
   CLRIG_WATCH(clGetExtensionFunctionAddress);
   CLRIG_WATCH(clGetExtensionFunctionAddressForPlatform);
 
-  // monitor_memory.cc
+  // decode_memory.cc
   CLRIG_WATCH(clCreateBuffer);
   CLRIG_WATCH(clCreateBufferWithProperties);
   CLRIG_WATCH(clCreateSubBuffer);
@@ -61,7 +61,7 @@ class CallDecoder final : public ForwardingApi {
   CLRIG_WATCH(clCreatePipe);
   CLRIG_WATCH(clSetMemObjectDestructorCallback);
 
-  // monitor_transfers.cc
+  // decode_transfers.cc
   CLRIG_WATCH(clEnqueueReadBuffer);
   CLRIG_WATCH(clEnqueueWriteBuffer);
   CLRIG_WATCH(clEnqueueCopyBuffer);
@@ -78,12 +78,12 @@ class CallDecoder final : public ForwardingApi {
   CLRIG_WATCH(clEnqueueMigrateMemObjects);
   CLRIG_WATCH(clEnqueueMigrateMemObjectEXT);
 
-  // monitor_maps.cc
+  // decode_maps.cc
   CLRIG_WATCH(clEnqueueMapBuffer);
   CLRIG_WATCH(clEnqueueMapImage);
   CLRIG_WATCH(clEnqueueUnmapMemObject);
 
-  // monitor_svm.cc
+  // decode_svm.cc
   CLRIG_WATCH(clSVMAlloc);
   CLRIG_WATCH(clSVMFree);
   CLRIG_WATCH(clEnqueueSVMFree);
@@ -93,7 +93,7 @@ class CallDecoder final : public ForwardingApi {
   CLRIG_WATCH(clEnqueueSVMUnmap);
   CLRIG_WATCH(clEnqueueSVMMigrateMem);
 
-  // monitor_kernels.cc
+  // decode_kernels.cc
   CLRIG_WATCH(clCreateKernel);
   CLRIG_WATCH(clCreateKernelsInProgram);
   CLRIG_WATCH(clCloneKernel);
@@ -104,7 +104,7 @@ class CallDecoder final : public ForwardingApi {
   CLRIG_WATCH(clEnqueueTask);
   CLRIG_WATCH(clEnqueueNativeKernel);
 
-  // monitor_events.cc
+  // decode_events.cc
   CLRIG_WATCH(clCreateUserEvent);
   CLRIG_WATCH(clSetUserEventStatus);
   CLRIG_WATCH(clSetEventCallback);

@@ -52,7 +52,7 @@ std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
       complaint = std::string("the test throws without a fault: ") + error.what();
     }
     if (results.skipped) return std::nullopt;
-    run.emplace(survey->Sites(), parts.Settled().Finish(complaint.empty()), parts.judge);
+    run.emplace(CleanRun{survey->Sites(), parts.Settled().Finish(complaint.empty()), parts.judge});
     parts.judge.Report(run->findings);
     if (!complaint.empty()) Fail(complaint);
   }

@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "clrig/fakes/device/find_below.h"
+#include "clrig/fakes/report/call_scope.h"
 #include "clrig/fakes/report/collector.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/fakes/trace/timeline.h"
@@ -99,6 +100,17 @@ TEST_F(StackTest, TheTracerDrawsAFailedCallForWhichTheCheckerBlamesNobody) {
   EXPECT_THAT(collector.Finish(/*succeeded=*/false), IsEmpty());
   EXPECT_THAT(trace::LayOut(stack.log()->Copy(), {}, {}).slices,
               Contains(Field(&trace::Slice::look, trace::Slice::Look::kFailed)));
+}
+
+TEST_F(StackTest, ACallThatAWrapperMakesTwiceIsTwoCalls) {
+  const report::CallScope tracer("clFlush", &simulator);
+  const auto serial_below = [this] {
+    const report::CallScope checker("clFlush", &collector);
+    return report::CallScope::CurrentSerial();
+  };
+  const uint64_t own = report::CallScope::CurrentSerial();
+  EXPECT_EQ(serial_below(), own);
+  EXPECT_GT(serial_below(), own);
 }
 
 TEST_F(StackTest, ALinkThatIsMadeToFailIsNoFinding) {

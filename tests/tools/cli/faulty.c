@@ -67,20 +67,24 @@ static void UseProgram(const char* action) {
 
 #define TEN_TIMES(call) call, call, call, call, call, call, call, call, call, call
 
+static void UseBuffers(const char* action) {
+  if (strcmp(action, "twice") == 0) {
+    cl_mem buffer = NewBuffer();  // @made
+    clReleaseMemObject(buffer);   // @first
+    clReleaseMemObject(buffer);   // @second
+  }
+  if (strcmp(action, "leak") == 0) NewBuffer();  // @leak
+  if (strcmp(action, "keep") == 0) kept = NewBuffer();
+  if (strcmp(action, "flood") == 0) {
+    TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer());
+  }
+}
+
 int main(int argc, char** argv) {
   OpenContext();
   for (int i = 1; i < argc; ++i) {
     const char* const action = argv[i];
-    if (strcmp(action, "twice") == 0) {
-      cl_mem buffer = NewBuffer();  // @made
-      clReleaseMemObject(buffer);   // @first
-      clReleaseMemObject(buffer);   // @second
-    }
-    if (strcmp(action, "leak") == 0) NewBuffer();  // @leak
-    if (strcmp(action, "keep") == 0) kept = NewBuffer();
-    if (strcmp(action, "flood") == 0) {
-      TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer());
-    }
+    UseBuffers(action);
     UseProgram(action);
     if (strcmp(action, "store") == 0) StoreInMap(strtoul(argv[++i], NULL, 10));
     // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): the test's own command

@@ -112,25 +112,27 @@ std::set<std::string> RepeatedProgram::FindCaches(const RunRequest& request) {
   return caches;
 }
 
+void RepeatedProgram::Save(const FileChange& change) {
+  if (!files_.Guards(change.path)) return;
+  if (is_worker_) throw NeedsToRunAlone();
+  files_.Save(change);
+}
+
+void RepeatedProgram::SaveInherited(const RunStreams& streams) {
+  for (const auto& [file, start] : inherited_.files) {
+    if ((fcntl(file, F_GETFL) & O_ACCMODE) != O_RDWR) continue;
+    Save({RealPath("/proc/self/fd/" + std::to_string(file)),
+          streams.HasUsed(file) ? FileChange::Kind::kWrite : FileChange::Kind::kInherited});
+  }
+}
+
 RepeatedProgram::Capture RepeatedProgram::RunAndWatch(RunRequest request, bool shown) {
   RunStreams streams(input_, inherited_, shown);
   std::string run_folder;
-  const auto save = [&](const FileChange& change) {
-    if (!files_.Guards(change.path)) return;
-    if (is_worker_) throw NeedsToRunAlone();
-    files_.Save(change);
-  };
   FileWatch watch([&](const FileChange& change) {
-    if (!IsAtOrBelow(change.path, run_folder)) save(change);
+    if (!IsAtOrBelow(change.path, run_folder)) Save(change);
   });
-  const auto save_inherited = [&] {
-    for (const auto& [file, start] : inherited_.files) {
-      if ((fcntl(file, F_GETFL) & O_ACCMODE) != O_RDWR) continue;
-      save({RealPath("/proc/self/fd/" + std::to_string(file)),
-            streams.HasUsed(file) ? FileChange::Kind::kWrite : FileChange::Kind::kInherited});
-    }
-  };
-  save_inherited();
+  SaveInherited(streams);
   request.program.streams = streams.ForProgram();
   if (!search_) request.program.before_exec = [&watch] { watch.Enter(); };
   request.program.awaited = [&] {
@@ -150,7 +152,7 @@ RepeatedProgram::Capture RepeatedProgram::RunAndWatch(RunRequest request, bool s
   };
   if (search_) search_->BeforeRun();
   RunResult result = RunOnce(request);
-  save_inherited();
+  SaveInherited(streams);
   if (search_) {
     search_->AfterRun();
   } else if (std::set<std::string> spots = watch.Finish(); !spots.empty()) {

@@ -71,6 +71,8 @@ class RepeatedProgram {
  private:
   void PuttingFilesBack(const std::function<void()>& work);
   Capture RunAndWatch(RunRequest request, bool shown);
+  void Save(const FileChange& change);
+  void SaveInherited(const RunStreams& streams);
 
   SharedInput input_;
   const InheritedStreams inherited_;

@@ -208,12 +208,7 @@ class SweepVerb : public Verb {
     const bool is_spoilt = !sweep.unreached().empty() && !subject.StillPasses();
     subject.program().LeaveFiles(/*first_was_clean=*/true);
 
-    static_cast<void>(std::fputs(sweep.table().Format().c_str(), stderr));
-
-    for (const std::string& note : subject.Notes()) Say("note: " + note);
-    for (const std::string& note : sweep.Notes()) Say("note: " + note);
-    for (const std::string& obstacle : sweep.obstacles())
-      Say("some runs could not be judged: " + obstacle);
+    SayResults(sweep, subject);
     if (is_spoilt)
       Say("error: the program now fails without a fault, so one has left something behind, such as "
           "a lock in another program");
@@ -223,6 +218,14 @@ class SweepVerb : public Verb {
     const int status = shared_.verdict.Give(clean, simulated, reporter, summary).status;
     if (is_spoilt || is_in_vain) return kExitFailed;
     return status == kExitClean && !sweep.obstacles().empty() ? kExitBroken : status;
+  }
+
+  static void SayResults(const Sweep& sweep, SweptProgram& subject) {
+    static_cast<void>(std::fputs(sweep.table().Format().c_str(), stderr));
+    for (const std::string& note : subject.Notes()) Say("note: " + note);
+    for (const std::string& note : sweep.Notes()) Say("note: " + note);
+    for (const std::string& obstacle : sweep.obstacles())
+      Say("some runs could not be judged: " + obstacle);
   }
 
   Sweep Plan(const RunResult& clean, bool simulated, Reporter& reporter,
