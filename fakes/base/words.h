@@ -23,6 +23,10 @@ std::string Shortened(std::string_view text, size_t most);
 std::vector<std::string> Split(std::string_view text, std::string_view separators = " ");
 std::string Join(std::span<const std::string> words, std::string_view separator);
 
+// The length of the word, comment, literal or single character that C source begins with.
+size_t TokenLength(std::string_view text);
+bool IsWordCharacter(char c);
+
 // `text` in quotes, cut short and without control characters, so that it is fit for a message.
 std::string Quote(std::string_view text);
 

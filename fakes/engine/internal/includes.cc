@@ -6,7 +6,7 @@
 #include <iterator>
 #include <optional>
 
-#include "fakes/engine/internal/source_scan.h"
+#include "clrig/fakes/base/words.h"
 
 namespace clrig::internal::engine {
 namespace {

@@ -1,20 +1,12 @@
 #include "fakes/engine/internal/source_scan.h"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
+
+#include "clrig/fakes/base/words.h"
 
 namespace clrig::internal::engine {
 namespace {
-
-bool IsWordCharacter(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
-size_t Past(std::string_view text, std::string_view end, size_t from) {
-  const size_t found = text.find(end, from);
-  return found == std::string_view::npos ? text.size() : found + end.size();
-}
 
 class Scanner {
  public:
@@ -79,20 +71,6 @@ class Scanner {
 };
 
 }  // namespace
-
-size_t TokenLength(std::string_view text) {
-  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
-  if (text.starts_with("/*")) return Past(text, "*/", 2);
-  if (text.starts_with("\\\n") || text.starts_with("\\\r\n")) return Past(text, "\n", 0);
-  if (IsWordCharacter(text[0]))
-    return static_cast<size_t>(std::ranges::find_if_not(text, IsWordCharacter) - text.begin());
-  if (text[0] != '"' && text[0] != '\'') return 1;
-  size_t end = 1;
-  while (end < text.size() && text[end] != text[0] && text[end] != '\n')
-    end += text[end] == '\\' ? 2 : 1;
-  // A lone quote, as in `#error don't`, leaves the end of its line alone.
-  return end < text.size() && text[end] == text[0] ? end + 1 : std::min(end, text.size());
-}
 
 void ScanSource(std::string_view source, SourceNames& names) {
   Scanner scanner(names);

@@ -26,9 +26,6 @@ struct SourceNames {
 // Adds to `names`.
 void ScanSource(std::string_view source, SourceNames& names);
 
-// The length of the word, comment, literal or single character that `text` begins with.
-size_t TokenLength(std::string_view text);
-
 }  // namespace clrig::internal::engine
 
 #endif  // CLRIG_FAKES_ENGINE_INTERNAL_SOURCE_SCAN_H_

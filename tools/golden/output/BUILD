@@ -22,6 +22,7 @@ clrig_library(
     hdrs = [part + ".h" for part in RESULTS],
     copts = RUNS_ONCE,
     deps = [
+        "//fakes/base",
         "//tools/bazel/deps:fmt",
         "//tools/bazel/deps:png",
         "//tools/golden/parse",
@@ -41,6 +42,7 @@ clrig_library(
     hdrs = [part + ".h" for part in STARTER],
     copts = RUNS_ONCE,
     deps = [
+        "//fakes/base",
         "//runtime",
         "//tools/bazel/deps:fmt",
         "//tools/golden/parse",

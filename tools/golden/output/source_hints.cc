@@ -1,32 +1,24 @@
 #include "clrig/tools/golden/output/source_hints.h"
 
 #include <algorithm>
-#include <cctype>
 #include <span>
 #include <vector>
+
+#include "clrig/fakes/base/words.h"
 
 namespace clrig::internal::golden {
 namespace {
 
 using Tokens = std::span<const std::string_view>;
 
-bool IsWordCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
-
-// Words and single marks, without comments.
+// Without comments and blanks.
 std::vector<std::string_view> Tokenize(std::string_view text) {
   std::vector<std::string_view> tokens;
   while (!text.empty()) {
-    size_t length = 1;
-    if (text.starts_with("//")) {
-      length = std::min(text.find('\n'), text.size());
-    } else if (text.starts_with("/*")) {
-      length = std::min(text.find("*/", 2), text.size() - 2) + 2;
-    } else if (std::isspace(static_cast<unsigned char>(text[0])) == 0) {
-      const auto word = std::ranges::find_if_not(text, IsWordCharacter) - text.begin();
-      length = std::max<size_t>(static_cast<size_t>(word), 1);
-      tokens.push_back(text.substr(0, length));
-    }
-    text.remove_prefix(length);
+    const std::string_view token = text.substr(0, TokenLength(text));
+    if (!Trim(token).empty() && !token.starts_with("//") && !token.starts_with("/*"))
+      tokens.push_back(token);
+    text.remove_prefix(token.size());
   }
   return tokens;
 }

@@ -17,6 +17,17 @@ TEST(SourceHints, EachKernelIsJudgedByItsOwnBody) {
   EXPECT_FALSE(FindHints(kSource, "line").uses_groups);
 }
 
+TEST(SourceHints, LiteralsAreNotCode) {
+  constexpr const char* kSource = R"cl(
+    kernel void cube(global int* x) { x[get_global_id(2)] = 1; }
+    kernel void square(global int* x) {
+      printf("} // get_local_id(2)%c", '}'); x[get_global_id(1)] = 1;
+    }
+  )cl";
+  EXPECT_EQ(FindHints(kSource, "square").dimensions, 2);
+  EXPECT_FALSE(FindHints(kSource, "square").uses_groups);
+}
+
 TEST(SourceHints, TheWholeSourceSpeaksForAKernelThatUsesMacros) {
   constexpr const char* kSource = R"(
     #define Y get_global_id(1)
