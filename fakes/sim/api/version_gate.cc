@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "clrig/runtime/internal/text.h"
-
 namespace clrig::internal::sim {
 namespace {
 
@@ -31,8 +29,8 @@ VersionGate::VersionGate(std::span<const Profile> devices, const Registry& objec
     oldest = std::min(oldest, device.Get<CL_DEVICE_NUMERIC_VERSION>());
   for (const Addition& addition : Additions()) {
     if (addition.since <= oldest) continue;
-    for (size_t i = 0; i < kFunctionCount; ++i) {
-      if (HasWord(addition.calls, kCallTable.at(i).name)) missing_.at(i).push_back(&addition);
+    for (const std::optional<Function> call : addition.calls) {
+      if (call) missing_.at(static_cast<size_t>(*call)).push_back(&addition);
     }
   }
 }

@@ -20,6 +20,7 @@ clrig_library(
     copts = RUNS_ONCE,
     deps = [
         "//fakes/base",
+        "//fakes/model",
         "//runtime:api",
     ],
 )

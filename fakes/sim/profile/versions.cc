@@ -10,20 +10,29 @@ namespace {
 using Kind = Addition::Kind;
 
 constexpr Addition Option(cl_version since, std::string_view option) {
-  return {.since = since, .kind = Kind::kOption, .calls = "", .name = option};
+  return {.since = since, .kind = Kind::kOption, .calls = {}, .name = option};
 }
 
-#define CLRIG_VALUE(since, calls, argument, name) \
-  (Addition{since, Kind::kValue, calls, #name, argument, name})
+#define CLRIG_VALUE(since, call, argument, name) \
+  (Addition{since, Kind::kValue, {Function::call}, #name, argument, name})
 #define CLRIG_FLAG(since, calls, argument, name) \
   (Addition{since, Kind::kFlag, calls, #name, argument, name})
 #define CLRIG_QUERY(since, object, name) \
-  (Addition{since, Kind::kValue, "clGet" #object "Info", #name, 1, name})
+  (Addition{since, Kind::kValue, {Function::clGet##object##Info}, #name, 1, name})
 #define CLRIG_DEVICE_QUERY_OR(since, name, extension) \
-  (Addition{since, Kind::kValue, "clGetDeviceInfo", #name, 1, name, CL_INVALID_VALUE, extension})
+  (Addition{since,                                    \
+            Kind::kValue,                             \
+            {Function::clGetDeviceInfo},              \
+            #name,                                    \
+            1,                                        \
+            name,                                     \
+            CL_INVALID_VALUE,                         \
+            extension})
 
-constexpr std::string_view kTakeMemoryFlags =
-    "clCreateBuffer clCreateImage2D clCreateImage3D clCreateSubBuffer clGetSupportedImageFormats";
+constexpr Addition::Calls kMaps = {Function::clEnqueueMapBuffer, Function::clEnqueueMapImage};
+constexpr Addition::Calls kTakeMemoryFlags = {
+    Function::clCreateBuffer, Function::clCreateImage2D, Function::clCreateImage3D,
+    Function::clCreateSubBuffer, Function::clGetSupportedImageFormats};
 
 // The call table has the calls. What only a call of the same version takes needs no row, and nor
 // does what no profile has.
@@ -42,9 +51,9 @@ constexpr Addition kAdditions[] = {
     CLRIG_QUERY(kOpenCl11, Event, CL_EVENT_CONTEXT),
     CLRIG_QUERY(kOpenCl11, MemObject, CL_MEM_ASSOCIATED_MEMOBJECT),
     CLRIG_QUERY(kOpenCl11, MemObject, CL_MEM_OFFSET),
-    CLRIG_VALUE(kOpenCl11, "clGetKernelWorkGroupInfo", 2,
+    CLRIG_VALUE(kOpenCl11, clGetKernelWorkGroupInfo, 2,
                 CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-    CLRIG_VALUE(kOpenCl11, "clCreateSampler", 2, CL_ADDRESS_MIRRORED_REPEAT),
+    CLRIG_VALUE(kOpenCl11, clCreateSampler, 2, CL_ADDRESS_MIRRORED_REPEAT),
 
     CLRIG_DEVICE_QUERY_OR(kOpenCl12, CL_DEVICE_DOUBLE_FP_CONFIG, "cl_khr_fp64"),
     CLRIG_QUERY(kOpenCl12, Device, CL_DEVICE_BUILT_IN_KERNELS),
@@ -66,21 +75,30 @@ constexpr Addition kAdditions[] = {
     CLRIG_QUERY(kOpenCl12, Kernel, CL_KERNEL_ATTRIBUTES),
     CLRIG_QUERY(kOpenCl12, Program, CL_PROGRAM_KERNEL_NAMES),
     CLRIG_QUERY(kOpenCl12, Program, CL_PROGRAM_NUM_KERNELS),
-    CLRIG_VALUE(kOpenCl12, "clGetKernelWorkGroupInfo", 2, CL_KERNEL_GLOBAL_WORK_SIZE),
-    CLRIG_VALUE(kOpenCl12, "clGetProgramBuildInfo", 2, CL_PROGRAM_BINARY_TYPE),
-    CLRIG_VALUE(kOpenCl12, "clGetSupportedImageFormats", 2, CL_MEM_OBJECT_IMAGE1D),
-    CLRIG_VALUE(kOpenCl12, "clGetSupportedImageFormats", 2, CL_MEM_OBJECT_IMAGE1D_ARRAY),
-    CLRIG_VALUE(kOpenCl12, "clGetSupportedImageFormats", 2, CL_MEM_OBJECT_IMAGE1D_BUFFER),
-    CLRIG_VALUE(kOpenCl12, "clGetSupportedImageFormats", 2, CL_MEM_OBJECT_IMAGE2D_ARRAY),
+    CLRIG_VALUE(kOpenCl12, clGetKernelWorkGroupInfo, 2, CL_KERNEL_GLOBAL_WORK_SIZE),
+    CLRIG_VALUE(kOpenCl12, clGetProgramBuildInfo, 2, CL_PROGRAM_BINARY_TYPE),
+    CLRIG_VALUE(kOpenCl12, clGetSupportedImageFormats, 2, CL_MEM_OBJECT_IMAGE1D),
+    CLRIG_VALUE(kOpenCl12, clGetSupportedImageFormats, 2, CL_MEM_OBJECT_IMAGE1D_ARRAY),
+    CLRIG_VALUE(kOpenCl12, clGetSupportedImageFormats, 2, CL_MEM_OBJECT_IMAGE1D_BUFFER),
+    CLRIG_VALUE(kOpenCl12, clGetSupportedImageFormats, 2, CL_MEM_OBJECT_IMAGE2D_ARRAY),
     CLRIG_FLAG(kOpenCl12, kTakeMemoryFlags, 1, CL_MEM_HOST_NO_ACCESS),
     CLRIG_FLAG(kOpenCl12, kTakeMemoryFlags, 1, CL_MEM_HOST_READ_ONLY),
     CLRIG_FLAG(kOpenCl12, kTakeMemoryFlags, 1, CL_MEM_HOST_WRITE_ONLY),
-    CLRIG_FLAG(kOpenCl12, "clEnqueueMapBuffer clEnqueueMapImage", 3,
-               CL_MAP_WRITE_INVALIDATE_REGION),
-    {kOpenCl12, Kind::kValue, "clCreateContextFromType clGetDeviceIDs", "CL_DEVICE_TYPE_CUSTOM", 1,
-     CL_DEVICE_TYPE_CUSTOM, CL_INVALID_DEVICE_TYPE},
-    {kOpenCl12, Kind::kProperty, "clCreateContext clCreateContextFromType",
-     "CL_CONTEXT_INTEROP_USER_SYNC", 0, CL_CONTEXT_INTEROP_USER_SYNC, CL_INVALID_PROPERTY},
+    CLRIG_FLAG(kOpenCl12, kMaps, 3, CL_MAP_WRITE_INVALIDATE_REGION),
+    {kOpenCl12,
+     Kind::kValue,
+     {Function::clCreateContextFromType, Function::clGetDeviceIDs},
+     "CL_DEVICE_TYPE_CUSTOM",
+     1,
+     CL_DEVICE_TYPE_CUSTOM,
+     CL_INVALID_DEVICE_TYPE},
+    {kOpenCl12,
+     Kind::kProperty,
+     {Function::clCreateContext, Function::clCreateContextFromType},
+     "CL_CONTEXT_INTEROP_USER_SYNC",
+     0,
+     CL_CONTEXT_INTEROP_USER_SYNC,
+     CL_INVALID_PROPERTY},
     Option(kOpenCl12, "-cl-fp32-correctly-rounded-divide-sqrt"),
     Option(kOpenCl12, "-cl-kernel-arg-info"),
 
@@ -105,8 +123,8 @@ constexpr Addition kAdditions[] = {
     CLRIG_QUERY(kOpenCl20, CommandQueue, CL_QUEUE_SIZE),
     CLRIG_QUERY(kOpenCl20, EventProfiling, CL_PROFILING_COMMAND_COMPLETE),
     CLRIG_QUERY(kOpenCl20, MemObject, CL_MEM_USES_SVM_POINTER),
-    CLRIG_VALUE(kOpenCl20, "clGetProgramBuildInfo", 2, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE),
-    CLRIG_FLAG(kOpenCl20, "clGetSupportedImageFormats", 1, CL_MEM_KERNEL_READ_AND_WRITE),
+    CLRIG_VALUE(kOpenCl20, clGetProgramBuildInfo, 2, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE),
+    CLRIG_FLAG(kOpenCl20, {Function::clGetSupportedImageFormats}, 1, CL_MEM_KERNEL_READ_AND_WRITE),
     // -g is new too, but older drivers that are built on Clang take it.
     Option(kOpenCl20, "-cl-uniform-work-group-size"),
 
@@ -181,8 +199,8 @@ std::span<const Addition> Additions() { return kAdditions; }
 
 const Addition* FindAddedQuery(cl_uint parameter) {
   const auto* const found = std::ranges::find_if(kAdditions, [&](const Addition& addition) {
-    return addition.value == parameter &&
-           (addition.calls == "clGetDeviceInfo" || addition.calls == "clGetPlatformInfo");
+    return addition.value == parameter && (addition.calls[0] == Function::clGetDeviceInfo ||
+                                           addition.calls[0] == Function::clGetPlatformInfo);
   });
   return found == std::end(kAdditions) ? nullptr : found;
 }

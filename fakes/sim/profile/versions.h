@@ -3,12 +3,15 @@
 #ifndef CLRIG_FAKES_SIM_PROFILE_VERSIONS_H_
 #define CLRIG_FAKES_SIM_PROFILE_VERSIONS_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "clrig/fakes/model/call_table.h"
 #include "clrig/runtime/opencl.h"
 
 namespace clrig::internal {
@@ -36,10 +39,11 @@ std::string NeedsVersion(std::string_view what, cl_version needed, cl_version pr
 // Something other than a call that the specification calls "missing before" a version.
 struct Addition {
   enum class Kind { kValue, kFlag, kProperty, kOption };
+  using Calls = std::array<std::optional<Function>, 5>;
 
   cl_version since;
   Kind kind;
-  std::string_view calls;  // that take it, with spaces between
+  Calls calls;  // that take it
   std::string_view name;
   size_t argument = 0;  // that holds it
   uint64_t value = 0;
