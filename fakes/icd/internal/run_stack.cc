@@ -54,10 +54,8 @@ RunStack::RunStack(const Settings& settings, const RunDirectory& run_directory, 
     listener_ = std::make_unique<RunListener>(run_directory, settings.survey);
     Push(Simulate(*settings.simulator, *listener_));
     bottom_ = top_;
-  } else {
-    Push(NameDevices(top(), run_directory));
   }
-  Push(CountLaunches(top(), run_directory));
+  Push(CountLaunches(top(), run_directory, /*names_devices=*/!settings.simulator));
 
   stack::Stack& stack = stack_.emplace(
       top(),
@@ -70,8 +68,7 @@ RunStack::RunStack(const Settings& settings, const RunDirectory& run_directory, 
   if (settings.trace) stack.Trace(std::make_unique<trace::Log>(run_directory.folder()));
   top_ = &stack.top();
 
-  if (inherited.begin != inherited.end) Push(ExcuseInherited(top(), run_directory, inherited));
-  Push(CountCalls(top(), run_directory));
+  Push(CountCalls(top(), run_directory, inherited));
 }
 
 void RunStack::AtExit() {

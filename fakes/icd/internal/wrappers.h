@@ -11,18 +11,15 @@
 
 namespace clrig::internal::icd {
 
-std::unique_ptr<Api> CountCalls(Api& target, const RunDirectory& run_directory);
+// A forked child's simulator does not know the `inherited` objects. Releasing one succeeds, as
+// destructors will. The first other use gets a warning that explains the refusal.
+std::unique_ptr<Api> CountCalls(Api& target, const RunDirectory& run_directory,
+                                HandlePages::Issued inherited);
 
-// Counts the launches that `target` accepts.
-std::unique_ptr<Api> CountLaunches(Api& target, const RunDirectory& run_directory);
-
-// Sends the name of each device that gets a queue, since a loader may pick another than expected.
-std::unique_ptr<Api> NameDevices(Api& target, const RunDirectory& run_directory);
-
-// For a forked child, whose simulator does not know its parent's objects. Releasing one succeeds,
-// as destructors will. The first other use gets a warning that explains the refusal.
-std::unique_ptr<Api> ExcuseInherited(Api& target, const RunDirectory& run_directory,
-                                     HandlePages::Issued inherited);
+// Counts the launches that `target` accepts. If `names_devices`, it also sends the name of each
+// device that gets a queue, since a loader may pick another than expected.
+std::unique_ptr<Api> CountLaunches(Api& target, const RunDirectory& run_directory,
+                                   bool names_devices);
 
 }  // namespace clrig::internal::icd
 
