@@ -1,4 +1,4 @@
-// An owned file descriptor.
+// An owned file descriptor, and reading and writing in full.
 
 #ifndef CLRIG_FAKES_BASE_FILE_H_
 #define CLRIG_FAKES_BASE_FILE_H_
@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -15,7 +16,14 @@ inline constexpr const char* kDescriptorsClosed =
     "the program closed clrig's descriptors while they were in use";
 
 // Throws std::system_error for errno.
-[[noreturn]] void ThrowErrno(const char* what);
+[[noreturn]] void ThrowErrno(const std::string& what);
+
+// Both return false, with errno set, if they fail. The first waits even if `descriptor` would not.
+bool WriteAll(int descriptor, std::string_view bytes);
+bool WriteWholeFile(const std::string& path, std::string_view bytes);
+
+// Empty if it cannot be read.
+std::string ReadWholeFile(const std::string& path);
 
 // Closed on exec, and never one of the standard streams, even if the host has closed those.
 //

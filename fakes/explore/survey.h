@@ -18,6 +18,9 @@ namespace clrig::internal::explore {
 // What the items from one call site have in common. Its call is not yet resolved.
 struct Origin {
   static Origin Of(const Choice& choice);
+  static auto Fields(auto& self) {
+    return std::tie(self.choice_kind, self.call, self.name, self.process);
+  }
 
   ChoiceKind choice_kind{};
   Finding::Call call{};

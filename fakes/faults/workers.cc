@@ -9,17 +9,16 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <cstring>
 #include <deque>
 #include <iostream>
-#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/base/file.h"
 #include "clrig/fakes/faults/crash_report.h"
 
 namespace clrig::internal::faults {
@@ -45,20 +44,6 @@ struct Worker {
   Clock::time_point since = Clock::now();  // its start, or its latest result
   std::optional<Clock::time_point> doomed_at{};
 };
-
-[[noreturn]] void ThrowErrno() {
-  throw std::system_error(errno, std::generic_category(), "cannot start a worker process");
-}
-
-void Send(int pipe, std::string result) {
-  const size_t size = result.size();
-  result.insert(0, reinterpret_cast<const char*>(&size), sizeof(size));
-  for (std::string_view rest = result; !rest.empty();) {
-    const ssize_t written = write(pipe, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) _exit(1);
-    if (written > 0) rest.remove_prefix(static_cast<size_t>(written));
-  }
-}
 
 class Pool {
  public:
@@ -98,7 +83,7 @@ class Pool {
     Worker& worker = workers_[number] = {.batch = waiting_.front()};
     waiting_.pop_front();
     std::array ends = {-1, -1};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) ThrowErrno();
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) ThrowErrno("cannot start a worker process");
     // Or each worker would print it again.
     std::cout.flush();
     static_cast<void>(std::fflush(nullptr));
@@ -112,7 +97,7 @@ class Pool {
     }
     close(ends[1]);
     worker.pipe = ends[0];
-    if (child < 0) ThrowErrno();
+    if (child < 0) ThrowErrno("cannot start a worker process");
     worker.process = child;
     fcntl(worker.pipe, F_SETFL, O_NONBLOCK);
     // So that it works on while the caller is busy, as when that reads debug information.
@@ -123,7 +108,9 @@ class Pool {
   [[noreturn]] void Serve(size_t number, int pipe) noexcept {
     if (work_.start) work_.start(number);
     const auto [first, end] = workers_[number].batch;
-    for (size_t index = first; index < end; ++index) Send(pipe, work_.run(index, number));
+    for (size_t index = first; index < end; ++index) {
+      if (!WriteAll(pipe, Encoded(work_.run(index, number)))) _exit(1);
+    }
     _exit(0);
   }
 
@@ -155,17 +142,15 @@ class Pool {
       if (size > 0) worker.received.append(chunk.data(), static_cast<size_t>(size));
       if (size == 0) ClosePipe(worker);
     }
-    size_t start = 0;
-    for (size_t size = 0; worker.received.size() - start >= sizeof(size);
-         start += sizeof(size) + size) {
-      std::memcpy(&size, &worker.received[start], sizeof(size));
-      if (worker.received.size() - start - sizeof(size) < size) break;
-      results_.emplace_back(worker.batch.next++,
-                            worker.received.substr(start + sizeof(size), size));
+    std::string_view rest = worker.received;
+    while (rest.size() >= sizeof(uint64_t)) {
+      std::string_view body = rest;
+      if (const auto size = Decoded<uint64_t>(body); size > body.size()) break;
+      results_.emplace_back(worker.batch.next++, Decoded<std::string>(rest));
       worker.has_answered = true;
       worker.since = Clock::now();
     }
-    worker.received.erase(0, start);
+    worker.received.erase(0, worker.received.size() - rest.size());
   }
 
   void Watch(Worker& worker) const {

@@ -4,15 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <iomanip>
-#include <locale>
-#include <sstream>
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 
+#include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/base/file.h"
 #include "clrig/fakes/base/pages.h"
 #include "clrig/fakes/sim/profile/snapshot.h"
 
@@ -41,53 +37,37 @@ struct Letter {
 
 constexpr size_t kWord = sizeof(int64_t);
 
-void WriteFile(const std::string& path, const std::string& text) {
-  if (std::ofstream(path) << text << std::flush) return;
-  const int error = errno;
-  throw std::system_error(error, std::generic_category(), "cannot write " + path);
+void Write(const std::string& path, const std::string& text) {
+  if (!WriteWholeFile(path, text)) ThrowErrno("cannot write " + path);
 }
 
-std::string Encode(const Settings& settings) {
-  std::ostringstream out;
-  out.imbue(std::locale::classic());
-  out << settings.faults.size() << ' ';
-  for (const Fault& fault : settings.faults) out << fault.ToString() << ' ';
-  out << settings.sites << ' ' << settings.crash_report << ' ' << settings.check << ' '
-      << settings.trace << ' ' << settings.survey << ' ' << settings.simulator.has_value();
+std::string EncodeSettings(const Settings& settings) {
+  std::string out = Encoded(settings.sites, settings.crash_report, settings.check, settings.trace,
+                            settings.survey, uint64_t{settings.faults.size()});
+  for (const Fault& fault : settings.faults) Encode(out, fault.ToString());
+  Encode(out, settings.simulator.has_value());
   if (const auto& options = settings.simulator) {
-    out << ' ' << options->schedule.ToString() << ' ' << options->poison << ' '
-        << options->kernel_time_limit.count() << ' ' << options->all_cores;
-    for (const Profile& device : options->devices)
-      out << '\n' << std::quoted(ProfileSnapshot::Take(device));
+    out += Encoded(options->schedule.ToString(), options->poison, options->kernel_time_limit,
+                   options->all_cores);
+    for (const Profile& device : options->devices) Encode(out, ProfileSnapshot::Take(device));
   }
-  return std::move(out).str();
+  return out;
 }
 
-Settings Decode(const std::string& text) {
-  std::istringstream in(text);
-  in.imbue(std::locale::classic());
+Settings DecodeSettings(std::string_view in) try {
+  const auto read = [&in](auto&... fields) { (Decode(in, fields), ...); };
   Settings settings;
-  size_t faults = 0;
-  in >> faults;
-  for (std::string fault; settings.faults.size() < faults && in >> fault;)
+  read(settings.sites, settings.crash_report, settings.check, settings.trace, settings.survey);
+  for (const std::string& fault : Decoded<std::vector<std::string>>(in))
     settings.faults.push_back(Fault::Parse(fault));
-  bool simulated = true;
-  if (in >> settings.sites >> settings.crash_report >> settings.check >> settings.trace >>
-          settings.survey >> simulated &&
-      !simulated)
-    return settings;
-
-  SimulatorOptions options{.devices = {}};
-  std::string schedule;
-  std::chrono::milliseconds::rep time_limit = 0;
-  if (!(in >> schedule >> options.poison >> time_limit >> options.all_cores))
-    throw std::runtime_error("the run's settings are damaged");
-  options.schedule = Schedule::Parse(schedule).value();
-  options.kernel_time_limit = std::chrono::milliseconds(time_limit);
-  for (std::string snapshot; in >> std::quoted(snapshot);)
-    options.devices.push_back(ProfileSnapshot::Restore(snapshot));
-  settings.simulator = std::move(options);
+  if (!Decoded<bool>(in)) return settings;
+  SimulatorOptions& options = settings.simulator.emplace(SimulatorOptions{.devices = {}});
+  options.schedule = Schedule::Parse(Decoded<std::string>(in)).value();
+  read(options.poison, options.kernel_time_limit, options.all_cores);
+  while (!in.empty()) options.devices.push_back(ProfileSnapshot::Restore(Decoded<std::string>(in)));
   return settings;
+} catch (const std::runtime_error&) {
+  throw std::runtime_error("the run's settings are damaged");
 }
 
 }  // namespace
@@ -113,8 +93,8 @@ void* RunDirectory::Require(size_t offset, size_t size) const {
 }
 
 RunDirectory RunDirectory::Create(const std::string& folder, const Settings& settings) {
-  WriteFile(folder + kSettingsFile, Encode(settings));
-  WriteFile(folder + kAllJoinedFile, "");
+  Write(folder + kSettingsFile, EncodeSettings(settings));
+  Write(folder + kAllJoinedFile, "");
   RunDirectory run_directory(folder);
   if (settings.sites) run_directory.sites();
   return run_directory;
@@ -143,10 +123,9 @@ RunDirectory::Access RunDirectory::access() const {
 }
 
 Settings RunDirectory::ReadSettings() const {
-  std::ostringstream text;
-  if (!(text << std::ifstream(folder_ + kSettingsFile).rdbuf()))
-    throw std::runtime_error("cannot read " + folder_ + kSettingsFile);
-  return Decode(text.str());
+  const std::string bytes = ReadWholeFile(folder_ + kSettingsFile);
+  if (bytes.empty()) throw std::runtime_error("cannot read " + folder_ + kSettingsFile);
+  return DecodeSettings(bytes);
 }
 
 std::atomic<int64_t>& RunDirectory::counter(Counter index) const {
@@ -169,7 +148,8 @@ std::optional<Counter> RunDirectory::Send(const Notice& notice, int64_t count) c
       sizeof(Shared) + sizeof(faults::SiteSurvey) + shared_->letter_bytes.fetch_add(size);
   auto* const letter = static_cast<Letter*>(file_->Claim(offset, size));
   if (letter == nullptr) {
-    if (notice.kind != Notice::Kind::kFinding) ++counts().lost_notices;
+    if (notice.kind != Notice::Kind::kFinding && notice.kind != Notice::Kind::kOrigin)
+      ++counts().lost_notices;
     return std::nullopt;
   }
   letter->counter = count;

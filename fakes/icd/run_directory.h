@@ -48,6 +48,7 @@ struct Notice {
     kUnchecked,  // what clrig had to leave unchecked, and why
     kDevice,     // the name of a real device that the program uses
     kFinding,    // as a FindingSender writes it
+    kOrigin,     // of a survey's items, which name it by its counter
     kCounter,    // sent only for its counter
   };
 
@@ -64,7 +65,7 @@ struct Counts {
   std::atomic<uint64_t> launches_ended;  // counted only on the simulator
   std::atomic<uint64_t> errors;
   std::atomic<uint64_t> limits;
-  std::atomic<uint64_t> lost_notices;  // other than findings
+  std::atomic<uint64_t> lost_notices;  // other than findings and origins
   std::atomic<bool> pause_ran_out;
 };
 

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "clrig/fakes/explore/survey.h"
 #include "clrig/fakes/icd/run_directory.h"
@@ -17,8 +18,8 @@ namespace clrig::internal::icd {
 std::function<void(const Choice&)> SurveyWriter(const RunDirectory& run_directory);
 
 struct SurveyFile {
-  // Empty if no process has written one.
-  static SurveyFile Read(const std::string& folder);
+  // Empty if no process has written one. `origins` are the run's notices of that kind.
+  static SurveyFile Read(const std::string& folder, const std::vector<Notice>& origins);
 
   explore::Survey survey{};
   std::chrono::steady_clock::time_point last_entry{};

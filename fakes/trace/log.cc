@@ -25,10 +25,7 @@ constexpr uint64_t kMostDoublings = 5;
 std::string EncodedStack(report::CallStack stack) {
   Finding located{.calls = {{.stack = stack.Frames()}}};
   report::FindModules(located);
-  Stack record{.id = stack.id()};
-  for (Finding::Frame& frame : located.calls.front().stack)
-    record.frames.push_back({std::move(frame.module), frame.address});
-  return Encoded(Stack::kTag, record);
+  return Encoded(Stack::kTag, Stack{stack.id(), std::move(located.calls.front().stack)});
 }
 
 }  // namespace

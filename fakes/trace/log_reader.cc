@@ -3,12 +3,12 @@
 #include <dirent.h>
 
 #include <algorithm>
-#include <fstream>
 #include <memory>
-#include <sstream>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
+
+#include "clrig/fakes/base/file.h"
 
 namespace clrig::internal::trace {
 namespace {
@@ -102,9 +102,7 @@ Chunks ReadChunks(const std::string& folder) {
   const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
   while (const dirent* const entry = entries ? readdir(entries.get()) : nullptr) {
     if (!std::string_view(entry->d_name).starts_with(kChunkPrefix)) continue;
-    std::ostringstream bytes;
-    bytes << std::ifstream(folder + '/' + entry->d_name, std::ios::binary).rdbuf();
-    chunks.push_back(std::move(bytes).str());
+    chunks.push_back(ReadWholeFile(folder + '/' + entry->d_name));
   }
   return chunks;
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "clrig/fakes/model/call_table.h"
+#include "clrig/fakes/report/finding.h"
 
 namespace clrig::internal::trace {
 
@@ -36,18 +37,11 @@ struct Opening {
 
 // In every chunk that refers to it.
 struct Stack {
-  struct Frame {
-    static auto Fields(auto& self) { return std::tie(self.module, self.address); }
-
-    std::string module{};
-    uint64_t address = 0;
-  };
-
   static constexpr Tag kTag = Tag::kStack;
   static auto Fields(auto& self) { return std::tie(self.id, self.frames); }
 
   uint64_t id = 0;
-  std::vector<Frame> frames{};
+  std::vector<Finding::Frame> frames{};
 };
 
 struct Began {

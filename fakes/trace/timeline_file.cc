@@ -3,13 +3,13 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
+#include "clrig/fakes/base/file.h"
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::trace {
@@ -24,12 +24,7 @@ auto WriterFor(const std::string& path) {
 }
 
 void Save(const std::string& path, const std::string& text) {
-  std::ofstream file(path, std::ios::binary);
-  if (file << text) file.close();
-  if (file) return;
-  const int error = errno;
-  throw std::system_error(error, std::generic_category(),
-                          "cannot write the timeline " + Quoted(path));
+  if (!WriteWholeFile(path, text)) ThrowErrno("cannot write the timeline " + Quoted(path));
 }
 
 // Other tools write Chrome's format too, so a trace is known by its last lines as well.

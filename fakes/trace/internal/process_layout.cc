@@ -288,11 +288,8 @@ size_t ProcessLayout::SiteOf(const Began& call) {
   if (logged == log_.stacks.end()) return 0;
   const auto [site, is_new] = sites_.try_emplace(call.stack, timeline_.sites.size());
   if (is_new) {
-    Finding unresolved{.calls = {{}}};
-    for (const Stack::Frame& frame : logged->second.frames) {
-      if (!frame.module.empty())
-        unresolved.calls[0].stack.push_back({.module = frame.module, .address = frame.address});
-    }
+    Finding unresolved{.calls = {{.stack = logged->second.frames}}};
+    std::erase_if(unresolved.calls[0].stack, [](auto& frame) { return frame.module.empty(); });
     report::Resolve(unresolved);
     timeline_.sites.push_back(std::move(unresolved.calls[0]));
   }

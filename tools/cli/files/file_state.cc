@@ -30,28 +30,28 @@ namespace {
 constexpr off_t kBlockSize = off_t{256} << 10U;
 
 void Must(bool succeeded, const std::string& path) {
-  if (!succeeded) throw std::system_error(errno, std::generic_category(), Quoted(path));
+  if (!succeeded) ThrowErrno(Quoted(path));
 }
 
 std::string FolderOf(const std::string& path) {
   return path.substr(0, std::max<size_t>(path.rfind('/'), 1));
 }
 
-std::string BlockAt(const Descriptor& file, off_t offset, off_t size, const std::string& path) {
+std::string BlockAt(const File& file, off_t offset, off_t size, const std::string& path) {
   std::string block(static_cast<size_t>(std::min(kBlockSize, size - offset)), '\0');
   Must(pread(file.get(), block.data(), block.size(), offset) >= 0, path);
   return block;
 }
 
 // From `offset` on, the first block that is not a hole in both.
-off_t NextBlock(const Descriptor& one, const Descriptor& other, off_t offset, off_t size) {
+off_t NextBlock(const File& one, const File& other, off_t offset, off_t size) {
   return std::min(NextData(one, offset, size), NextData(other, offset, size));
 }
 
 // It writes only the blocks that differ, so holes stay holes.
 void CopyBytes(const std::string& from, const std::string& to, off_t size) {
-  const Descriptor source = OpenAsOwner(from, O_RDONLY);
-  const Descriptor sink = OpenAsOwner(to, O_RDWR | O_CREAT);
+  const File source = OpenAsOwner(from, O_RDONLY);
+  const File sink = OpenAsOwner(to, O_RDWR | O_CREAT);
   Must(ftruncate(sink.get(), size) == 0, to);
   if (ioctl(sink.get(), FICLONE, source.get()) == 0) return;
   for (off_t offset = 0; (offset = NextBlock(source, sink, offset, size)) < size;
@@ -64,8 +64,8 @@ void CopyBytes(const std::string& from, const std::string& to, off_t size) {
 }
 
 bool HaveSameBytes(const std::string& one, const std::string& other, off_t size) {
-  const Descriptor first = OpenAsOwner(one, O_RDONLY);
-  const Descriptor second = OpenAsOwner(other, O_RDONLY);
+  const File first = OpenAsOwner(one, O_RDONLY);
+  const File second = OpenAsOwner(other, O_RDONLY);
   for (off_t offset = 0; (offset = NextBlock(first, second, offset, size)) < size;
        offset += kBlockSize) {
     if (BlockAt(first, offset, size, one) != BlockAt(second, offset, size, other)) return false;
@@ -108,7 +108,7 @@ bool FileStatus::HasTimeOf(const FileStatus& other) const {
   return st_mtim.tv_sec == other.st_mtim.tv_sec && st_mtim.tv_nsec == other.st_mtim.tv_nsec;
 }
 
-Descriptor OpenAsOwner(const std::string& path, int flags) {
+File OpenAsOwner(const std::string& path, int flags) {
   const auto attempt = [&] {
     return open(path.c_str(), flags | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
   };
@@ -119,10 +119,10 @@ Descriptor OpenAsOwner(const std::string& path, int flags) {
     chmod(path.c_str(), status.st_mode);
   }
   Must(file >= 0, path);
-  return Descriptor(file);
+  return File(file);
 }
 
-off_t NextData(const Descriptor& file, off_t offset, off_t size) {
+off_t NextData(const File& file, off_t offset, off_t size) {
   const off_t data = lseek(file.get(), offset, SEEK_DATA);
   if (data >= 0) return data;
   return errno == ENXIO ? size : offset;
@@ -144,7 +144,7 @@ FileState::FileState(const std::string& path, FileStore& store, const FileState*
   }
   // Half of the usual limit on descriptors is left for all else.
   constexpr int kMostDescriptors = 512;
-  if (status_.st_nlink > 1) inode_ = std::make_shared<Descriptor>(OpenAsOwner(path, O_PATH));
+  if (status_.st_nlink > 1) inode_ = std::make_shared<File>(OpenAsOwner(path, O_PATH));
   if (inode_ && inode_->get() > kMostDescriptors) inode_.reset();
 }
 

@@ -62,14 +62,14 @@ class FileState {
   std::map<std::string, std::string> attributes_;  // the extended ones
   std::string target_;                             // of a symbolic link
   std::shared_ptr<const std::string> copy_;        // of a regular file
-  std::shared_ptr<const Descriptor> inode_;        // of one with several names, to link it again
+  std::shared_ptr<const File> inode_;              // of one with several names, to link it again
 };
 
 // Opens a file, even one of the user's own whose mode forbids that. Throws std::system_error.
-Descriptor OpenAsOwner(const std::string& path, int flags);
+File OpenAsOwner(const std::string& path, int flags);
 
 // The end of the hole at `offset`, if there is one there, in a file of this size.
-off_t NextData(const Descriptor& file, off_t offset, off_t size);
+off_t NextData(const File& file, off_t offset, off_t size);
 
 }  // namespace clrig::internal::cli
 

@@ -62,12 +62,11 @@ FileStore::~FileStore() {
 void FileStore::Make() {
   if (!folder_.empty()) return;
   std::string folder = ParentOfStores() + '/' + kStorePrefix + "XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr)
-    throw std::system_error(errno, std::generic_category(), "cannot make " + folder);
+  if (mkdtemp(folder.data()) == nullptr) ThrowErrno("cannot make " + folder);
   folder_ = folder;
   // It gets its name once it is locked, or another clrig could take it for abandoned.
   const std::string draft = folder_ + "/new";
-  script_ = Descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRWXU));
+  script_ = File(open(draft.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRWXU));
   flock(script_.get(), LOCK_EX);
   std::filesystem::rename(draft, script());
 }
@@ -91,10 +90,7 @@ void FileStore::Owe(const std::string& command) {
   if (command.empty()) return;
   Make();
   owes_ = true;
-  const std::string line = command + '\n';
-  errno = ENOSPC;
-  if (write(script_.get(), line.data(), line.size()) != static_cast<ssize_t>(line.size()))
-    throw std::system_error(errno, std::generic_category(), "cannot write " + script());
+  if (!WriteAll(script_.get(), command + '\n')) ThrowErrno("cannot write " + script());
 }
 
 void FileStore::Settle() {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/cli/process/run_streams.h"
+#include "clrig/fakes/base/file.h"
 
 namespace clrig::internal::cli {
 
@@ -41,7 +41,7 @@ class FileStore {
   std::string script() const;
 
   std::string folder_;
-  Descriptor script_;  // locked while this clrig lives
+  File script_;  // locked while this clrig lives
   uint64_t files_ = 0;
   bool owes_ = false;
 };

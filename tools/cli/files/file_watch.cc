@@ -72,11 +72,12 @@ FileWatch::FileWatch(Listener listener) : listener_(std::move(listener)) {
   FileCallFilter();  // Enter must not allocate it.
   std::array ends = {-1, -1};
   socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data());
-  own_end_ = Descriptor(ends[0]);
-  run_end_ = Descriptor(ends[1]);
+  own_end_ = File(ends[0]);
+  run_end_ = File(ends[1]);
 }
 
 void FileWatch::Enter() const {
+  const int socket = run_end_.get();
   const int calls = InstallFilter();
   HeldTransfer held_transfer;
   cmsghdr* const header = CMSG_FIRSTHDR(&held_transfer.message);
@@ -84,12 +85,10 @@ void FileWatch::Enter() const {
   header->cmsg_type = SCM_RIGHTS;
   header->cmsg_len = CMSG_LEN(sizeof(calls));
   std::memcpy(CMSG_DATA(header), &calls, sizeof(calls));
-  if (calls < 0 || sendmsg(run_end_.get(), &held_transfer.message, 0) < 0) _exit(kExitBroken);
+  if (calls < 0 || sendmsg(socket, &held_transfer.message, 0) < 0) _exit(kExitBroken);
 }
 
-pollfd FileWatch::Awaited() const {
-  return {calls_.get() < 0 ? own_end_.get() : calls_.get(), POLLIN, 0};
-}
+pollfd FileWatch::Awaited() const { return {(calls_ ? calls_ : own_end_).get(), POLLIN, 0}; }
 
 void FileWatch::ReceiveCalls() {
   HeldTransfer held_transfer;
@@ -97,7 +96,7 @@ void FileWatch::ReceiveCalls() {
   int calls = -1;
   if (const cmsghdr* const header = CMSG_FIRSTHDR(&held_transfer.message))
     std::memcpy(&calls, CMSG_DATA(header), sizeof(calls));
-  calls_ = Descriptor(calls);
+  calls_ = File(calls);
   // Since Linux 6.6, the two sides can hand one core back and forth.
   constexpr auto kSetFlags = SECCOMP_IOW(4, uint64_t);
   constexpr uint64_t kSyncWakeUp = 1;
@@ -105,7 +104,7 @@ void FileWatch::ReceiveCalls() {
 }
 
 void FileWatch::Serve() {
-  if (calls_.get() < 0) ReceiveCalls();
+  if (!calls_) ReceiveCalls();
   // A busy run must not keep the caller from its signals and its time limit.
   constexpr int kMostAtOnce = 64;
   pollfd waiting{calls_.get(), POLLIN, 0};
@@ -144,7 +143,7 @@ void FileWatch::ServeOne() {
 
 std::set<std::string> FileWatch::Finish() const {
   if (refusal_) std::rethrow_exception(refusal_);
-  if (calls_.get() < 0) throw std::runtime_error("cannot watch the program's files");
+  if (!calls_) throw std::runtime_error("cannot watch the program's files");
   return blind_spots_;
 }
 

@@ -14,8 +14,8 @@
 #include <set>
 #include <string>
 
+#include "clrig/fakes/base/file.h"
 #include "tools/cli/files/file_calls.h"
-#include "tools/cli/process/run_streams.h"
 
 namespace clrig::internal::cli {
 
@@ -49,9 +49,9 @@ class FileWatch {
   void ServeOne();
 
   const Listener listener_;
-  Descriptor own_end_;  // of the socket by which `calls_` comes
-  Descriptor run_end_;
-  Descriptor calls_;
+  File own_end_;  // of the socket by which `calls_` comes
+  File run_end_;
+  File calls_;
   std::optional<uint64_t> next_id_;
   bool has_lost_a_call_ = false;
   bool has_let_pass_ = false;

@@ -17,6 +17,7 @@
 #include "clrig/runtime/internal/check.h"
 #include "tools/cli/files/file_paths.h"
 #include "tools/cli/process/processes.h"
+#include "tools/cli/process/run_streams.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -34,14 +35,14 @@ std::vector<std::string> RealPaths(std::vector<std::string> paths) {
 
 // A lease is granted only if nobody has, which mostly spares the look at every process.
 bool IsOpenForWriting(const std::string& path) {
-  const Descriptor file = OpenAsOwner(path, O_RDONLY);
+  const File file = OpenAsOwner(path, O_RDONLY);
   fcntl(file.get(), F_SETSIG, SIGURG);  // which does no harm
   return fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0 && FilesOpenForWriting().contains(path);
 }
 
 std::string DigestOf(const std::string& path, off_t size, size_t kept) {
   Digest digest(kept);
-  const Descriptor file = OpenAsOwner(path, O_RDONLY);
+  const File file = OpenAsOwner(path, O_RDONLY);
   std::array<char, size_t{64} << 10U> chunk{};
   for (off_t offset = 0; offset < size;) {
     ThrowIfInterrupted();

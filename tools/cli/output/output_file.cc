@@ -4,10 +4,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -26,14 +23,6 @@ bool IsStream(const std::string& path) {
          (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-void WriteOrThrow(const File& file, std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = write(file.get(), text.data(), text.size());
-    if (written < 0) ThrowErrno("write");
-    text.remove_prefix(static_cast<size_t>(written));
-  }
-}
-
 }  // namespace
 
 bool OutputFile::HasContents(const std::string& path) {
@@ -44,11 +33,8 @@ bool OutputFile::HasContents(const std::string& path) {
 OutputFile::OutputFile(std::string noun, std::string path)
     : noun_(std::move(noun)), path_(std::move(path)) {
   const bool is_stream = IsStream(path_);
-  if (struct stat status{}; !is_stream && stat(path_.c_str(), &status) == 0) {
-    std::ostringstream text;
-    text << std::ifstream(path_, std::ios::binary).rdbuf();
-    earlier_ = {std::move(text).str(), status};
-  }
+  if (struct stat status{}; !is_stream && stat(path_.c_str(), &status) == 0)
+    earlier_ = {ReadWholeFile(path_), status};
   try {
     File file = Open();
     if (is_stream) stream_ = std::move(file);
@@ -59,7 +45,7 @@ OutputFile::OutputFile(std::string noun, std::string path)
 
 OutputFile::~OutputFile() {
   if (earlier_) {
-    std::ofstream(path_, std::ios::binary) << earlier_->text;
+    WriteWholeFile(path_, earlier_->text);
     const std::array times = {earlier_->status.st_atim, earlier_->status.st_mtim};
     utimensat(AT_FDCWD, path_.c_str(), times.data(), 0);
   } else if (struct stat status{};
@@ -81,7 +67,7 @@ void OutputFile::Write(std::string_view text) {
   NoteStart();
   try {
     if (!stream_) stream_ = Open();
-    WriteOrThrow(stream_, text);
+    if (!WriteAll(stream_.get(), text)) ThrowErrno("write");
   } catch (const std::system_error& error) {
     throw std::runtime_error(CannotWrite(error.code().value()));
   }

@@ -5,15 +5,14 @@
 
 #include <string>
 
+#include "clrig/fakes/base/file.h"
+
 namespace clrig::internal::cli {
 
 class CapturedStream {
  public:
   // Before the fork. Throws std::system_error.
   CapturedStream();
-  CapturedStream(const CapturedStream&) = delete;
-  CapturedStream& operator=(const CapturedStream&) = delete;
-  ~CapturedStream();
 
   // In the child.
   void Replace(int descriptor) const;
@@ -22,7 +21,7 @@ class CapturedStream {
   std::string Take() const;
 
  private:
-  int file_ = -1;
+  File file_;
 };
 
 }  // namespace clrig::internal::cli

@@ -52,6 +52,7 @@ class Run {
     if (request_.is_judged) AddWhatWentUnchecked(request_.settings, result_);
     if (request_.settings.trace) ReadTrace();
     if (request_.on_end) request_.on_end(folder_.path());
+    if (request_.settings.survey) result_.survey = icd::SurveyFile::Read(folder_.path(), origins_);
     return std::move(result_);
   }
 
@@ -85,6 +86,9 @@ class Run {
         break;
       case Notice::Kind::kDevice:
         result_.real_devices.insert(notice.text);
+        break;
+      case Notice::Kind::kOrigin:
+        origins_.push_back(notice);
         break;
       case Notice::Kind::kCounter:
         break;
@@ -136,6 +140,7 @@ class Run {
   const RunEnvironment folder_;
   icd::RunDirectory run_directory_;
   icd::FindingReceiver receiver_{run_directory_};
+  std::vector<Notice> origins_;
   uint64_t failures_ = 0;
   RunResult result_;
 };

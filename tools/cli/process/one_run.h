@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "clrig/fakes/icd/run_directory.h"
+#include "clrig/fakes/icd/survey_file.h"
 #include "clrig/fakes/report/finding.h"
 #include "clrig/fakes/trace/log.h"
 #include "tools/cli/process/program.h"
@@ -63,6 +64,7 @@ struct RunResult {
   // If the settings ask for them.
   std::vector<faults::SiteSample> sites{};
   faults::Demise demise{};
+  icd::SurveyFile survey{};
 
   // For Reporter::WriteTimeline, if the settings ask for a trace.
   trace::Chunks trace{};

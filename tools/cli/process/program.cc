@@ -9,11 +9,11 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <system_error>
 #include <thread>
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/file.h"
 #include "clrig/tools/cli/verb.h"
 #include "tools/cli/process/group_witness.h"
 #include "tools/cli/process/processes.h"
@@ -51,10 +51,6 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
   return pointers;
 }
 
-[[noreturn]] void ThrowCannotStart() {
-  throw std::system_error(errno, std::generic_category(), "cannot start a process");
-}
-
 pid_t Start(const ProgramOptions& program, const Environment& environment,
             const SignalState& signals) {
   std::vector<std::string> command = program.command;
@@ -64,12 +60,12 @@ pid_t Start(const ProgramOptions& program, const Environment& environment,
   const std::vector<char*> envp = Pointers(variables);
 
   int failure[2];  // carries errno if exec fails, and closes if it succeeds
-  if (pipe2(failure, O_CLOEXEC) != 0) ThrowCannotStart();
+  if (pipe2(failure, O_CLOEXEC) != 0) ThrowErrno("cannot start a process");
   const pid_t parent = getpid();
   // A sweep starts thousands, and has much debug information to copy. The child makes only system
   // calls, and clrig has no signal handlers that could run in it.
   const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
-  if (child < 0) ThrowCannotStart();
+  if (child < 0) ThrowErrno("cannot start a process");
   if (child == 0) {
     // The one signal that cannot be passed on.
     prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <stdexcept>
 #include <string_view>
 
+#include "clrig/fakes/base/file.h"
 #include "clrig/fakes/icd/run_directory.h"
 #include "clrig/fakes/pocl/library.h"
 #include "tools/cli/process/installation.h"
@@ -87,8 +87,7 @@ void RunEnvironment::LeaveOuterRun() {
 // Of the ways to choose drivers, only a folder of .icd files works in every loader.
 void RunEnvironment::ShowOnly(const std::string& driver) {
   const std::string file = path_ + "/driver.icd";
-  if (!(std::ofstream(file) << driver << '\n' << std::flush))
-    throw std::runtime_error("cannot write " + file);
+  if (!WriteWholeFile(file, driver + '\n')) throw std::runtime_error("cannot write " + file);
   environment_["OCL_ICD_VENDORS"] = path_;
   // The first would add a platform, and the second may name one that is gone.
   environment_.erase("OCL_ICD_FILENAMES");

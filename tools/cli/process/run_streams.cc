@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +14,7 @@
 #include <span>
 #include <system_error>
 #include <tuple>
+#include <utility>
 
 #include "clrig/fakes/explore/subject.h"
 #include "clrig/tools/cli/verb.h"
@@ -45,8 +45,8 @@ bool CanReopen(int descriptor) {
 }
 
 // Unlike a duplicate, it has a position of its own.
-Descriptor Reopen(int descriptor, off_t position) {
-  Descriptor file(open(LinkTo(descriptor).c_str(), ModeOf(descriptor) | O_CLOEXEC));
+File Reopen(int descriptor, off_t position) {
+  File file(open(LinkTo(descriptor).c_str(), ModeOf(descriptor) | O_CLOEXEC));
   lseek(file.get(), position, SEEK_SET);
   return file;
 }
@@ -62,36 +62,14 @@ int16_t StateOfInput() {
 ssize_t PeekAtInput(std::span<char> room) {
   std::array ends = {-1, -1};
   [[maybe_unused]] const int failed = pipe2(ends.data(), O_CLOEXEC);
-  const Descriptor reader(ends[0]);
-  const Descriptor writer(ends[1]);
+  const File reader(ends[0]);
+  const File writer(ends[1]);
   const ssize_t size = tee(STDIN_FILENO, writer.get(), room.size(), SPLICE_F_NONBLOCK);
   if (size < 0) return recv(STDIN_FILENO, room.data(), room.size(), MSG_PEEK | MSG_DONTWAIT);
   return size == 0 ? 0 : read(reader.get(), room.data(), room.size());
 }
 
-// A reader that has gone takes nothing from the comparison.
-void WriteAll(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    pollfd room{descriptor, POLLOUT, 0};
-    poll(&room, 1, -1);
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EAGAIN) return;
-    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
-  }
-}
-
 }  // namespace
-
-Descriptor::Descriptor(int opened)
-    : number_(opened < 0 ? opened : fcntl(opened, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) {
-  const int error = errno;
-  close(opened);
-  if (number_ < 0) throw std::system_error(error, std::generic_category(), "cannot open a stream");
-}
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
 
 void Digest::Add(std::string_view bytes) {
   const size_t kept = std::min(bytes.size(), kept_ - start_.size());
@@ -168,7 +146,7 @@ InheritedStreams::InheritedStreams() {
 RunStreams::Pipe RunStreams::NewPipe(bool program_reads) {
   std::array ends = {-1, -1};
   [[maybe_unused]] const int failed = pipe2(ends.data(), O_CLOEXEC);
-  Pipe pipe{Descriptor(ends[program_reads ? 0 : 1]), Descriptor(ends[program_reads ? 1 : 0])};
+  Pipe pipe{File(ends[program_reads ? 0 : 1]), File(ends[program_reads ? 1 : 0])};
   fcntl(pipe.own.get(), F_SETFL, O_NONBLOCK);
   return pipe;
 }
@@ -182,7 +160,7 @@ RunStreams::RunStreams(SharedInput& input, const InheritedStreams& inherited, bo
     Output& output = outputs_[number];
     output.is_file = PositionOf(number) >= 0 && ModeOf(number) == O_WRONLY;
     if (output.is_file) {
-      output.pipe.program = Descriptor(memfd_create("clrig-output", MFD_CLOEXEC));
+      output.pipe.program = File::InMemory("clrig-output");
       output.pipe.own = Reopen(output.pipe.program.get(), 0);
     } else {
       output.pipe = NewPipe(false);
@@ -203,7 +181,7 @@ std::vector<pollfd> RunStreams::Awaited() const {
   for (const auto& [number, output] : outputs_) {
     if (!output.is_file) awaited.push_back({output.pipe.own.get(), POLLIN, 0});
   }
-  if (feed_.own.get() < 0) return awaited;
+  if (!feed_.own) return awaited;
   if (fed_ < input_.bytes_.size()) awaited.push_back({feed_.own.get(), POLLOUT, 0});
   if (WantsMore()) awaited.push_back({STDIN_FILENO, POLLIN, 0});
   return awaited;
@@ -221,7 +199,7 @@ bool RunStreams::WantsMore() const {
 }
 
 void RunStreams::Feed() {
-  if (feed_.own.get() < 0) return;
+  if (!feed_.own) return;
   if (WantsMore()) input_.SeeMore();
   const std::string_view rest = std::string_view(input_.bytes_).substr(fed_, kChunkSize);
   fed_ +=
@@ -236,6 +214,7 @@ bool RunStreams::Drain(int number, Output& output) const {
       std::max(kChunkSize, static_cast<size_t>(std::max(0, fcntl(pipe, F_GETPIPE_SZ)))), '\0');
   bytes.resize(static_cast<size_t>(std::max<ssize_t>(0, read(pipe, bytes.data(), bytes.size()))));
   output.digest.Add(bytes);
+  // A reader that has gone takes nothing from the comparison.
   if (shown_) WriteAll(number, bytes);
   return !bytes.empty();
 }

@@ -12,33 +12,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "clrig/fakes/base/file.h"
 #include "tools/cli/process/program.h"
 
 namespace clrig::internal::cli {
-
-// Owns a file descriptor, or none.
-class Descriptor {
- public:
-  Descriptor() = default;
-
-  // Moves it above the standard streams. Throws std::system_error if it is negative.
-  explicit Descriptor(int opened);
-
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return number_; }
-
- private:
-  int number_ = -1;
-};
 
 // The start of some output, and a checksum in place of the rest.
 class Digest {
@@ -110,8 +89,8 @@ class RunStreams {
 
  private:
   struct Pipe {
-    Descriptor program;
-    Descriptor own;  // never blocks
+    File program;
+    File own;  // never blocks
   };
 
   struct Output {
@@ -132,7 +111,7 @@ class RunStreams {
   Pipe feed_;
   size_t fed_ = 0;
   std::map<int, Output> outputs_;
-  std::map<int, Descriptor> files_;
+  std::map<int, File> files_;
 };
 
 }  // namespace clrig::internal::cli

@@ -53,7 +53,6 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
       throw NothingToExplore();
     if (on_progress_ && !is_worker_) on_progress_(schedule);
   }
-  icd::SurveyFile survey;
   RunRequest request = is_first ? options_.first : options_.later;
   request.program.time_limit = TimeLimit();
   request.settings.simulator.value().schedule = schedule;
@@ -62,11 +61,11 @@ explore::Outcome ProgramSubject::Run(const Schedule& schedule) {
   Clock::time_point end;
   request.on_end = [&, own = request.on_end](const std::string& folder) {
     end = Clock::now();
-    survey = icd::SurveyFile::Read(folder);
     if (own) own(folder);
   };
   const Clock::time_point start = Clock::now();
   auto [result, output, error, files] = program_.Run(request, is_first);
+  icd::SurveyFile survey = std::exchange(result.survey, {});
   ++runs_;
   if (is_first) first_ = result;
   if (trace_) trace_ = std::move(result.trace);

@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/file.h"
+
 namespace clrig::internal::golden {
 namespace {
 
@@ -46,11 +48,7 @@ DraftFile::~DraftFile() {
 }
 
 void DraftFile::Write(std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
-    Check(written >= 0 || errno == EINTR);
-    if (written > 0) bytes = bytes.subspan(static_cast<size_t>(written));
-  }
+  Check(WriteAll(descriptor_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
 }
 
 void DraftFile::Replace() {
