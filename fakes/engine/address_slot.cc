@@ -13,14 +13,19 @@
 #include "clrig/fakes/base/pages.h"
 #include "clrig/fakes/engine/storage.h"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+extern "C" [[gnu::weak]] void __asan_init();
+
 namespace clrig::internal::engine {
 namespace {
 
-// A new process leaves both bands empty, and sanitizers allow them.
 constexpr uintptr_t kBandSize = uintptr_t{256} << 30;
-constexpr uintptr_t kSvmBand = 0x7E80'0000'0000;
-constexpr uintptr_t kRegionBand = kSvmBand + kBandSize;
-constexpr uintptr_t kBandsEnd = kRegionBand + kBandSize;
+
+// A new process leaves both bands empty. ThreadSanitizer allows only the highest addresses, where
+// AddressSanitizer may keep its heap.
+uintptr_t SvmBand() { return __asan_init != nullptr ? 0x3000'0000'0000 : 0x7E80'0000'0000; }
+uintptr_t RegionBand() { return SvmBand() + kBandSize; }
+uintptr_t BandsEnd() { return RegionBand() + kBandSize; }
 
 // A region's slot is a multiple of this, which bounds how many the band holds and so their deeds.
 constexpr size_t kSlotUnit = size_t{8} << 20;
@@ -65,8 +70,8 @@ struct Land {
   uintptr_t Deal(size_t size) {
     if (live_region_bytes + size > kBandSize / 4 * 3) return 0;
     for (int laps = 0; laps < 2;) {
-      if (next_region + size > kBandsEnd) {
-        next_region = kRegionBand;
+      if (next_region + size > BandsEnd()) {
+        next_region = RegionBand();
         ++laps;
       }
       const auto last = deeds.lower_bound(next_region + size);
@@ -80,11 +85,11 @@ struct Land {
 
   std::map<uintptr_t, Deed> deeds;  // by their first address
   std::deque<uintptr_t> absorbed;   // pages, the oldest first
-  uintptr_t next_region = kRegionBand;
+  uintptr_t next_region = RegionBand();
   size_t live_region_bytes = 0;
 };
 
-bool IsInBands(uintptr_t address) { return address >= kSvmBand && address < kBandsEnd; }
+bool IsInBands(uintptr_t address) { return address >= SvmBand() && address < BandsEnd(); }
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point
 std::byte* BytesAt(uintptr_t address) { return reinterpret_cast<std::byte*>(address); }
@@ -101,7 +106,7 @@ bool MapExactly(uintptr_t address, size_t size, int flags) {
 
 void* AddressSlot::NextSvmPlace(size_t size) {
   static std::atomic<uintptr_t> used = 0;
-  return BytesAt(kSvmBand + used.fetch_add(size) % kBandSize);
+  return BytesAt(SvmBand() + used.fetch_add(size) % kBandSize);
 }
 
 std::unique_ptr<AddressSlot> AddressSlot::ForRegion(size_t size, Poison& poison) {
@@ -139,7 +144,7 @@ AddressSlot::AddressSlot(std::span<std::byte> pages, size_t margin, const Poison
     : pages_(pages), key_(reinterpret_cast<uintptr_t>(pages.data()) - margin) {
   const uintptr_t end = key_ + pages.size() + 2 * margin;
   // Anywhere else the addresses may soon be the program's.
-  if (key_ < kSvmBand || end > kRegionBand) return;
+  if (key_ < SvmBand() || end > RegionBand()) return;
   const Lock lock(AfterFork::mutex());
   Land::Get().Enter(key_, {end, poison.pattern()});
 }
@@ -173,7 +178,7 @@ std::shared_ptr<const TouchHandler> AddressSlot::Absorb(const HostFault& fault) 
   const uintptr_t page = fault.address / PageSize() * PageSize();
   if (!fault.is_unmapped) {
     // Only SVM has protected margins.
-    if (!deed->is_live || page >= kRegionBand ||
+    if (!deed->is_live || page >= RegionBand() ||
         mprotect(BytesAt(page), PageSize(), PROT_READ | PROT_WRITE) != 0)
       return nullptr;
   } else if (MapExactly(page, PageSize(), 0)) {

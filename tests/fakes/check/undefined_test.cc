@@ -708,9 +708,10 @@ TEST(Transfers, ThatRunIntoSvm) {
 TEST_P(Undefined, ATransferPastEitherEndOfAMappedRegion) {
   for (const ptrdiff_t offset : {-1, 0, 1}) {
     for (const bool reads : {false, true}) {
-      Program host(GetParam());
+      // Nothing catches a real driver's stray access, so that one maps in place.
+      Host host({}, GetParam(), Profile::Load(IsSimulated() ? "strict" : "cpu"));
       cl_mem pinned = host.Zeros(256);
-      char* const mapped = host.Map(pinned, kReadWrite, 0, 100).data();
+      char* const mapped = host.Map(pinned, kReadWrite, 128, 100).data();
       host.Wait(reads ? host.Read(host.queue, host.Zeros(100), 0, 100, mapped + offset)
                       : host.Write(host.queue, host.Zeros(100), 0, 100, mapped + offset));
       host.Unmap(host.queue, pinned, mapped);
