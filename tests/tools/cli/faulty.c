@@ -65,36 +65,36 @@ static void UseProgram(const char* action) {
   if (strcmp(action, "kernel") == 0) clRetainKernel(clCreateKernel(program, "k", NULL));
 }
 
-#define TEN_TIMES(call) call, call, call, call, call, call, call, call, call, call
-
-static void UseBuffers(const char* action) {
-  if (strcmp(action, "twice") == 0) {
-    cl_mem buffer = NewBuffer();  // @made
-    clReleaseMemObject(buffer);   // @first
-    clReleaseMemObject(buffer);   // @second
-  }
-  if (strcmp(action, "leak") == 0) NewBuffer();  // @leak
-  if (strcmp(action, "keep") == 0) kept = NewBuffer();
-  if (strcmp(action, "flood") == 0) {
-    TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer());
-  }
+static void UseProcess(const char* action) {
+  if (strcmp(action, "child") == 0) ForkAChild(0);
+  if (strcmp(action, "killed-child") == 0) ForkAChild(1);
+  if (strcmp(action, "read") == 0) getchar();
+  if (strcmp(action, "crash") == 0) raise(SIGKILL);
+  if (strcmp(action, "quit") == 0) _exit(0);
 }
+
+#define TEN_TIMES(call) call, call, call, call, call, call, call, call, call, call
 
 int main(int argc, char** argv) {
   OpenContext();
   for (int i = 1; i < argc; ++i) {
     const char* const action = argv[i];
-    UseBuffers(action);
+    if (strcmp(action, "twice") == 0) {
+      cl_mem buffer = NewBuffer();  // @made
+      clReleaseMemObject(buffer);   // @first
+      clReleaseMemObject(buffer);   // @second
+    }
+    if (strcmp(action, "leak") == 0) NewBuffer();  // @leak
+    if (strcmp(action, "keep") == 0) kept = NewBuffer();
+    if (strcmp(action, "flood") == 0) {
+      TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer()), TEN_TIMES(NewBuffer());
+    }
     UseProgram(action);
     if (strcmp(action, "store") == 0) StoreInMap(strtoul(argv[++i], NULL, 10));
     // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): the test's own command
     if (strcmp(action, "shell") == 0 && system(argv[++i]) != 0) return 8;
-    if (strcmp(action, "child") == 0) ForkAChild(0);
-    if (strcmp(action, "killed-child") == 0) ForkAChild(1);
     if (strcmp(action, "release") == 0) clReleaseContext(context);
-    if (strcmp(action, "read") == 0) getchar();
-    if (strcmp(action, "crash") == 0) raise(SIGKILL);
-    if (strcmp(action, "quit") == 0) _exit(0);
+    UseProcess(action);
     if (strcmp(action, "fail") == 0) return 7;
   }
   return 0;
