@@ -151,6 +151,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   Event::Work& work = command.work();
   CommandRecord& record = work.record;
   record.kernel = code.name;
+  record.arguments.reserve(count);
   for (size_t i = 0; i < count; ++i) {
     if (!kernel->arguments[i])
       Refuse(CL_INVALID_KERNEL_ARGS, engine::DescribeArgument(code, i) + " is not set");

@@ -78,7 +78,8 @@ size_t Unwaited(Host& host, size_t count) {
   host.kernel.SetArgs(in, sum);
   for (size_t i = 0; i < count; ++i) {
     host.queues.front().Launch(host.kernel, 1);
-    if (i % 50'000 == 0) host.peak_heap = std::max(host.peak_heap, HeapBytes());
+    // The heap rises and falls as commands are thinned out, so few samples would miss its peak.
+    if (i % 5'000 == 0) host.peak_heap = std::max(host.peak_heap, HeapBytes());
   }
   host.FinishAll();
   return count;

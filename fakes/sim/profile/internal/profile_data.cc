@@ -98,10 +98,16 @@ ProfileData::ProfileData(profile::Source from)
     bytes.resize(offset);
     profile::Encode(profile::GetParameter(id), value, bytes);
     extents.push_back({.id = id, .offset = offset, .size = bytes.size() - offset});
+    if (id - CL_DEVICE_TYPE < core.size()) core[id - CL_DEVICE_TYPE] = extents.back();
   }
 }
 
 std::optional<std::span<const std::byte>> ProfileData::Find(cl_uint id) const {
+  if (id - CL_DEVICE_TYPE < core.size()) {
+    const std::optional<Extent>& extent = core[id - CL_DEVICE_TYPE];
+    return extent ? std::optional(std::span(bytes).subspan(extent->offset, extent->size))
+                  : std::nullopt;
+  }
   const auto found = std::ranges::lower_bound(extents, id, {}, &Extent::id);
   if (found == extents.end() || found->id != id) return std::nullopt;
   return std::span(bytes).subspan(found->offset, found->size);

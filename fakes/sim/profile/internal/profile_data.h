@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_SIM_PROFILE_INTERNAL_PROFILE_DATA_H_
 #define CLRIG_FAKES_SIM_PROFILE_INTERNAL_PROFILE_DATA_H_
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -62,6 +63,10 @@ struct ProfileData {
   profile::Resolution resolution;
   std::vector<std::byte> bytes;  // Every answer in its C type, each aligned for any of them.
   std::vector<Extent> extents;   // In order of id.
+
+  // The same for the core queries of a device, by their distance from the first. Each launch asks
+  // ten.
+  std::array<std::optional<Extent>, 128> core{};
 };
 
 }  // namespace clrig::internal
