@@ -158,6 +158,16 @@ void CheckerState::Done(Command& command) {
 
 CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
   const Lock lock(mutex);
+  if (serial == 0 && !watched_.empty()) {
+    reporter.NotChecked(
+        watched_.begin()->second->site,
+        [] {
+          return "a command has reached the simulator outside any call of the checker's, so what "
+                 "it touches is unknown";
+        },
+        "make every call through the checker, and let the tables below it stay on the caller's "
+        "thread");
+  }
   const auto found = watched_.find(serial);
   if (found == watched_.end()) return {};
   Command& command = *found->second;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -137,6 +138,26 @@ TEST_F(StackTest, ASecondCheckerLeavesTheDeviceToTheFirst) {
   Checker second(stack.top());
   Host(second).Launch();
   EXPECT_THAT(collector.Take(), Contains(Field(&Finding::rule, "kernel-failed")));
+}
+
+TEST_F(StackTest, ALaunchThatChangesThreadsBelowTheCheckerIsNotChecked) {
+  struct OnAnotherThread final : ForwardingApi {
+    using ForwardingApi::ForwardingApi;
+    cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                  const size_t* offset, const size_t* global, const size_t* local,
+                                  cl_uint waits, const cl_event* wait_list,
+                                  cl_event* event) override {
+      cl_int code = CL_SUCCESS;
+      std::thread([&] {
+        code = target().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                               waits, wait_list, event);
+      }).join();
+      return code;
+    }
+  } wrapper(simulator);
+  Stack stack(wrapper, {.findings = &collector});
+  Host(stack.top()).Launch();
+  EXPECT_THAT(collector.Take(), ElementsAre(Field(&Finding::rule, "not-checked")));
 }
 
 TEST_F(StackTest, ASecondCheckerBlamesNobodyForABuildThatIsMadeToFail) {
