@@ -4,7 +4,7 @@ load("//tools/bazel:cc.bzl", "clrig_library")
 clrig_library(
     name = "codec",
     hdrs = ["codec.h"],
-    visibility = ["//fakes/engine/pocl/helper:__pkg__"],
+    visibility = ["//fakes/engine/llvm/helper:__pkg__"],
 )
 
 clrig_library(

@@ -12,7 +12,7 @@ clrig_library(
     deps = [
         "//fakes/base",
         "//fakes/engine/common",
-        "//fakes/engine/pocl/helper",
+        "//fakes/engine/llvm/helper",
         "//fakes/model",
         "//fakes/report:raw",
         "//fakes/sim/profile",

@@ -4,6 +4,7 @@
 #ifndef CLRIG_FAKES_ENGINE_ENGINE_H_
 #define CLRIG_FAKES_ENGINE_ENGINE_H_
 
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -13,6 +14,7 @@
 
 #include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/model/footprint.h"
+#include "clrig/fakes/report/finding.h"
 
 namespace clrig {
 
@@ -61,32 +63,43 @@ struct Launch {
   // One for each parameter, then those for the SVM that the kernel may reach through pointers.
   std::vector<Argument> arguments;
 
-  // Nothing if no checker watches. The engine then looks for no more faults than end a launch.
+  // Nothing if no checker watches. The engine then looks for no more faults than fail a launch.
   std::optional<FootprintRequest> request{};
 };
 
 struct KernelFault {
   enum class Kind {
-    kFailed,  // it crashed, or its body threw
+    kFailed,  // it crashed, followed a null or wild pointer, or its body threw
     kTimeLimit,
-    kOutOfBounds,
-    kReadOnlyWritten,
     kEngineLimit,  // clrig's own shortcoming
+    kOutOfBounds,
+    kMisaligned,
+    kReadOnlyWritten,
+    kWriteOnlyRead,
+    kRestrictAliased,
+    kImageMismatch,
   };
 
-  bool EndsLaunch() const { return kind != Kind::kReadOnlyWritten; }
-
   Kind kind;
-  std::string message{};  // if it ends the launch: "it ran past the time limit of 200 ms"
-  size_t argument = 0;    // for kOutOfBounds and kReadOnlyWritten
-  ByteSet::Run bytes{};   // for kReadOnlyWritten: from the first to the last
+  std::string message{};             // "it ran past the time limit of 200 ms"
+  std::optional<size_t> argument{};  // unless it concerns none, or a variable of the kernel
+  ByteSet::Run bytes{};              // from the start of the argument's memory, if inside that
+  bool fails_launch = true;
+  Severity severity = Severity::kError;
+
+  // Only from an engine that sees the access. Of a line's faults, it describes the first.
+  std::string element{};  // "tile[3][16], in work-group (0, 2)"
+  std::vector<Finding::Site> sites{};
 };
 
 struct RunResult {
   // May be null if none was needed, if the launch failed, or if it is too large to estimate.
   std::shared_ptr<const Footprint> footprint{};
-  std::vector<KernelFault> faults{};  // at most the last one ends the launch
-  std::string printed{};              // by `printf`; it is the caller's to show
+  std::vector<KernelFault> faults{};
+  std::string printed{};  // by `printf`; it is the caller's to show
+
+  // In virtual time, beyond what the kernel's options say. It grows with the work done.
+  std::chrono::nanoseconds duration{};
 };
 
 // Thread-safe. It must outlive its modules, their kernels, and all storage that those have used.

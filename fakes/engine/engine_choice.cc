@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "fakes/engine/bodies/body_engine.h"
-#include "fakes/engine/pocl/pocl_engine.h"
+#include "fakes/engine/llvm/pocl_engine.h"
 
 namespace clrig::internal::engine {
 namespace {

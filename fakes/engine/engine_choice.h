@@ -17,6 +17,7 @@ struct EngineOptions {
   KernelEngine choice;
   std::chrono::milliseconds time_limit;
   bool all_cores;
+  bool check_kernels = true;
 };
 
 // `bodies` must outlive it.

@@ -26,9 +26,9 @@ struct Argument {
 
   // The memory object or the whole SVM allocation behind it, if there is one.
   std::span<std::byte> memory{};
-  Storage* storage = nullptr;   // that holds it
-  bool read_only = false;       // by its flags
-  bool host_may_touch = false;  // the rest of the storage, while the kernel runs
+  Storage* storage = nullptr;  // that holds it
+  bool read_only = false;      // by its flags
+  bool write_only = false;
 };
 
 // An engine may derive from it, to keep what it needs for running the kernel.

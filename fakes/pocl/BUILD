@@ -14,7 +14,7 @@ clrig_library(
     ],
     visibility = [
         "//fakes:above_pocl",
-        "//fakes/engine/pocl/helper:__pkg__",
+        "//fakes/engine/llvm/helper:__pkg__",
     ],
 )
 

@@ -24,7 +24,7 @@ struct Finding {
   // Each Fields lists the members that pass from one of clrig's processes to another.
   static auto Fields(auto& self) {
     return std::tie(self.rule, self.kind, self.severity, self.message, self.objects, self.calls,
-                    self.fix, self.repeat, self.count, self.process);
+                    self.fix, self.repeat, self.count, self.process, self.sites);
   }
 
   // A function on a call stack. Without debug information, `file` is empty.
@@ -57,6 +57,20 @@ struct Finding {
     std::vector<Frame> stack{};
   };
 
+  // A line of a kernel's code.
+  struct Site {
+    static auto Fields(auto& self) {
+      return std::tie(self.kernel, self.file, self.line, self.text, self.role, self.work_item);
+    }
+
+    std::string kernel{};
+    std::string file{};  // empty for a source that came as a string, in which `line` then counts
+    int line = 0;
+    std::string text{};                 // of the line, without its indentation
+    std::string role{};                 // "written by", or "called from" for the site before
+    std::vector<uint64_t> work_item{};  // its global ID, if the role names one
+  };
+
   struct Bytes {
     friend bool operator==(const Bytes&, const Bytes&) = default;
 
@@ -81,6 +95,7 @@ struct Finding {
   std::string repeat{};  // the options that repeat it, if it depends on them
   uint64_t count = 1;    // how often it happened at these places
   int process = 0;       // the ID of the process that made the calls, or 0 for this one
+  std::vector<Site> sites{};
 };
 
 // As a compiler would print it, without colour.

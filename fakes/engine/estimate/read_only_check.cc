@@ -61,7 +61,8 @@ std::vector<KernelFault> ReadOnlyCheck::Faults() const {
     faults.push_back({.kind = KernelFault::Kind::kReadOnlyWritten,
                       .argument = copy.argument,
                       .bytes = {static_cast<size_t>(first - now.begin()),
-                                static_cast<size_t>(last - now.begin())}});
+                                static_cast<size_t>(last - now.begin())},
+                      .fails_launch = false});
   }
   return faults;
 }

@@ -80,10 +80,10 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     argument.bytes = argument.memory = {memory.data(), memory.size};
     argument.storage = memory.storage.get();
     argument.read_only = (memory.flags & CL_MEM_READ_ONLY) != 0;
+    argument.write_only = (memory.flags & CL_MEM_WRITE_ONLY) != 0;
     binding = {record.memory, memory.created};
     argument.image = memory.image;
     argument.image_type = memory.type;
-    argument.host_may_touch = command.context().IsZeroCopy() || memory.data() == memory.host;
     if (launch.code->parameters[index].is_constant)
       RequireFitsConstant(memory, command.device().profile);
   } else if (record.svm != nullptr) {

@@ -25,7 +25,7 @@ std::string Blame(Journal& journal, const Event& command, const KernelFault& fau
   } else if (!journal.observer || (!work.launch && command.type != CL_COMMAND_NATIVE_KERNEL)) {
     journal.Fail(message);
   } else if (fault.kind == KernelFault::Kind::kOutOfBounds) {
-    ReportOutOfBounds(*journal.observer, command, message, fault.argument);
+    ReportOutOfBounds(*journal.observer, command, message, *fault.argument);
   } else {
     ReportFailure(*journal.observer, command, message);
   }
@@ -71,7 +71,7 @@ cl_int Scheduler::Perform(Event& command) {
     }
     if (wants_footprint) journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
   }
-  if (result.faults.empty() || !result.faults.back().EndsLaunch()) return CL_COMPLETE;
+  if (result.faults.empty() || !result.faults.back().fails_launch) return CL_COMPLETE;
   PostNotice(callbacks_, command.context,
              Blame(journal_, command, result.faults.back(), exception));
   return CL_OUT_OF_RESOURCES;

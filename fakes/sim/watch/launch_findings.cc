@@ -61,13 +61,13 @@ void ReportReadOnlyWritten(DeviceObserver& observer, const Event& command,
                            const engine::KernelFault& write) {
   const Launch& launch = *command.work->launch;
   const engine::KernelCode& code = *launch.code;
-  const std::string way = write.argument < code.parameters.size()
-                              ? engine::NameArgument(code, write.argument)
+  const std::string way = *write.argument < code.parameters.size()
+                              ? engine::NameArgument(code, *write.argument)
                               : "a pointer given to clSetKernelExecInfo";
   Finding finding =
       About(observer, command, Rule::kReadOnlyWritten,
             "kernel " + Quoted(code.name) + " wrote CL_MEM_READ_ONLY memory through " + way);
-  AddMemory(observer, launch.bindings[write.argument], {write.bytes.begin, write.bytes.end},
+  AddMemory(observer, launch.bindings[*write.argument], {write.bytes.begin, write.bytes.end},
             finding);
   finding.fix =
       "create it with CL_MEM_READ_WRITE or CL_MEM_WRITE_ONLY: these flags say what kernels do, not "

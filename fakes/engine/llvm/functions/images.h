@@ -1,0 +1,63 @@
+// OpenCL C's functions that read and write images.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_FUNCTIONS_IMAGES_H_
+#define CLRIG_FAKES_ENGINE_LLVM_FUNCTIONS_IMAGES_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "clrig/fakes/model/image_layout.h"
+
+namespace clrig::internal::helper {
+
+struct Image {
+  ImageLayout layout;
+  cl_mem_object_type type = 0;
+  std::byte* pixels = nullptr;
+};
+
+// Four floats, ints or uints. Lanes that a function does not have are zero.
+using Lanes = std::array<uint32_t, 4>;
+
+// What the name of a function and the types of its parameters say.
+struct ImageFunction {
+  enum class Color : uint8_t { kFloat, kInt, kUint };  // read_imagef, read_imagei, read_imageui
+
+  uint16_t image_type = 0;  // a cl_mem_object_type
+  Color color = Color::kFloat;
+  bool has_float_coordinates = false;
+};
+
+struct ImageAccess {
+  // A use that the specification leaves undefined.
+  enum class Misuse : uint8_t {
+    kNone,
+    kImageType,           // the function is for another type of image, so nothing is touched
+    kOutside,             // and no addressing mode brings it back, so it touches nothing there
+    kChannelType,         // as read_imageui on CL_UNORM_INT8
+    kFilteredIntegers,    // read_imagei or read_imageui with CLK_FILTER_LINEAR
+    kIntegerCoordinates,  // with a sampler that is normalized, filters or repeats
+    kUnnormalizedRepeat,  // a sampler that repeats or mirrors coordinates that are not normalized
+  };
+
+  Misuse misuse = Misuse::kNone;
+  std::array<int64_t, 3> pixel{};  // for kOutside
+
+  // Of the pixels that it touched, in bytes.
+  size_t count = 0;
+  std::array<size_t, 8> offsets;
+};
+
+// `sampler` is null for the functions that take none. Whatever the arguments are, it stays inside
+// the image and sets `color`.
+ImageAccess ReadImage(const Image& image, ImageFunction function, const SamplerState* sampler,
+                      const Lanes& coordinates, Lanes& color);
+
+// Stores nothing if there is a misuse.
+ImageAccess WriteImage(const Image& image, ImageFunction function, const Lanes& coordinates,
+                       const Lanes& color);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_FUNCTIONS_IMAGES_H_

@@ -1,0 +1,140 @@
+// What the simulator and its helper process say to each other.
+//
+// The helper begins with a string that says why POCL cannot be used, or is empty. From then on it
+// answers one request at a time:
+//
+//   request  Verb, Released, then a BuildRequest, a program's id, or a LaunchRequest
+//   reply    an error of the engine's own; if that is empty, a BuildReply, POCL's binary, or what
+//            the kernel printed
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_PROTOCOL_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_PROTOCOL_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "clrig/fakes/engine/common/memory_layout.h"
+#include "clrig/fakes/engine/common/program_image.h"
+
+namespace clrig::internal::helper {
+
+using engine::Extent;
+using engine::Header;
+using engine::kDenseSize;
+using engine::KernelInfo;
+using engine::kMargin;
+using engine::ParameterInfo;
+using engine::Recipe;
+using engine::Unit;
+
+// The helper's descriptors. Its arguments are whether to use all cores, and the shortest time limit
+// in ms that a launch will have, or 0 if none will have any.
+inline constexpr int kSocketFile = 3;
+inline constexpr int kControlFile = 4;
+inline constexpr int kMemoryFile = 5;
+
+// Of each thread that runs kernels.
+inline constexpr size_t kStackSize = size_t{256} << 20;
+
+enum class Verb : uint32_t { kBuild, kExport, kLaunch };
+
+// What the simulator has let go of since the last request.
+struct Released {
+  static auto Fields(auto& self) { return std::tie(self.programs, self.memory); }
+
+  std::vector<uint64_t> programs;
+  std::vector<Extent> memory;
+};
+
+struct BuildRequest {
+  static auto Fields(auto& self) { return std::tie(self.program, self.recipe, self.describe); }
+
+  uint64_t program = 0;
+  Recipe recipe;
+  bool describe = false;
+};
+
+struct BuildReply {
+  static auto Fields(auto& self) { return std::tie(self.succeeded, self.log, self.kernels); }
+
+  bool succeeded = false;
+  std::string log;
+  std::vector<KernelInfo> kernels;
+};
+
+// Memory that a kernel may touch. The helper maps it between guard pages.
+struct Region {
+  Extent extent;
+  uint64_t address = 0;  // where it must lie; 0 for anywhere
+};
+
+struct ImageInfo {
+  uint32_t order = 0;
+  uint32_t data_type = 0;
+  uint64_t type = 0;
+  std::array<size_t, 3> extent{};
+  uint64_t row_step = 0;
+  uint64_t slice_step = 0;
+};
+
+struct SamplerInfo {
+  uint32_t normalized_coords = 0;
+  uint32_t addressing_mode = 0;
+  uint32_t filter_mode = 0;
+};
+
+struct LaunchArgument {
+  enum class Kind : uint32_t { kValue, kNull, kPointer, kLocal, kImage, kSampler };
+
+  static auto Fields(auto& self) {
+    return std::tie(self.kind, self.region, self.offset, self.size, self.value);
+  }
+
+  Kind kind = Kind::kValue;
+  uint32_t region = 0;
+  uint64_t offset = 0;  // in the region
+  uint64_t size = 0;
+  std::string value{};  // the value's bytes, an ImageInfo, or a SamplerInfo
+};
+
+struct LaunchRequest {
+  static auto Fields(auto& self) {
+    return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
+                    self.local, self.regions, self.arguments, self.time_limit_ms);
+  }
+
+  uint64_t program = 0;
+  std::string kernel;
+  uint32_t dimensions = 0;
+  std::array<size_t, 3> offset{};
+  std::array<size_t, 3> global{};
+  std::array<size_t, 3> local{};
+  std::vector<Region> regions;
+  std::vector<LaunchArgument> arguments;
+  int64_t time_limit_ms = 0;
+};
+
+// The helper's crash report.
+struct Fault {
+  enum class Cause : uint32_t { kUnknown, kKernel, kTimeLimit, kEngine };
+  enum class Access : uint32_t { kUnknown, kRead, kWrite };
+
+  Cause cause = Cause::kUnknown;
+  int signal = 0;
+  Access access = Access::kUnknown;
+  bool overflowed_stack = false;
+  bool has_address = false;
+  uint64_t address = 0;
+
+  // The launch's region whose guard was hit, or -1, and the distance from its start.
+  int region = -1;
+  int64_t offset = 0;
+};
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_PROTOCOL_H_

@@ -1,0 +1,262 @@
+#include "fakes/engine/llvm/launch_memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <random>
+
+#include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/base/pages.h"
+#include "clrig/fakes/engine/storage.h"
+#include "fakes/engine/estimate/estimating_engine.h"
+
+namespace clrig::internal::engine {
+namespace {
+
+using helper::LaunchArgument;
+
+// A copy ends as near to its guard page as the strictest devices' alignment allows.
+constexpr size_t kCopyAlignment = 512;
+
+constexpr size_t kMostIdleSlots = 64;
+constexpr size_t kMostIdleSlotBytes = size_t{256} << 20;
+
+uintptr_t Address(const std::byte* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+std::byte* EndOf(std::span<std::byte> bytes) { return bytes.data() + bytes.size(); }
+
+bool Overlap(std::span<std::byte> a, std::span<std::byte> b) {
+  return Address(a.data()) < Address(EndOf(b)) && Address(b.data()) < Address(EndOf(a));
+}
+
+// What guard bytes hold. Unlike poison these are numbers, as floats and as doubles, so `+=` changes
+// them, and they differ between regions, so a copy from one overrun to another does too. They
+// change with the poison, so that results which come from a read past an end can be told.
+const std::byte* GuardPattern(size_t region, uint32_t poison, const std::byte* place) {
+  constexpr uint32_t kPrime = 251;
+  const size_t variant = region + poison % kPrime;
+  constexpr size_t kVariants = 256;
+  constexpr size_t kStep = 8;
+  static const auto* const words = [] {
+    auto* const made = new std::vector<uint32_t>((PageSize() + kVariants * kStep) / 4);
+    std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): runs must repeat
+    for (uint32_t& word : *made) word = 0x3F814141 | (static_cast<uint32_t>(random()) & 0x3E3E3E);
+    return made;
+  }();
+  return reinterpret_cast<const std::byte*>(words->data()) + variant % kVariants * kStep +
+         Address(place) % PageSize();
+}
+
+// The host's own memory may be read-only.
+void CopyChanges(const std::byte* from, std::span<std::byte> to) {
+  for (size_t done = 0; done < to.size(); done += PageSize()) {
+    const size_t size = std::min(PageSize(), to.size() - done);
+    if (std::memcmp(&to[done], from + done, size) != 0) std::memcpy(&to[done], from + done, size);
+  }
+}
+
+}  // namespace
+
+LaunchMemory::~LaunchMemory() {
+  while (!slots_.empty()) DropSlot();
+}
+
+void LaunchMemory::Begin(const KernelCode& code, std::span<const Argument> arguments,
+                         helper::LaunchRequest& request) {
+  while (slots_.size() > kMostIdleSlots + arguments.size() || slot_bytes_ > kMostIdleSlotBytes)
+    DropSlot();
+  ++launch_;
+  code_ = &code;
+  arguments_ = arguments;
+  FindRegions();
+  request.regions.clear();
+  for (Region& region : regions_) request.regions.push_back(Show(region));
+  request.arguments.clear();
+  for (size_t i = 0; i < code.parameters.size(); ++i)
+    request.arguments.push_back(Translate(code.parameters[i], arguments[i]));
+
+  guards_.clear();
+  covered_.clear();
+  for (size_t i = 0; i < regions_.size(); ++i) {
+    const Region& region = regions_[i];
+    AddGuard(i, {region.shown + region.bytes.size(), EndOf(region.pages)});
+    AddGuard(i, {region.pages.data(), region.shown});
+  }
+}
+
+void LaunchMemory::FindRegions() {
+  regions_.clear();
+  for (const Argument& argument : arguments_) {
+    Storage* const storage = argument.storage;
+    if (storage == nullptr) continue;
+    // From a pointer into SVM a kernel may go either way.
+    const bool is_svm = storage->is_svm() || storage->stands_for != nullptr;
+    Region region{is_svm ? std::span(storage->data(), storage->size()) : argument.bytes, storage,
+                  storage->poison().pattern(), false};
+    std::erase_if(regions_, [&](const Region& other) {
+      if (!Overlap(region.bytes, other.bytes)) return false;
+      region.bytes = {std::min(region.bytes.data(), other.bytes.data(), std::less<>()),
+                      std::max(EndOf(region.bytes), EndOf(other.bytes), std::less<>())};
+      // Two buffers over the same host memory.
+      if (other.storage != region.storage) region.storage = nullptr;
+      return true;
+    });
+    regions_.push_back(region);
+  }
+}
+
+size_t LaunchMemory::RegionOf(const Argument& argument) const {
+  // A pointer to the end of an SVM allocation has no bytes, so its storage must tell.
+  return static_cast<size_t>(std::ranges::find_if(regions_,
+                                                  [&](const Region& region) {
+                                                    return Overlap(region.bytes, argument.bytes) ||
+                                                           (argument.bytes.empty() &&
+                                                            region.storage == argument.storage);
+                                                  }) -
+                             regions_.begin());
+}
+
+helper::Region LaunchMemory::Show(Region& region) {
+  Storage* const storage = region.storage;
+  const size_t size = region.bytes.size();
+  if (storage != nullptr && storage->IsPaged() &&
+      (storage->is_svm() || size >= Storage::kPagedSize)) {
+    const uint64_t offset = storage->ShareIn(shared_);
+    const size_t lead = Address(region.bytes.data()) % PageSize();
+    region.shown = region.bytes.data();
+    region.pages = {region.shown - lead, RoundUp(lead + size, PageSize())};
+    return {{offset + static_cast<uint64_t>(region.pages.data() - storage->data()),
+             region.pages.size()},
+            storage->is_svm() ? Address(region.pages.data()) : 0};
+  }
+  region.pages = TakeSlot(RoundUp(size, PageSize()));
+  std::optional<uint64_t> offset = shared_.OffsetOf(region.pages.data());
+  if (!offset) offset = shared_.Share(region.pages, {});
+  const uintptr_t address = storage == nullptr ? 0 : Address(storage->stands_for);
+  region.shown =
+      address != 0 ? region.pages.data() : EndOf(region.pages) - RoundUp(size, kCopyAlignment);
+  std::memcpy(region.shown, region.bytes.data(), size);
+  return {{*offset, region.pages.size()}, address};
+}
+
+std::span<std::byte> LaunchMemory::TakeSlot(size_t size) {
+  const auto found = std::ranges::find_if(slots_, [&](const Slot& slot) {
+    return slot.pages.size() == size && slot.last_launch != launch_;
+  });
+  if (found != slots_.end()) {
+    slots_.splice(slots_.begin(), slots_, found);
+  } else {
+    void* const pages = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) ThrowErrno("cannot map shared memory");
+    slots_.push_front({{static_cast<std::byte*>(pages), size}, 0});
+    slot_bytes_ += size;
+  }
+  slots_.front().last_launch = launch_;
+  return slots_.front().pages;
+}
+
+void LaunchMemory::DropSlot() {
+  const std::span<std::byte> pages = slots_.back().pages;
+  shared_.Release(pages.data());
+  munmap(pages.data(), pages.size());
+  slot_bytes_ -= pages.size();
+  slots_.pop_back();
+}
+
+void LaunchMemory::AddGuard(size_t region, std::span<std::byte> bytes) {
+  if (bytes.empty()) return;
+  if (const Region& owner = regions_[region]; !owner.IsCopy()) {
+    // Beside a sub-buffer lies more of its parent, which others may have a right to.
+    if (owner.host_may_touch && Overlap(bytes, {owner.storage->data(), owner.storage->size()}))
+      return;
+    for (const Region& other : regions_) {
+      if (Overlap(bytes, other.bytes)) return;
+    }
+    for (const Guard& other : guards_) {
+      if (Overlap(bytes, other.bytes)) return;
+    }
+    covered_.insert(covered_.end(), bytes.begin(), bytes.end());
+  }
+  std::memcpy(bytes.data(), GuardPattern(region, regions_[region].poison, bytes.data()),
+              bytes.size());
+  guards_.push_back({region, bytes});
+}
+
+LaunchArgument LaunchMemory::Translate(const KernelParameter& parameter,
+                                       const Argument& argument) const {
+  using Kind = LaunchArgument::Kind;
+  if (parameter.kind == KernelParameter::Kind::kValue) {
+    return {.value = {reinterpret_cast<const char*>(argument.bytes.data()), argument.bytes.size()}};
+  }
+  if (parameter.kind == KernelParameter::Kind::kSampler) {
+    const SamplerState& state = argument.sampler;
+    return {.kind = Kind::kSampler,
+            .value = Encoded(helper::SamplerInfo{state.normalized_coordinates ? 1U : 0U,
+                                                 state.addressing, state.filter})};
+  }
+  if (argument.storage == nullptr) return {.kind = Kind::kNull};
+
+  const size_t index = RegionOf(argument);
+  const Region& region = regions_[index];
+  LaunchArgument result{
+      .kind = parameter.kind == KernelParameter::Kind::kLocal ? Kind::kLocal : Kind::kPointer,
+      .region = static_cast<uint32_t>(index),
+      .offset = static_cast<uint64_t>((region.shown - region.pages.data()) +
+                                      (argument.bytes.data() - region.bytes.data())),
+      .size = argument.bytes.size()};
+  if (parameter.kind == KernelParameter::Kind::kImage) {
+    const ImageLayout& image = argument.image;
+    result.kind = Kind::kImage;
+    result.value = Encoded(
+        helper::ImageInfo{image.format.image_channel_order, image.format.image_channel_data_type,
+                          argument.image_type, image.extent, image.row_step, image.slice_step});
+  }
+  return result;
+}
+
+std::optional<KernelFault> LaunchMemory::End() {
+  std::optional<KernelFault> overrun;
+  const std::byte* covered = covered_.data();
+  for (const auto& [index, bytes] : guards_) {
+    const Region& region = regions_[index];
+    const std::byte* const pattern = GuardPattern(index, region.poison, bytes.data());
+    if (!overrun && std::memcmp(bytes.data(), pattern, bytes.size()) != 0) {
+      const std::byte* const place = std::mismatch(bytes.data(), EndOf(bytes), pattern).first;
+      overrun = Describe("wrote", index, place - region.pages.data());
+    }
+    if (region.IsCopy()) continue;
+    std::memcpy(bytes.data(), covered, bytes.size());
+    covered += bytes.size();
+  }
+  for (const Region& region : regions_) {
+    if (region.IsCopy()) CopyChanges(region.shown, region.bytes);
+  }
+  return overrun;
+}
+
+KernelFault LaunchMemory::Describe(const char* verb, size_t region_index, int64_t offset) const {
+  const Region& region = regions_.at(region_index);
+  const int64_t in_region = offset - (region.shown - region.pages.data());
+  // Of arguments that share the region, the likeliest can be written and lies nearest.
+  struct Candidate {
+    auto Rank() const { return std::pair(is_const, distance); }
+
+    bool is_const = true;
+    int64_t distance = INT64_MAX;
+    size_t index = 0;
+    int64_t byte = 0;
+  } best;
+  for (size_t i = 0; i < arguments_.size(); ++i) {
+    const Argument& argument = arguments_[i];
+    if (argument.storage == nullptr || RegionOf(argument) != region_index) continue;
+    const int64_t byte = in_region - (argument.bytes.data() - region.bytes.data());
+    const Candidate next{i >= code_->parameters.size() || !code_->parameters[i].may_write,
+                         byte < 0 ? -byte : byte - std::ssize(argument.bytes), i, byte};
+    if (next.Rank() < best.Rank()) best = next;
+  }
+  return OutOfBounds(verb, *code_, arguments_, best.index, best.byte);
+}
+
+}  // namespace clrig::internal::engine
