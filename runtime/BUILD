@@ -25,6 +25,14 @@ API_HEADERS = [
     "opencl.h",
 ]
 
+# For the engine's helper process, which needs nothing else from here.
+clrig_library(
+    name = "opencl",
+    hdrs = ["opencl.h"],
+    visibility = ["//fakes:__subpackages__"],
+    deps = ["//tools/bazel/deps:opencl_headers"],
+)
+
 # The table and OpenCL's vocabulary, for code that implements or wraps it.
 clrig_library(
     name = "api",

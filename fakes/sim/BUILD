@@ -20,6 +20,7 @@ clrig_library(
         "//fakes/device",
         "//fakes/engine",
         "//fakes/model",
+        "//fakes/model:pixels",
         "//fakes/report:raw",
         "//fakes/sim/profile",
         "//runtime:api",

@@ -1,7 +1,10 @@
 // Reading, writing, copying and filling images.
 
+#include <cstring>
+#include <vector>
+
+#include "clrig/fakes/model/pixel_codec.h"
 #include "fakes/sim/api/driver.h"
-#include "fakes/sim/api/fill_color.h"
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
 
@@ -11,6 +14,15 @@ namespace {
 void RequireNotItsBuffer(const Memory& image, const Memory& buffer) {
   Require(image.type != CL_MEM_OBJECT_IMAGE1D_BUFFER || image.parent.get() != &buffer,
           CL_INVALID_MEM_OBJECT, "the image was made from this very buffer");
+}
+
+std::vector<std::byte> FillPixel(const ImageLayout& layout, const void* fill_color) {
+  Rgba color{};
+  const bool is_depth = layout.format.image_channel_order == CL_DEPTH;
+  std::memcpy(color.data(), fill_color, is_depth ? sizeof(float) : sizeof(color));
+  std::vector<std::byte> pixel(layout.pixel_size);
+  EncodePixel(layout.format, color, pixel.data());
+  return pixel;
 }
 
 }  // namespace
@@ -44,7 +56,7 @@ cl_int Driver::clEnqueueFillImage(cl_command_queue queue, cl_mem raw, const void
   NewCommand command(*this, __func__, CL_COMMAND_FILL_IMAGE, queue, {wait_count, wait_list, event});
   const Memory& image = command.Image(raw);
   Require(color != nullptr, CL_INVALID_VALUE, "the colour is null");
-  return command.SubmitFill(PixelOf(image.image.format, color), image.data(),
+  return command.SubmitFill(FillPixel(image.image, color), image.data(),
                             ImageRect(image, origin, region));
 }
 
