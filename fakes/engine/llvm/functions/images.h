@@ -44,13 +44,14 @@ struct ImageAccess {
   Misuse misuse = Misuse::kNone;
   std::array<int64_t, 3> pixel{};  // for kOutside
 
-  // Of the pixels that it touched, in bytes.
+  // Of the pixels that it touched, in bytes. None is listed twice, or has no weight in a filter.
   size_t count = 0;
   std::array<size_t, 8> offsets;
 };
 
 // `sampler` is null for the functions that take none. Whatever the arguments are, it stays inside
-// the image and sets `color`.
+// the image and sets `color`. Where the specification gives no colour, channels convert as the
+// format says, integers are not filtered, integer coordinates count pixels, and outside is border.
 ImageAccess ReadImage(const Image& image, ImageFunction function, const SamplerState* sampler,
                       const Lanes& coordinates, Lanes& color);
 

@@ -23,7 +23,8 @@ struct PrintArgument {
 };
 
 // Appends to `out`. Returns false, and appends nothing, if the format is invalid or does not fit
-// the arguments.
+// the arguments: too few, a float for an integer or the reverse, or another number of lanes. Sizes
+// need not match, and arguments may be left over. %s reads through its pointer unless that is null.
 bool Print(std::string_view format, std::span<const PrintArgument> arguments, std::string& out);
 
 }  // namespace clrig::internal::helper
