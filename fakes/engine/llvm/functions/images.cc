@@ -240,8 +240,9 @@ Taps TapsAlong(const Sampling& read, size_t axis) {
   if (const std::byte* pixel = Touch(image, position, access)) {
     color = DecodePixel(format, pixel);
   } else {
-    if (sampler == nullptr || sampler->addressing != CL_ADDRESS_CLAMP)
+    if (sampler == nullptr || sampler->addressing != CL_ADDRESS_CLAMP) {
       NoteOutside(position, access);
+    }
     color = BorderColor(format);
   }
   return access;

@@ -20,6 +20,8 @@ using Kind = PrintArgument::Kind;
 // The largest width or precision.
 constexpr int kWidestField = 65535;
 
+constexpr std::string_view kFloatSpecifiers = "fFeEgGaA";
+
 // A conversion specification.
 struct Conversion {
   void AddFlag(char flag) {
@@ -31,7 +33,7 @@ struct Conversion {
   int width = 0;
   int precision = -1;  // negative for none
   int lanes = 1;
-  size_t scalar_size = 8;  // what hh and h cut a promoted integer back to
+  size_t lane_size = 0;  // what the length modifier says, if there is one
   char specifier = 0;
 };
 
@@ -57,7 +59,19 @@ double FloatLane(const PrintArgument& argument, int lane) {
   return std::bit_cast<double>(bits);
 }
 
-// The argument's own size counts, so a length modifier that is missing or wrong does no harm.
+// Calling conventions pass a vector of up to eight bytes as an integer or a double, and then only
+// the format tells what it was. Returns any other argument as it is.
+PrintArgument Unpacked(const Conversion& conversion, const PrintArgument& argument) {
+  const bool is_number = argument.kind == Kind::kInteger || argument.kind == Kind::kFloat;
+  if (!is_number || argument.lanes != 1 || conversion.lanes == 1) return argument;
+  const size_t lane_size = argument.lane_size / std::bit_ceil<size_t>(conversion.lanes);
+  if (conversion.lane_size != 0 && conversion.lane_size != lane_size) return argument;
+  return {argument.value,
+          IsOneOf(conversion.specifier, kFloatSpecifiers) ? Kind::kFloat : Kind::kInteger,
+          static_cast<uint8_t>(lane_size), static_cast<uint8_t>(conversion.lanes)};
+}
+
+// No more than the argument's own size is read, so a wrong length modifier does no harm.
 bool Fits(const Conversion& conversion, const PrintArgument& argument) {
   // A vector of three may be passed as one of four.
   if (argument.lanes != conversion.lanes && (conversion.lanes != 3 || argument.lanes != 4)) {
@@ -70,7 +84,7 @@ bool Fits(const Conversion& conversion, const PrintArgument& argument) {
     case Kind::kInteger:
       return IsOneOf(specifier, "diouxXcp");
     case Kind::kFloat:
-      return IsOneOf(specifier, "fFeEgGaA") && argument.lane_size > 1;
+      return IsOneOf(specifier, kFloatSpecifiers) && argument.lane_size > 1;
     case Kind::kPointer:
       return IsOneOf(specifier, "diouxXp") ||
              (specifier == 's' && argument.lane_size == sizeof(char*));
@@ -103,10 +117,16 @@ void AppendText(const Conversion& conversion, std::string_view text, std::string
   if (conversion.HasFlag('-')) out.append(padding, ' ');
 }
 
+// A scalar is cut to the size that the format gives it, as in C.
+size_t IntegerSize(const Conversion& conversion, const PrintArgument& argument) {
+  if (conversion.lanes > 1) return argument.lane_size;
+  return std::min<size_t>(argument.lane_size,
+                          conversion.lane_size != 0 ? conversion.lane_size : sizeof(cl_int));
+}
+
 void AppendLane(const Conversion& conversion, const PrintArgument& argument, int lane,
                 std::string& out) {
-  const size_t size =
-      std::min<size_t>(argument.lane_size, conversion.lanes == 1 ? conversion.scalar_size : 8);
+  const size_t size = IntegerSize(conversion, argument);
   const uint64_t bits = UnsignedLane(argument, lane, argument.lane_size);
   switch (conversion.specifier) {
     case 'd':
@@ -154,8 +174,8 @@ class Printer {
         out += '%';
         continue;
       }
-      const PrintArgument* argument = TakeArgument(*conversion);
-      if (argument == nullptr) return false;
+      const std::optional<PrintArgument> argument = TakeArgument(*conversion);
+      if (!argument) return false;
       for (int lane = 0; lane < conversion->lanes; ++lane) {
         if (lane > 0) out += ',';
         AppendLane(*conversion, *argument, lane, out);
@@ -187,10 +207,11 @@ class Printer {
     return number;
   }
 
-  // Returns null if none is left or the next does not fit.
-  const PrintArgument* TakeArgument(const Conversion& conversion) {
-    if (arguments_.empty() || !Fits(conversion, arguments_.front())) return nullptr;
-    const PrintArgument* argument = arguments_.data();
+  // Returns nothing if none is left or the next does not fit.
+  std::optional<PrintArgument> TakeArgument(const Conversion& conversion) {
+    if (arguments_.empty()) return std::nullopt;
+    const PrintArgument argument = Unpacked(conversion, arguments_.front());
+    if (!Fits(conversion, argument)) return std::nullopt;
     arguments_ = arguments_.subspan(1);
     return argument;
   }
@@ -200,7 +221,7 @@ class Printer {
     int64_t amount = 0;
     if (!Take("*")) {
       amount = TakeDigits();
-    } else if (const PrintArgument* argument = TakeArgument({.specifier = 'd'})) {
+    } else if (const auto argument = TakeArgument({.specifier = 'd'})) {
       amount = SignedLane(*argument, 0, argument->lane_size);
     } else {
       return std::nullopt;
@@ -209,11 +230,12 @@ class Printer {
     return static_cast<int>(amount);
   }
 
-  // Returns the size that it gives a scalar integer at most.
+  // Returns the size that it stands for, or 0 if there is none.
   size_t TakeLengthModifier() {
     if (Take("hh")) return 1;
-    if (Take("hl") || Take("ll") || TakeOneOf("lztjL") != 0) return 8;
-    return Take("h") ? 2 : 8;
+    if (Take("hl")) return 4;
+    if (Take("h")) return 2;
+    return Take("ll") || TakeOneOf("lztjL") != 0 ? 8 : 0;
   }
 
   std::optional<Conversion> TakeConversion() {
@@ -230,7 +252,7 @@ class Printer {
       conversion.lanes = TakeDigits();
       if (std::ranges::count(kVectorSizes, conversion.lanes) == 0) return std::nullopt;
     }
-    conversion.scalar_size = TakeLengthModifier();
+    conversion.lane_size = TakeLengthModifier();
     conversion.specifier = TakeOneOf("diouxXfFeEgGaAcsp%");
     if (conversion.specifier == 0) return std::nullopt;
     return conversion;

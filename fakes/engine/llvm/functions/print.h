@@ -12,7 +12,7 @@
 namespace clrig::internal::helper {
 
 // An argument as the compiler passes it. Scalars have been promoted, but a float stays one on a
-// device without doubles.
+// device without doubles. A vector of up to eight bytes may be packed into a scalar.
 struct PrintArgument {
   enum class Kind : uint8_t { kInteger, kFloat, kPointer, kOther };
 
@@ -24,7 +24,8 @@ struct PrintArgument {
 
 // Appends to `out`. Returns false, and appends nothing, if the format is invalid or does not fit
 // the arguments: too few, a float for an integer or the reverse, or another number of lanes. Sizes
-// need not match, and arguments may be left over. %s reads through its pointer unless that is null.
+// need not match, and arguments may be left over. A width or precision may be 65,535 at most.
+// %s reads through a kPointer that is not null. Pass one that it must not read as a kInteger.
 bool Print(std::string_view format, std::span<const PrintArgument> arguments, std::string& out);
 
 }  // namespace clrig::internal::helper
