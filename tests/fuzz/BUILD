@@ -46,6 +46,7 @@ clrig_library(
         "csv": ["//tools/golden/parse"],
         "npy": ["//tools/golden/parse"],
         "piglit": ["//tools/golden/piglit:reader"],
+        "printf": ["//fakes/engine/llvm/functions"],
         "profile": ["//fakes/sim/profile"],
         "raw": ["//tools/golden/parse"],
     }.items()

@@ -5,3 +5,16 @@ clrig_test(
     srcs = ["call_table_test.cc"],
     deps = ["//fakes/model"],
 )
+
+clrig_test(
+    name = "pixel_codec_test",
+    srcs = ["pixel_codec_test.cc"],
+    tags = [
+        "asan_only",
+        "sanitize",
+    ],
+    deps = [
+        "//fakes/model:pixels",
+        "//runtime:api",
+    ],
+)
