@@ -32,7 +32,7 @@ struct Conversion {
   std::string flags{};
   int width = 0;
   int precision = -1;  // negative for none
-  int lanes = 1;
+  uint8_t lanes = 1;
   size_t lane_size = 0;  // what the length modifier says, if there is one
   char specifier = 0;
 };
@@ -68,7 +68,7 @@ PrintArgument Unpacked(const Conversion& conversion, const PrintArgument& argume
   if (conversion.lane_size != 0 && conversion.lane_size != lane_size) return argument;
   return {argument.value,
           IsOneOf(conversion.specifier, kFloatSpecifiers) ? Kind::kFloat : Kind::kInteger,
-          static_cast<uint8_t>(lane_size), static_cast<uint8_t>(conversion.lanes)};
+          static_cast<uint8_t>(lane_size), conversion.lanes};
 }
 
 // No more than the argument's own size is read, so a wrong length modifier does no harm.
@@ -176,7 +176,7 @@ class Printer {
       }
       const std::optional<PrintArgument> argument = TakeArgument(*conversion);
       if (!argument) return false;
-      for (int lane = 0; lane < conversion->lanes; ++lane) {
+      for (uint8_t lane = 0; lane < conversion->lanes; ++lane) {
         if (lane > 0) out += ',';
         AppendLane(*conversion, *argument, lane, out);
       }
@@ -249,8 +249,9 @@ class Printer {
     conversion.precision = *precision;
     if (Take("v")) {
       constexpr std::array kVectorSizes = {2, 3, 4, 8, 16};
-      conversion.lanes = TakeDigits();
-      if (std::ranges::count(kVectorSizes, conversion.lanes) == 0) return std::nullopt;
+      const int lanes = TakeDigits();
+      if (std::ranges::count(kVectorSizes, lanes) == 0) return std::nullopt;
+      conversion.lanes = static_cast<uint8_t>(lanes);
     }
     conversion.lane_size = TakeLengthModifier();
     conversion.specifier = TakeOneOf("diouxXfFeEgGaAcsp%");

@@ -8,6 +8,7 @@
 #include <optional>
 #include <random>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include <gtest/gtest.h>
@@ -268,9 +269,10 @@ float SpecifiedRed(const Geometry& geometry, const SamplerState& sampler, const 
     int value = 1;
     for (int axis = 0, step = 1; axis < 3; ++axis, step *= 10) {
       const auto size = static_cast<int>(geometry.extent[axis]);
-      const Span span = static_cast<size_t>(axis) < geometry.axes
-                            ? SpecifiedSpan(at[axis], size, sampler)
-                            : Span{{std::clamp<int>(std::lrint(at[axis]), 0, size - 1)}, 0};
+      const Span span =
+          std::cmp_less(axis, geometry.axes)
+              ? SpecifiedSpan(at[axis], size, sampler)
+              : Span{{std::clamp(static_cast<int>(std::rint(at[axis])), 0, size - 1)}, 0};
       const unsigned side = corner >> axis & 1;
       weight *= side == 0 ? 1 - span.a : span.a;
       if (span.index[side] < 0 || span.index[side] >= size) weight = 0;
