@@ -21,7 +21,8 @@ enum class ChoiceKind : uint8_t {
   kOnHostMemory,  // any other that may touch memory which the host can see
   kOnDevice,
 
-  kMargin,  // a map, blocking or not, whose region has poison around it
+  kMargin,   // a map, blocking or not, whose region has poison around it
+  kOutside,  // a launch that has read just outside some memory, and got poison
 
   // A memory object that is used.
   kCopiedHostPtr,

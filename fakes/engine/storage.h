@@ -106,9 +106,10 @@ class Storage {
   // outlive it. Throws std::system_error.
   uint64_t ShareIn(SharedMemory& shared);
 
-  // For SVM: clSVMAlloc's call and flag.
+  // For SVM: clSVMAlloc's call and flags.
   report::Site created;
   bool read_only = false;
+  bool write_only = false;
 
   // For a rerun's copy of SVM: the address at which the kernel must see it.
   std::byte* stands_for = nullptr;

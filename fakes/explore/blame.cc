@@ -38,6 +38,9 @@ Wording WordingOf(Rule rule) {
     case Rule::kMapOverrun:
       return {"the outcome depends on bytes outside a mapped region", "mapped by",
               "map all that is read; the size is in bytes, and an image's rows have a pitch"};
+    case Rule::kKernelOutOfBounds:
+      return {"the outcome depends on bytes that a kernel reads outside its memory", "launched by",
+              "make the memory large enough for the range, or check the index in the kernel"};
     default:
       return {"the outcome depends on when a command runs", "enqueued by",
               "make whatever needs the command's effect wait for its event"};
@@ -98,7 +101,8 @@ Finding Draft(const Evidence& evidence) {
   for (const Origin& suspect : evidence.suspects) {
     if (IsAboutMemory(evidence.rule)) {
       if (!suspect.name.empty()) finding.objects.push_back({suspect.name});
-    } else if (evidence.suspects.size() == 1 && !suspect.name.empty()) {
+    } else if (evidence.rule != Rule::kKernelOutOfBounds && evidence.suspects.size() == 1 &&
+               !suspect.name.empty()) {
       finding.message = "the outcome depends on when kernel \"" + suspect.name + "\" runs";
     }
     if (suspect.call.function.empty()) continue;
@@ -163,6 +167,17 @@ bool Blame::Report(const Evidence& evidence) {
     } else if (!evidence.difference.output.empty() && !host_sees_it) {
       // Without a race, such a command can change only the real time.
       return false;
+    }
+  }
+  if (evidence.rule == Rule::kKernelOutOfBounds) {
+    // The checker's warning has the kernel's line.
+    const auto warning = std::ranges::find_if(other.findings, [&](const Finding& theirs) {
+      return theirs.rule == finding.rule && ShareAnything(theirs, finding);
+    });
+    if (warning != other.findings.end()) {
+      finding = *warning;
+      finding.severity = Severity::kError;
+      finding.message += ", and the outcome depends on what it reads outside";
     }
   }
   finding.message += "\nunder " + evidence.reference.schedule.ToString() + ", " +

@@ -197,10 +197,12 @@ void Search::VaryMemory() {
     topics_.back().tried |= Explore(Amending(
         {ChoiceKind::kUnwritten}, {.kind = Kind::kPoison, .poison = poison}, blamed_memory_));
   }
-  Numbers blamed_maps;
-  for (const uint32_t poison : {0U, kLargePoison}) {
-    topics_.back().tried |= Explore(
-        Amending({ChoiceKind::kMargin}, {.kind = Kind::kMargin, .poison = poison}, blamed_maps));
+  for (const auto& [choice_kind, kind] : {std::pair(ChoiceKind::kMargin, Kind::kMargin),
+                                          std::pair(ChoiceKind::kOutside, Kind::kOutside)}) {
+    Numbers blamed;
+    for (const uint32_t poison : {0U, kLargePoison})
+      topics_.back().tried |=
+          Explore(Amending({choice_kind}, {.kind = kind, .poison = poison}, blamed));
   }
 }
 
@@ -379,6 +381,8 @@ Rule Search::RuleFor(const Dimension& dimension, const Origin& suspect, const Sc
       return Rule::kUninitializedMemory;
     case ChoiceKind::kMargin:
       return Rule::kMapOverrun;
+    case ChoiceKind::kOutside:
+      return Rule::kKernelOutOfBounds;
     default:
       break;
   }

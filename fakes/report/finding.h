@@ -63,8 +63,8 @@ struct Finding {
       return std::tie(self.kernel, self.file, self.line, self.text, self.role, self.work_item);
     }
 
-    std::string kernel{};
-    std::string file{};  // empty for a source that came as a string, in which `line` then counts
+    std::string kernel{};  // empty in a build's finding
+    std::string file{};    // empty for a source that came as a string, in which `line` then counts
     int line = 0;
     std::string text{};                 // of the line, without its indentation
     std::string role{};                 // "written by", or "called from" for the site before
@@ -101,6 +101,12 @@ struct Finding {
 // As a compiler would print it, without colour.
 std::ostream& operator<<(std::ostream& out, const Finding& finding);
 
+namespace internal::report {
+
+// What stands for the file of a source that came as a string, in a build log too.
+inline constexpr const char* kStringSource = "<source>";
+
+}  // namespace internal::report
 }  // namespace clrig
 
 #endif  // CLRIG_FAKES_REPORT_FINDING_H_

@@ -21,7 +21,10 @@ std::set<std::string> KeysOfWarningsAbout(Finding error) {
 
 std::string FoldingKey(const Finding& finding) {
   std::string key = finding.rule + (finding.severity == Severity::kError ? " error" : " warning");
-  bool has_place = false;
+  bool has_place = !finding.sites.empty();
+  // The text tells apart two sources that came as strings.
+  for (const Finding::Site& site : finding.sites)
+    key += '\n' + site.kernel + '\t' + PlaceOf(FrameOf(site)) + '\t' + site.text;
   for (const Finding::Call& call : finding.calls) {
     key += '\n' + call.function;
     for (const Finding::Frame& frame : ShownFrames(call)) key += '\t' + PlaceOf(frame);

@@ -12,8 +12,9 @@
 
 namespace clrig::internal::report {
 
-// The same for two resolved findings if one repeats the other: they agree in rule, severity, calls
-// and the places shown. Findings that name no place must also agree in their message.
+// The same for two resolved findings if one repeats the other: they agree in rule, severity, calls,
+// the places shown and the kernel's lines. Findings that name no place must also agree in their
+// message.
 std::string FoldingKey(const Finding& finding);
 
 class FindingList {

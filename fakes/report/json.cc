@@ -14,7 +14,7 @@ using Json = nlohmann::ordered_json;
 
 // What is unknown is null, so that every object of a sort has the same keys.
 Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-Json LineOf(const Finding::Frame& frame) { return frame.line > 0 ? Json(frame.line) : Json(); }
+Json OrNull(int line) { return line > 0 ? Json(line) : Json(); }
 
 template <class Item>
 Json ArrayOf(const std::vector<Item>& items, Json (*convert)(const Item&)) {
@@ -26,21 +26,25 @@ Json ArrayOf(const std::vector<Item>& items, Json (*convert)(const Item&)) {
 Json FromFrame(const Finding::Frame& frame) {
   return {{"function", OrNull(frame.function)},
           {"file", OrNull(frame.file)},
-          {"line", LineOf(frame)},
+          {"line", OrNull(frame.line)},
           {"module", OrNull(frame.module)},
           {"address", frame.module.empty() ? Json() : Json(frame.address)}};
 }
 
 Json FromCall(const Finding::Call& call) {
   const Finding::Frame place = call.stack.empty() ? Finding::Frame() : call.stack.front();
-  return {{"function", OrNull(call.function)},
-          {"file", OrNull(place.file)},
-          {"line", LineOf(place)},
-          {"caller", OrNull(place.function)},
-          {"module", OrNull(place.module)},
-          {"role", call.role},
-          {"queue", OrNull(call.queue)},
-          {"stack", ArrayOf(call.stack, FromFrame)}};
+  return {{"function", OrNull(call.function)}, {"file", OrNull(place.file)},
+          {"line", OrNull(place.line)},        {"caller", OrNull(place.function)},
+          {"module", OrNull(place.module)},    {"role", call.role},
+          {"queue", OrNull(call.queue)},       {"stack", ArrayOf(call.stack, FromFrame)}};
+}
+
+Json FromSite(const Finding::Site& site) {
+  return {{"kernel", OrNull(site.kernel)},
+          {"file", OrNull(site.file)},
+          {"line", OrNull(site.line)},
+          {"text", OrNull(site.text)},
+          {"role", site.role}};
 }
 
 Json FromObject(const Finding::Object& object) {
@@ -56,6 +60,7 @@ Json FromFinding(const Finding& finding) {
           {"message", finding.message},
           {"count", finding.count},
           {"objects", ArrayOf(finding.objects, FromObject)},
+          {"sites", ArrayOf(finding.sites, FromSite)},
           {"calls", ArrayOf(finding.calls, FromCall)},
           {"fix", OrNull(finding.fix)},
           {"repeat", OrNull(finding.repeat)}};

@@ -138,6 +138,12 @@ std::string PlaceOf(const Finding::Frame& frame) {
   return frame.function.empty() ? offset.str() : frame.function + " (" + offset.str() + ')';
 }
 
+Finding::Frame FrameOf(const Finding::Site& site) {
+  return {.function = site.kernel,
+          .file = site.file.empty() ? kStringSource : site.file,
+          .line = site.line};
+}
+
 std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 }  // namespace clrig::internal::report

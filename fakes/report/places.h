@@ -30,6 +30,9 @@ inline constexpr std::string_view kClangsTerminate = "__clang_call_terminate";
 // A library that never holds the user's code.
 bool IsSystemModule(std::string_view path);
 
+// A kernel's line as a place, whose function is the kernel.
+Finding::Frame FrameOf(const Finding::Site& site);
+
 std::string_view BaseName(std::string_view path);
 
 }  // namespace clrig::internal::report

@@ -43,6 +43,8 @@
   X(kCallbackThrew,          "callback-threw",            "binding")    \
   X(kRefusedCall,            "refused-call",              "binding")    \
   X(kBuildFailed,            "build-failed",              "binding")    \
+  X(kKernelMisaligned,       "kernel-misaligned",         "kernel")     \
+  X(kWriteOnlyRead,          "write-only-read",           "kernel")     \
   X(kLeak,                   "leak",                      "lifetime")   \
   X(kDoubleRelease,          "double-release",            "lifetime")   \
   X(kInvalidRelease,         "invalid-release",           "lifetime")   \

@@ -8,6 +8,7 @@
 #include "clrig/fakes/base/spelling.h"
 #include "clrig/fakes/base/text_input.h"
 #include "clrig/fakes/base/words.h"
+#include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/rules.h"
 #include "clrig/fakes/report/text.h"
 
@@ -60,9 +61,10 @@ std::string InQuotes(const std::string& text) { return '"' + Printable(text) + '
 
 bool IsAt(const Finding& finding, const std::string& place) {
   const std::string pattern = place.starts_with("./") ? place.substr(2) : place;
-  return pattern == "*" || std::ranges::any_of(finding.calls, [&](const Finding::Call& call) {
-           return std::ranges::any_of(call.stack,
-                                      [&](const auto& frame) { return IsAt(frame, pattern); });
+  const auto fits = [&](const Finding::Frame& frame) { return IsAt(frame, pattern); };
+  return pattern == "*" || std::ranges::any_of(finding.sites, fits, FrameOf) ||
+         std::ranges::any_of(finding.calls, [&](const Finding::Call& call) {
+           return std::ranges::any_of(call.stack, fits);
          });
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <climits>
 #include <cstdlib>
 #include <ostream>
@@ -45,28 +46,46 @@ std::string ObjectLine(const Finding::Object& object) {
   return line + '\n';
 }
 
-std::string CallLines(const std::vector<Finding::Call>& calls, Colour colour) {
-  constexpr std::array<size_t, 3> kGaps = {1, 2, 3};
-  std::array<size_t, kGaps.size()> widths{};
-  std::vector<std::array<std::string, kGaps.size()>> rows;
-  for (const Finding::Call& call : calls) {
-    rows.push_back({Printable(call.role),
-                    call.function.empty() ? "the host" : Printable(call.function),
-                    call.queue.empty() ? "" : "on " + Printable(call.queue)});
+// Three cells that are aligned, and the rest of the line.
+using Row = std::array<std::string, 4>;
+
+std::string AlignedLines(const std::vector<Row>& rows, std::array<size_t, 3> gaps) {
+  std::array<size_t, 3> widths{};
+  for (const Row& row : rows) {
     for (size_t i = 0; i < widths.size(); ++i) {
-      if (!rows.back()[i].empty())
-        widths[i] = std::max(widths[i], rows.back()[i].size() + kGaps[i]);
+      if (!row[i].empty()) widths[i] = std::max(widths[i], row[i].size() + gaps[i]);
     }
   }
   std::string text;
-  for (size_t row = 0; row < rows.size(); ++row) {
+  for (const Row& row : rows) {
     std::string line = "  ";
     for (size_t i = 0; i < widths.size(); ++i)
-      line += rows[row][i] + std::string(widths[i] - rows[row][i].size(), ' ');
-    line += PlacesOf(calls[row], colour);
+      line += row[i] + std::string(widths[i] - row[i].size(), ' ');
+    line += row.back();
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return text;
+}
+
+std::string SiteLines(const std::vector<Finding::Site>& sites) {
+  std::vector<Row> rows;
+  rows.reserve(sites.size());
+  for (const Finding::Site& site : sites) {
+    rows.push_back({Printable(site.role), WorkItemOf(site), ShortPlace(FrameOf(site)),
+                    Printable(ExcerptOf(site))});
+  }
+  return AlignedLines(rows, {1, 3, 4});
+}
+
+std::string CallLines(const std::vector<Finding::Call>& calls, Colour colour) {
+  std::vector<Row> rows;
+  rows.reserve(calls.size());
+  for (const Finding::Call& call : calls) {
+    rows.push_back(
+        {Printable(call.role), call.function.empty() ? "the host" : Printable(call.function),
+         call.queue.empty() ? "" : "on " + Printable(call.queue), PlacesOf(call, colour)});
+  }
+  return AlignedLines(rows, {1, 2, 3});
 }
 
 }  // namespace
@@ -109,6 +128,23 @@ std::string PlacesOf(const Finding::Call& call, Colour colour) {
   return text;
 }
 
+std::string WorkItemOf(const Finding::Site& site) {
+  std::string text;
+  for (const uint64_t id : site.work_item)
+    text += (text.empty() ? "work-item (" : ", ") + std::to_string(id);
+  return text.empty() ? text : text + ')';
+}
+
+std::string ExcerptOf(const Finding::Site& site) {
+  constexpr size_t kLongest = 200;
+  size_t size = std::min(site.text.size(), kLongest);
+  // Not within a character.
+  while (size > 0 && std::countl_one(static_cast<unsigned char>(site.text[size])) == 1) --size;
+  std::string text = site.text.substr(0, size);
+  std::ranges::replace(text, '\t', ' ');
+  return size < site.text.size() ? text + "..." : text;
+}
+
 std::string Format(const Finding& finding, Colour colour) {
   std::string text =
       Paint(Label(finding) + ':', finding.severity == Severity::kError ? kRed : kMagenta, colour) +
@@ -116,7 +152,7 @@ std::string Format(const Finding& finding, Colour colour) {
   if (finding.count > 1) text += " (" + std::to_string(finding.count) + " times)";
   text += '\n';
   for (const Finding::Object& object : finding.objects) text += ObjectLine(object);
-  text += CallLines(finding.calls, colour);
+  text += SiteLines(finding.sites) + CallLines(finding.calls, colour);
   if (!finding.fix.empty())
     text += "  " + Paint("fix:", kGreen, colour) + ' ' + Printable(finding.fix) + '\n';
   if (!finding.repeat.empty())

@@ -43,6 +43,12 @@ std::string NotShown(size_t count);
 // "case.h:120, called from blur.cc:41". Files below the current folder are named from there.
 std::string PlacesOf(const Finding::Call& call, Colour colour = Colour::kOff);
 
+// "work-item (5, 0)", or nothing.
+std::string WorkItemOf(const Finding::Site& site);
+
+// The line's text, cut short if it is long, as a whole source in one string may be.
+std::string ExcerptOf(const Finding::Site& site);
+
 // Whole lines.
 std::string Format(const Finding& finding, Colour colour = Colour::kOff);
 

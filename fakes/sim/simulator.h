@@ -59,6 +59,10 @@ struct SimulatorOptions {
 
   // Spreads a compiled kernel's work-groups over all cores. One with a race may then not repeat.
   bool all_cores = false;
+
+  // Off, compiled kernels run faster, but nothing sees their accesses: a bad store may land, and a
+  // checker can only warn of their races.
+  bool check_kernels = true;
 };
 
 // Thread-safe. Simulators share nothing, and one refuses another's handles.

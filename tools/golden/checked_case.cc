@@ -11,6 +11,7 @@
 #include "clrig/fakes/stack/stack.h"
 #include "clrig/tools/golden/case_runner.h"
 #include "clrig/tools/golden/data/compare.h"
+#include "clrig/tools/golden/data/files.h"
 #include "clrig/tools/golden/run/line_log.h"
 
 namespace clrig::internal::golden {
@@ -47,6 +48,24 @@ bool Excuse(const CaseRun& run, CheckedResult& checked) {
     return false;
   if (run.stopped_at) checked.result = {};
   return true;
+}
+
+// Gives a finding the places of the case. `golden` is null for a test of piglit's.
+void Adapt(Finding& finding, const CaseId& id, const Case* golden, const LineLog& log) {
+  for (Finding::Call& call : finding.calls)
+    call.stack = {{.file = id.path, .line = log.LineOf(call.serial)}};
+  if (golden == nullptr) {
+    for (Finding::Site& site : finding.sites) {
+      if (site.file.empty() && id.path.ends_with(".cl")) site.file = id.path;
+    }
+    return;
+  }
+  for (Finding::Site& site : finding.sites) {
+    if (golden->source && site.file == golden->source->path)
+      site.file = PathBeside(id.path, site.file);
+  }
+  // What a kernel makes of bytes outside its memory must not become golden data.
+  if (finding.rule == "kernel-out-of-bounds") finding.severity = Severity::kError;
 }
 
 }  // namespace
@@ -129,7 +148,7 @@ class CheckedRunner::State {
     if (!first.result.problems.empty())
       first.result.problems.back().message +=
           "\n  the outcome is another with --schedule " + schedule.ToString() +
-          ": steps may lack an order, or a kernel may read outside a buffer or what nothing wrote";
+          ": steps may lack an order, or a kernel may read what nothing wrote";
     return false;
   }
 
@@ -144,9 +163,7 @@ class CheckedRunner::State {
     if (watchers_.tracer) runner_.reset();
     checked.result = watchers_.checker ? run.result : WithoutChecker(run);
 
-    place_ = [&](const Finding::Call& call) {
-      return Finding::Frame{.file = id.path, .line = log.LineOf(call.serial)};
-    };
+    adapt_ = [&](Finding& finding) { Adapt(finding, id, loaded.get(), log); };
     stack_.Settle();
     checked.findings = collector_.Finish(run.result.outcome == GoldenOutcome::kPassed);
     checked.findings.insert(checked.findings.end(), run.warnings.begin(), run.warnings.end());
@@ -159,13 +176,13 @@ class CheckedRunner::State {
 
   // What the workbench keeps for the next case is no leak.
   bool Admit(Finding& finding) const {
-    for (Finding::Call& call : finding.calls) call.stack = {place_(call)};
+    adapt_(finding);
     return finding.rule != "leak" || finding.severity == Severity::kError;
   }
 
   const DeviceConfig config_;
   const Watchers watchers_;
-  std::function<Finding::Frame(const Finding::Call&)> place_;  // while a run's findings are taken
+  std::function<void(Finding&)> adapt_;  // while a run's findings are taken
   report::Collector collector_{[this](Finding& finding) { return Admit(finding); }};
   stack::Stack stack_;
   std::optional<CaseRunner> runner_;

@@ -115,9 +115,11 @@ cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl
   const std::string obstacle = may_ask && code != CL_LINK_PROGRAM_FAILURE && state.facts.simulated()
                                    ? state.facts.device()->ObstacleTo(program, options)
                                    : "";
-  std::string cause = may_ask && obstacle.empty() ? state.facts.FirstErrorOf(program) : obstacle;
-  if (cause.empty()) cause = CheckerState::RefusalOf(code).Explain();
-  const std::string trouble = has_log && !state.facts.simulated() ? CacheTroubleBehind(cause) : "";
+  BuildError cause =
+      may_ask && obstacle.empty() ? state.facts.FirstErrorOf(program) : BuildError{obstacle};
+  if (cause.message.empty()) cause.message = CheckerState::RefusalOf(code).Explain();
+  const std::string trouble =
+      has_log && !state.facts.simulated() ? CacheTroubleBehind(cause.message) : "";
   const Lock lock(state.mutex);
   if (!trouble.empty()) {
     state.reporter.NotChecked(

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <span>
-#include <sstream>
 #include <utility>
 #include <vector>
 
@@ -109,22 +108,19 @@ void DeviceFacts::Describe(cl_mem raw, Memory& image) const {
                (layout.extent[1] - 1) * layout.row_step + row_bytes;
 }
 
-std::string DeviceFacts::FirstErrorOf(cl_program raw) const {
+BuildError DeviceFacts::FirstErrorOf(cl_program raw) const {
   std::vector<cl_device_id> devices(
       Ask<cl_uint>(0, table_, &Api::clGetProgramInfo, raw, CL_PROGRAM_NUM_DEVICES));
   if (table_.clGetProgramInfo(raw, CL_PROGRAM_DEVICES, std::span(devices).size_bytes(),
                               static_cast<void*>(devices.data()), nullptr) != CL_SUCCESS)
-    return "";
-  std::string first_line;
-  for (cl_device_id device : devices) {
-    std::istringstream log(
-        AskText(table_, &Api::clGetProgramBuildInfo, raw, device, CL_PROGRAM_BUILD_LOG));
-    for (std::string line; std::getline(log, line);) {
-      if (line.find("error:") != std::string::npos) return line;
-      if (first_line.empty()) first_line = line;
-    }
-  }
-  return first_line;
+    return {};
+  std::string logs;
+  for (cl_device_id device : devices)
+    logs += AskText(table_, &Api::clGetProgramBuildInfo, raw, device, CL_PROGRAM_BUILD_LOG) + '\n';
+  BuildError error = FirstErrorIn(logs);
+  // A driver names a temporary file of its own, which would keep repeats from being folded.
+  if (!simulated()) error.sites.clear();
+  return error;
 }
 
 LaunchLimits DeviceFacts::LimitsOf(cl_kernel kernel, cl_device_id device, size_t group_size) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/base/codec.h"
 #include "fakes/check/calls/call_outcome.h"
 
 namespace clrig::internal::check {
@@ -130,10 +131,10 @@ void Refusals::NullBufferWasSet() {
   if (cause != nullptr && !(cause->is_lack && cause->is_replaced)) Name(*cause);
 }
 
-void Refusals::BuildFailed(const void* program, Rule rule, const std::string& cause) {
+void Refusals::BuildFailed(const void* program, Rule rule, const BuildError& cause) {
   CallOutcome::NoteExplained();
   Entry& entry = unbuilt_[program] = {rule, report::CallScope::Current(),
-                                      "the program is not built: " + cause};
+                                      "the program is not built: " + cause.message, cause.sites};
   latest_unbuilt_ = program;
   builds_.push_back(entry.ticket.emplace(Report(entry, Due::kAtEnd)));
   is_waiting_ = true;
@@ -195,10 +196,13 @@ void Refusals::StartAnew() {
 }
 
 Ticket Refusals::Report(const Entry& entry, Due due, const Site& victim) {
+  // One call may build several sources.
+  const size_t lines = entry.sites.empty() ? 0 : std::hash<std::string>()(Encoded(entry.sites));
   return reporter_.Report(
-      {entry.rule, Severity::kWarning, entry.site.stack.id(), victim.stack.id(), due},
+      {entry.rule, Severity::kWarning, entry.site.stack.id(), victim.stack.id() ^ lines, due},
       [&](Finding& finding) {
         finding.message = entry.message;
+        finding.sites = entry.sites;
         finding.calls = {entry.site.As("refused")};
         if (victim.serial != 0) finding.calls.push_back(victim.As("then used by"));
         finding.fix = FixFor(entry.rule);

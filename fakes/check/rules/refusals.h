@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/check/calls/build_log.h"
 #include "fakes/check/calls/refusal_kind.h"
 #include "fakes/check/rules/arguments.h"
 #include "fakes/check/state/reporter.h"
@@ -30,7 +31,7 @@ class Refusals final : public RuleFamily {
   void Refused(const EndedCall& call, const RefusedCall& refusal, bool is_explained);
 
   // `cause` is the compiler's message, or with Rule::kBuildOption what the device lacks.
-  void BuildFailed(const void* program, Rule rule, const std::string& cause);
+  void BuildFailed(const void* program, Rule rule, const BuildError& cause);
 
   // A build has failed, and that is no fault of the program's.
   void BuildHitLimit(const void* program);
@@ -52,6 +53,7 @@ class Refusals final : public RuleFamily {
     Rule rule = Rule::kRefusedCall;
     Site site{};
     std::string message{};
+    std::vector<Finding::Site> sites{};
     bool is_named = false;           // for good
     std::optional<Ticket> ticket{};  // of a finding that may yet be excused
     bool is_lack = false;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "clrig/fakes/base/codec.h"
+
 namespace clrig::internal::check {
 
 void Reporter::Report(Finding finding) {
@@ -12,6 +14,8 @@ void Reporter::Report(Finding finding) {
     for (const Finding::Frame& frame : call.stack)
       key.append(" ").append(std::to_string(frame.address));
   }
+  for (const Finding::Site& site : finding.sites)
+    key += Encoded(site.kernel, site.file, site.line, site.text);
   if (const auto known = worded_.find(key); known != worded_.end()) {
     Add(known->second, 1);
   } else {

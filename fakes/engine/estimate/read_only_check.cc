@@ -58,7 +58,11 @@ std::vector<KernelFault> ReadOnlyCheck::Faults() const {
     const auto first = std::mismatch(now.begin(), now.end(), expected.begin()).first;
     if (first == now.end()) continue;
     const auto last = std::mismatch(now.rbegin(), now.rend(), expected.rbegin()).first.base();
+    const std::string way = copy.argument < launch_.code->parameters.size()
+                                ? NameArgument(*launch_.code, copy.argument)
+                                : "a pointer given to clSetKernelExecInfo";
     faults.push_back({.kind = KernelFault::Kind::kReadOnlyWritten,
+                      .message = "it wrote CL_MEM_READ_ONLY memory through " + way,
                       .argument = copy.argument,
                       .bytes = {static_cast<size_t>(first - now.begin()),
                                 static_cast<size_t>(last - now.begin())},

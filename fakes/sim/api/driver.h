@@ -49,7 +49,7 @@ struct Driver {
   std::optional<DeviceFault> TakeFault(DeviceFault::Kind kind) CLRIG_REQUIRES(mutex);
 
   // What the schedule says of the memory object or SVM allocation with this number, or for a
-  // margin, of the command.
+  // margin or what lies outside, of the command.
   engine::Poison& PoisonOf(uint64_t number, Amendment::Kind kind = Amendment::Kind::kPoison)
       CLRIG_REQUIRES(mutex);
   bool IsInPlace(uint64_t number, const Context& context) const;
@@ -57,8 +57,9 @@ struct Driver {
   Api& table;
   SimulatorOptions options;  // only Simulator::Reschedule changes it
   engine::Bodies bodies;
-  const std::unique_ptr<engine::Engine> kernel_engine =
-      engine::MakeEngine({options.engine, options.kernel_time_limit, options.all_cores}, bodies);
+  const std::unique_ptr<engine::Engine> kernel_engine = engine::MakeEngine(
+      {options.engine, options.kernel_time_limit, options.all_cores, options.check_kernels},
+      bodies);
 
   // Also guards every object.
   Mutex mutex;

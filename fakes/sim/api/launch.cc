@@ -64,6 +64,7 @@ void BindSvm(engine::Storage& storage, engine::Argument& argument, Launch::Bindi
   argument.bytes = argument.memory = {storage.data(), storage.size()};
   argument.storage = &storage;
   argument.read_only = storage.read_only;
+  argument.write_only = storage.write_only;
   binding = {storage.data(), storage.created};
 }
 
@@ -160,7 +161,9 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   record.range = CheckedRange(given, command.device().profile, code, build->uniform_groups);
   RequireResources(*kernel, command.device());
 
-  Launch launch{{kernel->CodeFor(command.device()), record.range, &driver.poison,
+  engine::Poison& poison =
+      driver.PoisonOf(driver.scheduler.NextSequence(), Amendment::Kind::kOutside);
+  Launch launch{{kernel->CodeFor(command.device()), record.range, &poison,
                  std::vector<engine::Argument>(count)},
                 std::vector<Launch::Binding>(count)};
   for (size_t i = 0; i < count; ++i) {

@@ -62,6 +62,7 @@ void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl
       std::make_shared<engine::Storage>(PoisonOf(number), size, engine::Storage::ForSvm());
   storage->created = report::CallScope::Current();
   storage->read_only = (flags & CL_MEM_READ_ONLY) != 0;
+  storage->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
   ChargeIfPlaced(*storage, *context);
   void* const pointer = storage->data();
   if (journal.observer) storage->watch = std::make_unique<MapWatch>(journal.observer, *storage);

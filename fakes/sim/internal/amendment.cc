@@ -9,8 +9,8 @@ namespace clrig::internal::sim {
 namespace {
 
 // In the order of Amendment::Kind.
-constexpr std::array<std::string_view, 7> kWords = {
-    "eager", "early-writes", "late-reads", "zero-copy", "discrete", "poison", "margin"};
+constexpr std::array<std::string_view, 8> kWords = {
+    "eager", "early-writes", "late-reads", "zero-copy", "discrete", "poison", "margin", "outside"};
 
 template <class Number>
 std::optional<Number> ReadNumber(std::string_view text, int base = 10) {
@@ -116,7 +116,7 @@ std::string Amendment::ToString() const {
 const char* ScheduleSyntax(std::string_view text) {
   if (text.find(',') == std::string_view::npos) return "eager, late or a seed";
   return "eager, late or a seed, then after commas eager, early-writes, late-reads, zero-copy, "
-         "discrete, poison=HEX or margin=HEX, each with any numbers such as :2+5-7";
+         "discrete, poison=HEX, margin=HEX or outside=HEX, each with any numbers such as :2+5-7";
 }
 
 }  // namespace clrig::internal::sim

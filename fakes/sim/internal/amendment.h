@@ -59,7 +59,8 @@ struct Amendment {
     kZeroCopy,     // a CL_MEM_USE_HOST_PTR object is the host's memory
     kDiscrete,     // it is a copy
     kPoison,
-    kMargin,  // the poison around a map's region
+    kMargin,   // the poison around a map's region
+    kOutside,  // a launch's poison, which it gets for a read just outside its memory
   };
 
   // Reads what ToString writes, such as "late-reads" or "poison=0:2".

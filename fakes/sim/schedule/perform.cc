@@ -1,5 +1,8 @@
 // Doing one command's work, and telling an observer what it cannot see for itself.
 
+#include <algorithm>
+#include <cstdint>
+#include <functional>
 #include <utility>
 
 #include "clrig/fakes/report/thrown.h"
@@ -13,21 +16,23 @@ namespace {
 
 using engine::KernelFault;
 
+bool IsReadJustOutside(const KernelFault& fault) {
+  return fault.kind == KernelFault::Kind::kOutOfBounds && !fault.fails_launch;
+}
+
 // Returns the message. `exception` is what the program's own code threw, if it did.
 std::string Blame(Journal& journal, const Event& command, const KernelFault& fault,
                   const std::exception_ptr& exception) {
   const Event::Work& work = *command.work;
-  std::string message = command.Subject() + " failed: " + fault.message;
+  std::string message = MessageOf(command, fault);
   if (fault.kind == KernelFault::Kind::kEngineLimit) {
     journal.HitLimit(message);
   } else if (journal.observer && command.type == CL_COMMAND_SVM_FREE) {
     ReportCallbackThrew(journal, work.site, exception);
   } else if (!journal.observer || (!work.launch && command.type != CL_COMMAND_NATIVE_KERNEL)) {
     journal.Fail(message);
-  } else if (fault.kind == KernelFault::Kind::kOutOfBounds) {
-    ReportOutOfBounds(*journal.observer, command, message, *fault.argument);
   } else {
-    ReportFailure(*journal.observer, command, message);
+    ReportFault(*journal.observer, command, fault);
   }
   return message;
 }
@@ -63,18 +68,30 @@ cl_int Scheduler::Perform(Event& command) {
   // Where its text lands among the host's and other kernels' is up to the device.
   if (!result.printed.empty()) journal_.NoteOfRun(ChoiceKind::kVisible);
 
+  const auto worked = static_cast<uint64_t>(result.duration.count());
+  work.duration += std::min(worked, UINT64_MAX - work.duration);
+
   // The observer may have left while the lock was open.
-  if (asked != nullptr && asked == journal_.observer.get()) {
-    for (const KernelFault& fault : result.faults) {
-      if (fault.kind == KernelFault::Kind::kReadOnlyWritten)
-        ReportReadOnlyWritten(*journal_.observer, command, fault);
+  const bool is_watched = asked != nullptr && asked == journal_.observer.get();
+  if (is_watched && wants_footprint)
+    journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
+
+  // An error comes first, so that it stands for a warning about the same line.
+  std::ranges::stable_sort(result.faults, std::greater<>(), &KernelFault::severity);
+  cl_int status = CL_COMPLETE;
+  for (const KernelFault& fault : result.faults) {
+    if (fault.fails_launch) {
+      PostNotice(callbacks_, command.context, Blame(journal_, command, fault, exception));
+      status = CL_OUT_OF_RESOURCES;
+    } else if (is_watched) {
+      ReportFault(*journal_.observer, command, fault);
     }
-    if (wants_footprint) journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
   }
-  if (result.faults.empty() || !result.faults.back().fails_launch) return CL_COMPLETE;
-  PostNotice(callbacks_, command.context,
-             Blame(journal_, command, result.faults.back(), exception));
-  return CL_OUT_OF_RESOURCES;
+  if (journal_.wants_choices() && std::ranges::any_of(result.faults, IsReadJustOutside)) {
+    journal_.NoteChoice({ChoiceKind::kOutside, command.sequence, work.site, work.record.kernel,
+                         is_watched ? journal_.observer->NameOf(work.record.queue) : ""});
+  }
+  return status;
 }
 
 }  // namespace clrig::internal::sim

@@ -1,10 +1,10 @@
 #include "fakes/sim/watch/launch_findings.h"
 
+#include <string_view>
 #include <utility>
 
 #include "clrig/fakes/report/rules.h"
 #include "clrig/fakes/report/thrown.h"
-#include "clrig/runtime/internal/check.h"
 #include "fakes/sim/api/launch.h"
 
 namespace clrig::internal::sim {
@@ -12,17 +12,52 @@ namespace {
 
 using report::Rule;
 
-Finding About(DeviceObserver& observer, const Event& command, Rule rule, std::string message) {
-  Finding finding = report::NewFinding(rule, Severity::kError, std::move(message));
-  finding.calls.push_back(
-      command.work->site.As("launched by", observer.NameOf(command.queue->raw())));
-  return finding;
-}
+struct FaultWording {
+  Rule rule;
+  const char* fix;
+};
 
-void AddMemory(DeviceObserver& observer, const Launch::Binding& binding, Finding::Bytes bytes,
-               Finding& finding) {
-  finding.objects.push_back({observer.NameOf(binding.handle), bytes});
-  if (binding.created.serial != 0) finding.calls.push_back(binding.created.As("created by"));
+// `binding` is that of the fault's argument, if it has one.
+FaultWording WordingOf(engine::KernelFault::Kind kind, const Launch::Binding* binding) {
+  using enum engine::KernelFault::Kind;
+  switch (kind) {
+    case kOutOfBounds:
+      if (binding == nullptr)
+        return {Rule::kKernelOutOfBounds,
+                "check the index in the kernel, or make the variable larger"};
+      if (binding->handle == nullptr) {
+        return {Rule::kKernelOutOfBounds,
+                "give clSetKernelArg the size of local memory that a work-group needs, in bytes"};
+      }
+      return {
+          Rule::kKernelOutOfBounds,
+          "make the memory large enough for the range, in bytes, or check the index in the kernel"};
+    case kMisaligned:
+      return {Rule::kKernelMisaligned,
+              "align the address for the pointer's type, or use vloadn and vstoren, which need "
+              "only an element's alignment"};
+    case kReadOnlyWritten:
+      return {Rule::kReadOnlyWritten,
+              "create it with CL_MEM_READ_WRITE or CL_MEM_WRITE_ONLY: these flags say what kernels "
+              "do, not the host"};
+    case kWriteOnlyRead:
+      return {Rule::kWriteOnlyRead,
+              "create it with CL_MEM_READ_WRITE: these flags say what kernels do, not the host"};
+    case kRestrictAliased:
+      return {Rule::kArgumentAliased, "give each argument memory of its own, or remove restrict"};
+    case kImageMismatch:
+      return {Rule::kArgumentKind,
+              "use the function that fits the image's channel type, and a sampler that fits the "
+              "function and its coordinates"};
+    case kTimeLimit:
+      return {Rule::kKernelFailed,
+              "check what ends the kernel's loops; if it is only slow, raise --kernel-time-limit"};
+    case kFailed:
+    case kEngineLimit:
+      break;
+  }
+  return {Rule::kKernelFailed,
+          "check the arguments and the range of this launch against what the kernel expects"};
 }
 
 }  // namespace
@@ -37,41 +72,34 @@ void ReportCallbackThrew(Journal& journal, const report::Site& site,
   }
 }
 
-void ReportFailure(DeviceObserver& observer, const Event& command, std::string message) {
-  Finding finding = About(observer, command, Rule::kKernelFailed, std::move(message));
-  finding.fix = "check the arguments and the range of this launch against what the kernel expects";
-  observer.Found(std::move(finding));
+std::string MessageOf(const Event& command, const engine::KernelFault& fault) {
+  if (fault.fails_launch) return command.Subject() + " failed: " + fault.message;
+  constexpr std::string_view kPronoun = "it ";
+  return command.Subject() + (fault.message.starts_with(kPronoun)
+                                  ? ' ' + fault.message.substr(kPronoun.size())
+                                  : ": " + fault.message);
 }
 
-void ReportOutOfBounds(DeviceObserver& observer, const Event& command, std::string message,
-                       size_t argument) {
-  Finding finding = About(observer, command, Rule::kKernelOutOfBounds, std::move(message));
-  const Launch& launch = *command.work->launch;
-  const Launch::Binding& binding = launch.bindings.at(argument);
-  if (binding.handle != nullptr)
-    AddMemory(observer, binding, {0, launch.arguments[argument].memory.size()}, finding);
-  finding.fix =
-      binding.handle != nullptr
-          ? "make the memory large enough for the range, in bytes, or check the index in the kernel"
-          : "give clSetKernelArg the size of local memory that a work-group needs, in bytes";
-  observer.Found(std::move(finding));
-}
-
-void ReportReadOnlyWritten(DeviceObserver& observer, const Event& command,
-                           const engine::KernelFault& write) {
-  const Launch& launch = *command.work->launch;
-  const engine::KernelCode& code = *launch.code;
-  const std::string way = *write.argument < code.parameters.size()
-                              ? engine::NameArgument(code, *write.argument)
-                              : "a pointer given to clSetKernelExecInfo";
-  Finding finding =
-      About(observer, command, Rule::kReadOnlyWritten,
-            "kernel " + Quoted(code.name) + " wrote CL_MEM_READ_ONLY memory through " + way);
-  AddMemory(observer, launch.bindings[*write.argument], {write.bytes.begin, write.bytes.end},
-            finding);
-  finding.fix =
-      "create it with CL_MEM_READ_WRITE or CL_MEM_WRITE_ONLY: these flags say what kernels do, not "
-      "the host";
+void ReportFault(DeviceObserver& observer, const Event& command, const engine::KernelFault& fault) {
+  const Launch* const launch = command.work->launch.get();
+  const Launch::Binding* const binding =
+      fault.argument ? &launch->bindings.at(*fault.argument) : nullptr;
+  const FaultWording wording = WordingOf(fault.kind, binding);
+  Finding finding = report::NewFinding(wording.rule, fault.severity, MessageOf(command, fault));
+  finding.fix = wording.fix;
+  finding.sites = fault.sites;
+  finding.calls = {command.work->site.As("launched by", observer.NameOf(command.queue->raw()))};
+  if (!fault.element.empty()) finding.objects.push_back({fault.element});
+  if (fault.argument && binding->handle != nullptr) {
+    Finding::Object& memory = finding.objects.emplace_back();
+    memory.name = observer.NameOf(binding->handle);
+    if (fault.kind == engine::KernelFault::Kind::kOutOfBounds) {
+      memory.bytes = {0, launch->arguments[*fault.argument].memory.size()};
+    } else if (fault.bytes.begin < fault.bytes.end) {
+      memory.bytes = {fault.bytes.begin, fault.bytes.end};
+    }
+    if (binding->created.serial != 0) finding.calls.push_back(binding->created.As("created by"));
+  }
   observer.Found(std::move(finding));
 }
 

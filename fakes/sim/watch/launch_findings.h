@@ -17,11 +17,11 @@ namespace clrig::internal::sim {
 void ReportCallbackThrew(Journal& journal, const report::Site& site,
                          const std::exception_ptr& exception);
 
-void ReportFailure(DeviceObserver& observer, const Event& command, std::string message);
-void ReportOutOfBounds(DeviceObserver& observer, const Event& command, std::string message,
-                       size_t argument);
-void ReportReadOnlyWritten(DeviceObserver& observer, const Event& command,
-                           const engine::KernelFault& write);
+// `kernel "blur" failed: it wrote at byte 40 of ...`
+std::string MessageOf(const Event& command, const engine::KernelFault& fault);
+
+// Of a launch or a native kernel. The fault must be the program's, and no limit of the engine.
+void ReportFault(DeviceObserver& observer, const Event& command, const engine::KernelFault& fault);
 
 }  // namespace clrig::internal::sim
 

@@ -101,6 +101,15 @@ std::string FromCall(const Finding::Call& call, std::optional<size_t> slice) {
                        {"slice", slice ? to_string(*slice) : ""}});
 }
 
+std::string FromKernelLine(const Finding::Site& site) {
+  const Finding::Frame place = report::FrameOf(site);
+  return json::Object({{"role", json::String(site.role)},
+                       {"workItem", json::String(report::WorkItemOf(site))},
+                       {"path", json::String(report::PlaceOf(place))},
+                       {"name", NameOf(place)},
+                       {"text", json::String(report::ExcerptOf(site))}});
+}
+
 std::string FromObject(const Finding::Object& object) {
   const auto& bytes = object.bytes;
   return json::String(
@@ -116,6 +125,7 @@ std::string FromMark(const Mark& mark) {
                        {"severity", json::String(report::NameOf(finding.severity))},
                        {"message", json::String(finding.message)},
                        {"objects", json::Array(finding.objects, FromObject)},
+                       {"sites", json::Array(finding.sites, FromKernelLine)},
                        {"calls", json::Array(finding.calls, from_call)},
                        {"fix", json::String(finding.fix)},
                        {"repeat", json::String(finding.repeat)},

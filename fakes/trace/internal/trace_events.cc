@@ -189,11 +189,18 @@ class Writer {
       return json::String(call.role + ' ' + (call.function.empty() ? "the host" : call.function) +
                           ' ' + PlaceOf(call));
     };
-    AddSpan(LabelOf(finding) + ": " + finding.message, "finding", span,
-            json::Object({{"calls", json::Array(finding.calls, from_call)},
-                          {"fix", IfAny(finding.fix)},
-                          {"repeat", IfAny(finding.repeat)},
-                          {"count", to_string(finding.count)}}));
+    const auto from_site = [](const Finding::Site& site) {
+      const std::string work_item = report::WorkItemOf(site);
+      return json::String(site.role + ' ' + (work_item.empty() ? "" : work_item + ' ') +
+                          report::PlaceOf(report::FrameOf(site)) + ": " + report::ExcerptOf(site));
+    };
+    AddSpan(
+        LabelOf(finding) + ": " + finding.message, "finding", span,
+        json::Object({{"calls", json::Array(finding.calls, from_call)},
+                      {"sites", finding.sites.empty() ? "" : json::Array(finding.sites, from_site)},
+                      {"fix", IfAny(finding.fix)},
+                      {"repeat", IfAny(finding.repeat)},
+                      {"count", to_string(finding.count)}}));
     for (size_t i = 0; i < mark.slices.size(); ++i) {
       if (!mark.slices[i]) continue;
       std::string& labels = labels_[*mark.slices[i]];

@@ -32,11 +32,17 @@ function describeCall(call) {
       html('td', {class: 'quiet'}, call.function && !call.slice && 'not drawn'));
 }
 
+function describeKernelLine({role, workItem, path, name, text}) {
+  return html('p', {class: 'code'}, workItem ? `${role} ${workItem} ` : `${role} `,
+      html('b', {title: path}, name), `  ${text}`);
+}
+
 function describeFinding(finding) {
   const rule = html('span', {class: 'rule'}, `${finding.severity}[${finding.rule}]: `);
   return html('article', {class: `finding ${finding.severity}`},
       html('h3', {}, button('', () => showFinding(finding), rule, finding.message)),
       ...finding.objects.map((object) => html('p', {class: 'code'}, object)),
+      ...finding.sites.map(describeKernelLine),
       html('table', {class: 'code'}, ...finding.calls.map(describeCall)),
       finding.fix && html('p', {}, html('b', {}, 'Fix: '), finding.fix),
       finding.repeat && html('p', {}, html('b', {}, 'Repeat with: '), finding.repeat),

@@ -30,7 +30,9 @@ bool IsSameFile(const std::string& one, const std::string& other) {
 
 std::vector<Option> ReportOptions::Declare() {
   return {{.name = "--strict", .help = "Warnings fail too", .target = &strict},
-          {.name = "--no-check", .help = "Leave the checker out", .target = &no_check},
+          {.name = "--no-check",
+           .help = "Leave the checker out, and run kernels unchecked",
+           .target = &no_check},
           {.name = "--report",
            .help = "Write the findings to this file, as JSON",
            .target = &report,

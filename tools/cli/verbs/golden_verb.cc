@@ -96,6 +96,7 @@ class GoldenVerb : public Verb {
     selection_.ReadOptions();
     if (bazel_) FollowBazel();
     simulator_options_ = backend_options_.ReadSimulatorOptions();
+    simulator_options_.check_kernels = !report_options_.no_check;
     watchers_ = {.checker = !report_options_.no_check,
                  .tracer = !report_options_.timeline.empty(),
                  .faults = backend_options_.ReadFaults(),

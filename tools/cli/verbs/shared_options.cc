@@ -19,6 +19,7 @@ RunRequest SharedOptions::ReadRequest() {
   verdict.ReadOption();
   RunRequest request = backend.ReadRequest(command);
   request.settings.check = !report.no_check;
+  if (request.settings.simulator) request.settings.simulator->check_kernels = !report.no_check;
   return request;
 }
 

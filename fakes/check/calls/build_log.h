@@ -1,0 +1,23 @@
+// What a compiler's log says of a build that has failed.
+
+#ifndef CLRIG_FAKES_CHECK_CALLS_BUILD_LOG_H_
+#define CLRIG_FAKES_CHECK_CALLS_BUILD_LOG_H_
+
+#include <string>
+#include <vector>
+
+#include "clrig/fakes/report/finding.h"
+
+namespace clrig::internal::check {
+
+struct BuildError {
+  std::string message{};
+  std::vector<Finding::Site> sites{};  // one, if the log has clang's form and names a line
+};
+
+// The first line that speaks of an error, or else the first line.
+BuildError FirstErrorIn(const std::string& log);
+
+}  // namespace clrig::internal::check
+
+#endif  // CLRIG_FAKES_CHECK_CALLS_BUILD_LOG_H_
