@@ -26,6 +26,11 @@ struct KernelDescription {
   std::string name{};
   std::vector<KernelParameter> parameters{};
   std::vector<std::string> argument_names{};  // none, or one for each parameter
+
+  // The engine sees its every access, so a footprint that is asked for is exact.
+  bool is_observed = false;
+
+  // A guess from the source that a C++ body stands in for, whose atomics nothing can see.
   bool may_be_atomic = false;
 };
 

@@ -29,9 +29,15 @@ internal::KernelDescription Simulator::Describe(cl_kernel raw) const {
   const internal::Lock lock(driver_->mutex);
   const auto kernel = driver_->objects.Find<internal::sim::Kernel>(raw);
   if (!kernel) return {};
-  const std::string& source = kernel->program->source;
-  return {kernel->code->name, kernel->code->parameters, kernel->code->options.argument_names,
-          source.find("atomic_") != std::string::npos || source.find("atom_") != std::string::npos};
+  const internal::engine::KernelCode& code = *kernel->code;
+  const auto mentions = [&kernel](const char* word) {
+    return kernel->program->source.find(word) != std::string::npos;
+  };
+  return {.name = code.name,
+          .parameters = code.parameters,
+          .argument_names = code.options.argument_names,
+          .is_observed = code.is_compiled && driver_->options.check_kernels,
+          .may_be_atomic = !code.is_compiled && (mentions("atomic_") || mentions("atom_"))};
 }
 
 std::string Simulator::ObstacleTo(cl_program raw, const char* build_options) const {

@@ -50,16 +50,18 @@ void DeviceFacts::Describe(cl_kernel raw, Kernel& kernel) const {
   }
   const KernelDescription code = device_->Describe(raw);
   kernel.name = code.name;
+  kernel.is_observed = code.is_observed;
   kernel.may_be_atomic = code.may_be_atomic;
   for (size_t i = 0; i < code.parameters.size(); ++i) {
     const KernelParameter& parameter = code.parameters[i];
+    // An engine that sees the accesses names a conflict of restrict pointers itself.
+    const bool is_restrict =
+        !code.is_observed && (parameter.qualifiers.value_or(0) & CL_KERNEL_ARG_TYPE_RESTRICT) != 0;
     kernel.parameters.push_back(
         {parameter.kind == KernelParameter::Kind::kValue ? Parameter::Kind::kValue
                                                          : Parameter::Kind::kObject,
          parameter.may_write, i < code.argument_names.size() ? code.argument_names[i] : "",
-         AccessOf(parameter),
-         parameter.is_constant ||
-             (parameter.qualifiers.value_or(0) & CL_KERNEL_ARG_TYPE_RESTRICT) != 0,
+         AccessOf(parameter), parameter.is_constant || is_restrict,
          std::max(parameter.alignment, AlignmentOfPointee(parameter.type_name))});
   }
 }

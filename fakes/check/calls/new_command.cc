@@ -148,7 +148,7 @@ cl_int NewCommand::End(cl_int code) {
       access.space->Withdraw(access);
     }
   }
-  state().evidence.CallEnded(command);
+  state().CallEnded(command);
   return code;
 }
 

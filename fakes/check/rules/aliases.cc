@@ -25,7 +25,7 @@ void SuspectAlias(const Access& writer, const Access& other, Proof proof, const 
   const Key key{
       Rule::kArgumentAliased, proof == Proof::kWrite ? Severity::kWarning : Severity::kError,
       writer.command->site.stack.id(), std::hash<std::string>()(writer.command->kernel->name)};
-  if (!evidence.Wants(key, proof == Proof::kNothing)) return;
+  if (!evidence.Wants(key, proof == Proof::kNothing || writer.IsKnowable())) return;
   std::array sides = {RaceSide::Of(other), RaceSide::Of(writer)};
   sides[0].access.writes = false;
   if (proof != Proof::kWriteAndRead) {

@@ -18,12 +18,13 @@ bool UsesContents(const Access& access) {
          (access.writes || kind == kOther || kind == kHostCode || kind == kMap);
 }
 
-// A footprint may not tell through which of two such arguments a kernel has touched the bytes.
+// An estimate may not tell through which of two such arguments a kernel has touched the bytes.
 bool HasAlias(const Access& access) {
-  return !access.IsExact() && std::ranges::any_of(access.command->accesses, [&](const Access& own) {
-    return own.memory != access.memory && own.space == access.space &&
-           own.range.Overlaps(access.range);
-  });
+  return !access.IsKnowable() &&
+         std::ranges::any_of(access.command->accesses, [&](const Access& own) {
+           return own.memory != access.memory && own.space == access.space &&
+                  own.range.Overlaps(access.range);
+         });
 }
 
 Finding::Call Using(const RaceSide& side) {
@@ -195,7 +196,8 @@ bool ConcurrentUse::Suspect(const Access& earlier, const Access& later) {
   // Beside a transfer in place, the object must not be in use at all.
   if (!are_relatives) sides[0].access.argument = sides[1].access.argument = Access::kExact;
   const bool is_certain = are_exact || !are_relatives;
-  if (evidence_.Wants(key, is_certain)) {
+  const bool is_knowable = earlier.IsKnowable() && later.IsKnowable() && evidence_.HasRoom();
+  if (evidence_.Wants(key, is_certain || is_knowable)) {
     evidence_.Open({.key = key,
                     .sides = std::move(sides),
                     .describe = are_relatives ? DescribeRelatives : DescribeInPlace,

@@ -273,7 +273,7 @@ void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_
   const Key key{Rule::kHostPtrNotMapped,
                 simulated_ || !own.was_written ? Severity::kError : Severity::kWarning,
                 access.command->site.stack.id(), own.memory->created.stack.id()};
-  if (changed.empty() || !may_read || !evidence_.Wants(key, access.IsExact())) return;
+  if (changed.empty() || !may_read || !evidence_.Wants(key, access.IsKnowable())) return;
   const RaceSide host{.access = {.memory = access.memory,
                                  .rect = access.rect,
                                  .range = access.range,

@@ -102,7 +102,7 @@ void Mappings::Meet(const Access& access, const std::shared_ptr<Mapping>& mappin
 void Mappings::CheckUse(const Access& access, const std::shared_ptr<Mapping>& mapping) {
   const Key key{Rule::kUsedWhileMapped, Severity::kError, access.command->site.stack.id(),
                 mapping->site.stack.id()};
-  if (!evidence_.Wants(key, access.IsExact())) return;
+  if (!evidence_.Wants(key, access.IsKnowable())) return;
   const RaceSide host{.access = {.memory = access.memory,
                                  .rect = access.rect,
                                  .range = access.range,

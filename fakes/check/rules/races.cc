@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
+#include "fakes/check/rules/crowds.h"
 #include "fakes/check/state/access_map.h"
 #include "fakes/check/state/rule_family.h"
 
@@ -14,7 +16,11 @@ std::string Role(const RaceSide& side, bool writes, bool is_proven) {
   return std::string(is_certain ? "" : "may be ") + (writes ? "written by" : "read by");
 }
 
-bool MayBeAtomic(const Command& command) { return command.kernel && command.kernel->may_be_atomic; }
+// Nothing sees the atomics of a C++ body.
+bool MayBeUnseenAtomics(const Command& one, const Command& other) {
+  return one.kernel && one.kernel->may_be_atomic && other.kernel &&
+         (other.kernel->may_be_atomic || other.IsObserved());
+}
 
 std::string RaceMessage(const Command& earlier, const Command& later, const Conflict& conflict) {
   const bool are_alike = earlier.Name() == later.Name();
@@ -23,6 +29,9 @@ std::string RaceMessage(const Command& earlier, const Command& later, const Conf
       are_alike ? "two " + kind + later.Name() : earlier.Name() + " and " + later.Name();
   if (!conflict.is_proven)
     return "nothing orders " + both + ", which is a race if they touch the same bytes";
+  if (conflict.is_atomic)
+    return both +
+           " use atomic functions on the same bytes in no set order, which is up to the device";
   if (conflict.writes[0] && conflict.writes[1])
     return both + " write the same bytes in no set order";
   if (conflict.writes[0]) return later.Name() + " may start before its input is written";
@@ -58,59 +67,67 @@ void DescribeRace(const RaceCandidate& candidate, const Conflict& conflict, Find
     finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";
 }
 
+Key RaceKey(const Command& earlier, const Command& later, bool polled) {
+  // Atomics of two launches on memory other than SVM for them are implementation-defined.
+  const bool may_be_legal =
+      MayBeUnseenAtomics(earlier, later) || MayBeUnseenAtomics(later, earlier);
+  return {polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
+          polled || may_be_legal ? Severity::kWarning : Severity::kError, later.site.stack.id(),
+          earlier.site.stack.id()};
+}
+
 // `are_more` if the second has rivals that are not looked at.
 void Suspect(const Access& first, const Access& second, bool are_more, Evidence& evidence) {
   const Command& earlier = *first.command;
   const Command& later = *second.command;
   const bool are_kernels = !first.IsExact() && !second.IsExact();
   if (are_kernels && (second.memory->flags & CL_MEM_SVM_ATOMICS) != 0) return;
-  // Atomics of two launches on other memory are not a race, but implementation-defined.
-  const bool may_be_legal = are_kernels && MayBeAtomic(earlier) && MayBeAtomic(later);
-  const bool polled = earlier.state == Command::State::kPolled;
-  const Key key{polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
-                polled || may_be_legal ? Severity::kWarning : Severity::kError,
-                later.site.stack.id(), earlier.site.stack.id()};
+  const Key key = RaceKey(earlier, later, earlier.state == Command::State::kPolled);
   if (are_more) evidence.LeaveUnchecked(key, later.site);
-  if (evidence.Wants(key, first.IsExact() && second.IsExact()))
+  if (evidence.Wants(key, first.IsKnowable() && second.IsKnowable()))
     evidence.Open({key, {RaceSide::Of(first), RaceSide::Of(second)}, DescribeRace});
 }
 
-// Enters the accesses, and suspects those that conflict. False if it gave up before it had found
-// any.
-bool FindRaces(Command& command, Evidence& evidence) {
-  bool saw_all = true;
-  for (Access& access : command.accesses) {
-    const Command* previous = nullptr;
-    const AccessMap::Rivals rivals = access.space->Add(access);
-    saw_all &= rivals.are_all || !rivals.accesses.empty();
-    // A certain race fails the run, whatever else there is.
-    const bool are_more =
-        !rivals.are_all && std::ranges::none_of(rivals.accesses, [&](const Access* other) {
-          return access.IsExact() && other->IsExact() && !other->command->IsKnownComplete();
-        });
-    for (const Access* other : rivals.accesses) {
-      // The map has raced with it already, or it is a use while mapped.
-      if (command.kind == Command::Kind::kUnmap && !access.writes) break;
-      const Command& earlier = *other->command;
-      const bool is_exact = access.IsExact() && other->IsExact();
-      // One of a loop's commands says it all.
-      if (is_exact && previous != nullptr && previous->site.stack.id() == earlier.site.stack.id() &&
-          previous->state == earlier.state)
-        continue;
-      previous = &earlier;
-      Suspect(*other, access, are_more && other == rivals.accesses.front(), evidence);
-    }
+// Enters the access, and suspects those that conflict. False if it gave up before it had found any.
+bool FindRaces(Access& access, Crowds& crowds, Evidence& evidence) {
+  const bool has_estimates = access.space->counts.estimated > 0;
+  AccessMap::Rivals rivals = access.space->Add(access, has_estimates || !crowds.Covers(access));
+  crowds.Add(access, rivals);
+  if (crowds.Covers(access)) {
+    std::erase_if(rivals.accesses, [&access](const Access* other) {
+      return other->IsKnowable() && !(access.IsExact() && other->IsExact());
+    });
+    rivals.are_all |= !has_estimates;
   }
-  return saw_all;
+  // A certain race fails the run, whatever else there is.
+  const bool are_more =
+      !rivals.are_all && std::ranges::none_of(rivals.accesses, [&](const Access* other) {
+        return access.IsExact() && other->IsExact() && !other->command->IsKnownComplete();
+      });
+  const Command* previous = nullptr;
+  for (const Access* other : rivals.accesses) {
+    if (IsIdleUnmap(access)) break;
+    const Command& earlier = *other->command;
+    const bool is_exact = access.IsExact() && other->IsExact();
+    // One of a loop's commands says it all.
+    if (is_exact && previous != nullptr && previous->site.stack.id() == earlier.site.stack.id() &&
+        previous->state == earlier.state)
+      continue;
+    previous = &earlier;
+    Suspect(*other, access, are_more && other == rivals.accesses.front(), evidence);
+  }
+  return rivals.are_all || !rivals.accesses.empty();
 }
 
 class Races final : public RuleFamily {
  public:
   explicit Races(RuleContext& context)
-      : RuleFamily(context), has_rival_queues_(context.has_rival_queues) {}
+      : RuleFamily(context), has_rival_queues_(context.has_rival_queues), crowds_(context) {}
 
   void Issued(Command& command) override {
-    if (FindRaces(command, evidence_) || !has_rival_queues_) return;
+    bool saw_all = true;
+    for (Access& access : command.accesses) saw_all &= FindRaces(access, crowds_, evidence_);
+    if (saw_all || !has_rival_queues_) return;
     reporter_.NotChecked(
         command.site,
         [&] {
@@ -123,9 +140,29 @@ class Races final : public RuleFamily {
 
  private:
   const bool& has_rival_queues_;
+  Crowds crowds_;
 };
 
 }  // namespace
+
+bool IsIdleUnmap(const Access& access) {
+  return access.command->kind == Command::Kind::kUnmap && !access.writes;
+}
+
+void ReportRace(std::array<RaceSide, 2> sides, const Conflict& conflict, bool polled,
+                Evidence& evidence) {
+  for (size_t i = 0; i < sides.size(); ++i) {
+    RaceSide& side = sides.at(i);
+    side.access.argument = Access::kExact;
+    side.access.writes = conflict.writes.at(i);
+    side.bytes = ByteSet(Rect::Run(conflict.bytes.begin, conflict.bytes.size()));
+  }
+  const Key key = RaceKey(*sides[0].command, *sides[1].command, polled);
+  evidence.Open({.key = key,
+                 .sides = std::move(sides),
+                 .describe = DescribeRace,
+                 .is_atomic = conflict.is_atomic});
+}
 
 Finding::Object DescribeBytes(const Access& access, Range bytes) {
   const Memory* const root = access.memory ? &access.memory->Root() : nullptr;

@@ -21,8 +21,8 @@ bool Covers(const Access& later, const Access& earlier) {
 
 }  // namespace
 
-AccessMap::Rivals AccessMap::Add(Access& access) {
-  Scan scan;
+AccessMap::Rivals AccessMap::Add(Access& access, bool looks_behind) {
+  Scan scan{looks_behind};
   if (access.writes) {
     AddWrite(access, scan);
   } else {
@@ -59,7 +59,7 @@ void AccessMap::Search(const Index& index, const Access& access, Scan& scan) {
     scan.all_ordered &= ordered;
     if (!ordered && Overlap(other->rect, access.rect)) {
       scan.rivals.accesses.push_back(other);
-      SearchBehind(*other, access, scan);
+      if (scan.looks_behind) SearchBehind(*other, access, scan);
     } else if (ordered && access.writes && Covers(access, *other)) {
       scan.covered.push_back(other);
     } else if (!IsRun(*other)) {
@@ -145,6 +145,24 @@ const Access* AccessMap::FindPending(Range range, bool only_writes) const {
   writers_.ForEach(range, take);
   if (found == nullptr && !only_writes) readers_.ForEach(range, take);
   return found;
+}
+
+std::vector<const Access*> AccessMap::Pending() const {
+  std::vector<const Access*> accesses;
+  for (const Index* index : {&writers_, &readers_}) {
+    index->ForEach({0, SIZE_MAX}, [&accesses](const Access* access) {
+      accesses.push_back(access);
+      return true;
+    });
+  }
+  for (size_t i = 0; i < accesses.size(); ++i) {
+    for (const auto& [command, earlier] : accesses[i]->replaced) {
+      if (command->state != Command::State::kDone) accesses.push_back(earlier);
+    }
+  }
+  std::ranges::stable_sort(accesses, {},
+                           [](const Access* access) { return access->command->stamp.time; });
+  return accesses;
 }
 
 Commands AccessMap::CommandsOn(Range range) const {

@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_CHECK_STATE_ACCESS_MAP_H_
 #define CLRIG_FAKES_CHECK_STATE_ACCESS_MAP_H_
 
+#include <memory>
 #include <vector>
 
 #include "fakes/check/state/command.h"
@@ -12,7 +13,7 @@ namespace clrig::internal::check {
 // An access is replaced by a later one that covers it, so a command costs about the same however
 // many are pending. A kernel may not touch what it declares, so what it has replaced stays behind
 // it. Needs the checker's lock, and an access must stay where it is until it is removed.
-class AccessMap {
+class AccessMap : public std::enable_shared_from_this<AccessMap> {
  public:
   struct Rivals {
     std::vector<const Access*> accesses;
@@ -20,8 +21,8 @@ class AccessMap {
   };
 
   // Returns earlier accesses that share a byte with it, where either writes and nothing orders the
-  // two.
-  Rivals Add(Access& access);
+  // two. Those that kernels have replaced are among them only if it `looks_behind`.
+  Rivals Add(Access& access, bool looks_behind);
 
   // One of them follows Add. An access of a refused call gives back the places that it took.
   static void Accept(Access& access);
@@ -35,12 +36,24 @@ class AccessMap {
 
   Commands CommandsOn(Range range) const;
 
+  // All that a later access may race with, also behind kernels, in the order of their issue.
+  std::vector<const Access*> Pending() const;
+
+  // Crowds'. The accesses of commands that are issued and not done, whether replaced or not.
+  struct Counts {
+    size_t all = 0;
+    size_t observed = 0;
+    size_t estimated = 0;
+  };
+  Counts counts;
+
  private:
   using Index = RangeIndex<Access*>;
 
   struct Scan {
-    Rivals rivals;
-    std::vector<Access*> covered;
+    bool looks_behind;
+    Rivals rivals{};
+    std::vector<Access*> covered{};
     bool all_ordered = true;
     size_t visits = 0;  // in vain
   };

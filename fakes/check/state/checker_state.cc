@@ -177,13 +177,27 @@ CheckerState::Plan CheckerState::WillRun(uint64_t serial, bool awaited) {
   // The host's own code may tell the host, by any means, that what came before it has ended.
   if (command.kind == Command::Kind::kHostCode)
     order.Finish(command.prerequisites, /*certain=*/false);
-  return {.footprint = evidence.WillRun(command, awaited, has_rival_queues, threaded_)};
+  // A callback may be the first call of another thread. An estimate is too dear for that chance.
+  const bool threaded = threaded_ || (expected_callbacks > 0 && command.IsObserved());
+  return {.footprint = evidence.WillRun(command, awaited, has_rival_queues, threaded)};
 }
 
 void CheckerState::Recorded(uint64_t serial, std::shared_ptr<const Footprint> footprint) {
   const Lock lock(mutex);
-  if (const auto found = watched_.find(serial); found != watched_.end())
-    evidence.Recorded(*found->second, std::move(footprint));
+  const auto found = watched_.find(serial);
+  if (found == watched_.end()) return;
+  evidence.Recorded(*found->second, std::move(footprint));
+  TellOfAdvance(*found->second);
+}
+
+void CheckerState::CallEnded(Command& command) {
+  evidence.CallEnded(command);
+  TellOfAdvance(command);
+}
+
+void CheckerState::TellOfAdvance(Command& command) const {
+  if (!command.wants_evidence) return;
+  for (RuleFamily* family : rules.families) family->Advanced(command);
 }
 
 void CheckerState::Refused(const Refusal& refusal) {

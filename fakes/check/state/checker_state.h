@@ -71,6 +71,9 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   CommandPtr CommandOf(cl_event raw) const CLRIG_REQUIRES(mutex);
   Commands CommandsOf(cl_uint count, const cl_event* list) const CLRIG_REQUIRES(mutex);
 
+  // The command's call has returned, whatever it returned.
+  void CallEnded(Command& command) CLRIG_REQUIRES(mutex);
+
   // The host has seen by a poll that the command has ended.
   void Polled(const CommandPtr& command) CLRIG_REQUIRES(mutex);
   void TimeAsked(Command& command, cl_profiling_info time, cl_int code) const CLRIG_REQUIRES(mutex);
@@ -121,6 +124,7 @@ class CheckerState final : public DeviceObserver, Order::Listener {
 
   bool HasEvidenceToJudge() const CLRIG_LOCKS_UNCHECKED { return evidence.HasWork(); }
   void StopWatcher() CLRIG_LOCKS_UNCHECKED { deadlocks.Stop(); }
+  void TellOfAdvance(Command& command) const CLRIG_REQUIRES(mutex);
   void FailUserEvent(Command& command) CLRIG_REQUIRES(mutex);
 
   std::unordered_map<uint64_t, Command*> watched_

@@ -47,6 +47,10 @@ const Clock& ClockOf(Command& last) {
 
 }  // namespace
 
+bool Access::IsKnowable() const { return IsExact() || command->IsObserved(); }
+
+Past Command::TakePast() { return {stamp, ClockOf(*this)}; }
+
 bool Command::Follows(Stamp other) {
   return other.lane == stamp.lane ? other.time < stamp.time : ClockOf(*this).Covers(other);
 }

@@ -28,6 +28,9 @@ struct Access {
   // Otherwise the command only may touch these bytes, through this argument.
   bool IsExact() const { return argument == kExact; }
 
+  // Whether its bytes are known by the time that its command has run. It must have a command.
+  bool IsKnowable() const;
+
   std::shared_ptr<Memory> memory;  // null for the host's own
   Rect rect;                       // in the memory's space, or addresses
   Range range;                     // around `rect`
@@ -46,6 +49,17 @@ struct Access {
     Access* access;
   };
   std::vector<Replaced> replaced{};
+};
+
+// What comes before a command, in a form that outlasts its place in the order.
+struct Past {
+  // It may leave out what was done when the command was issued.
+  bool Holds(Stamp other) const {
+    return other.lane == stamp.lane ? other.time < stamp.time : clock.Covers(other);
+  }
+
+  Stamp stamp;
+  Clock clock;
 };
 
 struct Command : std::enable_shared_from_this<Command> {
@@ -69,11 +83,13 @@ struct Command : std::enable_shared_from_this<Command> {
   enum class Run : uint8_t { kNotYet, kRecording, kRecorded, kUnrecorded, kPassedOver };
 
   bool IsKnownComplete() const { return state >= State::kPolled; }
+  bool IsObserved() const { return kernel && kernel->is_observed; }
   bool IsFlushed() const { return !queue || number <= queue->flushed_through; }
 
   // Whether the program has put the command with this stamp before this one, which must be issued
   // and not done. If the other is done, it may say either.
   bool Follows(Stamp other);
+  Past TakePast();
 
   // `kernel "blur"`, or the call's name.
   std::string Name() const { return kernel ? kernel->Name() : site.function; }
@@ -92,9 +108,11 @@ struct Command : std::enable_shared_from_this<Command> {
   Kind kind = Kind::kOther;
   bool blocking = false;
   bool was_issued = false;
-  bool is_followed = false;  // a rule wants to hear when the simulator runs it
-  bool accepted = false;     // its call has returned
-  bool cancelled = false;    // it will not run
+  bool is_followed = false;     // a rule wants to hear when the simulator runs it
+  bool wants_evidence = false;  // a rule wants to hear of its call's end and its footprint
+  bool is_contested = false;    // a rule will ask its footprint, though it has no candidates
+  bool accepted = false;        // its call has returned
+  bool cancelled = false;       // it will not run
   bool doubtful = false;  // another thread used its queue during the call, so its place is a guess
 
   // Order's.

@@ -14,6 +14,8 @@ using Run = Command::Run;
 // For one pair of places. Past this, only each power of two gets its turn.
 constexpr uint64_t kAlwaysOpened = 1024;
 
+constexpr size_t kMostOpen = size_t{1} << 16;
+
 bool IsCancelled(const RaceSide& side) { return side.command && side.command->cancelled; }
 
 }  // namespace
@@ -27,8 +29,8 @@ RaceSide RaceSide::Of(const Access& access) {
            .argument = access.argument}};
 }
 
-bool Evidence::Wants(const Key& key, bool is_exact) {
-  if (is_exact) return true;
+bool Evidence::Wants(const Key& key, bool is_knowable) {
+  if (is_knowable) return true;
   History& history = histories_[key];
   ++history.opened;
   if (history.opened <= kAlwaysOpened || std::has_single_bit(history.opened)) return true;
@@ -36,6 +38,8 @@ bool Evidence::Wants(const Key& key, bool is_exact) {
   if (simulated_) LeaveUnchecked(history);
   return false;
 }
+
+bool Evidence::HasRoom() const { return open_ < kMostOpen; }
 
 void Evidence::LeaveUnchecked(const Key& key, const Site& site) {
   History& history = histories_[key];
@@ -67,6 +71,7 @@ bool Evidence::Awaits(const RaceSide& side) const {
 
 void Evidence::Open(RaceCandidate candidate) {
   const auto open = std::make_shared<RaceCandidate>(std::move(candidate));
+  ++open_;
   for (RaceSide& side : open->sides) {
     if (!side.command) continue;
     side.footprint = side.command->footprint;
@@ -115,16 +120,18 @@ FootprintRequest Evidence::WillRun(Command& command, bool awaited, bool rivals_p
     return {};
   }
   command.run = Run::kRecording;
-  if (!command.candidates.empty()) return {Need::kCertain};
+  if (!command.candidates.empty() || command.is_contested) return {Need::kCertain};
   // The host will know of an awaited kernel before it enqueues more, unless another thread does.
   if (awaited && !(rivals_possible && threaded)) {
     command.run = Run::kPassedOver;
     return {};
   }
+  const Need need = rivals_possible ? Need::kLikely : Need::kUnlikely;
+  if (command.IsObserved()) return {need};
   std::shared_ptr<Series>& series = launches_[command.site.stack.id()];
   if (!series) series = std::make_shared<Series>();
   ++series->length;
-  return {rivals_possible ? Need::kLikely : Need::kUnlikely, series};
+  return {need, series};
 }
 
 void Evidence::Recorded(Command& command, std::shared_ptr<const Footprint> footprint) {
@@ -141,6 +148,7 @@ void Evidence::Settle(Mutex& mutex) {
   while (!ready_.empty()) {
     const std::shared_ptr<RaceCandidate> candidate = std::move(ready_.front());
     ready_.pop_front();
+    --open_;
     Decide(*candidate, mutex);
     if (candidate->unsettled) reporter_.Add(*candidate->unsettled, -1);
   }
@@ -182,7 +190,7 @@ void Evidence::Decide(RaceCandidate& candidate, Mutex& mutex) {
 
 Ticket Evidence::Report(const RaceCandidate& candidate, const Conflict& conflict, Due due) {
   Key key = candidate.key;
-  if (!conflict.is_proven) key.severity = Severity::kWarning;
+  if (!conflict.is_proven || conflict.is_atomic) key.severity = Severity::kWarning;
   if (key.rule == Rule::kReadWriteRace && conflict.writes[0] && conflict.writes[1] &&
       conflict.is_proven)
     key.rule = Rule::kWriteWriteRace;

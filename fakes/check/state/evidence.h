@@ -36,6 +36,7 @@ struct Conflict {
   std::array<bool, 2> writes{};
   Range bytes{};
   bool is_proven = false;
+  bool is_atomic = false;  // both use only atomic functions on the bytes, which may be legal
 };
 
 struct RaceCandidate {
@@ -44,6 +45,7 @@ struct RaceCandidate {
   std::function<void(const RaceCandidate&, const Conflict&, Finding&)> describe;
   bool later_must_read = false;  // overwriting the bytes is then no fault
   bool any_bytes_count = false;  // each side need only touch some of its own, and one write
+  bool is_atomic = false;        // of two exact sides
 
   // Evidence's.
   int missing = 0;
@@ -55,9 +57,12 @@ class Evidence {
  public:
   Evidence(Reporter& reporter, bool simulated) : reporter_(reporter), simulated_(simulated) {}
 
-  // Whether to open the next candidate with this key. The many of a long loop are sampled,
-  // with a warning.
-  bool Wants(const Key& key, bool is_exact);
+  // Whether to open the next candidate with this key. The many of a long loop are sampled, with a
+  // warning, unless what both sides touch is known or observed.
+  bool Wants(const Key& key, bool is_knowable);
+
+  // For a rule that may open a candidate for each pair of pending commands.
+  bool HasRoom() const;
 
   // Some conflicts with this key are not examined. One that is proven makes up for that.
   void LeaveUnchecked(const Key& key, const Site& site);
@@ -103,6 +108,7 @@ class Evidence {
   const bool simulated_;
   std::map<Key, History> histories_;
   std::deque<std::shared_ptr<RaceCandidate>> ready_;
+  size_t open_ = 0;
   std::atomic<bool> has_work_ = false;
   std::map<uintptr_t, std::shared_ptr<Series>> launches_;  // by call stack
 };

@@ -169,7 +169,7 @@ struct Parameter {
   bool may_write = true;
   std::string name{};
   cl_kernel_arg_access_qualifier access = 0;  // an image's, if it is known
-  bool is_exclusive = false;                  // restrict or constant
+  bool is_exclusive = false;                  // constant, or restrict where no engine sees to that
   size_t alignment = 1;                       // of what it points to
 };
 
@@ -204,7 +204,8 @@ struct Kernel final : Object {
   }
 
   std::string name;
-  bool may_be_atomic = false;  // its program speaks of atomics
+  bool is_observed = false;    // its footprints are exact
+  bool may_be_atomic = false;  // it is a C++ body for a source that speaks of atomics
   std::vector<Parameter> parameters;
   std::vector<Argument> arguments;
   std::vector<std::shared_ptr<Memory>> indirect_svm;  // from clSetKernelExecInfo

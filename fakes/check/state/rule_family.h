@@ -42,6 +42,9 @@ class RuleFamily {
   // for it. False, after a finding, if it must not run.
   virtual bool WillRun(Command& /*command*/, bool /*awaited*/) { return true; }
 
+  // If Issued has set Command::wants_evidence: its call has ended, or its footprint has come.
+  virtual void Advanced(Command& /*command*/) {}
+
   // Otherwise it may be given up on, once later commands have taken its place.
   virtual bool Needs(const Command& /*command*/) const { return false; }
 

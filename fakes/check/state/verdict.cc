@@ -11,6 +11,10 @@ ByteSet Declared(const RaceSide& side) {
   return side.bytes ? *side.bytes : ByteSet(side.access.rect);
 }
 
+bool IsEstimated(const RaceSide& side) {
+  return !side.access.IsExact() && side.footprint->precision() != Footprint::Precision::kExact;
+}
+
 // The bytes that it certainly touches: for a kernel, those that it is known to have written.
 ByteSet Certain(const RaceSide& side) {
   if (side.access.IsExact()) return Declared(side);
@@ -26,7 +30,7 @@ Range BoundsOf(const ByteSet& bytes) {
 Touch TouchOfAnyByte(const RaceSide& side, Series& series) {
   const Access& access = side.access;
   if (access.IsExact()) return access.writes ? Touch::kWritten : Touch::kRead;
-  if (!Certain(side).empty()) return Touch::kWritten;
+  if (IsEstimated(side) && !Certain(side).empty()) return Touch::kWritten;
   return side.footprint->Touches(access.argument, Declared(side).Shifted(-access.memory->offset),
                                  {!access.writes, &series});
 }
@@ -40,7 +44,8 @@ Verdict JudgeAnyBytes(const std::array<RaceSide, 2>& sides, Series& series) {
       if (sides.at(i).access.writes == writes) touches.at(i) = TouchOfAnyByte(sides.at(i), series);
     }
     // An estimate misses a read of what the same launch has just written.
-    const bool is_unused = any(Touch::kNone) && sides[0].command != sides[1].command;
+    const bool is_unused = any(Touch::kNone) && (sides[0].command != sides[1].command ||
+                                                 std::ranges::none_of(sides, IsEstimated));
     if (is_unused || (!any(Touch::kWritten) && !any(Touch::kUnknown))) return {.is_cleared = true};
   }
   if (any(Touch::kUnknown)) return {};
@@ -48,7 +53,53 @@ Verdict JudgeAnyBytes(const std::array<RaceSide, 2>& sides, Series& series) {
       {touches[0] == Touch::kWritten, touches[1] == Touch::kWritten}, {}, !any(Touch::kNone)}};
 }
 
+// Spares a launch's footprint the expansion, which is dear if its accesses are strided.
+bool KeepsClear(const RaceSide& kernel, const RaceSide& other) {
+  if (kernel.access.IsExact() || !other.access.IsExact()) return false;
+  const ByteSet bytes = (Declared(kernel) & Declared(other)).Shifted(-kernel.access.memory->offset);
+  const Touch touch =
+      kernel.footprint->Touches(kernel.access.argument, bytes, {!kernel.access.writes});
+  return touch == Touch::kNone || (touch == Touch::kRead && !other.access.writes);
+}
+
+Verdict JudgeExactly(const RaceCandidate& candidate) {
+  const auto& [earlier, later] = candidate.sides;
+  if (KeepsClear(earlier, later) || KeepsClear(later, earlier)) return {.is_cleared = true};
+  const std::array touched = {TouchedBy(earlier), TouchedBy(later)};
+  const ByteSet atomic = touched[0].atomic & touched[1].atomic;
+  Verdict verdict;
+  for (const std::array<bool, 2> writes :
+       {std::array{true, true}, std::array{true, false}, std::array{false, true}}) {
+    if (candidate.later_must_read && writes[1]) continue;
+    const ByteSet shared = (writes[0] ? touched[0].written : touched[0].read) &
+                           (writes[1] ? touched[1].written : touched[1].read);
+    if (shared.empty()) continue;
+    if (const ByteSet plain = shared - atomic; !plain.empty())
+      return {Conflict{writes, BoundsOf(plain), true}};
+    if (!verdict.conflict) verdict.conflict = Conflict{writes, BoundsOf(shared), true, true};
+  }
+  verdict.is_cleared = !verdict.conflict;
+  return verdict;
+}
+
 }  // namespace
+
+Footprint::Accesses TouchedBy(const RaceSide& side) {
+  const Access& access = side.access;
+  Footprint::Accesses touched;
+  if (access.IsExact()) {
+    (access.writes ? touched.written : touched.read) = Declared(side);
+    return touched;
+  }
+  touched = side.footprint->Of(access.argument);
+  // A write through a const argument is another rule's.
+  if (!access.writes) touched.written = {};
+  if (const size_t offset = access.memory->offset; offset != 0) {
+    for (ByteSet* bytes : {&touched.read, &touched.written, &touched.atomic})
+      *bytes = bytes->Shifted(offset);
+  }
+  return touched;
+}
 
 bool IsExact(const RaceCandidate& candidate) {
   return std::ranges::all_of(candidate.sides,
@@ -59,12 +110,14 @@ Conflict Supposed(const RaceCandidate& candidate) {
   const auto& [earlier, later] = candidate.sides;
   return {{earlier.access.writes, later.access.writes},
           BoundsOf(Declared(earlier) & Declared(later)),
-          IsExact(candidate)};
+          IsExact(candidate),
+          candidate.is_atomic};
 }
 
 Verdict Judge(const RaceCandidate& candidate, Series& series) {
   const auto& sides = candidate.sides;
   if (candidate.any_bytes_count) return JudgeAnyBytes(sides, series);
+  if (std::ranges::none_of(sides, IsEstimated)) return JudgeExactly(candidate);
   const std::array certain = {Certain(sides[0]), Certain(sides[1])};
   const std::array writes = {sides[0].access.writes, sides[1].access.writes};
   if (const ByteSet both = certain[0] & certain[1]; !both.empty() && !candidate.later_must_read)

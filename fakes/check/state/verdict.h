@@ -18,6 +18,9 @@ struct Verdict {
 // Whether the calls alone tell what both sides touch.
 bool IsExact(const RaceCandidate& candidate);
 
+// In the bytes of its space. A side that is a kernel must have an exact footprint.
+Footprint::Accesses TouchedBy(const RaceSide& side);
+
 // The conflict if both do all that they declare.
 Conflict Supposed(const RaceCandidate& candidate);
 

@@ -34,6 +34,14 @@ clrig_test(
 )
 
 clrig_test(
+    name = "observed_test",
+    size = "medium",
+    srcs = ["observed_test.cc"],
+    tags = ["sanitize"],
+    deps = [":host"],
+)
+
+clrig_test(
     name = "undefined_test",
     size = "medium",
     srcs = ["undefined_test.cc"],

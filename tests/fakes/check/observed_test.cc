@@ -1,0 +1,215 @@
+// Races of compiled kernels, whose footprints are exact.
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <random>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "clrig/tests/fakes/check/host.h"
+
+namespace clrig::test {
+namespace {
+
+using ::testing::ElementsAre;
+
+enum class How : cl_int { kRead, kWrite, kUpdate, kAtomic };
+
+// Elements of four bytes.
+struct Touch {
+  How how;
+  size_t first;
+  size_t count = 1;
+  size_t stride = 1;
+};
+
+class Toucher : public Host {
+ public:
+  Toucher(Schedule schedule, size_t elements)
+      : Host(std::move(schedule)), buffer(Zeros(4 * elements)) {}
+
+  // An event would keep the command, so it is optional.
+  void Run(cl_command_queue on, Touch touch, const Events& waits = {}, cl_event* event = nullptr) {
+    Ok(Set(kernel_, 0, buffer) | Set(kernel_, 1, cl_ulong{touch.first}) |
+       Set(kernel_, 2, cl_ulong{touch.count}) | Set(kernel_, 3, cl_ulong{touch.stride}) |
+       Set(kernel_, 4, touch.how));
+    Ok(cl.clEnqueueTask(on, kernel_, static_cast<cl_uint>(waits.size()),
+                        waits.empty() ? nullptr : waits.data(), event));
+    Ok(cl.clFlush(on));
+    if (event != nullptr) Keep(*event, &Api::clReleaseEvent);
+  }
+
+  cl_mem buffer;
+
+ private:
+  cl_kernel kernel_ = Compile(R"(
+    kernel void touch(global int* x, ulong first, ulong count, ulong stride, int how) {
+      for (ulong i = first; count > 0; --count, i += stride) {
+        if (how == 0 && x[i] == 0x12345678) printf("never");
+        if (how == 1) x[i] = 0;
+        if (how == 2) x[i] += 1;
+        if (how == 3) atomic_inc(&x[i]);
+      }
+    })",
+                              "touch");
+};
+
+class ObservedRace : public testing::TestWithParam<Schedule> {};
+
+INSTANTIATE_TEST_SUITE_P(Schedules, ObservedRace,
+                         testing::Values(Schedule::Late(), Schedule::Eager(), Schedule::Seeded(3)));
+
+TEST_P(ObservedRace, NamesJustTheSharedBytesThoughNoneChanges) {
+  Toucher host(GetParam(), 64);
+  host.Run(host.queue, {How::kWrite, 8, 8});
+  host.Run(host.Queue(), {How::kRead, 14, 8});
+  ASSERT_THAT(host.End(), ElementsAre("error[read-write-race]"));
+  EXPECT_EQ(host.findings[0].objects.at(0).bytes, (Finding::Bytes{56, 64}));
+}
+
+TEST_P(ObservedRace, ATransferMeetsOnlyWhatAKernelTouches) {
+  for (const size_t element : {4U, 5U}) {
+    Toucher host(GetParam(), 64);
+    host.Run(host.queue, {How::kRead, 0, 32, 2});
+    host.Fill(host.Queue(), host.buffer, 4 * element, 4);
+    EXPECT_EQ(host.End(), std::vector<std::string>(element == 4 ? 1 : 0, "error[read-write-race]"));
+  }
+}
+
+TEST_P(ObservedRace, IsAWarningOnlyIfBothAreAtomic) {
+  for (const int bystanders : {0, 20}) {
+    for (const How how : {How::kAtomic, How::kUpdate}) {
+      Toucher host(GetParam(), 64);
+      cl_command_queue queue = host.Queue(kOutOfOrder);
+      host.Run(queue, {How::kAtomic, 0});
+      for (int i = 0; i < bystanders; ++i) host.Run(queue, {How::kRead, 1});
+      host.Run(queue, {how, 0});
+      ASSERT_THAT(host.End(), ElementsAre(how == How::kAtomic ? "warning[write-write-race]"
+                                                              : "error[write-write-race]"));
+    }
+  }
+}
+
+TEST_P(ObservedRace, IsFoundAmongThousandsOfUnorderedLaunches) {
+  constexpr size_t kColumns = 5000;
+  for (const bool races : {false, true}) {
+    Toucher host(GetParam(), 4 * kColumns);
+    cl_command_queue queue = host.Queue(kOutOfOrder);
+    for (size_t i = 0; i < kColumns; ++i) host.Run(queue, {How::kUpdate, i, 4, kColumns});
+    if (races) host.Run(queue, {How::kRead, kColumns + 7});
+    EXPECT_EQ(host.End(), std::vector<std::string>(races ? 1 : 0, "error[read-write-race]"));
+  }
+}
+
+TEST_P(ObservedRace, IsFoundBehindAnyNumberOfLaunchesThatAreInOrder) {
+  for (const size_t element : {0U, 2U}) {
+    Toucher host(GetParam(), 3);
+    host.Run(host.queue, {How::kWrite, 0});
+    for (int i = 0; i < 10'000; ++i) host.Run(host.queue, {How::kUpdate, 1});
+    host.Fill(host.Queue(), host.buffer, 4 * element, 4);
+    EXPECT_EQ(host.End(),
+              std::vector<std::string>(element == 0 ? 1 : 0, "error[write-write-race]"));
+  }
+}
+
+TEST_P(ObservedRace, APipelineOfTilesIsCleanUntilOneWaitIsMissing) {
+  constexpr size_t kTiles = 3000;
+  for (const size_t unawaited : {kTiles, kTiles / 2}) {
+    Toucher host(GetParam(), kTiles);
+    cl_command_queue upload = host.Queue();
+    for (size_t i = 0; i < kTiles; ++i) {
+      cl_event filled = host.Fill(upload, host.buffer, 4 * i, 4);
+      host.Run(host.queue, {How::kRead, i}, Host::Events(i == unawaited ? 0 : 1, filled));
+    }
+    EXPECT_EQ(host.End(),
+              std::vector<std::string>(unawaited < kTiles ? 1 : 0, "error[read-write-race]"));
+  }
+}
+
+TEST_P(ObservedRace, OutlastsAWaitForTheLaterCommand) {
+  Toucher host(GetParam(), 64);
+  cl_command_queue queue = host.Queue(kOutOfOrder);
+  for (size_t i = 0; i < 64; ++i) host.Run(queue, {How::kRead, i});
+  host.Wait(host.Fill(host.queue, host.buffer, 0, 4));
+  EXPECT_THAT(host.End(), ElementsAre("error[read-write-race]"));
+}
+
+TEST(ObservedRaceAtTheEnd, IsNotCheckedIfTheLaunchesNeverRun) {
+  Toucher host(Schedule::Late(), 64);
+  cl_command_queue queue = host.Queue(kOutOfOrder);
+  for (size_t i = 0; i < 64; ++i) host.Run(queue, {How::kWrite, i});
+  EXPECT_THAT(host.Stop(/*succeeded=*/false), testing::Contains("warning[not-checked]"));
+  host.End();
+}
+
+// Against a model that compares each pair. Each conflict gets an edge, but perhaps for one.
+TEST(ObservedRaceProperties, NoneIsMissedAndNoneIsInventedInACrowd) {
+  constexpr size_t kSteps = 120;
+  constexpr size_t kElements = 256;
+  struct Step {
+    std::bitset<kElements> elements;
+    bool writes = false;
+    std::bitset<kSteps> before;
+    cl_event event = nullptr;
+  };
+  size_t racy = 0;
+  constexpr size_t kPrograms = 60;
+  for (uint64_t seed = 0; seed < kPrograms; ++seed) {
+    std::mt19937_64 random(seed);
+    const std::array schedules = {Schedule::Eager(), Schedule::Late(), Schedule::Seeded(seed)};
+    Toucher host(schedules.at(seed % 3), kElements);
+    const std::array queues = {host.queue, host.Queue(), host.Queue(kOutOfOrder)};
+    std::array<std::bitset<kSteps>, 3> in_queue{};
+    std::bitset<kSteps> waited_for;
+    std::vector<Step> steps(kSteps);
+    const size_t careless = seed % 4 == 0 ? kSteps : kSteps / 2 + random() % (kSteps / 2);
+    bool races = false;
+    for (size_t i = 0; i < kSteps; ++i) {
+      Step& step = steps[i];
+      const size_t queue = std::min<size_t>(random() % 4, 2);
+      const bool is_fill = random() % 4 == 0;
+      const Touch touch = {is_fill ? How::kWrite : static_cast<How>(random() % 5 / 2),
+                           random() % (kElements - 16), 1 + random() % 4,
+                           is_fill ? 1 : 1 + random() % 4};
+      step.writes = touch.how != How::kRead;
+      for (size_t k = 0; k < touch.count; ++k) step.elements.set(touch.first + k * touch.stride);
+      step.before = waited_for | in_queue.at(queue);
+      Host::Events waits;
+      for (size_t j = i; j-- > 0;) {
+        if (step.before[j] || (step.elements & steps[j].elements).none() ||
+            !(step.writes || steps[j].writes))
+          continue;
+        if (i >= careless && !races) {
+          races = true;
+          break;
+        }
+        waits.push_back(steps[j].event);
+        step.before |= steps[j].before;
+      }
+      step.before.set(i);
+      if (queue < 2) in_queue.at(queue) = step.before;
+      if (is_fill) {
+        step.event =
+            host.Fill(queues.at(queue), host.buffer, 4 * touch.first, 4 * touch.count, waits);
+      } else {
+        host.Run(queues.at(queue), touch, waits, &step.event);
+      }
+      if (random() % 16 != 0) continue;
+      const Step& awaited = steps[random() % (i + 1)];
+      host.Wait(awaited.event);
+      waited_for |= awaited.before;
+    }
+    const std::vector<std::string> found = host.End();
+    ASSERT_EQ(!found.empty(), races) << "seed " << seed;
+    EXPECT_THAT(found, testing::Each(testing::MatchesRegex("error.*-race.")));
+    racy += races ? 1 : 0;
+  }
+  EXPECT_GT(racy, kPrograms / 2);
+}
+
+}  // namespace
+}  // namespace clrig::test
