@@ -36,7 +36,10 @@ clrig_test(
 clrig_test(
     name = "observed_test",
     size = "medium",
-    srcs = ["observed_test.cc"],
+    srcs = [
+        "kernel_faults_test.cc",
+        "observed_test.cc",
+    ],
     tags = ["sanitize"],
     deps = [":host"],
 )

@@ -250,6 +250,21 @@ TEST_P(Refused, ABuildIsNamedWithTheCompilersFirstError) {
   EXPECT_THAT(host_.findings[0].message, HasSubstr("undeclared identifier 'first'"));
 }
 
+TEST_P(Refused, ABuildHasTheLineOfItsFirstErrorOnTheSimulator) {
+  for (const char* text : {"kernel void k() {\n  first;\n}", "#line 7 \"a:b.cl\"\nsecond x;"})
+    Build(Source(text));
+  host_.End();
+  if (GetParam() == Driver::kReal) {
+    EXPECT_THAT(host_.findings.at(0).sites, IsEmpty());
+    return;
+  }
+  ASSERT_EQ(host_.findings.size(), 2);
+  EXPECT_THAT(host_.findings[0].sites,
+              ElementsAre(testing::FieldsAre("", "", 2, "first;", "error at", IsEmpty())));
+  EXPECT_THAT(host_.findings[1].sites,
+              ElementsAre(testing::FieldsAre("", "a:b.cl", 7, "second x;", "error at", IsEmpty())));
+}
+
 TEST_P(Refused, ALaterBuildMakesUpForOne) {
   host_.simulator.DefineKernel("k", [] {});
   cl_program program = Source("kernel void k() {}");

@@ -241,7 +241,7 @@ TEST(Aliases, OfARestrictParameter) {
                            "  b[0] = a[0] + 1;"
                            "}",
                            "k", buffer, buffer));
-  EXPECT_THAT(host.End(), ElementsAre("warning[argument-aliased]"));
+  EXPECT_THAT(host.End(), ElementsAre("error[argument-aliased]"));
 }
 
 TEST(Aliases, OfARestrictPointerIntoSvm) {
@@ -256,8 +256,7 @@ TEST(Aliases, OfARestrictPointerIntoSvm) {
     Ok(host.cl.clSetKernelArgSVMPointer(kernel, 1, svm + offset));
     host.Launch(host.queue, kernel);
     host.Free(svm);
-    EXPECT_EQ(host.End(),
-              std::vector<std::string>(offset == 0 ? 1 : 0, "warning[argument-aliased]"));
+    EXPECT_EQ(host.End(), std::vector<std::string>(offset == 0 ? 1 : 0, "error[argument-aliased]"));
   }
 }
 

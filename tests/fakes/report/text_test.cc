@@ -38,6 +38,56 @@ Finding Race() {
   return finding;
 }
 
+Finding Overrun() {
+  Finding finding = NewFinding(Rule::kKernelOutOfBounds, Severity::kError, "too far");
+  finding.objects = {{"out[10], in work-group (0)"}};
+  finding.sites = {{"blur", "put.h", 7, "out[i] =\t1;", "written by", {10, 2}},
+                   {"blur", "", 12, "Put(out);", "called from"}};
+  finding.calls = {{"launched by", "clEnqueueTask", "queue 1", 1, {{"main", "blur.cc", 47}}}};
+  return finding;
+}
+
+TEST(FindingList, FoldsTheRepeatsOfOneLineOfAKernel) {
+  FindingList list;
+  Finding finding = Overrun();
+  EXPECT_TRUE(list.Add(finding));
+  finding.message = "further";
+  finding.sites[0].work_item = {11, 2};
+  EXPECT_FALSE(list.Add(finding));
+  ++finding.sites[0].line;
+  EXPECT_TRUE(list.Add(finding));
+  finding.sites[1].text = "the same line of another string";
+  EXPECT_TRUE(list.Add(finding));
+  EXPECT_EQ(list.findings().front().count, 2);
+}
+
+TEST(Text, ShowsAKernelsLinesBeforeTheCalls) {
+  EXPECT_EQ(Format(Overrun()), R"(error[kernel-out-of-bounds]: too far
+  out[10], in work-group (0)
+  written by  work-item (10, 2)   put.h:7        out[i] = 1;
+  called from                     <source>:12    Put(out);
+  launched by clEnqueueTask  on queue 1   blur.cc:47
+)");
+}
+
+TEST(Text, CutsALongLineBetweenCharacters) {
+  const std::string start(199, 'x');
+  EXPECT_EQ(ExcerptOf({.text = start + "öy"}), start + "...");
+}
+
+TEST(Json, HasAKernelsLines) {
+  std::string json = ToJson({Overrun()}, 0);
+  std::erase_if(json, [](char c) { return c == ' ' || c == '\n'; });
+  EXPECT_THAT(json, HasSubstr(R"x({"kernel":"blur","file":null,"line":12,"text":"Put(out);",)x"
+                              R"("role":"calledfrom"}],"calls")"));
+}
+
+TEST(Suppressions, MatchAKernelAndItsLines) {
+  for (const char* place : {"blur", "put.h", "put.h:7", "<source>:12"})
+    EXPECT_TRUE(IsAt(Overrun(), place)) << place;
+  EXPECT_FALSE(IsAt(Overrun(), "put.h:12"));
+}
+
 TEST(FindingList, DropsAWarningThatAnErrorHasProven) {
   FindingList list;
   Finding warning = Race();
@@ -110,7 +160,8 @@ TEST(Text, MakesUsersTextHarmless) {
       .objects = {{bell}},
       .calls = {{bell, bell, bell, 1, {{bell, bell}}}, {.stack = {{bell, "", 0, bell}}}},
       .fix = bell,
-      .repeat = bell};
+      .repeat = bell,
+      .sites = {{bell, bell, 1, bell, bell}}};
   EXPECT_EQ(Format(finding).find(bell), std::string::npos);
 }
 

@@ -37,7 +37,8 @@ Finding Race(Host& host, cl_command_queue one, cl_command_queue other, const cha
       .calls = {Noted("clEnqueueWriteBuffer", "written by", "queue 1", [&] { host.Write(one); }),
                 Noted("clEnqueueNDRangeKernel", "read by", "queue 2",
                       [&] { host.Launch(other, kernel); })},
-      .fix = "wait for <b>the write</b>"};
+      .fix = "wait for <b>the write</b>",
+      .sites = {{name, "k.cl", 7, "x[i] = <img src=y>;", "read by", {3}}}};
   internal::report::Resolve(race);
   return race;
 }

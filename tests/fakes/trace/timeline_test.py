@@ -65,6 +65,7 @@ class ForPerfetto(unittest.TestCase):
         self.assertEqual(trace.on("queue 2"), ["slow", HOSTILE, "write (never ran)"])
         race = f"error[read-write-race]: kernel {HOSTILE} may start too early"
         self.assertEqual(trace.on("findings"), [race])
+        self.assertIn("read by work-item (3) k.cl:7: x[i] = ", Path(SMALL_JSON).read_text())
         for flow in [("slow", "wait list", "quick"), ("quick", "host waits for", "Finish"),
                      ("WriteBuffer", "enqueues", "write"), (race, "written by", "write"),
                      ("user event 1 (never set)", "wait list", "gated (never ran)"),
@@ -217,6 +218,7 @@ class Page(unittest.TestCase):
         [finding] = self.each(".finding")
         self.assertIn(f"kernel {HOSTILE} may start too early", finding)
         self.assertIn("wait for <b>the write</b>", finding)
+        self.assertIn("read by work-item (3) k.cl:7  x[i] = <img src=y>;", finding)
         self.assertEqual((self.each("img"), len(self.each("script"))), ([], 2))
 
     def test_the_keyboard_reaches_the_details(self):

@@ -56,6 +56,7 @@ class FindingTest(ExploreTest):
                                  ("noisy", "read-not-waited", "read"),
                                  ("map", "map-not-waited", "map"),
                                  ("overrun", "map-overrun", "overrun"),
+                                 ("outside", "kernel-out-of-bounds", "outside"),
                                  ("write", "write-source-changed", "write"),
                                  ("host-ptr", "host-ptr-not-mapped", "host-ptr"),
                                  ("padding", "uninitialized-memory", "padding")]:

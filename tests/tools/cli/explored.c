@@ -104,6 +104,23 @@ static void Padding(void) {
   clReleaseMemObject(buffer);
 }
 
+static void Outside(void) {
+  const char* source = bug ? "kernel void last(global int* x) { x[0] = x[4]; }"
+                           : "kernel void last(global int* x) { x[0] = x[3]; }";
+  cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  clBuildProgram(program, 0, NULL, "", NULL, NULL);
+  cl_kernel kernel = clCreateKernel(program, "last", NULL);
+  cl_mem buffer = Input();
+  clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void*)&buffer);
+  clEnqueueTask(queue, kernel, 0, NULL, NULL); /* outside */
+  int values[kCount];
+  Fetch(buffer, values);
+  Print(values);
+  clReleaseMemObject(buffer);
+  clReleaseKernel(kernel);
+  clReleaseProgram(program);
+}
+
 /* No command fills the buffer as a whole, so it may be unwritten too. */
 static void Overrun(void) {
   cl_mem buffer = clCreateBuffer(context, 0, kBytes, NULL, NULL);
@@ -241,8 +258,8 @@ int main(int argc, char** argv) {
                 {"write", Write},   {"host-ptr", HostPtr}, {"padding", Padding},
                 {"file", File},     {"several", Several},  {"hang", Hang},
                 {"noisy", Noisy},   {"stdin", Stdin},      {"constant", Constant},
-                {"printf", Printf}, {"overrun", Overrun},  {"stamp", Stamp},
-                {"pulse", Pulse},   {"reopen", Reopen}};
+                {"printf", Printf}, {"overrun", Overrun},  {"outside", Outside},
+                {"stamp", Stamp},   {"pulse", Pulse},      {"reopen", Reopen}};
   if (argc < 3) return 2;
   bug = strcmp(argv[2], "bug") == 0;
   file = argv[3];

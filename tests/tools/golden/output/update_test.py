@@ -168,8 +168,22 @@ cases = [{ name = "one", expect.y = [1] },
         (self.folder / "grey.out.npy").unlink()
         case = self.folder / "grey.golden.toml"
         case.write_text(re.sub(r"count = \d+", "count = 64", case.read_text()))
-        self.assertIn("may read outside a buffer", self.golden("--update", ".", status=1))
+        self.assertIn("error[kernel-out-of-bounds]", self.golden("--update", ".", status=1))
         self.assertNotIn("grey.out.npy", self.names())
+
+    def test_names_the_line_of_a_read_just_outside_whose_value_does_not_show(self):
+        self.write("cases/pairs.cl", """kernel void pairs(global const int* x, global int* y) {
+  volatile int next = x[get_global_id(0) + 1];
+  y[get_global_id(0)] = 1;
+}""")
+        self.write("cases/pairs.golden.toml", """source = "pairs.cl"
+buffers.x = { type = "int", count = 4, fill = 1 }
+buffers.y = { type = "int", count = 4 }
+steps = [{ kernel = "pairs", global = 4, args = ["x", "y"] }]
+expect.y = { data = "../y.npy" }""")
+        self.assertRegex(self.golden("--update", "cases", status=1),
+                         r"work-item \(3\) +cases/pairs.cl:2 +volatile int next")
+        self.assertNotIn("y.npy", self.names())
 
     def test_is_refused_in_ci(self):
         self.case()
