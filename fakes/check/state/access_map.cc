@@ -160,8 +160,7 @@ std::vector<const Access*> AccessMap::Pending() const {
       if (command->state != Command::State::kDone) accesses.push_back(earlier);
     }
   }
-  std::ranges::stable_sort(accesses, {},
-                           [](const Access* access) { return access->command->stamp.time; });
+  std::ranges::sort(accesses, {}, [](const Access* access) { return access->command->stamp.time; });
   return accesses;
 }
 

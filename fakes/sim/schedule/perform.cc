@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <utility>
 
 #include "clrig/fakes/report/thrown.h"
@@ -77,14 +76,16 @@ cl_int Scheduler::Perform(Event& command) {
     journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
 
   // An error comes first, so that it stands for a warning about the same line.
-  std::ranges::stable_sort(result.faults, std::greater<>(), &KernelFault::severity);
   cl_int status = CL_COMPLETE;
-  for (const KernelFault& fault : result.faults) {
-    if (fault.fails_launch) {
-      PostNotice(callbacks_, command.context, Blame(journal_, command, fault, exception));
-      status = CL_OUT_OF_RESOURCES;
-    } else if (is_watched) {
-      ReportFault(*journal_.observer, command, fault);
+  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
+    for (const KernelFault& fault : result.faults) {
+      if (fault.severity != severity) continue;
+      if (fault.fails_launch) {
+        PostNotice(callbacks_, command.context, Blame(journal_, command, fault, exception));
+        status = CL_OUT_OF_RESOURCES;
+      } else if (is_watched) {
+        ReportFault(*journal_.observer, command, fault);
+      }
     }
   }
   if (journal_.wants_choices() && std::ranges::any_of(result.faults, IsReadJustOutside)) {

@@ -146,67 +146,90 @@ TEST(ObservedRaceAtTheEnd, IsNotCheckedIfTheLaunchesNeverRun) {
   host.End();
 }
 
-// Against a model that compares each pair. Each conflict gets an edge, but perhaps for one.
-TEST(ObservedRaceProperties, NoneIsMissedAndNoneIsInventedInACrowd) {
-  constexpr size_t kSteps = 120;
-  constexpr size_t kElements = 256;
+// Random commands, with a model that compares each pair. Each conflict gets an edge, but perhaps
+// for one.
+class RandomCrowd {
+ public:
+  static constexpr size_t kSteps = 120;
+
+  RandomCrowd(uint64_t seed, Schedule schedule)
+      : host(std::move(schedule), kElements), random_(seed) {
+    const size_t careless = seed % 4 == 0 ? kSteps : kSteps / 2 + Below(kSteps / 2);
+    while (steps_.size() < kSteps) {
+      AddStep(steps_.size() >= careless);
+      if (Below(16) != 0) continue;
+      const Step& awaited = steps_[Below(steps_.size())];
+      host.Wait(awaited.event);
+      waited_for_ |= awaited.before;
+    }
+  }
+
+  Toucher host;
+  bool races = false;
+
+ private:
+  static constexpr size_t kElements = 256;
+
   struct Step {
-    std::bitset<kElements> elements;
+    std::bitset<kElements> elements{};
     bool writes = false;
-    std::bitset<kSteps> before;
+    std::bitset<kSteps> before{};  // with itself
     cl_event event = nullptr;
   };
-  size_t racy = 0;
-  constexpr size_t kPrograms = 60;
-  for (uint64_t seed = 0; seed < kPrograms; ++seed) {
-    std::mt19937_64 random(seed);
-    const std::array schedules = {Schedule::Eager(), Schedule::Late(), Schedule::Seeded(seed)};
-    Toucher host(schedules.at(seed % 3), kElements);
-    const std::array queues = {host.queue, host.Queue(), host.Queue(kOutOfOrder)};
-    std::array<std::bitset<kSteps>, 3> in_queue{};
-    std::bitset<kSteps> waited_for;
-    std::vector<Step> steps(kSteps);
-    const size_t careless = seed % 4 == 0 ? kSteps : kSteps / 2 + random() % (kSteps / 2);
-    bool races = false;
-    for (size_t i = 0; i < kSteps; ++i) {
-      Step& step = steps[i];
-      const size_t queue = std::min<size_t>(random() % 4, 2);
-      const bool is_fill = random() % 4 == 0;
-      const Touch touch = {is_fill ? How::kWrite : static_cast<How>(random() % 5 / 2),
-                           random() % (kElements - 16), 1 + random() % 4,
-                           is_fill ? 1 : 1 + random() % 4};
-      step.writes = touch.how != How::kRead;
-      for (size_t k = 0; k < touch.count; ++k) step.elements.set(touch.first + k * touch.stride);
-      step.before = waited_for | in_queue.at(queue);
-      Host::Events waits;
-      for (size_t j = i; j-- > 0;) {
-        if (step.before[j] || (step.elements & steps[j].elements).none() ||
-            !(step.writes || steps[j].writes))
-          continue;
-        if (i >= careless && !races) {
-          races = true;
-          break;
-        }
-        waits.push_back(steps[j].event);
-        step.before |= steps[j].before;
-      }
-      step.before.set(i);
-      if (queue < 2) in_queue.at(queue) = step.before;
-      if (is_fill) {
-        step.event =
-            host.Fill(queues.at(queue), host.buffer, 4 * touch.first, 4 * touch.count, waits);
-      } else {
-        host.Run(queues.at(queue), touch, waits, &step.event);
-      }
-      if (random() % 16 != 0) continue;
-      const Step& awaited = steps[random() % (i + 1)];
-      host.Wait(awaited.event);
-      waited_for |= awaited.before;
+
+  size_t Below(size_t bound) { return random_() % bound; }
+
+  Host::Events WaitsFor(Step& step, bool is_careless) {
+    Host::Events waits;
+    for (size_t i = steps_.size(); i-- > 0;) {
+      const Step& earlier = steps_[i];
+      if (step.before[i] || (step.elements & earlier.elements).none() ||
+          !(step.writes || earlier.writes))
+        continue;
+      if (is_careless && !std::exchange(races, true)) break;
+      waits.push_back(earlier.event);
+      step.before |= earlier.before;
     }
-    const std::vector<std::string> found = host.End();
-    ASSERT_EQ(!found.empty(), races) << "seed " << seed;
+    return waits;
+  }
+
+  void AddStep(bool is_careless) {
+    const size_t queue = std::min<size_t>(Below(4), 2);
+    const bool is_fill = Below(4) == 0;
+    const Touch touch = {is_fill ? How::kWrite : static_cast<How>(Below(5) / 2),
+                         Below(kElements - 16), 1 + Below(4), is_fill ? 1 : 1 + Below(4)};
+    Step step{.writes = touch.how != How::kRead, .before = waited_for_ | in_queue_.at(queue)};
+    for (size_t i = 0; i < touch.count; ++i) step.elements.set(touch.first + i * touch.stride);
+    const Host::Events waits = WaitsFor(step, is_careless);
+    step.before.set(steps_.size());
+    if (queue < 2) in_queue_.at(queue) = step.before;
+    if (is_fill) {
+      step.event =
+          host.Fill(queues_.at(queue), host.buffer, 4 * touch.first, 4 * touch.count, waits);
+    } else {
+      host.Run(queues_.at(queue), touch, waits, &step.event);
+    }
+    steps_.push_back(step);
+  }
+
+  std::mt19937_64 random_;
+  const std::array<cl_command_queue, 3> queues_ = {host.queue, host.Queue(),
+                                                   host.Queue(kOutOfOrder)};
+  std::array<std::bitset<kSteps>, 3> in_queue_{};
+  std::bitset<kSteps> waited_for_;
+  std::vector<Step> steps_;
+};
+
+TEST(ObservedRaceProperties, NoneIsMissedAndNoneIsInventedInACrowd) {
+  constexpr size_t kPrograms = 60;
+  size_t racy = 0;
+  for (uint64_t seed = 0; seed < kPrograms; ++seed) {
+    const std::array schedules = {Schedule::Eager(), Schedule::Late(), Schedule::Seeded(seed)};
+    RandomCrowd crowd(seed, schedules.at(seed % 3));
+    const std::vector<std::string> found = crowd.host.End();
+    ASSERT_EQ(!found.empty(), crowd.races) << "seed " << seed;
     EXPECT_THAT(found, testing::Each(testing::MatchesRegex("error.*-race.")));
-    racy += races ? 1 : 0;
+    racy += crowd.races ? 1 : 0;
   }
   EXPECT_GT(racy, kPrograms / 2);
 }
