@@ -1,0 +1,31 @@
+// Runs clang on OpenCL C.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_FRONT_END_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_FRONT_END_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "clrig/fakes/engine/common/program_image.h"
+
+namespace clrig::internal::helper {
+
+struct Translation {
+  static auto Fields(auto& self) { return std::tie(self.ir, self.log); }
+
+  std::optional<std::string> ir;  // as text, with no pass run on it; nothing if there are errors
+  std::string log;
+};
+
+// Both throw std::runtime_error if clang cannot be run, or crashes.
+Translation Translate(const engine::Unit& unit);
+
+// Puts the headers that the unit still includes into its text. Leaves it as it is, and returns
+// false, if one of them cannot be found.
+bool MakeStandAlone(engine::Unit& unit);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_FRONT_END_H_
