@@ -164,12 +164,11 @@ Translation Translate(const engine::Unit& unit) {
 }
 
 bool MakeStandAlone(engine::Unit& unit) {
-  if (unit.directory.empty()) return true;
   std::vector<std::string> flags = CommonFlags(unit);
   flags.insert(flags.end(), {"-E", "-frewrite-includes", "-fuse-line-directives", "-w"});
   Translation result = RunClang(flags, unit);
   if (result.ir) unit = {.text = std::move(*result.ir), .flags = unit.flags};
-  return unit.directory.empty();
+  return result.ir.has_value();
 }
 
 }  // namespace clrig::internal::helper

@@ -1,6 +1,7 @@
 #include "fakes/engine/llvm/helper/compile/ir.h"
 
 #include <algorithm>
+#include <array>
 
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
 
@@ -87,6 +88,12 @@ Block Ir::AppendBlock(Value function) const {
   return llvm::AppendBasicBlockInContext(context_, function, "");
 }
 
+void Ir::Move(Value instruction) const {
+  const std::string name = NameOf(instruction);
+  llvm::InstructionRemoveFromParent(instruction);
+  llvm::InsertIntoBuilderWithName(builder_, instruction, name.c_str());
+}
+
 Value Ir::Compute(Opcode opcode, Value left, Value right) const {
   return llvm::BuildBinOp(builder_, opcode, left, right, "");
 }
@@ -130,6 +137,22 @@ Value Ir::Global(const std::string& name) const {
   Value global = llvm::GetNamedGlobal(module_, name.c_str());
   return global != nullptr ? global
                            : llvm::AddGlobal(module_, llvm::ArrayType(Integer(8), 0), name.c_str());
+}
+
+void Ir::Annotate(Value instruction, std::string_view kind, const std::vector<Value>& node) const {
+  llvm::SetMetadata(instruction, llvm::GetMDKindIDInContext(context_, kind.data(), Length(kind)),
+                    llvm::MDNodeInContext(context_, node.data(), static_cast<unsigned>(node.size())));
+}
+
+void Ir::SetAliasClass(Value access, std::initializer_list<std::string_view> names) const {
+  const auto text = [&](std::string_view name) {
+    return llvm::MDStringInContext(context_, name.data(), Length(name));
+  };
+  Value root = text("clrig");
+  Value type = llvm::MDNodeInContext(context_, &root, 1);
+  for (const std::string_view name : names)
+    type = llvm::MDNodeInContext(context_, std::array{text(name), type, Int64(0)}.data(), 3);
+  Annotate(access, "tbaa", {type, type, Int64(0)});
 }
 
 void Ir::Mark(Value function, std::string_view name) const {
@@ -201,6 +224,11 @@ std::vector<Value> ParametersOf(Value function) {
   return parameters;
 }
 
+unsigned IndexOfParameter(Value parameter) {
+  const std::vector<Value> all = ParametersOf(llvm::GetParamParent(parameter));
+  return static_cast<unsigned>(std::ranges::find(all, parameter) - all.begin());
+}
+
 std::vector<Value> OperandsOf(Value value) {
   std::vector<Value> operands(static_cast<size_t>(llvm::GetNumOperands(value)));
   for (unsigned i = 0; i < operands.size(); ++i) operands[i] = llvm::GetOperand(value, i);
@@ -256,9 +284,8 @@ std::string Fill(std::string_view text, std::initializer_list<Blank> blanks) {
     text.remove_prefix(at + 1);
     const Blank* const blank =
         std::ranges::find_if(blanks, [&](const Blank& each) { return text.starts_with(each.name); });
-    if (blank == blanks.end()) throw std::logic_error("a blank has no value: " + std::string(text));
-    filled += blank->value;
-    text.remove_prefix(blank->name.size());
+    filled += blank == blanks.end() ? "$" : blank->value;
+    if (blank != blanks.end()) text.remove_prefix(blank->name.size());
   }
   return filled += text;
 }

@@ -65,6 +65,7 @@ class Ir {
   void AtEnd(Block block) const;
   Block AppendBlock(Value function) const;
 
+  void Move(Value instruction) const;
   Value Compute(Opcode opcode, Value left, Value right) const;
   Value Load(Type type, Value pointer) const { return llvm::BuildLoad2(builder_, type, pointer, ""); }
   Value Store(Value value, Value pointer) const { return llvm::BuildStore(builder_, value, pointer); }
@@ -80,6 +81,11 @@ class Ir {
 
   // Declares it, as bytes, if need be.
   Value Global(const std::string& name) const;
+
+  void Annotate(Value instruction, std::string_view kind, const std::vector<Value>& node) const;
+
+  // Two accesses are apart unless the class of one begins with all the names of the other's.
+  void SetAliasClass(Value access, std::initializer_list<std::string_view> names) const;
 
   // Of a function. A name that LLVM knows is its attribute; others are notes of the engine's.
   void Mark(Value function, std::string_view name) const;
@@ -119,6 +125,7 @@ inline Value FunctionOf(Value instruction) {
 }
 
 std::vector<Value> ParametersOf(Value function);
+unsigned IndexOfParameter(Value parameter);
 std::vector<Value> OperandsOf(Value value);
 std::vector<Value> UsersOf(Value value);
 std::vector<Block> BlocksOf(Value function);
@@ -132,7 +139,7 @@ void Replace(Value instruction, Value value);
 // Frees the buffer.
 std::string TakeBytes(llvm::Buffer buffer);
 
-// Replaces each `$name` in a piece of IR. No name may begin with another.
+// Replaces each `$name` in a piece of IR. No name may begin with another. Other blanks stay.
 struct Blank {
   Blank(std::string_view blank_name, std::string text) : name(blank_name), value(std::move(text)) {}
   Blank(std::string_view blank_name, uint64_t number) : Blank(blank_name, std::to_string(number)) {}

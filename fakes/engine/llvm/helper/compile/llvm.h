@@ -190,7 +190,7 @@ CLRIG_LLVM(ConstVector, Value, const Value*, unsigned);
 CLRIG_LLVM(ConstArray, Value, Type, const Value*, unsigned);
 CLRIG_LLVM(ConstIntGetSExtValue, int64_t, Value);
 CLRIG_LLVM(GetConstOpcode, Opcode, Value);
-CLRIG_LLVM(GetUndef, Value, Type);
+CLRIG_LLVM(ConstPtrToInt, Value, Value, Type);
 
 // Globals and functions.
 CLRIG_LLVM(AddGlobal, Value, Module, Type, const char*);
@@ -211,6 +211,7 @@ CLRIG_LLVM(GetFirstFunction, Value, Module);
 CLRIG_LLVM(GetNextFunction, Value, Value);
 CLRIG_LLVM(CountParams, unsigned, Value);
 CLRIG_LLVM(GetParams, void, Value, Value*);
+CLRIG_LLVM(GetParamParent, Value, Value);
 CLRIG_LLVM(GetFunctionCallConv, unsigned, Value);
 CLRIG_LLVM(SetFunctionCallConv, void, Value, unsigned);
 
@@ -292,7 +293,7 @@ CLRIG_LLVM(PositionBuilderBefore, void, Builder, Value);
 CLRIG_LLVM(PositionBuilderAtEnd, void, Builder, Block);
 CLRIG_LLVM(GetInsertBlock, Block, Builder);
 CLRIG_LLVM(SetCurrentDebugLocation2, void, Builder, Metadata);
-CLRIG_LLVM(InsertIntoBuilder, void, Builder, Value);
+CLRIG_LLVM(InsertIntoBuilderWithName, void, Builder, Value, const char*);
 CLRIG_LLVM(BuildRet, Value, Builder, Value);
 CLRIG_LLVM(BuildRetVoid, Value, Builder);
 CLRIG_LLVM(BuildBr, Value, Builder, Block);

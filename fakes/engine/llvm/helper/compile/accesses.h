@@ -1,0 +1,54 @@
+// The places at which the user's code touches memory.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_ACCESSES_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_ACCESSES_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "clrig/fakes/engine/llvm/helper/protocol.h"
+#include "fakes/engine/llvm/helper/compile/ir.h"
+
+namespace clrig::internal::helper {
+
+struct MemoryAccess {
+  Value pointer() const { return llvm::GetOperand(instruction, operand); }
+
+  Value instruction;
+  unsigned operand;
+  Access kind;
+  uint64_t size;  // 0 if `length` is only known when it runs
+  uint64_t alignment;
+  Value length = nullptr;
+};
+
+// Without those that the engine has added, to its own state.
+std::vector<MemoryAccess> AccessesIn(Value function);
+
+// The type of a variable in memory: private, passed by value or of the program. Otherwise null.
+Type VariableType(Value value);
+
+// What the pointer is an element or a cast of, or null.
+Value SourceOf(Value pointer);
+
+// Where in a variable an access falls, if no run can change that.
+struct FixedPlace {
+  Value variable;
+  bool is_sound;  // inside it, aligned, and not a write of a constant
+};
+std::optional<FixedPlace> FixedPlaceOf(const MemoryAccess& access);
+
+// One index of an element pointer.
+struct IndexStep {
+  Value index;
+  Type container;  // null for the first, which counts whole elements from the pointer
+};
+std::vector<IndexStep> StepsOf(Value element_pointer);
+
+// Tells the optimiser that each address space is apart from the others and from the engine's state.
+void SeparateAddressSpaces(const Ir& ir, Value function);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_ACCESSES_H_

@@ -1,0 +1,48 @@
+// A built-in function that a program declares, and the engine's own definitions of such.
+//
+// The engine defines all that concern work-items or memory. Those that take a pointer are written
+// as plain loads and stores, and are then inlined and checked like the user's.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_BUILTIN_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_BUILTIN_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fakes/engine/llvm/helper/compile/ir.h"
+
+namespace clrig::internal::helper {
+
+struct Builtin {
+  explicit Builtin(Value declaration);
+
+  // The function in IR, around a body that knows the parameters as %a0, %a1 and so on. The body
+  // may use the blanks $result and $t0, $t1... for the types.
+  std::string Define(std::string_view attributes, std::string_view body) const;
+
+  std::string symbol;     // "_Z6vload4mPU3AS1Kf"
+  std::string name;       // "vload4"
+  std::string signature;  // "mPU3AS1Kf"
+  Type result;
+  std::vector<Type> parameters;
+};
+
+// Each gives the definition, or nothing if the function is not of its family.
+std::string DefineWorkItemFunction(const Builtin& builtin);
+std::string DefineAtomicFunction(const Builtin& builtin);
+std::string DefineImageFunction(const Builtin& builtin);
+std::string DefineMemoryFunction(const Builtin& builtin);
+
+// Links in the engine's definitions of the functions that the module only declares.
+void DefineBuiltins(Ir& ir);
+
+// Begins the name of a declaration that stands for POCL's function of the rest of that name.
+inline constexpr std::string_view kLibraryPrefix = "clrig.library.";
+
+// POCL's symbol for a built-in function.
+std::string LibrarySymbol(std::string_view name, std::string_view signature);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_BUILTIN_H_

@@ -1,0 +1,28 @@
+// Puts a check before each access that might go wrong.
+//
+// A check takes the pointer and gives back the one to use. That is the same, unless the access is
+// outside its object or is otherwise of interest. Then the engine's clrig_access decides, and may
+// give memory of its own, so that a bad store never lands.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_CHECKS_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_CHECKS_H_
+
+#include <string>
+#include <vector>
+
+#include "fakes/engine/llvm/helper/compile/ir.h"
+#include "fakes/engine/llvm/helper/machine.h"
+
+namespace clrig::internal::helper {
+
+// Splits private structs and arrays into registers, but for those with an access that is sure to
+// be wrong, which would vanish.
+void SplitSoundVariables(const Ir& ir);
+
+// Returns the IR of the functions that the checks call.
+std::string AddChecks(const Ir& ir, Value item, const std::vector<Value>& globals, Checks checks,
+                      Plan& plan);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_CHECKS_H_

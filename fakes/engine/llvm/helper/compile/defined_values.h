@@ -1,0 +1,22 @@
+// Where OpenCL C gives an undefined value, LLVM may take the whole program to be undefined, and the
+// processor may trap. These give the value, and no more.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_DEFINED_VALUES_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_DEFINED_VALUES_H_
+
+#include "fakes/engine/llvm/helper/compile/ir.h"
+
+namespace clrig::internal::helper {
+
+// Makes each variable last as long as its function.
+void EraseLifetimes(Value function);
+
+// Does that, and starts each plain variable with poison.
+void PoisonVariables(const Ir& ir, Value function);
+
+// An integer division by zero, or one that overflows, divides by one.
+void GuardDivisions(const Ir& ir, Value function);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_DEFINED_VALUES_H_

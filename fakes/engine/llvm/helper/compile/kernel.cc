@@ -1,0 +1,107 @@
+#include "fakes/engine/llvm/helper/compile/kernel.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "fakes/engine/llvm/helper/compile/accesses.h"
+#include "fakes/engine/llvm/helper/compile/checks.h"
+#include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/defined_values.h"
+#include "fakes/engine/llvm/helper/compile/inlining.h"
+#include "fakes/engine/llvm/helper/compile/lanes.h"
+#include "fakes/engine/llvm/helper/compile/origins.h"
+#include "fakes/engine/llvm/helper/compile/phases.h"
+#include "fakes/engine/llvm/helper/compile/print_calls.h"
+#include "fakes/engine/llvm/helper/compile/rows.h"
+#include "fakes/engine/llvm/helper/compile/toolchain.h"
+#include "fakes/engine/llvm/helper/compile/work.h"
+
+namespace clrig::internal::helper {
+namespace {
+
+// All else may then be inlined, changed or dropped.
+void ExportOnly(const Ir& ir, std::initializer_list<std::string_view> names) {
+  for (const std::vector<Value>& list : {ir.Functions(), ir.Globals()}) {
+    for (Value each : list) {
+      const std::string name = NameOf(each);
+      if (llvm::IsDeclaration(each) == 0 && !name.starts_with("llvm.") &&
+          std::ranges::count(names, name) == 0)
+        llvm::SetLinkage(each, llvm::Linkage::kInternal);
+    }
+  }
+}
+
+// Leaves most of the kernel in the item function, with its plain variables in registers, and every
+// access that the source has still in place.
+void Flatten(const Ir& ir, Value item) {
+  ExportOnly(ir, {NameOf(item)});
+  ir.RunPasses("globaldce");
+  for (Value function : UsersFunctions(ir)) {
+    NarrowToLanes(ir, function);
+    if (!IsMarked(function, "alwaysinline")) PoisonVariables(ir, function);
+    GuardDivisions(ir, function);
+  }
+  ir.RunPasses("function(mem2reg)");
+  MarkForInlining(ir, item);
+  ir.RunPasses("always-inline,globaldce");
+  for (Value function : UsersFunctions(ir)) {
+    EraseLifetimes(function);
+    CountWork(ir, function);
+  }
+  ir.RunPasses("function(mem2reg)");
+  SplitSoundVariables(ir);
+}
+
+void Optimize(const Ir& ir, const KernelVariant& variant) {
+  char* message = nullptr;
+  const bool is_broken = llvm::VerifyModule(ir.module(), /*only say so*/ 2, &message) != 0;
+  const std::string flaw = TakeMessage(message);
+  if (is_broken) throw std::runtime_error("the engine has made invalid code: " + flaw);
+  if (!variant.is_concurrent) {
+    constexpr int kFirstWithNewName = 19;
+    const bool has_new_name = Toolchain::Get().llvm_version >= kFirstWithNewName;
+    ir.RunPasses(has_new_name ? "function(lower-atomic)" : "function(loweratomic)");
+  }
+  ir.RunPasses("function(mem2reg),always-inline,default<O2>");
+}
+
+std::string EmitObject(const Ir& ir) {
+  constexpr int kObjectFile = 1;
+  llvm::Buffer object = nullptr;
+  char* message = nullptr;
+  if (llvm::TargetMachineEmitToMemoryBuffer(Toolchain::Get().machine, ir.module(), kObjectFile,
+                                            &message, &object) != 0)
+    throw std::runtime_error("LLVM cannot make machine code: " + TakeMessage(message));
+  return TakeBytes(object);
+}
+
+}  // namespace
+
+MachineCode CompileKernel(std::string_view bitcode, const KernelVariant& variant) {
+  Ir ir(bitcode);
+  Value kernel =
+      llvm::GetNamedFunction(ir.module(), (std::string(kKernelPrefix) + variant.name).c_str());
+  if (kernel == nullptr) throw std::runtime_error("its program no longer has it");
+  Plan plan;
+  Value item = MakeItemFunction(ir, kernel, plan);
+  Flatten(ir, item);
+
+  const std::vector<Value> globals = ListGlobals(ir, plan);
+  for (Value function : UsersFunctions(ir)) SeparateAddressSpaces(ir, function);
+  std::string support;
+  if (variant.checks != Checks::kNone) support = AddChecks(ir, item, globals, variant.checks, plan);
+  llvm::StripModuleDebugInfo(ir.module());
+  LowerPrintCalls(ir);
+  const Phases phases = CutAtBarriers(ir, item, plan);
+  support += DefineRow(item, phases, plan);
+
+  for (Value function : ir.Functions()) {
+    if (function == item || IsMarked(function, kWorkItemFunction)) ir.Mark(function, "alwaysinline");
+  }
+  ir.Link(ir.Parse(support.append(kSharedMetadata)));
+  ExportOnly(ir, {kRowSymbol, kStateSymbol, kGlobalsSymbol});
+  Optimize(ir, variant);
+  return {EmitObject(ir), std::move(plan)};
+}
+
+}  // namespace clrig::internal::helper

@@ -1,0 +1,148 @@
+#include "fakes/engine/llvm/helper/compile/program.h"
+
+#include <optional>
+#include <utility>
+
+#include "clrig/runtime/opencl.h"
+#include "fakes/engine/llvm/helper/compile/builtin.h"
+#include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/front_end.h"
+#include "fakes/engine/llvm/helper/compile/library.h"
+#include "fakes/engine/llvm/helper/compile/signatures.h"
+
+namespace clrig::internal::helper {
+namespace {
+
+// Every unit's own text has the same name, so its lines keep the unit's number as their folder.
+std::string Numbered(std::string ir, size_t unit) {
+  constexpr std::string_view kFolder = ", directory: \".\"";
+  for (size_t at = 0; (at = ir.find(kFolder, at)) != std::string::npos;)
+    ir.replace(at, kFolder.size(), ", directory: \"" + std::to_string(unit) + "\"");
+  return ir;
+}
+
+// A device inlines everything, so an `inline` function needs no other definition.
+llvm::Module WithInlineBodies(llvm::Module unit) {
+  for (Value f = llvm::GetFirstFunction(unit); f != nullptr; f = llvm::GetNextFunction(f)) {
+    if (llvm::GetLinkage(f) == llvm::Linkage::kAvailableExternally)
+      llvm::SetLinkage(f, llvm::Linkage::kLinkOnce);
+  }
+  return unit;
+}
+
+// Makes ordinary functions of SPIR's, and drops the promises that a faulty kernel would break.
+void MakePlain(Value function) {
+  constexpr std::array kDropped = {"convergent", "readnone", "readonly",  "memory",
+                                   "noinline",   "optnone",  "norecurse", "alwaysinline"};
+  if (NameOf(function).starts_with("llvm.")) return;
+  if (llvm::IsDeclaration(function) == 0) {
+    const bool is_kernel = llvm::GetFunctionCallConv(function) == llvm::kKernelConvention;
+    const std::string name = std::string(is_kernel ? kKernelPrefix : "user.") + NameOf(function);
+    llvm::SetValueName2(function, name.data(), name.size());
+    llvm::SetLinkage(function, is_kernel ? llvm::Linkage::kExternal : llvm::Linkage::kInternal);
+    llvm::SetSection(function, "");
+  }
+  llvm::SetFunctionCallConv(function, 0);
+  for (const char* const mark : kDropped) Unmark(function, mark);
+  Unmark(function, "min-legal-vector-width");
+  for (unsigned place = 1; place <= llvm::CountParams(function); ++place) {
+    llvm::RemoveEnumAttributeAtIndex(function, place, AttributeKind("noalias"));
+    if (StructByValue(function, place - 1) == nullptr)
+      llvm::RemoveEnumAttributeAtIndex(function, place, AttributeKind("align"));
+  }
+  for (Value call : UsersOf(function)) {
+    if (OpcodeOf(call) != Opcode::kCall) continue;
+    llvm::SetInstructionCallConv(call, 0);
+    for (const char* const mark : kDropped) {
+      if (const unsigned kind = AttributeKind(mark))
+        llvm::RemoveCallSiteEnumAttribute(call, llvm::kWholeFunction, kind);
+    }
+  }
+}
+
+// Returns what is wrong with the program, or nothing.
+std::string MakeExecutable(Ir& ir, const Cache& cache) {
+  for (Value function : ir.Functions()) MakePlain(function);
+  for (Value global : ir.Globals()) {
+    if (llvm::IsDeclaration(global) == 0 && !NameOf(global).starts_with("llvm."))
+      llvm::SetLinkage(global, llvm::Linkage::kInternal);
+  }
+  ir.RunPasses("globaldce");
+  std::string errors;
+  for (Value global : ir.Globals()) {
+    if (llvm::IsDeclaration(global) != 0)
+      errors += "error: the variable " + NameOf(global) + " is used, but not defined\n";
+  }
+  DefineBuiltins(ir);
+  for (const std::string& name : LinkLibrary(ir, cache))
+    errors += "error: the function " + name + " is called, but not defined\n";
+  return errors;
+}
+
+Translation TranslateOnce(const engine::Unit& unit, const Cache& cache) {
+  Translation failure;
+  const auto translate = [&]() -> std::optional<Translation> {
+    Translation made = Translate(unit);
+    if (made.ir) return made;
+    failure = std::move(made);
+    return std::nullopt;
+  };
+  return cache.Get(Encoded(std::string("unit"), unit), translate).value_or(failure);
+}
+
+BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
+  BuiltProgram built;
+  std::string& log = built.reply.log;
+  std::optional<Ir> ir;
+  try {
+    for (size_t i = 0; i < recipe.units.size(); ++i) {
+      Translation unit = TranslateOnce(recipe.units[i], cache);
+      // The parts of a link had their warnings reported when they were compiled.
+      if (!unit.ir || recipe.units.size() == 1) log += unit.log;
+      if (!unit.ir) return built;
+      const std::string text = Numbered(std::move(*unit.ir), i);
+      if (ir) {
+        ir->Link(WithInlineBodies(ir->Parse(text)));
+      } else {
+        WithInlineBodies(ir.emplace(text).module());
+      }
+    }
+  } catch (const LinkError& error) {
+    log += std::string("error: ") + error.what() + "\n";
+    return built;
+  }
+  if (ir && recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
+    built.reply.kernels = DescribeKernels(*ir);
+    const std::string errors = MakeExecutable(*ir, cache);
+    log += errors;
+    if (!errors.empty()) return built;
+    built.bitcode = ir->Bitcode();
+  }
+  built.reply.succeeded = true;
+  return built;
+}
+
+}  // namespace
+
+BuiltProgram BuildProgram(engine::Recipe recipe, const Cache& cache) {
+  bool has_changed = false;
+  for (engine::Unit& unit : recipe.units) {
+    if (unit.directory.empty()) continue;
+    has_changed = true;
+    // No cache could tell whether the headers are still the same.
+    if (!MakeStandAlone(unit)) return {.reply = {.log = Translate(unit).log}, .bitcode = ""};
+  }
+  BuiltProgram failure;
+  const auto build = [&]() -> std::optional<BuiltProgram> {
+    BuiltProgram made = CompileAndLink(recipe, cache);
+    if (made.reply.succeeded) return made;
+    failure = std::move(made);
+    return std::nullopt;
+  };
+  BuiltProgram built =
+      cache.Get(Encoded(std::string("program"), recipe.type, recipe.units), build).value_or(failure);
+  if (has_changed) built.reply.units = std::move(recipe.units);
+  return built;
+}
+
+}  // namespace clrig::internal::helper

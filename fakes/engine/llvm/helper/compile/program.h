@@ -1,0 +1,28 @@
+// Compiles and links a recipe.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_PROGRAM_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_PROGRAM_H_
+
+#include <string>
+#include <tuple>
+
+#include "clrig/fakes/engine/llvm/helper/protocol.h"
+#include "fakes/engine/llvm/helper/compile/cache.h"
+
+namespace clrig::internal::helper {
+
+struct BuiltProgram {
+  static auto Fields(auto& self) { return std::tie(self.reply, self.bitcode); }
+
+  BuildReply reply;
+
+  // Of an executable, with all that its kernels call. None of the user's code is optimised yet.
+  std::string bitcode;
+};
+
+// Throws std::runtime_error for a failure that is not the program's.
+BuiltProgram BuildProgram(engine::Recipe recipe, const Cache& cache);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_PROGRAM_H_

@@ -1,0 +1,123 @@
+#include "fakes/engine/llvm/helper/compile/signatures.h"
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "clrig/runtime/opencl.h"
+#include "fakes/engine/llvm/helper/compile/conventions.h"
+
+namespace clrig::internal::helper {
+namespace {
+
+// The operands of one of a function's lists; none if it lacks that.
+std::vector<Value> MetadataOf(const Ir& ir, Value function, std::string_view name) {
+  const unsigned kind =
+      llvm::GetMDKindIDInContext(ir.context(), name.data(), static_cast<unsigned>(name.size()));
+  size_t count = 0;
+  void* const entries = llvm::GlobalCopyAllMetadata(function, &count);
+  std::vector<Value> operands;
+  for (unsigned i = 0; i < count; ++i) {
+    if (llvm::ValueMetadataEntriesGetKind(entries, i) != kind) continue;
+    operands = OperandsOf(
+        llvm::MetadataAsValue(ir.context(), llvm::ValueMetadataEntriesGetMetadata(entries, i)));
+  }
+  llvm::DisposeValueMetadataEntries(entries);
+  return operands;
+}
+
+std::string StringIn(Value metadata) {
+  unsigned size = 0;
+  const char* const text = llvm::GetMDString(metadata, &size);
+  return {text, size};
+}
+
+std::string SourceNameOf(Type type, bool is_signed) {
+  static const std::map<std::string, std::string> kIntegers = {
+      {"i8", "char"}, {"i16", "short"}, {"i32", "int"}, {"i64", "long"}};
+  std::string name = TextOf(LaneOf(type));
+  if (kIntegers.contains(name)) name = (is_signed ? "" : "u") + kIntegers.at(name);
+  return LanesOf(type) == 1 ? name : name + std::to_string(LanesOf(type));
+}
+
+std::string AttributesOf(const Ir& ir, Value kernel) {
+  std::string text;
+  for (const char* const name : {"reqd_work_group_size", "work_group_size_hint"}) {
+    std::string sizes;
+    for (Value size : MetadataOf(ir, kernel, name))
+      sizes += (sizes.empty() ? "" : ",") + std::to_string(llvm::ConstIntGetSExtValue(size));
+    if (!sizes.empty()) text += std::string(" ") + name + "(" + sizes + ")";
+  }
+  if (const std::vector<Value> hint = MetadataOf(ir, kernel, "vec_type_hint"); !hint.empty()) {
+    const bool is_signed = llvm::ConstIntGetSExtValue(hint.at(1)) != 0;
+    text += " vec_type_hint(" + SourceNameOf(llvm::TypeOf(hint[0]), is_signed) + ")";
+  }
+  return text.erase(0, 1);
+}
+
+std::vector<engine::ParameterInfo> DescribeParameters(const Ir& ir, Value kernel) {
+  constexpr std::array<uint32_t, 4> kSpaces = {
+      CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_ADDRESS_CONSTANT,
+      CL_KERNEL_ARG_ADDRESS_LOCAL};
+  static const std::map<std::string, uint32_t> kAccesses = {
+      {"none", CL_KERNEL_ARG_ACCESS_NONE},
+      {"read_only", CL_KERNEL_ARG_ACCESS_READ_ONLY},
+      {"write_only", CL_KERNEL_ARG_ACCESS_WRITE_ONLY},
+      {"read_write", CL_KERNEL_ARG_ACCESS_READ_WRITE}};
+  const std::vector<Value> names = MetadataOf(ir, kernel, "kernel_arg_name");
+  const std::vector<Value> types = MetadataOf(ir, kernel, "kernel_arg_type");
+  const std::vector<Value> base_types = MetadataOf(ir, kernel, "kernel_arg_base_type");
+  const std::vector<Value> spaces = MetadataOf(ir, kernel, "kernel_arg_addr_space");
+  const std::vector<Value> accesses = MetadataOf(ir, kernel, "kernel_arg_access_qual");
+  const std::vector<Value> qualifiers = MetadataOf(ir, kernel, "kernel_arg_type_qual");
+
+  std::vector<engine::ParameterInfo> all;
+  for (Value parameter : ParametersOf(kernel)) {
+    const auto i = static_cast<unsigned>(all.size());
+    engine::ParameterInfo info{
+        .name = StringIn(names.at(i)),
+        .type_name = StringIn(types.at(i)),
+        .address = kSpaces.at(static_cast<size_t>(llvm::ConstIntGetSExtValue(spaces.at(i)))),
+        .access = kAccesses.at(StringIn(accesses.at(i))),
+        .is_sampler = StringIn(base_types.at(i)) == "sampler_t"};
+    for (const auto& [word, bit] : {std::pair{"const", CL_KERNEL_ARG_TYPE_CONST},
+                                    {"restrict", CL_KERNEL_ARG_TYPE_RESTRICT},
+                                    {"volatile", CL_KERNEL_ARG_TYPE_VOLATILE}}) {
+      if (StringIn(qualifiers.at(i)).find(word) != std::string::npos) info.qualifiers |= bit;
+    }
+    if (Type by_value = StructByValue(kernel, i)) {
+      info.size = SizeOf(by_value);
+    } else if (!IsPointer(parameter)) {
+      info.size = SizeOf(llvm::TypeOf(parameter));
+    }
+    all.push_back(std::move(info));
+  }
+  return all;
+}
+
+}  // namespace
+
+std::vector<engine::KernelInfo> DescribeKernels(const Ir& ir) {
+  // Clang calls a kernel's own `local` variable KERNEL.NAME.
+  std::map<std::string, uint64_t> local_bytes;
+  for (Value global : ir.Globals()) {
+    if (SpaceOf(global) != AddressSpace::kLocal || llvm::GetFirstUse(global) == nullptr) continue;
+    const std::string name = NameOf(global);
+    local_bytes[name.substr(0, name.find('.'))] += SizeOf(llvm::GlobalGetValueType(global));
+  }
+  std::vector<engine::KernelInfo> kernels;
+  for (Value function : UsersFunctions(ir)) {
+    if (llvm::GetFunctionCallConv(function) != llvm::kKernelConvention) continue;
+    engine::KernelInfo& info = kernels.emplace_back();
+    info.name = NameOf(function);
+    info.attributes = AttributesOf(ir, function);
+    const std::vector<Value> required = MetadataOf(ir, function, "reqd_work_group_size");
+    for (size_t i = 0; i < required.size(); ++i)
+      info.required_local.at(i) = static_cast<size_t>(llvm::ConstIntGetSExtValue(required[i]));
+    info.local_bytes = local_bytes[info.name];
+    info.parameters = DescribeParameters(ir, function);
+  }
+  return kernels;
+}
+
+}  // namespace clrig::internal::helper

@@ -1,0 +1,18 @@
+// What a host can ask about a program's kernels.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_SIGNATURES_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_SIGNATURES_H_
+
+#include <vector>
+
+#include "clrig/fakes/engine/common/program_image.h"
+#include "fakes/engine/llvm/helper/compile/ir.h"
+
+namespace clrig::internal::helper {
+
+// From the module as clang has made it.
+std::vector<engine::KernelInfo> DescribeKernels(const Ir& ir);
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_SIGNATURES_H_
