@@ -1,6 +1,6 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
-# Apart, since the helper process needs nothing else from here.
+# These two are apart, since the helper process needs nothing else from here.
 clrig_library(
     name = "codec",
     hdrs = ["codec.h"],
@@ -8,13 +8,33 @@ clrig_library(
 )
 
 clrig_library(
+    name = "file",
+    srcs = ["file.cc"],
+    hdrs = [
+        "file.h",
+        "pages.h",
+    ],
+    visibility = ["//fakes/engine/llvm/helper:__pkg__"],
+)
+
+clrig_library(
     name = "base",
-    srcs = glob(["*.cc"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["file.cc"],
+    ),
     hdrs = glob(
         ["*.h"],
-        exclude = ["codec.h"],
+        exclude = [
+            "codec.h",
+            "file.h",
+            "pages.h",
+        ],
     ),
     linkopts = ["-pthread"],
     visibility = ["//fakes:above_base"],
-    deps = [":codec"],
+    deps = [
+        ":codec",
+        ":file",
+    ],
 )

@@ -1,6 +1,7 @@
 load("//tools/bazel:cc.bzl", "clrig_binary", "clrig_library")
 
 PROTOCOL_HEADERS = [
+    "observations.h",
     "protocol.h",
     "worker_connection.h",
 ]
@@ -20,8 +21,8 @@ clrig_binary(
     name = "clrig-engine",
     srcs = glob(
         [
-            "*.cc",
-            "*.h",
+            "**/*.cc",
+            "**/*.h",
         ],
         exclude = PROTOCOL_HEADERS + [
             "executable.h",
@@ -31,11 +32,16 @@ clrig_binary(
     linkopts = [
         "-ldl",
         "-pthread",
+        # Kernels find the functions of run/calls.cc by their names.
+        "-rdynamic",
         "-s",
     ],
     deps = [
         ":protocol",
+        "//fakes/base:file",
+        "//fakes/engine/llvm/functions",
         "//fakes/pocl:files",
+        "//tools/bazel/deps:xxhash",
     ],
 )
 

@@ -1,16 +1,11 @@
 #include "fakes/engine/llvm/helper/faults.h"
 
-#include <dlfcn.h>
 #include <ucontext.h>
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
-
-#include "fakes/engine/llvm/helper/division.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -23,7 +18,6 @@ std::atomic_flag dying;
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 struct Registers {
-  uintptr_t instruction = 0;
   uintptr_t stack = 0;
   Fault::Access access = Fault::Access::kUnknown;
 };
@@ -32,23 +26,13 @@ Registers RegistersOf([[maybe_unused]] const ucontext_t& context) {
 #if defined(__x86_64__)
   constexpr greg_t kWriteBit = 2;
   const greg_t* const saved = context.uc_mcontext.gregs;
-  return {static_cast<uintptr_t>(saved[REG_RIP]), static_cast<uintptr_t>(saved[REG_RSP]),
+  return {static_cast<uintptr_t>(saved[REG_RSP]),
           (saved[REG_ERR] & kWriteBit) != 0 ? Fault::Access::kWrite : Fault::Access::kRead};
 #elif defined(__aarch64__)
-  return {context.uc_mcontext.pc, context.uc_mcontext.sp};
+  return {context.uc_mcontext.sp};
 #else
   return {};
 #endif
-}
-
-// A launch also compiles its kernel, and a crash there is not the kernel's.
-bool IsInEngine(uintptr_t instruction) {
-  Dl_info library{};
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): it comes from a register
-  if (dladdr(reinterpret_cast<void*>(instruction), &library) == 0) return false;
-  const char* const slash = std::strrchr(library.dli_fname, '/');
-  const std::string_view name = slash == nullptr ? library.dli_fname : slash + 1;
-  return name.starts_with("libLLVM") || name.starts_with("libclang") || name.starts_with("libpocl");
 }
 
 void Locate(const std::vector<View>& views, Fault& fault) {
@@ -69,10 +53,8 @@ void OnSignal(int signal, siginfo_t* info, void* context) {
   constexpr uintptr_t kNearStack = 64 << 10;
   const Registers registers = RegistersOf(*static_cast<ucontext_t*>(context));
   const std::vector<View>* const views = running_views;
-  if (signal == SIGFPE && views != nullptr && StepOverDivision(*static_cast<ucontext_t*>(context)))
-    return;
   Fault fault{.cause = Fault::Cause::kEngine, .signal = signal};
-  if (views == nullptr || signal == SIGABRT || IsInEngine(registers.instruction)) Die(fault);
+  if (views == nullptr || signal == SIGABRT) Die(fault);
   fault.cause = Fault::Cause::kKernel;
   // A misaligned vector faults too, but with no address.
   if (signal == SIGSEGV && (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR)) {
@@ -90,14 +72,17 @@ void OnSignal(int signal, siginfo_t* info, void* context) {
 
 void CatchFaults(Fault& report) {
   fault_report = &report;
-  static std::array<std::byte, size_t{256} << 10> spare_stack;
-  const stack_t stack{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
-  sigaltstack(&stack, nullptr);
   struct sigaction action{};
   action.sa_sigaction = OnSignal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
     sigaction(signal, &action, nullptr);
+}
+
+void AddSpareStack() {
+  thread_local std::vector<std::byte> spare_stack(size_t{64} << 10);
+  const stack_t stack{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
+  sigaltstack(&stack, nullptr);
 }
 
 void SetRunningViews(const std::vector<View>* views) { running_views = views; }

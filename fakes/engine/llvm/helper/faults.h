@@ -10,15 +10,16 @@
 
 namespace clrig::internal::helper {
 
-// Takes the signals of a crash, which LLVM takes back whenever it first compiles. Call it on the
-// thread that runs kernels. It also steps over a kernel's division by zero, which POCL does only on
-// some devices and for some operands.
+// Takes the signals of a crash.
 void CatchFaults(Fault& report);
+
+// Lets the calling thread report that its stack has overflowed.
+void AddSpareStack();
 
 // The views of the launch that is running, or null.
 void SetRunningViews(const std::vector<View>* views);
 
-// Also ends the linker, if that is running.
+// Also ends clang, if that is running.
 [[noreturn]] void Die();
 [[noreturn]] void Die(const Fault& fault);
 

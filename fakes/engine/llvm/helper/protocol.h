@@ -1,11 +1,10 @@
 // What the simulator and its helper process say to each other.
 //
-// The helper begins with a string that says why POCL cannot be used, or is empty. From then on it
+// The helper begins with a string that says why it cannot work, or is empty. From then on it
 // answers one request at a time:
 //
-//   request  Verb, Released, then a BuildRequest, a program's id, or a LaunchRequest
-//   reply    an error of the engine's own; if that is empty, a BuildReply, POCL's binary, or what
-//            the kernel printed
+//   request  Verb, Released, then a BuildRequest or a LaunchRequest
+//   reply    an error of the engine's own; if that is empty, a BuildReply or a LaunchReply
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_PROTOCOL_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_PROTOCOL_H_
@@ -19,28 +18,27 @@
 
 #include "clrig/fakes/engine/common/memory_layout.h"
 #include "clrig/fakes/engine/common/program_image.h"
+#include "clrig/fakes/engine/llvm/helper/observations.h"
 
 namespace clrig::internal::helper {
 
 using engine::Extent;
-using engine::Header;
 using engine::kDenseSize;
 using engine::KernelInfo;
 using engine::kMargin;
-using engine::ParameterInfo;
 using engine::Recipe;
 using engine::Unit;
 
-// The helper's descriptors. Its arguments are whether to use all cores, and the shortest time limit
-// in ms that a launch will have, or 0 if none will have any.
+// The helper's descriptors. Its arguments are whether to use all cores, and the time limit of a
+// launch in ms, or 0 for none.
 inline constexpr int kSocketFile = 3;
 inline constexpr int kControlFile = 4;
 inline constexpr int kMemoryFile = 5;
 
-// Of each thread that runs kernels.
+// Of each thread that runs kernels. It also limits what a work-group keeps across barriers.
 inline constexpr size_t kStackSize = size_t{256} << 20;
 
-enum class Verb : uint32_t { kBuild, kExport, kLaunch };
+enum class Verb : uint32_t { kBuild, kLaunch };
 
 // What the simulator has let go of since the last request.
 struct Released {
@@ -51,19 +49,21 @@ struct Released {
 };
 
 struct BuildRequest {
-  static auto Fields(auto& self) { return std::tie(self.program, self.recipe, self.describe); }
+  static auto Fields(auto& self) { return std::tie(self.program, self.recipe); }
 
   uint64_t program = 0;
   Recipe recipe;
-  bool describe = false;
 };
 
 struct BuildReply {
-  static auto Fields(auto& self) { return std::tie(self.succeeded, self.log, self.kernels); }
+  static auto Fields(auto& self) {
+    return std::tie(self.succeeded, self.log, self.kernels, self.units);
+  }
 
   bool succeeded = false;
-  std::string log;
-  std::vector<KernelInfo> kernels;
+  std::string log{};
+  std::vector<KernelInfo> kernels{};
+  std::vector<Unit> units{};  // with all their headers in their text, if any were not
 };
 
 // Memory that a kernel may touch. The helper maps it between guard pages.
@@ -77,6 +77,7 @@ struct ImageInfo {
   uint32_t data_type = 0;
   uint64_t type = 0;
   std::array<size_t, 3> extent{};
+  uint64_t pixel_size = 0;
   uint64_t row_step = 0;
   uint64_t slice_step = 0;
 };
@@ -91,20 +92,36 @@ struct LaunchArgument {
   enum class Kind : uint32_t { kValue, kNull, kPointer, kLocal, kImage, kSampler };
 
   static auto Fields(auto& self) {
-    return std::tie(self.kind, self.region, self.offset, self.size, self.value);
+    return std::tie(self.kind, self.region, self.offset, self.size, self.lead, self.read_only,
+                    self.write_only, self.is_restrict, self.value);
   }
 
   Kind kind = Kind::kValue;
+
+  // Of its memory object or SVM allocation.
   uint32_t region = 0;
   uint64_t offset = 0;  // in the region
   uint64_t size = 0;
+  uint64_t lead = 0;  // from there to where the argument points
+  bool read_only = false;
+  bool write_only = false;
+  bool is_restrict = false;
+
   std::string value{};  // the value's bytes, an ImageInfo, or a SamplerInfo
+};
+
+// Each includes those before it.
+enum class Scrutiny : uint32_t {
+  kNone,
+  kFailures,  // the faults that fail a launch
+  kAllFaults,
+  kFootprint,
 };
 
 struct LaunchRequest {
   static auto Fields(auto& self) {
     return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
-                    self.local, self.regions, self.arguments, self.time_limit_ms);
+                    self.local, self.regions, self.arguments, self.poison, self.scrutiny);
   }
 
   uint64_t program = 0;
@@ -114,8 +131,22 @@ struct LaunchRequest {
   std::array<size_t, 3> global{};
   std::array<size_t, 3> local{};
   std::vector<Region> regions;
+
+  // One for each parameter, then those for the SVM that the kernel may reach through pointers.
   std::vector<LaunchArgument> arguments;
-  int64_t time_limit_ms = 0;
+  uint32_t poison = 0;
+  Scrutiny scrutiny = Scrutiny::kNone;
+};
+
+struct LaunchReply {
+  static auto Fields(auto& self) {
+    return std::tie(self.printed, self.work, self.faults, self.footprint);
+  }
+
+  std::string printed;
+  uint64_t work = 0;  // in instructions
+  std::vector<SeenFault> faults;
+  std::vector<Touched> footprint;
 };
 
 // The helper's crash report.

@@ -28,21 +28,9 @@ void Views::Map(const std::vector<Region>& regions, std::vector<View>& views) {
   for (const Region& region : regions) {
     const Key key(region.extent.offset, region.extent.size, region.address);
     auto found = mappings_.find(key);
-    if (found == mappings_.end()) {
-      if (region.address != 0) Vacate(region.address);
-      found = mappings_.emplace(key, MapAnew(region)).first;
-    }
+    if (found == mappings_.end()) found = mappings_.emplace(key, MapAnew(region)).first;
     views.push_back(found->second);
   }
-}
-
-// In reruns, one copy after another stands for the same SVM allocation.
-void Views::Vacate(uint64_t address) {
-  std::erase_if(mappings_, [address](const auto& entry) {
-    if (std::get<2>(entry.first) != address) return false;
-    Unmap(entry.second);
-    return true;
-  });
 }
 
 View Views::MapAnew(const Region& region) {

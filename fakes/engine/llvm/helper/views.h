@@ -31,7 +31,6 @@ class Views {
  private:
   using Key = std::tuple<uint64_t, uint64_t, uint64_t>;  // offset, size, address
 
-  void Vacate(uint64_t address);
   View MapAnew(const Region& region);
   static void Unmap(const View& view);
 

@@ -29,7 +29,8 @@ std::string NameInSource(Value variable) {
 
 Variable DescribeVariable(Value variable) {
   Type type = VariableType(variable);
-  Variable described{.name = NameInSource(variable), .space = SpaceOf(variable), .size = SizeOf(type)};
+  Variable described{
+      .name = NameInSource(variable), .space = SpaceOf(variable), .size = SizeOf(type)};
   for (; KindOf(type) == TypeKind::kArray; type = llvm::GetElementType(type))
     described.strides.push_back(SizeOf(llvm::GetElementType(type)));
   return described;
@@ -96,7 +97,8 @@ Value Origins::RootOf(Value pointer) {
     Value next = pending.back();
     pending.pop_back();
     const auto known = roots_.find(next);
-    const std::vector<Value> choices = known == roots_.end() ? ChoicesOf(next) : std::vector<Value>();
+    const std::vector<Value> choices =
+        known == roots_.end() ? ChoicesOf(next) : std::vector<Value>();
     for (Value choice : choices) {
       if (seen.insert(WithoutSteps(choice)).second) pending.push_back(WithoutSteps(choice));
     }
@@ -142,8 +144,8 @@ Origin Origins::OfRoot(Value root, Value function) {
     const Origin place = PassingPlace(IndexOfParameter(root));
     return {ir_.Load(ir_.Integer(64), place.base), ir_.Load(ir_.Pointer(), place.bounds)};
   }
-  Type pair =
-      llvm::StructTypeInContext(ir_.context(), std::array{ir_.Integer(64), ir_.Pointer()}.data(), 2, 0);
+  Type pair = llvm::StructTypeInContext(ir_.context(),
+                                        std::array{ir_.Integer(64), ir_.Pointer()}.data(), 2, 0);
   Value found = ir_.Call("clrig.find", pair, {ir_.Address(root)});
   return {llvm::BuildExtractValue(ir_.builder(), found, 0, ""),
           llvm::BuildExtractValue(ir_.builder(), found, 1, "")};
@@ -199,7 +201,8 @@ Origin Origins::PassingPlace(unsigned parameter) const {
     llvm::SetLinkage(global, llvm::Linkage::kInternal);
     return global;
   };
-  return {place("clrig.passed_base.", ir_.Integer(64)), place("clrig.passed_bounds.", ir_.Pointer())};
+  return {place("clrig.passed_base.", ir_.Integer(64)),
+          place("clrig.passed_bounds.", ir_.Pointer())};
 }
 
 void Origins::FollowEscapes(Value function) {
@@ -214,11 +217,13 @@ void Origins::FollowEscapes(Value function) {
         ir_.Store(origin.base, PassingPlace(i).base);
         ir_.Store(origin.bounds, PassingPlace(i).bounds);
       }
-    } else if (opcode == Opcode::kStore || opcode == Opcode::kPtrToInt) {
+    } else if (opcode == Opcode::kStore || opcode == Opcode::kPtrToInt ||
+               (opcode == Opcode::kRet && llvm::GetNumOperands(instruction) == 1)) {
       // The engine knows where all other objects are.
       Value pointer = llvm::GetOperand(instruction, 0);
       if (!IsPointer(pointer) || ParameterOf(RootOf(pointer)) >= 0 ||
-          (SpaceOf(pointer) != AddressSpace::kPrivate && SpaceOf(pointer) != AddressSpace::kGeneric))
+          (SpaceOf(pointer) != AddressSpace::kPrivate &&
+           SpaceOf(pointer) != AddressSpace::kGeneric))
         continue;
       const Origin origin = In(function, pointer);
       ir_.Before(instruction);

@@ -1,0 +1,106 @@
+#include "fakes/engine/llvm/helper/run/launcher.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <iterator>
+#include <thread>
+
+#include "fakes/engine/llvm/helper/faults.h"
+
+namespace clrig::internal::helper {
+namespace {
+
+// Checks slow a kernel down, most of all one that would have used vector instructions. So a checked
+// launch has so many times the limit while its work-groups keep ending, and so many for one.
+constexpr int kCheckedLaunchAllowance = 20;
+constexpr int kCheckedGroupAllowance = 3;
+
+size_t UsableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// Code that makes its own marks is a second compilation, which few accesses do not repay.
+Checks ChecksFor(const LaunchRequest& request, const Executable::Kernel& kernel) {
+  constexpr uint64_t kManyAccesses = uint64_t{4} << 20;
+  if (request.scrutiny == Scrutiny::kNone) return Checks::kNone;
+  const bool wants_footprint = request.scrutiny == Scrutiny::kFootprint;
+  uint64_t expected = kernel.slow_marks[wants_footprint ? 1 : 0];
+  if (wants_footprint) {
+    if (kernel.variants[static_cast<size_t>(Checks::kBoundsAndMarks)])
+      return Checks::kBoundsAndMarks;
+    for (const LaunchArgument& argument : request.arguments) expected += argument.size / 4;
+  }
+  return expected >= kManyAccesses ? Checks::kBoundsAndMarks : Checks::kBounds;
+}
+
+}  // namespace
+
+Launcher::Launcher(bool all_cores, std::chrono::milliseconds time_limit)
+    : runners_(all_cores ? UsableCores() : 1), crew_(runners_.size()) {
+  if (time_limit.count() > 0) std::thread(&Launcher::Watch, this, time_limit).detach();
+}
+
+LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
+  Executable::Kernel& kernel = program[request.kernel];
+  const Checks checks = ChecksFor(request, kernel);
+  const LoadedKernel& loaded = program.Load(request.kernel, checks, runners_.size());
+  views_.Map(request.regions, mapped_);
+  objects_.Begin(request, mapped_, loaded.plan, checks);
+
+  constexpr uint64_t kBatchesPerThread = 64;
+  GroupQueue groups{.count = GroupsOf(request)};
+  const size_t threads = std::clamp<uint64_t>(groups.count, 1, runners_.size());
+  groups.batch = threads == 1 ? groups.count : groups.count / (threads * kBatchesPerThread) + 1;
+  for (size_t i = 0; i < threads; ++i)
+    runners_[i].Begin(request, loaded.plan, loaded.copies[i], objects_.all());
+
+  is_checked_.store(checks != Checks::kNone, std::memory_order_relaxed);
+  SetRunningViews(&mapped_);
+  ++launches_;
+  crew_.Run(threads, [&](size_t thread) { runners_[thread].Run(groups); });
+  ++launches_;
+  SetRunningViews(nullptr);
+
+  LaunchReply reply;
+  const bool wants_footprint = request.scrutiny == Scrutiny::kFootprint;
+  objects_.End(wants_footprint ? &reply.footprint : nullptr);
+  for (size_t i = 0; i < threads; ++i) {
+    Runner& runner = runners_[i];
+    reply.printed += runner.printed();
+    reply.work += runner.work();
+    std::ranges::move(runner.inspector().faults(), std::back_inserter(reply.faults));
+    kernel.slow_marks[wants_footprint ? 1 : 0] += runner.inspector().slow_marks();
+  }
+  // As one thread would have found them.
+  std::ranges::stable_sort(reply.faults, std::less<>(), [](const SeenFault& fault) {
+    return std::array{fault.group[2], fault.group[1], fault.group[0]};
+  });
+  return reply;
+}
+
+// Counts ticks and not time, so that a suspended process is not taken for a slow kernel.
+void Launcher::Watch(std::chrono::milliseconds time_limit) {
+  const auto tick = std::min(time_limit, std::chrono::milliseconds(100));
+  std::chrono::milliseconds in_launch{};
+  std::chrono::milliseconds in_group{};
+  uint64_t watched = 0;
+  uint64_t progress = 0;
+  while (true) {
+    std::this_thread::sleep_for(tick);
+    const uint64_t launch = launches_;
+    uint64_t groups = 0;
+    for (const Runner& runner : runners_) groups += runner.progress();
+    const bool goes_on = std::exchange(watched, launch) == launch && launch % 2 == 1;
+    const bool is_stuck = std::exchange(progress, groups) == groups && goes_on;
+    in_launch = goes_on ? in_launch + tick : std::chrono::milliseconds();
+    in_group = is_stuck ? in_group + tick : std::chrono::milliseconds();
+    if (is_checked_ ? in_launch / kCheckedLaunchAllowance >= time_limit ||
+                          in_group / kCheckedGroupAllowance >= time_limit
+                    : in_launch >= time_limit)
+      Die({.cause = Fault::Cause::kTimeLimit});
+  }
+}
+
+}  // namespace clrig::internal::helper
