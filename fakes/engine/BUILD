@@ -12,6 +12,7 @@ clrig_library(
     deps = [
         "//fakes/base",
         "//fakes/engine/common",
+        "//fakes/engine/llvm/functions",
         "//fakes/engine/llvm/helper",
         "//fakes/model",
         "//fakes/report:raw",

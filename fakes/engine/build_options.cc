@@ -21,7 +21,7 @@ constexpr std::string_view kSharedOptions =
     "-cl-fast-relaxed-math -cl-no-subgroup-ifp";
 constexpr std::string_view kVendors = "amd arm ext img intel mali nv qcom ti viv";
 
-// Of the specification's options, those that POCL has no use for.
+// Of the specification's options, those that the compiler has no use for.
 constexpr std::string_view kNotForCompiler =
     "-cl-strict-aliasing -cl-uniform-work-group-size -cl-kernel-arg-info -cl-no-subgroup-ifp -g";
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "fakes/engine/bodies/body_engine.h"
-#include "fakes/engine/llvm/pocl_engine.h"
+#include "fakes/engine/llvm/llvm_engine.h"
 
 namespace clrig::internal::engine {
 namespace {
@@ -12,19 +12,16 @@ namespace {
 class EngineChoice final : public SourceEngine {
  public:
   EngineChoice(const EngineOptions& options, const Bodies& bodies)
-      : choice_(options.choice),
-        bodies_(bodies),
-        body_engine_(bodies),
-        pocl_(bodies, options.all_cores, options.time_limit) {}
+      : choice_(options.choice), bodies_(bodies), body_engine_(bodies), llvm_(bodies, options) {}
 
   BuildResult Build(ProgramImage image) override {
-    if (choice_ == KernelEngine::kPocl) return pocl_.Build(std::move(image));
+    if (choice_ == KernelEngine::kPocl) return llvm_.Build(std::move(image));
     SourceNames names = NamesIn(image);
     if (choice_ == KernelEngine::kBodies || bodies_.Cover(names.kernels))
       return body_engine_.Build(std::move(image), std::move(names));
     try {
-      return pocl_.Build(image);
-    } catch (const PoclUnavailable& error) {
+      return llvm_.Build(image);
+    } catch (const EngineUnavailable& error) {
       return body_engine_.Build(std::move(image), std::move(names), error.what());
     }
   }
@@ -37,7 +34,7 @@ class EngineChoice final : public SourceEngine {
   }
 
   std::shared_ptr<const Module> Restore(ProgramImage image) override {
-    if (image.compiled) return pocl_.Restore(std::move(image));
+    if (image.compiled) return llvm_.Restore(std::move(image));
     // It was made for bodies, which this simulator may lack.
     try {
       if (auto module = Build(image).module) return module;
@@ -48,14 +45,14 @@ class EngineChoice final : public SourceEngine {
   }
 
   RunResult Run(const Launch& launch) override {
-    return launch.code->is_compiled ? pocl_.Run(launch) : body_engine_.Run(launch);
+    return launch.code->is_compiled ? llvm_.Run(launch) : body_engine_.Run(launch);
   }
 
  private:
   const KernelEngine choice_;
   const Bodies& bodies_;
   BodyEngine body_engine_;
-  PoclEngine pocl_;
+  LlvmEngine llvm_;
 };
 
 }  // namespace

@@ -7,11 +7,13 @@ namespace clrig {
 
 // What builds a program from source.
 enum class KernelEngine {
-  // C++ bodies if they cover the source's kernels, or if POCL is missing. Otherwise as kPocl.
+  // C++ bodies if they cover the source's kernels, or if the compiler is missing. Otherwise as
+  // kPocl.
   kAutomatic,
   // Nothing is compiled, and no process is started.
   kBodies,
-  // POCL, in a helper process. A C++ body still replaces the kernel of its name.
+  // The compiler, with POCL's built-in functions, in a helper process. A C++
+  // body still replaces the kernel of its name.
   kPocl,
 };
 

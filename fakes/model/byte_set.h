@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "clrig/fakes/model/rect.h"
@@ -20,6 +21,9 @@ class ByteSet {
 
   ByteSet() = default;
   explicit ByteSet(const Rect& rect);
+
+  // The runs must be as runs() gives them.
+  explicit ByteSet(std::vector<Run> runs) : runs_(std::move(runs)) {}
 
   // The offsets at which two spans of one size differ.
   static ByteSet Differences(std::span<const std::byte> a, std::span<const std::byte> b);

@@ -35,12 +35,12 @@ struct Unit {
 };
 
 struct Recipe {
-  static auto Fields(auto& self) { return std::tie(self.type, self.units, self.native); }
+  static auto Fields(auto& self) { return std::tie(self.type, self.units); }
 
   uint32_t type = 0;  // a cl_program_binary_type
   std::vector<Unit> units{};
 
-  // The compiler's own binary, if known. It saves compiling the units, as long as it is accepted.
+  // A stored binary may have POCL's machine code here. It is kept, and never run.
   std::string native{};
 };
 

@@ -1,7 +1,6 @@
 #include "fakes/engine/internal/source_scan.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "clrig/fakes/base/words.h"
 
@@ -24,7 +23,6 @@ class Scanner {
 
  private:
   void TakeWord(std::string_view word) {
-    if (std::exchange(after_hint_, word == "vec_type_hint") && !in_directive_) hint_ = word;
     if (in_directive_ || (braces_ == 0 && parentheses_ > 0 && !in_signature_)) {
       names_.macro_words.emplace(word);
     } else if (word == "kernel" || word == "__kernel") {
@@ -42,18 +40,13 @@ class Scanner {
         named_ = true;
         if (std::ranges::find(names_.kernels, last_word_) == names_.kernels.end())
           names_.kernels.emplace_back(last_word_);
-        name_ = last_word_;
       }
       ++parentheses_;
     }
     if (token == ")") --parentheses_;
     if (token == "{") ++braces_;
     if (token == "}") --braces_;
-    if (token == "{" || token == ";") {
-      if (in_signature_ && named_ && !hint_.empty()) names_.type_hints.emplace(name_, hint_);
-      in_signature_ = false;
-      hint_ = {};
-    }
+    if (token == "{" || token == ";") in_signature_ = false;
     seen_void_ = in_signature_ && (seen_void_ || last_word_ == "void");
   }
 
@@ -65,9 +58,6 @@ class Scanner {
   int braces_ = 0;
   int parentheses_ = 0;
   std::string_view last_word_;
-  std::string_view name_;
-  bool after_hint_ = false;
-  std::string_view hint_;
 };
 
 }  // namespace

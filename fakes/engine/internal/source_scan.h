@@ -3,7 +3,6 @@
 #ifndef CLRIG_FAKES_ENGINE_INTERNAL_SOURCE_SCAN_H_
 #define CLRIG_FAKES_ENGINE_INTERNAL_SOURCE_SCAN_H_
 
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -18,9 +17,6 @@ struct SourceNames {
   // The words that a macro could turn into a kernel's name: those in directives, and the arguments
   // of calls outside any function.
   std::set<std::string> macro_words{};
-
-  // The operand of each kernel's vec_type_hint.
-  std::map<std::string, std::string> type_hints{};
 };
 
 // Adds to `names`.

@@ -30,7 +30,7 @@ cl_version DefaultLanguage(const Profile& profile) {
   return language;
 }
 
-// The helper has removed POCL's own.
+// The helper has removed the compiler's own.
 std::string DeviceMacros(const Profile& profile, cl_version version, bool with_features) {
   std::string text;
   Define(text, "__OPENCL_VERSION__", AsMacro(version));
@@ -42,7 +42,7 @@ std::string DeviceMacros(const Profile& profile, cl_version version, bool with_f
     for (const cl_name_version& feature : profile.Get<CL_DEVICE_OPENCL_C_FEATURES>())
       Define(text, feature.name);
   }
-  // POCL's compiler always has the type, so its name must fail instead.
+  // The compiler always has the type, so its name must fail instead.
   if (!profile.HasExtension("cl_khr_fp64")) {
     for (const char* type : {"double", "double2", "double3", "double4", "double8", "double16"})
       Define(text, type, std::string(type) + "_needs_cl_khr_fp64");
@@ -58,12 +58,12 @@ Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
       options.language() != 0 ? options.language() : DefaultLanguage(profile);
   Unit unit{.prelude = DeviceMacros(profile, profile.Get<CL_DEVICE_NUMERIC_VERSION>(),
                                     language >= kOpenCl20)};
-  // POCL has no OpenCL C 1.0, of which 1.1 is a superset. What it has of 2.0 works only as 3.0.
+  // OpenCL C 1.1 is a superset of 1.0, and only in 3.0 can features of 2.0 be left out.
   const cl_version compiled = language == kOpenCl20 ? kOpenCl30 : std::max(language, kOpenCl11);
   if (compiled != language) Redefine(unit.prelude, "__OPENCL_C_VERSION__", AsMacro(language));
   unit.flags = "-cl-std=CL" + VersionName(compiled) + options.CompilerFlags();
 
-  // As directives, since POCL mangles quotes in options.
+  // As directives, since flags are split at spaces.
   for (const BuildOptions::Macro& macro : options.macros()) {
     if (macro.value) {
       Redefine(unit.prelude, macro.name, *macro.value);

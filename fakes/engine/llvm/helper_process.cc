@@ -53,9 +53,9 @@ HelperProcess::HelperProcess(const File& memory, bool all_cores,
     Start(memory, all_cores, time_limit);
     if (!connection().Receive(reply_)) Mourn(/*began=*/false);
   } catch (const std::runtime_error& error) {
-    throw PoclUnavailable(error.what());
+    throw EngineUnavailable(error.what());
   }
-  if (!reply_.empty()) throw PoclUnavailable(reply_);
+  if (!reply_.empty()) throw EngineUnavailable(reply_);
 }
 
 void HelperProcess::Start(const File& memory, bool all_cores,

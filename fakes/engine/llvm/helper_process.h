@@ -15,8 +15,8 @@
 
 namespace clrig::internal::engine {
 
-// POCL cannot be used on this machine.
-class PoclUnavailable : public std::runtime_error {
+// This machine lacks what the helper needs.
+class EngineUnavailable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
@@ -34,7 +34,7 @@ class HelperDied : public std::runtime_error {
 // The process ends with this object, or with the host. Not thread-safe.
 class HelperProcess {
  public:
-  // Throws PoclUnavailable.
+  // Throws EngineUnavailable.
   HelperProcess(const File& memory, bool all_cores, std::chrono::milliseconds time_limit);
 
   // False once it has died or the host has closed the way to it, and in a forked child.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
-#include <random>
+#include <optional>
 
 #include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/base/pages.h"
@@ -29,24 +29,6 @@ std::byte* EndOf(std::span<std::byte> bytes) { return bytes.data() + bytes.size(
 
 bool Overlap(std::span<std::byte> a, std::span<std::byte> b) {
   return Address(a.data()) < Address(EndOf(b)) && Address(b.data()) < Address(EndOf(a));
-}
-
-// What guard bytes hold. Unlike poison these are numbers, as floats and as doubles, so `+=` changes
-// them, and they differ between regions, so a copy from one overrun to another does too. They
-// change with the poison, so that results which come from a read past an end can be told.
-const std::byte* GuardPattern(size_t region, uint32_t poison, const std::byte* place) {
-  constexpr uint32_t kPrime = 251;
-  const size_t variant = region + poison % kPrime;
-  constexpr size_t kVariants = 256;
-  constexpr size_t kStep = 8;
-  static const auto* const words = [] {
-    auto* const made = new std::vector<uint32_t>((PageSize() + kVariants * kStep) / 4);
-    std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): runs must repeat
-    for (uint32_t& word : *made) word = 0x3F814141 | (static_cast<uint32_t>(random()) & 0x3E3E3E);
-    return made;
-  }();
-  return reinterpret_cast<const std::byte*>(words->data()) + variant % kVariants * kStep +
-         Address(place) % PageSize();
 }
 
 // The host's own memory may be read-only.
@@ -74,15 +56,10 @@ void LaunchMemory::Begin(const KernelCode& code, std::span<const Argument> argum
   request.regions.clear();
   for (Region& region : regions_) request.regions.push_back(Show(region));
   request.arguments.clear();
-  for (size_t i = 0; i < code.parameters.size(); ++i)
-    request.arguments.push_back(Translate(code.parameters[i], arguments[i]));
-
-  guards_.clear();
-  covered_.clear();
-  for (size_t i = 0; i < regions_.size(); ++i) {
-    const Region& region = regions_[i];
-    AddGuard(i, {region.shown + region.bytes.size(), EndOf(region.pages)});
-    AddGuard(i, {region.pages.data(), region.shown});
+  static const KernelParameter kReachedSvm{.kind = KernelParameter::Kind::kGlobal};
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    request.arguments.push_back(
+        Translate(i < code.parameters.size() ? code.parameters[i] : kReachedSvm, arguments[i]));
   }
 }
 
@@ -91,10 +68,8 @@ void LaunchMemory::FindRegions() {
   for (const Argument& argument : arguments_) {
     Storage* const storage = argument.storage;
     if (storage == nullptr) continue;
-    // From a pointer into SVM a kernel may go either way.
-    const bool is_svm = storage->is_svm() || storage->stands_for != nullptr;
-    Region region{is_svm ? std::span(storage->data(), storage->size()) : argument.bytes, storage,
-                  storage->poison().pattern(), false};
+    Region region{storage->is_svm() ? std::span(storage->data(), storage->size()) : argument.memory,
+                  storage};
     std::erase_if(regions_, [&](const Region& other) {
       if (!Overlap(region.bytes, other.bytes)) return false;
       region.bytes = {std::min(region.bytes.data(), other.bytes.data(), std::less<>()),
@@ -108,14 +83,8 @@ void LaunchMemory::FindRegions() {
 }
 
 size_t LaunchMemory::RegionOf(const Argument& argument) const {
-  // A pointer to the end of an SVM allocation has no bytes, so its storage must tell.
-  return static_cast<size_t>(std::ranges::find_if(regions_,
-                                                  [&](const Region& region) {
-                                                    return Overlap(region.bytes, argument.bytes) ||
-                                                           (argument.bytes.empty() &&
-                                                            region.storage == argument.storage);
-                                                  }) -
-                             regions_.begin());
+  const auto has_it = [&](const Region& region) { return Overlap(region.bytes, argument.memory); };
+  return static_cast<size_t>(std::ranges::find_if(regions_, has_it) - regions_.begin());
 }
 
 helper::Region LaunchMemory::Show(Region& region) {
@@ -134,11 +103,9 @@ helper::Region LaunchMemory::Show(Region& region) {
   region.pages = TakeSlot(RoundUp(size, PageSize()));
   std::optional<uint64_t> offset = shared_.OffsetOf(region.pages.data());
   if (!offset) offset = shared_.Share(region.pages, {});
-  const uintptr_t address = storage == nullptr ? 0 : Address(storage->stands_for);
-  region.shown =
-      address != 0 ? region.pages.data() : EndOf(region.pages) - RoundUp(size, kCopyAlignment);
+  region.shown = EndOf(region.pages) - RoundUp(size, kCopyAlignment);
   std::memcpy(region.shown, region.bytes.data(), size);
-  return {{*offset, region.pages.size()}, address};
+  return {{*offset, region.pages.size()}, 0};
 }
 
 std::span<std::byte> LaunchMemory::TakeSlot(size_t size) {
@@ -165,25 +132,6 @@ void LaunchMemory::DropSlot() {
   slots_.pop_back();
 }
 
-void LaunchMemory::AddGuard(size_t region, std::span<std::byte> bytes) {
-  if (bytes.empty()) return;
-  if (const Region& owner = regions_[region]; !owner.IsCopy()) {
-    // Beside a sub-buffer lies more of its parent, which others may have a right to.
-    if (owner.host_may_touch && Overlap(bytes, {owner.storage->data(), owner.storage->size()}))
-      return;
-    for (const Region& other : regions_) {
-      if (Overlap(bytes, other.bytes)) return;
-    }
-    for (const Guard& other : guards_) {
-      if (Overlap(bytes, other.bytes)) return;
-    }
-    covered_.insert(covered_.end(), bytes.begin(), bytes.end());
-  }
-  std::memcpy(bytes.data(), GuardPattern(region, regions_[region].poison, bytes.data()),
-              bytes.size());
-  guards_.push_back({region, bytes});
-}
-
 LaunchArgument LaunchMemory::Translate(const KernelParameter& parameter,
                                        const Argument& argument) const {
   using Kind = LaunchArgument::Kind;
@@ -196,44 +144,36 @@ LaunchArgument LaunchMemory::Translate(const KernelParameter& parameter,
             .value = Encoded(helper::SamplerInfo{state.normalized_coordinates ? 1U : 0U,
                                                  state.addressing, state.filter})};
   }
+  if (parameter.kind == KernelParameter::Kind::kLocal)
+    return {.kind = Kind::kLocal, .size = argument.local_bytes};
   if (argument.storage == nullptr) return {.kind = Kind::kNull};
 
   const size_t index = RegionOf(argument);
   const Region& region = regions_[index];
   LaunchArgument result{
-      .kind = parameter.kind == KernelParameter::Kind::kLocal ? Kind::kLocal : Kind::kPointer,
+      .kind = Kind::kPointer,
       .region = static_cast<uint32_t>(index),
       .offset = static_cast<uint64_t>((region.shown - region.pages.data()) +
-                                      (argument.bytes.data() - region.bytes.data())),
-      .size = argument.bytes.size()};
+                                      (argument.memory.data() - region.bytes.data())),
+      .size = argument.memory.size(),
+      .lead = static_cast<uint64_t>(argument.bytes.data() - argument.memory.data()),
+      .read_only = argument.read_only,
+      .write_only = argument.write_only,
+      .is_restrict = (parameter.qualifiers.value_or(0) & CL_KERNEL_ARG_TYPE_RESTRICT) != 0};
   if (parameter.kind == KernelParameter::Kind::kImage) {
     const ImageLayout& image = argument.image;
     result.kind = Kind::kImage;
-    result.value = Encoded(
-        helper::ImageInfo{image.format.image_channel_order, image.format.image_channel_data_type,
-                          argument.image_type, image.extent, image.row_step, image.slice_step});
+    result.value = Encoded(helper::ImageInfo{
+        image.format.image_channel_order, image.format.image_channel_data_type, argument.image_type,
+        image.extent, image.pixel_size, image.row_step, image.slice_step});
   }
   return result;
 }
 
-std::optional<KernelFault> LaunchMemory::End() {
-  std::optional<KernelFault> overrun;
-  const std::byte* covered = covered_.data();
-  for (const auto& [index, bytes] : guards_) {
-    const Region& region = regions_[index];
-    const std::byte* const pattern = GuardPattern(index, region.poison, bytes.data());
-    if (!overrun && std::memcmp(bytes.data(), pattern, bytes.size()) != 0) {
-      const std::byte* const place = std::mismatch(bytes.data(), EndOf(bytes), pattern).first;
-      overrun = Describe("wrote", index, place - region.pages.data());
-    }
-    if (region.IsCopy()) continue;
-    std::memcpy(bytes.data(), covered, bytes.size());
-    covered += bytes.size();
-  }
+void LaunchMemory::End() {
   for (const Region& region : regions_) {
     if (region.IsCopy()) CopyChanges(region.shown, region.bytes);
   }
-  return overrun;
 }
 
 KernelFault LaunchMemory::Describe(const char* verb, size_t region_index, int64_t offset) const {

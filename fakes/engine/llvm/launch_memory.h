@@ -1,17 +1,14 @@
-// Shows a launch's arguments to the helper process, and finds what the kernel wrote outside them.
+// Shows a launch's arguments to the helper process.
 //
 // Large memory and SVM are shared in place. Small memory, and the host's own, is copied to shared
-// pages and back, so that it costs nothing until a compiled kernel runs. The helper puts guard
-// pages around each region, and the rest of its first and last page holds guard bytes.
+// pages and back, so that it costs nothing until a compiled kernel runs.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_LAUNCH_MEMORY_H_
 #define CLRIG_FAKES_ENGINE_LLVM_LAUNCH_MEMORY_H_
 
 #include <cstddef>
 #include <list>
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "clrig/fakes/engine/engine.h"
@@ -33,10 +30,10 @@ class LaunchMemory {
   void Begin(const KernelCode& code, std::span<const Argument> arguments,
              helper::LaunchRequest& request);
 
-  // Brings the results back and repairs the guard bytes. Describes the first that was written.
-  std::optional<KernelFault> End();
+  // Brings the results back.
+  void End();
 
-  // For an access at an offset from the start of a region's pages.
+  // For an unchecked access that hit a guard page, at an offset from the start of a region's pages.
   KernelFault Describe(const char* verb, size_t region, int64_t offset) const;
 
  private:
@@ -45,14 +42,8 @@ class LaunchMemory {
 
     std::span<std::byte> bytes;  // of arguments that overlap
     Storage* storage;            // null if they have more than one
-    uint32_t poison;
-    bool host_may_touch;  // the rest of the storage, while the kernel runs
     std::span<std::byte> pages{};
     std::byte* shown = nullptr;  // where `bytes` lie in `pages`
-  };
-  struct Guard {
-    size_t region;
-    std::span<std::byte> bytes;
   };
   struct Slot {
     std::span<std::byte> pages;
@@ -64,7 +55,6 @@ class LaunchMemory {
   helper::Region Show(Region& region);
   std::span<std::byte> TakeSlot(size_t size);
   void DropSlot();
-  void AddGuard(size_t region, std::span<std::byte> bytes);
   helper::LaunchArgument Translate(const KernelParameter& parameter,
                                    const Argument& argument) const;
 
@@ -76,8 +66,6 @@ class LaunchMemory {
   const KernelCode* code_ = nullptr;
   std::span<const Argument> arguments_;
   std::vector<Region> regions_;
-  std::vector<Guard> guards_;
-  std::vector<std::byte> covered_;  // what the guards of shared storage stand in for
 };
 
 }  // namespace clrig::internal::engine

@@ -48,8 +48,8 @@ class Server {
   }
 
  private:
-  BuildReply Build(BuildRequest request) {
-    BuiltProgram built = BuildProgram(std::move(request.recipe), cache_);
+  BuildReply Build(const BuildRequest& request) {
+    BuiltProgram built = BuildProgram(request.recipe, cache_);
     if (!built.bitcode.empty())
       programs_.try_emplace(request.program, std::move(built.bitcode), cache_);
     return std::move(built.reply);

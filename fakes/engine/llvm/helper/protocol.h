@@ -27,7 +27,6 @@ using engine::kDenseSize;
 using engine::KernelInfo;
 using engine::kMargin;
 using engine::Recipe;
-using engine::Unit;
 
 // The helper's descriptors. Its arguments are whether to use all cores, and the time limit of a
 // launch in ms, or 0 for none.
@@ -56,14 +55,11 @@ struct BuildRequest {
 };
 
 struct BuildReply {
-  static auto Fields(auto& self) {
-    return std::tie(self.succeeded, self.log, self.kernels, self.units);
-  }
+  static auto Fields(auto& self) { return std::tie(self.succeeded, self.log, self.kernels); }
 
   bool succeeded = false;
   std::string log{};
   std::vector<KernelInfo> kernels{};
-  std::vector<Unit> units{};  // with all their headers in their text, if any were not
 };
 
 // Memory that a kernel may touch. The helper maps it between guard pages.

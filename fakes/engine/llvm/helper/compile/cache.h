@@ -21,16 +21,23 @@ class Cache {
   // Chooses the folder, and goes without one if none will do.
   Cache();
 
-  // `make` returns a std::optional of something that the codec takes, and only a value is kept.
+  // `T` is something that the codec takes.
+  template <class T>
+  std::optional<T> Find(const std::string& inputs) const {
+    const std::optional<std::string> bytes = Read(Digest(identity_ + inputs));
+    return bytes ? TryDecode<T>(*bytes) : std::nullopt;
+  }
+
+  template <class T>
+  void Keep(const std::string& inputs, const T& made) const {
+    Write(Digest(identity_ + inputs), Encoded(made));
+  }
+
   template <class Make>
-  auto Get(const std::string& inputs, const Make& make) const {
-    using Made = decltype(make());
-    const std::string name = Digest(identity_ + inputs);
-    if (const std::optional<std::string> bytes = Read(name)) {
-      if (Made kept = TryDecode<typename Made::value_type>(*bytes)) return kept;
-    }
-    Made made = make();
-    if (made) Write(name, Encoded(*made));
+  auto FindOrMake(const std::string& inputs, const Make& make) const {
+    if (auto kept = Find<decltype(make())>(inputs)) return *std::move(kept);
+    auto made = make();
+    Keep(inputs, made);
     return made;
   }
 

@@ -40,7 +40,7 @@ constexpr std::array kServedFeatures = {"__opencl_c_3d_image_writes",
                                         "__opencl_c_read_write_images"};
 
 // Hints that a device may ignore, and that would change what clang emits for no gain.
-constexpr std::array<std::string_view, 3> kIgnoredFlags = {"-cl-opt-disable", "-cl-strict-aliasing",
+constexpr std::array<std::string_view, 2> kIgnoredFlags = {"-cl-opt-disable",
                                                            "-cl-denorms-are-zero"};
 
 std::string PathOf(const File& file) { return "/proc/self/fd/" + std::to_string(file.get()); }
@@ -59,10 +59,10 @@ std::string WholeSource(const engine::Unit& unit) {
 }
 
 // SPIR's target passes every type as it is, and keeps address spaces apart.
-std::vector<std::string> CommonFlags(const engine::Unit& unit) {
-  std::vector<std::string> flags = {Toolchain::Get().clang, "-cc1", "-triple", "spir64", "-x", "cl",
-                                    "-U__SPIR__", "-U__SPIR64__", "-U__SPIR", "-U__SPIR64",
-                                    "-ferror-limit", "20"};
+std::vector<std::string> TargetFlags(const engine::Unit& unit) {
+  std::vector<std::string> flags = {
+      Toolchain::Get().clang, "-cc1",     "-triple",    "spir64",        "-x", "cl", "-U__SPIR__",
+      "-U__SPIR64__",         "-U__SPIR", "-U__SPIR64", "-ferror-limit", "20"};
   const bool has_features = unit.flags.find("-cl-std=CL3") != std::string::npos;
   std::string extensions = "-cl-ext=-all";
   for (const char* const name : kServedExtensions) extensions.append(",+") += name;
@@ -139,14 +139,13 @@ bool MayLackBuiltin(std::string_view log) {
 }  // namespace
 
 Translation Translate(const engine::Unit& unit) {
-  std::vector<std::string> flags = CommonFlags(unit);
+  std::vector<std::string> flags = TargetFlags(unit);
   // Without -O1, clang would drop the bodies of `inline` functions.
-  flags.insert(flags.end(),
-               {"-emit-llvm", "-O1", "-disable-llvm-passes", "-disable-llvm-verifier",
-                "-disable-free", "-relaxed-aliasing", "-no-enable-noundef-analysis",
-                "-fno-finite-loops", "-fno-gnu-inline-asm", "-finclude-default-header",
-                "-cl-kernel-arg-info", "-debug-info-kind=line-tables-only",
-                "-fdebug-compilation-dir=."});
+  flags.insert(flags.end(), {"-emit-llvm", "-O1", "-disable-llvm-passes", "-disable-llvm-verifier",
+                             "-disable-free", "-relaxed-aliasing", "-no-enable-noundef-analysis",
+                             "-fno-finite-loops", "-fno-gnu-inline-asm", "-finclude-default-header",
+                             "-cl-kernel-arg-info", "-debug-info-kind=line-tables-only",
+                             "-fdebug-compilation-dir=."});
   constexpr int kFirstWithoutVec3Flag = 20;
   if (Toolchain::Get().clang_version < kFirstWithoutVec3Flag)
     flags.emplace_back("-fpreserve-vec3-type");
@@ -161,14 +160,6 @@ Translation Translate(const engine::Unit& unit) {
   }
   if (result.ir) result.ir = WithPlainPointers(*result.ir);
   return result;
-}
-
-bool MakeStandAlone(engine::Unit& unit) {
-  std::vector<std::string> flags = CommonFlags(unit);
-  flags.insert(flags.end(), {"-E", "-frewrite-includes", "-fuse-line-directives", "-w"});
-  Translation result = RunClang(flags, unit);
-  if (result.ir) unit = {.text = std::move(*result.ir), .flags = unit.flags};
-  return result.ir.has_value();
 }
 
 }  // namespace clrig::internal::helper

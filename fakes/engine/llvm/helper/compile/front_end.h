@@ -19,12 +19,8 @@ struct Translation {
   std::string log;
 };
 
-// Both throw std::runtime_error if clang cannot be run, or crashes.
+// Throws std::runtime_error if clang cannot be run, or crashes.
 Translation Translate(const engine::Unit& unit);
-
-// Puts the headers that the unit still includes into its text. Leaves it as it is, and returns
-// false, if one of them cannot be found.
-bool MakeStandAlone(engine::Unit& unit);
 
 }  // namespace clrig::internal::helper
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 
 #include "fakes/engine/llvm/helper/compile/builtin.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
@@ -45,12 +44,14 @@ llvm::Module OpenLibrary(const Ir& ir) {
 std::string Extract(const std::vector<std::string>& symbols) {
   Ir part;
   for (const std::string& symbol : symbols)
-    llvm::AddFunction(part.module(), symbol.c_str(), llvm::FunctionType(part.Void(), nullptr, 0, 0));
+    llvm::AddFunction(part.module(), symbol.c_str(),
+                      llvm::FunctionType(part.Void(), nullptr, 0, 0));
   part.Link(OpenLibrary(part));
   llvm::StripModuleDebugInfo(part.module());
   for (Value function : part.Functions()) {
-    for (const char* const mark : {"optnone", "noinline", "target-cpu", "target-features", "tune-cpu",
-                                   "min-legal-vector-width", "frame-pointer", "convergent"})
+    for (const char* const mark :
+         {"optnone", "noinline", "target-cpu", "target-features", "tune-cpu",
+          "min-legal-vector-width", "frame-pointer", "convergent"})
       Unmark(function, mark);
     if (llvm::IsDeclaration(function) != 0) continue;
     part.Mark(function, kTrusted);
@@ -119,8 +120,8 @@ std::vector<std::string> LinkLibrary(Ir& ir, const Cache& cache) {
   symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
   for (const std::string& symbol : symbols)
     llvm::AddFunction(ir.module(), symbol.c_str(), llvm::FunctionType(ir.Void(), nullptr, 0, 0));
-  ir.Link(ir.Parse(*cache.Get(Encoded(std::string("library"), symbols),
-                              [&] { return std::optional(Extract(symbols)); })));
+  ir.Link(ir.Parse(cache.FindOrMake(Encoded(std::string("library"), symbols),
+                                    [&] { return Extract(symbols); })));
   for (const auto& [name, symbol] : adapters) {
     Value adapter = llvm::GetNamedFunction(ir.module(), name.c_str());
     Value target = llvm::GetNamedFunction(ir.module(), symbol.c_str());

@@ -1,5 +1,7 @@
 #include "fakes/engine/llvm/helper/compile/program.h"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -79,15 +81,19 @@ std::string MakeExecutable(Ir& ir, const Cache& cache) {
   return errors;
 }
 
-Translation TranslateOnce(const engine::Unit& unit, const Cache& cache) {
-  Translation failure;
-  const auto translate = [&]() -> std::optional<Translation> {
-    Translation made = Translate(unit);
-    if (made.ir) return made;
-    failure = std::move(made);
-    return std::nullopt;
-  };
-  return cache.Get(Encoded(std::string("unit"), unit), translate).value_or(failure);
+// No cache can tell whether the headers that a unit still includes are the same.
+bool StandsAlone(const engine::Unit& unit) { return unit.directory.empty(); }
+
+// For an object that will be linked, it is worth keeping by itself.
+Translation TranslatePart(const engine::Recipe& recipe, const engine::Unit& unit,
+                          const Cache& cache) {
+  const bool is_whole =
+      recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE && recipe.units.size() == 1;
+  const std::string inputs = Encoded(std::string("unit"), unit);
+  if (std::optional<Translation> kept = cache.Find<Translation>(inputs)) return *kept;
+  Translation made = Translate(unit);
+  if (made.ir && !is_whole && StandsAlone(unit)) cache.Keep(inputs, made);
+  return made;
 }
 
 BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
@@ -96,7 +102,7 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
   std::optional<Ir> ir;
   try {
     for (size_t i = 0; i < recipe.units.size(); ++i) {
-      Translation unit = TranslateOnce(recipe.units[i], cache);
+      Translation unit = TranslatePart(recipe, recipe.units[i], cache);
       // The parts of a link had their warnings reported when they were compiled.
       if (!unit.ir || recipe.units.size() == 1) log += unit.log;
       if (!unit.ir) return built;
@@ -124,24 +130,12 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
 
 }  // namespace
 
-BuiltProgram BuildProgram(engine::Recipe recipe, const Cache& cache) {
-  bool has_changed = false;
-  for (engine::Unit& unit : recipe.units) {
-    if (unit.directory.empty()) continue;
-    has_changed = true;
-    // No cache could tell whether the headers are still the same.
-    if (!MakeStandAlone(unit)) return {.reply = {.log = Translate(unit).log}, .bitcode = ""};
-  }
-  BuiltProgram failure;
-  const auto build = [&]() -> std::optional<BuiltProgram> {
-    BuiltProgram made = CompileAndLink(recipe, cache);
-    if (made.reply.succeeded) return made;
-    failure = std::move(made);
-    return std::nullopt;
-  };
-  BuiltProgram built =
-      cache.Get(Encoded(std::string("program"), recipe.type, recipe.units), build).value_or(failure);
-  if (has_changed) built.reply.units = std::move(recipe.units);
+BuiltProgram BuildProgram(const engine::Recipe& recipe, const Cache& cache) {
+  const std::string inputs = Encoded(std::string("program"), recipe);
+  if (std::optional<BuiltProgram> kept = cache.Find<BuiltProgram>(inputs)) return *kept;
+  BuiltProgram built = CompileAndLink(recipe, cache);
+  if (built.reply.succeeded && std::ranges::all_of(recipe.units, StandsAlone))
+    cache.Keep(inputs, built);
   return built;
 }
 

@@ -63,7 +63,7 @@ void FindClang(const fs::path& llvm_path, Toolchain& tools) {
     const std::string number = std::to_string(version);
     std::vector<fs::path> candidates = {beside / ("clang-" + number),
                                         "/usr/lib/llvm-" + number + "/bin/clang"};
-    std::istringstream folders(Variable("PATH") + ":/usr/bin");
+    std::istringstream folders(internal::Variable("PATH") + ":/usr/bin");
     for (std::string folder; std::getline(folders, folder, ':');) {
       if (folder.starts_with('/')) candidates.push_back(fs::path(folder) / ("clang-" + number));
     }

@@ -32,8 +32,8 @@ const LoadedKernel& Executable::Load(const std::string& name, Checks checks, siz
   std::optional<LoadedKernel>& kernel = kernels_[name].variants.at(static_cast<size_t>(checks));
   if (kernel) return *kernel;
   const KernelVariant variant{name, checks, threads > 1};
-  MachineCode code = *cache_.Get(Encoded(std::string("kernel"), digest_, variant),
-                                 [&] { return std::optional(CompileKernel(bitcode_, variant)); });
+  MachineCode code = cache_.FindOrMake(Encoded(std::string("kernel"), digest_, variant),
+                                       [&] { return CompileKernel(bitcode_, variant); });
   std::vector<LoadedCode> copies;
   while (copies.size() < threads) copies.emplace_back(code);
   return kernel.emplace(std::move(code.plan), std::move(copies));

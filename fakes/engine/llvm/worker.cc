@@ -1,12 +1,13 @@
-#include "fakes/engine/llvm/pocl_worker.h"
+#include "fakes/engine/llvm/worker.h"
 
-#include <array>
-#include <charconv>
 #include <csignal>
 #include <system_error>
 #include <utility>
 
 #include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/engine/storage.h"
+#include "fakes/engine/llvm/exact_footprint.h"
+#include "fakes/engine/llvm/fault_words.h"
 
 namespace clrig::internal::engine {
 namespace {
@@ -14,53 +15,39 @@ namespace {
 using helper::Fault;
 using helper::Verb;
 
+// About what one core does, so that a program which tunes itself by events takes the real time
+// that it means to.
+constexpr uint64_t kInstructionsPerNanosecond = 4;
+
 KernelFault Limit(const std::exception& cause) {
   return {KernelFault::Kind::kEngineLimit, std::string("clrig cannot run it: ") + cause.what()};
 }
 
-std::string Hexadecimal(uint64_t value) {
-  std::array<char, 16> digits{};
-  return "0x" +
-         std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), value, 16).ptr);
-}
-
-// The arguments that an address near zero may have come from.
-std::string NullArguments(const KernelCode& code, const helper::LaunchRequest& launch) {
-  std::string text;
-  for (size_t i = 0; i < launch.arguments.size(); ++i) {
-    if (launch.arguments[i].kind == helper::LaunchArgument::Kind::kNull)
-      text.append("; ").append(NameArgument(code, i)).append(" is null");
-  }
-  return text;
+helper::Scrutiny ScrutinyOf(const Launch& launch, bool check_kernels) {
+  using enum helper::Scrutiny;
+  if (!check_kernels) return kNone;
+  if (!launch.request) return kFailures;
+  return launch.request->need == FootprintRequest::Need::kNone ? kAllFaults : kFootprint;
 }
 
 }  // namespace
 
-PoclWorker::Program::Program(PoclWorker& worker, ProgramImage image)
+Worker::Program::Program(Worker& worker, ProgramImage image)
     : worker_(worker), id_(++worker.next_id_), image_(std::move(image)) {}
 
-PoclWorker::Program::~Program() { worker_.Release(id_); }
+Worker::Program::~Program() { worker_.Release(id_); }
 
-void PoclWorker::Release(uint64_t program) {
+void Worker::Release(uint64_t program) {
   const Lock lock(released_mutex_);
   released_programs_.push_back(program);
-  if (rerun_worker_) rerun_worker_->Release(program);
-}
-
-PoclWorker& PoclWorker::RerunWorker() {
-  // Each rerun brings its own limit, which the helper checks this often.
-  constexpr std::chrono::milliseconds kTick{50};
-  const Lock lock(released_mutex_);
-  if (!rerun_worker_) rerun_worker_ = std::make_unique<PoclWorker>(/*all_cores=*/false, kTick);
-  return *rerun_worker_;
 }
 
 template <class Action>
-auto PoclWorker::WithHelper(const Action& action) {
+auto Worker::WithHelper(const Action& action) {
   for (bool is_new = false;; is_new = true) {
     if (!helper_ || !helper_->alive()) {
       loaded_.clear();
-      helper_.emplace(shared_.Open(), all_cores_, time_limit_);
+      helper_.emplace(shared_.Open(), options_.all_cores, options_.time_limit);
     }
     try {
       return action();
@@ -74,7 +61,7 @@ auto PoclWorker::WithHelper(const Action& action) {
 }
 
 template <class Body>
-std::string_view PoclWorker::Ask(Verb verb, const Body& body) {
+std::string_view Worker::Ask(Verb verb, const Body& body) {
   helper::Released released{.programs = {}, .memory = shared_.TakeReleased()};
   {
     const Lock lock(released_mutex_);
@@ -88,9 +75,9 @@ std::string_view PoclWorker::Ask(Verb verb, const Body& body) {
   return helper_->Ask(request_);
 }
 
-std::shared_ptr<const PoclWorker::Program> PoclWorker::Build(ProgramImage image, std::string& log) {
+std::shared_ptr<const Worker::Program> Worker::Build(ProgramImage image, std::string& log) {
   const auto program = std::make_shared<Program>(*this, std::move(image));
-  const helper::BuildRequest request{program->id_, program->image_.recipe, /*describe=*/true};
+  const helper::BuildRequest request{program->id_, program->image_.recipe};
   const Lock lock(mutex_);
   std::string_view bytes = WithHelper([&] {
     mutex_.IsHeld();
@@ -105,7 +92,7 @@ std::shared_ptr<const PoclWorker::Program> PoclWorker::Build(ProgramImage image,
   return program;
 }
 
-void PoclWorker::Load(const Program& program) {
+void Worker::Load(const Program& program) {
   if (loaded_.contains(program.id_)) return;
   std::string_view bytes =
       Ask(Verb::kBuild, helper::BuildRequest{program.id_, program.image_.recipe});
@@ -114,59 +101,46 @@ void PoclWorker::Load(const Program& program) {
   loaded_.insert(program.id_);
 }
 
-std::string PoclWorker::Export(const Program& program) {
+RunResult Worker::Run(const Program& program, const Launch& launch) {
   const Lock lock(mutex_);
-  try {
-    std::string_view reply = WithHelper([&] {
-      mutex_.IsHeld();
-      Load(program);
-      return Ask(Verb::kExport, program.id_);
-    });
-    return Decoded<std::string>(reply);
-  } catch (const std::runtime_error&) {
-    return "";
-  }
-}
-
-RunResult PoclWorker::Run(const Program& program, const KernelCode& code, const NDRange& range,
-                          std::span<const Argument> arguments,
-                          std::chrono::milliseconds time_limit) {
-  const Lock lock(mutex_);
-  launch_.time_limit_ms = time_limit.count();
   launch_.program = program.id_;
-  launch_.kernel = code.name;
-  launch_.dimensions = range.dimensions();
-  launch_.offset = range.offset();
-  launch_.global = range.global();
-  launch_.local = range.local();
+  launch_.kernel = launch.code->name;
+  launch_.dimensions = launch.range.dimensions();
+  launch_.offset = launch.range.offset();
+  launch_.global = launch.range.global();
+  launch_.local = launch.range.local();
+  launch_.poison = launch.poison->pattern();
+  launch_.scrutiny = ScrutinyOf(launch, options_.check_kernels);
 
-  RunResult result;
-  std::optional<KernelFault> overrun;
+  helper::LaunchReply reply;
   try {
     WithHelper([&] {
       mutex_.IsHeld();
       Load(program);
-      memory_.Begin(code, arguments, launch_);
+      memory_.Begin(*launch.code, launch.arguments, launch_);
       try {
-        std::string_view reply = Ask(Verb::kLaunch, launch_);
-        result.printed = Decoded<std::string>(reply);
+        std::string_view bytes = Ask(Verb::kLaunch, launch_);
+        Decode(bytes, reply);
       } catch (...) {
-        overrun = memory_.End();
+        memory_.End();
         throw;
       }
-      overrun = memory_.End();
+      memory_.End();
     });
   } catch (const HelperDied& death) {
-    result.faults = {Explain(death, code)};
+    return {.faults = {Explain(death, launch)}};
   } catch (const std::exception& error) {
     return {.faults = {Limit(error)}};
   }
-  // A kernel that runs off an end passes the guard bytes before it reaches the guard page.
-  if (overrun) result.faults = {*overrun};
-  return result;
+  return {.footprint = launch_.scrutiny == helper::Scrutiny::kFootprint
+                           ? MakeExactFootprint(std::move(reply.footprint))
+                           : nullptr,
+          .faults = DescribeFaults(reply.faults, launch, program.lines_),
+          .printed = std::move(reply.printed),
+          .duration = std::chrono::nanoseconds(reply.work / kInstructionsPerNanosecond)};
 }
 
-KernelFault PoclWorker::Explain(const HelperDied& death, const KernelCode& code) const {
+KernelFault Worker::Explain(const HelperDied& death, const Launch& launch) const {
   const Fault& fault = death.fault;
   const auto crash = [](const std::string& text) {
     return KernelFault{KernelFault::Kind::kFailed, text};
@@ -175,10 +149,10 @@ KernelFault PoclWorker::Explain(const HelperDied& death, const KernelCode& code)
     return Limit(death);
   if (fault.cause == Fault::Cause::kTimeLimit) {
     return {KernelFault::Kind::kTimeLimit,
-            "it ran past the time limit of " + std::to_string(launch_.time_limit_ms) + " ms"};
+            "it ran past the time limit of " + std::to_string(options_.time_limit.count()) + " ms"};
   }
   if (fault.overflowed_stack) {
-    return crash("a work-group's private memory and calls overflowed clrig's stack of " +
+    return crash("a work-item's private memory and calls overflowed clrig's stack of " +
                  std::to_string(helper::kStackSize >> 20) + " MiB");
   }
   if (!fault.has_address) {
@@ -191,8 +165,7 @@ KernelFault PoclWorker::Explain(const HelperDied& death, const KernelCode& code)
                                                                   : "crashed";
   if (fault.region >= 0)
     return memory_.Describe(verb, static_cast<size_t>(fault.region), fault.offset);
-  return crash(std::string("it ") + verb + " at address " + Hexadecimal(fault.address) +
-               ", which is in none of its arguments" + NullArguments(code, launch_));
+  return WildAccess(verb, fault.address, launch);
 }
 
 }  // namespace clrig::internal::engine

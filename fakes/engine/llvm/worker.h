@@ -1,35 +1,35 @@
-// POCL in a helper process. The process starts when it is first needed, and again after a kernel
-// has ended it or the host has closed its descriptors.
+// The engine's helper process, as the simulator uses it. It starts when it is first needed, and
+// again after a kernel has ended it or the host has closed its descriptors.
 
-#ifndef CLRIG_FAKES_ENGINE_LLVM_POCL_WORKER_H_
-#define CLRIG_FAKES_ENGINE_LLVM_POCL_WORKER_H_
+#ifndef CLRIG_FAKES_ENGINE_LLVM_WORKER_H_
+#define CLRIG_FAKES_ENGINE_LLVM_WORKER_H_
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/engine.h"
+#include "clrig/fakes/engine/engine_choice.h"
 #include "fakes/engine/internal/shared_memory.h"
 #include "fakes/engine/llvm/helper_process.h"
 #include "fakes/engine/llvm/launch_memory.h"
+#include "fakes/engine/llvm/source_lines.h"
 
 namespace clrig::internal::engine {
 
 // Thread-safe; it serves one request at a time. It must outlive its programs, and all storage that
 // a kernel has used.
-class PoclWorker {
+class Worker {
  public:
   // A program that the helper can be given again at any time.
   class Program {
    public:
-    Program(PoclWorker& worker, ProgramImage image);
+    Program(Worker& worker, ProgramImage image);
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
     ~Program();
@@ -37,29 +37,21 @@ class PoclWorker {
     const ProgramImage& image() const { return image_; }
 
    private:
-    friend class PoclWorker;
+    friend class Worker;
 
-    PoclWorker& worker_;
+    Worker& worker_;
     const uint64_t id_;
     ProgramImage image_;
+    mutable SourceLines lines_{image_.recipe.units};  // under the worker's mutex
   };
 
-  PoclWorker(bool all_cores, std::chrono::milliseconds time_limit)
-      : all_cores_(all_cores), time_limit_(time_limit) {}
+  explicit Worker(const EngineOptions& options) : options_(options) {}
 
-  // Null if the program has errors. Throws PoclUnavailable.
+  // Null if the program has errors. Throws EngineUnavailable.
   std::shared_ptr<const Program> Build(ProgramImage image, std::string& log);
 
-  // POCL's own binary, or nothing if it cannot make one.
-  std::string Export(const Program& program);
-
-  // The range must have a local size. Gives no footprint.
-  RunResult Run(const Program& program, const KernelCode& code, const NDRange& range,
-                std::span<const Argument> arguments, std::chrono::milliseconds time_limit);
-
-  // A second helper, which shares neither memory nor variables with this one, and whose death costs
-  // the program nothing. It runs this one's programs, and does not wait for its kernels.
-  PoclWorker& RerunWorker();
+  // The range must have a local size.
+  RunResult Run(const Program& program, const Launch& launch);
 
  private:
   // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead
@@ -72,18 +64,16 @@ class PoclWorker {
 
   void Load(const Program& program) CLRIG_REQUIRES(mutex_);
 
-  KernelFault Explain(const HelperDied& death, const KernelCode& code) const CLRIG_REQUIRES(mutex_);
+  KernelFault Explain(const HelperDied& death, const Launch& launch) const CLRIG_REQUIRES(mutex_);
   void Release(uint64_t program);
 
-  const bool all_cores_;
-  const std::chrono::milliseconds time_limit_;
+  const EngineOptions options_;
   std::atomic<uint64_t> next_id_ = 0;
   SharedMemory shared_;
 
   // A mutex of its own, since a program may be released while a kernel runs.
   Mutex released_mutex_;
   std::vector<uint64_t> released_programs_ CLRIG_GUARDED_BY(released_mutex_);
-  std::unique_ptr<PoclWorker> rerun_worker_ CLRIG_GUARDED_BY(released_mutex_);
 
   Mutex mutex_;
   std::optional<HelperProcess> helper_ CLRIG_GUARDED_BY(mutex_);
@@ -96,4 +86,4 @@ class PoclWorker {
 
 }  // namespace clrig::internal::engine
 
-#endif  // CLRIG_FAKES_ENGINE_LLVM_POCL_WORKER_H_
+#endif  // CLRIG_FAKES_ENGINE_LLVM_WORKER_H_
