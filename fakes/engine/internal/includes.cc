@@ -190,7 +190,7 @@ class Inliner {
 bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& folders,
                     std::string& text) {
   Inliner inliner(sources.subspan(1), folders, text);
-  inliner.Expand({kStringSource, sources.front().text, false});
+  inliner.Expand({report::kStringSource, sources.front().text, false});
   folders.insert(folders.end(), inliner.header_folders().begin(), inliner.header_folders().end());
   return inliner.is_complete();
 }

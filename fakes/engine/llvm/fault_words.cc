@@ -62,7 +62,7 @@ class FaultWriter {
     if (argument_ != nullptr && argument_->image_type == 0 && offset < argument_->memory.size())
       fault.bytes = {offset, std::min(offset + seen_.size, argument_->memory.size())};
     for (const helper::SourceLine& line : seen_.lines) {
-      Finding::Site site{launch_.code->name, line.file == kStringSource ? "" : line.file,
+      Finding::Site site{launch_.code->name, line.file == report::kStringSource ? "" : line.file,
                          static_cast<int>(line.line), lines.TextOf(line), "called from"};
       if (fault.sites.empty()) {
         site.role = Writes(seen_.access) ? "written by" : "read by";

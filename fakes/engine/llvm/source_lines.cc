@@ -47,7 +47,7 @@ std::optional<std::string> FindLine(const std::string& text, std::filesystem::pa
 }
 
 std::optional<std::string> FindLine(const Unit& unit, const helper::SourceLine& wanted) {
-  if (auto line = FindLine(unit.text, kStringSource, wanted)) return line;
+  if (auto line = FindLine(unit.text, report::kStringSource, wanted)) return line;
   if (unit.directory.empty()) return std::nullopt;
   for (const Header& header : unit.headers) {
     if (auto line = FindLine(header.text, header.name, wanted)) return line;
