@@ -20,8 +20,12 @@ kernel void copy(global const int* in, global int* out) {
   out[get_global_id(0)] = in[get_global_id(0)];
 }
 kernel void stash(volatile local int* scratch) { scratch[get_local_id(0)] = 1; }
-typedef sampler_t Filter;
-kernel void sample(Filter filter) {}
+kernel void keep(global int* x) {
+  int own[1000000];
+  own[x[0]] = 1;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  x[0] = own[x[0]];
+}
 kernel void spin(volatile global int* x) { while (*x) {} }
 kernel void hoard(global int* x) {
   volatile int own[100000000];
@@ -117,14 +121,17 @@ TEST(KernelFailure, ReadFailsOnlyFarFromTheBuffer) {
 }
 
 TEST(KernelFailure, CrashLeavesMemoryAndLaterKernelsIntact) {
-  for (const bool all_cores : {false, true}) {
-    Failing host({.all_cores = all_cores});
+  for (const auto& [all_cores, is_checked] :
+       {std::pair{false, true}, {true, true}, {false, false}, {true, false}}) {
+    Failing host({.all_cores = all_cores, .check_kernels = is_checked});
     const Buffer large(host.context, std::vector<int>(100'000, 0));
     EXPECT_EQ(host.Run("put", 1, host.one, large, cl_long{5}), "");
     EXPECT_THAT(host.Run("put", 1, host.one, nullptr, cl_long{4}),
                 HasSubstr(R"(at address 0x10, which is in none of its arguments; )"
                           R"(argument 1 ("out") is null)"));
-    EXPECT_THAT(host.Run("put", 1, host.one, large, cl_long{1} << 60), HasSubstr("wild pointer"));
+    EXPECT_THAT(host.Run("put", 1, host.one, large, cl_long{1} << 60),
+                HasSubstr(is_checked ? "at byte 4611686018427387904" : "wild pointer"));
+    EXPECT_EQ(host.Run("put", 1, host.one, large, cl_long{1'000'000}), Overrun(1'000'000, 100'000));
     EXPECT_EQ(host.Run("put", 1, host.one, large, cl_long{6}), "");
     EXPECT_THAT(host.queue.Read(large.Slice(5, 2)), Each(1));
   }
@@ -140,14 +147,9 @@ TEST(KernelFailure, TimeLimitStopsAKernelButNotItsCompiler) {
 }
 
 TEST(KernelFailure, LimitOfTheEngineIsCalledClrigs) {
-  Failing host(
-      {.devices = {
-           Profile().With<CL_DEVICE_MAX_WORK_GROUP_SIZE>(8192).With<CL_DEVICE_MAX_WORK_ITEM_SIZES>(
-               {8192, 1, 1})}});
-  const Buffer<int> x(host.context, 8192);
-  EXPECT_THAT(host.Run("copy", NDRange(8192).WithLocal({8192}), x, x),
-              StartsWith(R"(kernel "copy" failed: clrig cannot run it: POCL runs work-groups)"));
-  EXPECT_THAT(host.Run("sample", 1, Sampler(host.context)), HasSubstr("clrig cannot run it"));
+  Failing host;
+  EXPECT_THAT(host.Run("keep", NDRange(256).WithLocal({256}), host.one),
+              StartsWith(R"(kernel "keep" failed: clrig cannot run it: a work-group's private)"));
   EXPECT_THAT(host.Run("hoard", 1, host.one), HasSubstr("overflowed clrig's stack"));
   host.ExpectLaterKernelsRun();
 }

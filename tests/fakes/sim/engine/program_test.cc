@@ -72,7 +72,7 @@ struct Folder {
 TEST(CompiledProgram, LogNamesTheSourcesOwnLines) {
   const Host host;
   EXPECT_THAT(ErrorsOf(host, "\xEF\xBB\xBF// one\r\n" + Storing("missing"), "-DA -DB"),
-              AllOf(HasSubstr("<source>:2:41: use of undeclared identifier 'missing'"),
+              AllOf(HasSubstr("<source>:2:41: error: use of undeclared identifier 'missing'"),
                     Not(HasSubstr("<source>:1:")), Not(HasSubstr("basic"))));
 }
 
@@ -150,7 +150,7 @@ TEST(CompiledProgram, FindsHeadersFromTheHostsDirectoryAndOutlivesThem) {
     const Program program = host.Build(source, "-I \"my headers\"");
     EXPECT_EQ(Result(host, program), 97);
     binary = program.Binaries().at(0);
-    EXPECT_THAT(ErrorsOf(host, "#include \"c.h\"", "-DBAD"), HasSubstr("c.h:4:2: bad"));
+    EXPECT_THAT(ErrorsOf(host, "#include \"c.h\"", "-DBAD"), HasSubstr("c.h:4:2: error: bad"));
     EXPECT_THAT(ErrorsOf(host, "#include \"d.h\""), HasSubstr("'d.h' file not found"));
     EXPECT_TRUE(ErrorsOf(host, "#define NAME \"c.h\"\n#include NAME\n" + Storing("C")).empty());
   }

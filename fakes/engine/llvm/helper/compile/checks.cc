@@ -53,7 +53,8 @@ bool MayBeGlobal(Value pointer) {
 void DropAssumptions(const MemoryAccess& access) {
   if (OpcodeOf(access.instruction) == Opcode::kCall) {
     if (llvm::IsAMemIntrinsic(access.instruction) != nullptr)
-      llvm::RemoveCallSiteEnumAttribute(access.instruction, access.operand + 1, AttributeKind("align"));
+      llvm::RemoveCallSiteEnumAttribute(access.instruction, access.operand + 1,
+                                        AttributeKind("align"));
   } else if (access.kind == Access::kRead || access.kind == Access::kWrite) {
     llvm::SetAlignment(access.instruction, 1);
   }
@@ -67,7 +68,8 @@ void DropAssumptions(Value instruction) {
 
 class Instrumenter {
  public:
-  Instrumenter(const Ir& ir, Value item, const std::vector<Value>& globals, Checks checks, Plan& plan)
+  Instrumenter(const Ir& ir, Value item, const std::vector<Value>& globals, Checks checks,
+               Plan& plan)
       : ir_(ir), item_(item), checks_(checks), plan_(plan), origins_(ir, item, globals, plan) {}
 
   std::string Run() {
@@ -103,11 +105,12 @@ class Instrumenter {
       DropAssumptions(access);
       const std::optional<FixedPlace> place = FixedPlaceOf(access);
       // The second is the copy that each work-item gets of a struct argument.
-      if ((place && place->is_sound) || (origins_.ParameterOf(access.pointer()) >= 0 &&
-                                         SpaceOf(access.pointer()) == AddressSpace::kPrivate))
+      if ((place && place->is_sound) ||
+          (origins_.ParameterOf(origins_.RootOf(access.pointer())) >= 0 &&
+           SpaceOf(access.pointer()) == AddressSpace::kPrivate))
         continue;
-      const uint32_t site =
-          AddSite({access.kind, access.alignment, ElementSize(access), LinesOf(access.instruction)});
+      const uint32_t site = AddSite(
+          {access.kind, access.alignment, ElementSize(access), LinesOf(access.instruction)});
       const int depth = depths.at(llvm::GetInstructionParent(access.instruction));
       wanted_.push_back({access, site, function == item_ ? depth : depth + 1});
       if (MayReachArgument(access)) NoteGlobalAccess(access);
@@ -122,7 +125,8 @@ class Instrumenter {
   void NoteGlobalAccess(const MemoryAccess& access) {
     const uint64_t granule = access.size == 0 ? 1 : std::gcd(access.size, access.alignment);
     plan_.mark_shift = std::min<uint32_t>(plan_.mark_shift, std::countr_zero(granule));
-    if (const int parameter = origins_.ParameterOf(origins_.RootOf(access.pointer())); parameter >= 0) {
+    if (const int parameter = origins_.ParameterOf(origins_.RootOf(access.pointer()));
+        parameter >= 0) {
       plan_.accesses.at(parameter) |= BitOf(access.kind);
     } else {
       for (uint32_t& accesses : plan_.accesses) accesses |= BitOf(access.kind);
@@ -133,7 +137,7 @@ class Instrumenter {
     const MemoryAccess& access = wanted.access;
     Value pointer = access.pointer();
     const Origin origin = origins_.In(FunctionOf(access.instruction), pointer);
-    CheckShape shape{SpaceOf(pointer), access.kind, access.size, access.alignment,
+    CheckShape shape{SpaceOf(pointer),         access.kind, access.size, access.alignment,
                      CheckShape::Marks::kNone, is_inlined};
     if (checks_ == Checks::kBoundsAndMarks && MayReachArgument(access)) {
       const bool is_argument = origins_.ParameterOf(origins_.RootOf(pointer)) >= 0;
@@ -143,7 +147,8 @@ class Instrumenter {
     CheckIndices(pointer, origin, wanted.site, is_inlined);
     std::vector<Value> arguments = {pointer, origin.base, origin.bounds, ir_.Int32(wanted.site)};
     if (access.size == 0)
-      arguments.push_back(llvm::BuildIntCast2(ir_.builder(), access.length, ir_.Integer(64), 0, ""));
+      arguments.push_back(
+          llvm::BuildIntCast2(ir_.builder(), access.length, ir_.Integer(64), 0, ""));
     llvm::SetOperand(access.instruction, access.operand,
                      ir_.Call(functions_.ForAccess(shape), llvm::TypeOf(pointer), arguments));
   }

@@ -15,7 +15,7 @@ namespace {
 
 // Moves the instructions before `first` to a new block, which takes the old one's place in jumps
 // and is left without an end. Phis in later blocks stay right, since the old block keeps its end.
-Block SplitBefore(const Ir& ir, Value first) {
+void SplitBefore(const Ir& ir, Value first) {
   Block tail = llvm::GetInstructionParent(first);
   Block head = llvm::InsertBasicBlockInContext(ir.context(), tail, "");
   for (Value jump : UsersOf(llvm::BasicBlockAsValue(tail))) {
@@ -25,16 +25,16 @@ Block SplitBefore(const Ir& ir, Value first) {
   }
   ir.AtEnd(head);
   for (Value moved = nullptr; (moved = llvm::GetFirstInstruction(tail)) != first;) ir.Move(moved);
-  return head;
 }
 
 // Whether it gives the same whenever a work-item computes it from the same operands.
 bool IsRepeatable(Value instruction) {
   constexpr std::array kPure = {
-      Opcode::kAdd,   Opcode::kSub,    Opcode::kMul,      Opcode::kShl,           Opcode::kLShr,
-      Opcode::kAShr,  Opcode::kAnd,    Opcode::kOr,       Opcode::kXor,           Opcode::kTrunc,
-      Opcode::kZExt,  Opcode::kSExt,   Opcode::kPtrToInt, Opcode::kAddrSpaceCast, Opcode::kBitCast,
-      Opcode::kICmp,  Opcode::kSelect, Opcode::kElementPointer};
+      Opcode::kAdd,      Opcode::kSub,           Opcode::kMul,     Opcode::kShl,
+      Opcode::kLShr,     Opcode::kAShr,          Opcode::kAnd,     Opcode::kOr,
+      Opcode::kXor,      Opcode::kTrunc,         Opcode::kZExt,    Opcode::kSExt,
+      Opcode::kPtrToInt, Opcode::kAddrSpaceCast, Opcode::kBitCast, Opcode::kICmp,
+      Opcode::kSelect,   Opcode::kElementPointer};
   if (Value callee = CalleeOf(instruction)) return IsMarked(callee, kWorkItemFunction);
   return std::ranges::count(kPure, OpcodeOf(instruction)) != 0;
 }
@@ -46,13 +46,16 @@ class Cutter {
   Phases Cut(const std::vector<Value>& calls) {
     Block start = llvm::GetFirstBasicBlock(item_);
     MakeEntry(start);
+    std::vector<Value> jumps;
     for (Value call : calls) {
-      Block after = llvm::GetInstructionParent(call);
-      Block before = SplitBefore(ir_, call);
-      Value jump = llvm::BuildBr(ir_.builder(), after);
+      Block tail = llvm::GetInstructionParent(call);
+      SplitBefore(ir_, call);
+      jumps.push_back(llvm::BuildBr(ir_.builder(), tail));
       llvm::InstructionEraseFromParent(call);
-      barrier_before_[after] = barriers_.size();
-      barriers_.push_back({before, after, jump});
+    }
+    for (Value jump : jumps) {
+      barrier_before_[llvm::GetSuccessor(jump, 0)] = barriers_.size();
+      barriers_.push_back({llvm::GetInstructionParent(jump), llvm::GetSuccessor(jump, 0), jump});
     }
     for (Block block : BlocksOf(item_)) {
       for (Block next : SuccessorsOf(block)) predecessors_[next].push_back(block);
@@ -109,13 +112,15 @@ class Cutter {
 
   // The address of this work-item's element in a new array of the frames.
   Value NewSlot(Type type, uint64_t alignment) {
-    alignment = std::max<uint64_t>(alignment, llvm::ABIAlignmentOfType(Toolchain::Get().layout, type));
+    alignment =
+        std::max<uint64_t>(alignment, llvm::ABIAlignmentOfType(Toolchain::Get().layout, type));
     const uint64_t size = RoundUp(SizeOf(type), alignment);
     const uint64_t offset = RoundUp(plan_.frame_size, alignment);
     plan_.frame_size = offset + size;
     ir_.Before(llvm::GetBasicBlockTerminator(entry_));
     Type byte = ir_.Integer(8);
-    Value array = ir_.Element(byte, frames_, ir_.Compute(Opcode::kMul, frame_count_, ir_.Int64(offset)));
+    Value array =
+        ir_.Element(byte, frames_, ir_.Compute(Opcode::kMul, frame_count_, ir_.Int64(offset)));
     Value index = ParametersOf(item_)[1];
     return size == SizeOf(type)
                ? ir_.Element(type, array, index)
@@ -168,7 +173,8 @@ class Cutter {
   }
 
   void Hoist(Value value) {
-    if (llvm::IsAInstruction(value) == nullptr || llvm::GetInstructionParent(value) == entry_) return;
+    if (llvm::IsAInstruction(value) == nullptr || llvm::GetInstructionParent(value) == entry_)
+      return;
     for (Value operand : OperandsOf(value)) Hoist(operand);
     ir_.Before(llvm::GetBasicBlockTerminator(entry_));
     ir_.Move(value);
