@@ -84,7 +84,7 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     argument.write_only = (memory.flags & CL_MEM_WRITE_ONLY) != 0;
     binding = {record.memory, memory.created};
     argument.image = memory.image;
-    argument.image_type = memory.type;
+    if (memory.type != CL_MEM_OBJECT_BUFFER) argument.image_type = memory.type;
     if (launch.code->parameters[index].is_constant)
       RequireFitsConstant(memory, command.device().profile);
   } else if (record.svm != nullptr) {

@@ -56,7 +56,8 @@ TEST(KernelFaults, EachKindHasItsRule) {
            Case{"y[0] = x[1 << 24];", 0, "error[kernel-out-of-bounds]", false},
            Case{"x[0] = 0;", CL_MEM_READ_ONLY, "error[read-only-written]", true},
            Case{"y[0] = x[0];", CL_MEM_WRITE_ONLY, "error[write-only-read]", true},
-           Case{"y[0] = (*(global int4*)(x + 1)).w;", 0, "error[kernel-misaligned]", true},
+           Case{"int4 v = *(global int4*)(x + 1); y[0] = v.x + v.w;", 0, "error[kernel-misaligned]",
+                true},
            Case{"*(global int4*)(x + 1) = 1;", 0, "error[kernel-misaligned]", false},
        }) {
     SCOPED_TRACE(code);

@@ -234,14 +234,17 @@ TEST_P(Undefined, ABufferAndItsSubBufferInOneLaunch) {
 }
 
 TEST(Aliases, OfARestrictParameter) {
-  Program host;
-  cl_mem buffer = host.Zeros(8);
-  host.Launch(host.queue,
-              host.Compile("kernel void k(global const int* restrict a, global int* restrict b) {"
-                           "  b[0] = a[0] + 1;"
-                           "}",
-                           "k", buffer, buffer));
-  EXPECT_THAT(host.End(), ElementsAre("error[argument-aliased]"));
+  using Findings = std::vector<std::string>;
+  for (const auto& [code, findings] :
+       {std::pair("b[0] = 1; b[1] = a[0];", Findings{"error[argument-aliased]"}),
+        {"b[0] = a[0] + 1;", Findings{"warning[argument-aliased]"}},
+        {"b[1] = a[0] + 1;", Findings{}}}) {
+    Program host;
+    cl_mem buffer = host.Zeros(8);
+    const std::string head = "kernel void k(global const int* restrict a, global int* restrict b)";
+    host.Launch(host.queue, host.Compile(head + '{' + code + '}', "k", buffer, buffer));
+    EXPECT_EQ(host.End(), findings) << code;
+  }
 }
 
 TEST(Aliases, OfARestrictPointerIntoSvm) {
@@ -256,7 +259,8 @@ TEST(Aliases, OfARestrictPointerIntoSvm) {
     Ok(host.cl.clSetKernelArgSVMPointer(kernel, 1, svm + offset));
     host.Launch(host.queue, kernel);
     host.Free(svm);
-    EXPECT_EQ(host.End(), std::vector<std::string>(offset == 0 ? 1 : 0, "error[argument-aliased]"));
+    EXPECT_EQ(host.End(),
+              std::vector<std::string>(offset == 0 ? 1 : 0, "warning[argument-aliased]"));
   }
 }
 

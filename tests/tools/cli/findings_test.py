@@ -95,7 +95,7 @@ class BlameTest(FindingsTest):
             result = execute(*mount, CLRIG, "run", "--backend", backend, "--report", REPORT,
                              faulty("-g"), "program", *actions, "kernel",
                              env={"POCL_CACHE_DIR": str(cache)})
-            self.assertIn("is full", result.stderr)
+            self.assertEqual("is full" in result.stderr, backend == "pocl", result.stderr)
             self.assertEqual(self.rules(), rules, result.stderr)
 
 

@@ -108,7 +108,7 @@ class FindingsTest(CommandTest):
         result = run("--no-check", CLIENT, "overrun")
         self.expect(result, 0, "1 kernel launched, not checked")
         self.assertEqual(len(result.stderr.splitlines()), 1)
-        self.assertRegex(result.stdout, r"overrun -\d+")
+        self.assertEqual(result.stdout, "overrun 21\n")
 
     def test_a_limit_of_clrig_is_no_finding(self) -> None:
         self.expect(run(CLIENT, "twice", env=NO_POCL), 3, "a limit of clrig", "pocl-opencl-icd",

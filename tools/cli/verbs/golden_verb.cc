@@ -209,11 +209,10 @@ class GoldenVerb : public Verb {
   std::string Open() {
     GivePoclACache();
     backend_ = backend_options_.Open(simulator_options_);
-    if (backend_.simulator != nullptr) {
-      cache_ = ChoosePoclCache();
-    } else if (backend_.description.find(kPoclPlatformName) != std::string::npos) {
+    // The simulator's engine does without its cache, but POCL's builds fail.
+    if (backend_.simulator == nullptr &&
+        backend_.description.find(kPoclPlatformName) != std::string::npos)
       cache_ = Variable("POCL_CACHE_DIR");
-    }
     RequireRoomInCache(cache_);
     runner_ = std::make_unique<golden::CheckedRunner>(
         *backend_.api, GoldenOptions{.device = backend_.device}, watchers_);
@@ -264,7 +263,7 @@ class GoldenVerb : public Verb {
 
   // In a worker.
   Backend backend_;
-  std::string cache_;  // POCL's, if that compiles
+  std::string cache_;  // POCL's, if that is the driver
   std::unique_ptr<golden::CheckedRunner> runner_;
 };
 

@@ -105,7 +105,28 @@ class KernelEvidence : public ::testing::TestWithParam<bool> {
 
 INSTANTIATE_TEST_SUITE_P(Compiled, KernelEvidence, ::testing::Bool());
 
-TEST_P(KernelEvidence, ProbeTellsReadsFromWritesAndFromTheRest) {
+class BodyEvidence : public ::testing::Test {
+ protected:
+  Kernels host_{/*compiled=*/false};
+};
+
+TEST(CompiledEvidence, IsExactWhateverTheNeedAndTheValues) {
+  Kernels host(/*compiled=*/true);
+  const auto series = std::make_shared<Series>();
+  series->length = 1001;
+  series->cost = size_t{1} << 30;
+  host.request = {Need::kUnlikely, series};
+  const Buffer<int> large(host.context, size_t{128} << 20);
+  host.queue.Fill(large.Slice(0, 256), 0);
+  const auto footprint = host.Record("twice", 2, large.SubBuffer(128, 128), large);
+  EXPECT_EQ(footprint->precision(), Precision::kExact);
+  EXPECT_EQ(footprint->Of(0).read.Bounds().end, 8);
+  EXPECT_EQ(footprint->Of(1).written.Bounds().end, 8);
+  EXPECT_EQ(footprint->Touches(0, Bytes(7, 8), {}), Touch::kRead);
+  EXPECT_EQ(footprint->Touches(1, Bytes(8, 1024), {}), Touch::kNone);
+}
+
+TEST_F(BodyEvidence, ProbeTellsReadsFromWritesAndFromTheRest) {
   const auto in = host_.Holding<int>({1, 2, 3, 4});
   const auto out = host_.Holding<int>({0, 0, 0, 0});
   const auto half = host_.Record("twice", 2, in, out);
@@ -148,7 +169,7 @@ TEST_P(KernelEvidence, ProbeTellsReadsFromWritesAndFromTheRest) {
   EXPECT_EQ(shifted->Touches(0, Bytes(4, 512), {}), Touch::kNone);
 }
 
-TEST_P(KernelEvidence, ProbeHidesCrashesHangsAndOutput) {
+TEST_F(BodyEvidence, ProbeHidesCrashesHangsAndOutput) {
   const auto zero = host_.Holding<int>({0});
   EXPECT_EQ(host_.Record("leap", 1, host_.Holding<cl_long>({0}), zero)->Touches(0, Bytes(0, 8), {}),
             Touch::kRead);
@@ -161,7 +182,7 @@ TEST_P(KernelEvidence, ProbeHidesCrashesHangsAndOutput) {
   EXPECT_THAT(host_.simulator.TakeFailures(), IsEmpty());
 }
 
-TEST_P(KernelEvidence, ProbeFollowsSvmPointersIntoCopies) {
+TEST_P(KernelEvidence, FollowsSvmPointers) {
   Simulator& api = host_.simulator;
   auto* const link = static_cast<int**>(host_.Svm(16));
   auto* const target = static_cast<int*>(host_.Svm(8));
@@ -185,14 +206,15 @@ TEST_P(KernelEvidence, ProbeFollowsSvmPointersIntoCopies) {
   EXPECT_EQ(host_.Rules(), "");
 }
 
-TEST_P(KernelEvidence, OverrunIsAFindingAndLeavesNoRecording) {
+TEST_P(KernelEvidence, OverrunIsAFindingAndLeavesNoEstimate) {
   const auto small = InScope("clCreateBuffer", [&] { return Buffer<int>(host_.context, 4); });
-  EXPECT_THAT(InScope("clEnqueueNDRangeKernel", [&] { return host_.Record("clear", 5, small); }),
-              IsNull());
+  const auto footprint =
+      InScope("clEnqueueNDRangeKernel", [&] { return host_.Record("clear", 5, small); });
+  EXPECT_EQ(footprint != nullptr, GetParam());
   const Finding finding = host_.Findings().at(0);
   EXPECT_EQ(finding.rule, "kernel-out-of-bounds");
   EXPECT_THAT(finding.message, HasSubstr("it wrote at byte 16 of argument 0"));
-  EXPECT_EQ(finding.objects.at(0).bytes, (Finding::Bytes{0, 16}));
+  EXPECT_EQ(finding.objects.back().bytes, (Finding::Bytes{0, 16}));
   EXPECT_EQ(finding.calls.at(0).function, "clEnqueueNDRangeKernel");
   EXPECT_EQ(finding.calls.at(1).function, "clCreateBuffer");
   EXPECT_THAT(host_.simulator.TakeFailures(), IsEmpty());
@@ -209,7 +231,8 @@ TEST_P(KernelEvidence, ReadOnlyMemoryMayBeReadButNotChanged) {
     const Finding finding = host_.Findings().at(0);
     EXPECT_EQ(finding.rule, "read-only-written");
     EXPECT_THAT(finding.message, HasSubstr("through argument 1"));
-    EXPECT_EQ(finding.objects.at(0).bytes, (Finding::Bytes{0, 8}));
+    // The engine describes the first access of a line.
+    EXPECT_EQ(finding.objects.back().bytes, (Finding::Bytes{0, GetParam() ? 4U : 8U}));
   }
   host_.Run(twice.SetArgs(plain.SubBuffer(0, 8, CL_MEM_READ_ONLY), plain), 8);
   EXPECT_EQ(host_.Rules(), "");
