@@ -45,8 +45,8 @@ done:
 }
 )";
 
-// All but the last three lines is the same for each access to an object, so loops are left with
-// one comparison. The one for alignment goes where the index shows it.
+// The first half is the same for each access to an object, and leaves no room if the base is not
+// aligned. So a loop is left with one comparison, and one for alignment unless the index shows it.
 constexpr std::string_view kQuickTest = R"(
   %limit.at = getelementptr i8, ptr %bounds, i64 $limit
   %limit = load i64, ptr %limit.at, !invariant.load !0
@@ -55,9 +55,9 @@ constexpr std::string_view kQuickTest = R"(
   %skew.at = getelementptr i8, ptr %bounds, i64 $skew
   %skew = load i64, ptr %skew.at, !invariant.load !0
   %base.excess = and i64 %skew, $mask
-  %base.is_aligned = icmp eq i64 %base.excess, 0
-  %starts = call i64 @llvm.usub.sat.i64(i64 %limit, i64 $last)
-  %room = select i1 %base.is_aligned, i64 %starts, i64 0
+  %base.penalty = shl i64 %base.excess, 56
+  %reach = or i64 %base.penalty, $last
+  %room = call i64 @llvm.usub.sat.i64(i64 %limit, i64 %reach)
 
   %address = ptrtoint $pointer %pointer to i64
   %offset = sub i64 %address, %base
@@ -115,26 +115,25 @@ std::string DefineAccessCheck(const std::string& name, const CheckShape& shape, 
   }
   const auto space = static_cast<unsigned>(shape.space);
   const auto access = static_cast<size_t>(shape.access);
-  return Fill(
-      text.append(kSlowPath),
-      {{"name", name},
-       {"inlining", InliningOf(shape.is_inlined)},
-       {"pointer", "ptr addrspace(" + std::to_string(space) + ")"},
-       {"cast", space == 0 ? "bitcast" : "addrspacecast"},
-       {"limit", shape.access == Access::kAtomicUpdate ? offsetof(Bounds, updatable)
-                 : Writes(shape.access)                ? offsetof(Bounds, writable)
-                                                       : offsetof(Bounds, readable)},
-       {"lead", offsetof(Bounds, lead)},
-       {"skew", offsetof(Bounds, skew)},
-       {"mask", std::min(shape.alignment, uint64_t{kMostAlignment}) - 1},
-       {"last", shape.size - 1},
-       {"size", has_size ? std::to_string(shape.size) : "%size"},
-       {"x", InState(offsetof(State, local_id))},
-       {"plane", offsetof(Bounds, planes) + access * sizeof(Plane)},
-       {"wanted", shape.marks == CheckShape::Marks::kAlways ? "true" : "%has_marks"},
-       {"shift", shift},
-       {"count", shape.size >> shift},
-       {"chunk", kSummaryShift}});
+  return Fill(text.append(kSlowPath),
+              {{"name", name},
+               {"inlining", InliningOf(shape.is_inlined)},
+               {"pointer", "ptr addrspace(" + std::to_string(space) + ")"},
+               {"cast", space == 0 ? "bitcast" : "addrspacecast"},
+               {"limit", shape.access == Access::kAtomicUpdate ? offsetof(Bounds, updatable)
+                         : Writes(shape.access)                ? offsetof(Bounds, writable)
+                                                               : offsetof(Bounds, readable)},
+               {"lead", offsetof(Bounds, lead)},
+               {"skew", offsetof(Bounds, skew)},
+               {"mask", std::min(shape.alignment, uint64_t{kMostAlignment}) - 1},
+               {"last", shape.size - 1},
+               {"size", has_size ? std::to_string(shape.size) : "%size"},
+               {"x", InState(offsetof(State, local_id))},
+               {"plane", offsetof(Bounds, planes) + access * sizeof(Plane)},
+               {"wanted", shape.marks == CheckShape::Marks::kAlways ? "true" : "%has_marks"},
+               {"shift", shift},
+               {"count", shape.size >> shift},
+               {"chunk", kSummaryShift}});
 }
 
 }  // namespace
