@@ -1,8 +1,10 @@
 #include "fakes/engine/llvm/helper/compile/inlining.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/work.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -10,6 +12,18 @@ namespace {
 // In instructions.
 constexpr size_t kSmallFunction = 30;
 constexpr size_t kMostGrowth = 1500;
+
+// The time that LLVM takes for a function grows with the square of its loops.
+constexpr size_t kMostLoops = 64;
+
+size_t LoopsIn(Value function) {
+  const std::unordered_map<Block, int> depths = LoopDepths(function);
+  size_t loops = 0;
+  int depth = 0;
+  for (Block block : BlocksOf(function))
+    loops += std::exchange(depth, depths.at(block)) < depths.at(block) ? 1 : 0;
+  return loops;
+}
 
 class InliningChooser {
  public:
@@ -46,16 +60,22 @@ class InliningChooser {
     // The object behind a pointer is not passed back from a call.
     const bool returns_pointer =
         KindOf(llvm::GetReturnType(llvm::GlobalGetValueType(function))) == TypeKind::kPointer;
-    facts.is_inlined = calls > 0 && !facts.is_recursive &&
-                       (facts.has_barrier || returns_pointer || IsMarked(function, "alwaysinline") ||
-                        facts.size <= kSmallFunction || (calls - 1) * facts.size <= kMostGrowth);
-    if (facts.is_inlined) ir_.Mark(function, "alwaysinline");
+    const size_t loops = inlined_loops_ + calls * LoopsIn(function);
+    const bool is_needed =
+        facts.has_barrier || returns_pointer || IsMarked(function, "alwaysinline");
+    const bool is_cheap =
+        (facts.size <= kSmallFunction || (calls - 1) * facts.size <= kMostGrowth) &&
+        loops <= kMostLoops;
+    facts.is_inlined = !facts.is_recursive && (is_needed || is_cheap);
+    if (facts.is_inlined && !is_needed) inlined_loops_ = loops;
+    if (calls > 0) ir_.Mark(function, facts.is_inlined ? "alwaysinline" : "noinline");
     return facts;
   }
 
  private:
   const Ir& ir_;
   std::unordered_map<Value, Facts> facts_;
+  size_t inlined_loops_ = 0;
 };
 
 }  // namespace

@@ -314,6 +314,7 @@ CLRIG_LLVM(BuildExtractElement, Value, Builder, Value, Value, const char*);
 CLRIG_LLVM(BuildInsertElement, Value, Builder, Value, Value, Value, const char*);
 
 // Optimising, and making and loading machine code.
+CLRIG_LLVM(ParseCommandLineOptions, void, int, const char* const*, const char*);
 CLRIG_LLVM(GetDefaultTargetTriple, char*);
 CLRIG_LLVM(GetHostCPUName, char*);
 CLRIG_LLVM(GetHostCPUFeatures, char*);

@@ -58,13 +58,6 @@ std::vector<Value> ChoicesOf(Value pointer) {
   return {llvm::GetOperand(pointer, 1), llvm::GetOperand(pointer, 2)};
 }
 
-// Before all but the variables.
-void AtStartOf(const Ir& ir, Value function) {
-  Value first = llvm::GetFirstInstruction(llvm::GetFirstBasicBlock(function));
-  while (OpcodeOf(first) == Opcode::kAlloca) first = llvm::GetNextInstruction(first);
-  ir.Before(first);
-}
-
 }  // namespace
 
 std::vector<Value> ListGlobals(const Ir& ir, Plan& plan) {
@@ -130,10 +123,10 @@ Origin Origins::In(Value function, Value pointer) {
 }
 
 Origin Origins::OfRoot(Value root, Value function) {
-  if (llvm::IsAInstruction(root) != nullptr && OpcodeOf(root) != Opcode::kAlloca) {
+  if (llvm::IsAInstruction(root) != nullptr) {
     ir_.After(root);
   } else {
-    AtStartOf(ir_, function);
+    ir_.Before(llvm::GetFirstInstruction(llvm::GetFirstBasicBlock(function)));
   }
   if (VariableType(root) != nullptr) return {ir_.Address(root), BoundsOfVariable(root)};
   if (const int parameter = ParameterOf(root); parameter >= 0) {

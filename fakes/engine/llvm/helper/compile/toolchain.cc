@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <sstream>
 #include <stdexcept>
@@ -143,20 +144,20 @@ Toolchain FindToolchain() {
     const std::string name = "LLVMInitialize" + std::string(kArchitecture) + part;
     reinterpret_cast<void (*)()>(llvm::RequireSymbol(name.c_str()))();
   }
+  // It gains little, and takes time by the square of a long block's length.
+  constexpr std::array kOptions = {"clrig-engine", "-disable-x86-domain-reassignment"};
+  llvm::ParseCommandLineOptions(kOptions.size(), kOptions.data(), "");
   tools.triple = TakeMessage(llvm::GetDefaultTargetTriple());
   llvm::Target target = nullptr;
   char* message = nullptr;
   if (llvm::GetTargetFromTriple(tools.triple.c_str(), &target, &message) != 0)
     throw std::runtime_error(TakeMessage(message));
-  const auto make_machine = [&](int level) {
-    // The JIT may put code and data any distance apart.
-    constexpr int kStaticRelocation = 1;
-    constexpr int kLargeCodeModel = 6;
-    return llvm::CreateTargetMachine(target, tools.triple.c_str(), cpu.c_str(), features.c_str(),
-                                     level, kStaticRelocation, kLargeCodeModel);
-  };
-  tools.machine = make_machine(2);
-  tools.hasty_machine = make_machine(0);
+  constexpr int kDefaultEffort = 2;
+  constexpr int kStaticRelocation = 1;
+  constexpr int kLargeCodeModel = 6;  // the JIT may put code and data any distance apart
+  tools.machine =
+      llvm::CreateTargetMachine(target, tools.triple.c_str(), cpu.c_str(), features.c_str(),
+                                kDefaultEffort, kStaticRelocation, kLargeCodeModel);
   tools.layout = llvm::CreateTargetDataLayout(tools.machine);
   tools.identity = Stamp(llvm_path) + Stamp(tools.clang) + Stamp(tools.builtins) + cpu + features;
   return tools;

@@ -21,7 +21,6 @@ struct Toolchain {
 
   std::string triple;
   llvm::Machine machine = nullptr;
-  llvm::Machine hasty_machine = nullptr;  // makes worse code in less time
   llvm::Layout layout = nullptr;
 
   // Changes with any part, and with the processor.
