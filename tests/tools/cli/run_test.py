@@ -284,13 +284,28 @@ class DoctorTest(CommandTest):
     def test_finds_everything_here(self) -> None:
         result = execute(CLRIG, "doctor")
         self.expect(result, 0)
-        for need in ("OpenCL loader", "simulator", "kernels", "layers", "real devices"):
+        for need in ("OpenCL loader", "simulator", "POCL +/.*libpocl", "POCL's LLVM +/.*libLLVM",
+                     r"kernels .* clang [1-9]\d ", "layers", "real devices", "linker"):
             self.assertRegex(result.stdout, f"(?m)^ok +{need}")
 
-    def test_says_how_to_get_pocl(self) -> None:
-        result = execute(CLRIG, "doctor", env=NO_POCL)
+    def examine(self, pocl: str | Path) -> str:
+        result = execute(CLRIG, "doctor", env={"CLRIG_POCL_LIBRARY": str(pocl)})
         self.expect(result, 1)
-        self.assertRegex(result.stdout, r"MISSING +kernels .*\n +fix: apt install pocl-opencl-icd")
+        return result.stdout
+
+    def test_says_how_to_get_pocl(self) -> None:
+        self.assertRegex(self.examine("libabsent.so"),
+                         r"MISSING +POCL .*libabsent.*\n +fix: apt install pocl-opencl-icd")
+
+    def test_names_the_llvm_that_a_library_lacks(self) -> None:
+        self.assertRegex(self.examine("libm.so.6"), r"MISSING +POCL's LLVM .*\n +fix: .*libLLVM")
+
+    def test_names_the_built_in_functions_that_a_copy_of_pocl_lacks(self) -> None:
+        rows = execute(CLRIG, "doctor").stdout.splitlines()
+        pocl = next(row.split(maxsplit=2)[2] for row in rows if row.split()[1] == "POCL")
+        output = self.examine(shutil.copy(pocl, new_folder()))
+        self.assertRegex(output, "(?m)^ok +POCL's LLVM")
+        self.assertRegex(output, "MISSING +kernels .*built-in functions are missing.*libpocl2-common")
 
     def test_says_how_to_get_a_loader(self) -> None:
         folder = new_folder()

@@ -13,6 +13,7 @@
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/icd/run_directory.h"
 #include "clrig/fakes/pocl/cache_folder.h"
+#include "clrig/fakes/pocl/library.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "clrig/runtime/internal/check.h"
 #include "clrig/runtime/platform.h"
@@ -26,13 +27,20 @@
 namespace clrig::internal::cli {
 namespace {
 
-std::string FindLoader() {
-  void* const loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
-  if (loader == nullptr) throw std::runtime_error(dlerror());
+// Returns the file that defines the function: the library, or one that it is linked with.
+std::string FindFunction(const std::string& library, const std::string& function) {
+  void* const opened = dlopen(library.c_str(), RTLD_LAZY);
+  if (opened == nullptr) throw std::runtime_error(dlerror());
   Dl_info file{};
-  if (dladdr(dlsym(loader, "clGetPlatformIDs"), &file) == 0)
-    throw std::runtime_error("libOpenCL.so.1 lacks clGetPlatformIDs");
+  if (dladdr(dlsym(opened, function.c_str()), &file) == 0)
+    throw std::runtime_error(library + " lacks " + function);
   return file.dli_fname;
+}
+
+std::string FindLoader() { return FindFunction("libOpenCL.so.1", "clGetPlatformIDs"); }
+
+std::string FindInPocl(const std::string& function) {
+  return FindFunction(FindPoclLibrary().value_or("libpocl.so.2"), function);
 }
 
 std::string FindProgram(const std::string& name) {
@@ -73,23 +81,30 @@ std::string TryLayer() {
   return "the loader passes calls through clrig";
 }
 
+// The engine looks for clang and the built-in functions itself, and says which of them it lacks.
 std::string TryKernel() {
+  constexpr const char* kSource = R"(
+      kernel void k(global int* x) {
+        x[0] = round(exp2((float)x[0]));
+        x[1] = __clang_major__;
+      })";
   Simulator simulator({.engine = KernelEngine::kPocl});
   try {
     const Device device = FindDevices(simulator).front();
     const Context context(device);
     const Queue queue(context, device);
-    const auto program = Program::FromSource(context, "kernel void k(global int* x) { *x *= 6; }");
+    const auto program = Program::FromSource(context, kSource);
     program.Build();
-    const std::vector<cl_int> input = {7};
+    const std::vector<cl_int> input = {7, 0};
     const Buffer buffer(context, input);
     queue.Launch(Kernel(program, "k").SetArgs(buffer), 1);
-    if (queue.Read(buffer).front() != 42) throw std::runtime_error("a kernel gave a wrong result");
+    const std::vector<cl_int> output = queue.Read(buffer);
+    if (output[0] != 128) throw std::runtime_error("a kernel gave a wrong result");
+    return fmt::format("ran one, built with clang {} and POCL's built-in functions", output[1]);
   } catch (const Error& error) {
     const std::vector<std::string> failures = simulator.TakeFailures();
     throw std::runtime_error(failures.empty() ? error.what() : failures.front());
   }
-  return "the simulator built and ran a kernel with POCL";
 }
 
 std::string ListRealDevices() {
@@ -118,12 +133,18 @@ std::vector<Need> Needs() {
       {"clrig's library", FindIcdLibrary, "run tools/install in clrig's source"},
       {"OpenCL loader", FindLoader, "apt install ocl-icd-libopencl1"},
       {"simulator", TryIcd, "use a loader that reads OCL_ICD_VENDORS, such as ocl-icd-libopencl1"},
-      {"linker", [] { return FindProgram("ld"); }, "apt install binutils"},
-      {"kernels", TryKernel, "apt install pocl-opencl-icd"},
+      {"POCL", [] { return FindInPocl("clGetExtensionFunctionAddress"); },
+       "apt install pocl-opencl-icd, or name POCL's library in CLRIG_POCL_LIBRARY"},
+      {"POCL's LLVM", [] { return FindInPocl("LLVMContextCreate"); },
+       "use a POCL that is linked with a shared libLLVM, as Debian's and conda-forge's are"},
+      {"kernels", TryKernel,
+       "apt install pocl-opencl-icd, which brings every part; another POCL needs its share/pocl "
+       "and the clang of its LLVM"},
       {"layers", TryLayer, "use ocl-icd 2.3 or later (ocl-icd-libopencl1), or Khronos' loader",
        "clrig run --backend pocl|system"},
       {"real devices", ListRealDevices, "install your device's driver, or pocl-opencl-icd",
        "--backend pocl|system"},
+      {"linker", [] { return FindProgram("ld"); }, "apt install binutils", "--backend pocl"},
       {"clinfo", [] { return FindProgram("clinfo"); }, "apt install clinfo",
        "making a profile of a real device"},
   };
