@@ -97,6 +97,24 @@ class LauncherTest(PretendMachine):
             "clrig: updating apt's package lists",
             "[1 / 2] Compiling main.cc"])
 
+    def test_installs_the_clang_of_the_llvm_that_pocl_turns_out_to_have(self):
+        (self.checkout / "tools/bazel/packages.txt").write_text(
+            "command compiler-package program compiler\n"
+            "command clang-@LLVM@-package program clang-@LLVM@\n")
+        # The library is there once that package is.
+        write_script(self.bin / "g++", 'command -v compiler >/dev/null && echo "$MACHINE/pocl"')
+        for llvm, clang in [("libLLVM-15.so.1", "clang-15"), ("libLLVM.so.19.1", "clang-19")]:
+            (self.machine / "pocl").write_text(f"\0libc.so.6\0{llvm}\0")
+            self.write_command(f"echo {clang}")
+            result = self.run_script("clrig")
+            self.assertEqual(result.returncode, 0, result.stderr)
+            self.assertIn(f"installing with apt: {clang}-package\n", result.stderr)
+
+    def test_exits_when_apt_does_not_bring_what_is_missing(self):
+        write_script(self.bin / "apt-get", "exit 100")
+        result = self.run_script("clrig")
+        self.assertEqual((result.returncode, result.stderr.count("installing with apt")), (3, 1))
+
     def test_lists_what_is_missing_where_there_is_no_apt(self):
         (self.bin / "apt-get").unlink()
         result = self.run_script("clrig")

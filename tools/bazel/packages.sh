@@ -16,7 +16,19 @@ has_driver() {
   return 1
 }
 
-package_table() { grep -v '^#' "$CLRIG_ROOT/tools/bazel/packages.txt"; }
+# Prints the version of the LLVM that the system's POCL is linked with, if there is one. Its name is
+# like libLLVM-15.so.1 or libLLVM.so.19.1.
+pocl_llvm_version() {
+  grep -aoE 'libLLVM(-|\.so\.)[0-9]+' "$(g++ -print-file-name=libpocl.so.2)" |
+    sed -n '1s/.*[^0-9]//p' || true
+} 2>/dev/null
+
+# Leaves out what follows POCL's version of LLVM for as long as that is unknown.
+package_table() {
+  local llvm
+  llvm=$(pocl_llvm_version)
+  sed "s/@LLVM@/${llvm:-&}/g; /^#/d; /@LLVM@/d" "$CLRIG_ROOT/tools/bazel/packages.txt"
+}
 
 # Prints "PACKAGE (PROBE WHAT)" for each package of the given groups that is missing.
 missing_packages() {
@@ -45,15 +57,17 @@ apt_install() {
 
 # Makes sure that the packages of the given groups are there, or exits with a list of them.
 require_packages() {
-  local missing
-  mapfile -t missing < <(missing_packages "$@")
-  ((${#missing[@]} > 0)) || return 0
-
-  if has_program apt-get >/dev/null && { ((EUID == 0)) || has_program sudo >/dev/null; }; then
-    apt_install "${missing[@]%% *}"
+  local missing tried=
+  # Installing POCL may show that its clang is missing.
+  while true; do
     mapfile -t missing < <(missing_packages "$@")
     ((${#missing[@]} > 0)) || return 0
-  fi
+    [[ ${missing[*]} != "$tried" ]] || break
+    has_program apt-get >/dev/null || break
+    ((EUID == 0)) || has_program sudo >/dev/null || break
+    tried=${missing[*]}
+    apt_install "${missing[@]%% *}"
+  done
   die "install these Debian packages, or what stands for them on this system, and run this again:" \
     "${missing[@]/#/  }"
 }
