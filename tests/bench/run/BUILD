@@ -11,3 +11,12 @@ clrig_benchmark(
     srcs = ["crowd.cc"],
     deps = ["//runtime"],
 )
+
+clrig_benchmark(
+    name = "kernels",
+    srcs = ["kernels.cc"],
+    deps = [
+        "//runtime",
+        "//tests/bench:measure",
+    ],
+)

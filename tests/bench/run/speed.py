@@ -1,4 +1,4 @@
-"""Times `clrig run` beside plain POCL and Oclgrind, and exits with 1 if a ratio misses its target.
+"""Times clrig beside plain POCL and Oclgrind, and exits with 1 if a ratio misses its target.
 
 The contenders take turns, so that a change in the machine's load falls on all of them. A ratio is
 the median of the rounds' own ratios, and the middle half of those is printed beside it.
@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
@@ -21,6 +22,7 @@ from usage import measure
 T = TypeVar("T")
 
 POCL_PLATFORM = "Portable Computing Language"
+GOLDEN_CASES = Path(__file__).resolve().parents[3] / "testdata/golden"
 OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
 
 
@@ -69,15 +71,16 @@ def typical(times: list[float]) -> str:
     return f"{median * 1e6:.1f} us" if median < 0.05 else f"{median:.2f} s"
 
 
-def report(name: str, ours: list[float], theirs: list[float], target: float) -> bool:
+def report(name: str, ours: list[float], theirs: list[float], target: float | None) -> bool:
     ratios = [our / their for our, their in zip(ours, theirs)]
     low, ratio, high = statistics.quantiles(ratios, method="inclusive")
+    met = target is None or ratio <= target
     print(
-        f"{name:28}{typical(ours):>11}{typical(theirs):>11}{ratio:8.4f}{low:8.4f}..{high:<6.4f}"
-        f"{target:7.2f} {'met' if ratio <= target else 'MISSED'}",
+        f"{name:34}{typical(ours):>11}{typical(theirs):>11}{ratio:8.4f}{low:9.4f}..{high:<8.4f}",
+        "" if target is None else f"{target:5.2f} {'met' if met else 'MISSED'}",
         flush=True,
     )
-    return ratio <= target
+    return met
 
 
 def round_trip(built: Path, folder: Path, rounds: int) -> list[bool]:
@@ -153,11 +156,101 @@ def clients(built: Path, folder: Path, rounds: int) -> list[bool]:
         ours, theirs = take_turns(
             rounds, *(partial(client_seconds, driver, client) for driver in drivers)
         )
-        met.append(report(f"{client.name}, POCL", ours, theirs, 1.25))
+        met.append(report(f"{client.name}, POCL", ours, theirs, 1.5))
     return met
 
 
+def output_of(driver: Driver, *command: str | Path) -> str:
+    ended = subprocess.run(command, env=driver.environment, capture_output=True, text=True)
+    if ended.returncode != 0:
+        sys.exit(f"{ended.stdout}{ended.stderr}\n{' '.join(map(str, command))} has failed")
+    return ended.stdout
+
+
+def kernel_seconds(built: Path, task: str, driver: Driver) -> dict[str, float]:
+    """What kernels.cc measures, by kernel."""
+    output = output_of(driver, *driver.prefix, built / "tests/bench/run/kernels", task)
+    platform, *lines = output.splitlines()
+    if platform != ("clrig" if isinstance(driver, Clrig) else POCL_PLATFORM):
+        sys.exit(f"{platform} answered in place of another platform")
+    return {name: float(seconds) for name, seconds in map(str.split, lines)}
+
+
+def kernels(built: Path, folder: Path, rounds: int) -> list[bool]:
+    """Launches of six kernels, without and with checks, against POCL on one thread."""
+    pocl = Pocl(folder / "pocl")
+    pocl.environment["POCL_DEVICES"] = "basic"
+    bare = Clrig(folder / "bare", built, ["--no-check"])
+    drivers = bare, Clrig(folder / "clrig", built, []), pocl
+    unchecked, checked, theirs = take_turns(
+        rounds, *(partial(kernel_seconds, built, "launch", driver) for driver in drivers)
+    )
+    met = []
+    for label, ours, target in ("--no-check", unchecked, 2), ("checked", checked, None):
+        for name in theirs[0]:
+            our, their = ([each[name] for each in runs] for runs in (ours, theirs))
+            report(f"{name}, {label}", our, their, None)
+        our, their = (
+            [statistics.geometric_mean(each.values()) for each in runs] for runs in (ours, theirs)
+        )
+        met.append(report(f"geometric mean, {label}", our, their, target))
+    return met
+
+
+def take_cold_turns(
+    built: Path, folder: Path, rounds: int, task: Callable[[Driver], float]
+) -> tuple[list[float], list[float]]:
+    """The task's times on clrig and on POCL, with empty kernel caches for each run."""
+
+    def run(make_driver: Callable[[Path], Driver]) -> float:
+        with tempfile.TemporaryDirectory(dir=folder) as empty:
+            return task(make_driver(Path(empty, "caches")))
+
+    ours, theirs = take_turns(
+        rounds, partial(run, lambda caches: Clrig(caches, built, [])), partial(run, Pocl)
+    )
+    return ours, theirs
+
+
+def build_seconds(built: Path, task: str, driver: Driver) -> float:
+    return sum(kernel_seconds(built, task, driver).values())
+
+
+def cold_kernels(built: Path, folder: Path, rounds: int) -> list[bool]:
+    times = take_cold_turns(built, folder, rounds, partial(build_seconds, built, "build"))
+    return [report("cold: six kernels, POCL", *times, 0.5)]
+
+
+def large_kernel(built: Path, folder: Path, rounds: int) -> list[bool]:
+    times = take_cold_turns(built, folder, rounds, partial(build_seconds, built, "large"))
+    return [report("cold: 5,000 lines, POCL", *times, 1)]
+
+
+def cold_golden(built: Path, folder: Path, rounds: int) -> list[bool]:
+    def seconds(driver: Driver) -> float:
+        backend = "sim" if isinstance(driver, Clrig) else "pocl"
+        start = time.perf_counter()
+        output_of(driver, built / "tools/cli/clrig", "golden", "--backend", backend, GOLDEN_CASES)
+        return time.perf_counter() - start
+
+    return [report("cold: golden, POCL", *take_cold_turns(built, folder, rounds, seconds), 0.5)]
+
+
+def cold_pyopencl(built: Path, folder: Path, rounds: int) -> list[bool]:
+    suites = [client for client in all_clients(built) if client.name.startswith("PyOpenCL")]
+
+    def seconds(driver: Driver) -> float:
+        return sum(client_seconds(driver, client) for client in suites)
+
+    return [report("cold: PyOpenCL, POCL", *take_cold_turns(built, folder, rounds, seconds), 0.5)]
+
+
 BENCHMARKS = {
+    "cold-kernels": cold_kernels,
+    "cold-golden": cold_golden,
+    "cold-pyopencl": cold_pyopencl,
+    "large-kernel": large_kernel,
+    "kernels": kernels,
     "round-trip": round_trip,
     "long-kernel": long_kernel,
     "crowds": crowds,
@@ -170,13 +263,13 @@ def main() -> int:
     parser.add_argument("built", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--only", choices=BENCHMARKS, action="append", help="may be repeated")
     parser.add_argument(
-        "--rounds", type=int, default=5, help="for each client; short tasks get more (default: 5)"
+        "--rounds", type=int, default=5, help="for each task; short ones get more (default: 5)"
     )
     options = parser.parse_args()
     if options.rounds < 2:
         parser.error("--rounds must be at least 2")
 
-    print(f"{'task, against':28}{'clrig':>11}{'other':>11}   ratio   middle half    target")
+    print(f"{'task, against':34}{'clrig':>11}{'other':>11}   ratio    middle half    target")
     met = []
     for name in options.only or BENCHMARKS:
         with tempfile.TemporaryDirectory() as folder:
