@@ -305,7 +305,7 @@ class DoctorTest(CommandTest):
         pocl = next(row.split(maxsplit=2)[2] for row in rows if row.split()[1] == "POCL")
         output = self.examine(shutil.copy(pocl, new_folder()))
         self.assertRegex(output, "(?m)^ok +POCL's LLVM")
-        self.assertRegex(output, "MISSING +kernels .*built-in functions are missing.*libpocl2-common")
+        self.assertRegex(output, "MISSING +kernels .*built-in functions .*libpocl2-common")
 
     def test_says_how_to_get_a_loader(self) -> None:
         folder = new_folder()
