@@ -138,6 +138,20 @@ TEST_P(ObservedRace, OutlastsAWaitForTheLaterCommand) {
   EXPECT_THAT(host.End(), ElementsAre("error[read-write-race]"));
 }
 
+TEST(ObservedHostPointer, AChangeIsCertainOnlyIfTheKernelJustReadsIt) {
+  using Findings = std::vector<std::string>;
+  for (const auto& [how, findings] : {std::pair(How::kRead, Findings{"error[host-ptr-not-mapped]"}),
+                                      {How::kUpdate, Findings{"warning[host-ptr-not-mapped]"}},
+                                      {How::kWrite, Findings{}}}) {
+    int value = 0;
+    Toucher host(Schedule::Late(), 1);
+    host.buffer = host.Buffer(sizeof(value), CL_MEM_USE_HOST_PTR, &value);
+    value = 1;
+    host.Run(host.queue, {how, 0});
+    EXPECT_EQ(host.End(), findings);
+  }
+}
+
 TEST(ObservedRaceAtTheEnd, IsNotCheckedIfTheLaunchesNeverRun) {
   Toucher host(Schedule::Late(), 64);
   cl_command_queue queue = host.Queue(kOutOfOrder);
