@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "clrig/fakes/report/thrown.h"
 #include "fakes/sim/api/launch.h"
@@ -34,6 +35,32 @@ std::string Blame(Journal& journal, const Event& command, const KernelFault& fau
     ReportFault(*journal.observer, command, fault);
   }
   return message;
+}
+
+// Returns the command's status. Only a checker that `is_watching` hears of faults that fail
+// nothing.
+cl_int TellOfFaults(Journal& journal, CallbackThread& callbacks, const Event& command,
+                    const std::vector<KernelFault>& faults, const std::exception_ptr& exception,
+                    bool is_watching) {
+  cl_int status = CL_COMPLETE;
+  // An error comes first, so that it stands for a warning about the same line.
+  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
+    for (const KernelFault& fault : faults) {
+      if (fault.severity != severity) continue;
+      if (fault.fails_launch) {
+        PostNotice(callbacks, command.context, Blame(journal, command, fault, exception));
+        status = CL_OUT_OF_RESOURCES;
+      } else if (is_watching) {
+        ReportFault(*journal.observer, command, fault);
+      }
+    }
+  }
+  if (journal.wants_choices() && std::ranges::any_of(faults, IsReadJustOutside)) {
+    const Event::Work& work = *command.work;
+    journal.NoteChoice({ChoiceKind::kOutside, command.sequence, work.site, work.record.kernel,
+                        is_watching ? journal.observer->NameOf(work.record.queue) : ""});
+  }
+  return status;
 }
 
 }  // namespace
@@ -75,24 +102,7 @@ cl_int Scheduler::Perform(Event& command) {
   if (is_watched && wants_footprint)
     journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
 
-  // An error comes first, so that it stands for a warning about the same line.
-  cl_int status = CL_COMPLETE;
-  for (const Severity severity : {Severity::kError, Severity::kWarning}) {
-    for (const KernelFault& fault : result.faults) {
-      if (fault.severity != severity) continue;
-      if (fault.fails_launch) {
-        PostNotice(callbacks_, command.context, Blame(journal_, command, fault, exception));
-        status = CL_OUT_OF_RESOURCES;
-      } else if (is_watched) {
-        ReportFault(*journal_.observer, command, fault);
-      }
-    }
-  }
-  if (journal_.wants_choices() && std::ranges::any_of(result.faults, IsReadJustOutside)) {
-    journal_.NoteChoice({ChoiceKind::kOutside, command.sequence, work.site, work.record.kernel,
-                         is_watched ? journal_.observer->NameOf(work.record.queue) : ""});
-  }
-  return status;
+  return TellOfFaults(journal_, callbacks_, command, result.faults, exception, is_watched);
 }
 
 }  // namespace clrig::internal::sim
