@@ -4,13 +4,12 @@
 #include <string>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
-#include "fakes/engine/llvm/helper/compile/toolchain.h"
 
 namespace clrig::internal::helper {
 namespace {
 
 uint64_t StoredSize(Value value) {
-  return llvm::StoreSizeOfType(Toolchain::Get().layout, llvm::TypeOf(value));
+  return llvm::StoreSizeOfType(DataLayout(), llvm::TypeOf(value));
 }
 
 uint64_t ArgumentAlignment(Value call, unsigned operand) {
@@ -50,8 +49,7 @@ std::optional<uint64_t> FixedOffset(Value element_pointer) {
     if (container == nullptr) {
       offset += number * SizeOf(llvm::GetGEPSourceElementType(element_pointer));
     } else if (KindOf(container) == TypeKind::kStruct) {
-      offset +=
-          llvm::OffsetOfElement(Toolchain::Get().layout, container, static_cast<unsigned>(number));
+      offset += llvm::OffsetOfElement(DataLayout(), container, static_cast<unsigned>(number));
     } else {
       offset += number * SizeOf(llvm::GetElementType(container));
     }
@@ -74,7 +72,8 @@ std::vector<MemoryAccess> AccessesIn(Value function) {
         add(0, is_atomic() ? Access::kAtomicRead : Access::kRead, instruction);
         break;
       case Opcode::kStore:
-        add(1, is_atomic() ? Access::kAtomicWrite : Access::kWrite, llvm::GetOperand(instruction, 0));
+        add(1, is_atomic() ? Access::kAtomicWrite : Access::kWrite,
+            llvm::GetOperand(instruction, 0));
         break;
       case Opcode::kAtomicUpdate:
       case Opcode::kCompareExchange:

@@ -15,6 +15,9 @@ std::vector<T> Chain(T first, const Next& next) {
   return all;
 }
 
+// It knows a struct by its address, which another may get once the context has ended.
+llvm::Layout present_layout = nullptr;
+
 unsigned Length(std::string_view text) { return static_cast<unsigned>(text.size()); }
 
 }  // namespace
@@ -34,6 +37,7 @@ Ir::Ir(std::string_view bytes)
 Ir::~Ir() {
   llvm::DisposeBuilder(builder_);
   llvm::ContextDispose(context_);
+  llvm::DisposeTargetData(std::exchange(present_layout, nullptr));
 }
 
 llvm::Module Ir::Parse(std::string_view bytes) const {
@@ -45,7 +49,7 @@ llvm::Module Ir::Parse(std::string_view bytes) const {
     throw std::runtime_error("LLVM cannot read the program: " + TakeMessage(message));
   // OpenCL C fixes the size and alignment of its types, so the layouts agree on those.
   llvm::SetTarget(parsed, Toolchain::Get().triple.c_str());
-  llvm::SetModuleDataLayout(parsed, Toolchain::Get().layout);
+  llvm::SetModuleDataLayout(parsed, DataLayout());
   return parsed;
 }
 
@@ -140,8 +144,9 @@ Value Ir::Global(const std::string& name) const {
 }
 
 void Ir::Annotate(Value instruction, std::string_view kind, const std::vector<Value>& node) const {
-  llvm::SetMetadata(instruction, llvm::GetMDKindIDInContext(context_, kind.data(), Length(kind)),
-                    llvm::MDNodeInContext(context_, node.data(), static_cast<unsigned>(node.size())));
+  llvm::SetMetadata(
+      instruction, llvm::GetMDKindIDInContext(context_, kind.data(), Length(kind)),
+      llvm::MDNodeInContext(context_, node.data(), static_cast<unsigned>(node.size())));
 }
 
 void Ir::SetAliasClass(Value access, std::initializer_list<std::string_view> names) const {
@@ -198,7 +203,13 @@ std::string NameOf(Value value) {
 
 std::string TextOf(Type type) { return TakeMessage(llvm::PrintTypeToString(type)); }
 
-uint64_t SizeOf(Type type) { return llvm::ABISizeOfType(Toolchain::Get().layout, type); }
+llvm::Layout DataLayout() {
+  if (present_layout == nullptr)
+    present_layout = llvm::CreateTargetDataLayout(Toolchain::Get().machine);
+  return present_layout;
+}
+
+uint64_t SizeOf(Type type) { return llvm::ABISizeOfType(DataLayout(), type); }
 
 unsigned LanesOf(Type type) {
   return KindOf(type) == TypeKind::kVector ? llvm::GetVectorSize(type) : 1;
@@ -282,8 +293,8 @@ std::string Fill(std::string_view text, std::initializer_list<Blank> blanks) {
   for (size_t at = 0; (at = text.find('$')) != std::string_view::npos;) {
     filled += text.substr(0, at);
     text.remove_prefix(at + 1);
-    const Blank* const blank =
-        std::ranges::find_if(blanks, [&](const Blank& each) { return text.starts_with(each.name); });
+    const Blank* const blank = std::ranges::find_if(
+        blanks, [&](const Blank& each) { return text.starts_with(each.name); });
     filled += blank == blanks.end() ? "$" : blank->value;
     if (blank != blanks.end()) text.remove_prefix(blank->name.size());
   }

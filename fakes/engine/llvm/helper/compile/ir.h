@@ -67,8 +67,12 @@ class Ir {
 
   void Move(Value instruction) const;
   Value Compute(Opcode opcode, Value left, Value right) const;
-  Value Load(Type type, Value pointer) const { return llvm::BuildLoad2(builder_, type, pointer, ""); }
-  Value Store(Value value, Value pointer) const { return llvm::BuildStore(builder_, value, pointer); }
+  Value Load(Type type, Value pointer) const {
+    return llvm::BuildLoad2(builder_, type, pointer, "");
+  }
+  Value Store(Value value, Value pointer) const {
+    return llvm::BuildStore(builder_, value, pointer);
+  }
   Value Element(Type type, Value pointer, Value index) const;
   Value Address(Value pointer) const;  // as an integer
   Value Call(Value function, const std::vector<Value>& arguments) const;
@@ -110,6 +114,7 @@ std::string NameOf(Value value);
 std::string TextOf(Type type);
 inline TypeKind KindOf(Type type) { return llvm::GetTypeKind(type); }
 inline bool IsPointer(Value value) { return KindOf(llvm::TypeOf(value)) == TypeKind::kPointer; }
+llvm::Layout DataLayout();  // valid until an Ir ends
 uint64_t SizeOf(Type type);
 unsigned LanesOf(Type type);  // 1 for a scalar
 Type LaneOf(Type type);

@@ -322,6 +322,7 @@ CLRIG_LLVM(GetTargetFromTriple, Bool, const char*, Target*, char**);
 CLRIG_LLVM(CreateTargetMachine, Machine, Target, const char*, const char*, const char*, int, int,
            int);
 CLRIG_LLVM(CreateTargetDataLayout, Layout, Machine);
+CLRIG_LLVM(DisposeTargetData, void, Layout);
 CLRIG_LLVM(TargetMachineEmitToMemoryBuffer, Bool, Machine, Module, int, char**, Buffer*);
 CLRIG_LLVM(CreatePassBuilderOptions, PassOptions);
 CLRIG_LLVM(RunPasses, Error, Module, const char*, Machine, PassOptions);

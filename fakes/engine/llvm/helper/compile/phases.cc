@@ -8,7 +8,6 @@
 
 #include "clrig/fakes/base/pages.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
-#include "fakes/engine/llvm/helper/compile/toolchain.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -112,8 +111,7 @@ class Cutter {
 
   // The address of this work-item's element in a new array of the frames.
   Value NewSlot(Type type, uint64_t alignment) {
-    alignment =
-        std::max<uint64_t>(alignment, llvm::ABIAlignmentOfType(Toolchain::Get().layout, type));
+    alignment = std::max<uint64_t>(alignment, llvm::ABIAlignmentOfType(DataLayout(), type));
     const uint64_t size = RoundUp(SizeOf(type), alignment);
     const uint64_t offset = RoundUp(plan_.frame_size, alignment);
     plan_.frame_size = offset + size;

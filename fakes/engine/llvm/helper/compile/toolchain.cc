@@ -158,7 +158,6 @@ Toolchain FindToolchain() {
   tools.machine =
       llvm::CreateTargetMachine(target, tools.triple.c_str(), cpu.c_str(), features.c_str(),
                                 kDefaultEffort, kStaticRelocation, kLargeCodeModel);
-  tools.layout = llvm::CreateTargetDataLayout(tools.machine);
   tools.identity = Stamp(llvm_path) + Stamp(tools.clang) + Stamp(tools.builtins) + cpu + features;
   return tools;
 }

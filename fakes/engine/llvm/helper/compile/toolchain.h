@@ -21,7 +21,6 @@ struct Toolchain {
 
   std::string triple;
   llvm::Machine machine = nullptr;
-  llvm::Layout layout = nullptr;
 
   // Changes with any part, and with the processor.
   std::string identity;
