@@ -4,6 +4,7 @@ clrig_library(
     name = "observed",
     testonly = True,
     hdrs = ["observed.h"],
+    visibility = ["//tests/fakes:__subpackages__"],
     deps = [
         "//fakes/report:raw",
         "//fakes/sim",
