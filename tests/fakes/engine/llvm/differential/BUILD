@@ -10,6 +10,7 @@ clrig_test(
         "model.h",
     ],
     deps = [
+        "//fakes/report",
         "//tests/fakes/sim/evidence:observed",
         "//tests/support:pocl",
     ],

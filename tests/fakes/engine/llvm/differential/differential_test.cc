@@ -108,7 +108,7 @@ void ExpectAgreement(const SimulatorOptions& options, std::initializer_list<size
   ForEachKernel(host.context, [&](const Program& program, const GeneratedKernel& kernel) {
     for (const size_t padding : paddings) {
       SCOPED_TRACE(padding);
-      ExpectResults(host.context, host.queue, program, kernel, padding);
+      EXPECT_NO_THROW(ExpectResults(host.context, host.queue, program, kernel, padding));
       EXPECT_THAT(host.Findings(), ::testing::IsEmpty());
       const auto footprints = std::exchange(host.observer->recordings, {});
       if (!options.check_kernels) continue;

@@ -613,6 +613,7 @@ class Generator {
   std::vector<Function> functions_;
 };
 
+// It copies its struct, since the work-items of POCL 3 share the argument itself.
 std::string Generator::KernelText(const Statement& body, Memory& table) const {
   const Scalar type = types_[kConstant];
   std::string text = Text("constant ", type.name, " ", name_, "_table[16] ALIGNED = {");
@@ -621,7 +622,7 @@ std::string Generator::KernelText(const Statement& body, Memory& table) const {
   return Text(text, "};\nkernel void ", name_, "(", PointerType(kGlobal), " g0, ",
               PointerType(kGlobal), " g1, ", PointerType(kInput), " r0, ", PointerType(kConstant),
               " c0, global Record* record, global ulong* sums, global uint* counters, ",
-              PointerType(kLocal), " l0, Record s) {\n", "local ", types_[kLocal].name, " tile[",
+              PointerType(kLocal), " l0, Record given) {\nRecord s = given;\n", "local ", types_[kLocal].name, " tile[",
               kLargestGroup * kWindow, "] ALIGNED;\n", types_[kPrivate].name,
               " own[16] ALIGNED = {0}, *p0 = own, *p1;\n", PointerType(kLocal),
               " l1 = tile + INDEX * 16;\n", PointerType(kInput), " r1 = r0 + ID % ", kInputWindows,
