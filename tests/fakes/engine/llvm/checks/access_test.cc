@@ -160,11 +160,11 @@ TEST(Bounds, ABadStoreNeverLands) {
 
 TEST(Bounds, ASubBuffersNeighbourIsUnchangedEvenIfItIsAnArgument) {
   Watched host;
-  const Buffer<int> whole = host.Counting(64);
-  const Program program = host.Build("kernel void k(global int* a, global int* b) { a[32] = *b + 9; }");
-  EXPECT_EQ(Words(host.Launch(program, 1, whole.SubBuffer(0, 32), whole.SubBuffer(32, 32))),
-            BadWrite(128, kA, 128, "a[32]", 0));
-  EXPECT_EQ(host.queue.Read(whole), host.queue.Read(host.Counting(64)));
+  const Buffer<int> whole = host.Counting(256);
+  const Program program = host.Build("kernel void k(global int* a, global int* b) { a[128] = *b + 9; }");
+  EXPECT_EQ(Words(host.Launch(program, 1, whole.SubBuffer(0, 128), whole.SubBuffer(128, 128))),
+            BadWrite(512, kA, 512, "a[128]", 0));
+  EXPECT_EQ(host.queue.Read(whole), host.queue.Read(host.Counting(256)));
 }
 
 TEST(Bounds, FollowThePointer) {

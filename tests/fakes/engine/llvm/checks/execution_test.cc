@@ -1,5 +1,7 @@
 // Kernels that are hard to run, and what they leave behind.
 
+#include <chrono>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -241,13 +243,31 @@ TEST(Footprints, HaveOnlyTheBytesThatTheSourceNames) {
   }
 }
 
+// The most memory that the engine with `mark` in its environment has had.
+size_t PeakOfEngine(const std::string& mark) {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    std::string text;
+    std::getline(std::ifstream(entry.path() / "comm"), text);
+    if (text != "clrig-engine") continue;
+    std::getline(std::ifstream(entry.path() / "environ"), text, '\1');
+    if (text.find(mark) == std::string::npos) continue;
+    std::getline(std::ifstream(entry.path() / "status"), text, '\1');
+    return std::stoul(text.substr(text.find(':', text.find("VmHWM")) + 1)) << 10;
+  }
+  return SIZE_MAX;
+}
+
 TEST(Footprints, OfAVastBufferCostOnlyWhatIsTouched) {
-  // The kernel can tell where it runs no better than the host, so the whole machine is measured.
+  const std::string mark =
+      std::to_string(std::chrono::steady_clock::now().time_since_epoch().count());
+  setenv("CLRIG_TEST_MARK", mark.c_str(), /*replace=*/1);
   Watched host({.devices = {Profile::BuiltIn("nvidia-h100")}});
   const Program program = host.Build("kernel void k(global int* a) { a[3L << 30] = a[1]; }");
   const Buffer<int> vast(host.context, size_t{4} << 30);
   EXPECT_EQ(Words(host.Launch(program, 1, vast)), "");
   EXPECT_EQ(host.Touched(0), "read 4..8; wrote 12884901888..12884901892");
+  EXPECT_LT(PeakOfEngine(mark), size_t{512} << 20);
+  unsetenv("CLRIG_TEST_MARK");
 }
 
 }  // namespace

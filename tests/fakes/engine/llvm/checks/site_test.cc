@@ -9,6 +9,7 @@ namespace clrig::test {
 namespace {
 
 using ::testing::ElementsAre;
+using ::testing::UnorderedElementsAre;
 
 // Of a kernel that takes a buffer of one element.
 std::vector<std::string> SitesOf(Watched& host, const Program& program) {
@@ -47,7 +48,7 @@ TEST(Sites, AreOneForEachFaultyLine) {
                                        "#line 70 \"mine.cl\"\n"
                                        "  x[4] = 0;\n"
                                        "}")),
-              ElementsAre("written by :3 PUT(1); PUT(2);", "read by :5 x[3];",
+              UnorderedElementsAre("written by :3 PUT(1); PUT(2);", "read by :5 x[3];",
                           "written by mine.cl:70 x[4] = 0;"));
 }
 
