@@ -14,8 +14,10 @@ constexpr const char* kAccessHead = R"(
 #define LAST if (I == 7)
 #define TEN(x) x x x x x x x x x x
 #define FAR(name, space) void name(space int* p, int i, int v) { \
-  TEN(TEN(TEN(if (i == 99) v = v * v + 1;))) p[i] = v; }
+  if (i == 99) { TEN(TEN(TEN(v = v * v + 1;))) } p[i] = v; }
+#ifdef USES_FAR
 FAR(far_global, global) FAR(far_local, local) FAR(far_private, private)
+#endif
 typedef struct { int head; int cells[4]; int tail; } S;
 typedef struct __attribute__((packed)) { char tag; int value; } Packed;
 constant int table[3] = {5, 6, 7};
@@ -37,7 +39,9 @@ void ExpectAccesses(const std::vector<AccessCase>& cases) {
   const std::string head = kAccessHead;
   for (const AccessCase& each : cases) {
     SCOPED_TRACE(each.body);
-    const Program program = host.Build(head + "  " + each.body + "\n}", "-w");
+    const bool uses_far = each.body.find("far_") != std::string::npos;
+    const Program program =
+        host.Build(head + "  " + each.body + "\n}", uses_far ? "-w -DUSES_FAR" : "-w");
     for (const size_t spare : {1, 2, 4 << 20}) {
       SCOPED_TRACE(spare);
       host.observer->plan.footprint.need = spare == 1 ? Need::kNone : Need::kCertain;
@@ -53,7 +57,7 @@ void ExpectAccesses(const std::vector<AccessCase>& cases) {
       if (Words(findings) != each.findings || got != each.out) break;
       for (const Finding& finding : findings) {
         ASSERT_FALSE(finding.sites.empty());
-        if (each.body.find("far_") != std::string::npos) continue;
+        if (uses_far) continue;
         EXPECT_EQ(finding.sites.back().line, std::ranges::count(head, '\n') + 1);
         EXPECT_EQ(finding.sites.back().text, each.body);
       }
@@ -131,7 +135,8 @@ TEST(Bounds, OfVariables) {
        NearRead(12, "constant variable \"table\"", 12, "table[3]", 3),
        {5, 6, 7}},
       {"LAST out[0] = table[3];", NearRead(12, "constant variable \"table\"", 12, "table[3]")},
-      {"const int p[4] = {1, 2, 3, 4}; LAST out[0] = p[n];", NearRead(16, Private("p"), 16, "p[4]")},
+      {"const int p[4] = {1, 2, 3, 4}; LAST out[0] = p[n];",
+       NearRead(16, Private("p"), 16, "p[4]")},
       {"LAST s.cells[n + 1] = 1;", BadWrite(24, Private("s"), 24, "s[1]")},
       {"LAST out[0] = cell(s, n + 1);", NearRead(24, Private("s"), 24, "s[1]")},
   });
@@ -161,7 +166,8 @@ TEST(Bounds, ABadStoreNeverLands) {
 TEST(Bounds, ASubBuffersNeighbourIsUnchangedEvenIfItIsAnArgument) {
   Watched host;
   const Buffer<int> whole = host.Counting(256);
-  const Program program = host.Build("kernel void k(global int* a, global int* b) { a[128] = *b + 9; }");
+  const Program program =
+      host.Build("kernel void k(global int* a, global int* b) { a[128] = *b + 9; }");
   EXPECT_EQ(Words(host.Launch(program, 1, whole.SubBuffer(0, 128), whole.SubBuffer(128, 128))),
             BadWrite(512, kA, 512, "a[128]", 0));
   EXPECT_EQ(host.queue.Read(whole), host.queue.Read(host.Counting(256)));
@@ -241,7 +247,8 @@ TEST(MemoryFlags, SayWhatKernelsMayDo) {
   const std::string read =
       "[write-only-read] read CL_MEM_WRITE_ONLY memory through argument 7 (\"wo\")";
   ExpectAccesses({
-      {"LAST ro[2] = 9; barrier(CLK_GLOBAL_MEM_FENCE); LAST out[0] = ((volatile global int*)ro)[2];",
+      {"LAST ro[2] = 9; barrier(CLK_GLOBAL_MEM_FENCE); LAST out[0] = ((volatile global "
+       "int*)ro)[2];",
        wrote + ByItem("ro[2]", 7),
        {2}},
       {"LAST ro[2] = 2;", wrote + ByItem("ro[2]", 7)},
@@ -295,7 +302,8 @@ TEST(LegalIdioms, GiveNoFinding) {
     return AccessCase{"LAST { " + body + " }", "", {result}};
   };
   ExpectAccesses({
-      gives("int t = 0; for (global int *p = a, *end = a + 16; p != end; ++p) t += *p; *out = t;", 120),
+      gives("int t = 0; for (global int *p = a, *end = a + 16; p != end; ++p) t += *p; *out = t;",
+            120),
       gives("global int* end = a + 16; *out = end[-1];", 15),
       gives("global int* ends[2] = {a + 16, ro + 16}; *out = ends[n - 4][-1];", 15),
       gives("int p[2] = {1, 2}, q[2] = {3, 4}; int* ends[2] = {p + 2, q + 2};"
@@ -322,7 +330,8 @@ TEST(LegalIdioms, GiveNoFinding) {
       gives("struct H { int size; int rest[0]; }; *out = ((global struct H*)a)->rest[n + 10];", 15),
       gives("*out = ((global S*)a)[2].cells[2];", 15),
       gives("((global Packed*)a)[11].value = 77; *out = ((global Packed*)a)[11].value;", 77),
-      gives("Packed p[2] = {{1, 2}, {3, 4}}; ((global Packed*)a)[1] = p[n - 3]; *out = a[1] >> 16;", 4),
+      gives("Packed p[2] = {{1, 2}, {3, 4}}; ((global Packed*)a)[1] = p[n - 3]; *out = a[1] >> 16;",
+            4),
       gives("union { int i; uchar b[4]; float f; } u; u.i = 0x01020304; *out = u.b[n - 1];", 1),
       gives("union { uchar b[2]; int w[4]; } u = {{1}}; u.w[n - 1] = 5; *out = u.w[3];", 5),
       gives("union { long2 v; int w[4]; } u; u.v = 6; *out = u.w[n - 2];", 6),

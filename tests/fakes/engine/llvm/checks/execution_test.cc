@@ -63,7 +63,8 @@ TEST(Execution, EndsDespiteBarriersThatOnlySomeReach) {
 
 TEST(Execution, KeepsEachWorkItemsOwnAcrossBarriers) {
   ExpectResults({
-      {"K { two.v[I & 1] += I; SYNC; a[I] = two.v[0] + two.v[1]; }", {30, 31, 32, 33, 34, 35, 36, 37}},
+      {"K { two.v[I & 1] += I; SYNC; a[I] = two.v[0] + two.v[1]; }",
+       {30, 31, 32, 33, 34, 35, 36, 37}},
       {"K { two.v[I & 1] += I; a[I] = two.v[0] + two.v[1]; }", {30, 31, 32, 33, 34, 35, 36, 37}},
       {"K { int x = I, y = 1; for (int i = 0; i < 3; ++i) { SYNC; int t = x; x = y; y = t; }"
        " a[I] = 10 * x + y; }",
@@ -110,6 +111,17 @@ TEST(Execution, KeepsFunctionsThatAreNamedLikeThoseOfC) {
       {"int clrig_access(int x) { return x; } K { a[I] = clrig_access(7); }", sevens},
       {"inline int seven(void) { return 7; } K { a[I] = seven(); }", sevens, "-cl-opt-disable"},
   });
+}
+
+TEST(Execution, SizesEachProgramsStructsAfresh) {
+  std::vector<ResultCase> cases;
+  for (int length = 1; length <= 12; ++length) {
+    cases.push_back(
+        {"K { struct { int v[LENGTH]; int last; } s[2]; s[I & 1].last = 3;"
+         " a[I] = ((int*)s)[(I & 1) * (LENGTH + 1) + LENGTH] + (&s[1] - s); }",
+         std::vector(8, 4), "-DLENGTH=" + std::to_string(length)});
+  }
+  ExpectResults(cases);
 }
 
 TEST(Execution, RefusesAFunctionThatOnlyTheHostHas) {

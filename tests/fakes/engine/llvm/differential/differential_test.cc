@@ -17,7 +17,7 @@ constexpr size_t kLargeBuffer = size_t{16} << 20;
 const std::vector<GeneratedKernel>& Kernels() {
   static const std::vector<GeneratedKernel> kKernels = [] {
     const char* const chosen = std::getenv("CLRIG_TEST_SEEDS");
-    std::istringstream text(chosen != nullptr ? chosen : "1:10");
+    std::istringstream text(chosen != nullptr ? chosen : "1:20");
     uint64_t first = 0;
     uint64_t count = 0;
     (text >> first).ignore() >> count;
@@ -67,7 +67,8 @@ void ForEachKernel(const Context& context, const Check& check) {
       const auto& result = *::testing::UnitTest::GetInstance()->current_test_info()->result();
       const int failures = result.total_part_count();
       EXPECT_NO_THROW(check(program, kernel));
-      if (result.total_part_count() > failures) ADD_FAILURE() << GeneratedPrelude() << kernel.source;
+      if (result.total_part_count() > failures)
+        ADD_FAILURE() << GeneratedPrelude() << kernel.source;
     }
   }
 }
