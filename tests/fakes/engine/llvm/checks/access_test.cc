@@ -339,6 +339,8 @@ TEST(LegalIdioms, GiveNoFinding) {
       gives("int p[4] = {1, 2, 3, 4}; *out = *(int*)((size_t)p + 12);", 4),
       gives("constant char* text = \"abc\"; *out = text[n - 2] + text[n - 1];", 'c'),
       gives("*out = n < 4 ? a[100] : n > 3 || a[100];", 1),
+      gives("int p[2] = {1, 2}; union { int* p; ulong u; } x = {p}; x.u += n; *out = *x.p;", 2),
+      gives("ulong2 v = (ulong2)((ulong)a, (ulong)(a + 3)); *out = *(global int*)v[n - 3];", 3),
       gives("prefetch(a, 100); *out = 3;", 3),
       gives("struct R { int* p; global int* g; } r = {&n, a}, copy[2] = {r, r};"
             " *out = *copy[n - 3].p + copy[n - 4].g[15];",

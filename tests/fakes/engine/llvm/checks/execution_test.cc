@@ -47,8 +47,19 @@ TEST(Execution, SurvivesDivisionThatWouldTrap) {
       {"K { volatile uchar4 x = (uchar4)5 % (uchar4)(a[I] - I); a[I] = 1; }", done},
       {"K { volatile int x = a[I] / 0; a[I] = 1; }", done},
       {"K { a[I] = ((int2)8 / (int2)(a[I] - I, 8)).y; }", done},
-      {"K { int x = 1 / 0; if (x) l[L] = 1; a[I] = 1; }", done},
   });
+}
+
+TEST(Execution, SurvivesValuesThatAreUndefined) {
+  std::vector<ResultCase> cases;
+  for (const std::string start :
+       {"int x;", "int x = 1 / 0;", "int x = (int)1e20f;", "int p[4], x = p[1];",
+        "Two t; int x = t.v[0];", "int x = none(a[I]);"}) {
+    cases.push_back({"int none(int x) { if (x < 0) return 1; } K { " + start +
+                         " if (x) l[L] = 1; else a[I] = 2; a[I] = 1; }",
+                     std::vector(8, 1)});
+  }
+  ExpectResults(cases);
 }
 
 TEST(Execution, EndsDespiteBarriersThatOnlySomeReach) {
