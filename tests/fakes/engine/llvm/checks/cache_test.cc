@@ -37,7 +37,8 @@ class KernelCache : public ::testing::Test {
 
   void ExpectNoChangeAfter(const std::function<void(const Paths&)>& damage) const {
     const std::string expected =
-        "=7 error[kernel-out-of-bounds] failed: it wrote at byte 4 of argument 0 (\"x\"), which has "
+        "=7 error[kernel-out-of-bounds] failed: it wrote at byte 4 of argument 0 (\"x\"), which "
+        "has "
         "4 bytes | x[1], in work-group (0) | by 0=0 ";
     ASSERT_EQ(Verdicts(), expected);
     const Paths files(fs::directory_iterator(root_ / "clrig"), {});

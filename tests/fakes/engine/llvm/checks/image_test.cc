@@ -19,7 +19,8 @@ kernel void k(Picture ints, read_only image2d_t floats, write_only image2d_t to,
 )";
 
 struct Pictures : Watched {
-  std::string FindingsOf(const std::string& body, const ImageShape& shape = ImageShape::Of2D(4, 2)) {
+  std::string FindingsOf(const std::string& body,
+                         const ImageShape& shape = ImageShape::Of2D(4, 2)) {
     const std::vector<int> pixels = queue.Read(Counting(8));
     to = Image(context, {CL_R, CL_SIGNED_INT32}, ImageShape::Of2D(4, 2), pixels);
     return Words(Launch(Build(kImageHead + body + "}"), 1,
@@ -44,16 +45,20 @@ TEST(ImageChecks, NameEachMisuse) {
       {"*out = at(ints, none, -1);",
        "warning[kernel-out-of-bounds] read pixel (-1, 1) of " + ints + size + "ints at (-1, 1)"},
       {"write_imagei(to, (int2)(0, 2), 1);",
-       "error[kernel-out-of-bounds] failed: it wrote pixel (0, 2) of " + to + size + "to at (0, 2)"},
-      {"*out = read_imagef(ints, (int2)0).x;", "error[argument-kind] read " + ints + channel + "ints"},
-      {"*out = read_imageui(ints, (int2)0).x;", "error[argument-kind] read " + ints + channel + "ints"},
+       "error[kernel-out-of-bounds] failed: it wrote pixel (0, 2) of " + to + size +
+           "to at (0, 2)"},
+      {"*out = read_imagef(ints, (int2)0).x;",
+       "error[argument-kind] read " + ints + channel + "ints"},
+      {"*out = read_imageui(ints, (int2)0).x;",
+       "error[argument-kind] read " + ints + channel + "ints"},
       {"write_imagef(to, (int2)0, 1);", "error[argument-kind] wrote " + to + channel + "to"},
       {"*out = read_imagei(ints, linear, (float2)1).x;",
        "warning[argument-kind] read " + ints +
            " with CLK_FILTER_LINEAR, which is not defined for integers | ints"},
       {"*out = read_imagef(floats, linear, (int2)1).x;",
        "warning[argument-kind] read " + floats +
-           " with integer coordinates, and a sampler that is normalized, filters or repeats | floats"},
+           " with integer coordinates, and a sampler that is normalized, filters or repeats | "
+           "floats"},
       {"*out = read_imagef(floats, repeats, (float2)1).x;",
        "warning[argument-kind] read " + floats +
            " with a sampler that repeats coordinates that are not normalized | floats"},

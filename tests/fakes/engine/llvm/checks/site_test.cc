@@ -49,7 +49,7 @@ TEST(Sites, AreOneForEachFaultyLine) {
                                        "  x[4] = 0;\n"
                                        "}")),
               UnorderedElementsAre("written by :3 PUT(1); PUT(2);", "read by :5 x[3];",
-                          "written by mine.cl:70 x[4] = 0;"));
+                                   "written by mine.cl:70 x[4] = 0;"));
 }
 
 constexpr const char* kPut = "\nvoid put(global int* p) {\n  p[1] = 0;\n}\n";
@@ -59,7 +59,8 @@ TEST(Sites, AreInAnIncludedFileEvenAfterItHasGone) {
   Watched host;
   const std::string folder = ::testing::TempDir();
   std::ofstream(folder + "/put.h") << kPut;
-  const Program program = host.Build(std::string("#include \"put.h\"\n") + kCallsPut, "-I " + folder);
+  const Program program =
+      host.Build(std::string("#include \"put.h\"\n") + kCallsPut, "-I " + folder);
   std::filesystem::remove(folder + "/put.h");
   EXPECT_THAT(SitesOf(host, program),
               ElementsAre("written by put.h:3 p[1] = 0;", "called from :3 put(x);"));

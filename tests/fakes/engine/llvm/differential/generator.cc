@@ -199,9 +199,13 @@ class Generator {
         {"(", " >> (", " & 15))", [](U a, U b) { return a >> (b & 15); }},
         {"(", " / (", " % 9 + 1))", [](U a, U b) { return a / (b % 9 + 1); }},
         {"(ulong)((int)", " % (int)(", " % 9 + 1))",
-         [](U a, U b) { return static_cast<U>(static_cast<int>(a) % static_cast<int>(b % 9 + 1)); }},
+         [](U a, U b) {
+           return static_cast<U>(static_cast<int>(a) % static_cast<int>(b % 9 + 1));
+         }},
         {"(ulong)((char)", " * (ushort)", ")",
-         [](U a, U b) { return static_cast<U>(static_cast<int8_t>(a) * static_cast<uint16_t>(b)); }},
+         [](U a, U b) {
+           return static_cast<U>(static_cast<int8_t>(a) * static_cast<uint16_t>(b));
+         }},
         {"(ulong)((short)", " < (short)", ")",
          [](U a, U b) -> U { return static_cast<int16_t>(a) < static_cast<int16_t>(b); }},
         {"rotate((ulong)", ", (ulong)", ")",
@@ -407,7 +411,8 @@ class Generator {
   Statement CopyRecord() {
     if (Below(2) == 0)
       return ForEach("*record = s;", [](Frame& f) { f.record.CopyFrom({&f.copy}, kRecordSize); });
-    return ForEach("s = *record;", [](Frame& f) { Address{&f.copy}.CopyFrom(f.record, kRecordSize); });
+    return ForEach("s = *record;",
+                   [](Frame& f) { Address{&f.copy}.CopyFrom(f.record, kRecordSize); });
   }
 
   // Work-items share the counters, so each has one function, whose order does not matter.
@@ -415,12 +420,13 @@ class Generator {
     const Number number = AnyNumber(1);
     const size_t function = Below(4);
     if (function == 3) {
-      return ForEach(Text("v0 += atomic_xchg(&record->n, (uint)", number.text, ");"), [=](Frame& f) {
-        const Address address = f.record + kFields[2].offset;
-        const uint64_t old = address.Load(kUint, kAtomic);
-        address.Store(kUint, number.run(f), kAtomic);
-        f.values[0] += old;
-      });
+      return ForEach(Text("v0 += atomic_xchg(&record->n, (uint)", number.text, ");"),
+                     [=](Frame& f) {
+                       const Address address = f.record + kFields[2].offset;
+                       const uint64_t old = address.Load(kUint, kAtomic);
+                       address.Store(kUint, number.run(f), kAtomic);
+                       f.values[0] += old;
+                     });
     }
     const Number i = Index(0, 4);
     return ForEach(Text("atomic_", std::array{"add", "xor", "max"}[function], "(counters + ",
@@ -429,7 +435,8 @@ class Generator {
                      const Address address = f.counters + (function * 4 + i.run(f)) * 4;
                      const uint64_t a = address.Load(kUint, kAtomic);
                      const uint64_t b = number.run(f) & UINT32_MAX;
-                     address.Store(kUint, std::array{a + b, a ^ b, std::max(a, b)}[function], kAtomic);
+                     address.Store(kUint, std::array{a + b, a ^ b, std::max(a, b)}[function],
+                                   kAtomic);
                    });
   }
 
@@ -442,7 +449,8 @@ class Generator {
     const Number other = Leaf();
     const Number i = Index(0, kWindow);
     Statement read = Accumulate(
-        {Text("(ulong)(", pointer.text, " - INDEX * 16)[", other.text, " % SIZE * 16 + ", i.text, "]"),
+        {Text("(ulong)(", pointer.text, " - INDEX * 16)[", other.text, " % SIZE * 16 + ", i.text,
+              "]"),
          [=](Frame& f) {
            const size_t distance = other.run(f) % GroupSize(*f.range) - f.index;
            return (pointer.run(f) + (distance * kWindow + i.run(f)) * type.size).Load(type);
@@ -471,11 +479,12 @@ class Generator {
     const Number limit = Modulo(scope.is_uniform ? UniformNumber() : AnyNumber(1), 4);
     const size_t i = scope.loops++;
     const Statement body = Block(1 + Below(3), scope);
-    return {Text("for (ulong i", i, " = 0; i", i, " <= ", limit.text, "; ++i", i, ") {\n", body.text,
-                 "}\n"),
+    return {Text("for (ulong i", i, " = 0; i", i, " <= ", limit.text, "; ++i", i, ") {\n",
+                 body.text, "}\n"),
             [=](Frames frames) {
               for (uint64_t count = 0; !frames.empty(); ++count) {
-                std::erase_if(frames, [&](Frame* f) { return (f->counts[i] = count) > limit.run(*f); });
+                std::erase_if(frames,
+                              [&](Frame* f) { return (f->counts[i] = count) > limit.run(*f); });
                 body.run(frames);
               }
             }};
@@ -538,9 +547,8 @@ class Generator {
   // What every function does around its statements. It leaves the checksum in v0.
   std::string Framed(const Statement& body) const {
     const Scalar type = types_[kPrivate];
-    std::string text =
-        Text("ulong v1 = INDEX, v2 = 7;\nulong4 w = (ulong4)(v0, 1, 2, v1);\n", type.name,
-             " array[16] ALIGNED = {3, 1, 4};\np1 = array;\n");
+    std::string text = Text("ulong v1 = INDEX, v2 = 7;\nulong4 w = (ulong4)(v0, 1, 2, v1);\n",
+                            type.name, " array[16] ALIGNED = {3, 1, 4};\np1 = array;\n");
     for (size_t space = 0; space < kSpaces; ++space) {
       const char letter = kLetters[space];
       text += Text(PointerType(space), " ", letter, "s[2] = {", letter, "1, ", letter, "0};\n");
@@ -622,11 +630,12 @@ std::string Generator::KernelText(const Statement& body, Memory& table) const {
   return Text(text, "};\nkernel void ", name_, "(", PointerType(kGlobal), " g0, ",
               PointerType(kGlobal), " g1, ", PointerType(kInput), " r0, ", PointerType(kConstant),
               " c0, global Record* record, global ulong* sums, global uint* counters, ",
-              PointerType(kLocal), " l0, Record given) {\nRecord s = given;\n", "local ", types_[kLocal].name, " tile[",
-              kLargestGroup * kWindow, "] ALIGNED;\n", types_[kPrivate].name,
-              " own[16] ALIGNED = {0}, *p0 = own, *p1;\n", PointerType(kLocal),
-              " l1 = tile + INDEX * 16;\n", PointerType(kInput), " r1 = r0 + ID % ", kInputWindows,
-              " * 16;\n", PointerType(kConstant), " c1 = ", name_, "_table;\n",
+              PointerType(kLocal), " l0, Record given) {\nRecord s = given;\n", "local ",
+              types_[kLocal].name, " tile[", kLargestGroup * kWindow, "] ALIGNED;\n",
+              types_[kPrivate].name, " own[16] ALIGNED = {0}, *p0 = own, *p1;\n",
+              PointerType(kLocal), " l1 = tile + INDEX * 16;\n", PointerType(kInput),
+              " r1 = r0 + ID % ", kInputWindows, " * 16;\n", PointerType(kConstant),
+              " c1 = ", name_, "_table;\n",
               "g0 += ID * 16, g1 += ID * 16, l0 += INDEX * 16, record += ID;\n",
               "for (int i = 0; i < 16; ++i) l0[i] = i, l1[i] = INDEX;\nulong v0 = ID;\n",
               Framed(body), "sums[ID] = v0;\n}\n");

@@ -85,7 +85,7 @@ struct Frame {
 
   std::array<uint64_t, 3> values{};
   std::array<uint64_t, 4> vector{};
-  std::array<uint64_t, 4> counts{};  // of the loops that it is in
+  std::array<uint64_t, 4> counts{};                        // of the loops that it is in
   std::array<std::array<Address, 4>, kSpaces> pointers{};  // two variables, then an array of two
   Memory array{};
   Memory copy{};  // of a Record
