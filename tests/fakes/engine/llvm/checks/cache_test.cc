@@ -15,8 +15,8 @@ using Paths = std::vector<fs::path>;
 
 class KernelCache : public ::testing::Test {
  protected:
-  KernelCache() { setenv("POCL_CACHE_DIR", root_.c_str(), /*replace=*/1); }
-  ~KernelCache() override {
+  void SetUp() override { setenv("POCL_CACHE_DIR", root_.c_str(), /*replace=*/1); }
+  void TearDown() override {
     unsetenv("POCL_CACHE_DIR");
     fs::remove_all(root_);
   }
