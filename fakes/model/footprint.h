@@ -33,6 +33,10 @@ struct FootprintRequest {
 
   Need need = Need::kNone;
   std::shared_ptr<Series> series{};  // may be null
+
+  // An exact footprint then leaves out of what was read all that the launch had itself written by
+  // then. That tells `a += 1` from `a = 0; a += 1`, and is slow.
+  bool wants_inputs = false;
 };
 
 // Offsets count from the start of an argument's memory object, or of its SVM allocation.

@@ -120,7 +120,11 @@ FootprintRequest Evidence::WillRun(Command& command, bool awaited, bool rivals_p
     return {};
   }
   command.run = Run::kRecording;
-  if (!command.candidates.empty() || command.is_contested) return {Need::kCertain};
+  if (!command.candidates.empty() || command.is_contested) {
+    return {
+        .need = Need::kCertain,
+        .wants_inputs = std::ranges::any_of(command.candidates, &RaceCandidate::later_must_read)};
+  }
   // The host will know of an awaited kernel before it enqueues more, unless another thread does.
   if (awaited && !(rivals_possible && threaded)) {
     command.run = Run::kPassedOver;

@@ -74,9 +74,6 @@ Verdict JudgeExactly(const RaceCandidate& candidate) {
     const ByteSet shared = (writes[0] ? touched[0].written : touched[0].read) &
                            (writes[1] ? touched[1].written : touched[1].read);
     if (shared.empty()) continue;
-    // A footprint does not tell `a += 1` from a load that follows the launch's own store.
-    if (candidate.later_must_read && (shared - touched[1].written).empty())
-      return {Conflict{writes, BoundsOf(shared), false}};
     if (const ByteSet plain = shared - atomic; !plain.empty())
       return {Conflict{writes, BoundsOf(plain), true}};
     if (!verdict.conflict) verdict.conflict = Conflict{writes, BoundsOf(shared), true, true};

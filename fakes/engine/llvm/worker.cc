@@ -27,6 +27,7 @@ helper::Scrutiny ScrutinyOf(const Launch& launch, bool check_kernels) {
   using enum helper::Scrutiny;
   if (!check_kernels) return kNone;
   if (!launch.request) return kFailures;
+  if (launch.request->wants_inputs) return kInputs;
   return launch.request->need == FootprintRequest::Need::kNone ? kAllFaults : kFootprint;
 }
 
@@ -132,7 +133,7 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   } catch (const std::exception& error) {
     return {.faults = {Limit(error)}};
   }
-  return {.footprint = launch_.scrutiny == helper::Scrutiny::kFootprint
+  return {.footprint = launch_.scrutiny >= helper::Scrutiny::kFootprint
                            ? MakeExactFootprint(std::move(reply.footprint))
                            : nullptr,
           .faults = DescribeFaults(reply.faults, launch, program.lines_),

@@ -17,7 +17,7 @@ namespace {
 
 using ::testing::ElementsAre;
 
-enum class How : cl_int { kRead, kWrite, kUpdate, kAtomic };
+enum class How : cl_int { kRead, kWrite, kUpdate, kAtomic, kClearAndUpdate };
 
 // Elements of four bytes.
 struct Touch {
@@ -50,8 +50,8 @@ class Toucher : public Host {
     kernel void touch(global int* x, ulong first, ulong count, ulong stride, int how) {
       for (ulong i = first; count > 0; --count, i += stride) {
         if (how == 0 && x[i] == 0x12345678) printf("never");
-        if (how == 1) x[i] = 0;
-        if (how == 2) x[i] += 1;
+        if (how == 1 || how == 4) x[i] = 0;
+        if (how == 2 || how == 4) x[i] += 1;
         if (how == 3) atomic_inc(&x[i]);
       }
     })",
@@ -138,10 +138,11 @@ TEST_P(ObservedRace, OutlastsAWaitForTheLaterCommand) {
   EXPECT_THAT(host.End(), ElementsAre("error[read-write-race]"));
 }
 
-TEST(ObservedHostPointer, AChangeIsCertainOnlyIfTheKernelJustReadsIt) {
+TEST(ObservedHostPointer, AChangeMattersIfTheKernelReadsItBeforeWritingIt) {
   using Findings = std::vector<std::string>;
   for (const auto& [how, findings] : {std::pair(How::kRead, Findings{"error[host-ptr-not-mapped]"}),
-                                      {How::kUpdate, Findings{"warning[host-ptr-not-mapped]"}},
+                                      {How::kUpdate, Findings{"error[host-ptr-not-mapped]"}},
+                                      {How::kClearAndUpdate, Findings{}},
                                       {How::kWrite, Findings{}}}) {
     int value = 0;
     Toucher host(Schedule::Late(), 1);

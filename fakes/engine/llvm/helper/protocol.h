@@ -112,6 +112,7 @@ enum class Scrutiny : uint32_t {
   kFailures,  // the faults that fail a launch
   kAllFaults,
   kFootprint,
+  kInputs,  // as FootprintRequest::wants_inputs
 };
 
 struct LaunchRequest {

@@ -35,6 +35,14 @@ void AddAccessesOfCall(Value call, std::vector<MemoryAccess>& accesses) {
   }
 }
 
+bool LeavesAnArray(Value element_pointer) {
+  return std::ranges::any_of(StepsOf(element_pointer), [](const IndexStep& step) {
+    return step.container != nullptr && KindOf(step.container) == TypeKind::kArray &&
+           static_cast<uint64_t>(llvm::ConstIntGetSExtValue(step.index)) >=
+               llvm::GetArrayLength(step.container);
+  });
+}
+
 bool IsEngines(Value pointer) {
   while (Value source = SourceOf(pointer)) pointer = source;
   return llvm::IsAGlobalVariable(pointer) != nullptr && NameOf(pointer) == kStateSymbol;
@@ -106,18 +114,21 @@ Value SourceOf(Value pointer) {
 
 std::optional<FixedPlace> FixedPlaceOf(const MemoryAccess& access) {
   uint64_t offset = 0;
+  bool has_odd_index = false;
   Value pointer = access.pointer();
   for (; SourceOf(pointer) != nullptr; pointer = SourceOf(pointer)) {
     if (OpcodeOf(pointer) != Opcode::kElementPointer) continue;
     const std::optional<uint64_t> step = FixedOffset(pointer);
     if (!step) return std::nullopt;
     offset += *step;
+    has_odd_index |= LeavesAnArray(pointer);
   }
   Type type = VariableType(pointer);
   if (type == nullptr || access.size == 0) return std::nullopt;
   const bool is_inside = offset < SizeOf(type) && access.size <= SizeOf(type) - offset;
   const bool writes_constant = Writes(access.kind) && SpaceOf(pointer) == AddressSpace::kConstant;
-  return FixedPlace{pointer, is_inside && offset % access.alignment == 0 && !writes_constant};
+  return FixedPlace{
+      pointer, is_inside && offset % access.alignment == 0 && !writes_constant && !has_odd_index};
 }
 
 std::vector<IndexStep> StepsOf(Value element_pointer) {

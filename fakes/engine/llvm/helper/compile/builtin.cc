@@ -47,7 +47,6 @@ void DefineBuiltins(Ir& ir) {
   for (Value function : ir.Functions()) {
     if (llvm::IsDeclaration(function) == 0) continue;
     const Builtin builtin(function);
-    if (builtin.signature.empty() && !builtin.name.starts_with("__")) continue;
     for (const auto define : {DefineWorkItemFunction, DefineAtomicFunction, DefineImageFunction,
                               DefineMemoryFunction}) {
       // A definition declares what it calls, but a module may declare that only once.

@@ -13,7 +13,7 @@ constexpr std::string_view kEngineFunctions = R"(
 declare ptr @clrig_access(ptr, i64, i64, i32, i64, i64) inaccessiblemem_or_argmemonly nounwind cold
 declare void @clrig_bad_index(i64, i64, i64, i64, i32, i64) inaccessiblememonly nounwind cold
 declare {i64, ptr} @clrig_find(i64) inaccessiblememonly readonly nounwind willreturn
-declare void @clrig_expose(i64, i64) inaccessiblememonly nounwind willreturn
+declare void @clrig_expose(i64, i64, i64) inaccessiblememonly nounwind willreturn
 declare i64 @llvm.usub.sat.i64(i64, i64)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 
@@ -22,9 +22,9 @@ define {i64, ptr} @clrig.find(i64 %address) alwaysinline {
   ret {i64, ptr} %origin
 }
 
-define void @clrig.expose(i64 %base, ptr %bounds) alwaysinline {
+define void @clrig.expose(i64 %base, ptr %bounds, i64 %offset) alwaysinline {
   %object = ptrtoint ptr %bounds to i64
-  call void @clrig_expose(i64 %base, i64 %object)
+  call void @clrig_expose(i64 %base, i64 %object, i64 %offset)
   ret void
 }
 )";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <iterator>
 #include <numeric>
 
 #include "fakes/engine/llvm/helper/compile/accesses.h"
@@ -73,9 +74,12 @@ class Instrumenter {
       : ir_(ir), item_(item), checks_(checks), plan_(plan), origins_(ir, item, globals, plan) {}
 
   std::string Run() {
-    const std::vector<Value> functions = UsersFunctions(ir_);
-    for (Value function : functions) Survey(function);
-    for (Value function : functions) origins_.FollowEscapes(function);
+    std::vector<Value> instructions;
+    for (Value function : UsersFunctions(ir_)) {
+      std::ranges::copy(InstructionsOf(function), std::back_inserter(instructions));
+      Survey(function);
+    }
+    origins_.FollowEscapes(instructions);
     std::ranges::stable_sort(wanted_, std::greater<>(), &Wanted::depth);
     for (size_t i = 0; i < wanted_.size(); ++i) Check(wanted_[i], i < kMostInlinedChecks);
     return functions_.Text(plan_.mark_shift);

@@ -14,6 +14,43 @@ Value Splat(Type type, uint64_t bits) {
   return LanesOf(type) == 1 ? lane : llvm::ConstVector(lanes.data(), LanesOf(type));
 }
 
+bool IsAggregate(Type type) {
+  return KindOf(type) == TypeKind::kArray || KindOf(type) == TypeKind::kStruct;
+}
+
+Value LoadPoison(const Ir& ir, Type type) {
+  static_assert(offsetof(State, poison) == 0);
+  Value poison = ir.Load(type, ir.Global(kStateSymbol));
+  ir.Annotate(poison, "invariant.load", {});
+  return poison;
+}
+
+void GuardDivision(const Ir& ir, Value division, bool is_signed) {
+  Type type = llvm::TypeOf(division);
+  Value divisor = llvm::GetOperand(division, 1);
+  if (llvm::IsAConstantInt(divisor) != nullptr && llvm::ConstIntGetSExtValue(divisor) > 0) return;
+  const auto equals = [&](Value value, Value constant) {
+    return llvm::BuildICmp(ir.builder(), llvm::Predicate::kEqual, value, constant, "");
+  };
+  ir.Before(division);
+  Value traps = equals(divisor, llvm::ConstNull(type));
+  if (is_signed) {
+    Value least = Splat(type, uint64_t{1} << (SizeOf(LaneOf(type)) * 8 - 1));
+    Value overflows = ir.Compute(Opcode::kAnd, equals(divisor, llvm::ConstAllOnes(type)),
+                                 equals(llvm::GetOperand(division, 0), least));
+    traps = ir.Compute(Opcode::kOr, traps, overflows);
+  }
+  llvm::SetOperand(division, 1,
+                   llvm::BuildSelect(ir.builder(), traps, Splat(type, 1), divisor, ""));
+}
+
+void Freeze(const Ir& ir, Value value) {
+  ir.After(value);
+  Value frozen = llvm::BuildFreeze(ir.builder(), value, "");
+  llvm::ReplaceAllUsesWith(value, frozen);
+  llvm::SetOperand(frozen, 0, value);
+}
+
 }  // namespace
 
 void EraseLifetimes(Value function) {
@@ -25,42 +62,36 @@ void EraseLifetimes(Value function) {
 }
 
 void PoisonVariables(const Ir& ir, Value function) {
-  static_assert(offsetof(State, poison) == 0);
   EraseLifetimes(function);
   std::vector<Value> variables = InstructionsOf(llvm::GetFirstBasicBlock(function));
   std::erase_if(variables, [](Value each) { return OpcodeOf(each) != Opcode::kAlloca; });
   for (Value variable : variables) {
     Type type = llvm::GetAllocatedType(variable);
-    if (KindOf(type) == TypeKind::kArray || KindOf(type) == TypeKind::kStruct) continue;
+    if (IsAggregate(type)) continue;
     // The inliner wants all variables at the very start.
     ir.After(variables.back());
-    Value poison = ir.Load(type, ir.Global(kStateSymbol));
-    ir.Annotate(poison, "invariant.load", {});
-    ir.Store(poison, variable);
+    ir.Store(LoadPoison(ir, type), variable);
   }
 }
 
-void GuardDivisions(const Ir& ir, Value function) {
-  for (Value division : InstructionsOf(function)) {
-    const Opcode opcode = OpcodeOf(division);
-    const bool is_signed = opcode == Opcode::kSDiv || opcode == Opcode::kSRem;
-    if (!is_signed && opcode != Opcode::kUDiv && opcode != Opcode::kURem) continue;
-    Type type = llvm::TypeOf(division);
-    Value divisor = llvm::GetOperand(division, 1);
-    if (llvm::IsAConstantInt(divisor) != nullptr && llvm::ConstIntGetSExtValue(divisor) > 0) continue;
-    const auto equals = [&](Value value, Value constant) {
-      return llvm::BuildICmp(ir.builder(), llvm::Predicate::kEqual, value, constant, "");
-    };
-    ir.Before(division);
-    Value traps = equals(divisor, llvm::ConstNull(type));
-    if (is_signed) {
-      Value least = Splat(type, uint64_t{1} << (SizeOf(LaneOf(type)) * 8 - 1));
-      Value overflows = ir.Compute(Opcode::kAnd, equals(divisor, llvm::ConstAllOnes(type)),
-                                   equals(llvm::GetOperand(division, 0), least));
-      traps = ir.Compute(Opcode::kOr, traps, overflows);
+void GuardArithmetic(const Ir& ir, Value function) {
+  for (Value instruction : InstructionsOf(function)) {
+    const Opcode opcode = OpcodeOf(instruction);
+    if (opcode == Opcode::kSDiv || opcode == Opcode::kSRem) GuardDivision(ir, instruction, true);
+    if (opcode == Opcode::kUDiv || opcode == Opcode::kURem) GuardDivision(ir, instruction, false);
+    if (opcode == Opcode::kFPToSI || opcode == Opcode::kFPToUI) Freeze(ir, instruction);
+  }
+}
+
+void PoisonUndefinedOperands(const Ir& ir, Value function) {
+  for (Value user : InstructionsOf(function)) {
+    // A shuffle of one vector has no use for its second.
+    const int count = OpcodeOf(user) == Opcode::kShuffleVector ? 1 : llvm::GetNumOperands(user);
+    for (unsigned i = 0; i < static_cast<unsigned>(count); ++i) {
+      Value operand = llvm::GetOperand(user, i);
+      if (llvm::IsUndef(operand) != 0 && !IsAggregate(llvm::TypeOf(operand)))
+        ir.SetOperand(user, i, [&] { return LoadPoison(ir, llvm::TypeOf(operand)); });
     }
-    llvm::SetOperand(division, 1,
-                     llvm::BuildSelect(ir.builder(), traps, Splat(type, 1), divisor, ""));
   }
 }
 

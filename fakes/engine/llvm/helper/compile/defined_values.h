@@ -14,8 +14,12 @@ void EraseLifetimes(Value function);
 // Does that, and starts each plain variable with poison.
 void PoisonVariables(const Ir& ir, Value function);
 
-// An integer division by zero, or one that overflows, divides by one.
-void GuardDivisions(const Ir& ir, Value function);
+// An integer division by zero, or one that overflows, divides by one. A float that does not fit an
+// integer gives what the processor makes of it.
+void GuardArithmetic(const Ir& ir, Value function);
+
+// Puts poison for each operand that LLVM has found to be undefined.
+void PoisonUndefinedOperands(const Ir& ir, Value function);
 
 }  // namespace clrig::internal::helper
 

@@ -98,6 +98,20 @@ void Ir::Move(Value instruction) const {
   llvm::InsertIntoBuilderWithName(builder_, instruction, name.c_str());
 }
 
+void Ir::SetOperand(Value user, unsigned index, const std::function<Value()>& make) const {
+  if (OpcodeOf(user) != Opcode::kPhi) {
+    Before(user);
+    return llvm::SetOperand(user, index, make());
+  }
+  // A phi may list a block twice, and must then have the same value for both.
+  Block from = llvm::GetIncomingBlock(user, index);
+  Before(llvm::GetBasicBlockTerminator(from));
+  Value value = make();
+  for (unsigned i = 0; i < static_cast<unsigned>(llvm::GetNumOperands(user)); ++i) {
+    if (llvm::GetIncomingBlock(user, i) == from) llvm::SetOperand(user, i, value);
+  }
+}
+
 Value Ir::Compute(Opcode opcode, Value left, Value right) const {
   return llvm::BuildBinOp(builder_, opcode, left, right, "");
 }

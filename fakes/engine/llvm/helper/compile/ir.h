@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_IR_H_
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <stdexcept>
 #include <string>
@@ -66,6 +67,9 @@ class Ir {
   Block AppendBlock(Value function) const;
 
   void Move(Value instruction) const;
+  // Gives an operand the value that `make` builds, where the user can see it.
+  void SetOperand(Value user, unsigned index, const std::function<Value()>& make) const;
+
   Value Compute(Opcode opcode, Value left, Value right) const;
   Value Load(Type type, Value pointer) const {
     return llvm::BuildLoad2(builder_, type, pointer, "");
@@ -111,6 +115,9 @@ unsigned AttributeKind(std::string_view name);
 void CopyParameterAttributes(Value function, Value call);
 
 std::string NameOf(Value value);
+inline void SetName(Value value, std::string_view name) {
+  llvm::SetValueName2(value, name.data(), name.size());
+}
 std::string TextOf(Type type);
 inline TypeKind KindOf(Type type) { return llvm::GetTypeKind(type); }
 inline bool IsPointer(Value value) { return KindOf(llvm::TypeOf(value)) == TypeKind::kPointer; }

@@ -31,15 +31,25 @@ void ExportOnly(const Ir& ir, std::initializer_list<std::string_view> names) {
   }
 }
 
+// While they are known, even the inliner removes a read past the end of one.
+void SetConstantsKnown(const Ir& ir, bool are_known) {
+  for (Value global : ir.Globals()) {
+    if (SpaceOf(global) == AddressSpace::kConstant)
+      llvm::SetGlobalConstant(global, are_known ? 1 : 0);
+  }
+}
+
 // Leaves most of the kernel in the item function, with its plain variables in registers, and every
 // access that the source has still in place.
 void Flatten(const Ir& ir, Value item) {
   ExportOnly(ir, {NameOf(item)});
   ir.RunPasses("globaldce");
+  SetConstantsKnown(ir, false);
   for (Value function : UsersFunctions(ir)) {
     NarrowToLanes(ir, function);
     if (!IsMarked(function, "alwaysinline")) PoisonVariables(ir, function);
-    GuardDivisions(ir, function);
+    GuardArithmetic(ir, function);
+    PoisonUndefinedOperands(ir, function);
   }
   ir.RunPasses("function(mem2reg)");
   MarkForInlining(ir, item);
@@ -50,6 +60,8 @@ void Flatten(const Ir& ir, Value item) {
   }
   ir.RunPasses("function(mem2reg)");
   SplitSoundVariables(ir);
+  for (Value function : UsersFunctions(ir)) PoisonUndefinedOperands(ir, function);
+  SetConstantsKnown(ir, true);
 }
 
 void Optimize(const Ir& ir, const KernelVariant& variant) {
@@ -96,7 +108,8 @@ MachineCode CompileKernel(std::string_view bitcode, const KernelVariant& variant
   support += DefineRow(item, phases, plan);
 
   for (Value function : ir.Functions()) {
-    if (function == item || IsMarked(function, kWorkItemFunction)) ir.Mark(function, "alwaysinline");
+    if (function == item || IsMarked(function, kWorkItemFunction))
+      ir.Mark(function, "alwaysinline");
   }
   ir.Link(ir.Parse(support.append(kSharedMetadata)));
   ExportOnly(ir, {kRowSymbol, kStateSymbol, kGlobalsSymbol});

@@ -111,7 +111,7 @@ std::vector<std::string> LinkLibrary(Ir& ir, const Cache& cache) {
     if (const std::string symbol = SymbolFor(function); !symbol.empty()) {
       adapters[name] = symbol;
       symbols.push_back(symbol);
-    } else if (!name.starts_with("llvm.") && !name.starts_with("clrig") && name != "printf") {
+    } else if (name.starts_with("_Z")) {
       missing.push_back(Builtin(function).name);
     }
   }

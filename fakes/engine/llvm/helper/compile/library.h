@@ -11,8 +11,8 @@
 
 namespace clrig::internal::helper {
 
-// Defines those that the module declares. Returns the names of the functions that it uses and that
-// nothing defines.
+// Defines those that the module declares. Returns the names of the built-in functions that are
+// still undefined.
 std::vector<std::string> LinkLibrary(Ir& ir, const Cache& cache);
 
 }  // namespace clrig::internal::helper

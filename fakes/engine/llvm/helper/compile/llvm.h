@@ -58,6 +58,8 @@ enum class Opcode : int {
   kTrunc = 30,
   kZExt = 31,
   kSExt = 32,
+  kFPToUI = 33,
+  kFPToSI = 34,
   kPtrToInt = 39,
   kBitCast = 41,
   kICmp = 42,
@@ -183,6 +185,7 @@ CLRIG_LLVM(IsAGlobalVariable, Value, Value);
 CLRIG_LLVM(IsAInstruction, Value, Value);
 CLRIG_LLVM(IsAMemIntrinsic, Value, Value);
 CLRIG_LLVM(IsAMemSetInst, Value, Value);
+CLRIG_LLVM(IsUndef, Bool, Value);
 CLRIG_LLVM(ConstInt, Value, Type, uint64_t, Bool);
 CLRIG_LLVM(ConstNull, Value, Type);
 CLRIG_LLVM(ConstAllOnes, Value, Type);
@@ -301,6 +304,7 @@ CLRIG_LLVM(BuildSwitch, Value, Builder, Value, Block, unsigned);
 CLRIG_LLVM(BuildBinOp, Value, Builder, Opcode, Value, Value, const char*);
 CLRIG_LLVM(BuildICmp, Value, Builder, Predicate, Value, Value, const char*);
 CLRIG_LLVM(BuildSelect, Value, Builder, Value, Value, Value, const char*);
+CLRIG_LLVM(BuildFreeze, Value, Builder, Value, const char*);
 CLRIG_LLVM(BuildPhi, Value, Builder, Type, const char*);
 CLRIG_LLVM(BuildAlloca, Value, Builder, Type, const char*);
 CLRIG_LLVM(BuildLoad2, Value, Builder, Type, Value, const char*);

@@ -198,8 +198,9 @@ Origin Origins::PassingPlace(unsigned parameter) const {
           place("clrig.passed_bounds.", ir_.Pointer())};
 }
 
-void Origins::FollowEscapes(Value function) {
-  for (Value instruction : InstructionsOf(function)) {
+void Origins::FollowEscapes(const std::vector<Value>& instructions) {
+  for (Value instruction : instructions) {
+    Value function = FunctionOf(instruction);
     const Opcode opcode = OpcodeOf(instruction);
     if (Value callee = CalleeOf(instruction); callee != nullptr && IsUsers(callee)) {
       for (unsigned i = 0; i < llvm::CountParams(callee); ++i) {
@@ -212,15 +213,18 @@ void Origins::FollowEscapes(Value function) {
       }
     } else if (opcode == Opcode::kStore || opcode == Opcode::kPtrToInt ||
                (opcode == Opcode::kRet && llvm::GetNumOperands(instruction) == 1)) {
-      // The engine knows where all other objects are.
+      // The engine knows enough of the arguments.
       Value pointer = llvm::GetOperand(instruction, 0);
       if (!IsPointer(pointer) || ParameterOf(RootOf(pointer)) >= 0 ||
-          (SpaceOf(pointer) != AddressSpace::kPrivate &&
-           SpaceOf(pointer) != AddressSpace::kGeneric))
+          SpaceOf(pointer) == AddressSpace::kGlobal)
         continue;
       const Origin origin = In(function, pointer);
       ir_.Before(instruction);
-      ir_.Call("clrig.expose", ir_.Void(), {origin.base, origin.bounds});
+      // An integer may be moved anywhere.
+      Value offset = opcode == Opcode::kPtrToInt
+                         ? ir_.Int64(UINT64_MAX)
+                         : ir_.Compute(Opcode::kSub, ir_.Address(pointer), origin.base);
+      ir_.Call("clrig.expose", ir_.Void(), {origin.base, origin.bounds, offset});
     }
   }
 }

@@ -39,8 +39,9 @@ class Origins {
   // For a pointer that the function uses.
   Origin In(Value function, Value pointer);
 
-  // Lets origins follow the pointers that leave the function, in calls or through memory.
-  void FollowEscapes(Value function);
+  // Lets origins follow the pointers that the user's instructions pass on, in calls or through
+  // memory.
+  void FollowEscapes(const std::vector<Value>& instructions);
 
  private:
   Origin OfRoot(Value root, Value function);

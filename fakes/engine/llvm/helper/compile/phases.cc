@@ -187,15 +187,9 @@ class Cutter {
     // It becomes a variable, which each of those barriers saves and restores.
     Type type = llvm::TypeOf(value);
     Value variable = ir_.Temporary(item_, type);
-    std::unordered_map<Block, Value> at_ends;
     for (Value user : UsersOf(value)) {
-      for (const unsigned i : PlacesOf(value, user)) {
-        const bool is_phi = OpcodeOf(user) == Opcode::kPhi;
-        Block from = is_phi ? llvm::GetIncomingBlock(user, i) : nullptr;
-        ir_.Before(is_phi ? llvm::GetBasicBlockTerminator(from) : user);
-        if (!is_phi || !at_ends.contains(from)) at_ends[from] = ir_.Load(type, variable);
-        llvm::SetOperand(user, i, at_ends[from]);
-      }
+      for (const unsigned i : PlacesOf(value, user))
+        ir_.SetOperand(user, i, [&] { return ir_.Load(type, variable); });
     }
     ir_.After(value);
     ir_.Store(value, variable);

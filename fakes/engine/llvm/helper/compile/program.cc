@@ -39,18 +39,22 @@ void MakePlain(Value function) {
   if (NameOf(function).starts_with("llvm.")) return;
   if (llvm::IsDeclaration(function) == 0) {
     const bool is_kernel = llvm::GetFunctionCallConv(function) == llvm::kKernelConvention;
-    const std::string name = std::string(is_kernel ? kKernelPrefix : "user.") + NameOf(function);
-    llvm::SetValueName2(function, name.data(), name.size());
+    SetName(function, std::string(is_kernel ? kKernelPrefix : "user.") + NameOf(function));
     llvm::SetLinkage(function, is_kernel ? llvm::Linkage::kExternal : llvm::Linkage::kInternal);
     llvm::SetSection(function, "");
   }
   llvm::SetFunctionCallConv(function, 0);
   for (const char* const mark : kDropped) Unmark(function, mark);
   Unmark(function, "min-legal-vector-width");
-  for (unsigned place = 1; place <= llvm::CountParams(function); ++place) {
-    llvm::RemoveEnumAttributeAtIndex(function, place, AttributeKind("noalias"));
-    if (StructByValue(function, place - 1) == nullptr)
-      llvm::RemoveEnumAttributeAtIndex(function, place, AttributeKind("align"));
+  const std::vector<Value> parameters = ParametersOf(function);
+  for (unsigned i = 0; i < parameters.size(); ++i) {
+    llvm::RemoveEnumAttributeAtIndex(function, i + 1, AttributeKind("noalias"));
+    if (StructByValue(function, i) == nullptr) {
+      llvm::RemoveEnumAttributeAtIndex(function, i + 1, AttributeKind("align"));
+    } else {
+      // Each copy that inlining makes gets this name and a number.
+      SetName(parameters[i], NameOf(parameters[i]) + ".copy");
+    }
   }
   for (Value call : UsersOf(function)) {
     if (OpcodeOf(call) != Opcode::kCall) continue;
@@ -60,6 +64,11 @@ void MakePlain(Value function) {
         llvm::RemoveCallSiteEnumAttribute(call, llvm::kWholeFunction, kind);
     }
   }
+}
+
+bool MayBeBuiltin(const std::string& symbol) {
+  return symbol.starts_with("_Z") || symbol.starts_with("llvm.") || symbol == "printf" ||
+         symbol == "__translate_sampler_initializer";
 }
 
 // Returns what is wrong with the program, or nothing.
@@ -75,8 +84,16 @@ std::string MakeExecutable(Ir& ir, const Cache& cache) {
     if (llvm::IsDeclaration(global) != 0)
       errors += "error: the variable " + NameOf(global) + " is used, but not defined\n";
   }
-  DefineBuiltins(ir);
-  for (const std::string& name : LinkLibrary(ir, cache))
+  std::vector<std::string> missing;
+  for (Value function : ir.Functions()) {
+    if (llvm::IsDeclaration(function) != 0 && !MayBeBuiltin(NameOf(function)))
+      missing.push_back(NameOf(function));
+  }
+  if (missing.empty()) {
+    DefineBuiltins(ir);
+    missing = LinkLibrary(ir, cache);
+  }
+  for (const std::string& name : missing)
     errors += "error: the function " + name + " is called, but not defined\n";
   return errors;
 }

@@ -65,10 +65,8 @@ Value MakeItemFunction(const Ir& ir, Value kernel, Plan& plan) {
   CopyParameterAttributes(kernel, ir.Call(kernel, {given.begin() + kItemParameters, given.end()}));
   llvm::BuildRet(ir.builder(), ir.Int32(kFinished));
   // The copy of a struct is named after what it is copied from.
-  for (unsigned i = 0; i < parameters.size(); ++i) {
-    const std::string name = NameOf(parameters[i]);
-    llvm::SetValueName2(given[kItemParameters + i], name.data(), name.size());
-  }
+  for (unsigned i = 0; i < parameters.size(); ++i)
+    SetName(given[kItemParameters + i], NameOf(parameters[i]));
   return item;
 }
 
@@ -98,10 +96,10 @@ std::string DefineRow(Value item, const Phases& phases, const Plan& plan) {
   const uint64_t state_size = plan.value_offsets.empty()
                                   ? sizeof(State)
                                   : plan.value_offsets.back() + plan.value_sizes.back();
-  std::string text =
-      Fill("@clrig.state = global [$size x i8] zeroinitializer, align $alignment\n"
-           "declare i32 @clrig.item(i32, i64$types)\n",
-           {{"size", state_size + 8}, {"alignment", kMostAlignment}, {"types", types}});
+  std::string text = Fill(
+      "@clrig.state = global [$size x i8] zeroinitializer, align $alignment\n"
+      "declare i32 @clrig.item(i32, i64$types)\n",
+      {{"size", state_size + 8}, {"alignment", kMostAlignment}, {"types", types}});
   std::string cases;
   std::string calls;
   for (size_t i = 0; i < (phases.are_distinct ? phases.count : 1); ++i) {

@@ -18,6 +18,7 @@ void AddressBook::Clear() {
   lasting_.clear();
   furthest_.clear();
   exposed_.clear();
+  strays_.clear();
 }
 
 void AddressBook::Add(uint64_t begin, uint64_t size, const Bounds& bounds) {
@@ -67,7 +68,9 @@ AddressBook::Found AddressBook::Find(uint64_t address) {
 std::vector<AddressBook::Found> AddressBook::Holding(uint64_t address, uint64_t size) const {
   std::vector<Found> all;
   const auto consider = [&](const Entry& entry) {
-    if (address >= entry.begin && address < entry.end && size <= entry.end - address)
+    const uint64_t object = entry.bounds.object;
+    if ((object < Bounds::kFirstVariable || strays_.contains(object)) && address >= entry.begin &&
+        address < entry.end && size <= entry.end - address)
       all.push_back({entry.begin, &entry.bounds});
   };
   for (const Entry& entry : lasting_) consider(entry);

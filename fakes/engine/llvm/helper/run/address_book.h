@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "fakes/engine/llvm/helper/machine.h"
@@ -27,10 +28,14 @@ class AddressBook {
   // For a private variable, which takes the place of any that had its addresses before.
   void Expose(uint64_t begin, const Bounds& bounds);
 
+  // A pointer to this variable may be in memory while it points outside it.
+  void NoteStray(uint64_t object) { strays_.insert(object); }
+
   // The object that has the address, or else one close by, or else Bounds::kNoObject.
   Found Find(uint64_t address);
 
-  // All the objects that have these bytes.
+  // The objects that have these bytes, and whose pointers Find may take for those of another.
+  // Arguments are among them, since they may share memory.
   std::vector<Found> Holding(uint64_t address, uint64_t size) const;
 
  private:
@@ -45,6 +50,7 @@ class AddressBook {
   std::vector<Entry> lasting_;          // by their beginnings, once `furthest_` is made
   std::vector<const Entry*> furthest_;  // for each of those, the one up to it that ends last
   std::map<uint64_t, Entry> exposed_;
+  std::set<uint64_t> strays_;
 };
 
 }  // namespace clrig::internal::helper

@@ -49,8 +49,10 @@ AddressBook::Found clrig_find(uint64_t address) {
   return Runner::Current().Addresses().Find(address);
 }
 
-void clrig_expose(uint64_t base, const Bounds* bounds) {
+void clrig_expose(uint64_t base, const Bounds* bounds, uint64_t offset) {
+  if (bounds->object < Bounds::kFirstVariable || bounds->object == Bounds::kNoObject) return;
   Runner& runner = Runner::Current();
+  if (offset >= bounds->readable) runner.Addresses().NoteStray(bounds->object);
   if (bounds->is_guess == 0 &&
       bounds->object >= Bounds::kFirstVariable + runner.plan().global_count)
     runner.Addresses().Expose(base, *bounds);

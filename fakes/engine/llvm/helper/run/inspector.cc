@@ -55,12 +55,8 @@ bool Inspector::IsReadOnly(uint64_t object) const {
   return plan_->variables[object - Bounds::kFirstVariable].space == AddressSpace::kConstant;
 }
 
-// Arguments may share memory, and a pointer to the start of one variable may be meant as the end
-// of another.
 AddressBook::Found Inspector::Reconsider(uint64_t address, AddressBook::Found guess,
                                          const Touch& touch) const {
-  const bool is_argument = touch.object < Bounds::kFirstVariable;
-  if (!is_argument && address >= guess.base) return guess;
   for (const AddressBook::Found other : addresses_.Holding(address, touch.size)) {
     if (!Writes(touch.access) || !IsReadOnly(other.bounds->object)) return other;
   }
@@ -139,6 +135,12 @@ void Inspector::Watch(const Touch& touch, bool is_guess) {
     } else if (Writes(touch.access) && rival.marks.Has(Reads, first, count)) {
       Note(FaultKind::kAliased, true, touch, {static_cast<int64_t>(index)});
     }
+  }
+  if (object.omits_own_results && !Writes(touch.access)) {
+    for (uint64_t byte = touch.offset; byte < touch.offset + touch.size; ++byte) {
+      if (!object.marks.Has(Writes, byte, 1)) object.marks.Set(touch.access, byte, 1);
+    }
+    return;
   }
   object.marks.Set(touch.access, touch.offset, touch.size);
   if (object.rivals.empty()) ++slow_marks_;

@@ -25,7 +25,7 @@ size_t UsableCores() {
 Checks ChecksFor(const LaunchRequest& request, const Executable::Kernel& kernel) {
   constexpr uint64_t kManyAccesses = uint64_t{4} << 20;
   if (request.scrutiny == Scrutiny::kNone) return Checks::kNone;
-  const bool wants_footprint = request.scrutiny == Scrutiny::kFootprint;
+  const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   uint64_t expected = kernel.slow_marks[wants_footprint ? 1 : 0];
   if (wants_footprint) {
     if (kernel.variants[static_cast<size_t>(Checks::kBoundsAndMarks)])
@@ -64,7 +64,7 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
   SetRunningViews(nullptr);
 
   LaunchReply reply;
-  const bool wants_footprint = request.scrutiny == Scrutiny::kFootprint;
+  const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   objects_.End(wants_footprint ? &reply.footprint : nullptr);
   for (size_t i = 0; i < threads; ++i) {
     Runner& runner = runners_[i];

@@ -45,7 +45,8 @@ Marks MarksOfImage(const Object& object) {
 
 Bounds BoundsOfArgument(const Object& object, size_t index, uint64_t lead, Checks checks) {
   const bool engine_marks = object.marks && checks != Checks::kBoundsAndMarks;
-  const uint64_t open = engine_marks || !object.rivals.empty() ? 0 : object.size;
+  const uint64_t open =
+      engine_marks || object.omits_own_results || !object.rivals.empty() ? 0 : object.size;
   const uint64_t readable = object.write_only ? 0 : open;
   const uint64_t writable = object.read_only ? 0 : open;
   return {.readable = readable,
@@ -78,13 +79,16 @@ void Objects::Begin(const LaunchRequest& request, const std::vector<View>& views
   size_t needed = 0;
   for (size_t i = 0; i < objects_.size(); ++i) {
     Object& object = objects_[i];
-    const bool wants_footprint = request.scrutiny == Scrutiny::kFootprint;
+    const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
     if (request.arguments[i].kind == ArgumentKind::kImage) {
       if (wants_footprint) object.marks = MarksOfImage(object);
     } else if (object.begin != nullptr &&
                (wants_footprint || checks == Checks::kBoundsAndMarks || !object.rivals.empty() ||
                 (object.write_only && AnyOf(AccessesTo(plan, i), Reads)))) {
       object.marks = {object.size, plan.mark_shift, AccessesTo(plan, i)};
+      object.omits_own_results = request.scrutiny == Scrutiny::kInputs &&
+                                 AnyOf(AccessesTo(plan, i), Reads) &&
+                                 AnyOf(AccessesTo(plan, i), Writes);
     }
     needed += object.marks.MemoryNeeded();
   }

@@ -21,6 +21,7 @@ struct Object {
   uint64_t size = 0;
   bool read_only = false;  // both only if all faults are wanted
   bool write_only = false;
+  bool omits_own_results = false;  // from the marks of what is read
   Marks marks{};
 
   // The arguments with some of the same memory, where one of the two is `restrict`.

@@ -10,6 +10,8 @@
 namespace clrig::internal::helper {
 namespace {
 
+constexpr size_t kLocalGap = size_t{65} << 10;
+
 thread_local Runner* current_runner = nullptr;
 
 uint64_t GroupsAlong(const LaunchRequest& request, size_t i) {
@@ -83,17 +85,17 @@ void Runner::SetRange() {
 void Runner::SetArguments() {
   using Kind = LaunchArgument::Kind;
   const std::vector<LaunchArgument>& arguments = request_->arguments;
-  // With a gap after each, so that no pointer to an end is also one to a start.
+  // With a gap after each, so that a pointer just outside one is not taken for another's.
   const auto local_room = [](const LaunchArgument& argument) {
-    return argument.kind == Kind::kLocal ? RoundUp(argument.size + 1, kMostAlignment) : 0;
+    return argument.kind == Kind::kLocal ? RoundUp(argument.size + kLocalGap, kMostAlignment) : 0;
   };
   size_t local_size = 0;
   for (const LaunchArgument& argument : arguments) local_size += local_room(argument);
   std::byte* local = local_memory_.Reserve(local_size);
-  FillWithPoison(*state_, local, local_size);
   starts_.clear();
   for (size_t i = 0; i < arguments.size(); ++i) {
     starts_.push_back(arguments[i].kind == Kind::kLocal ? local : objects_[i].begin);
+    if (arguments[i].kind == Kind::kLocal) FillWithPoison(*state_, local, arguments[i].size);
     local += local_room(arguments[i]);
   }
 
