@@ -1,19 +1,13 @@
 #include "fakes/engine/llvm/helper/compile/front_end.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <cerrno>
+#include <memory>
 #include <sstream>
-#include <stdexcept>
-#include <system_error>
 #include <utility>
 #include <vector>
 
-#include "clrig/fakes/base/file.h"
+#include "fakes/engine/llvm/helper/compile/clang.h"
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
 
 namespace clrig::internal::helper {
@@ -43,14 +37,6 @@ constexpr std::array kServedFeatures = {"__opencl_c_3d_image_writes",
 constexpr std::array<std::string_view, 2> kIgnoredFlags = {"-cl-opt-disable",
                                                            "-cl-denorms-are-zero"};
 
-std::string PathOf(const File& file) { return "/proc/self/fd/" + std::to_string(file.get()); }
-
-File FileWith(std::string_view text) {
-  File file = File::InMemory("clrig-source");
-  file.WriteAt(0, text);
-  return file;
-}
-
 std::string WholeSource(const engine::Unit& unit) {
   std::string text = "#undef __IMAGE_SUPPORT__\n#undef __OPENCL_VERSION__\n";
   for (const char* const name : kServedExtensions) text.append("#undef ").append(name) += '\n';
@@ -61,8 +47,8 @@ std::string WholeSource(const engine::Unit& unit) {
 // SPIR's target passes every type as it is, and keeps address spaces apart.
 std::vector<std::string> TargetFlags(const engine::Unit& unit) {
   std::vector<std::string> flags = {
-      Toolchain::Get().clang, "-cc1",     "-triple",    "spir64",        "-x", "cl", "-U__SPIR__",
-      "-U__SPIR64__",         "-U__SPIR", "-U__SPIR64", "-ferror-limit", "20"};
+      "-triple",    "spir64",        "-x", "cl", "-U__SPIR__", "-U__SPIR64__", "-U__SPIR",
+      "-U__SPIR64", "-ferror-limit", "20"};
   const bool has_features = unit.flags.find("-cl-std=CL3") != std::string::npos;
   std::string extensions = "-cl-ext=-all";
   for (const char* const name : kServedExtensions) extensions.append(",+") += name;
@@ -80,42 +66,16 @@ std::vector<std::string> TargetFlags(const engine::Unit& unit) {
   return flags;
 }
 
-Translation RunClang(std::vector<std::string> words, const engine::Unit& unit) {
-  const File source = FileWith(WholeSource(unit));
-  const File output = File::InMemory("clrig-output");
-  const File log = File::InMemory("clrig-log");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, source.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, log.get(), STDERR_FILENO);
-  // A folder that has gone only matters if an #include needs it, and then the log says so.
-  const bool has_folder = access(unit.directory.c_str(), X_OK) == 0;
-  posix_spawn_file_actions_addchdir_np(&actions, has_folder ? unit.directory.c_str() : "/");
-  std::vector<File> headers;
-  for (const engine::Header& header : unit.headers) {
-    const File& file = headers.emplace_back(FileWith(header.text + "\n"));
-    posix_spawn_file_actions_adddup2(&actions, file.get(), file.get());
-    words.insert(words.end(), {"-remap-file", "./" + header.name + ";" + PathOf(file)});
-  }
-  words.insert(words.end(), {"-o", "-", "-"});
-
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  pid_t clang = 0;
-  const int error = posix_spawn(&clang, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + words[0]);
-  int status = 0;
-  while (waitpid(clang, &status, 0) < 0 && errno == EINTR) {
-  }
-  Translation result{.ir = std::nullopt, .log = ReadWholeFile(PathOf(log))};
-  if (status == 0) {
-    result.ir = ReadWholeFile(PathOf(output));
-  } else if (!WIFEXITED(status) || WEXITSTATUS(status) != 1) {
-    throw std::runtime_error(words[0] + " has crashed: " + result.log.substr(0, 1000));
-  }
-  return result;
+Translation RunClang(const std::vector<std::string>& flags, const engine::Unit& unit) {
+  // A program that has needed the compiler once is likely to need it again.
+  static std::unique_ptr<Clang> spare;
+  const std::unique_ptr<Clang> clang = spare && unit.directory.empty()
+                                           ? std::move(spare)
+                                           : std::make_unique<Clang>(unit.directory, unit.headers);
+  if (!spare) spare = std::make_unique<Clang>();
+  Clang::Result result = clang->Run(flags, WholeSource(unit));
+  if (!result.succeeded) return {std::nullopt, std::move(result.log)};
+  return {std::move(result.output), std::move(result.log)};
 }
 
 // From version 17, images, samplers and events have types that only SPIR-V's back end knows. In a
