@@ -1,5 +1,6 @@
 #include "fakes/engine/llvm/worker.h"
 
+#include <algorithm>
 #include <csignal>
 #include <system_error>
 #include <utility>
@@ -111,6 +112,10 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   launch_.global = launch.range.global();
   launch_.local = launch.range.local();
   launch_.poison = launch.poison->pattern();
+  launch_.flushes_denormals =
+      std::ranges::any_of(program.image_.recipe.units, [](const Unit& unit) {
+        return unit.flags.find("-cl-denorms-are-zero") != std::string::npos;
+      });
   launch_.scrutiny = ScrutinyOf(launch, options_.check_kernels);
 
   helper::LaunchReply reply;

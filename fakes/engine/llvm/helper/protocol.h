@@ -118,7 +118,8 @@ enum class Scrutiny : uint32_t {
 struct LaunchRequest {
   static auto Fields(auto& self) {
     return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
-                    self.local, self.regions, self.arguments, self.poison, self.scrutiny);
+                    self.local, self.regions, self.arguments, self.poison, self.scrutiny,
+                    self.flushes_denormals);
   }
 
   uint64_t program = 0;
@@ -133,6 +134,7 @@ struct LaunchRequest {
   std::vector<LaunchArgument> arguments;
   uint32_t poison = 0;
   Scrutiny scrutiny = Scrutiny::kNone;
+  bool flushes_denormals = false;
 };
 
 struct LaunchReply {

@@ -33,7 +33,7 @@ constexpr std::array kServedFeatures = {"__opencl_c_3d_image_writes",
                                         "__opencl_c_int64",
                                         "__opencl_c_read_write_images"};
 
-// Hints that a device may ignore, and that would change what clang emits for no gain.
+// The first would change what clang emits for no gain. The second takes effect in the launch.
 constexpr std::array<std::string_view, 2> kIgnoredFlags = {"-cl-opt-disable",
                                                            "-cl-denorms-are-zero"};
 
@@ -103,9 +103,9 @@ Translation Translate(const engine::Unit& unit) {
   // Without -O1, clang would drop the bodies of `inline` functions.
   flags.insert(flags.end(), {"-emit-llvm", "-O1", "-disable-llvm-passes", "-disable-llvm-verifier",
                              "-disable-free", "-relaxed-aliasing", "-no-enable-noundef-analysis",
-                             "-fno-finite-loops", "-fno-gnu-inline-asm", "-finclude-default-header",
-                             "-cl-kernel-arg-info", "-debug-info-kind=line-tables-only",
-                             "-fdebug-compilation-dir=."});
+                             "-fno-finite-loops", "-fforce-enable-int128", "-fno-gnu-inline-asm",
+                             "-finclude-default-header", "-cl-kernel-arg-info",
+                             "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=."});
   constexpr int kFirstWithoutVec3Flag = 20;
   if (Toolchain::Get().clang_version < kFirstWithoutVec3Flag)
     flags.emplace_back("-fpreserve-vec3-type");

@@ -1,7 +1,8 @@
 #include "fakes/engine/llvm/helper/compile/lanes.h"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
+#include <set>
 #include <vector>
 
 namespace clrig::internal::helper {
@@ -24,14 +25,14 @@ class LaneNarrower {
   }
 
  private:
-  Value LaneAddress(Value index) const {
-    return ir_.Element(lane_, pointer_,
-                       llvm::BuildIntCast2(ir_.builder(), index, ir_.Integer(64), 1, ""));
-  }
-
-  Value AsLaneAccess(Value access) const {
-    llvm::SetAlignment(access,
-                       std::min(llvm::GetAlignment(load_), static_cast<unsigned>(SizeOf(lane_))));
+  // Loads the lane, or stores `value` in it. It is as aligned as its place in the vector makes it.
+  Value AccessLane(Value index, Value value = nullptr) const {
+    Value address = ir_.Element(lane_, pointer_,
+                                llvm::BuildIntCast2(ir_.builder(), index, ir_.Integer(64), 1, ""));
+    Value access = value == nullptr ? ir_.Load(lane_, address) : ir_.Store(value, address);
+    const uint64_t lane =
+        llvm::IsAConstantInt(index) != nullptr ? llvm::ConstIntGetSExtValue(index) : 1;
+    llvm::SetAlignment(access, std::gcd<uint64_t>(llvm::GetAlignment(load_), lane * SizeOf(lane_)));
     llvm::SetVolatile(access, llvm::GetVolatile(load_));
     return access;
   }
@@ -55,7 +56,7 @@ class LaneNarrower {
     Value fresh = llvm::GetOperand(merge, 1);
     ir_.Before(users[0]);
     if (opcode == Opcode::kInsertElement) {
-      AsLaneAccess(ir_.Store(fresh, LaneAddress(llvm::GetOperand(merge, 2))));
+      AccessLane(llvm::GetOperand(merge, 2), fresh);
     } else {
       const std::vector<int> mask = MaskOf(merge);
       for (int i = 0; i < lanes_; ++i) {
@@ -64,7 +65,7 @@ class LaneNarrower {
       for (int i = 0; i < lanes_; ++i) {
         if (mask[i] < lanes_) continue;
         Value lane = llvm::BuildExtractElement(ir_.builder(), fresh, Index(mask[i] - lanes_), "");
-        AsLaneAccess(ir_.Store(lane, LaneAddress(Index(i))));
+        AccessLane(Index(i), lane);
       }
     }
     llvm::InstructionEraseFromParent(users[0]);
@@ -79,20 +80,20 @@ class LaneNarrower {
       // An index that is computed may come after the load.
       Value index = llvm::GetOperand(pick, 1);
       ir_.Before(llvm::IsAConstantInt(index) != nullptr ? load_ : pick);
-      Replace(pick, AsLaneAccess(ir_.Load(lane_, LaneAddress(index))));
+      Replace(pick, AccessLane(index));
       return true;
     }
     if (opcode != Opcode::kShuffleVector) return false;
     const std::vector<int> mask = MaskOf(pick);
-    std::map<int, Value> lanes;
+    std::set<int> lanes;
     for (const int lane : mask) {
-      if (lane >= 0 && lane < lanes_) lanes[lane] = nullptr;
+      if (lane >= 0 && lane < lanes_) lanes.insert(lane);
     }
     if (std::ssize(lanes) == lanes_) return false;
     ir_.Before(load_);
     Value some = llvm::ConstNull(llvm::TypeOf(load_));
-    for (const auto& [lane, unused] : lanes) {
-      Value value = AsLaneAccess(ir_.Load(lane_, LaneAddress(Index(lane))));
+    for (const int lane : lanes) {
+      Value value = AccessLane(Index(lane));
       some = llvm::BuildInsertElement(ir_.builder(), some, value, Index(lane), "");
     }
     llvm::SetOperand(pick, 0, some);
@@ -106,14 +107,21 @@ class LaneNarrower {
   const int lanes_;
 };
 
+bool HasComputedLane(Value user) {
+  const Opcode opcode = OpcodeOf(user);
+  return (opcode == Opcode::kExtractElement || opcode == Opcode::kInsertElement) &&
+         llvm::IsAConstantInt(OperandsOf(user).back()) == nullptr;
+}
+
 }  // namespace
 
 void NarrowToLanes(const Ir& ir, Value function) {
   std::vector<Value> loads = InstructionsOf(function);
-  // A plain variable is better off whole, in a register.
+  // A plain variable is better off whole, in a register, unless its lane has to be checked.
   std::erase_if(loads, [](Value load) {
     return OpcodeOf(load) != Opcode::kLoad || LanesOf(llvm::TypeOf(load)) == 1 ||
-           OpcodeOf(llvm::GetOperand(load, 0)) == Opcode::kAlloca;
+           (OpcodeOf(llvm::GetOperand(load, 0)) == Opcode::kAlloca &&
+            std::ranges::none_of(UsersOf(load), HasComputedLane));
   });
   for (Value load : loads) LaneNarrower(ir, load).Narrow();
 }

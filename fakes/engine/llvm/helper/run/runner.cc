@@ -1,5 +1,9 @@
 #include "fakes/engine/llvm/helper/run/runner.h"
 
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
@@ -21,6 +25,15 @@ uint64_t GroupsAlong(const LaunchRequest& request, size_t i) {
 void FillWithPoison(const State& state, std::byte* memory, size_t size) {
   for (size_t done = 0; done < size; done += sizeof(state.poison))
     std::memcpy(memory + done, state.poison.data(), std::min(sizeof(state.poison), size - done));
+}
+
+void FlushDenormals(bool flushes) {
+#if defined(__x86_64__)
+  constexpr unsigned kInputsAndResults = 0x8040;
+  _mm_setcsr((_mm_getcsr() & ~kInputsAndResults) | (flushes ? kInputsAndResults : 0));
+#else
+  std::ignore = flushes;  // a device is free not to
+#endif
 }
 
 uint64_t SamplerBits(std::string_view bytes) {
@@ -133,12 +146,14 @@ AddressBook& Runner::Addresses() {
 void Runner::Run(GroupQueue& groups) {
   current_runner = this;
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): no exception can pass through a kernel
-  if (setjmp(way_out_) != 0) {
+  if (setjmp(way_out_) == 0) {
+    FlushDenormals(request_->flushes_denormals);
+    for (uint64_t first = 0; (first = groups.next.fetch_add(groups.batch)) < groups.count;)
+      RunGroups(first, std::min(first + groups.batch, groups.count));
+  } else {
     groups.next = groups.count;
-    return;
   }
-  for (uint64_t first = 0; (first = groups.next.fetch_add(groups.batch)) < groups.count;)
-    RunGroups(first, std::min(first + groups.batch, groups.count));
+  FlushDenormals(false);
 }
 
 void Runner::GiveUp() { std::longjmp(way_out_, 1); }  // NOLINT(modernize-avoid-setjmp-longjmp)
