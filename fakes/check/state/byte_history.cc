@@ -14,8 +14,8 @@ namespace {
 // For one access: of its errors, and of its warnings.
 constexpr size_t kMostMeetings = 16;
 
-// A reader replaces those that precede it, until it has passed so many that do not.
-constexpr size_t kMostReadersPassed = 8;
+// A use replaces those of its list that precede it, until it has passed so many that do not.
+constexpr size_t kMostPassed = 8;
 
 // The first segment that ends after `at`.
 template <class Map>
@@ -37,8 +37,7 @@ auto SplitSegmentAt(Map& segments, size_t at) {
 }  // namespace
 
 struct ByteHistory::Mark {
-  Mark(UsePtr by, bool atomically, MarkPtr rest)
-      : use(std::move(by)), is_atomic(atomically), next(std::move(rest)) {}
+  Mark(UsePtr by, MarkPtr rest) : use(std::move(by)), next(std::move(rest)) {}
   Mark(const Mark&) = delete;
   Mark& operator=(const Mark&) = delete;
 
@@ -52,7 +51,6 @@ struct ByteHistory::Mark {
   }
 
   UsePtr use;
-  bool is_atomic;
   MarkPtr next;
 
   // The whole list has preceded a use with this anchor. That spares each of many writers a walk
@@ -65,15 +63,16 @@ class ByteHistory::Search {
  public:
   explicit Search(const Use& use) : use_(use) {}
 
-  // `supposed` says who writes, and whether the use's own access is atomic.
+  // `supposed` says who writes, and whether both accesses are atomic.
   void Run(const Segments& segments, const ByteSet& bytes, Conflict supposed) {
+    if (segments.empty()) return;
     std::unordered_set<const Mark*> seen;
     for (const auto& [list, range] : ListsOn(segments, bytes)) {
       supposed.bytes = range;
       bool all_precede = true;
       for (const Mark* mark = list; mark != nullptr && !mark->IsFencedFrom(use_);
            mark = mark->next.get()) {
-        if (errors_ == kMostMeetings) return;
+        if (errors_ == kMostMeetings || (supposed.is_atomic && warnings_ == kMostMeetings)) return;
         if (!seen.insert(mark).second) {
           all_precede = false;
           break;
@@ -108,9 +107,8 @@ class ByteHistory::Search {
     return lists;
   }
 
-  void Meet(const Mark& mark, Conflict conflict) {
+  void Meet(const Mark& mark, const Conflict& conflict) {
     const Use& earlier = *mark.use;
-    conflict.is_atomic &= mark.is_atomic;
     // A launch that reads and writes the bytes of another has one race with it.
     const auto is_same = [&](const Meeting& meeting) {
       return meeting.earlier == mark.use && meeting.conflict.is_atomic <= conflict.is_atomic;
@@ -152,23 +150,31 @@ void ByteHistory::Repaint(Segments& segments, const ByteSet& bytes, const Change
   }
 }
 
-ByteHistory::MarkPtr ByteHistory::WithReader(MarkPtr readers, const UsePtr& use, bool is_atomic) {
+ByteHistory::MarkPtr ByteHistory::Extended(MarkPtr marks, const UsePtr& use) {
   std::vector<MarkPtr> passed;
-  MarkPtr rest = readers;
+  MarkPtr rest = marks;
   size_t copied = 0;  // of those passed, which lie before one that is replaced
-  for (; readers && passed.size() < kMostReadersPassed; readers = readers->next) {
-    // An atomic read does not stand for a plain one.
-    if (readers->use->Precedes(*use) && is_atomic <= readers->is_atomic) {
-      rest = readers->next;
+  for (; marks && passed.size() < kMostPassed; marks = marks->next) {
+    if (marks->use->Precedes(*use)) {
+      rest = marks->next;
       copied = passed.size();
     } else {
-      passed.push_back(readers);
+      passed.push_back(marks);
     }
   }
   passed.resize(copied);
   for (const MarkPtr& mark : std::views::reverse(passed))
-    rest = std::make_shared<Mark>(mark->use, mark->is_atomic, std::move(rest));
-  return std::make_shared<Mark>(use, is_atomic, std::move(rest));
+    rest = std::make_shared<Mark>(mark->use, std::move(rest));
+  return std::make_shared<Mark>(use, std::move(rest));
+}
+
+void ByteHistory::Extend(Segments& segments, const ByteSet& bytes, const UsePtr& use) {
+  std::unordered_map<MarkPtr, MarkPtr> extended;
+  Repaint(segments, bytes, [&](const MarkPtr& marks) {
+    MarkPtr& list = extended[marks];
+    if (!list) list = Extended(marks, use);
+    return list;
+  });
 }
 
 std::vector<ByteHistory::Meeting> ByteHistory::Add(const UsePtr& use,
@@ -179,25 +185,23 @@ std::vector<ByteHistory::Meeting> ByteHistory::Add(const UsePtr& use,
   const std::array read = {only_read - touched.atomic, only_read & touched.atomic};
 
   Search search(*use);
-  for (const bool is_atomic : {false, true}) {
-    const auto index = static_cast<size_t>(is_atomic);
-    search.Run(writers_, written.at(index), {{true, true}, {}, true, is_atomic});
-    search.Run(writers_, read.at(index), {{true, false}, {}, true, is_atomic});
-    search.Run(readers_, written.at(index), {{false, true}, {}, true, is_atomic});
+  for (const size_t own : {0U, 1U}) {
+    for (const size_t other : {0U, 1U}) {
+      const bool is_atomic = own == 1 && other == 1;
+      search.Run(writers_.at(other), written.at(own), {{true, true}, {}, true, is_atomic});
+      search.Run(writers_.at(other), read.at(own), {{true, false}, {}, true, is_atomic});
+      search.Run(readers_.at(other), written.at(own), {{false, true}, {}, true, is_atomic});
+    }
   }
-  for (const bool is_atomic : {false, true}) {
-    const auto index = static_cast<size_t>(is_atomic);
-    const auto writer = std::make_shared<Mark>(use, is_atomic, nullptr);
-    Repaint(writers_, written.at(index), [&writer](const MarkPtr&) { return MarkPtr(writer); });
-    std::unordered_map<MarkPtr, MarkPtr> extended;
-    Repaint(readers_, read.at(index), [&](const MarkPtr& readers) {
-      MarkPtr& list = extended[readers];
-      if (!list) list = WithReader(readers, use, is_atomic);
-      return list;
-    });
+  const auto writer = std::make_shared<Mark>(use, nullptr);
+  Repaint(writers_[0], written[0], [&writer](const MarkPtr&) { return MarkPtr(writer); });
+  Extend(writers_[1], written[1], use);
+  Extend(readers_[0], read[0], use);
+  Extend(readers_[1], read[1], use);
+  for (Segments* replaced : {&writers_.at(1), &readers_.at(0), &readers_.at(1)}) {
+    if (!replaced->empty())
+      Repaint(*replaced, written[0], [](const MarkPtr&) { return MarkPtr(); });
   }
-  if (!readers_.empty())
-    Repaint(readers_, touched.written, [](const MarkPtr&) { return MarkPtr(); });
   return search.TakeMeetings();
 }
 

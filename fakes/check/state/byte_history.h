@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_CHECK_STATE_BYTE_HISTORY_H_
 #define CLRIG_FAKES_CHECK_STATE_BYTE_HISTORY_H_
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -62,10 +63,13 @@ class ByteHistory {
 
   template <class Change>
   static void Repaint(Segments& segments, const ByteSet& bytes, const Change& change);
-  static MarkPtr WithReader(MarkPtr readers, const UsePtr& use, bool is_atomic);
+  static MarkPtr Extended(MarkPtr marks, const UsePtr& use);
+  static void Extend(Segments& segments, const ByteSet& bytes, const UsePtr& use);
 
-  Segments writers_;
-  Segments readers_;
+  // By whether they are atomic. An atomic access stands for no plain one, nor for one that does not
+  // precede it, since to meet it may be only a warning.
+  std::array<Segments, 2> writers_;
+  std::array<Segments, 2> readers_;
 };
 
 }  // namespace clrig::internal::check
