@@ -45,7 +45,7 @@ struct Finding {
   // One of the calls at fault.
   struct Call {
     static auto Fields(auto& self) {
-      return std::tie(self.role, self.function, self.queue, self.serial, self.stack);
+      return std::tie(self.role, self.function, self.queue, self.serial, self.stack, self.kernel);
     }
 
     std::string role{};      // "written by"
@@ -55,6 +55,9 @@ struct Finding {
 
     // Innermost first. In a finding that a user gets, it begins at the user's own line.
     std::vector<Frame> stack{};
+
+    // The kernel that it launches, if that is at fault. One place may launch many.
+    std::string kernel{};
   };
 
   // A line of a kernel's code.

@@ -26,7 +26,7 @@ std::string FoldingKey(const Finding& finding) {
   for (const Finding::Site& site : finding.sites)
     key += '\n' + site.kernel + '\t' + PlaceOf(FrameOf(site)) + '\t' + site.text;
   for (const Finding::Call& call : finding.calls) {
-    key += '\n' + call.function;
+    key += '\n' + call.function + '\t' + call.kernel;
     for (const Finding::Frame& frame : ShownFrames(call)) key += '\t' + PlaceOf(frame);
     has_place = has_place || !call.stack.empty();
   }

@@ -1,6 +1,8 @@
 #include "fakes/check/rules/races.h"
 
 #include <algorithm>
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -54,6 +56,8 @@ void DescribeRace(const RaceCandidate& candidate, const Conflict& conflict, Find
   }
   finding.calls = {earlier.As(Role(first, conflict.writes[0], conflict.is_proven)),
                    later.As(Role(second, conflict.writes[1], conflict.is_proven))};
+  if (earlier.kernel) finding.calls[0].kernel = earlier.kernel->name;
+  if (later.kernel) finding.calls[1].kernel = later.kernel->name;
   if (candidate.key.rule == Rule::kOrderedByPoll) {
     finding.message =
         "only a poll of an event's status puts " + later.Name() + " after " + earlier.Name();
@@ -67,13 +71,19 @@ void DescribeRace(const RaceCandidate& candidate, const Conflict& conflict, Find
     finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";
 }
 
+// One place may launch many kernels, as in a language binding.
+uintptr_t PlaceAndKernel(const Command& command) {
+  return command.site.stack.id() ^
+         (command.kernel ? std::hash<std::string>()(command.kernel->name) : 0);
+}
+
 Key RaceKey(const Command& earlier, const Command& later, bool polled) {
   // Atomics of two launches on memory other than SVM for them are implementation-defined.
   const bool may_be_legal =
       MayBeUnseenAtomics(earlier, later) || MayBeUnseenAtomics(later, earlier);
   return {polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
-          polled || may_be_legal ? Severity::kWarning : Severity::kError, later.site.stack.id(),
-          earlier.site.stack.id()};
+          polled || may_be_legal ? Severity::kWarning : Severity::kError, PlaceAndKernel(later),
+          PlaceAndKernel(earlier)};
 }
 
 // `are_more` if the second has rivals that are not looked at.

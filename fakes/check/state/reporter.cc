@@ -11,6 +11,7 @@ void Reporter::Report(Finding finding) {
   if (finding.severity == Severity::kError) CallOutcome::NoteExplained();
   std::string key = finding.rule + (finding.severity == Severity::kError ? "!" : "?");
   for (const Finding::Call& call : finding.calls) {
+    key += Encoded(call.kernel);
     for (const Finding::Frame& frame : call.stack)
       key.append(" ").append(std::to_string(frame.address));
   }

@@ -89,6 +89,7 @@ void ReportFault(DeviceObserver& observer, const Event& command, const engine::K
   finding.fix = wording.fix;
   finding.sites = fault.sites;
   finding.calls = {command.work->site.As("launched by", observer.NameOf(command.queue->raw()))};
+  finding.calls[0].kernel = command.work->record.kernel;
   if (!fault.element.empty()) finding.objects.push_back({fault.element});
   if (fault.argument && binding->handle != nullptr) {
     Finding::Object& memory = finding.objects.emplace_back();

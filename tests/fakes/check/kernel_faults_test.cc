@@ -44,6 +44,16 @@ TEST(KernelFaults, EachLineIsOneFindingHoweverOftenItIsLaunched) {
   EXPECT_THAT(host.simulator.TakeFailures(), IsEmpty());
 }
 
+TEST(KernelFaults, FailuresOfDifferentKernelsFromOnePlaceStayApart) {
+  Host host;
+  for (const std::string name : {"one", "other", "one"})
+    EXPECT_FALSE(
+        Completes(host, host.Compile("kernel void " + name + "() { __builtin_trap(); }", name)));
+  ASSERT_THAT(host.End(), ElementsAre("error[kernel-failed]", "error[kernel-failed]"));
+  EXPECT_EQ(host.findings[0].count, 2);
+  EXPECT_THAT(host.findings[1].message, StartsWith("kernel \"other\""));
+}
+
 TEST(KernelFaults, EachKindHasItsRule) {
   struct Case {
     const char* code;

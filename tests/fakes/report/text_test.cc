@@ -61,6 +61,17 @@ TEST(FindingList, FoldsTheRepeatsOfOneLineOfAKernel) {
   EXPECT_EQ(list.findings().front().count, 2);
 }
 
+TEST(FindingList, KeepsApartTheKernelsThatOnePlaceLaunches) {
+  FindingList list;
+  Finding finding = Overrun();
+  finding.sites.clear();
+  finding.calls.at(0).kernel = "blur";
+  EXPECT_TRUE(list.Add(finding));
+  EXPECT_FALSE(list.Add(finding));
+  finding.calls.at(0).kernel = "sharpen";
+  EXPECT_TRUE(list.Add(finding));
+}
+
 TEST(Text, ShowsAKernelsLinesBeforeTheCalls) {
   EXPECT_EQ(Format(Overrun()), R"(error[kernel-out-of-bounds]: too far
   out[10], in work-group (0)
