@@ -6,6 +6,12 @@ Footprint::Accesses Footprint::Of(size_t argument) const {
   return argument < arguments_.size() ? arguments_[argument] : Accesses();
 }
 
+Footprint::Accesses Footprint::Within(size_t argument, ByteSet::Run window) const {
+  const Accesses all = Of(argument);
+  const ByteSet bytes(std::vector{window});
+  return {all.read & bytes, all.written & bytes, all.atomic & bytes};
+}
+
 Footprint::Touch Footprint::Touches(size_t argument, const ByteSet& bytes,
                                     const Question& question) const {
   if (argument < arguments_.size()) {

@@ -70,6 +70,11 @@ class Footprint {
 
   // All of them if it is exact. Otherwise those that are certain at no further cost.
   virtual Accesses Of(size_t argument) const;
+  virtual Accesses Within(size_t argument, ByteSet::Run window) const;
+
+  // Strided accesses take far more memory as sets than the bytes that they touch. A window from
+  // `begin` to here, which is further on, takes little.
+  virtual size_t WindowEnd(size_t /*argument*/, size_t /*begin*/) const { return SIZE_MAX; }
 
   // Whether the launch wrote any of these bytes, or else read any. An estimate may take as long as
   // several launches, of which the program sees nothing.

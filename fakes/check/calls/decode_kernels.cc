@@ -103,11 +103,13 @@ void TouchArguments(const NewCommand& command, const Kernel& kernel) {
     const std::shared_ptr<Object>& object = kernel.arguments[i].object;
     if (!object || object->type == Type::kSampler) continue;
     const auto memory = std::static_pointer_cast<Memory>(object);
-    const bool may_write =
-        kernel.parameters[i].may_write && (memory->flags & CL_MEM_READ_ONLY) == 0;
+    const bool is_writable = (memory->flags & CL_MEM_READ_ONLY) == 0;
+    const bool may_write = kernel.parameters[i].may_write && is_writable;
     command.TouchAll(may_write ? Use::kWrite : Use::kRead, memory, i);
-    if (memory->type == Type::kSvm && memory->size > 0)
-      command.command().accesses.back().svm_address = kernel.arguments[i].address;
+    if (memory->size == 0 || (memory->type != Type::kSvm && !memory->IsOverSvm())) continue;
+    Access& access = command.command().accesses.back();
+    access.may_write_indirectly = kernel.is_observed && is_writable && !may_write;
+    if (memory->type == Type::kSvm) access.svm_address = kernel.arguments[i].address;
   }
   // The simulator numbers these as further arguments.
   for (size_t i = 0; i < kernel.indirect_svm.size(); ++i) {

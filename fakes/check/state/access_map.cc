@@ -23,7 +23,7 @@ bool Covers(const Access& later, const Access& earlier) {
 
 AccessMap::Rivals AccessMap::Add(Access& access, bool looks_behind) {
   Scan scan{looks_behind};
-  if (access.writes) {
+  if (access.MayWrite()) {
     AddWrite(access, scan);
   } else {
     AddRead(access, scan);
@@ -48,8 +48,9 @@ void AccessMap::Withdraw(Access& access) {
 }
 
 void AccessMap::Insert(Access& access) {
-  access.place = access.writes ? writers_.Insert(access.range, &access)
-                               : readers_.Insert(access.range, &access, access.command->stamp.lane);
+  access.place = access.MayWrite()
+                     ? writers_.Insert(access.range, &access)
+                     : readers_.Insert(access.range, &access, access.command->stamp.lane);
 }
 
 void AccessMap::Search(const Index& index, const Access& access, Scan& scan) {
@@ -60,7 +61,7 @@ void AccessMap::Search(const Index& index, const Access& access, Scan& scan) {
     if (!ordered && Overlap(other->rect, access.rect)) {
       scan.rivals.accesses.push_back(other);
       if (scan.looks_behind) SearchBehind(*other, access, scan);
-    } else if (ordered && access.writes && Covers(access, *other)) {
+    } else if (ordered && access.MayWrite() && Covers(access, *other)) {
       scan.covered.push_back(other);
     } else if (!IsRun(*other)) {
       // Rectangles side by side all overlap as ranges, and none replaces another.
@@ -79,7 +80,7 @@ void AccessMap::SearchBehind(const Access& kernel, const Access& access, Scan& s
       if (scan.rivals.accesses.size() > kMostRivals || ++scan.visits > kMostVisits) return;
       scan.rivals.are_all &= !command->was_dropped;
       if (command->state == Command::State::kDone || command.get() == access.command ||
-          access.command->Follows(command->stamp) || !(access.writes || earlier->writes) ||
+          access.command->Follows(command->stamp) || !(access.MayWrite() || earlier->MayWrite()) ||
           !Overlap(earlier->rect, access.rect))
         continue;
       scan.rivals.accesses.push_back(earlier);
@@ -113,7 +114,7 @@ void AccessMap::AddRead(Access& access, Scan& scan) {
       guards_.clear();
       // Readers that run side by side share their prerequisites.
       const bool writes_here = std::ranges::any_of(command.accesses, [&](const Access& own) {
-        return own.writes && own.place && own.range.Overlaps(access.range) && own.space == this;
+        return own.MayWrite() && own.place && own.range.Overlaps(access.range) && own.space == this;
       });
       if (writes_here || command.prerequisites.size() > kMostGuards) {
         guards_.push_back(command.stamp);
@@ -132,7 +133,7 @@ void AccessMap::AddRead(Access& access, Scan& scan) {
 
 void AccessMap::Remove(Access& access) {
   if (!access.place) return;
-  (access.writes ? writers_ : readers_).Erase(*access.place);
+  (access.MayWrite() ? writers_ : readers_).Erase(*access.place);
   access.place.reset();
 }
 

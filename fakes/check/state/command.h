@@ -31,11 +31,18 @@ struct Access {
   // Whether its bytes are known by the time that its command has run. It must have a command.
   bool IsKnowable() const;
 
+  bool MayWrite() const { return writes || may_write_indirectly; }
+
   std::shared_ptr<Memory> memory;  // null for the host's own
   Rect rect;                       // in the memory's space, or addresses
   Range range;                     // around `rect`
   AccessMap* space = nullptr;
   bool writes = false;
+
+  // It is SVM behind a const parameter, which an observed kernel may yet write through a stored
+  // pointer. Only a footprint that shows such a write makes a finding of it.
+  bool may_write_indirectly = false;
+
   size_t argument = kExact;
   size_t svm_address = 0;  // that the argument points to, if it is a pointer into SVM
 

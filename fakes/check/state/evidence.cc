@@ -18,6 +18,13 @@ constexpr size_t kMostOpen = size_t{1} << 16;
 
 bool IsCancelled(const RaceSide& side) { return side.command && side.command->cancelled; }
 
+// Neither side declares a write, so nothing is said without proof.
+bool IsUnlikely(const RaceCandidate& candidate) {
+  const auto& [earlier, later] = candidate.sides;
+  return !earlier.access.writes && !later.access.writes &&
+         (earlier.access.may_write_indirectly || later.access.may_write_indirectly);
+}
+
 }  // namespace
 
 RaceSide RaceSide::Of(const Access& access) {
@@ -26,6 +33,7 @@ RaceSide RaceSide::Of(const Access& access) {
            .rect = access.rect,
            .range = access.range,
            .writes = access.writes,
+           .may_write_indirectly = access.may_write_indirectly,
            .argument = access.argument}};
 }
 
@@ -83,7 +91,8 @@ void Evidence::Open(RaceCandidate candidate) {
     History& history = histories_[open->key];
     history.site = open->sides[1].command->site;
     // The program may end before the kernel has run.
-    if (!history.was_decided) open->unsettled = Report(*open, Supposed(*open), Due::kAtEnd);
+    if (!history.was_decided && !IsUnlikely(*open))
+      open->unsettled = Report(*open, Supposed(*open), Due::kAtEnd);
   }
   if (open->missing > 0) return;
   ready_.push_back(open);
@@ -170,6 +179,7 @@ void Evidence::Decide(RaceCandidate& candidate, Mutex& mutex) {
   for (const RaceSide& side : candidate.sides) {
     if (side.access.IsExact()) continue;
     if (side.command->run == Run::kNotYet) return;
+    if (!side.footprint && IsUnlikely(candidate)) return;
     if (side.command->run == Run::kPassedOver) return LeaveUnchecked(history);
     is_recorded &= side.footprint != nullptr;
   }
@@ -180,6 +190,7 @@ void Evidence::Decide(RaceCandidate& candidate, Mutex& mutex) {
     const Unlock unlock(mutex);
     verdict = Judge(candidate, history.questions);
   }
+  if (!verdict.conflict && IsUnlikely(candidate)) return;
   if (verdict.conflict) {
     Report(candidate, *verdict.conflict, Due::kAtOnce);
     history.questions.is_settled = true;

@@ -1,6 +1,8 @@
 #include "fakes/check/state/verdict.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 
 namespace clrig::internal::check {
 namespace {
@@ -18,7 +20,7 @@ bool IsEstimated(const RaceSide& side) {
 // The bytes that it certainly touches: for a kernel, those that it is known to have written.
 ByteSet Certain(const RaceSide& side) {
   if (side.access.IsExact()) return Declared(side);
-  if (!side.access.writes) return {};
+  if (!side.access.MayWrite()) return {};
   return side.footprint->Of(side.access.argument).written.Shifted(side.access.memory->offset);
 }
 
@@ -57,17 +59,42 @@ Verdict JudgeAnyBytes(const std::array<RaceSide, 2>& sides, Series& series) {
 bool KeepsClear(const RaceSide& kernel, const RaceSide& other) {
   if (kernel.access.IsExact() || !other.access.IsExact()) return false;
   const ByteSet bytes = (Declared(kernel) & Declared(other)).Shifted(-kernel.access.memory->offset);
-  const Touch touch =
-      kernel.footprint->Touches(kernel.access.argument, bytes, {!kernel.access.writes});
+  const Touch touch = kernel.footprint->Touches(kernel.access.argument, bytes, {});
   return touch == Touch::kNone || (touch == Touch::kRead && !other.access.writes);
 }
 
-Verdict JudgeExactly(const RaceCandidate& candidate) {
-  const auto& [earlier, later] = candidate.sides;
-  if (KeepsClear(earlier, later) || KeepsClear(later, earlier)) return {.is_cleared = true};
-  const std::array touched = {TouchedBy(earlier), TouchedBy(later)};
+// `window` is in the bytes of its space, and does not begin before its memory. A transfer's bytes
+// are few runs, and come whole.
+Footprint::Accesses TouchedWithin(const RaceSide& side, Range window) {
+  const Access& access = side.access;
+  Footprint::Accesses touched;
+  if (access.IsExact()) {
+    (access.writes ? touched.written : touched.read) = Declared(side);
+    return touched;
+  }
+  const size_t offset = access.memory->offset;
+  touched = side.footprint->Within(access.argument, {window.begin - offset, window.end - offset});
+  if (offset != 0) {
+    for (ByteSet* bytes : {&touched.read, &touched.written, &touched.atomic})
+      *bytes = bytes->Shifted(offset);
+  }
+  return touched;
+}
+
+// The first part of `rest` in which a launch has touched few enough runs to expand them.
+Range FirstWindow(const RaceSide& side, Range rest) {
+  if (side.access.IsExact()) return rest;
+  const size_t offset = side.access.memory->offset;
+  const size_t end = side.footprint->WindowEnd(side.access.argument, rest.begin - offset);
+  return {rest.begin, std::min(end, rest.end - offset) + offset};
+}
+
+// An atomic one only if there is no other.
+std::optional<Conflict> ConflictWithin(const RaceCandidate& candidate, Range window) {
+  const std::array touched = {TouchedWithin(candidate.sides[0], window),
+                              TouchedWithin(candidate.sides[1], window)};
   const ByteSet atomic = touched[0].atomic & touched[1].atomic;
-  Verdict verdict;
+  std::optional<Conflict> conflict;
   for (const std::array<bool, 2> writes :
        {std::array{true, true}, std::array{true, false}, std::array{false, true}}) {
     if (candidate.later_must_read && writes[1]) continue;
@@ -75,8 +102,24 @@ Verdict JudgeExactly(const RaceCandidate& candidate) {
                            (writes[1] ? touched[1].written : touched[1].read);
     if (shared.empty()) continue;
     if (const ByteSet plain = shared - atomic; !plain.empty())
-      return {Conflict{writes, BoundsOf(plain), true}};
-    if (!verdict.conflict) verdict.conflict = Conflict{writes, BoundsOf(shared), true, true};
+      return Conflict{writes, BoundsOf(plain), true};
+    if (!conflict) conflict = Conflict{writes, BoundsOf(shared), true, true};
+  }
+  return conflict;
+}
+
+Verdict JudgeExactly(const RaceCandidate& candidate) {
+  const auto& [earlier, later] = candidate.sides;
+  if (KeepsClear(earlier, later) || KeepsClear(later, earlier)) return {.is_cleared = true};
+  Verdict verdict;
+  Range rest{std::max(earlier.access.range.begin, later.access.range.begin),
+             std::min(earlier.access.range.end, later.access.range.end)};
+  while (rest.begin < rest.end) {
+    const Range window = FirstWindow(later, FirstWindow(earlier, rest));
+    const std::optional<Conflict> conflict = ConflictWithin(candidate, window);
+    if (conflict && !conflict->is_atomic) return {conflict};
+    if (!verdict.conflict) verdict.conflict = conflict;
+    rest.begin = window.end;
   }
   verdict.is_cleared = !verdict.conflict;
   return verdict;
@@ -85,20 +128,7 @@ Verdict JudgeExactly(const RaceCandidate& candidate) {
 }  // namespace
 
 Footprint::Accesses TouchedBy(const RaceSide& side) {
-  const Access& access = side.access;
-  Footprint::Accesses touched;
-  if (access.IsExact()) {
-    (access.writes ? touched.written : touched.read) = Declared(side);
-    return touched;
-  }
-  touched = side.footprint->Of(access.argument);
-  // A write through a const argument is another rule's.
-  if (!access.writes) touched.written = {};
-  if (const size_t offset = access.memory->offset; offset != 0) {
-    for (ByteSet* bytes : {&touched.read, &touched.written, &touched.atomic})
-      *bytes = bytes->Shifted(offset);
-  }
-  return touched;
+  return TouchedWithin(side, side.access.range);
 }
 
 bool IsExact(const RaceCandidate& candidate) {
@@ -119,7 +149,7 @@ Verdict Judge(const RaceCandidate& candidate, Series& series) {
   if (candidate.any_bytes_count) return JudgeAnyBytes(sides, series);
   if (std::ranges::none_of(sides, IsEstimated)) return JudgeExactly(candidate);
   const std::array certain = {Certain(sides[0]), Certain(sides[1])};
-  const std::array writes = {sides[0].access.writes, sides[1].access.writes};
+  const std::array writes = {sides[0].access.MayWrite(), sides[1].access.MayWrite()};
   if (const ByteSet both = certain[0] & certain[1]; !both.empty() && !candidate.later_must_read)
     return {Conflict{writes, BoundsOf(both), true}};
 
@@ -135,7 +165,7 @@ Verdict Judge(const RaceCandidate& candidate, Series& series) {
                                                   {candidate.later_must_read, &series});
     // A write through a const argument is another rule's.
     const bool conflicts =
-        touch == Touch::kWritten ? kernel.access.writes : touch == Touch::kRead && writes.at(other);
+        touch == Touch::kWritten ? writes.at(side) : touch == Touch::kRead && writes.at(other);
     if (conflicts) {
       Conflict conflict{writes, BoundsOf(bytes), true};
       conflict.writes.at(side) = touch == Touch::kWritten;

@@ -1,5 +1,7 @@
 // Races of compiled kernels, whose footprints are exact.
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <array>
 #include <bitset>
@@ -93,6 +95,116 @@ TEST_P(ObservedRace, IsAWarningOnlyIfBothAreAtomic) {
     }
   }
 }
+
+TEST_P(ObservedRace, AnAtomicWriteHidesNoEarlierAccess) {
+  for (const int bystanders : {0, 20}) {
+    for (const auto& [first, second, third] : {std::array{How::kAtomic, How::kAtomic, How::kRead},
+                                               {How::kRead, How::kAtomic, How::kAtomic},
+                                               {How::kWrite, How::kAtomic, How::kAtomic}}) {
+      Toucher host(GetParam(), 64);
+      cl_command_queue other = host.Queue();
+      for (int i = 0; i < bystanders; ++i) host.Run(host.queue, {How::kWrite, 1});
+      host.Run(host.queue, {first, 0});
+      // Only the first and the third make an error.
+      host.Run(first == How::kAtomic ? other : host.queue, {second, 0});
+      host.Run(other, {third, 0});
+      EXPECT_THAT(host.End(), testing::Contains(first == How::kWrite ? "error[write-write-race]"
+                                                                     : "error[read-write-race]"));
+    }
+  }
+}
+
+TEST_P(ObservedRace, ThousandsOfUnorderedAtomicsAreOneWarning) {
+  Toucher host(GetParam(), 1);
+  cl_command_queue queue = host.Queue(kOutOfOrder);
+  for (int i = 0; i < 5000; ++i) host.Run(queue, {How::kAtomic, 0});
+  EXPECT_THAT(host.End(), ElementsAre("warning[write-write-race]"));
+}
+
+// Launches a kernel on two queues, with a const argument into SVM that holds a pointer to itself.
+std::vector<std::string> FollowStoredPointer(Host& host, const std::string& statement, int launches,
+                                             bool finishes = true) {
+  auto* const svm = static_cast<void**>(
+      host.cl.clSVMAlloc(host.context, CL_MEM_READ_WRITE, 4 * sizeof(void*), 0));
+  const std::array<void*, 4> contents = {static_cast<void*>(&svm[2])};
+  Ok(host.cl.clEnqueueSVMMemcpy(host.queue, CL_TRUE, static_cast<void*>(svm),
+                                static_cast<const void*>(contents.data()), sizeof(contents), 0,
+                                nullptr, nullptr));
+  cl_kernel kernel = host.Compile(
+      "typedef struct { global int* p; } Node;\n"
+      "kernel void k(const global Node* node) {" +
+          statement + '}',
+      "k");
+  Ok(host.cl.clSetKernelArgSVMPointer(kernel, 0, static_cast<void*>(svm)));
+  const std::array queues = {host.queue, host.Queue()};
+  for (cl_command_queue queue : queues) {
+    for (int i = 0; i < launches; ++i) host.Launch(queue, kernel);
+  }
+  const std::vector<std::string> at_stop =
+      finishes ? std::vector<std::string>() : host.Stop(/*succeeded=*/false);
+  for (cl_command_queue queue : queues) Ok(host.cl.clFinish(queue));
+  host.cl.clSVMFree(host.context, static_cast<void*>(svm));
+  const std::vector<std::string> at_end = host.End();
+  return finishes ? at_end : at_stop;
+}
+
+constexpr const char* kReadThroughPointer = R"(if (*node->p == 7) printf("never");)";
+
+TEST_P(ObservedRace, AConstSvmArgumentMayBeWrittenThroughAStoredPointer) {
+  for (const int launches : {1, 20}) {
+    Host writing(GetParam());
+    EXPECT_THAT(FollowStoredPointer(writing, "*node->p = 1;", launches),
+                ElementsAre("error[write-write-race]"));
+    Host reading(GetParam());
+    EXPECT_THAT(FollowStoredPointer(reading, kReadThroughPointer, launches), testing::IsEmpty());
+  }
+}
+
+TEST(ObservedRaceAtTheEnd, IsNotSupposedOfConstSvmArguments) {
+  Host host(Schedule::Late());
+  EXPECT_THAT(FollowStoredPointer(host, kReadThroughPointer, 1, /*finishes=*/false),
+              testing::Not(testing::Contains(testing::HasSubstr("race"))));
+}
+
+TEST_P(ObservedRace, OfDifferentKernelsFromOnePlaceStayApart) {
+  Host host(GetParam());
+  const std::array queues = {host.queue, host.Queue()};
+  for (const std::string name : {"one", "other", "one"}) {
+    cl_kernel kernel =
+        host.Compile("kernel void " + name + "(global int* x) { *x = 1; }", name, host.Zeros(4));
+    for (cl_command_queue queue : queues) host.Launch(queue, kernel);
+  }
+  EXPECT_THAT(host.End(), ElementsAre("error[write-write-race]", "error[write-write-race]"));
+}
+
+TEST_P(ObservedRace, IsFoundAnywhereInLongStridedLaunches) {
+  constexpr size_t kCount = 30'000;
+  for (const size_t shared : {size_t{0}, size_t{4095}, size_t{4096}, kCount - 1, kCount}) {
+    Toucher host(GetParam(), 6 * kCount);
+    host.Run(host.queue, {How::kWrite, 0, kCount, 2});
+    host.Run(host.Queue(), {How::kRead, 2 * shared, 2, 2 * kCount + 1});
+    ASSERT_EQ(host.End().size(), shared < kCount ? 1 : 0);
+    if (shared == kCount) continue;
+    EXPECT_EQ(host.findings[0].objects.at(0).bytes, (Finding::Bytes{8 * shared, 8 * shared + 4}));
+  }
+}
+
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which take much more
+TEST(ObservedRaceMemory, InterleavedLaunchesTakeLittle) {
+  constexpr size_t kCount = size_t{2} << 20;
+  const auto peak_bytes = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return static_cast<size_t>(usage.ru_maxrss) * 1024;
+  };
+  Toucher host(Schedule::Late(), 2 * kCount);
+  const size_t before = peak_bytes();
+  host.Run(host.queue, {How::kWrite, 0, kCount, 2});
+  host.Run(host.Queue(), {How::kWrite, 1, kCount, 2});
+  EXPECT_THAT(host.End(), testing::IsEmpty());
+  EXPECT_LT(peak_bytes() - before, 32 * kCount);
+}
+#endif
 
 TEST_P(ObservedRace, IsFoundAmongThousandsOfUnorderedLaunches) {
   constexpr size_t kColumns = 5000;
