@@ -45,6 +45,9 @@ struct Recipe {
 };
 
 struct ParameterInfo {
+  // Beside OpenCL's qualifiers: the kernel casts `const` away, and writes.
+  static constexpr uint64_t kWrittenAnyway = uint64_t{1} << 63;
+
   static auto Fields(auto& self) {
     return std::tie(self.name, self.type_name, self.address, self.access, self.qualifiers,
                     self.is_sampler, self.size);

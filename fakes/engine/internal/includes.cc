@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iomanip>
 #include <iterator>
 #include <optional>
+#include <sstream>
 
 #include "clrig/fakes/base/words.h"
 
@@ -84,12 +86,16 @@ class Inliner {
     if (text.find("__has_include") != std::string_view::npos) LeaveToCompiler(header);
     const size_t start = out_.size();
     bool is_once = false;
+    std::string name = header.name;
+    int conditions = 0;
     for (size_t number = 1; !text.empty();) {
       const std::string_view line = text.substr(0, LineLength(text));
       text.remove_prefix(line.size());
       number += static_cast<size_t>(std::ranges::count(line, '\n'));
+      conditions += (Directive(line, "if") ? 1 : 0) - (Directive(line, "endif") ? 1 : 0);
+      if (conditions == 0) FollowLineMarker(line, name, number);
       if (const auto operand = Directive(line, "include"); operand && Include(*operand, header)) {
-        out_ += LineMarker(number, header.name);
+        out_ += LineMarker(number, name);
         has_markers_ = true;
       } else if (open_.size() > 1 && Directive(line, "pragma").value_or("").starts_with("once")) {
         is_once = true;
@@ -99,7 +105,7 @@ class Inliner {
         // A skipped branch takes the markers in it along.
         if (has_markers_ && line.ends_with('\n') &&
             (Directive(line, "endif") || Directive(line, "el")))
-          out_ += LineMarker(number, header.name);
+          out_ += LineMarker(number, name);
       }
     }
     open_.pop_back();
@@ -193,6 +199,17 @@ bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& f
   inliner.Expand({report::kStringSource, sources.front().text, false});
   folders.insert(folders.end(), inliner.header_folders().begin(), inliner.header_folders().end());
   return inliner.is_complete();
+}
+
+bool FollowLineMarker(std::string_view line, std::string& file, size_t& number) {
+  if (!SkipWord(line, "#")) return false;
+  SkipWord(line, "line");
+  std::istringstream marker{std::string(line)};
+  size_t next = 0;
+  if (!(marker >> next)) return false;
+  number = next;
+  if (marker >> std::ws && marker.peek() == '"') marker >> std::quoted(file);
+  return true;
 }
 
 std::string WorkingDirectory() {

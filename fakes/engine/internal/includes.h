@@ -6,6 +6,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clrig/fakes/engine/engine.h"
@@ -19,6 +20,9 @@ namespace clrig::internal::engine {
 // `folders` those that the compiler would have searched beside the including headers.
 bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& folders,
                     std::string& text);
+
+// If the line is `#line 7 "name"` or `# 7 "name"`, sets the next one's file and number to those.
+bool FollowLineMarker(std::string_view line, std::string& file, size_t& number);
 
 std::string WorkingDirectory();
 

@@ -120,6 +120,8 @@ class FaultWriter {
     if (argument_ == nullptr && !seen_.variable->strides.empty()) strides = seen_.variable->strides;
     if (seen_.kind == SeenFault::Kind::kBadIndex)
       return "index " + std::to_string(seen_.details[0]) + " in " + text;
+    if (argument_ == nullptr && seen_.variable->strides.empty() && seen_.element_size == Size())
+      return text + " at byte " + std::to_string(Offset());
     int64_t rest = Offset();
     for (const uint64_t each : strides) {
       const auto stride = static_cast<int64_t>(std::max<uint64_t>(each, 1));
@@ -161,7 +163,7 @@ class FaultWriter {
         return {kMisaligned, at_byte(Offset()) + ", with a type that must be aligned to " +
                                  Count(static_cast<size_t>(seen_.details[0]), "byte")};
       case SeenFault::Kind::kReadOnly:
-        return {kReadOnlyWritten, argument_ == nullptr
+        return {kReadOnlyWritten, argument_ == nullptr || !argument_->read_only
                                       ? at_byte(Offset())
                                       : "it wrote CL_MEM_READ_ONLY memory through " + Subject()};
       case SeenFault::Kind::kWriteOnly:
@@ -192,8 +194,11 @@ class FaultWriter {
 auto KeyOf(const SeenFault& fault) {
   const helper::SourceLine line = fault.lines.empty() ? helper::SourceLine() : fault.lines.front();
   const bool is_index = fault.kind == SeenFault::Kind::kBadIndex;
+  std::optional<uint64_t> argument = fault.argument;
+  if (fault.kind == SeenFault::Kind::kAliased)
+    argument = std::min<uint64_t>(*argument, fault.details[0]);
   return std::tuple(is_index ? SeenFault::Kind::kOutside : fault.kind, line.unit, line.file,
-                    line.line, fault.argument, fault.variable ? fault.variable->name : "");
+                    line.line, argument, fault.variable ? fault.variable->name : "");
 }
 
 int GravityOf(const SeenFault& fault) {
@@ -212,8 +217,11 @@ std::vector<KernelFault> DescribeFaults(std::span<const SeenFault> seen, const L
     if (GravityOf(fault) > GravityOf(*chosen[place->second])) chosen[place->second] = &fault;
   }
   std::vector<KernelFault> faults;
-  for (const SeenFault* const fault : chosen)
-    faults.push_back(FaultWriter(*fault, launch).Write(lines));
+  for (const SeenFault* const each : chosen) {
+    SeenFault fault = *each;
+    if (fault.variable) fault.variable->name = lines.NameInSource(fault.variable->name);
+    faults.push_back(FaultWriter(fault, launch).Write(lines));
+  }
   if (!launch.request)
     std::erase_if(faults, [](const KernelFault& each) { return !each.fails_launch; });
   return faults;

@@ -157,7 +157,7 @@ LaunchArgument LaunchMemory::Translate(const KernelParameter& parameter,
                                       (argument.memory.data() - region.bytes.data())),
       .size = argument.memory.size(),
       .lead = static_cast<uint64_t>(argument.bytes.data() - argument.memory.data()),
-      .read_only = argument.read_only,
+      .read_only = argument.read_only || parameter.is_constant,
       .write_only = argument.write_only,
       .is_restrict = (parameter.qualifiers.value_or(0) & CL_KERNEL_ARG_TYPE_RESTRICT) != 0};
   if (parameter.kind == KernelParameter::Kind::kImage) {

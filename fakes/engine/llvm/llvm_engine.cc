@@ -26,7 +26,8 @@ cl_mem_object_type ImageTypeOf(std::string_view name) {
 }
 
 KernelParameter ParameterOf(const ParameterInfo& info) {
-  KernelParameter parameter{.type_name = info.type_name, .qualifiers = info.qualifiers};
+  KernelParameter parameter{.type_name = info.type_name,
+                            .qualifiers = info.qualifiers & ~ParameterInfo::kWrittenAnyway};
   if (info.is_sampler) {
     parameter.kind = KernelParameter::Kind::kSampler;
   } else if (info.access != CL_KERNEL_ARG_ACCESS_NONE) {
@@ -41,7 +42,8 @@ KernelParameter ParameterOf(const ParameterInfo& info) {
                                                                  : KernelParameter::Kind::kGlobal;
     parameter.is_constant = info.address == CL_KERNEL_ARG_ADDRESS_CONSTANT;
     parameter.may_write =
-        !parameter.is_constant && (info.qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0;
+        (!parameter.is_constant && (info.qualifiers & CL_KERNEL_ARG_TYPE_CONST) == 0) ||
+        (info.qualifiers & ParameterInfo::kWrittenAnyway) != 0;
   }
   return parameter;
 }

@@ -1,12 +1,14 @@
 #include "fakes/engine/llvm/source_lines.h"
 
+#include <algorithm>
 #include <filesystem>
-#include <iomanip>
 #include <optional>
 #include <sstream>
 
 #include "clrig/fakes/base/file.h"
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/report/finding.h"
+#include "fakes/engine/internal/includes.h"
 
 namespace clrig::internal::engine {
 namespace {
@@ -22,26 +24,17 @@ std::string Trimmed(const std::string& line) {
   return size <= kLongestLine ? line.substr(begin, size) : line.substr(begin, kLongestLine) + "...";
 }
 
-// Follows `#line 7 "name"` and `# 7 "name"`, in a text that begins as line 1 of `file`.
-std::optional<std::string> FindLine(const std::string& text, std::filesystem::path file,
+// In a text that begins as line 1 of `file`.
+std::optional<std::string> FindLine(const std::string& text, std::string file,
                                     const helper::SourceLine& wanted) {
-  const std::filesystem::path wanted_file = std::filesystem::path(wanted.file).lexically_normal();
+  using Path = std::filesystem::path;
   std::optional<std::string> found;
   std::istringstream lines(text);
-  uint32_t number = 1;
-  for (std::string line; std::getline(lines, line); ++number) {
-    const size_t start = line.find_first_not_of(" \t");
-    if (start != std::string::npos && line[start] == '#') {
-      const size_t word = line.find_first_not_of(" \t", start + 1);
-      const bool is_spelled_out = word != std::string::npos && line.compare(word, 4, "line") == 0;
-      std::istringstream marker(line.substr(is_spelled_out ? word + 4 : start + 1));
-      if (uint32_t next = 0; marker >> next) {
-        number = next - 1;
-        if (std::string name; marker >> std::quoted(name)) file = name;
-      }
-    } else if (number == wanted.line && file.lexically_normal() == wanted_file) {
+  size_t number = 1;
+  for (std::string line; std::getline(lines, line);) {
+    if (!FollowLineMarker(line, file, number) && number++ == wanted.line &&
+        Path(file).lexically_normal() == Path(wanted.file).lexically_normal())
       found = line;
-    }
   }
   return found;
 }
@@ -58,7 +51,27 @@ std::optional<std::string> FindLine(const Unit& unit, const helper::SourceLine& 
   return FindLine(ReadWholeFile(path), wanted.file, wanted);
 }
 
+bool TextHasWord(std::string_view text, std::string_view word) {
+  for (size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; ++at) {
+    const size_t end = at + word.size();
+    if ((at == 0 || !IsWordCharacter(text[at - 1])) &&
+        (end == text.size() || !IsWordCharacter(text[end])))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+const std::string& SourceLines::NameInSource(const std::string& variable) {
+  const auto [entry, is_new] = names_.try_emplace(variable, variable);
+  for (std::string name = variable; is_new && !name.empty(); name.pop_back()) {
+    if (std::ranges::any_of(units_, [&](const Unit& unit) { return TextHasWord(unit.text, name); }))
+      return entry->second = name;
+    if (name.back() < '0' || name.back() > '9') break;
+  }
+  return entry->second;
+}
 
 const std::string& SourceLines::TextOf(const helper::SourceLine& line) {
   const auto [entry, is_new] = known_.try_emplace({line.unit, line.file, line.line});

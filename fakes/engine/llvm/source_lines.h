@@ -21,9 +21,13 @@ class SourceLines {
   // Without its indentation. Empty if it cannot be found.
   const std::string& TextOf(const helper::SourceLine& line);
 
+  // The compiler adds a number to the name of a variable if its function has another of that name.
+  const std::string& NameInSource(const std::string& variable);
+
  private:
   const std::vector<Unit>& units_;
   std::map<std::tuple<uint32_t, std::string, uint32_t>, std::string> known_;
+  std::map<std::string, std::string> names_;
 };
 
 }  // namespace clrig::internal::engine

@@ -250,6 +250,20 @@ TEST_P(ObservedRace, OutlastsAWaitForTheLaterCommand) {
   EXPECT_THAT(host.End(), ElementsAre("error[read-write-race]"));
 }
 
+TEST(ObservedConstArgument, RacesIfTheKernelCastsItAndWrites) {
+  Host host(Schedule::Late());
+  cl_kernel kernel = host.Compile(R"(
+    void put(global int* x) { vstore2((int2)1, 0, x); }
+    kernel void cast(global const int* x) { put((global int*)x); })",
+                                  "cast");
+  host.Ok(host.Set(kernel, 0, host.Zeros(8)));
+  for (cl_command_queue queue : {host.queue, host.Queue()}) {
+    host.Ok(host.cl.clEnqueueTask(queue, kernel, 0, nullptr, nullptr));
+    host.Ok(host.cl.clFlush(queue));
+  }
+  EXPECT_THAT(host.End(), ElementsAre("error[write-write-race]"));
+}
+
 TEST(ObservedHostPointer, AChangeMattersIfTheKernelReadsItBeforeWritingIt) {
   using Findings = std::vector<std::string>;
   for (const auto& [how, findings] : {std::pair(How::kRead, Findings{"error[host-ptr-not-mapped]"}),

@@ -74,10 +74,10 @@ struct Bounds {
   uint64_t readable;
   uint64_t writable;
   uint64_t updatable;  // by an atomic function that reads and writes
-  uint64_t object;    // an argument's index, or a variable's after kFirstVariable
-  uint64_t lead;      // from the object's start to the base
-  uint64_t skew;      // how far the base is from being aligned for any type
-  uint64_t is_guess;  // the pointer was in memory, so only its address tells the object
+  uint64_t object;     // an argument's index, or a variable's after kFirstVariable
+  uint64_t lead;       // from the object's start to the base
+  uint64_t skew;       // how far the base is from being aligned for any type
+  uint64_t is_guess;   // the pointer was in memory, so only its address tells the object
   std::array<Plane, kAccessKinds> planes;
 };
 
@@ -108,8 +108,9 @@ enum class Checks : uint32_t {
 // What the compiler has found out about a kernel.
 struct Plan {
   static auto Fields(auto& self) {
-    return std::tie(self.value_offsets, self.value_sizes, self.is_struct, self.frame_size, self.variables,
-                    self.global_count, self.sites, self.accesses, self.mark_shift);
+    return std::tie(self.value_offsets, self.value_sizes, self.is_struct, self.frame_size,
+                    self.variables, self.global_count, self.sites, self.accesses, self.mark_shift,
+                    self.has_vector_loop);
   }
 
   std::vector<uint64_t> value_offsets;  // for each parameter, from the start of the state
@@ -124,6 +125,8 @@ struct Plan {
   // A bit for each Access that may go to a parameter's global memory. The last is for other SVM.
   std::vector<uint32_t> accesses;
   uint32_t mark_shift = 2;
+
+  bool has_vector_loop = false;  // one that the optimiser has made so
 };
 
 inline uint32_t BitOf(Access access) { return 1U << static_cast<unsigned>(access); }

@@ -44,7 +44,7 @@ bool LeavesAnArray(Value element_pointer) {
 }
 
 bool IsEngines(Value pointer) {
-  while (Value source = SourceOf(pointer)) pointer = source;
+  pointer = WithoutSteps(pointer);
   return llvm::IsAGlobalVariable(pointer) != nullptr && NameOf(pointer) == kStateSymbol;
 }
 
@@ -110,6 +110,11 @@ Value SourceOf(Value pointer) {
   const bool is_derived = opcode == Opcode::kElementPointer || opcode == Opcode::kBitCast ||
                           opcode == Opcode::kAddrSpaceCast;
   return is_derived ? llvm::GetOperand(pointer, 0) : nullptr;
+}
+
+Value WithoutSteps(Value pointer) {
+  while (Value source = SourceOf(pointer)) pointer = source;
+  return pointer;
 }
 
 std::optional<FixedPlace> FixedPlaceOf(const MemoryAccess& access) {

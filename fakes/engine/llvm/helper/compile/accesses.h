@@ -32,6 +32,9 @@ Type VariableType(Value value);
 // What the pointer is an element or a cast of, or null.
 Value SourceOf(Value pointer);
 
+// The end of that chain.
+Value WithoutSteps(Value pointer);
+
 // Where in a variable an access falls, if no run can change that.
 struct FixedPlace {
   Value variable;

@@ -1,24 +1,18 @@
 #include "fakes/engine/llvm/helper/compile/builtin.h"
 
-#include <charconv>
 #include <set>
 #include <sstream>
 
+#include "fakes/engine/llvm/helper/compile/builtin_names.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 
 namespace clrig::internal::helper {
 
 Builtin::Builtin(Value declaration)
     : symbol(NameOf(declaration)),
-      name(symbol),
+      name(SplitSymbol(symbol).first),
+      signature(SplitSymbol(symbol).second),
       result(llvm::GetReturnType(llvm::GlobalGetValueType(declaration))) {
-  if (symbol.starts_with("_Z")) {
-    size_t length = 0;
-    const std::string_view rest =
-        std::from_chars(&symbol[2], symbol.data() + symbol.size(), length).ptr;
-    name = rest.substr(0, length);
-    signature = rest.substr(name.size());
-  }
   for (Value parameter : ParametersOf(declaration)) parameters.push_back(llvm::TypeOf(parameter));
 }
 

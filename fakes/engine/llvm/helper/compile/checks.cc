@@ -67,6 +67,25 @@ void DropAssumptions(Value instruction) {
   if (llvm::GEPSetNoWrapFlags.Exists()) llvm::GEPSetNoWrapFlags(instruction, 0);
 }
 
+// The private variables with an access that is sure to be wrong, or that may have one through a
+// pointer that is stored or chosen.
+std::vector<Value> DoubtfulVariables(Value function) {
+  std::vector<Value> variables;
+  for (const MemoryAccess& access : AccessesIn(function)) {
+    const std::optional<FixedPlace> place = FixedPlaceOf(access);
+    if (place && !place->is_sound) variables.push_back(place->variable);
+  }
+  for (Value instruction : InstructionsOf(function)) {
+    const Opcode opcode = OpcodeOf(instruction);
+    if (opcode == Opcode::kStore)
+      variables.push_back(WithoutSteps(llvm::GetOperand(instruction, 0)));
+    if (opcode != Opcode::kPhi && opcode != Opcode::kSelect) continue;
+    for (Value choice : OperandsOf(instruction)) variables.push_back(WithoutSteps(choice));
+  }
+  std::erase_if(variables, [](Value each) { return OpcodeOf(each) != Opcode::kAlloca; });
+  return variables;
+}
+
 class Instrumenter {
  public:
   Instrumenter(const Ir& ir, Value item, const std::vector<Value>& globals, Checks checks,
@@ -82,6 +101,9 @@ class Instrumenter {
     origins_.FollowEscapes(instructions);
     std::ranges::stable_sort(wanted_, std::greater<>(), &Wanted::depth);
     for (size_t i = 0; i < wanted_.size(); ++i) Check(wanted_[i], i < kMostInlinedChecks);
+    uint64_t alignment = 1;
+    for (const Site& site : plan_.sites) alignment = std::max(alignment, site.alignment);
+    origins_.AlignVariables(std::min<unsigned>(alignment, kMostAlignment));
     return functions_.Text(plan_.mark_shift);
   }
 
@@ -197,17 +219,20 @@ class Instrumenter {
 }  // namespace
 
 void SplitSoundVariables(const Ir& ir) {
-  std::vector<Value> pins;
-  for (Value function : UsersFunctions(ir)) {
-    for (const MemoryAccess& access : AccessesIn(function)) {
-      const std::optional<FixedPlace> place = FixedPlaceOf(access);
-      if (!place || place->is_sound || OpcodeOf(place->variable) != Opcode::kAlloca) continue;
-      ir.Before(llvm::GetBasicBlockTerminator(llvm::GetInstructionParent(place->variable)));
-      pins.push_back(ir.Call("clrig.pin", ir.Void(), {place->variable}));
+  // Splitting a struct brings to light the accesses through the pointers that were in it.
+  constexpr int kMostRounds = 3;
+  for (int round = 0; round < kMostRounds; ++round) {
+    std::vector<Value> pins;
+    for (Value function : UsersFunctions(ir)) {
+      for (Value variable : DoubtfulVariables(function)) {
+        ir.Before(llvm::GetBasicBlockTerminator(llvm::GetInstructionParent(variable)));
+        pins.push_back(ir.Call("clrig.pin", ir.Void(), {variable}));
+      }
     }
+    ir.RunPasses("function(sroa)");
+    for (Value pin : pins) llvm::InstructionEraseFromParent(pin);
+    if (pins.empty()) break;
   }
-  ir.RunPasses("function(sroa)");
-  for (Value pin : pins) llvm::InstructionEraseFromParent(pin);
 }
 
 std::string AddChecks(const Ir& ir, Value item, const std::vector<Value>& globals, Checks checks,

@@ -15,8 +15,8 @@
 
 namespace clrig::internal::helper {
 
-// Splits private structs and arrays into registers, but for those with an access that is sure to
-// be wrong, which would vanish.
+// Splits private structs and arrays into registers, but for those that may have a wrong access,
+// which would vanish.
 void SplitSoundVariables(const Ir& ir);
 
 // Returns the IR of the functions that the checks call.

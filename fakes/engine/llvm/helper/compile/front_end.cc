@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "fakes/engine/llvm/helper/compile/builtin_names.h"
 #include "fakes/engine/llvm/helper/compile/clang.h"
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
 
@@ -41,14 +42,15 @@ std::string WholeSource(const engine::Unit& unit) {
   std::string text = "#undef __IMAGE_SUPPORT__\n#undef __OPENCL_VERSION__\n";
   for (const char* const name : kServedExtensions) text.append("#undef ").append(name) += '\n';
   for (const char* const name : kServedFeatures) text.append("#undef ").append(name) += '\n';
-  return text + unit.prelude + "#line 1 \"<source>\"\n" + unit.text + "\n";
+  return text + "#line 1 \"<options>\"\n" + unit.prelude + "#line 1 \"<source>\"\n" + unit.text +
+         "\n";
 }
 
 // SPIR's target passes every type as it is, and keeps address spaces apart.
 std::vector<std::string> TargetFlags(const engine::Unit& unit) {
-  std::vector<std::string> flags = {
-      "-triple",    "spir64",        "-x", "cl", "-U__SPIR__", "-U__SPIR64__", "-U__SPIR",
-      "-U__SPIR64", "-ferror-limit", "20"};
+  std::vector<std::string> flags = {"-triple",         "spir64",        "-x",       "cl",
+                                    "-U__SPIR__",      "-U__SPIR64__",  "-U__SPIR", "-U__SPIR64",
+                                    "-nostdsysteminc", "-ferror-limit", "20"};
   const bool has_features = unit.flags.find("-cl-std=CL3") != std::string::npos;
   std::string extensions = "-cl-ext=-all";
   for (const char* const name : kServedExtensions) extensions.append(",+") += name;
@@ -90,10 +92,12 @@ std::string WithPlainPointers(std::string_view ir) {
   return plain += ir;
 }
 
-bool MayLackBuiltin(std::string_view log) {
-  return std::ranges::any_of(
-      std::array{"undeclared", "implicit declaration", "no matching function", "is ambiguous"},
-      [&](const char* words) { return log.find(words) != std::string_view::npos; });
+bool DefinesBuiltinName(std::string_view ir) {
+  for (size_t at = 0; (at = ir.find("\ndefine ", at)) != std::string_view::npos;) {
+    at = ir.find('@', at) + 1;
+    if (MayNameBuiltin(SplitSymbol(ir.substr(at, ir.find('(', at) - at)).first)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -110,14 +114,13 @@ Translation Translate(const engine::Unit& unit) {
   if (Toolchain::Get().clang_version < kFirstWithoutVec3Flag)
     flags.emplace_back("-fpreserve-vec3-type");
 
-  // Clang's table of built-in functions is four times as quick as its header, but hides those of
-  // an extension that the device does not list, which real compilers accept.
+  // Clang's table of built-in functions is many times as quick as its header. But it lacks those of
+  // an extension that the device does not list, which real compilers accept, and a function of the
+  // program's hides all of the same name.
   flags.emplace_back("-fdeclare-opencl-builtins");
   Translation result = RunClang(flags, unit);
-  if (!result.ir && MayLackBuiltin(result.log)) {
-    flags.pop_back();
-    if (Translation second = RunClang(flags, unit); second.ir) result = std::move(second);
-  }
+  flags.pop_back();
+  if (!result.ir || DefinesBuiltinName(*result.ir)) result = RunClang(flags, unit);
   if (result.ir) result.ir = WithPlainPointers(*result.ir);
   return result;
 }

@@ -51,9 +51,9 @@ std::string DefineImageQuery(const Builtin& builtin) {
 std::string DefineImageAccess(const Builtin& builtin, uint16_t image_type) {
   using Color = ImageFunction::Color;
   static const std::map<std::string, Color> kColors = {
-      {"read_imagef", Color::kFloat},  {"read_imagei", Color::kInt},
-      {"read_imageui", Color::kUint},  {"write_imagef", Color::kFloat},
-      {"write_imagei", Color::kInt},   {"write_imageui", Color::kUint}};
+      {"read_imagef", Color::kFloat}, {"read_imagei", Color::kInt},
+      {"read_imageui", Color::kUint}, {"write_imagef", Color::kFloat},
+      {"write_imagei", Color::kInt},  {"write_imageui", Color::kUint}};
   if (!kColors.contains(builtin.name)) return "";
   const bool reads = builtin.name.starts_with("read");
   const bool has_sampler = builtin.signature.find("ocl_sampler") != std::string::npos;
@@ -62,27 +62,28 @@ std::string DefineImageAccess(const Builtin& builtin, uint16_t image_type) {
   const ImageFunction function{image_type, kColors.at(builtin.name),
                                KindOf(LaneOf(coordinate_type)) == TypeKind::kFloat};
   std::string body = R"(
-  %clrig.coordinates = alloca <4 x i32>
-  %clrig.color = alloca <4 x i32>
-  store <4 x i32> zeroinitializer, ptr %clrig.coordinates
-  store $type %a$index, ptr %clrig.coordinates
+  %clrig-coordinates = alloca <4 x i32>
+  %clrig-color = alloca <4 x i32>
+  store <4 x i32> zeroinitializer, ptr %clrig-coordinates
+  store $type %a$index, ptr %clrig-coordinates
   %image = ptrtoint $t0 %a0 to i64)";
   body += has_sampler ? "\n%sampler = ptrtoint $t1 %a1 to i64" : "\n%sampler = add i64 -1, 0";
   body += reads ? R"(
   call void @clrig_read_image(i32 0, i64 %image, i32 $function, i64 %sampler,
-                              ptr %clrig.coordinates, ptr %clrig.color)
-  %color = load $result, ptr %clrig.color
+                              ptr %clrig-coordinates, ptr %clrig-color)
+  %color = load $result, ptr %clrig-color
   ret $result %color)"
                 : R"(
-  store $t2 %a2, ptr %clrig.color
-  call void @clrig_write_image(i32 0, i64 %image, i32 $function, ptr %clrig.coordinates,
-                               ptr %clrig.color)
+  store $t2 %a2, ptr %clrig-color
+  call void @clrig_write_image(i32 0, i64 %image, i32 $function, ptr %clrig-coordinates,
+                               ptr %clrig-color)
   ret void)";
   return "declare void @clrig_read_image(i32, i64, i32, i64, ptr, ptr) nounwind \"clrig-site\"\n"
          "declare void @clrig_write_image(i32, i64, i32, ptr, ptr) nounwind \"clrig-site\"\n" +
-         builtin.Define("alwaysinline", Fill(body, {{"type", TextOf(coordinate_type)},
-                                                    {"index", coordinates},
-                                                    {"function", std::bit_cast<uint32_t>(function)}}));
+         builtin.Define("alwaysinline",
+                        Fill(body, {{"type", TextOf(coordinate_type)},
+                                    {"index", coordinates},
+                                    {"function", std::bit_cast<uint32_t>(function)}}));
 }
 
 }  // namespace

@@ -148,7 +148,7 @@ Value Ir::Temporary(Value function, Type type) const {
   } else {
     AtEnd(entry);
   }
-  return llvm::BuildAlloca(builder_, type, "clrig.temporary");
+  return llvm::BuildAlloca(builder_, type, "clrig-temporary");
 }
 
 Value Ir::Global(const std::string& name) const {

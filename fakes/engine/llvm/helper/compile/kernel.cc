@@ -74,7 +74,21 @@ void Optimize(const Ir& ir, const KernelVariant& variant) {
     const bool has_new_name = Toolchain::Get().llvm_version >= kFirstWithNewName;
     ir.RunPasses(has_new_name ? "function(lower-atomic)" : "function(loweratomic)");
   }
-  ir.RunPasses("function(mem2reg),always-inline,default<O2>");
+  ir.RunPasses("always-inline,default<O2>");
+}
+
+bool HasVectorLoop(const Ir& ir) {
+  for (Value function : ir.Functions()) {
+    if (NameOf(function).starts_with("llvm.mem") &&
+        std::ranges::any_of(UsersOf(function), [](Value call) {
+          return llvm::IsAConstantInt(llvm::GetOperand(call, 2)) == nullptr;
+        }))
+      return true;
+    for (Block block : BlocksOf(function)) {
+      if (NameOf(llvm::BasicBlockAsValue(block)).starts_with("vector.body")) return true;
+    }
+  }
+  return false;
 }
 
 std::string EmitObject(const Ir& ir) {
@@ -114,6 +128,7 @@ MachineCode CompileKernel(std::string_view bitcode, const KernelVariant& variant
   ir.Link(ir.Parse(support.append(kSharedMetadata)));
   ExportOnly(ir, {kRowSymbol, kStateSymbol, kGlobalsSymbol});
   Optimize(ir, variant);
+  plan.has_vector_loop = HasVectorLoop(ir);
   return {EmitObject(ir), std::move(plan)};
 }
 

@@ -39,32 +39,33 @@ std::string DefineVectorAccess(const Builtin& builtin) {
   const uint64_t lane_size = converts ? 2 : SizeOf(LaneOf(data));
 
   std::string declaration;
-  std::string body = converts ? "%clrig.halves = alloca <16 x i16>\n" : "";
+  std::string body = converts ? "%clrig-halves = alloca <16 x i16>\n" : "";
   body += loads ? "%index = mul i64 %a0, $step\n%at = getelementptr $lane, $t1 %a1, i64 %index\n"
                 : "%index = mul i64 %a1, $step\n%at = getelementptr $lane, $t2 %a2, i64 %index\n";
   if (loads) body += "%stored = load $stored, $t1 %at, align $alignment\n";
   if (loads && converts) {
     declaration = "declare " + TextOf(data) + " " + OnPrivateMemory(builtin) + "(i64, ptr)\n";
     body += R"(
-  store $stored %stored, ptr %clrig.halves
-  %data = call $result $library(i64 0, ptr %clrig.halves)
+  store $stored %stored, ptr %clrig-halves
+  %data = call $result $library(i64 0, ptr %clrig-halves)
   ret $result %data)";
   } else if (converts) {
     declaration = "declare void " + OnPrivateMemory(builtin) + "(" + TextOf(data) + ", i64, ptr)\n";
     body += R"(
-  call void $library($t0 %a0, i64 0, ptr %clrig.halves)
-  %stored = load $stored, ptr %clrig.halves
+  call void $library($t0 %a0, i64 0, ptr %clrig-halves)
+  %stored = load $stored, ptr %clrig-halves
   store $stored %stored, $t2 %at, align $alignment
   ret void)";
   } else {
     body += loads ? "ret $result %stored" : "store $t0 %a0, $t2 %at, align $alignment\nret void";
   }
-  return declaration + builtin.Define("alwaysinline",
-                                      Fill(body, {{"step", step},
-                                                  {"lane", lane},
-                                                  {"stored", Repeated(lanes, lane)},
-                                                  {"alignment", lane_size * (is_aligned ? step : 1)},
-                                                  {"library", OnPrivateMemory(builtin)}}));
+  return declaration +
+         builtin.Define("alwaysinline",
+                        Fill(body, {{"step", step},
+                                    {"lane", lane},
+                                    {"stored", Repeated(lanes, lane)},
+                                    {"alignment", lane_size * (is_aligned ? step : 1)},
+                                    {"library", OnPrivateMemory(builtin)}}));
 }
 
 // Those like sincos, whose last parameter takes a second result.
@@ -76,20 +77,19 @@ std::string DefineTwoResults(const Builtin& builtin) {
   const bool takes_two = builtin.parameters.size() == 3;
   return "declare " + type + " " + OnPrivateMemory(builtin) + "(" + type +
          (takes_two ? ", " + type : "") + ", ptr)\n" +
-         builtin.Define(
-             "alwaysinline",
-             Fill(R"(
-  %clrig.second = alloca $second
-  %first = call $result $library($inputs, ptr %clrig.second)
-  %second = load $second, ptr %clrig.second
+         builtin.Define("alwaysinline",
+                        Fill(R"(
+  %clrig-second = alloca $second
+  %first = call $result $library($inputs, ptr %clrig-second)
+  %second = load $second, ptr %clrig-second
   store $second %second, $output
   ret $result %first)",
-                  {{"second", kSameType.contains(builtin.name)
-                                  ? type
-                                  : Repeated(LanesOf(builtin.result), "i32")},
-                   {"library", OnPrivateMemory(builtin)},
-                   {"inputs", takes_two ? "$t0 %a0, $t1 %a1" : "$t0 %a0"},
-                   {"output", takes_two ? "$t2 %a2" : "$t1 %a1"}}));
+                             {{"second", kSameType.contains(builtin.name)
+                                             ? type
+                                             : Repeated(LanesOf(builtin.result), "i32")},
+                              {"library", OnPrivateMemory(builtin)},
+                              {"inputs", takes_two ? "$t0 %a0, $t1 %a1" : "$t0 %a0"},
+                              {"output", takes_two ? "$t2 %a2" : "$t1 %a1"}}));
 }
 
 // From "PU3AS3Dv4_f...". A 3-vector is copied as a 4-vector.

@@ -20,7 +20,7 @@ std::string NameInSource(Value variable) {
   std::istringstream parts(NameOf(variable));
   std::string name;
   for (std::string part; std::getline(parts, part, '.');) {
-    if (part.empty() || part == "clrig") return "";
+    if (part.empty() || part.find('-') != std::string::npos) return "";
     if (std::isdigit(static_cast<unsigned char>(part[0])) == 0) name = part;
     if (llvm::IsAGlobalVariable(variable) == nullptr) break;
   }
@@ -43,11 +43,6 @@ Value DefineConstant(const Ir& ir, const std::string& name, Type element,
   llvm::SetInitializer(global, array);
   llvm::SetGlobalConstant(global, 1);
   return global;
-}
-
-Value WithoutSteps(Value pointer) {
-  while (Value source = SourceOf(pointer)) pointer = source;
-  return pointer;
 }
 
 // The pointers that a phi or a select chooses from. None for any other.
@@ -182,6 +177,13 @@ Value Origins::BoundsOfVariable(Value variable) {
   Value bounds = DefineConstant(ir_, name, ir_.Integer(64), values);
   llvm::SetLinkage(bounds, llvm::Linkage::kInternal);
   return bounds;
+}
+
+void Origins::AlignVariables(unsigned alignment) const {
+  for (const auto& [variable, index] : variables_) {
+    if (llvm::IsAArgument(variable) == nullptr)
+      llvm::SetAlignment(variable, std::max(llvm::GetAlignment(variable), alignment));
+  }
 }
 
 // Two variables, which a caller sets just before the call, and the callee reads at once.

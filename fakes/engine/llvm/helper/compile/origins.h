@@ -43,6 +43,9 @@ class Origins {
   // memory.
   void FollowEscapes(const std::vector<Value>& instructions);
 
+  // Checks judge alignment by the offset into a variable, which must then agree with the address.
+  void AlignVariables(unsigned alignment) const;
+
  private:
   Origin OfRoot(Value root, Value function);
   Origin OfChoice(Value choice);

@@ -52,10 +52,7 @@ class Cutter {
       jumps.push_back(llvm::BuildBr(ir_.builder(), tail));
       llvm::InstructionEraseFromParent(call);
     }
-    for (Value jump : jumps) {
-      barrier_before_[llvm::GetSuccessor(jump, 0)] = barriers_.size();
-      barriers_.push_back({llvm::GetInstructionParent(jump), llvm::GetSuccessor(jump, 0), jump});
-    }
+    for (Value jump : jumps) resumptions_.insert(llvm::GetSuccessor(jump, 0));
     for (Block block : BlocksOf(item_)) {
       for (Block next : SuccessorsOf(block)) predecessors_[next].push_back(block);
     }
@@ -66,23 +63,17 @@ class Cutter {
     llvm::InstructionEraseFromParent(first_jump);
     ir_.AtEnd(entry_);
     Value choice = llvm::BuildSwitch(ir_.builder(), ParametersOf(item_)[0], start, 0);
-    for (uint32_t phase = 1; phase <= barriers_.size(); ++phase) {
-      const Barrier& barrier = barriers_[phase - 1];
-      llvm::AddCase(choice, ir_.Int32(phase), barrier.after);
-      llvm::InstructionEraseFromParent(barrier.jump);
-      ir_.AtEnd(barrier.before);
+    for (uint32_t phase = 1; phase <= jumps.size(); ++phase) {
+      Value jump = jumps[phase - 1];
+      llvm::AddCase(choice, ir_.Int32(phase), llvm::GetSuccessor(jump, 0));
+      ir_.Before(jump);
       llvm::BuildRet(ir_.builder(), ir_.Int32(phase));
+      llvm::InstructionEraseFromParent(jump);
     }
-    return {barriers_.size() + 1, AreDistinct(SuccessorsOf(entry_))};
+    return {jumps.size() + 1, AreDistinct(SuccessorsOf(entry_))};
   }
 
  private:
-  struct Barrier {
-    Block before;
-    Block after;
-    Value jump;  // from one to the other, for now
-  };
-
   // A block that every phase runs first. It finds the variables, which now lie in the frames.
   void MakeEntry(Block start) {
     const std::vector<Value> instructions = InstructionsOf(item_);
@@ -100,7 +91,7 @@ class Cutter {
     for (Value variable : instructions) {
       if (OpcodeOf(variable) != Opcode::kAlloca) continue;
       // The engine's own never last beyond a call.
-      if (NameOf(variable).starts_with("clrig.")) {
+      if (NameOf(variable).starts_with("clrig-")) {
         ir_.Before(llvm::GetFirstInstruction(entry_));
         ir_.Move(variable);
       } else {
@@ -125,8 +116,8 @@ class Cutter {
                : ir_.Element(byte, array, ir_.Compute(Opcode::kMul, index, ir_.Int64(size)));
   }
 
-  // The barriers that lie between the value and one of its uses.
-  std::vector<size_t> BarriersCrossedBy(Value value) {
+  // Whether a barrier lies between the value and one of its uses.
+  bool CrossesBarrier(Value value) {
     Block home = llvm::GetInstructionParent(value);
     std::unordered_set<Block> seen = {home};
     std::vector<Block> pending;
@@ -139,14 +130,13 @@ class Cutter {
         if (OpcodeOf(user) == Opcode::kPhi) reach(llvm::GetIncomingBlock(user, i));
       }
     }
-    std::vector<size_t> crossed;
     while (!pending.empty()) {
       Block block = pending.back();
       pending.pop_back();
-      if (barrier_before_.contains(block)) crossed.push_back(barrier_before_[block]);
+      if (resumptions_.contains(block)) return true;
       for (Block earlier : predecessors_[block]) reach(earlier);
     }
-    return crossed;
+    return false;
   }
 
   static std::vector<unsigned> PlacesOf(Value value, Value user) {
@@ -179,30 +169,25 @@ class Cutter {
   }
 
   void KeepAcrossBarriers(Value value) {
-    if (llvm::GetInstructionParent(value) == entry_) return;
-    const std::vector<size_t> crossed = BarriersCrossedBy(value);
-    if (crossed.empty()) return;
+    Block home = llvm::GetInstructionParent(value);
+    if (home == entry_ || !CrossesBarrier(value)) return;
     if (CanHoist(value)) return Hoist(value);
 
-    // It becomes a variable, which each of those barriers saves and restores.
+    // It moves to the frames. Each slot has a class of its own, so most loads are optimised away.
     Type type = llvm::TypeOf(value);
-    Value variable = ir_.Temporary(item_, type);
-    for (Value user : UsersOf(value)) {
-      for (const unsigned i : PlacesOf(value, user))
-        ir_.SetOperand(user, i, [&] { return ir_.Load(type, variable); });
-    }
-    ir_.After(value);
-    ir_.Store(value, variable);
     const std::string name = "frame " + std::to_string(plan_.frame_size);
     Value slot = NewSlot(type, 1);
-    for (const size_t index : crossed) {
-      ir_.Before(barriers_[index].jump);
-      ir_.SetAliasClass(ir_.Store(ir_.Load(type, variable), slot), {name});
-      ir_.Before(llvm::GetFirstInstruction(barriers_[index].after));
-      Value restored = ir_.Load(type, slot);
-      ir_.SetAliasClass(restored, {name});
-      ir_.Store(restored, variable);
+    const auto load = [&] {
+      Value loaded = ir_.Load(type, slot);
+      ir_.SetAliasClass(loaded, {name});
+      return loaded;
+    };
+    for (Value user : UsersOf(value)) {
+      if (llvm::GetInstructionParent(user) == home && OpcodeOf(user) != Opcode::kPhi) continue;
+      for (const unsigned i : PlacesOf(value, user)) ir_.SetOperand(user, i, load);
     }
+    ir_.After(value);
+    ir_.SetAliasClass(ir_.Store(value, slot), {name});
   }
 
   bool AreDistinct(const std::vector<Block>& starts) const {
@@ -232,8 +217,7 @@ class Cutter {
   Block entry_ = nullptr;
   Value frames_ = nullptr;
   Value frame_count_ = nullptr;
-  std::vector<Barrier> barriers_;
-  std::unordered_map<Block, size_t> barrier_before_;
+  std::unordered_set<Block> resumptions_;  // the blocks that follow a barrier
   std::unordered_map<Block, std::vector<Block>> predecessors_;
   std::unordered_map<Value, bool> can_hoist_;
 };

@@ -1,7 +1,7 @@
 // Cuts a kernel at its barriers, so that work-items need no stacks of their own.
 //
-// At a barrier the item function saves what it still needs in the frames, and returns the number
-// of the phase that follows. Called with that number, it goes on from there.
+// What lasts beyond a barrier lies in the frames. At one, the item function returns the number of
+// the phase that follows. Called with that number, it goes on from there.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_PHASES_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_PHASES_H_
@@ -20,7 +20,7 @@ struct Phases {
   bool are_distinct = true;
 };
 
-// Sets the plan's frame size. The module needs mem2reg afterwards.
+// Sets the plan's frame size.
 Phases CutAtBarriers(const Ir& ir, Value item, Plan& plan);
 
 }  // namespace clrig::internal::helper

@@ -23,11 +23,11 @@ std::string Numbered(std::string ir, size_t unit) {
   return ir;
 }
 
-// A device inlines everything, so an `inline` function needs no other definition.
+// A device inlines everything, so each unit calls its own copy of an `inline` function.
 llvm::Module WithInlineBodies(llvm::Module unit) {
   for (Value f = llvm::GetFirstFunction(unit); f != nullptr; f = llvm::GetNextFunction(f)) {
     if (llvm::GetLinkage(f) == llvm::Linkage::kAvailableExternally)
-      llvm::SetLinkage(f, llvm::Linkage::kLinkOnce);
+      llvm::SetLinkage(f, llvm::Linkage::kInternal);
   }
   return unit;
 }
@@ -139,6 +139,7 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
     const std::string errors = MakeExecutable(*ir, cache);
     log += errors;
     if (!errors.empty()) return built;
+    NoteWritesThroughConst(*ir, built.reply.kernels);
     built.bitcode = ir->Bitcode();
   }
   built.reply.succeeded = true;

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <string>
+#include <unordered_set>
 
 #include "clrig/runtime/opencl.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
@@ -95,7 +96,64 @@ std::vector<engine::ParameterInfo> DescribeParameters(const Ir& ir, Value kernel
   return all;
 }
 
+// The values that `user` passes a pointer on to. Clang keeps each variable in memory, so they
+// include the loads of a variable that it is stored in.
+std::vector<Value> HeirsOf(Value pointer, Value user) {
+  std::vector<Value> heirs;
+  if (Value callee = CalleeOf(user)) {
+    const std::vector<Value> parameters = ParametersOf(callee);
+    for (unsigned i = 0; i < parameters.size(); ++i) {
+      if (llvm::GetOperand(user, i) == pointer) heirs.push_back(parameters[i]);
+    }
+  } else if (OpcodeOf(user) == Opcode::kRet) {
+    heirs = UsersOf(FunctionOf(user));
+  } else if (OpcodeOf(user) == Opcode::kStore) {
+    heirs = UsersOf(llvm::GetOperand(user, 1));
+    std::erase_if(heirs, [](Value each) { return OpcodeOf(each) != Opcode::kLoad; });
+  } else if (OpcodeOf(user) != Opcode::kLoad && IsPointer(user)) {
+    heirs = {user};
+  }
+  return heirs;
+}
+
+bool WritesThrough(Value pointer, Value user) {
+  const Opcode opcode = OpcodeOf(user);
+  if (opcode == Opcode::kStore) return llvm::GetOperand(user, 1) == pointer;
+  return (opcode == Opcode::kAtomicUpdate || opcode == Opcode::kCompareExchange ||
+          llvm::IsAMemIntrinsic(user) != nullptr) &&
+         llvm::GetOperand(user, 0) == pointer;
+}
+
+bool IsWrittenThrough(Value parameter) {
+  std::unordered_set<Value> seen = {parameter};
+  for (std::vector<Value> pending = {parameter}; !pending.empty();) {
+    Value pointer = pending.back();
+    pending.pop_back();
+    for (Value user : UsersOf(pointer)) {
+      if (WritesThrough(pointer, user)) return true;
+      for (Value heir : HeirsOf(pointer, user)) {
+        if (seen.insert(heir).second) pending.push_back(heir);
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
+
+void NoteWritesThroughConst(const Ir& ir, std::vector<engine::KernelInfo>& kernels) {
+  for (engine::KernelInfo& kernel : kernels) {
+    const std::string name = std::string(kKernelPrefix) + kernel.name;
+    const std::vector<Value> parameters =
+        ParametersOf(llvm::GetNamedFunction(ir.module(), name.c_str()));
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      engine::ParameterInfo& info = kernel.parameters[i];
+      if (info.address == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
+          (info.qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0 && IsWrittenThrough(parameters[i]))
+        info.qualifiers |= engine::ParameterInfo::kWrittenAnyway;
+    }
+  }
+}
 
 std::vector<engine::KernelInfo> DescribeKernels(const Ir& ir) {
   // Clang calls a kernel's own `local` variable KERNEL.NAME.

@@ -18,8 +18,9 @@ constexpr uint64_t kMostFailures = uint64_t{1} << 20;
 constexpr uint64_t kLargestScratch = uint64_t{256} << 20;
 
 // What a read outside gets. Unlike poison these are numbers, as floats and as doubles, and they
-// change with the poison, so that a result which comes from them can be told.
+// change with the poison, so that a result which comes from them can be told. Zero stays zero.
 std::byte ByteOutside(uint32_t poison, uint64_t offset) {
+  if (poison == 0) return std::byte{0};
   const uint64_t mixed = (offset / 4 + poison) * 0x9E3779B97F4A7C15;
   const uint32_t word = 0x3F814141 | (static_cast<uint32_t>(mixed >> 32) & 0x3E3E3E);
   return static_cast<std::byte>(word >> offset % 4 * 8);

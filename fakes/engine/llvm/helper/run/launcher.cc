@@ -11,10 +11,11 @@
 namespace clrig::internal::helper {
 namespace {
 
-// Checks slow a kernel down, most of all one that would have used vector instructions. So a checked
-// launch has so many times the limit while its work-groups keep ending, and so many for one.
-constexpr int kCheckedLaunchAllowance = 20;
-constexpr int kCheckedGroupAllowance = 3;
+// Checks slow a kernel down, and must not make it fail. So it has so many times the limit for one
+// work-group, while work-groups keep ending, and if the checks cost it its vector instructions.
+constexpr int kGroupAllowance = 5;
+constexpr int kLaunchAllowance = 20;
+constexpr int kVectorAllowance = 100;
 
 size_t UsableCores() {
   cpu_set_t cores;
@@ -58,9 +59,14 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
 
   is_checked_.store(checks != Checks::kNone, std::memory_order_relaxed);
   SetRunningViews(&mapped_);
+  program_ = &program;
+  request_ = &request;
   ++launches_;
   crew_.Run(threads, [&](size_t thread) { runners_[thread].Run(groups); });
-  ++launches_;
+  {
+    const std::lock_guard lock(ending_);
+    ++launches_;
+  }
   SetRunningViews(nullptr);
 
   LaunchReply reply;
@@ -80,6 +86,17 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
   return reply;
 }
 
+// Also true once the launch has ended.
+bool Launcher::WouldUseVectors(uint64_t launch) {
+  const std::lock_guard lock(ending_);
+  try {
+    return launches_ != launch ||
+           program_->Load(request_->kernel, Checks::kNone, runners_.size()).plan.has_vector_loop;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
 // Counts ticks and not time, so that a suspended process is not taken for a slow kernel.
 void Launcher::Watch(std::chrono::milliseconds time_limit) {
   const auto tick = std::min(time_limit, std::chrono::milliseconds(100));
@@ -96,9 +113,11 @@ void Launcher::Watch(std::chrono::milliseconds time_limit) {
     const bool is_stuck = std::exchange(progress, groups) == groups && goes_on;
     in_launch = goes_on ? in_launch + tick : std::chrono::milliseconds();
     in_group = is_stuck ? in_group + tick : std::chrono::milliseconds();
-    if (is_checked_ ? in_launch / kCheckedLaunchAllowance >= time_limit ||
-                          in_group / kCheckedGroupAllowance >= time_limit
-                    : in_launch >= time_limit)
+    if (in_launch < time_limit) continue;
+    const bool is_overdue =
+        in_group / kGroupAllowance >= time_limit || in_launch / kLaunchAllowance >= time_limit;
+    if (!is_checked_ || in_launch / kVectorAllowance >= time_limit ||
+        (is_overdue && !WouldUseVectors(launch)))
       Die({.cause = Fault::Cause::kTimeLimit});
   }
 }

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <mutex>
 #include <vector>
 
 #include "clrig/fakes/engine/llvm/helper/protocol.h"
@@ -29,6 +30,7 @@ class Launcher {
   void Forget(const Extent& extent) { views_.Forget(extent); }
 
  private:
+  bool WouldUseVectors(uint64_t launch);
   [[noreturn]] void Watch(std::chrono::milliseconds time_limit);
 
   std::vector<Runner> runners_;
@@ -39,6 +41,11 @@ class Launcher {
 
   std::atomic<uint64_t> launches_ = 0;  // odd while one runs
   std::atomic<bool> is_checked_ = false;
+
+  // A launch cannot end while the watching thread holds the mutex, and so may compile.
+  std::mutex ending_;
+  Executable* program_ = nullptr;
+  const LaunchRequest* request_ = nullptr;
 };
 
 }  // namespace clrig::internal::helper

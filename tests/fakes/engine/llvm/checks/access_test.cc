@@ -127,7 +127,7 @@ TEST(Bounds, OfVariables) {
       {"int p[4] = {0}; LAST out[0] = p[-1];", NearRead(-4, Private("p"), 16, "p[-1]")},
       {"int p[4]; for (int i = 0; i <= 4; ++i) LAST p[i] = i;",
        BadWrite(16, Private("p"), 16, "p[4]")},
-      {"int x = 0; LAST (&x)[1] = 1;", BadWrite(4, Private("x"), 4, "x[1]")},
+      {"int x = 0; LAST (&x)[1] = 1;", BadWrite(4, Private("x"), 4, "x at byte 4")},
       {"int x = 0; LAST *(long*)&x = 1;", BadWrite(4, Private("x"), 4, "x[0]")},
       {"int p[4]; barrier(CLK_LOCAL_MEM_FENCE); LAST p[n] = 1;",
        BadWrite(16, Private("p"), 16, "p[4]")},
@@ -137,8 +137,8 @@ TEST(Bounds, OfVariables) {
       {"LAST out[0] = table[3];", NearRead(12, "constant variable \"table\"", 12, "table[3]")},
       {"const int p[4] = {1, 2, 3, 4}; LAST out[0] = p[n];",
        NearRead(16, Private("p"), 16, "p[4]")},
-      {"LAST s.cells[n + 1] = 1;", BadWrite(24, Private("s"), 24, "s[1]")},
-      {"LAST out[0] = cell(s, n + 1);", NearRead(24, Private("s"), 24, "s[1]")},
+      {"LAST s.cells[n + 1] = 1;", BadWrite(24, Private("s"), 24, "s at byte 24")},
+      {"LAST out[0] = cell(s, n + 1);", NearRead(24, Private("s"), 24, "s at byte 24")},
   });
 }
 
@@ -217,6 +217,17 @@ TEST(Bounds, OfAnArrayInsideAnObject) {
   });
 }
 
+TEST(Bounds, OfVariablesThatCouldLiveInRegisters) {
+  ExpectAccesses({
+      {"int p[4]; struct { int* q; } v = {p}; LAST v.q[4] = 1;",
+       BadWrite(16, Private("p"), 16, "p[4]")},
+      {"int p[4]; LAST *(n ? &p[5] : &p[1]) = 1;", BadWrite(20, Private("p"), 16, "p[5]")},
+      {"int4 v = 0; LAST v[n] = 1;", BadWrite(16, Private("v"), 16, "v[4]")},
+      {"{ int p[8]; p[n] = 1; } { int p[2]; LAST p[n] = 1; }",
+       BadWrite(16, Private("p"), 8, "p[4]")},
+  });
+}
+
 TEST(Alignment, IsThatOfThePointersType) {
   const auto at = [](int byte, const std::string& subject, int alignment) {
     return " at byte " + std::to_string(byte) + " of " + subject +
@@ -236,6 +247,9 @@ TEST(Alignment, IsThatOfThePointersType) {
        wrote + at(1, kA, 4) + ByItem("a[1]", 7)},
       {"LAST out[0] = vload2(0, (global int*)((global char*)a + 2)).x;",
        read + at(2, kA, 4) + ByItem("a[2]", 7)},
+      {"LAST out[0] = ((global int4*)(a + 1))->x;", read + at(4, kA, 16) + ByItem("a[1]", 7)},
+      {"char p[40]; int4* q = (int4*)(((size_t)p + 15) & ~15UL); *q = n; out[I] = q->w;", "", {4}},
+      {"local char t[83]; local int4* q = (local int4*)(t + (-(size_t)t & 15)); q[L] = n;", ""},
       {"char p[16] = {0}; LAST out[0] = *(int*)(p + 1);",
        read + at(1, Private("p"), 4) + ByItem("p[1]", 7)},
   });

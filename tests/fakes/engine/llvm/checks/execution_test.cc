@@ -62,6 +62,26 @@ TEST(Execution, SurvivesValuesThatAreUndefined) {
   ExpectResults(cases);
 }
 
+TEST(Execution, KeepsBuiltInFunctionsBesideTheProgramsOwnOfTheirName) {
+  const std::vector<int> fives(8, 5);
+  ExpectResults({
+      {"__attribute__((overloadable)) int fabs(int x) { return 0; } K { a[I] = 2 * fabs(-2.5f) + "
+       "fabs(1); }",
+       fives},
+      {"static __attribute__((overloadable)) void atomic_xchg(global float2* p, float v) {}"
+       "K { atomic_xchg((global float2*)a, 1.f); atomic_xchg(&a[I], 5); }",
+       fives},
+      {"int mix(int x) { return x; } K { a[I] = mix(3) + mix(1.f, 3.f, .5f); }", fives},
+      {"K { int clrig[2] = {5 - I, 5 - I}; SYNC; a[I] = clrig[L & 1] + I; }", fives},
+  });
+}
+
+TEST(Execution, FlushesDenormalsOnlyIfAsked) {
+  const std::string source = "K { a[I] = as_int(as_float(a[I]) * (two.v[0] / 10)); }";
+  ExpectResults(
+      {{source, std::vector(8, 0), "-cl-denorms-are-zero"}, {source, {0, 1, 2, 3, 4, 5, 6, 7}}});
+}
+
 TEST(Execution, EndsDespiteBarriersThatOnlySomeReach) {
   const std::vector<int> doubled = {0, 2, 4, 6, 8, 10, 12, 14};
   ExpectResults({

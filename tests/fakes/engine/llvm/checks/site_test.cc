@@ -75,6 +75,15 @@ TEST(Sites, AreInAGivenHeader) {
               ElementsAre("written by put.h:3 p[1] = 0;", "called from :3 put(x);"));
 }
 
+TEST(Sites, KeepTheProgramsOwnLineNumbersPastAnInclude) {
+  Watched host;
+  const Program part = Program::FromSource(
+      host.context, std::string("#line 11 \"mine.cl\"\n#include \"put.h\"\n") + kCallsPut);
+  part.Compile({{"put.h", Program::FromSource(host.context, kPut)}});
+  EXPECT_THAT(SitesOf(host, Program::Link(host.context, {part})),
+              ElementsAre("written by put.h:3 p[1] = 0;", "called from mine.cl:13 put(x);"));
+}
+
 TEST(Sites, AreInTheRightPartOfALinkedProgramAndOfItsBinary) {
   Watched host;
   const std::vector parts = {
