@@ -256,10 +256,10 @@ TEST(ObservedConstArgument, RacesIfTheKernelCastsItAndWrites) {
     void put(global int* x) { vstore2((int2)1, 0, x); }
     kernel void cast(global const int* x) { put((global int*)x); })",
                                   "cast");
-  host.Ok(host.Set(kernel, 0, host.Zeros(8)));
+  Ok(host.Set(kernel, 0, host.Zeros(8)));
   for (cl_command_queue queue : {host.queue, host.Queue()}) {
-    host.Ok(host.cl.clEnqueueTask(queue, kernel, 0, nullptr, nullptr));
-    host.Ok(host.cl.clFlush(queue));
+    Ok(host.cl.clEnqueueTask(queue, kernel, 0, nullptr, nullptr));
+    Ok(host.cl.clFlush(queue));
   }
   EXPECT_THAT(host.End(), ElementsAre("error[write-write-race]"));
 }
