@@ -43,12 +43,8 @@ std::vector<std::byte> ValueOf(const PrintArgument& argument, std::string_view n
 }  // namespace
 
 std::vector<std::string> Seeds() {
-  return {"100%%",
-          "%-+5d %#08.3lx %hhu %c\ni1l1i1i1",
-          "%10.2f %G %.3a %#e\nd1f1d1h1",
-          "%.2s %8s %p\np1p1p1",
-          "%2.2v4hlf %#v16hhx %v3ld\nf4c0l3",
-          "%v2hlf %v3hhd %v4hf\nd1i1d1"};
+  return {"100%%", "%-+5d %#08.3lx %hhu %c\ni1l1i1i1", "%10.2f %G %.3a %#e\nd1f1d1h1",
+          "%.2s %8s %p\np1p1p1", "%2.2v4hlf %#v16hhx %v3ld\nf4c0l3"};
 }
 
 bool Accepts(std::string_view input) {

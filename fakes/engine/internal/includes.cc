@@ -19,14 +19,18 @@ namespace fs = std::filesystem;
 constexpr size_t kMostBytes = size_t{32} << 20;
 constexpr size_t kMostDepth = 64;
 
-struct Header {
+struct Included {
   std::string name;
   std::string text;
   bool is_file;
 };
 
 bool SkipWord(std::string_view& text, std::string_view word) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  for (bool more = true; more;) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    more = text.starts_with("/*");
+    if (more) text.remove_prefix(TokenLength(text));
+  }
   if (!text.starts_with(word)) return false;
   text.remove_prefix(word.size());
   return true;
@@ -79,7 +83,7 @@ class Inliner {
       : embedded_(embedded), folders_(folders), out_(out) {}
 
   // NOLINTNEXTLINE(misc-no-recursion): at most kMostDepth deep
-  void Expand(const Header& header) {
+  void Expand(const Included& header) {
     open_.push_back(header.name);
     std::string_view text = header.text;
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
@@ -125,17 +129,17 @@ class Inliner {
   const std::vector<std::string>& header_folders() const { return header_folders_; }
 
  private:
-  void LeaveToCompiler(const Header& from) {
+  void LeaveToCompiler(const Included& from) {
     is_complete_ = false;
     const std::string folder = fs::path(from.name).parent_path();
     if (from.is_file && !folder.empty() && std::ranges::count(header_folders_, folder) == 0)
       header_folders_.push_back(folder);
   }
   // NOLINTNEXTLINE(misc-no-recursion)
-  bool Include(std::string_view operand, const Header& from) {
+  bool Include(std::string_view operand, const Included& from) {
     const size_t end = operand.find(operand.starts_with('<') ? '>' : '"', 1);
     const bool is_named = end != std::string_view::npos && (operand[0] == '<' || operand[0] == '"');
-    const std::optional<Header> header =
+    const std::optional<Included> header =
         is_named && out_.size() < kMostBytes && open_.size() < kMostDepth
             ? Find(std::string(operand.substr(1, end - 1)), operand[0] == '"' ? &from : nullptr)
             : std::nullopt;
@@ -150,7 +154,7 @@ class Inliner {
   }
 
   // `from` is null for <name>, which is not looked for beside the including header.
-  std::optional<Header> Find(const std::string& name, const Header* from) const {
+  std::optional<Included> Find(const std::string& name, const Included* from) const {
     if (from != nullptr) {
       const fs::path beside = fs::path(from->name).parent_path() / name;
       if (auto header = from->is_file ? Read(beside) : FindEmbedded(beside)) return header;
@@ -162,15 +166,15 @@ class Inliner {
     return Read(name);
   }
 
-  std::optional<Header> FindEmbedded(const fs::path& name) const {
+  std::optional<Included> FindEmbedded(const fs::path& name) const {
     for (const Source& source : embedded_) {
       if (fs::path(source.name).lexically_normal() == name.lexically_normal())
-        return Header{source.name, source.text, false};
+        return Included{source.name, source.text, false};
     }
     return std::nullopt;
   }
 
-  static std::optional<Header> Read(const fs::path& path) {
+  static std::optional<Included> Read(const fs::path& path) {
     std::error_code error;
     if (!fs::is_regular_file(path, error)) return std::nullopt;
     std::ifstream file(path, std::ios::binary);
@@ -179,7 +183,7 @@ class Inliner {
     fs::path name = path.lexically_normal();
     if (!fs::equivalent(name, path, error))
       name = fs::canonical(path.parent_path(), error) / path.filename();
-    return Header{name, {std::istreambuf_iterator<char>(file), {}}, true};
+    return Included{name, {std::istreambuf_iterator<char>(file), {}}, true};
   }
 
   std::span<const Source> embedded_;

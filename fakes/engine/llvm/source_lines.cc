@@ -32,9 +32,11 @@ std::optional<std::string> FindLine(const std::string& text, std::string file,
   std::istringstream lines(text);
   size_t number = 1;
   for (std::string line; std::getline(lines, line);) {
-    if (!FollowLineMarker(line, file, number) && number++ == wanted.line &&
+    if (FollowLineMarker(line, file, number)) continue;
+    if (number == wanted.line &&
         Path(file).lexically_normal() == Path(wanted.file).lexically_normal())
       found = line;
+    ++number;
   }
   return found;
 }

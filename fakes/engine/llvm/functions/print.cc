@@ -59,18 +59,6 @@ double FloatLane(const PrintArgument& argument, int lane) {
   return std::bit_cast<double>(bits);
 }
 
-// Calling conventions pass a vector of up to eight bytes as an integer or a double, and then only
-// the format tells what it was. Returns any other argument as it is.
-PrintArgument Unpacked(const Conversion& conversion, const PrintArgument& argument) {
-  const bool is_number = argument.kind == Kind::kInteger || argument.kind == Kind::kFloat;
-  if (!is_number || argument.lanes != 1 || conversion.lanes == 1) return argument;
-  const size_t lane_size = argument.lane_size / std::bit_ceil<size_t>(conversion.lanes);
-  if (conversion.lane_size != 0 && conversion.lane_size != lane_size) return argument;
-  return {argument.value,
-          IsOneOf(conversion.specifier, kFloatSpecifiers) ? Kind::kFloat : Kind::kInteger,
-          static_cast<uint8_t>(lane_size), conversion.lanes};
-}
-
 // No more than the argument's own size is read, so a wrong length modifier does no harm.
 bool Fits(const Conversion& conversion, const PrintArgument& argument) {
   // A vector of three may be passed as one of four.
@@ -210,7 +198,7 @@ class Printer {
   // Returns nothing if none is left or the next does not fit.
   std::optional<PrintArgument> TakeArgument(const Conversion& conversion) {
     if (arguments_.empty()) return std::nullopt;
-    const PrintArgument argument = Unpacked(conversion, arguments_.front());
+    const PrintArgument argument = arguments_.front();
     if (!Fits(conversion, argument)) return std::nullopt;
     arguments_ = arguments_.subspan(1);
     return argument;

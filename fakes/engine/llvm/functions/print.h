@@ -12,7 +12,7 @@
 namespace clrig::internal::helper {
 
 // An argument as the compiler passes it. Scalars have been promoted, but a float stays one on a
-// device without doubles. A vector of up to eight bytes may be packed into a scalar.
+// device without doubles.
 struct PrintArgument {
   enum class Kind : uint8_t { kInteger, kFloat, kPointer, kOther };
 

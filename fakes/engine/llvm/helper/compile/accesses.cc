@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 
@@ -37,9 +38,9 @@ void AddAccessesOfCall(Value call, std::vector<MemoryAccess>& accesses) {
 
 bool LeavesAnArray(Value element_pointer) {
   return std::ranges::any_of(StepsOf(element_pointer), [](const IndexStep& step) {
-    return step.container != nullptr && KindOf(step.container) == TypeKind::kArray &&
-           static_cast<uint64_t>(llvm::ConstIntGetSExtValue(step.index)) >=
-               llvm::GetArrayLength(step.container);
+    if (step.container == nullptr || KindOf(step.container) != TypeKind::kArray) return false;
+    const int64_t index = llvm::ConstIntGetSExtValue(step.index);
+    return index < 0 || std::cmp_greater_equal(index, llvm::GetArrayLength(step.container));
   });
 }
 

@@ -17,12 +17,13 @@ std::string OperationOf(std::string_view name) {
 
 // With $bits for the integer that the memory holds, and %value for the second argument as such.
 std::string AtomicBody(const std::string& operation, const Builtin& builtin) {
-  const std::string operands = builtin.signature.substr(0, builtin.signature.find("12memory_order"));
+  const std::string operands =
+      builtin.signature.substr(0, builtin.signature.find("12memory_order"));
   const std::string sign = operands.ends_with('j') || operands.ends_with('m') ? "u" : "";
   const std::map<std::string, std::string> updates = {
-      {"add", "add"}, {"sub", "sub"},   {"and", "and"},        {"or", "or"},
-      {"xor", "xor"}, {"xchg", "xchg"}, {"min", sign + "min"}, {"max", sign + "max"},
-      {"exchange", "xchg"}};
+      {"add", "add"},        {"sub", "sub"},        {"and", "and"},
+      {"or", "or"},          {"xor", "xor"},        {"xchg", "xchg"},
+      {"min", sign + "min"}, {"max", sign + "max"}, {"exchange", "xchg"}};
   const std::string value = "%value = bitcast $t1 %a1 to $bits\n";
   const std::string give_old = "\n%result = bitcast $bits %old to $result\nret $result %result";
   const auto update = [&](const std::string& how, const std::string& with) {
@@ -31,7 +32,8 @@ std::string AtomicBody(const std::string& operation, const Builtin& builtin) {
   if (updates.contains(operation)) return value + update(updates.at(operation), "%value");
   if (operation == "inc") return update("add", "1");
   if (operation == "dec") return update("sub", "1");
-  if (operation == "load") return "%old = load atomic $bits, $t0 %a0 seq_cst, align $size" + give_old;
+  if (operation == "load")
+    return "%old = load atomic $bits, $t0 %a0 seq_cst, align $size" + give_old;
   if (operation == "store")
     return value + "store atomic $bits %value, $t0 %a0 seq_cst, align $size\nret void";
   if (operation == "init") return "store $t1 %a1, $t0 %a0, align $size\nret void";
@@ -45,7 +47,8 @@ std::string AtomicBody(const std::string& operation, const Builtin& builtin) {
   if (operation == "cmpxchg") {
     return R"(
   %pair = cmpxchg $t0 %a0, $bits %a1, $bits %a2 seq_cst seq_cst
-  %old = extractvalue {$bits, i1} %pair, 0)" + give_old;
+  %old = extractvalue {$bits, i1} %pair, 0)" +
+           give_old;
   }
   if (operation.starts_with("compare_exchange_")) {
     return R"(

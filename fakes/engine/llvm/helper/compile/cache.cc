@@ -29,7 +29,8 @@ std::string Digest(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   std::string digits;
   for (uint64_t half : {hash.high64, hash.low64}) {
-    for (size_t i = 0; i < kDigestSize / 2; ++i, half >>= 4) digits += "0123456789abcdef"[half & 15];
+    for (size_t i = 0; i < kDigestSize / 2; ++i, half >>= 4)
+      digits += "0123456789abcdef"[half & 15];
   }
   return digits;
 }

@@ -99,7 +99,8 @@ class Instrumenter {
       Survey(function);
     }
     origins_.FollowEscapes(instructions);
-    std::ranges::stable_sort(wanted_, std::greater<>(), &Wanted::depth);
+    std::ranges::sort(wanted_, std::less<>(),
+                      [](const Wanted& each) { return std::pair(-each.depth, each.site); });
     for (size_t i = 0; i < wanted_.size(); ++i) Check(wanted_[i], i < kMostInlinedChecks);
     uint64_t alignment = 1;
     for (const Site& site : plan_.sites) alignment = std::max(alignment, site.alignment);
@@ -193,7 +194,7 @@ class Instrumenter {
         // An array of one is the old way to end a struct with an array of any length.
         const int64_t length = llvm::GetArrayLength(container);
         if (length <= 1 || IsConstantBelow(index, length)) continue;
-        ir_.Call(functions_.ForIndex(is_inlined), ir_.Void(),
+        ir_.Call(CheckFunctions::ForIndex(is_inlined), ir_.Void(),
                  {llvm::BuildIntCast2(ir_.builder(), index, ir_.Integer(64), 1, ""),
                   ir_.Int64(static_cast<uint64_t>(length)), ir_.Address(pointer), origin.base,
                   origin.bounds, ir_.Int32(site)});

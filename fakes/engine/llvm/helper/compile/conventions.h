@@ -13,9 +13,9 @@
 namespace clrig::internal::helper {
 
 // Marks on functions.
-inline constexpr std::string_view kTrusted = "clrig-trusted";  // its code is not the user's
+inline constexpr std::string_view kTrusted = "clrig-trusted";      // its code is not the user's
 inline constexpr std::string_view kWorkItemFunction = "clrig-id";  // it only reads IDs and sizes
-inline constexpr std::string_view kTakesSite = "clrig-site";  // as its first argument, an i32
+inline constexpr std::string_view kTakesSite = "clrig-site";       // as its first argument, an i32
 
 inline constexpr const char* kBarrierFunction = "clrig.barrier";
 

@@ -86,8 +86,8 @@ void GuardArithmetic(const Ir& ir, Value function) {
 void PoisonUndefinedOperands(const Ir& ir, Value function) {
   for (Value user : InstructionsOf(function)) {
     // A shuffle of one vector has no use for its second.
-    const int count = OpcodeOf(user) == Opcode::kShuffleVector ? 1 : llvm::GetNumOperands(user);
-    for (unsigned i = 0; i < static_cast<unsigned>(count); ++i) {
+    const size_t count = OpcodeOf(user) == Opcode::kShuffleVector ? 1 : OperandsOf(user).size();
+    for (unsigned i = 0; i < count; ++i) {
       Value operand = llvm::GetOperand(user, i);
       if (llvm::IsUndef(operand) != 0 && !IsAggregate(llvm::TypeOf(operand)))
         ir.SetOperand(user, i, [&] { return LoadPoison(ir, llvm::TypeOf(operand)); });

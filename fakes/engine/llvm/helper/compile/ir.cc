@@ -107,7 +107,8 @@ void Ir::SetOperand(Value user, unsigned index, const std::function<Value()>& ma
   Block from = llvm::GetIncomingBlock(user, index);
   Before(llvm::GetBasicBlockTerminator(from));
   Value value = make();
-  for (unsigned i = 0; i < static_cast<unsigned>(llvm::GetNumOperands(user)); ++i) {
+  const auto count = static_cast<unsigned>(llvm::GetNumOperands(user));
+  for (unsigned i = 0; i < count; ++i) {
     if (llvm::GetIncomingBlock(user, i) == from) llvm::SetOperand(user, i, value);
   }
 }

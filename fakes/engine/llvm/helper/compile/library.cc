@@ -117,7 +117,7 @@ std::vector<std::string> LinkLibrary(Ir& ir, const Cache& cache) {
   }
   if (symbols.empty()) return missing;
   std::ranges::sort(symbols);
-  symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
+  symbols.erase(std::ranges::unique(symbols).begin(), symbols.end());
   for (const std::string& symbol : symbols)
     llvm::AddFunction(ir.module(), symbol.c_str(), llvm::FunctionType(ir.Void(), nullptr, 0, 0));
   ir.Link(ir.Parse(cache.FindOrMake(Encoded(std::string("library"), symbols),

@@ -121,6 +121,8 @@ struct Entry {
 // The name, the result and the parameters.
 #define CLRIG_LLVM(name, ...) inline constexpr Entry<"LLVM" #name, __VA_ARGS__> name
 
+// NOLINTBEGIN(readability-identifier-naming): they stand for functions
+
 // Contexts, modules and their bytes.
 CLRIG_LLVM(ContextCreate, Context);
 CLRIG_LLVM(ContextDispose, void, Context);
@@ -136,7 +138,6 @@ CLRIG_LLVM(CreateMemoryBufferWithMemoryRangeCopy, Buffer, const char*, size_t, c
 CLRIG_LLVM(GetBufferStart, const char*, Buffer);
 CLRIG_LLVM(GetBufferSize, size_t, Buffer);
 CLRIG_LLVM(DisposeMemoryBuffer, void, Buffer);
-CLRIG_LLVM(ModuleCreateWithNameInContext, Module, const char*, Context);
 CLRIG_LLVM(ParseIRInContext, Bool, Context, Buffer, Module*, char**);
 CLRIG_LLVM(GetBitcodeModuleInContext2, Bool, Context, Buffer, Module*);
 CLRIG_LLVM(WriteBitcodeToMemoryBuffer, Buffer, Module);
@@ -202,7 +203,6 @@ CLRIG_LLVM(GetFirstGlobal, Value, Module);
 CLRIG_LLVM(GetNextGlobal, Value, Value);
 CLRIG_LLVM(GlobalGetValueType, Type, Value);
 CLRIG_LLVM(SetInitializer, void, Value, Value);
-CLRIG_LLVM(IsGlobalConstant, Bool, Value);
 CLRIG_LLVM(SetGlobalConstant, void, Value, Bool);
 CLRIG_LLVM(IsDeclaration, Bool, Value);
 CLRIG_LLVM(GetLinkage, Linkage, Value);
@@ -294,7 +294,6 @@ CLRIG_LLVM(CreateBuilderInContext, Builder, Context);
 CLRIG_LLVM(DisposeBuilder, void, Builder);
 CLRIG_LLVM(PositionBuilderBefore, void, Builder, Value);
 CLRIG_LLVM(PositionBuilderAtEnd, void, Builder, Block);
-CLRIG_LLVM(GetInsertBlock, Block, Builder);
 CLRIG_LLVM(SetCurrentDebugLocation2, void, Builder, Metadata);
 CLRIG_LLVM(InsertIntoBuilderWithName, void, Builder, Value, const char*);
 CLRIG_LLVM(BuildRet, Value, Builder, Value);
@@ -338,6 +337,7 @@ CLRIG_LLVM(OrcJITDylibAddGenerator, void, Dylib, Generator);
 CLRIG_LLVM(OrcLLJITAddObjectFile, Error, Jit, Dylib, Buffer);
 CLRIG_LLVM(OrcLLJITLookup, Error, Jit, uint64_t*, const char*);
 
+// NOLINTEND(readability-identifier-naming)
 #undef CLRIG_LLVM
 
 }  // namespace clrig::internal::helper::llvm

@@ -98,7 +98,9 @@ std::string CopiedType(const std::string& signature) {
   const bool is_vector = element.starts_with("Dv");
   const auto lanes = static_cast<unsigned>(is_vector ? std::stoi(element.substr(2)) : 1);
   const char lane = element.at(is_vector ? element.find('_') + 1 : 0);
-  const auto is_one_of = [&](std::string_view codes) { return codes.find(lane) != codes.npos; };
+  const auto is_one_of = [&](std::string_view codes) {
+    return codes.find(lane) != std::string_view::npos;
+  };
   const int bits = is_one_of("cah") ? 8 : is_one_of("stD") ? 16 : is_one_of("ijf") ? 32 : 64;
   return Repeated(lanes == 3 ? 4 : lanes, "i" + std::to_string(bits));
 }

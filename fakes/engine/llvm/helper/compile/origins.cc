@@ -95,6 +95,7 @@ Value Origins::RootOf(Value pointer) {
     if (found == nullptr || (root != nullptr && root != found)) return roots_[pointer] = nullptr;
     root = found;
   }
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): the order has no effect
   for (Value each : seen) roots_[each] = root;
   return root;
 }
@@ -173,6 +174,7 @@ Value Origins::BoundsOfVariable(Value variable) {
   const auto words = std::bit_cast<std::array<uint64_t, sizeof(Bounds) / 8>>(
       BoundsOf(plan_.variables[entry->second], entry->second));
   std::vector<Value> values;
+  values.reserve(words.size());
   for (const uint64_t word : words) values.push_back(ir_.Int64(word));
   Value bounds = DefineConstant(ir_, name, ir_.Integer(64), values);
   llvm::SetLinkage(bounds, llvm::Linkage::kInternal);

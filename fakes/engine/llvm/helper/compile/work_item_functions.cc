@@ -51,7 +51,8 @@ std::string QueryOf(const std::string& name) {
       {"get_global_size", offsetof(State, global_size)},
       {"get_num_groups", offsetof(State, group_count)},
       {"get_global_offset", offsetof(State, global_offset)}};
-  const std::string dimension = "%exists = icmp ult i32 %a0, 3\n%d = select i1 %exists, i32 %a0, i32 3";
+  const std::string dimension =
+      "%exists = icmp ult i32 %a0, 3\n%d = select i1 %exists, i32 %a0, i32 3";
   if (kTables.contains(name)) return dimension + LoadEntry("value", kTables.at(name), "%d");
   if (name == "get_global_id") return dimension + LoadGlobalId("value", "%d");
   if (name == "get_global_linear_id") return GlobalLinearId();
@@ -60,7 +61,8 @@ std::string QueryOf(const std::string& name) {
            LoadEntry("x", offsetof(State, local_id), "0") + "\n%value = add i64 %row, %x";
   }
   if (name == "get_work_dim")
-    return LoadEntry("wide", offsetof(State, dimensions), "0") + "\n%value = trunc i64 %wide to i32";
+    return LoadEntry("wide", offsetof(State, dimensions), "0") +
+           "\n%value = trunc i64 %wide to i32";
   return "";
 }
 

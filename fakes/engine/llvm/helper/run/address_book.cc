@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "clrig/fakes/engine/common/memory_layout.h"
 
@@ -38,7 +39,9 @@ void AddressBook::Expose(uint64_t begin, const Bounds& bounds) {
 
 AddressBook::Found AddressBook::Find(uint64_t address) {
   if (furthest_.size() != lasting_.size()) {
-    std::ranges::stable_sort(lasting_, std::less<>(), &Entry::begin);
+    std::ranges::sort(lasting_, std::less<>(), [](const Entry& entry) {
+      return std::pair(entry.begin, entry.bounds.object);
+    });
     for (const Entry& entry : lasting_) {
       const bool reaches_further = furthest_.empty() || entry.end > furthest_.back()->end;
       furthest_.push_back(reaches_further ? &entry : furthest_.back());

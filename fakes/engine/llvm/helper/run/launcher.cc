@@ -3,7 +3,8 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <iterator>
+#include <array>
+#include <map>
 #include <thread>
 
 #include "fakes/engine/llvm/helper/faults.h"
@@ -16,6 +17,9 @@ namespace {
 constexpr int kGroupAllowance = 5;
 constexpr int kLaunchAllowance = 20;
 constexpr int kVectorAllowance = 100;
+
+// On top of those, if `restrict` arguments overlap, since the inspector then sees each access.
+constexpr int kRivalAllowance = 20;
 
 size_t UsableCores() {
   cpu_set_t cores;
@@ -59,6 +63,8 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
 
   is_checked_.store(checks != Checks::kNone, std::memory_order_relaxed);
   SetRunningViews(&mapped_);
+  const auto has_rivals = [](const Object& object) { return !object.rivals.empty(); };
+  has_rivals_.store(std::ranges::any_of(objects_.all(), has_rivals), std::memory_order_relaxed);
   program_ = &program;
   request_ = &request;
   ++launches_;
@@ -70,19 +76,18 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
   SetRunningViews(nullptr);
 
   LaunchReply reply;
+  std::multimap<std::array<uint64_t, 3>, SeenFault> faults;  // as one thread would have found them
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   objects_.End(wants_footprint ? &reply.footprint : nullptr);
   for (size_t i = 0; i < threads; ++i) {
     Runner& runner = runners_[i];
     reply.printed += runner.printed();
     reply.work += runner.work();
-    std::ranges::move(runner.inspector().faults(), std::back_inserter(reply.faults));
+    for (const SeenFault& fault : runner.inspector().faults())
+      faults.emplace(std::array{fault.group[2], fault.group[1], fault.group[0]}, fault);
     kernel.slow_marks[wants_footprint ? 1 : 0] += runner.inspector().slow_marks();
   }
-  // As one thread would have found them.
-  std::ranges::stable_sort(reply.faults, std::less<>(), [](const SeenFault& fault) {
-    return std::array{fault.group[2], fault.group[1], fault.group[0]};
-  });
+  for (auto& [group, fault] : faults) reply.faults.push_back(std::move(fault));
   return reply;
 }
 
@@ -113,10 +118,11 @@ void Launcher::Watch(std::chrono::milliseconds time_limit) {
     const bool is_stuck = std::exchange(progress, groups) == groups && goes_on;
     in_launch = goes_on ? in_launch + tick : std::chrono::milliseconds();
     in_group = is_stuck ? in_group + tick : std::chrono::milliseconds();
-    if (in_launch < time_limit) continue;
+    const auto limit = time_limit * (has_rivals_ ? kRivalAllowance : 1);
+    if (in_launch < limit) continue;
     const bool is_overdue =
-        in_group / kGroupAllowance >= time_limit || in_launch / kLaunchAllowance >= time_limit;
-    if (!is_checked_ || in_launch / kVectorAllowance >= time_limit ||
+        in_group / kGroupAllowance >= limit || in_launch / kLaunchAllowance >= limit;
+    if (!is_checked_ || in_launch / kVectorAllowance >= limit ||
         (is_overdue && !WouldUseVectors(launch)))
       Die({.cause = Fault::Cause::kTimeLimit});
   }

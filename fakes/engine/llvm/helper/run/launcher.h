@@ -41,6 +41,7 @@ class Launcher {
 
   std::atomic<uint64_t> launches_ = 0;  // odd while one runs
   std::atomic<bool> is_checked_ = false;
+  std::atomic<bool> has_rivals_ = false;
 
   // A launch cannot end while the watching thread holds the mutex, and so may compile.
   std::mutex ending_;

@@ -78,7 +78,8 @@ TEST(Sites, AreInAGivenHeader) {
 TEST(Sites, KeepTheProgramsOwnLineNumbersPastAnInclude) {
   Watched host;
   const Program part = Program::FromSource(
-      host.context, std::string("#line 11 \"mine.cl\"\n#include \"put.h\"\n") + kCallsPut);
+      host.context,
+      std::string("#line 11 \"mine.cl\"\n/* a comment */ #include \"put.h\"\n") + kCallsPut);
   part.Compile({{"put.h", Program::FromSource(host.context, kPut)}});
   EXPECT_THAT(SitesOf(host, Program::Link(host.context, {part})),
               ElementsAre("written by put.h:3 p[1] = 0;", "called from mine.cl:13 put(x);"));

@@ -105,19 +105,6 @@ TEST(Print, PrintsEachLaneOfAVector) {
   EXPECT_EQ(Printed("%v16hlo", std::array<int, 16>{8}), "10,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0");
 }
 
-// These are the types that clang gives them on x86-64.
-TEST(Print, UnpacksAVectorThatCameAsAScalar) {
-  EXPECT_EQ(Printed("%#v2hhx", uint16_t{0xFBFA}), "0xfa,0xfb");
-  EXPECT_EQ(Printed("%v3hhd", 0x7703FE01), "1,-2,3");
-  EXPECT_EQ(Printed("%#v2hx", 0x87651234), "0x1234,0x8765");
-  EXPECT_EQ(Printed("%v2hg", 0x40003C00), "1,2");
-  EXPECT_EQ(Printed("%v8hhu", std::bit_cast<double>(0x0807060504030201)), "1,2,3,4,5,6,7,8");
-  EXPECT_EQ(Printed("%v3hg", std::bit_cast<double>(0x420040003C00)), "1,2,3");
-  EXPECT_EQ(Printed("%v2hld", std::bit_cast<double>(std::array{5, -6})), "5,-6");
-  EXPECT_EQ(Printed("%v2hlg", std::bit_cast<double>(std::array{.5F, 2.F})), "0.5,2");
-  EXPECT_EQ(Printed("%v2g", std::bit_cast<double>(std::array{.5F, 2.F})), "0.5,2");
-}
-
 TEST(Print, ForgivesWhatDriversForgive) {
   EXPECT_EQ(Printed("%d %x", size_t{7}, int64_t{-1}), "7 ffffffff");
   EXPECT_EQ(Printed("%ld %llu %lf", -7, uint64_t{1} << 32, 0.5), "-7 4294967296 0.500000");
