@@ -25,9 +25,13 @@ std::string Trimmed(const std::string& line) {
 }
 
 // In a text that begins as line 1 of `file`.
-std::optional<std::string> FindLine(const std::string& text, std::string file,
+std::optional<std::string> FindLine(std::string text, std::string file,
                                     const helper::SourceLine& wanted) {
   using Path = std::filesystem::path;
+  // A carriage return ends a line by itself too.
+  for (size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    if (text[at + 1] != '\n') text[at] = '\n';
+  }
   std::optional<std::string> found;
   std::istringstream lines(text);
   size_t number = 1;

@@ -85,6 +85,15 @@ TEST(Sites, KeepTheProgramsOwnLineNumbersPastAnInclude) {
               ElementsAre("written by put.h:3 p[1] = 0;", "called from mine.cl:13 put(x);"));
 }
 
+TEST(Sites, HaveTheirTextWhateverEndsALine) {
+  Watched host;
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    EXPECT_THAT(
+        SitesOf(host, host.Build("kernel void k(global int* x) {" + end + "x[1] = 0;" + end + "}")),
+        ElementsAre("written by :2 x[1] = 0;"));
+  }
+}
+
 TEST(Sites, AreInTheRightPartOfALinkedProgramAndOfItsBinary) {
   Watched host;
   const std::vector parts = {
