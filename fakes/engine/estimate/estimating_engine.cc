@@ -58,12 +58,10 @@ bool EndsAtGuard(const KernelParameter& parameter, const Argument& argument) {
 
 KernelFault OutOfBounds(const char* verb, const KernelCode& code,
                         std::span<const Argument> arguments, size_t index, int64_t byte) {
-  const std::string subject = index < code.parameters.size()
-                                  ? NameArgument(code, index)
-                                  : "an SVM allocation given to clSetKernelExecInfo";
   return {KernelFault::Kind::kOutOfBounds,
-          std::string("it ") + verb + " at byte " + std::to_string(byte) + " of " + subject +
-              ", which has " + Count(arguments[index].bytes.size(), "byte"),
+          std::string("it ") + verb + " at byte " + std::to_string(byte) + " of " +
+              NameArgument(code, index) + ", which has " +
+              Count(arguments[index].bytes.size(), "byte"),
           index};
 }
 

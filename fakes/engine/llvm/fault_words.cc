@@ -94,14 +94,8 @@ class FaultWriter {
     return argument_->local_bytes != 0 ? argument_->local_bytes : argument_->bytes.size();
   }
 
-  std::string NameOfArgument(size_t index) const {
-    return index < launch_.code->parameters.size()
-               ? NameArgument(*launch_.code, index)
-               : "an SVM allocation given to clSetKernelExecInfo";
-  }
-
   std::string Subject() const {
-    if (argument_ != nullptr) return NameOfArgument(*seen_.argument);
+    if (argument_ != nullptr) return NameArgument(*launch_.code, *seen_.argument);
     constexpr std::array kSpaces = {"private", "global", "constant", "local"};
     const std::string space = kSpaces.at(static_cast<size_t>(seen_.variable->space));
     return seen_.variable->name.empty() ? "an unnamed " + space + " object"
@@ -169,10 +163,11 @@ class FaultWriter {
       case SeenFault::Kind::kWriteOnly:
         return {kWriteOnlyRead, "it read CL_MEM_WRITE_ONLY memory through " + Subject()};
       case SeenFault::Kind::kAliased:
-        return {kRestrictAliased, it + " through " + Subject() + " what it also " +
-                                      (seen_.is_mild ? "read" : "wrote") + " through " +
-                                      NameOfArgument(static_cast<size_t>(seen_.details[0])) +
-                                      ", although one of them is restrict"};
+        return {kRestrictAliased,
+                it + " through " + Subject() + " what it also " +
+                    (seen_.is_mild ? "read" : "wrote") + " through " +
+                    NameArgument(*launch_.code, static_cast<size_t>(seen_.details[0])) +
+                    ", although one of them is restrict"};
       case SeenFault::Kind::kOutsideImage:
         return {kOutOfBounds, it + " pixel " + Pixel() + " of " + Subject() + ", whose size is " +
                                   InParentheses(argument_->image.extent, ImageDimensions())};

@@ -16,14 +16,6 @@ namespace {
 // A generated source may be one line of any length.
 constexpr size_t kLongestLine = 300;
 
-std::string Trimmed(const std::string& line) {
-  constexpr const char* kSpace = " \t\r\f\v";
-  const size_t begin = line.find_first_not_of(kSpace);
-  if (begin == std::string::npos) return "";
-  const size_t size = line.find_last_not_of(kSpace) + 1 - begin;
-  return size <= kLongestLine ? line.substr(begin, size) : line.substr(begin, kLongestLine) + "...";
-}
-
 // In a text that begins as line 1 of `file`.
 std::optional<std::string> FindLine(std::string text, std::string file,
                                     const helper::SourceLine& wanted) {
@@ -83,7 +75,7 @@ const std::string& SourceLines::TextOf(const helper::SourceLine& line) {
   const auto [entry, is_new] = known_.try_emplace({line.unit, line.file, line.line});
   for (size_t i = 0; is_new && i < units_.size(); ++i) {
     if (const auto text = FindLine(units_[(line.unit + i) % units_.size()], line))
-      return entry->second = Trimmed(*text);
+      return entry->second = Shortened(Trim(*text), kLongestLine);
   }
   return entry->second;
 }
