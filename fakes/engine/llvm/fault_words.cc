@@ -171,7 +171,7 @@ class FaultWriter {
       case SeenFault::Kind::kOutsideImage:
         return {kOutOfBounds, it + " pixel " + Pixel() + " of " + Subject() + ", whose size is " +
                                   InParentheses(argument_->image.extent, ImageDimensions())};
-      case SeenFault::Kind::kImageMisuse:
+      default:
         break;
     }
     return {kImageMismatch,

@@ -37,14 +37,75 @@ struct SourceLine {
 
 struct Variable {
   static auto Fields(auto& self) {
-    return std::tie(self.name, self.space, self.size, self.strides);
+    return std::tie(self.name, self.space, self.size, self.strides, self.declared);
   }
 
   std::string name{};  // empty for a literal
   AddressSpace space = AddressSpace::kPrivate;
   uint64_t size = 0;
   std::vector<uint64_t> strides{};  // of an array: the bytes that each of its indices counts
+  SourceLine declared{};            // its line is 0 if that is not known
 };
+
+// Where an undefined value has come from.
+struct UndefinedCause {
+  static auto Fields(auto& self) {
+    return std::tie(self.tag, self.argument, self.variable, self.read_outside, self.stored_by);
+  }
+
+  // The one that it had as the launch began. It is 0 for a value that has arisen in the launch, in
+  // a local argument or a variable that was never written, or from a read outside any object.
+  uint32_t tag = 0;
+  std::optional<uint64_t> argument{};
+  std::optional<Variable> variable{};
+  std::vector<SourceLine> read_outside{};
+
+  // The launch's latest store of it in global memory. Empty if it was only moved, as bytes.
+  std::vector<SourceLine> stored_by{};
+};
+
+// Bytes of global memory that are undefined, all for one cause.
+struct UndefinedPart {
+  static constexpr uint64_t kLongestMasked = 4096;
+
+  static auto Fields(auto& self) { return std::tie(self.begin, self.end, self.tag, self.mask); }
+
+  uint64_t begin = 0;
+  uint64_t end = 0;
+  uint32_t tag = 0;
+
+  // A bit for each byte, the lowest first, or empty for all. Only parts with masks may overlap, and
+  // no two have the same byte.
+  std::string mask{};
+};
+
+// The second work-item of a race or a divergence.
+struct Party {
+  static auto Fields(auto& self) {
+    return std::tie(self.access, self.is_copy, self.lines, self.work_item, self.group);
+  }
+
+  Access access = Access::kRead;
+  bool is_copy = false;  // an async copy, which belongs to no one work-item
+  std::vector<SourceLine> lines{};
+  std::array<uint64_t, 3> work_item{};
+  std::array<uint64_t, 3> group{};
+};
+
+// Why a race is mild.
+enum class Excuse : uint32_t {
+  kNone,
+  kSeedsCompareAndSwap,  // the plain read is the first guess of such a loop
+  kFenceAndAtomic,       // they order it, but not with the scope or the order that it takes
+  kInStep,               // the two work-items run in step on this device
+  kWaitAsBarrier,        // only wait_group_events lies between
+  kTooManyReleases,      // atomic functions may order it, but the engine has lost track
+};
+
+// What the work-items of a group must all reach alike.
+enum class GroupCall : uint32_t { kBarrier, kCopy, kWait };
+
+enum class UndefinedUse : uint32_t { kBranch, kAddress, kPrinted };
 
 // The first fault of its kind at one place in the code.
 struct SeenFault {
@@ -58,12 +119,24 @@ struct SeenFault {
     kAliased,       // the detail is the other argument
     kOutsideImage,  // `details` are the pixel
     kImageMisuse,   // the detail is an ImageAccess::Misuse
+
+    // `other` came first. `details` are an Excuse, the AddressSpace, and whether a barrier lay
+    // between that lacks the fence flag. `offset` and `size` are of the bytes that both touch.
+    kRace,
+
+    // `lines` are a GroupCall, which is the first detail. `other` has reached its own lines
+    // instead, or the kernel's end if it has none. The second detail is 1 if both reached the same
+    // call, with different arguments. The third is 1 if the launch was given up as endless.
+    kDivergence,
+    kCopyNotWaited,
+    kUnknownEvent,  // wait_group_events got one that no copy has returned
+    kUndefined,     // the detail is an UndefinedUse
   };
 
   static auto Fields(auto& self) {
     return std::tie(self.kind, self.is_mild, self.access, self.argument, self.variable, self.offset,
                     self.size, self.element_size, self.details, self.lines, self.work_item,
-                    self.group);
+                    self.group, self.is_copy, self.other, self.cause);
   }
 
   Kind kind = Kind::kOutside;
@@ -80,6 +153,10 @@ struct SeenFault {
   std::vector<SourceLine> lines{};  // innermost first
   std::array<uint64_t, 3> work_item{};
   std::array<uint64_t, 3> group{};
+  bool is_copy = false;
+
+  std::optional<Party> other{};
+  std::optional<UndefinedCause> cause{};
 };
 
 // `count` runs of bytes, each `stride` after the one before.

@@ -12,6 +12,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -106,11 +107,36 @@ struct LaunchArgument {
   std::string value{};  // the value's bytes, an ImageInfo, or a SamplerInfo
 };
 
+// The undefined bytes of a region, with offsets from the start of its pages.
+struct UndefinedBytes {
+  static auto Fields(auto& self) {
+    return std::tie(self.region, self.missing_poison, self.replaced, self.parts);
+  }
+
+  uint32_t region = 0;
+
+  // In a request: what a kernel is to read where the memory has zeros in place of poison.
+  std::optional<uint32_t> missing_poison{};
+
+  // In a reply: the ranges, in rising order, of which `parts` now tell all. They may pass the ends
+  // of the arguments. Every other byte is as it was.
+  std::vector<Extent> replaced{};
+
+  std::vector<UndefinedPart> parts{};  // by their beginnings
+};
+
+// A request's tags are above 0 and below this. Those from here on count in LaunchReply::causes.
+inline constexpr uint32_t kFirstNewTag = uint32_t{1} << 31;
+
+// Of work-groups, and of the work-items in each. Any other number is the seed of a shuffle.
+inline constexpr uint64_t kRisingOrder = 0;
+inline constexpr uint64_t kFallingOrder = 1;
+
 // Each includes those before it.
 enum class Scrutiny : uint32_t {
   kNone,
-  kFailures,  // the faults that fail a launch
-  kAllFaults,
+  kFailures,   // the faults that fail a launch
+  kAllFaults,  // and which bytes are undefined
   kFootprint,
   kInputs,  // as FootprintRequest::wants_inputs
 };
@@ -119,7 +145,7 @@ struct LaunchRequest {
   static auto Fields(auto& self) {
     return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
                     self.local, self.regions, self.arguments, self.poison, self.scrutiny,
-                    self.flushes_denormals);
+                    self.flushes_denormals, self.undefined, self.order, self.lockstep_width);
   }
 
   uint64_t program = 0;
@@ -135,17 +161,27 @@ struct LaunchRequest {
   uint32_t poison = 0;
   Scrutiny scrutiny = Scrutiny::kNone;
   bool flushes_denormals = false;
+
+  std::vector<UndefinedBytes> undefined;  // a region that is not listed has none
+  uint64_t order = kRisingOrder;
+  uint32_t lockstep_width = 0;  // so many work-items run in step; 0 if the device promises none
 };
 
 struct LaunchReply {
   static auto Fields(auto& self) {
-    return std::tie(self.printed, self.work, self.faults, self.footprint);
+    return std::tie(self.printed, self.work, self.faults, self.footprint, self.undefined,
+                    self.causes, self.order_may_show);
   }
 
   std::string printed;
   uint64_t work = 0;  // in instructions
   std::vector<SeenFault> faults;
   std::vector<Touched> footprint;
+  std::vector<UndefinedBytes> undefined;
+  std::vector<UndefinedCause> causes;
+
+  // It has atomic functions, so even a correct kernel may give other results in another order.
+  bool order_may_show = false;
 };
 
 // The helper's crash report.

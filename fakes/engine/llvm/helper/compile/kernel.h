@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_KERNEL_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_KERNEL_H_
 
+#include <compare>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -13,6 +14,8 @@ namespace clrig::internal::helper {
 
 struct KernelVariant {
   static auto Fields(auto& self) { return std::tie(self.name, self.checks, self.is_concurrent); }
+
+  friend auto operator<=>(const KernelVariant&, const KernelVariant&) = default;
 
   std::string name;
   Checks checks = Checks::kNone;

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "fakes/engine/llvm/helper/compile/kernel.h"
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
 
 namespace clrig::internal::helper {
@@ -28,15 +27,13 @@ LoadedCode::LoadedCode(const MachineCode& code) {
   if (code.plan.global_count > 0) globals = reinterpret_cast<const uint64_t*>(find(kGlobalsSymbol));
 }
 
-const LoadedKernel& Executable::Load(const std::string& name, Checks checks, size_t threads) {
-  std::optional<LoadedKernel>& kernel = kernels_[name].variants.at(static_cast<size_t>(checks));
-  if (kernel) return *kernel;
-  const KernelVariant variant{name, checks, threads > 1};
+const LoadedKernel& Executable::Load(const KernelVariant& variant, size_t threads) {
+  if (const auto known = kernels_.find(variant); known != kernels_.end()) return known->second;
   MachineCode code = cache_.FindOrMake(Encoded(std::string("kernel"), digest_, variant),
                                        [&] { return CompileKernel(bitcode_, variant); });
   std::vector<LoadedCode> copies;
   while (copies.size() < threads) copies.emplace_back(code);
-  return kernel.emplace(std::move(code.plan), std::move(copies));
+  return kernels_[variant] = {std::move(code.plan), std::move(copies)};
 }
 
 }  // namespace clrig::internal::helper

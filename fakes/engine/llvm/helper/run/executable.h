@@ -8,11 +8,11 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "fakes/engine/llvm/helper/compile/cache.h"
+#include "fakes/engine/llvm/helper/compile/kernel.h"
 #include "fakes/engine/llvm/helper/compile/llvm.h"
 #include "fakes/engine/llvm/helper/machine.h"
 
@@ -39,26 +39,25 @@ struct LoadedKernel {
 
 class Executable {
  public:
-  struct Kernel {
-    std::array<std::optional<LoadedKernel>, 3> variants;  // for each value of Checks
-
-    // The accesses that the engine has had to mark, in launches without and with a footprint.
-    std::array<uint64_t, 2> slow_marks{};
-  };
-
   Executable(std::string bitcode, const Cache& cache)
       : bitcode_(std::move(bitcode)), digest_(Digest(bitcode_)), cache_(cache) {}
 
-  Kernel& operator[](const std::string& name) { return kernels_[name]; }
+  bool Has(const KernelVariant& variant) const { return kernels_.contains(variant); }
 
   // `threads` must be the same each time. Throws std::runtime_error.
-  const LoadedKernel& Load(const std::string& name, Checks checks, size_t threads);
+  const LoadedKernel& Load(const KernelVariant& variant, size_t threads);
+
+  // The accesses of a kernel that the engine has had to mark, without or with a footprint.
+  uint64_t& SlowMarks(const std::string& name, bool has_footprint) {
+    return slow_marks_[name].at(has_footprint ? 1 : 0);
+  }
 
  private:
   const std::string bitcode_;
   const std::string digest_;
   const Cache& cache_;
-  std::map<std::string, Kernel> kernels_;
+  std::map<KernelVariant, LoadedKernel> kernels_;
+  std::map<std::string, std::array<uint64_t, 2>> slow_marks_;
 };
 
 }  // namespace clrig::internal::helper

@@ -26,18 +26,21 @@ size_t UsableCores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-// Code that makes its own marks is a second compilation, which few accesses do not repay.
-Checks ChecksFor(const LaunchRequest& request, const Executable::Kernel& kernel) {
+KernelVariant VariantFor(const LaunchRequest& request, Executable& program, size_t threads) {
+  KernelVariant variant{request.kernel, Checks::kNone, threads > 1};
+  if (request.scrutiny == Scrutiny::kNone) return variant;
+
+  // Code that makes its own marks is a second compilation, which few accesses do not repay.
   constexpr uint64_t kManyAccesses = uint64_t{4} << 20;
-  if (request.scrutiny == Scrutiny::kNone) return Checks::kNone;
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
-  uint64_t expected = kernel.slow_marks[wants_footprint ? 1 : 0];
+  uint64_t expected = program.SlowMarks(request.kernel, wants_footprint);
+  variant.checks = Checks::kBoundsAndMarks;
   if (wants_footprint) {
-    if (kernel.variants[static_cast<size_t>(Checks::kBoundsAndMarks)])
-      return Checks::kBoundsAndMarks;
+    if (program.Has(variant)) return variant;
     for (const LaunchArgument& argument : request.arguments) expected += argument.size / 4;
   }
-  return expected >= kManyAccesses ? Checks::kBoundsAndMarks : Checks::kBounds;
+  if (expected < kManyAccesses) variant.checks = Checks::kBounds;
+  return variant;
 }
 
 }  // namespace
@@ -48,9 +51,9 @@ Launcher::Launcher(bool all_cores, std::chrono::milliseconds time_limit)
 }
 
 LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
-  Executable::Kernel& kernel = program[request.kernel];
-  const Checks checks = ChecksFor(request, kernel);
-  const LoadedKernel& loaded = program.Load(request.kernel, checks, runners_.size());
+  const KernelVariant variant = VariantFor(request, program, runners_.size());
+  const Checks checks = variant.checks;
+  const LoadedKernel& loaded = program.Load(variant, runners_.size());
   views_.Map(request.regions, mapped_);
   objects_.Begin(request, mapped_, loaded.plan, checks);
 
@@ -85,7 +88,7 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
     reply.work += runner.work();
     for (const SeenFault& fault : runner.inspector().faults())
       faults.emplace(std::array{fault.group[2], fault.group[1], fault.group[0]}, fault);
-    kernel.slow_marks[wants_footprint ? 1 : 0] += runner.inspector().slow_marks();
+    program.SlowMarks(request.kernel, wants_footprint) += runner.inspector().slow_marks();
   }
   for (auto& [group, fault] : faults) reply.faults.push_back(std::move(fault));
   return reply;
@@ -96,7 +99,8 @@ bool Launcher::WouldUseVectors(uint64_t launch) {
   const std::lock_guard lock(ending_);
   try {
     return launches_ != launch ||
-           program_->Load(request_->kernel, Checks::kNone, runners_.size()).plan.has_vector_loop;
+           program_->Load({request_->kernel, Checks::kNone, runners_.size() > 1}, runners_.size())
+               .plan.has_vector_loop;
   } catch (const std::exception&) {
     return false;
   }
