@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -65,6 +66,8 @@ struct Launch {
 
   // Nothing if no checker watches. The engine then looks for no more faults than fail a launch.
   std::optional<FootprintRequest> request{};
+
+  uint32_t lockstep_width = 0;  // the profile's
 };
 
 struct KernelFault {

@@ -111,6 +111,7 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   launch_.offset = launch.range.offset();
   launch_.global = launch.range.global();
   launch_.local = launch.range.local();
+  launch_.lockstep_width = launch.lockstep_width;
   launch_.poison = launch.poison->pattern();
   launch_.flushes_denormals =
       std::ranges::any_of(program.image_.recipe.units, [](const Unit& unit) {

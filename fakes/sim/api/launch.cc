@@ -174,6 +174,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   }
   if (record.range.size() == 0) return command.Submit({});
   if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);
+  launch.lockstep_width = command.device().profile.lockstep_width();
   BindIndirectSvm(command, *kernel, launch);
   work.duration = DurationOf(code.options, record.range);
   work.runs_host_code = true;

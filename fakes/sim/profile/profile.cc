@@ -88,6 +88,16 @@ Profile Profile::WithZeroCopy(bool zero_copy) const {
   return Profile(std::make_shared<const ProfileData>(std::move(source)));
 }
 
+cl_uint Profile::lockstep_width() const { return data_->source.lockstep_width; }
+
+Profile Profile::WithLockstepWidth(cl_uint width) const {
+  if (!profile::IsLockstepWidth(width))
+    throw ProfileError(std::string("the lockstep width must be ") + profile::kLockstepWidths);
+  profile::Source source = data_->source;
+  source.lockstep_width = width;
+  return Profile(std::make_shared<const ProfileData>(std::move(source)));
+}
+
 Profile Profile::WithoutVendor() const {
   profile::Source source = data_->source;
   profile::RemoveVendor(source.stated);
@@ -112,6 +122,7 @@ std::string Profile::Describe() const {
   std::ranges::replace_if(shown, internal::IsControl, '?');
   row("profile", shown);
   row("zero copy", zero_copy() ? "yes" : "no");
+  row("lockstep width", std::to_string(lockstep_width()));
   for (const profile::Parameter& parameter : profile::Parameters()) {
     const auto answer = data_->resolution.answers.find(parameter.id);
     if (answer == data_->resolution.answers.end() ||

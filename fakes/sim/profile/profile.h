@@ -110,6 +110,11 @@ class Profile {
   bool zero_copy() const;
   [[nodiscard]] Profile WithZeroCopy(bool zero_copy) const;
 
+  // How many work-items run in step, as those of a warp do, or 0 if the device promises none. It is
+  // a power of two up to 128, and any other is a ProfileError.
+  cl_uint lockstep_width() const;
+  [[nodiscard]] Profile WithLockstepWidth(cl_uint width) const;
+
   // A copy with neutral names and id, since a vendor's name switches on vendor code in clients.
   [[nodiscard]] Profile WithoutVendor() const;
 

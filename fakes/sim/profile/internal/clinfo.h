@@ -22,6 +22,9 @@ struct Field {
 // A device's fields together with its platform's.
 using Fields = std::map<cl_uint, Field>;
 
+// The one field that is no parameter of a profile. It also holds AMD's wavefront width.
+inline constexpr cl_uint kWarpSize = 0x4003;  // CL_DEVICE_WARP_SIZE_NV
+
 inline constexpr size_t kLongestLine = 16 * kKiB;
 inline constexpr size_t kMostDevices = 256;
 inline constexpr const char* kTooManyDevices = "the file is over the limit of 256 devices";
@@ -32,14 +35,17 @@ std::vector<Fields> ReadClinfoText(const std::string& path, std::string_view tex
 // Nothing if the text is not the --json form.
 std::optional<std::vector<Fields>> ReadClinfoJson(const std::string& path, std::string_view text);
 
-// The parameter that a key of the --raw and --json forms stands for, if any.
-const Parameter* FindClinfoParameter(std::string_view key);
+// The field that a key of the --raw and --json forms stands for, or 0.
+cl_uint FieldOfKey(std::string_view key);
 
 // clinfo prints "<printDeviceInfo:105: get ... : error -30>" for a query that failed.
 bool IsFailure(std::string_view text);
 
 // Keeps the first usable field of each parameter, since clinfo lists the best source first.
 void AddField(Fields& fields, cl_uint id, Field field);
+
+// Takes "1980MHz" and "49152 (48KiB)", but no "48 KiB" or "49,152", which it would misread.
+std::optional<uint64_t> ParseNumber(std::string_view field);
 
 // Nothing if the text has no such form. Named values that clrig does not know go to `unknown`.
 std::optional<Value> ParseField(const Parameter& parameter, std::string_view text,

@@ -10,26 +10,6 @@
 namespace clrig::internal::profile {
 namespace {
 
-// Takes "1980MHz" and "49152 (48KiB)", but no "48 KiB" or "49,152", which it would misread.
-std::optional<uint64_t> ParseNumber(std::string_view field) {
-  constexpr std::string_view kUnits[] = {"", "bits", "bytes", "images", "mhz", "ns", "pixels"};
-  const std::string lower = Lower(Trim(field.substr(0, field.find('('))));
-  std::string_view text = lower;
-  int base = 16;
-  if (text.starts_with("0x")) {
-    text.remove_prefix(2);
-  } else if (text.ends_with('h')) {
-    text.remove_suffix(1);
-  } else {
-    base = 10;
-  }
-  uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-  const std::string_view unit = Trim(text.substr(end - text.data()));
-  if (error != std::errc() || std::ranges::count(kUnits, unit) == 0) return std::nullopt;
-  return number;
-}
-
 std::optional<Value> ParseBool(std::string_view field) {
   const std::string text = Lower(field);
   if (text == "yes" || text == "cl_true" || text == "true" || text == "1") return 1U;
@@ -62,13 +42,33 @@ std::optional<Value> ParseSymbols(const Parameter& parameter, std::string_view f
 
 }  // namespace
 
-const Parameter* FindClinfoParameter(std::string_view key) {
-  // What devices older than these two queries have in their place.
-  if (key == "CL_DEVICE_QUEUE_PROPERTIES") return &GetParameter(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES);
-  if (key == "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE") {
-    return &GetParameter(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+std::optional<uint64_t> ParseNumber(std::string_view field) {
+  constexpr std::string_view kUnits[] = {"", "bits", "bytes", "images", "mhz", "ns", "pixels"};
+  const std::string lower = Lower(Trim(field.substr(0, field.find('('))));
+  std::string_view text = lower;
+  int base = 16;
+  if (text.starts_with("0x")) {
+    text.remove_prefix(2);
+  } else if (text.ends_with('h')) {
+    text.remove_suffix(1);
+  } else {
+    base = 10;
   }
-  return FindParameter(key);
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  const std::string_view unit = Trim(text.substr(end - text.data()));
+  if (error != std::errc() || std::ranges::count(kUnits, unit) == 0) return std::nullopt;
+  return number;
+}
+
+cl_uint FieldOfKey(std::string_view key) {
+  // What devices older than these two queries have in their place.
+  if (key == "CL_DEVICE_QUEUE_PROPERTIES") return CL_DEVICE_QUEUE_ON_HOST_PROPERTIES;
+  if (key == "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE")
+    return CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
+  if (key == "CL_DEVICE_WARP_SIZE_NV" || key == "CL_DEVICE_WAVEFRONT_WIDTH_AMD") return kWarpSize;
+  const Parameter* const parameter = FindParameter(key);
+  return parameter == nullptr ? 0 : parameter->id;
 }
 
 bool IsFailure(std::string_view text) {

@@ -58,6 +58,7 @@ class Importer {
                         "; save the whole of clinfo's output");
     }
     for (const auto& [id, field] : fields_) {
+      if (id == kWarpSize) continue;
       const Parameter& parameter = GetParameter(id);
       if (parameter.kind != Kind::kVersionedNames && std::ranges::count(kUnread, id) == 0)
         Read(parameter, field);
@@ -70,6 +71,7 @@ class Importer {
     if (read_.contains(CL_DRIVER_VERSION))
       std::get<std::string>(source_.stated[CL_DRIVER_VERSION]) += DriverVersion("");
     RaiseFpgaVersion();
+    source_.lockstep_width = LockstepWidth();
 
     const Resolution resolution = Resolve(source_.stated);
     NoteOpenCl2(resolution);
@@ -123,6 +125,24 @@ class Importer {
     State(source_.stated, CL_DEVICE_VERSION, Renumbered(text, kOpenCl12));
     source_.notes.emplace_back(
         "changed the version from 1.0 to 1.2: an FPGA's runtime serves more than it says");
+  }
+
+  uint64_t NumberRead(cl_uint id) const {
+    return read_.contains(id) ? std::get<uint64_t>(read_.at(id)) : 0;
+  }
+
+  // AMD's program prints no such width, and Mesa's drivers have no query for it. On these vendors'
+  // GPUs it is the preferred multiple. Intel's width changes from kernel to kernel.
+  cl_uint LockstepWidth() const {
+    constexpr uint64_t kNvidia = 0x10de;
+    constexpr uint64_t kAmd = 0x1002;
+    uint64_t width =
+        fields_.contains(kWarpSize) ? ParseNumber(fields_.at(kWarpSize).text).value_or(0) : 0;
+    const uint64_t vendor = NumberRead(CL_DEVICE_VENDOR_ID);
+    if (width == 0 && (vendor == kNvidia || vendor == kAmd) &&
+        (NumberRead(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0)
+      width = NumberRead(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    return IsLockstepWidth(width) ? static_cast<cl_uint>(width) : 0;
   }
 
   void NoteOpenCl2(const Resolution& resolution) {

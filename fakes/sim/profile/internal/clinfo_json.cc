@@ -49,10 +49,10 @@ std::string FieldText(const Json& value) {
 void AddMembers(const Json& object, Fields& fields) {
   if (!object.is_object()) return;
   for (const auto& [key, value] : object.items()) {
-    const Parameter* parameter = FindClinfoParameter(key);
-    if (parameter == nullptr || value.is_null()) continue;
+    const cl_uint id = FieldOfKey(key);
+    if (id == 0 || value.is_null()) continue;
     // One that is longer is refused later, without a copy of it for each device.
-    AddField(fields, parameter->id, {.text = FieldText(value).substr(0, kLongestLine + 1)});
+    AddField(fields, id, {.text = FieldText(value).substr(0, kLongestLine + 1)});
   }
 }
 

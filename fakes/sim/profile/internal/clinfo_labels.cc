@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "fakes/sim/profile/internal/clinfo.h"
+
 namespace clrig::internal::profile {
 namespace {
 
@@ -33,6 +35,8 @@ constexpr Label kLabels[] = {
     {"Max work item dimensions", {CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS}},
     {"Max work item sizes", {CL_DEVICE_MAX_WORK_ITEM_SIZES}},
     {"Max work group size", {CL_DEVICE_MAX_WORK_GROUP_SIZE}},
+    {"Warp size (NV)", {kWarpSize}},
+    {"Wavefront width (AMD)", {kWarpSize}},
     {"Preferred work group size multiple", {CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE}},
     {"Preferred work group size multiple (device)", {CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE}},
     {"Preferred work group size multiple (kernel)", {CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE}},

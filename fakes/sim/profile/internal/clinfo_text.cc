@@ -87,10 +87,9 @@ class TextReader {
     if (in_appendix_) return;
     if (line.label == "Number of devices" || line.label == "#DEVICES") ClaimPlatform();
 
-    const Parameter* raw =
-        line.label.starts_with("CL_") ? FindClinfoParameter(line.label) : nullptr;
+    const cl_uint raw = line.label.starts_with("CL_") ? FieldOfKey(line.label) : 0;
     const std::array<cl_uint, 3> ids =
-        raw != nullptr ? std::array<cl_uint, 3>{raw->id} : LabelledParameters(line.label);
+        raw != 0 ? std::array<cl_uint, 3>{raw} : LabelledParameters(line.label);
     if (ids[0] == 0) return;
     if (ProfileQuery(ids[0]) == Query::kPlatform) {
       AddPlatformField(ids[0], line);
@@ -124,6 +123,10 @@ class TextReader {
 
   void AddDeviceFields(const std::array<cl_uint, 3>& ids, const Line& line) {
     Fields& device = devices_.back();
+    if (ids[0] == kWarpSize) {
+      AddField(device, kWarpSize, {.text = std::string(line.value), .line = line.number});
+      return;
+    }
     last_ = ids[0];
     std::string_view value = line.value;
     if (ids[0] == CL_DEVICE_MAX_WORK_ITEM_SIZES && device.contains(ids[0]) && line.is_amd) {

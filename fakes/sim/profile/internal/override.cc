@@ -18,9 +18,9 @@ namespace {
 // Far more than every key takes, and too little for nesting that would overflow the stack.
 constexpr size_t kLargestOverride = 16 * kKiB;
 
-constexpr std::string_view kTopKeys[] = {"version",     "base",           "zero_copy",
-                                         "hide_vendor", "add_extensions", "remove_extensions",
-                                         "device",      "platform"};
+constexpr std::string_view kTopKeys[] = {"version",           "base",        "zero_copy",
+                                         "lockstep_width",    "hide_vendor", "add_extensions",
+                                         "remove_extensions", "device",      "platform"};
 
 // "device.local_mem_size" for CL_DEVICE_LOCAL_MEM_SIZE.
 std::string KeyOf(const Parameter& parameter) {
@@ -71,6 +71,13 @@ class OverrideReader {
     ReadBase(load_base);
     if (const toml::node* node = root_.get("zero_copy"))
       source_.zero_copy = As<bool>(*node, "zero_copy", "true or false");
+    if (const toml::node* node = root_.get("lockstep_width")) {
+      const auto width =
+          static_cast<uint64_t>(As<int64_t>(*node, "lockstep_width", kLockstepWidths));
+      if (!IsLockstepWidth(width))
+        throw Error(*node, std::string("lockstep_width must be ") + kLockstepWidths);
+      source_.lockstep_width = static_cast<cl_uint>(width);
+    }
     if (const toml::node* node = root_.get("hide_vendor");
         node != nullptr && As<bool>(*node, "hide_vendor", "true or false")) {
       RemoveVendor(source_.stated);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -26,8 +27,12 @@ struct Source {
   std::string name;
   Values stated;
   bool zero_copy = false;
+  cl_uint lockstep_width = 0;
   std::vector<std::string> notes = {};
 };
+
+inline constexpr const char* kLockstepWidths = "0, or a power of two up to 128";
+inline bool IsLockstepWidth(uint64_t width) { return width <= 128 && (width & (width - 1)) == 0; }
 
 // Throws ProfileError for an unknown name.
 const std::shared_ptr<const ProfileData>& BuiltInData(std::string_view name);

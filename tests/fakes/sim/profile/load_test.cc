@@ -116,6 +116,26 @@ TEST_P(EveryForm, IsRefusedWhereverItIsCut) {
     EXPECT_TRUE(RefusalOf(text.substr(0, size)).starts_with("f:")) << size;
 }
 
+TEST_P(EveryForm, GivesTheWidthOfAWarpOrAWavefront) {
+  const bool is_plain = GetParam() == kPlain;
+  const std::string warp = is_plain ? "Warp size (NV)" : "CL_DEVICE_WARP_SIZE_NV";
+  const std::string wavefront =
+      is_plain ? "Wavefront width (AMD)" : "CL_DEVICE_WAVEFRONT_WIDTH_AMD";
+  const std::string text = H100(GetParam());
+  const std::string unknown_vendor = Replaced(text, GetParam() == kJson ? "4318" : "0x10de", "7");
+  EXPECT_EQ(LoadText(unknown_vendor).lockstep_width(), 32);
+
+  std::string wider = Replaced(unknown_vendor, warp, wavefront);
+  const size_t at = wider.find("32", wider.find(wavefront));
+  EXPECT_EQ(LoadText(wider.replace(at, 2, "64")).lockstep_width(), 64);
+  EXPECT_EQ(LoadText(wider.replace(at, 2, "48")).lockstep_width(), 0);
+
+  // Without that line, the preferred multiple counts only for a vendor that is known for it.
+  EXPECT_EQ(LoadText(Replaced(text, warp, "Other")).lockstep_width(), 32);
+  EXPECT_EQ(LoadText(Replaced(unknown_vendor, warp, "Other")).lockstep_width(), 0);
+  EXPECT_EQ(Profile::Load("testdata/devices/pocl" + GetParam()).lockstep_width(), 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Clinfo, EveryForm, testing::Values(kPlain, kRaw, kJson));
 
 // As clinfo prints two platforms: both descriptions, then the devices of each.
@@ -358,6 +378,18 @@ TEST(Override, ChangesAnImportedDevice) {
   EXPECT_TRUE(profile.zero_copy());
 }
 
+TEST(Override, HasItsOwnLockstepWidthOrThatOfItsBase) {
+  for (const std::string& name : Profile::BuiltInNames()) {
+    EXPECT_EQ(LoadText("hide_vendor = true\nbase = '" + name + "'").lockstep_width(),
+              name == "nvidia-h100" ? 32 : 0);
+  }
+  EXPECT_EQ(LoadText("lockstep_width = 64").lockstep_width(), 64);
+  EXPECT_EQ(LoadText("base = 'nvidia-h100'\nlockstep_width = 0").lockstep_width(), 0);
+  EXPECT_EQ(Profile().WithLockstepWidth(16).lockstep_width(), 16);
+  EXPECT_EQ(Refusal([] { return Profile().WithLockstepWidth(256); }),
+            "the lockstep width must be 0, or a power of two up to 128");
+}
+
 TEST(Override, TakesASizeWithAFraction) {
   const Profile profile = LoadText("device.global_mem_size = '1.5 GiB'", "f.toml");
   EXPECT_EQ(profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>(), 1536 << 20);
@@ -383,6 +415,9 @@ TEST(Override, NamesTheLineAndTheCause) {
       {"base = 'f.toml'",
        "2: base must be a built-in device or clinfo's output, not another override"},
       {"zero_copy = 1", "2: zero_copy must be true or false"},
+      {"lockstep_width = 48", "2: lockstep_width must be 0, or a power of two up to 128"},
+      {"lockstep_width = -32", "2: lockstep_width must be 0, or a power of two up to 128"},
+      {"lockstep_width = 'warp'", "2: lockstep_width must be 0, or a power of two up to 128"},
       {"device.max_compute_units = -1",
        "2: device.max_compute_units must be a whole number, not below 0"},
       {"device.max_compute_units = 1_000_000",
