@@ -81,6 +81,9 @@ struct KernelFault {
     kWriteOnlyRead,
     kRestrictAliased,
     kImageMismatch,
+    kRace,
+    kDivergence,
+    kCopyNotWaited,
   };
 
   Kind kind;
@@ -93,6 +96,8 @@ struct KernelFault {
   // Only from an engine that sees the access. Of a line's faults, it describes the first.
   std::string element{};  // "tile[3][16], in work-group (0, 2)"
   std::vector<Finding::Site> sites{};
+  std::string fix{};      // if it depends on more than the kind
+  std::string subject{};  // as in a Finding
 };
 
 struct RunResult {

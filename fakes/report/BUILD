@@ -10,6 +10,7 @@ RAW = [
     "not_checked",
     "rules",
     "sink",
+    "site_key",
     "thrown",
 ]
 

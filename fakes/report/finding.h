@@ -24,7 +24,7 @@ struct Finding {
   // Each Fields lists the members that pass from one of clrig's processes to another.
   static auto Fields(auto& self) {
     return std::tie(self.rule, self.kind, self.severity, self.message, self.objects, self.calls,
-                    self.fix, self.repeat, self.count, self.process, self.sites);
+                    self.fix, self.repeat, self.count, self.process, self.sites, self.subject);
   }
 
   // A function on a call stack. Without debug information, `file` is empty.
@@ -99,6 +99,9 @@ struct Finding {
   uint64_t count = 1;    // how often it happened at these places
   int process = 0;       // the ID of the process that made the calls, or 0 for this one
   std::vector<Site> sites{};
+
+  // The kernel's argument or variable, if findings at the same sites stay apart for each.
+  std::string subject{};
 };
 
 // As a compiler would print it, without colour.

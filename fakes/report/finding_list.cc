@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "clrig/fakes/report/places.h"
+#include "clrig/fakes/report/site_key.h"
 
 namespace clrig::internal::report {
 namespace {
@@ -22,9 +23,7 @@ std::set<std::string> KeysOfWarningsAbout(Finding error) {
 std::string FoldingKey(const Finding& finding) {
   std::string key = finding.rule + (finding.severity == Severity::kError ? " error" : " warning");
   bool has_place = !finding.sites.empty();
-  // The text tells apart two sources that came as strings.
-  for (const Finding::Site& site : finding.sites)
-    key += '\n' + site.kernel + '\t' + PlaceOf(FrameOf(site)) + '\t' + site.text;
+  key += KeyOfSites(finding);
   for (const Finding::Call& call : finding.calls) {
     key += '\n' + call.function + '\t' + call.kernel;
     for (const Finding::Frame& frame : ShownFrames(call)) key += '\t' + PlaceOf(frame);

@@ -43,6 +43,9 @@
   X(kCallbackThrew,          "callback-threw",            "binding")    \
   X(kRefusedCall,            "refused-call",              "binding")    \
   X(kBuildFailed,            "build-failed",              "binding")    \
+  X(kWorkItemRace,           "work-item-race",            "kernel")     \
+  X(kBarrierDivergence,      "barrier-divergence",        "kernel")     \
+  X(kAsyncCopyNotWaited,     "async-copy-not-waited",     "kernel")     \
   X(kKernelMisaligned,       "kernel-misaligned",         "kernel")     \
   X(kWriteOnlyRead,          "write-only-read",           "kernel")     \
   X(kLeak,                   "leak",                      "lifetime")   \

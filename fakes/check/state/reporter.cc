@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/report/site_key.h"
 
 namespace clrig::internal::check {
 
@@ -15,8 +16,7 @@ void Reporter::Report(Finding finding) {
     for (const Finding::Frame& frame : call.stack)
       key.append(" ").append(std::to_string(frame.address));
   }
-  for (const Finding::Site& site : finding.sites)
-    key += Encoded(site.kernel, site.file, site.line, site.text);
+  key += report::KeyOfSites(finding);
   if (const auto known = worded_.find(key); known != worded_.end()) {
     Add(known->second, 1);
   } else {

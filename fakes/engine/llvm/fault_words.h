@@ -3,7 +3,6 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_FAULT_WORDS_H_
 #define CLRIG_FAKES_ENGINE_LLVM_FAULT_WORDS_H_
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -13,12 +12,10 @@
 
 namespace clrig::internal::engine {
 
-// One for each line, object and kind of fault: the gravest, and of those the first.
+// One for each line or pair of lines, object and kind of fault: the gravest, and of those the
+// first.
 std::vector<KernelFault> DescribeFaults(std::span<const helper::SeenFault> seen,
                                         const Launch& launch, SourceLines& lines);
-
-// `it wrote at address 0x10, which is in none of its arguments; argument 0 ("out") is null`
-KernelFault WildAccess(const char* verb, uint64_t address, const Launch& launch);
 
 }  // namespace clrig::internal::engine
 

@@ -7,6 +7,7 @@
 
 #include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/engine/storage.h"
+#include "fakes/engine/llvm/access_words.h"
 #include "fakes/engine/llvm/exact_footprint.h"
 #include "fakes/engine/llvm/fault_words.h"
 

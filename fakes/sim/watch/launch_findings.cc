@@ -14,7 +14,7 @@ using report::Rule;
 
 struct FaultWording {
   Rule rule;
-  const char* fix;
+  const char* fix = "";  // empty where each fault brings its own
 };
 
 // `binding` is that of the fault's argument, if it has one.
@@ -49,6 +49,12 @@ FaultWording WordingOf(engine::KernelFault::Kind kind, const Launch::Binding* bi
       return {Rule::kArgumentKind,
               "use the function that fits the image's channel type, and a sampler that fits the "
               "function and its coordinates"};
+    case kRace:
+      return {Rule::kWorkItemRace};
+    case kDivergence:
+      return {Rule::kBarrierDivergence};
+    case kCopyNotWaited:
+      return {Rule::kAsyncCopyNotWaited};
     case kTimeLimit:
       return {Rule::kKernelFailed,
               "check what ends the kernel's loops; if it is only slow, raise --kernel-time-limit"};
@@ -86,7 +92,8 @@ void ReportFault(DeviceObserver& observer, const Event& command, const engine::K
       fault.argument ? &launch->bindings.at(*fault.argument) : nullptr;
   const FaultWording wording = WordingOf(fault.kind, binding);
   Finding finding = report::NewFinding(wording.rule, fault.severity, MessageOf(command, fault));
-  finding.fix = wording.fix;
+  finding.fix = fault.fix.empty() ? wording.fix : fault.fix;
+  finding.subject = fault.subject;
   finding.sites = fault.sites;
   finding.calls = {command.work->site.As("launched by", observer.NameOf(command.queue->raw()))};
   finding.calls[0].kernel = command.work->record.kernel;
