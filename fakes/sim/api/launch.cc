@@ -161,11 +161,13 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   record.range = CheckedRange(given, command.device().profile, code, build->uniform_groups);
   RequireResources(*kernel, command.device());
 
-  engine::Poison& poison =
-      driver.PoisonOf(driver.scheduler.NextSequence(), Amendment::Kind::kOutside);
-  Launch launch{{kernel->CodeFor(command.device()), record.range, &poison,
-                 std::vector<engine::Argument>(count)},
-                std::vector<Launch::Binding>(count)};
+  const uint64_t number = driver.scheduler.NextSequence();
+  Launch launch{};
+  launch.code = kernel->CodeFor(command.device());
+  launch.range = record.range;
+  launch.poison = &driver.PoisonOf(number, Amendment::Kind::kOutside);
+  launch.arguments.resize(count);
+  launch.bindings.resize(count);
   for (size_t i = 0; i < count; ++i) {
     AboutArgument(code, i, [&] {
       driver.mutex.IsHeld();
