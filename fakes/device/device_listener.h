@@ -24,14 +24,20 @@ enum class ChoiceKind : uint8_t {
   kMargin,   // a map, blocking or not, whose region has poison around it
   kOutside,  // a launch that has read just outside some memory, and got poison
 
+  // A compiled launch with several work-items. The second is one whose results or text may depend
+  // on their order although it is correct.
+  kItems,
+  kTellingItems,
+
   // A memory object that is used.
   kCopiedHostPtr,
   kInPlaceHostPtr,
   kUnwritten,  // it may be read before it is written
 
   // Of the run as a whole.
-  kChoice,   // there are more orders than the earliest and the latest
-  kVisible,  // a correct program can tell schedules apart: by polls, times, callbacks or threads
+  kChoice,     // there are more orders than the earliest and the latest
+  kVisible,    // a correct program can tell schedules apart: by polls, times, callbacks or threads
+  kItemsTold,  // a launch of kTellingItems has run in another order than the rising one
 };
 
 // Something in a run that could turn out otherwise under another schedule, and the call behind it.

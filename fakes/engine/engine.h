@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/model/footprint.h"
 #include "clrig/fakes/report/finding.h"
@@ -67,7 +68,8 @@ struct Launch {
   // Nothing if no checker watches. The engine then looks for no more faults than fail a launch.
   std::optional<FootprintRequest> request{};
 
-  uint32_t lockstep_width = 0;  // the profile's
+  uint32_t lockstep_width = 0;    // the profile's
+  uint64_t order = kRisingOrder;  // a body has its own
 };
 
 struct KernelFault {
@@ -108,6 +110,9 @@ struct RunResult {
 
   // In virtual time, beyond what the kernel's options say. It grows with the work done.
   std::chrono::nanoseconds duration{};
+
+  // Even if the kernel is correct, another order of its work-items may give other results or text.
+  bool order_may_show = false;
 };
 
 // Thread-safe. It must outlive its modules, their kernels, and all storage that those have used.

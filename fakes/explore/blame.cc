@@ -18,8 +18,17 @@ struct Wording {
   const char* fix;
 };
 
-Wording WordingOf(Rule rule) {
-  switch (rule) {
+bool IsAboutItems(const Evidence& evidence) {
+  const ChoiceKind choice_kind = evidence.suspects.front().choice_kind;
+  return choice_kind == ChoiceKind::kItems || choice_kind == ChoiceKind::kTellingItems;
+}
+
+Wording WordingOf(const Evidence& evidence) {
+  if (IsAboutItems(evidence)) {
+    return {"the outcome depends on the order of a kernel's work-items", "launched by",
+            "count on no order among work-items but a barrier's, and on none among work-groups"};
+  }
+  switch (evidence.rule) {
     case Rule::kReadNotWaited:
       return {"the host uses the destination of a read that may not be complete", "read by",
               "wait for the read's event, finish its queue, or make the read blocking"};
@@ -95,7 +104,7 @@ bool IsExplained(const Finding& ours, Rule rule, const Outcome& run, const Outco
 }
 
 Finding Draft(const Evidence& evidence) {
-  const Wording wording = WordingOf(evidence.rule);
+  const Wording wording = WordingOf(evidence);
   Finding finding = report::NewFinding(evidence.rule, Severity::kError, wording.message);
   finding.fix = wording.fix;
   for (const Origin& suspect : evidence.suspects) {
@@ -103,7 +112,10 @@ Finding Draft(const Evidence& evidence) {
       if (!suspect.name.empty()) finding.objects.push_back({suspect.name});
     } else if (evidence.rule != Rule::kKernelOutOfBounds && evidence.suspects.size() == 1 &&
                !suspect.name.empty()) {
-      finding.message = "the outcome depends on when kernel \"" + suspect.name + "\" runs";
+      finding.message = IsAboutItems(evidence)
+                            ? "the outcome depends on the order of the work-items of kernel \"" +
+                                  suspect.name + '"'
+                            : "the outcome depends on when kernel \"" + suspect.name + "\" runs";
     }
     if (suspect.call.function.empty()) continue;
     finding.process = suspect.process;
@@ -153,18 +165,23 @@ bool Blame::Report(const Evidence& evidence) {
     return true;
   }
   if (evidence.rule == Rule::kDependsOnSchedule) {
+    const bool is_about_items = IsAboutItems(evidence);
     // The checker's own words say more, and now they are proven.
     const auto warning = std::ranges::find_if(other.findings, [&](const Finding& theirs) {
-      return theirs.rule.ends_with("-race") && ShareAnything(theirs, finding);
+      return theirs.rule.ends_with("-race") &&
+             (theirs.rule == "work-item-race") == is_about_items && ShareAnything(theirs, finding);
     });
     const bool host_sees_it = std::ranges::any_of(evidence.suspects, [](const Origin& origin) {
       return origin.choice_kind == ChoiceKind::kOnHostMemory ||
              origin.choice_kind == ChoiceKind::kMap;
     });
+    // Threads number their launches anew in each run, so a telling one may have been varied.
+    if (!evidence.difference.output.empty() && other.survey.Has(ChoiceKind::kItemsTold))
+      return false;
     if (warning != other.findings.end()) {
       finding = *warning;
       finding.severity = Severity::kError;
-    } else if (!evidence.difference.output.empty() && !host_sees_it) {
+    } else if (!evidence.difference.output.empty() && !host_sees_it && !is_about_items) {
       // Without a race, such a command can change only the real time.
       return false;
     }

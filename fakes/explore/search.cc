@@ -22,6 +22,8 @@ std::vector<ChoiceKind> AnyCommand() {
           ChoiceKind::kOnDevice};
 }
 
+std::vector<ChoiceKind> AnyItems() { return {ChoiceKind::kItems, ChoiceKind::kTellingItems}; }
+
 // In the order of their numbers.
 std::vector<Survey::Item> ItemsOf(const Survey& survey, const std::vector<ChoiceKind>& choice_kinds,
                                   const Numbers& except = {}) {
@@ -95,6 +97,7 @@ void Search::Run() {
   comparison_.Learn(*once, *RunAnew(base_));
   VaryTransfers();
   VaryMemory();
+  VaryItems();
   VaryOrder();
 }
 
@@ -104,6 +107,11 @@ std::vector<std::string> Search::Notes() const {
     notes.emplace_back(
         "the output depends on when commands run, but so may a correct program's, through times, "
         "polls, callbacks or threads");
+  }
+  if (items_show_) {
+    notes.emplace_back(
+        "the output depends on the order of work-items, but so may a correct program's, through "
+        "atomic functions or printf");
   }
   return notes;
 }
@@ -157,14 +165,19 @@ Search::Dimension Search::Amending(std::vector<ChoiceKind> choice_kinds, Amendme
                                    Numbers& blamed) {
   return {std::move(choice_kinds),
           [this, amendment = std::move(amendment)](const Numbers& numbers) {
-            return Amended(base_, {amendment.kind, numbers, amendment.poison});
+            return Amended(base_, {amendment.kind, numbers, amendment.poison, amendment.seed});
           },
           blamed};
 }
 
 Search::Dimension Search::Ordering(const Schedule& order) {
+  Schedule only_moving = OnBase(order);
+  // A seed would shuffle work-items too, and a command's time would get the blame.
+  if (order.kind() == Schedule::Kind::kSeeded &&
+      !ItemsOf(Recall(base_)->survey, AnyItems()).empty())
+    only_moving = Amended(only_moving, {Kind::kRisingItems});
   return {AnyCommand(),
-          [this, order = OnBase(order)](const Numbers& numbers) {
+          [this, order = std::move(only_moving)](const Numbers& numbers) {
             return numbers.empty() ? base_ : Amended(order, {Kind::kEager, numbers.Complement()});
           },
           blamed_commands_, true};
@@ -204,6 +217,21 @@ void Search::VaryMemory() {
       topics_.back().tried |=
           Explore(Amending({choice_kind}, {.kind = kind, .poison = poison}, blamed));
   }
+}
+
+void Search::VaryItems() {
+  topics_.push_back({"work-items", "no compiled launch has several"});
+  std::vector<Amendment> orders = {{Kind::kFallingItems}};
+  if (options_.seeds > 0) orders.push_back({.kind = Kind::kShuffledItems, .seed = 1});
+  Numbers blamed;
+  for (const Amendment& order : orders)
+    topics_.back().tried |= Explore(Amending(AnyItems(), order, blamed));
+
+  // While these are varied, only the ending counts. So the others get a turn without them.
+  const Numbers telling = NumbersOf(ItemsOf(Recall(base_)->survey, {ChoiceKind::kTellingItems}));
+  if (telling.empty()) return;
+  blamed = blamed | telling;
+  for (const Amendment& order : orders) Explore(Amending({ChoiceKind::kItems}, order, blamed));
 }
 
 void Search::VaryOrder() {
@@ -248,8 +276,11 @@ bool Search::Explore(const Dimension& dimension) {
     const Known other = Recall(harshest);
     // A command that moves takes its time with it, real or virtual.
     Scope scope = dimension.moves_commands ? ScopeForMoving(*reference) : Scope::kWithTimes;
+    const bool items_told = other->survey.Has(ChoiceKind::kItemsTold);
+    if (items_told) scope = Scope::kEnding;
     if (!comparison_.Compare(*reference, *other, scope)) {
-      timing_shows_ |= scope == Scope::kEnding && comparison_.Compare(*reference, *other);
+      (items_told ? items_show_ : timing_shows_) |=
+          scope == Scope::kEnding && comparison_.Compare(*reference, *other);
       break;
     }
     const std::optional<Difference> first = Confirm(kindest, harshest, scope, 1);

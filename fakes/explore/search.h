@@ -84,6 +84,7 @@ class Search {
   Dimension Ordering(const Schedule& order);
   void VaryTransfers();
   void VaryMemory();
+  void VaryItems();
   void VaryOrder();
 
   // Reports each cause of a difference. Returns false if there is nothing to vary.
@@ -117,6 +118,7 @@ class Search {
   Numbers blamed_memory_;
   std::vector<Topic> topics_;
   bool timing_shows_ = false;
+  bool items_show_ = false;
   bool has_unlisted_origins_ = false;
   const char* activity_ = "trying";
 };

@@ -30,7 +30,8 @@ class Schedule {
   // A command runs only when something waits for it, the newest first.
   static Schedule Late() { return {}; }
 
-  // The seed picks the moments and the order. It picks the same ones on every machine.
+  // The seed picks the moments and the order, also that of work-items. It picks the same ones on
+  // every machine.
   static Schedule Seeded(uint64_t seed) { return {Kind::kSeeded, seed}; }
 
   // Reads what ToString writes: "eager", "late", or a seed in decimal, and then any amendments,

@@ -71,7 +71,9 @@ void Adapt(Finding& finding, const CaseId& id, const Case* golden, const LineLog
 }  // namespace
 
 std::vector<Schedule> UsualSchedules() {
-  return {Schedule::Late(), Schedule::Eager(), Schedule::Parse("1,poison=7f7f7f7f").value()};
+  // With atomic functions, a correct kernel's expected values may hold for one order only.
+  return {Schedule::Late(), Schedule::Eager(),
+          Schedule::Parse("1,rising-items,poison=7f7f7f7f").value()};
 }
 
 class CheckedRunner::State {

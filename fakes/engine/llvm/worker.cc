@@ -113,6 +113,7 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   launch_.global = launch.range.global();
   launch_.local = launch.range.local();
   launch_.lockstep_width = launch.lockstep_width;
+  launch_.order = launch.order;
   launch_.poison = launch.poison->pattern();
   launch_.flushes_denormals =
       std::ranges::any_of(program.image_.recipe.units, [](const Unit& unit) {
@@ -140,12 +141,14 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   } catch (const std::exception& error) {
     return {.faults = {Limit(error)}};
   }
+  const bool order_may_show = reply.order_may_show || !reply.printed.empty();
   return {.footprint = launch_.scrutiny >= helper::Scrutiny::kFootprint
                            ? MakeExactFootprint(std::move(reply.footprint))
                            : nullptr,
           .faults = DescribeFaults(reply.faults, launch, program.lines_),
           .printed = std::move(reply.printed),
-          .duration = std::chrono::nanoseconds(reply.work / kInstructionsPerNanosecond)};
+          .duration = std::chrono::nanoseconds(reply.work / kInstructionsPerNanosecond),
+          .order_may_show = order_may_show};
 }
 
 KernelFault Worker::Explain(const HelperDied& death, const Launch& launch) const {

@@ -61,6 +61,20 @@ engine::Poison& Driver::PoisonOf(uint64_t number, Amendment::Kind kind) {
   return poison;
 }
 
+uint64_t Driver::ItemOrderOf(uint64_t command) const {
+  const Schedule& schedule = options.schedule;
+  for (const Amendment& amendment : std::views::reverse(AmendmentsOf(schedule))) {
+    if (!amendment.numbers.Contains(command)) continue;
+    if (amendment.kind == Amendment::Kind::kRisingItems) return engine::kRisingOrder;
+    if (amendment.kind == Amendment::Kind::kFallingItems) return engine::kFallingOrder;
+    if (amendment.kind == Amendment::Kind::kShuffledItems)
+      return engine::ShuffledOrder(amendment.seed, command);
+  }
+  return schedule.kind() == Schedule::Kind::kSeeded
+             ? engine::ShuffledOrder(schedule.seed(), command)
+             : engine::kRisingOrder;
+}
+
 bool Driver::IsInPlace(uint64_t number, const Context& context) const {
   for (const Amendment& amendment : std::views::reverse(AmendmentsOf(options.schedule))) {
     if (!amendment.numbers.Contains(number)) continue;

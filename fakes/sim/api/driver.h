@@ -53,6 +53,7 @@ struct Driver {
   engine::Poison& PoisonOf(uint64_t number, Amendment::Kind kind = Amendment::Kind::kPoison)
       CLRIG_REQUIRES(mutex);
   bool IsInPlace(uint64_t number, const Context& context) const;
+  uint64_t ItemOrderOf(uint64_t command) const;
 
   Api& table;
   SimulatorOptions options;  // only Simulator::Reschedule changes it

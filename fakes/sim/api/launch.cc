@@ -176,6 +176,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   }
   if (record.range.size() == 0) return command.Submit({});
   if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);
+  launch.order = driver.ItemOrderOf(number);
   launch.lockstep_width = command.device().profile.lockstep_width();
   BindIndirectSvm(command, *kernel, launch);
   work.duration = DurationOf(code.options, record.range);

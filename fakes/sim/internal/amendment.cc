@@ -9,8 +9,9 @@ namespace clrig::internal::sim {
 namespace {
 
 // In the order of Amendment::Kind.
-constexpr std::array<std::string_view, 8> kWords = {
-    "eager", "early-writes", "late-reads", "zero-copy", "discrete", "poison", "margin", "outside"};
+constexpr std::array<std::string_view, 11> kWords = {
+    "eager",         "early-writes",   "late-reads", "zero-copy", "discrete", "rising-items",
+    "falling-items", "shuffled-items", "poison",     "margin",    "outside"};
 
 template <class Number>
 std::optional<Number> ReadNumber(std::string_view text, int base = 10) {
@@ -96,6 +97,11 @@ std::optional<Amendment> Amendment::Parse(std::string_view text) {
   std::optional<Numbers> numbers = ranges ? Numbers::Parse(*ranges) : Numbers::All();
   if (word == kWords.size() || !numbers) return std::nullopt;
   Amendment amendment{static_cast<Kind>(word), *std::move(numbers)};
+  if (amendment.kind == Kind::kShuffledItems) {
+    const std::optional<uint64_t> seed = ReadNumber<uint64_t>(value.value_or(""));
+    amendment.seed = seed.value_or(0);
+    return seed ? std::optional(amendment) : std::nullopt;
+  }
   if (!value) return amendment;
   if (value->starts_with("0x")) value->remove_prefix(2);
   amendment.poison = ReadNumber<uint32_t>(*value, 16);
@@ -105,6 +111,7 @@ std::optional<Amendment> Amendment::Parse(std::string_view text) {
 
 std::string Amendment::ToString() const {
   std::string text(kWords.at(static_cast<size_t>(kind)));
+  if (kind == Kind::kShuffledItems) text += "=" + std::to_string(seed);
   if (poison) {
     std::array<char, 8> digits{};
     text.append("=").append(digits.begin(),
@@ -116,7 +123,8 @@ std::string Amendment::ToString() const {
 const char* ScheduleSyntax(std::string_view text) {
   if (text.find(',') == std::string_view::npos) return "eager, late or a seed";
   return "eager, late or a seed, then after commas eager, early-writes, late-reads, zero-copy, "
-         "discrete, poison=HEX, margin=HEX or outside=HEX, each with any numbers such as :2+5-7";
+         "discrete, rising-items, falling-items, shuffled-items=SEED, poison=HEX, margin=HEX or "
+         "outside=HEX, each with any numbers such as :2+5-7";
 }
 
 }  // namespace clrig::internal::sim

@@ -58,6 +58,9 @@ struct Amendment {
     kLateReads,    // a read fills its destination only when the host can know that it has
     kZeroCopy,     // a CL_MEM_USE_HOST_PTR object is the host's memory
     kDiscrete,     // it is a copy
+    kRisingItems,  // the order of a launch's work-groups, and of the work-items in each
+    kFallingItems,
+    kShuffledItems,
     kPoison,
     kMargin,   // the poison around a map's region
     kOutside,  // a launch's poison, which it gets for a read just outside its memory
@@ -72,6 +75,7 @@ struct Amendment {
   Kind kind;
   Numbers numbers = Numbers::All();
   std::optional<uint32_t> poison{};  // nothing for the simulator's own
+  uint64_t seed = 0;                 // of a shuffle
 };
 
 // What a schedule should have been, for a message that refuses `text`.

@@ -37,6 +37,21 @@ std::string Blame(Journal& journal, const Event& command, const KernelFault& fau
   return message;
 }
 
+void NoteOfLaunch(Journal& journal, ChoiceKind choice_kind, const Event& command) {
+  const Event::Work& work = *command.work;
+  journal.NoteChoice({choice_kind, command.sequence, work.site, work.record.kernel,
+                      journal.observer ? journal.observer->NameOf(work.record.queue) : ""});
+}
+
+void NoteItems(Journal& journal, const Event& command, const engine::RunResult& result) {
+  const Launch* const launch = command.work->launch.get();
+  if (launch == nullptr || !launch->code->is_compiled || launch->range.size() == 1) return;
+  NoteOfLaunch(journal, result.order_may_show ? ChoiceKind::kTellingItems : ChoiceKind::kItems,
+               command);
+  if (result.order_may_show && launch->order != engine::kRisingOrder)
+    journal.NoteOfRun(ChoiceKind::kItemsTold);
+}
+
 // Returns the command's status. Only a checker that `is_watching` hears of faults that fail
 // nothing.
 cl_int TellOfFaults(Journal& journal, CallbackThread& callbacks, const Event& command,
@@ -55,11 +70,8 @@ cl_int TellOfFaults(Journal& journal, CallbackThread& callbacks, const Event& co
       }
     }
   }
-  if (journal.wants_choices() && std::ranges::any_of(faults, IsReadJustOutside)) {
-    const Event::Work& work = *command.work;
-    journal.NoteChoice({ChoiceKind::kOutside, command.sequence, work.site, work.record.kernel,
-                        is_watching ? journal.observer->NameOf(work.record.queue) : ""});
-  }
+  if (journal.wants_choices() && std::ranges::any_of(faults, IsReadJustOutside))
+    NoteOfLaunch(journal, ChoiceKind::kOutside, command);
   return status;
 }
 
@@ -93,6 +105,7 @@ cl_int Scheduler::Perform(Event& command) {
 
   // Where its text lands among the host's and other kernels' is up to the device.
   if (!result.printed.empty()) journal_.NoteOfRun(ChoiceKind::kVisible);
+  if (journal_.wants_choices()) NoteItems(journal_, command, result);
 
   const auto worked = static_cast<uint64_t>(result.duration.count());
   work.duration += std::min(worked, UINT64_MAX - work.duration);

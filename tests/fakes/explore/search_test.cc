@@ -18,7 +18,8 @@ using Kind = sim::Amendment::Kind;
 TEST(ScheduleText, ReadsWhatItWrites) {
   for (const char* text :
        {"eager", "late", "7", "eager,late-reads:3", "late,early-writes:1-2+4-",
-        "7,eager:2-,zero-copy,discrete:1", "late,poison=7f00:2+5,poison:5", "eager,margin=0:3"}) {
+        "7,eager:2-,zero-copy,discrete:1", "late,poison=7f00:2+5,poison:5", "eager,margin=0:3",
+        "7,rising-items,falling-items:2,shuffled-items=10:3-"}) {
     EXPECT_EQ(Schedule::Parse(text).value().ToString(), text);
   }
   EXPECT_EQ(Schedule::Parse("late,poison=0xFF:5+1-3+4+9-").value().ToString(),
@@ -29,7 +30,7 @@ TEST(ScheduleText, RefusesAllElse) {
   for (const char* text :
        {"", ",", "late,", "zero-copy", "late,lazy", "late,eager:", "late,eager:0", "late,eager:3-2",
         "late,eager:-2", "late,eager:1+", "late,eager=1", "late,poison=", "late,poison=100000000",
-        "late, eager"}) {
+        "late, eager", "late,falling-items=1", "late,shuffled-items", "late,shuffled-items=a"}) {
     EXPECT_FALSE(Schedule::Parse(text).has_value()) << text;
   }
 }
@@ -299,6 +300,69 @@ TEST(Search, AnErrorReplacesAWarningAndIsNotRepeated) {
   EXPECT_EQ(printer.Explore(), "warning other 5 ; error read-not-waited 4 eager,late-reads:4; ");
   printer.found[0].severity = Severity::kError;
   EXPECT_EQ(printer.Explore(), "error some 4 ; warning other 5 ; ");
+}
+
+// Four launches, each from the line of its number. The second has atomic functions.
+class Launches final : public Subject {
+ public:
+  Outcome Run(const Schedule& schedule) override {
+    tried.push_back(schedule.ToString());
+    Outcome outcome{.ending = "ends"};
+    outcome.survey.origins.push_back({ChoiceKind::kChoice});
+    for (uint32_t number = 1; number <= 4; ++number) {
+      const Finding::Call call = Printer::At(static_cast<int>(number));
+      for (const ChoiceKind kind :
+           {ChoiceKind::kOnDevice, number == 2 ? ChoiceKind::kTellingItems : ChoiceKind::kItems}) {
+        outcome.survey.items.push_back(
+            {number, static_cast<uint32_t>(outcome.survey.origins.size())});
+        outcome.survey.origins.push_back({kind, call, "k"});
+      }
+      const bool is_seeded =
+          schedule.kind() == Schedule::Kind::kSeeded && !Says(schedule, Kind::kRisingItems, number);
+      if (!is_seeded && !Says(schedule, Kind::kFallingItems, number) &&
+          !Says(schedule, Kind::kShuffledItems, number))
+        continue;
+      if (number == 2) outcome.survey.origins.push_back({ChoiceKind::kItemsTold});
+      if (number == 2 || number == misprints) outcome.outputs["output"] += std::to_string(number);
+      if (number == fails) outcome = {false, "fails", {}, {}, outcome.survey};
+    }
+    outcome.outputs["output"] += " done";
+    return outcome;
+  }
+
+  uint32_t misprints = 0;
+  uint32_t fails = 0;
+  std::vector<std::string> tried;
+};
+
+TEST(Search, LetsAtomicFunctionsShowTheOrderOfWorkItemsInFewRuns) {
+  Launches launches;
+  Search search(launches, {.first = Schedule::Eager(), .seeds = 1});
+  search.Run();
+  EXPECT_TRUE(search.Findings().empty());
+  ASSERT_EQ(search.Notes().size(), 1U);
+  EXPECT_TRUE(search.Notes()[0].starts_with("the output depends on the order of work-items"));
+  EXPECT_EQ(launches.tried,
+            (std::vector<std::string>{"eager", "eager", "eager,falling-items",
+                                      "eager,shuffled-items=1", "eager,falling-items:1+3-",
+                                      "eager,shuffled-items=1:1+3-", "late", "1,rising-items"}));
+}
+
+TEST(Search, NamesTheLaunchWhoseOrderOfWorkItemsMatters) {
+  for (const auto& [misprints, fails] : {std::pair(3U, 0U), std::pair(0U, 2U)}) {
+    Launches launches;
+    launches.misprints = misprints;
+    launches.fails = fails;
+    Search search(launches, {.first = Schedule::Eager(), .seeds = 1, .option = ""});
+    search.Run();
+    const std::vector<Finding> findings = search.Findings();
+    ASSERT_EQ(findings.size(), 1U);
+    EXPECT_EQ(findings[0].rule, "depends-on-schedule");
+    EXPECT_TRUE(findings[0].message.starts_with(
+        "the outcome depends on the order of the work-items of kernel \"k\""));
+    EXPECT_EQ(findings[0].calls.at(0).stack.at(0).line, misprints + fails);
+    EXPECT_EQ(findings[0].repeat, "eager,falling-items:" + std::to_string(misprints + fails));
+  }
 }
 
 }  // namespace

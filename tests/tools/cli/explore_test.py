@@ -103,7 +103,8 @@ class FindingTest(ExploreTest):
             "  repeat: --schedule eager,late-reads:1",
             "clrig: tried late reads, eager and late",
             "clrig: skipped early writes (no write is non-blocking), zero-copy (no object uses a "
-            "host pointer), poison (all memory is written first), seeds (commands have one order)",
+            "host pointer), poison (all memory is written first), work-items (no compiled launch "
+            "has several), seeds (commands have one order)",
             "clrig: device strict, 18 runs, 1 finding"])
 
     def test_says_what_it_does_not_compare(self) -> None:

@@ -17,6 +17,7 @@
 #include <tuple>
 #include <vector>
 
+#include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/common/memory_layout.h"
 #include "clrig/fakes/engine/common/program_image.h"
 #include "clrig/fakes/engine/llvm/helper/observations.h"
@@ -26,7 +27,9 @@ namespace clrig::internal::helper {
 using engine::Extent;
 using engine::kDenseSize;
 using engine::KernelInfo;
+using engine::kFallingOrder;
 using engine::kMargin;
+using engine::kRisingOrder;
 using engine::Recipe;
 
 // The helper's descriptors. Its arguments are whether to use all cores, and the time limit of a
@@ -127,10 +130,6 @@ struct UndefinedBytes {
 
 // A request's tags are above 0 and below this. Those from here on count in LaunchReply::causes.
 inline constexpr uint32_t kFirstNewTag = uint32_t{1} << 31;
-
-// Of work-groups, and of the work-items in each. Any other number is the seed of a shuffle.
-inline constexpr uint64_t kRisingOrder = 0;
-inline constexpr uint64_t kFallingOrder = 1;
 
 // Each includes those before it.
 enum class Scrutiny : uint32_t {
