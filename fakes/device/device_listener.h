@@ -23,6 +23,7 @@ enum class ChoiceKind : uint8_t {
 
   kMargin,   // a map, blocking or not, whose region has poison around it
   kOutside,  // a launch that has read just outside some memory, and got poison
+  kUnset,    // one that has also, or only, passed on the poison of its private or local memory
 
   // A compiled launch with several work-items. The second is one whose results or text may depend
   // on their order although it is correct.

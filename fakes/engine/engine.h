@@ -15,6 +15,7 @@
 
 #include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/kernel_code.h"
+#include "clrig/fakes/engine/provenance.h"
 #include "clrig/fakes/model/footprint.h"
 #include "clrig/fakes/report/finding.h"
 
@@ -70,6 +71,10 @@ struct Launch {
 
   uint32_t lockstep_width = 0;    // the profile's
   uint64_t order = kRisingOrder;  // a body has its own
+
+  // For the provenance of what it stores.
+  report::Site call{};
+  const void* queue = nullptr;
 };
 
 struct KernelFault {
@@ -78,6 +83,7 @@ struct KernelFault {
     kTimeLimit,
     kEngineLimit,  // clrig's own shortcoming
     kOutOfBounds,
+    kUndefined,
     kMisaligned,
     kReadOnlyWritten,
     kWriteOnlyRead,
@@ -98,8 +104,9 @@ struct KernelFault {
   // Only from an engine that sees the access. Of a line's faults, it describes the first.
   std::string element{};  // "tile[3][16], in work-group (0, 2)"
   std::vector<Finding::Site> sites{};
-  std::string fix{};      // if it depends on more than the kind
-  std::string subject{};  // as in a Finding
+  std::string fix{};                          // if it depends on more than the kind
+  std::string subject{};                      // as in a Finding
+  std::shared_ptr<const Provenance> cause{};  // of an undefined value
 };
 
 struct RunResult {
@@ -113,6 +120,9 @@ struct RunResult {
 
   // Even if the kernel is correct, another order of its work-items may give other results or text.
   bool order_may_show = false;
+
+  // It has stored or used bytes of its own private or local memory that were never written.
+  bool leaks_unset = false;
 };
 
 // Thread-safe. It must outlive its modules, their kernels, and all storage that those have used.

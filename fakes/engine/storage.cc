@@ -133,6 +133,7 @@ void Storage::Discard(size_t offset, size_t size) {
   if (size_ >= kTileSize && size == size_) {
     if (shared_ != nullptr) std::exchange(shared_, nullptr)->Release(data_);
     poison_.MapOver(data_, AllocatedSize());
+    lacks_poison_ = false;
   } else {
     poison_.Fill(data_ + offset, size);
   }
@@ -140,8 +141,12 @@ void Storage::Discard(size_t offset, size_t size) {
 
 uint64_t Storage::ShareIn(SharedMemory& shared) {
   if (const std::optional<uint64_t> offset = shared.OffsetOf(data_)) return *offset;
-  const uint64_t offset = shared.Share({data_, AllocatedSize()}, PartsWorthKeeping());
+  const std::vector<std::span<std::byte>> kept = PartsWorthKeeping();
+  const uint64_t offset = shared.Share({data_, AllocatedSize()}, kept);
   shared_ = &shared;
+  size_t kept_size = 0;
+  for (const std::span<std::byte> part : kept) kept_size += part.size();
+  lacks_poison_ |= kept_size < AllocatedSize();
   return offset;
 }
 

@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_ENGINE_STORAGE_H_
 #define CLRIG_FAKES_ENGINE_STORAGE_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "clrig/fakes/base/file.h"
+#include "clrig/fakes/engine/undefined_map.h"
 #include "clrig/fakes/report/call_scope.h"
 
 namespace clrig::internal::engine {
@@ -106,6 +108,15 @@ class Storage {
   // outlive it. Throws std::system_error.
   uint64_t ShareIn(SharedMemory& shared);
 
+  // Whether sharing has left zeros in place of some of its poison.
+  bool LacksPoison() const { return lacks_poison_; }
+
+  // Null unless its undefined bytes are followed. The map is for the one command that is running,
+  // and needs no lock. Any thread may stop the following, which is for good.
+  UndefinedMap* undefined() { return is_followed_ ? &undefined_ : nullptr; }
+  void StartFollowing() { is_followed_ = true; }
+  void StopFollowing() { is_followed_ = false; }
+
   // For SVM: clSVMAlloc's call and flags.
   report::Site created;
   bool read_only = false;
@@ -133,6 +144,9 @@ class Storage {
   const bool is_svm_ = false;
   SharedMemory* shared_ = nullptr;  // once it has been shared
   Budget* budget_ = nullptr;
+  bool lacks_poison_ = false;
+  std::atomic<bool> is_followed_ = false;
+  UndefinedMap undefined_;
 };
 
 }  // namespace clrig::internal::engine

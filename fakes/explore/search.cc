@@ -210,12 +210,13 @@ void Search::VaryMemory() {
     topics_.back().tried |= Explore(Amending(
         {ChoiceKind::kUnwritten}, {.kind = Kind::kPoison, .poison = poison}, blamed_memory_));
   }
-  for (const auto& [choice_kind, kind] : {std::pair(ChoiceKind::kMargin, Kind::kMargin),
-                                          std::pair(ChoiceKind::kOutside, Kind::kOutside)}) {
+  for (const auto& [choice_kinds, kind] :
+       {std::pair(std::vector{ChoiceKind::kMargin}, Kind::kMargin),
+        std::pair(std::vector{ChoiceKind::kOutside, ChoiceKind::kUnset}, Kind::kOutside)}) {
     Numbers blamed;
     for (const uint32_t poison : {0U, kLargePoison})
       topics_.back().tried |=
-          Explore(Amending({choice_kind}, {.kind = kind, .poison = poison}, blamed));
+          Explore(Amending(choice_kinds, {.kind = kind, .poison = poison}, blamed));
   }
 }
 
@@ -409,6 +410,7 @@ Rule Search::RuleFor(const Dimension& dimension, const Origin& suspect, const Sc
     case ChoiceKind::kInPlaceHostPtr:
       return Rule::kHostPtrNotMapped;
     case ChoiceKind::kUnwritten:
+    case ChoiceKind::kUnset:
       return Rule::kUninitializedMemory;
     case ChoiceKind::kMargin:
       return Rule::kMapOverrun;

@@ -6,10 +6,10 @@
 #include <cstring>
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/base/pages.h"
-#include "clrig/fakes/engine/storage.h"
 #include "fakes/engine/estimate/estimating_engine.h"
 
 namespace clrig::internal::engine {
@@ -46,7 +46,7 @@ LaunchMemory::~LaunchMemory() {
 }
 
 void LaunchMemory::Begin(const KernelCode& code, std::span<const Argument> arguments,
-                         helper::LaunchRequest& request) {
+                         LaunchCauses& causes, helper::LaunchRequest& request) {
   while (slots_.size() > kMostIdleSlots + arguments.size() || slot_bytes_ > kMostIdleSlotBytes)
     DropSlot();
   ++launch_;
@@ -60,6 +60,53 @@ void LaunchMemory::Begin(const KernelCode& code, std::span<const Argument> argum
   for (size_t i = 0; i < arguments.size(); ++i) {
     request.arguments.push_back(
         Translate(i < code.parameters.size() ? code.parameters[i] : kReachedSvm, arguments[i]));
+  }
+  ListUndefined(causes, request);
+}
+
+void LaunchMemory::ListUndefined(LaunchCauses& causes, helper::LaunchRequest& request) const {
+  static_assert(UndefinedMap::kBlockSize <= helper::UndefinedPart::kLongestMasked);
+  request.undefined.clear();
+  for (size_t i = 0; i < regions_.size(); ++i) {
+    const Region& region = regions_[i];
+    const UndefinedMap* const map = region.Undefined();
+    if (map == nullptr) continue;
+    if (request.scrutiny < helper::Scrutiny::kAllFaults) {
+      region.storage->StopFollowing();
+      continue;
+    }
+    const size_t start = region.InStorage();
+    std::vector<UndefinedMap::Part> parts = map->Within(start, start + region.bytes.size());
+    if (parts.empty()) continue;
+    helper::UndefinedBytes& listed = request.undefined.emplace_back();
+    listed.region = static_cast<uint32_t>(i);
+    if (region.storage->LacksPoison()) listed.missing_poison = region.storage->poison().pattern();
+    listed.parts.reserve(parts.size());
+    for (UndefinedMap::Part& part : parts) {
+      listed.parts.push_back({part.begin - start + region.InPages(),
+                              part.end - start + region.InPages(), causes.TagOf(part.cause),
+                              std::move(part.mask)});
+    }
+  }
+}
+
+void LaunchMemory::NoteUndefined(const helper::LaunchReply& reply,
+                                 const LaunchCauses& causes) const {
+  for (const helper::UndefinedBytes& changed : reply.undefined) {
+    const Region& region = regions_.at(changed.region);
+    UndefinedMap* const map = region.Undefined();
+    if (map == nullptr) continue;
+    const auto in_storage = [&](uint64_t offset) {
+      const size_t first = region.InPages();
+      return std::clamp<size_t>(offset, first, first + region.bytes.size()) - first +
+             region.InStorage();
+    };
+    for (const Extent& range : changed.replaced)
+      map->Define(in_storage(range.offset), in_storage(range.offset + range.size));
+    for (const helper::UndefinedPart& part : changed.parts) {
+      const size_t cut = std::max<size_t>(part.begin, region.InPages()) - part.begin;
+      map->Add({in_storage(part.begin), in_storage(part.end), causes.Of(part.tag), part.mask}, cut);
+    }
   }
 }
 

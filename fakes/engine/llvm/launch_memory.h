@@ -13,7 +13,9 @@
 
 #include "clrig/fakes/engine/engine.h"
 #include "clrig/fakes/engine/llvm/helper/protocol.h"
+#include "clrig/fakes/engine/storage.h"
 #include "fakes/engine/internal/shared_memory.h"
+#include "fakes/engine/llvm/launch_causes.h"
 
 namespace clrig::internal::engine {
 
@@ -25,13 +27,16 @@ class LaunchMemory {
   LaunchMemory& operator=(const LaunchMemory&) = delete;
   ~LaunchMemory();
 
-  // Fills in the request's regions and arguments. `code` and `arguments` must last until the next
-  // call. Unless it throws, End must follow.
-  void Begin(const KernelCode& code, std::span<const Argument> arguments,
+  // Fills in the request's regions, arguments and undefined bytes. `code` and `arguments` must last
+  // until the next call. Unless it throws, End must follow.
+  void Begin(const KernelCode& code, std::span<const Argument> arguments, LaunchCauses& causes,
              helper::LaunchRequest& request);
 
   // Brings the results back.
   void End();
+
+  // After that, for a launch that has ended.
+  void NoteUndefined(const helper::LaunchReply& reply, const LaunchCauses& causes) const;
 
   // For an unchecked access that hit a guard page, at an offset from the start of a region's pages.
   KernelFault Describe(const char* verb, size_t region, int64_t offset) const;
@@ -39,6 +44,11 @@ class LaunchMemory {
  private:
   struct Region {
     bool IsCopy() const { return shown != bytes.data(); }
+    UndefinedMap* Undefined() const { return storage == nullptr ? nullptr : storage->undefined(); }
+
+    // Where `bytes` begin in each.
+    size_t InStorage() const { return static_cast<size_t>(bytes.data() - storage->data()); }
+    size_t InPages() const { return static_cast<size_t>(shown - pages.data()); }
 
     std::span<std::byte> bytes;  // of arguments that overlap
     Storage* storage;            // null if they have more than one
@@ -53,6 +63,7 @@ class LaunchMemory {
   void FindRegions();
   size_t RegionOf(const Argument& argument) const;
   helper::Region Show(Region& region);
+  void ListUndefined(LaunchCauses& causes, helper::LaunchRequest& request) const;
   std::span<std::byte> TakeSlot(size_t size);
   void DropSlot();
   helper::LaunchArgument Translate(const KernelParameter& parameter,

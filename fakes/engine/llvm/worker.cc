@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <iterator>
 #include <system_error>
 #include <utility>
 
@@ -122,11 +123,13 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   launch_.scrutiny = ScrutinyOf(launch, options_.check_kernels);
 
   helper::LaunchReply reply;
+  LaunchCauses causes(launch, program.lines_);
+  std::vector<KernelFault> undefined_uses;
   try {
     WithHelper([&] {
       mutex_.IsHeld();
       Load(program);
-      memory_.Begin(*launch.code, launch.arguments, launch_);
+      memory_.Begin(*launch.code, launch.arguments, causes, launch_);
       try {
         std::string_view bytes = Ask(Verb::kLaunch, launch_);
         Decode(bytes, reply);
@@ -136,19 +139,24 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
       }
       memory_.End();
     });
+    undefined_uses = causes.TakeFrom(reply);
+    memory_.NoteUndefined(reply, causes);
   } catch (const HelperDied& death) {
     return {.faults = {Explain(death, launch)}};
   } catch (const std::exception& error) {
     return {.faults = {Limit(error)}};
   }
   const bool order_may_show = reply.order_may_show || !reply.printed.empty();
+  std::vector<KernelFault> faults = DescribeFaults(reply.faults, launch, program.lines_);
+  std::ranges::move(undefined_uses, std::back_inserter(faults));
   return {.footprint = launch_.scrutiny >= helper::Scrutiny::kFootprint
                            ? MakeExactFootprint(std::move(reply.footprint))
                            : nullptr,
-          .faults = DescribeFaults(reply.faults, launch, program.lines_),
+          .faults = std::move(faults),
           .printed = std::move(reply.printed),
           .duration = std::chrono::nanoseconds(reply.work / kInstructionsPerNanosecond),
-          .order_may_show = order_may_show};
+          .order_may_show = order_may_show,
+          .leaks_unset = causes.LeaksUnset()};
 }
 
 KernelFault Worker::Explain(const HelperDied& death, const Launch& launch) const {

@@ -6,6 +6,7 @@
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
 #include "fakes/sim/watch/host_access.h"
+#include "fakes/sim/watch/undefined_bytes.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -24,10 +25,11 @@ cl_int SubmitMigration(NewCommand& command, cl_uint count, const cl_mem* list,
     bytes += memory.size;
   }
   command.Moves(bytes);
-  return command.Submit([objects = std::move(objects), flags] {
+  return command.Submit([objects = std::move(objects), flags, &work = command.work()] {
     for (const Memory* memory : objects) {
       if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0) {
         memory->storage->Discard(memory->offset, memory->size);
+        NoteDiscarded(work, memory->At(Rect::Run(0, memory->size)));
       } else if ((flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0 && memory->host != nullptr) {
         const Rect all = WholeRect(*memory);
         if (!IsUpToDate(memory->data(), all, memory->host, all))
@@ -55,7 +57,7 @@ cl_mem Driver::clCreateBufferWithProperties(cl_context context, const cl_mem_pro
   }
   buffer->size = size;
   Allocate(*this, *buffer, host_ptr, WholeRect(*buffer));
-  return objects.Publish(buffer);
+  return PublishAllocated(*this, buffer);
 }
 
 cl_mem Driver::clCreateSubBuffer(cl_mem raw, cl_mem_flags flags, cl_buffer_create_type type,

@@ -50,6 +50,7 @@ cl_int Driver::clEnqueueFillBuffer(cl_command_queue queue, cl_mem raw, const voi
                      {wait_count, wait_list, event});
   const Memory& buffer = command.Buffer(raw);
   RequireInside(buffer, Rect::Run(offset, size));
+  command.work().to = buffer.At(Rect::Run(offset, size));
   return command.SubmitFill(FillPattern(pattern, pattern_size, offset, size), buffer.data(),
                             Rect::Run(offset, size));
 }

@@ -116,7 +116,7 @@ cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
         context.AnyDevice([&](const Device& device) { return device.CanAllocate(image->size); }),
         CL_MEM_OBJECT_ALLOCATION_FAILURE, "the image exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     Allocate(driver, *image, host_ptr, WholeRect(*image));
-    return driver.objects.Publish(image);
+    return PublishAllocated(driver, image);
   }
   Require(type == CL_MEM_OBJECT_IMAGE1D_BUFFER || type == CL_MEM_OBJECT_IMAGE2D, descriptor_code,
           "this type of image cannot be made from a memory object");

@@ -56,8 +56,9 @@ cl_int Driver::clEnqueueFillImage(cl_command_queue queue, cl_mem raw, const void
   NewCommand command(*this, __func__, CL_COMMAND_FILL_IMAGE, queue, {wait_count, wait_list, event});
   const Memory& image = command.Image(raw);
   Require(color != nullptr, CL_INVALID_VALUE, "the colour is null");
-  return command.SubmitFill(FillPixel(image.image, color), image.data(),
-                            ImageRect(image, origin, region));
+  const Rect rect = ImageRect(image, origin, region);
+  command.work().to = image.At(rect);
+  return command.SubmitFill(FillPixel(image.image, color), image.data(), rect);
 }
 
 cl_int Driver::clEnqueueCopyImage(cl_command_queue queue, cl_mem from_raw, cl_mem to_raw,

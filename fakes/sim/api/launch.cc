@@ -174,6 +174,8 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
       Bind(driver.objects, command, record.arguments[i], launch, i);
     });
   }
+  launch.call = work.site;
+  launch.queue = record.queue;
   if (record.range.size() == 0) return command.Submit({});
   if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);
   launch.order = driver.ItemOrderOf(number);

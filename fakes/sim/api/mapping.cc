@@ -133,6 +133,7 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
                                     : nullptr;
   try {
     command.Moves(rect.ByteCount());
+    if ((flags & CL_MAP_READ) != 0) command.work().from = memory.At(rect);
     command.Submit(
         [mapping, flags, &memory, &driver, watch, map, sequence = driver.scheduler.NextSequence()] {
           const PageGuard::Pass pass(HostBytesOf(mapping));
@@ -195,6 +196,7 @@ cl_int Driver::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void*
   Memory& memory = command.Hold(raw);
   const Mapping mapping = Remove(memory, pointer);
   command.Moves(mapping.writes ? mapping.device.ByteCount() : 0);
+  if (mapping.writes) command.work().to = {memory.storage.get(), mapping.device};
   MapWatch* const watch = WatchOf(mapping);
   const auto map = watch != nullptr ? watch->BeginUnmap(pointer, command.event()) : nullptr;
   command.Submit([mapping, &memory, watch, map] {

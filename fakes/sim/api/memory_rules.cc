@@ -5,6 +5,7 @@
 
 #include "clrig/runtime/internal/check.h"
 #include "fakes/sim/watch/host_access.h"
+#include "fakes/sim/watch/undefined_bytes.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -55,6 +56,7 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
             "the buffer is larger than the SVM allocation");
   }
   if ((memory.flags & CL_MEM_USE_HOST_PTR) != 0) memory.host = host;
+  if (memory.host != nullptr && svm) svm->StopFollowing();
   if (memory.host != nullptr && svm && memory.IsBuffer()) {
     memory.storage = svm;
     memory.offset = static_cast<size_t>(host - svm->data());
@@ -73,6 +75,12 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
   driver.ChargeIfPlaced(*memory.storage, context);
 
   if (host != nullptr && !memory.in_place) Copy(host, contents, memory.data(), contents);
+}
+
+cl_mem PublishAllocated(Driver& driver, const std::shared_ptr<Memory>& memory) {
+  cl_mem raw = driver.objects.Publish(memory);
+  if (driver.journal.observer) FollowNew(*memory);
+  return raw;
 }
 
 void Derive(Memory& memory, std::shared_ptr<Memory> parent, size_t origin) {

@@ -26,6 +26,10 @@ std::shared_ptr<Memory> NewMemory(Driver& driver, cl_context context,
 void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& contents)
     CLRIG_REQUIRES(driver.mutex);
 
+// Gives it its handle, by which a checker knows where its undefined bytes have come from.
+cl_mem PublishAllocated(Driver& driver, const std::shared_ptr<Memory>& memory)
+    CLRIG_REQUIRES(driver.mutex);
+
 // Makes `memory` a view of `parent` from `origin` on, with the flags that it inherits.
 void Derive(Memory& memory, std::shared_ptr<Memory> parent, size_t origin);
 

@@ -103,6 +103,16 @@ engine::Storage* NewCommand::Svm(const void* pointer, size_t size) {
   return work().svm.emplace_back(std::move(storage)).get();
 }
 
+Stretch NewCommand::At(const void* pointer, const Rect& rect) const {
+  const std::byte* const first = static_cast<const std::byte*>(pointer) + rect.offset;
+  std::shared_ptr<engine::Storage> found = context().FindSvm(first, 1);
+  if (found == nullptr) return {};
+  engine::Storage& svm = *work().svm.emplace_back(std::move(found));
+  Stretch bytes{&svm, rect, svm.data()};
+  bytes.rect.offset = static_cast<size_t>(first - svm.data());
+  return bytes;
+}
+
 void NewCommand::Moves(size_t bytes) const {
   constexpr size_t kBytesPerMicrosecond = 16'000;
   work().duration = (1 + bytes / kBytesPerMicrosecond) * 1000;
@@ -142,6 +152,8 @@ cl_int NewCommand::SubmitRead(const Memory& from, const Rect& from_rect, void* t
   RequireHostRect(to, to_rect);
   RequireHostMayRead(from);
   transfer_ = ChoiceKind::kRead;
+  work().from = from.At(from_rect);
+  work().to = At(to, to_rect);
   return SubmitBytes(from.data(), from_rect, to, to_rect, blocking);
 }
 
@@ -151,6 +163,8 @@ cl_int NewCommand::SubmitWrite(const void* from, const Rect& from_rect, const Me
   RequireHostRect(from, from_rect);
   RequireHostMayWrite(to);
   transfer_ = ChoiceKind::kWrite;
+  work().from = At(from, from_rect);
+  work().to = to.At(to_rect);
   return SubmitBytes(from, from_rect, to.data(), to_rect, blocking);
 }
 
@@ -159,6 +173,8 @@ cl_int NewCommand::SubmitCopy(const Memory& from, const Rect& from_rect, const M
   RequireInside(from, from_rect);
   RequireInside(to, to_rect);
   RequireApart(from, from_rect, to, to_rect);
+  work().from = from.At(from_rect);
+  work().to = to.At(to_rect);
   return SubmitBytes(from.data(), from_rect, to.data(), to_rect, CL_FALSE);
 }
 

@@ -38,6 +38,9 @@ class NewCommand {
   // The same for the SVM allocation that holds these bytes; null if there is none.
   engine::Storage* Svm(const void* pointer, size_t size);
 
+  // The host's own bytes, unless they lie in SVM, which it then keeps alive.
+  Stretch At(const void* pointer, const Rect& rect) const;
+
   // For a command that only moves the object: Hold keeps it alive, and Place allocates it on the
   // device, which may unlock.
   Memory& Hold(cl_mem raw);
@@ -60,7 +63,7 @@ class NewCommand {
   cl_int SubmitCopy(const Memory& from, const Rect& from_rect, const Memory& to,
                     const Rect& to_rect);
 
-  // Unchecked.
+  // Unchecked. The work's `from` and `to` are the caller's to set.
   cl_int SubmitBytes(const void* from, const Rect& from_rect, void* to, const Rect& to_rect,
                      cl_bool blocking);
   cl_int SubmitFill(std::vector<std::byte> pattern, std::byte* to, const Rect& rect);

@@ -5,6 +5,7 @@
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
 #include "fakes/sim/watch/map_watch.h"
+#include "fakes/sim/watch/undefined_bytes.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -65,7 +66,10 @@ void* Driver::clSVMAlloc(cl_context raw, cl_svm_mem_flags flags, size_t size, cl
   storage->write_only = (flags & CL_MEM_WRITE_ONLY) != 0;
   ChargeIfPlaced(*storage, *context);
   void* const pointer = storage->data();
-  if (journal.observer) storage->watch = std::make_unique<MapWatch>(journal.observer, *storage);
+  if (journal.observer) {
+    storage->watch = std::make_unique<MapWatch>(journal.observer, *storage);
+    FollowNewSvm(*storage);
+  }
   context->svm.emplace(pointer, std::move(storage));
   return pointer;
 }
@@ -108,6 +112,8 @@ cl_int Driver::clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void
   Require(!Overlap(Rect::Run(reinterpret_cast<uintptr_t>(from), size),
                    Rect::Run(reinterpret_cast<uintptr_t>(to), size)),
           CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
+  command.work().from = command.At(from, Rect::Run(0, size));
+  command.work().to = command.At(to, Rect::Run(0, size));
   return command.SubmitBytes(from, Rect::Run(0, size), to, Rect::Run(0, size), blocking);
 }
 
@@ -117,6 +123,7 @@ cl_int Driver::clEnqueueSVMMemFill(cl_command_queue queue, void* to, const void*
   NewCommand command =
       NewSvmCommand(*this, __func__, CL_COMMAND_SVM_MEMFILL, queue, {wait_count, wait_list, event});
   RequireHostOrSvm(command, to, size);
+  command.work().to = command.At(to, Rect::Run(0, size));
   return command.SubmitFill(
       FillPattern(pattern, pattern_size, reinterpret_cast<uintptr_t>(to), size),
       static_cast<std::byte*>(to), Rect::Run(0, size));
@@ -132,6 +139,9 @@ cl_int Driver::clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_
   RequireHostOrSvm(command, pointer, size);
   MapWatch* const watch = WatchOf(command, pointer);
   if (watch == nullptr) return command.Submit({}, blocking);
+  const Stretch bytes = command.At(pointer, Rect::Run(0, size));
+  if ((flags & CL_MAP_READ) != 0) command.work().from = bytes;
+  if (flags != CL_MAP_READ) command.work().to = bytes;
   const std::shared_ptr<engine::Storage> alive = command.work().svm.back();
   const auto map = watch->BeginMap({static_cast<std::byte*>(pointer), size}, command.event(),
                                    blocking != CL_FALSE);
@@ -164,9 +174,18 @@ cl_int Driver::clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, con
                                      {wait_count, wait_list, event});
   Require(count > 0 && pointers != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
   RequireValidMigrationFlags(flags);
-  for (cl_uint i = 0; i < count; ++i)
-    RequireSvm(command, pointers[i], sizes == nullptr || sizes[i] == 0 ? 1 : sizes[i]);
-  return command.Submit({});
+  std::vector<Stretch> discarded;
+  for (cl_uint i = 0; i < count; ++i) {
+    const size_t size = sizes == nullptr ? 0 : sizes[i];
+    RequireSvm(command, pointers[i], size == 0 ? 1 : size);
+    if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) == 0) continue;
+    Stretch& bytes = discarded.emplace_back(command.At(pointers[i], Rect::Run(0, size)));
+    if (size == 0) bytes.rect = Rect::Run(0, bytes.storage->size());
+  }
+  if (discarded.empty()) return command.Submit({});
+  return command.Submit([discarded = std::move(discarded), &work = command.work()] {
+    for (const Stretch& bytes : discarded) NoteDiscarded(work, bytes);
+  });
 }
 
 }  // namespace clrig::internal::sim

@@ -116,6 +116,14 @@ void PostNotice(CallbackThread& thread, const std::shared_ptr<Context>& context,
 
 struct Memory;
 
+// Bytes of a memory object or of SVM.
+struct Stretch {
+  engine::Storage* storage = nullptr;  // null for the host's own
+  Rect rect{};                         // in the storage
+  const void* handle = nullptr;
+  size_t origin = 0;  // where that begins in the storage
+};
+
 struct Mapping {
   const Memory* owner;
   void* pointer;
@@ -135,6 +143,9 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   bool IsBuffer() const { return type == CL_MEM_OBJECT_BUFFER; }
   size_t Origin() const { return parent ? offset - parent->offset : 0; }
   std::byte* data() const { return storage->data() + offset; }
+  Stretch At(const Rect& rect) const {
+    return {storage.get(), rect.Shifted(offset), raw(), offset};
+  }
 
   std::shared_ptr<Context> context;
   std::shared_ptr<Memory> parent;
@@ -316,6 +327,8 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
     std::span<const std::byte> destination;
     bool fills_destination = false;  // with no gaps between rows
     std::shared_ptr<PendingRead> pending_read;
+    Stretch from;  // the device's bytes that a command other than a kernel reads, and writes
+    Stretch to;
 
     cl_int planned_failure = CL_COMPLETE;           // the status that it gets in place of running
     std::optional<std::chrono::milliseconds> hang;  // before that; zero for ever

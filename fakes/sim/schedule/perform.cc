@@ -10,6 +10,7 @@
 #include "fakes/sim/schedule/scheduler.h"
 #include "fakes/sim/watch/host_access.h"
 #include "fakes/sim/watch/launch_findings.h"
+#include "fakes/sim/watch/undefined_bytes.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -65,14 +66,20 @@ cl_int TellOfFaults(Journal& journal, CallbackThread& callbacks, const Event& co
       if (fault.fails_launch) {
         PostNotice(callbacks, command.context, Blame(journal, command, fault, exception));
         status = CL_OUT_OF_RESOURCES;
+      } else if (is_watching && fault.cause) {
+        ReportUndefinedUse(*journal.observer, command, fault);
       } else if (is_watching) {
         ReportFault(*journal.observer, command, fault);
       }
     }
   }
-  if (journal.wants_choices() && std::ranges::any_of(faults, IsReadJustOutside))
-    NoteOfLaunch(journal, ChoiceKind::kOutside, command);
   return status;
+}
+
+// If the launch's poison may have reached the host.
+void NotePoisonUsed(Journal& journal, const Event& command, const engine::RunResult& result) {
+  if (result.leaks_unset || std::ranges::any_of(result.faults, IsReadJustOutside))
+    NoteOfLaunch(journal, result.leaks_unset ? ChoiceKind::kUnset : ChoiceKind::kOutside, command);
 }
 
 }  // namespace
@@ -85,7 +92,11 @@ cl_int Scheduler::Perform(Event& command) {
   const DeviceObserver* const asked = journal_.observer.get();
   DeviceObserver::Plan plan;
   if (asked != nullptr) plan = journal_.observer->WillRun(work.site.serial, work.awaited);
-  if (plan.skips) return CL_COMPLETE;
+  if (plan.skips) {
+    StopFollowing(command);
+    return CL_COMPLETE;
+  }
+  WillFollow(command);
   const bool wants_footprint = plan.footprint.need != FootprintRequest::Need::kNone;
   if (asked != nullptr && work.launch) work.launch->request = std::move(plan.footprint);
 
@@ -112,9 +123,11 @@ cl_int Scheduler::Perform(Event& command) {
 
   // The observer may have left while the lock was open.
   const bool is_watched = asked != nullptr && asked == journal_.observer.get();
+  Follow(command, is_watched ? journal_.observer.get() : nullptr);
   if (is_watched && wants_footprint)
     journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
 
+  if (journal_.wants_choices()) NotePoisonUsed(journal_, command, result);
   return TellOfFaults(journal_, callbacks_, command, result.faults, exception, is_watched);
 }
 

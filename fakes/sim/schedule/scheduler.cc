@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "fakes/sim/watch/undefined_bytes.h"
+
 namespace clrig::internal::sim {
 namespace {
 
@@ -327,6 +329,7 @@ void Scheduler::End(Event& event, cl_int status) {
   Events reported;   // failures that a callback tells the host of
   const auto end_one = [&](const std::shared_ptr<Event>& ending, cl_int outcome) {
     if (outcome < 0 && !ending->callbacks.empty()) reported.push_back(ending);
+    if (outcome < 0 && ending->work) StopFollowing(*ending);
     SetStatus(*ending, outcome);
     for (const auto& dependant : std::exchange(ending->dependants, {})) {
       if (dependant->Ended()) continue;

@@ -60,6 +60,7 @@ FaultWording WordingOf(engine::KernelFault::Kind kind, const Launch::Binding* bi
               "check what ends the kernel's loops; if it is only slow, raise --kernel-time-limit"};
     case kFailed:
     case kEngineLimit:
+    case kUndefined:
       break;
   }
   return {Rule::kKernelFailed,

@@ -89,7 +89,8 @@ MapWatch::MapWatch(std::weak_ptr<DeviceObserver> observer, engine::Storage& svm)
     : subject_{.observer = std::move(observer),
                .handle = svm.data(),
                .addresses = AddressesOf({svm.data(), svm.size()}),
-               .created = svm.created},
+               .created = svm.created,
+               .bypassed = std::make_shared<std::atomic<bool>>(false)},
       slot_(std::make_unique<engine::AddressSlot>(svm.pages(), svm.Margin(), svm.poison())),
       guard_(std::in_place, svm.pages()) {
   Update();
@@ -163,6 +164,7 @@ void MapWatch::End(const std::shared_ptr<Map>& map) {
 void MapWatch::CheckStores(const Map& map) const {
   const std::optional<uintptr_t> address = guard_ ? guard_->TakeStrayStore() : std::nullopt;
   const std::shared_ptr<DeviceObserver> observer = subject_.observer.lock();
+  if (address) subject_.NoteBypassed();
   if (address && observer) observer->Found(subject_.BlameOverrun(*observer, &map, *address));
 }
 
@@ -181,6 +183,7 @@ void MapWatch::Update() {
   const engine::TouchHandler on_touch = Snapshot();
   slot_->OnStray(subject_.addresses, on_touch);
   if (guard_->Restrict(std::move(allowed), on_touch)) return;
+  subject_.NoteBypassed();
   if (const std::shared_ptr<DeviceObserver> observer = subject_.observer.lock()) {
     ReportUnguarded(*observer, "some mapped memory, since Linux refuses to protect more pages",
                     "keep fewer regions mapped at a time, or raise vm.max_map_count");
@@ -192,9 +195,14 @@ void MapWatch::Subject::operator()(Finding::Call culprit, uintptr_t address) con
   const bool is_call = !culprit.function.empty();
   // The checker names a command on SVM as it is enqueued.
   if (!to || (is_call && !bytes && Holds(addresses, address))) return;
+  NoteBypassed();
   Finding finding = Blame(*to, address, is_call ? culprit.function : "the host");
   if (!culprit.role.empty()) finding.calls.insert(finding.calls.begin(), std::move(culprit));
   to->Found(std::move(finding));
+}
+
+void MapWatch::Subject::NoteBypassed() const {
+  if (bypassed) *bypassed = true;
 }
 
 Finding::Object MapWatch::Subject::ObjectAt(DeviceObserver& to, uintptr_t address) const {

@@ -4,6 +4,7 @@
 #ifndef CLRIG_FAKES_SIM_WATCH_MAP_WATCH_H_
 #define CLRIG_FAKES_SIM_WATCH_MAP_WATCH_H_
 
+#include <atomic>
 #include <list>
 #include <memory>
 #include <optional>
@@ -68,6 +69,9 @@ class MapWatch final : public engine::Storage::Watch {
 
   bool IsGuarded() const { return guard_.has_value(); }
 
+  // Whether the host has touched SVM outside its maps, or could have without being seen.
+  bool WasBypassed() const { return subject_.bypassed && *subject_.bypassed; }
+
   // Whether all maps have been unmapped, and all unmaps have run.
   bool IsIdle() const { return maps_.empty() && pending_unmaps_ == 0; }
 
@@ -76,6 +80,7 @@ class MapWatch final : public engine::Storage::Watch {
   struct Subject {
     void operator()(Finding::Call culprit, uintptr_t address) const;
 
+    void NoteBypassed() const;
     Finding Blame(DeviceObserver& to, uintptr_t address, const std::string& user) const;
     Finding BlameOverrun(DeviceObserver& to, const Map* map, uintptr_t address,
                          const std::string& user = "the host") const;
@@ -84,8 +89,9 @@ class MapWatch final : public engine::Storage::Watch {
     std::weak_ptr<DeviceObserver> observer;
     const void* handle;
     PageGuard::Addresses addresses;
-    std::optional<Finding::Bytes> bytes{};  // none for SVM
-    report::Site created{};                 // SVM's
+    std::optional<Finding::Bytes> bytes{};          // none for SVM
+    report::Site created{};                         // SVM's
+    std::shared_ptr<std::atomic<bool>> bypassed{};  // likewise
     report::Site freed{};
     bool is_gone = false;
     std::vector<Map> maps{};  // pending or in effect

@@ -1,0 +1,188 @@
+#include "fakes/sim/watch/undefined_bytes.h"
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "clrig/fakes/report/rules.h"
+#include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/launch.h"
+#include "fakes/sim/watch/launch_findings.h"
+#include "fakes/sim/watch/map_watch.h"
+
+namespace clrig::internal::sim {
+namespace {
+
+using engine::Provenance;
+using engine::UndefinedMap;
+
+UndefinedMap* UndefinedOf(const Stretch& bytes) {
+  return bytes.storage == nullptr ? nullptr : bytes.storage->undefined();
+}
+
+void StartUnwritten(engine::Storage& storage, const report::Site& created, const void* handle) {
+  storage.undefined()->Add(
+      {0, storage.size(),
+       Provenance::Share({.origin = {created}, .handle = handle, .size = storage.size()})});
+}
+
+Finding::Call CallOfStep(DeviceObserver& observer, const Provenance::Step& step, const char* role) {
+  Finding::Call call = step.call.As(role, step.queue == nullptr ? "" : observer.NameOf(step.queue));
+  call.kernel = step.kernel;
+  return call;
+}
+
+// Completes a finding that has the use of the value.
+void ReportWithCause(DeviceObserver& observer, Finding finding, const Provenance& cause) {
+  const auto add = [&](const Provenance::Step& step, const char* role) {
+    finding.sites.insert(finding.sites.end(), step.sites.begin(), step.sites.end());
+    const bool is_listed =
+        std::ranges::count(finding.calls, step.call.serial, &Finding::Call::serial) > 0;
+    if (step.call.serial != 0 && !is_listed)
+      finding.calls.push_back(CallOfStep(observer, step, role));
+  };
+  if (cause.IsStored()) add(cause.store, "launched by");
+
+  std::string name = cause.variable;
+  if (cause.handle != nullptr) finding.objects.push_back({name = observer.NameOf(cause.handle)});
+  const std::string bytes =
+      name.empty() ? "bytes" : "bytes of " + name + " (" + Count(cause.size, "byte") + ")";
+  switch (cause.kind) {
+    case Provenance::Kind::kUnwritten:
+      finding.message += ", from " + bytes + " that were never written";
+      finding.fix = "fill or write the memory before it is read; a new object does not hold zeros";
+      add(cause.origin, "created by");
+      break;
+    case Provenance::Kind::kDiscarded:
+      finding.message += ", from " + bytes + " that a migration discarded";
+      finding.fix = "write the memory anew, or drop CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED";
+      add(cause.origin, "discarded by");
+      break;
+    case Provenance::Kind::kUnset:
+      finding.message += ", from " + bytes + " that were never written";
+      finding.fix = "give it a value before it is read; private and local memory do not hold zeros";
+      add(cause.origin, "launched by");
+      break;
+    case Provenance::Kind::kReadOutside:
+      finding.message += ", from a read out of bounds";
+      finding.fix = "make the memory large enough for the range, or check the index in the kernel";
+      add(cause.origin, "launched by");
+      break;
+  }
+  observer.Found(std::move(finding));
+}
+
+void ReportStoredBytes(DeviceObserver& observer, const Event& command, const UndefinedMap& map) {
+  const Stretch& read = command.work->from;
+  const Rect& rect = read.rect;
+  if (map.empty() || !map.MayHave(rect.offset, rect.End())) return;
+  std::vector<UndefinedMap::Part> stored;  // the bounds of each cause
+  std::map<size_t, size_t> indices;
+  for (size_t row = 0; row < rect.RowCount(); ++row) {
+    for (auto& part : map.Within(rect.RowStart(row), rect.RowStart(row) + rect.width)) {
+      if (!part.cause->IsStored()) continue;
+      const auto [entry, is_new] = indices.try_emplace(part.cause->key, stored.size());
+      if (is_new) stored.push_back({part.begin, part.end, std::move(part.cause)});
+      stored[entry->second].end = std::max(stored[entry->second].end, part.end);
+    }
+  }
+  const cl_command_type type = command.type;
+  const bool maps =
+      type == CL_COMMAND_MAP_BUFFER || type == CL_COMMAND_MAP_IMAGE || type == CL_COMMAND_SVM_MAP;
+  for (const UndefinedMap::Part& part : stored) {
+    Finding finding = report::NewFinding(report::Rule::kUninitializedMemory, Severity::kWarning,
+                                         "the host reads an undefined value that kernel " +
+                                             Quoted(part.cause->store.kernel) + " stored");
+    finding.objects = {{observer.NameOf(read.handle),
+                        Finding::Bytes{part.begin - read.origin, part.end - read.origin}}};
+    finding.calls = {command.work->site.As(maps ? "mapped by" : "read by",
+                                           observer.NameOf(command.queue->raw()))};
+    ReportWithCause(observer, std::move(finding), *part.cause);
+  }
+}
+
+// Nothing shows which bytes it has written.
+void DefineForHostCode(const Event& command) {
+  const Event::Work& work = *command.work;
+  const auto define = [](engine::Storage& storage, size_t offset, size_t size) {
+    if (UndefinedMap* const map = storage.undefined()) map->Define(offset, offset + size);
+  };
+  if (!work.launch) {
+    for (const auto& memory : work.memory) define(*memory->storage, memory->offset, memory->size);
+    for (const auto& [start, svm] : command.context->svm) define(*svm, 0, svm->size());
+    return;
+  }
+  const Launch& launch = *work.launch;
+  for (size_t i = 0; i < launch.arguments.size(); ++i) {
+    const engine::Argument& argument = launch.arguments[i];
+    if (argument.storage == nullptr || !launch.code->MayWrite(i)) continue;
+    define(*argument.storage,
+           static_cast<size_t>(argument.memory.data() - argument.storage->data()),
+           argument.memory.size());
+  }
+}
+
+}  // namespace
+
+void FollowNew(const Memory& memory) {
+  if (memory.host != nullptr) return;
+  memory.storage->StartFollowing();
+  if ((memory.flags & CL_MEM_COPY_HOST_PTR) == 0)
+    StartUnwritten(*memory.storage, memory.created, memory.raw());
+}
+
+void FollowNewSvm(engine::Storage& svm) {
+  svm.StartFollowing();
+  StartUnwritten(svm, svm.created, svm.data());
+}
+
+void NoteDiscarded(const Event::Work& work, const Stretch& bytes) {
+  UndefinedMap* const map = UndefinedOf(bytes);
+  if (map == nullptr) return;
+  map->Add({bytes.rect.offset, bytes.rect.End(),
+            Provenance::Share({.kind = Provenance::Kind::kDiscarded,
+                               .origin = {work.site, work.record.queue},
+                               .handle = bytes.handle,
+                               .size = bytes.rect.width})});
+}
+
+void WillFollow(const Event& command) {
+  for (const auto& svm : command.work->svm) {
+    if (svm->watch && MapWatch::Of(*svm)->WasBypassed()) svm->StopFollowing();
+  }
+}
+
+void Follow(const Event& command, DeviceObserver* observer) {
+  const Event::Work& work = *command.work;
+  if (command.type == CL_COMMAND_NATIVE_KERNEL || (work.launch && !work.launch->code->is_compiled))
+    return DefineForHostCode(command);
+  const UndefinedMap* const from = UndefinedOf(work.from);
+  UndefinedMap* const to = UndefinedOf(work.to);
+  const bool is_copy = work.to.storage != nullptr && command.type != CL_COMMAND_SVM_MAP;
+  if (from != nullptr && !is_copy && observer != nullptr)
+    ReportStoredBytes(*observer, command, *from);
+  if (to == nullptr) return;
+  if (from != nullptr && is_copy) {
+    to->Copy(*from, work.from.rect, work.to.rect);
+  } else {
+    to->Define(work.to.rect);
+  }
+}
+
+void StopFollowing(const Event& command) {
+  for (const auto& memory : command.work->memory) memory->storage->StopFollowing();
+  for (const auto& svm : command.work->svm) svm->StopFollowing();
+}
+
+void ReportUndefinedUse(DeviceObserver& observer, const Event& command,
+                        const engine::KernelFault& fault) {
+  const Event::Work& work = *command.work;
+  Finding finding = report::NewFinding(report::Rule::kUninitializedMemory, fault.severity,
+                                       MessageOf(command, fault));
+  finding.sites = fault.sites;
+  finding.calls = {
+      CallOfStep(observer, {work.site, work.record.queue, work.record.kernel}, "launched by")};
+  ReportWithCause(observer, std::move(finding), *fault.cause);
+}
+
+}  // namespace clrig::internal::sim
