@@ -1,6 +1,8 @@
 #include "clrig/fakes/explore/blame.h"
 
 #include <algorithm>
+#include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "clrig/fakes/report/finding_list.h"
@@ -17,6 +19,11 @@ struct Wording {
   const char* role;
   const char* fix;
 };
+
+bool IsAboutLaunchPoison(const Evidence& evidence) {
+  const ChoiceKind choice_kind = evidence.suspects.front().choice_kind;
+  return choice_kind == ChoiceKind::kOutside || choice_kind == ChoiceKind::kUnset;
+}
 
 bool IsAboutItems(const Evidence& evidence) {
   const ChoiceKind choice_kind = evidence.suspects.front().choice_kind;
@@ -42,6 +49,10 @@ Wording WordingOf(const Evidence& evidence) {
       return {"the outcome depends on whether the device works in the host's memory or in a copy",
               "created by", "map CL_MEM_USE_HOST_PTR memory before the host reads or changes it"};
     case Rule::kUninitializedMemory:
+      if (IsAboutLaunchPoison(evidence)) {
+        return {"the outcome depends on private or local memory that was never written",
+                "launched by", "give it a value before it is read or copied"};
+      }
       return {"the outcome depends on device memory that was never written", "created by",
               "fill or write the memory before it is read; a new object does not hold zeros"};
     case Rule::kMapOverrun:
@@ -70,13 +81,16 @@ std::string KeyOf(Finding finding) {
   return report::FoldingKey(finding);
 }
 
-bool Mentions(const Finding& finding, const Finding::Call& call) {
+bool AreAtOnePlace(const Finding::Call& call, const Finding::Call& other) {
   const auto place = [](const Finding::Frame& frame) { return report::PlaceOf(frame); };
-  return !call.stack.empty() && std::ranges::any_of(finding.calls, [&](const Finding::Call& other) {
-    return other.function == call.function &&
-           std::ranges::equal(report::ShownFrames(other), report::ShownFrames(call), {}, place,
-                              place);
-  });
+  return !call.stack.empty() && other.function == call.function &&
+         std::ranges::equal(report::ShownFrames(other), report::ShownFrames(call), {}, place,
+                            place);
+}
+
+bool Mentions(const Finding& finding, const Finding::Call& call) {
+  return std::ranges::any_of(
+      finding.calls, [&](const Finding::Call& other) { return AreAtOnePlace(call, other); });
 }
 
 bool ShareAnything(const Finding& theirs, const Finding& ours) {
@@ -85,6 +99,67 @@ bool ShareAnything(const Finding& theirs, const Finding& ours) {
          std::ranges::any_of(ours.objects, [&](const Finding::Object& object) {
            return std::ranges::count(theirs.objects, object.name, &Finding::Object::name) > 0;
          });
+}
+
+// Its last call is where the value has come from.
+bool WarnsOfUndefinedValue(const Finding& finding) {
+  return finding.rule == "uninitialized-memory" && finding.severity == Severity::kWarning &&
+         !finding.sites.empty() && !finding.calls.empty();
+}
+
+// Null unless its undefined value has come from such a read.
+const Finding::Site* ReadOutsideOf(const Finding& finding) {
+  const auto site = std::ranges::find(finding.sites, std::string_view(report::kReadOutsideRole),
+                                      &Finding::Site::role);
+  return site == finding.sites.end() ? nullptr : &*site;
+}
+
+bool BeginsAt(const Finding& finding, const Finding::Site& site) {
+  const auto line = [](const Finding::Site& at) { return std::tie(at.kernel, at.file, at.line); };
+  return !finding.sites.empty() && line(finding.sites.front()) == line(site);
+}
+
+// The checker's warning about a value that holds the poison which `ours` blames, or null.
+const Finding* WarningOfPoison(const Evidence& evidence, const Finding& ours) {
+  const auto likeness = [&](const Finding& theirs) {
+    if (!WarnsOfUndefinedValue(theirs)) return 0;
+    const Finding::Call& origin = theirs.calls.back();
+    const bool is_there = Mentions(ours, origin);
+    if (IsAboutLaunchPoison(evidence)) {
+      if (!is_there || std::ranges::count(evidence.suspects, origin.kernel, &Origin::name) == 0)
+        return 0;
+      return ReadOutsideOf(theirs) == nullptr ? 2 : 1;
+    }
+    if (!origin.kernel.empty()) return 0;
+    // One place may create many objects, and the warning names only the first.
+    const bool is_named =
+        std::ranges::count(ours.objects, theirs.objects.back().name, &Finding::Object::name) > 0;
+    return (is_named ? 2 : 0) + (is_there ? 1 : 0);
+  };
+  const std::vector<Finding>& findings = evidence.other.outcome.findings;
+  const auto best = std::ranges::max_element(findings, {}, likeness);
+  return best == findings.end() || likeness(*best) == 0 ? nullptr : &*best;
+}
+
+// The checker's warning has the kernel's lines, and now it is proven.
+void AdoptWarningOfPoison(const Evidence& evidence, Finding& finding) {
+  const Finding* warning = WarningOfPoison(evidence, finding);
+  const Finding::Site* const read = warning == nullptr ? nullptr : ReadOutsideOf(*warning);
+  const char* proof = ", and the outcome depends on it";
+  if (read != nullptr || evidence.rule == Rule::kKernelOutOfBounds) {
+    for (const Finding& theirs : evidence.other.outcome.findings) {
+      if (theirs.rule != "kernel-out-of-bounds" || !ShareAnything(theirs, finding) ||
+          (read != nullptr && !BeginsAt(theirs, *read)))
+        continue;
+      warning = &theirs;
+      proof = ", and the outcome depends on what it reads outside";
+      break;
+    }
+  }
+  if (warning == nullptr) return;
+  finding = *warning;
+  finding.severity = Severity::kError;
+  finding.message += proof;
 }
 
 bool IsAmong(const Finding& finding, const std::vector<Finding>& findings) {
@@ -108,9 +183,9 @@ Finding Draft(const Evidence& evidence) {
   Finding finding = report::NewFinding(evidence.rule, Severity::kError, wording.message);
   finding.fix = wording.fix;
   for (const Origin& suspect : evidence.suspects) {
-    if (IsAboutMemory(evidence.rule)) {
+    if (IsAboutMemory(evidence.rule) && !IsAboutLaunchPoison(evidence)) {
       if (!suspect.name.empty()) finding.objects.push_back({suspect.name});
-    } else if (evidence.rule != Rule::kKernelOutOfBounds && evidence.suspects.size() == 1 &&
+    } else if (!IsAboutLaunchPoison(evidence) && evidence.suspects.size() == 1 &&
                !suspect.name.empty()) {
       finding.message = IsAboutItems(evidence)
                             ? "the outcome depends on the order of the work-items of kernel \"" +
@@ -186,17 +261,8 @@ bool Blame::Report(const Evidence& evidence) {
       return false;
     }
   }
-  if (evidence.rule == Rule::kKernelOutOfBounds) {
-    // The checker's warning has the kernel's line.
-    const auto warning = std::ranges::find_if(other.findings, [&](const Finding& theirs) {
-      return theirs.rule == finding.rule && ShareAnything(theirs, finding);
-    });
-    if (warning != other.findings.end()) {
-      finding = *warning;
-      finding.severity = Severity::kError;
-      finding.message += ", and the outcome depends on what it reads outside";
-    }
-  }
+  if (evidence.rule == Rule::kKernelOutOfBounds || evidence.rule == Rule::kUninitializedMemory)
+    AdoptWarningOfPoison(evidence, finding);
   finding.message += "\nunder " + evidence.reference.schedule.ToString() + ", " +
                      evidence.difference.first + "\nunder " + evidence.other.schedule.ToString() +
                      ", " + evidence.difference.second;
@@ -225,6 +291,15 @@ std::vector<Finding> Blame::Findings() const {
   std::erase_if(findings, [this](const Finding& finding) {
     return finding.severity == Severity::kWarning && IsHazard(finding) &&
            std::ranges::any_of(accused_, [&](const auto& call) { return Mentions(finding, call); });
+  });
+  // A read out of bounds that is proven to matter stands for what came of it.
+  std::erase_if(findings, [this](const Finding& finding) {
+    const Finding::Site* const read = ReadOutsideOf(finding);
+    return read != nullptr && finding.severity == Severity::kWarning &&
+           std::ranges::any_of(findings_, [&](const Finding& other) {
+             return other.rule == "kernel-out-of-bounds" && other.severity == Severity::kError &&
+                    BeginsAt(other, *read);
+           });
   });
   return findings;
 }

@@ -112,6 +112,9 @@ namespace internal::report {
 // What stands for the file of a source that came as a string, in a build log too.
 inline constexpr const char* kStringSource = "<source>";
 
+// The role of the site at which an undefined value has come from outside a kernel's memory.
+inline constexpr const char* kReadOutsideRole = "read out of bounds by";
+
 }  // namespace internal::report
 }  // namespace clrig
 

@@ -64,8 +64,11 @@ void Adapt(Finding& finding, const CaseId& id, const Case* golden, const LineLog
     if (golden->source && site.file == golden->source->path)
       site.file = PathBeside(id.path, site.file);
   }
-  // What a kernel makes of bytes outside its memory must not become golden data.
-  if (finding.rule == "kernel-out-of-bounds") finding.severity = Severity::kError;
+  // What a kernel makes of bytes outside its memory, or of undefined ones, must not become golden
+  // data.
+  if (finding.rule == "kernel-out-of-bounds" ||
+      (finding.rule == "uninitialized-memory" && !finding.sites.empty()))
+    finding.severity = Severity::kError;
 }
 
 }  // namespace

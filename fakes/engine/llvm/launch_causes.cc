@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "fakes/engine/llvm/fault_scene.h"
+
 namespace clrig::internal::engine {
 
 uint32_t LaunchCauses::TagOf(const Cause& cause) {
@@ -39,20 +41,16 @@ LaunchCauses::Cause LaunchCauses::Translate(const helper::UndefinedCause& seen) 
 Provenance LaunchCauses::OriginOf(const helper::UndefinedCause& seen) {
   using enum Provenance::Kind;
   if (!seen.read_outside.empty())
-    return {kReadOutside, StepAt(seen.read_outside, "read out of bounds by")};
-  Provenance provenance{kUnset, StepAt({}, "")};
-  if (seen.argument) {
-    provenance.variable = "local " + NameArgument(*launch_.code, *seen.argument);
-    provenance.size = launch_.arguments.at(*seen.argument).local_bytes;
-  } else if (const auto& variable = seen.variable) {
-    const std::string space = variable->space == helper::AddressSpace::kLocal ? "local" : "private";
-    provenance.variable = variable->name.empty()
-                              ? "an unnamed " + space + " object"
-                              : space + " variable \"" + lines_.NameInSource(variable->name) + '"';
-    provenance.size = variable->size;
-    if (variable->declared.line != 0)
-      provenance.origin = StepAt({&variable->declared, 1}, "declared at");
-  }
+    return {kReadOutside, StepAt(seen.read_outside, report::kReadOutsideRole)};
+  const bool has_line = seen.variable && seen.variable->declared.line != 0;
+  Provenance provenance{kUnset, StepAt(has_line ? std::span(&seen.variable->declared, 1)
+                                                : std::span<const helper::SourceLine>(),
+                                       "declared at")};
+  if (!seen.argument && !seen.variable) return provenance;
+  const helper::SeenFault object{.argument = seen.argument, .variable = seen.variable};
+  const FaultScene scene(object, launch_, lines_);
+  provenance.variable = (seen.argument ? "local " : "") + scene.Subject();
+  provenance.size = scene.Size();
   return provenance;
 }
 
@@ -61,28 +59,20 @@ KernelFault LaunchCauses::DescribeUse(const helper::SeenFault& seen) {
                                  "it made an address of an undefined value",
                                  "it printed an undefined value"};
   const auto use = static_cast<helper::UndefinedUse>(seen.details[0]);
-  const bool is_mild = seen.is_mild || use == helper::UndefinedUse::kPrinted;
-  KernelFault fault{.kind = KernelFault::Kind::kUndefined,
-                    .message = kWords.at(static_cast<size_t>(use)),
-                    .fails_launch = false,
-                    .severity = is_mild ? Severity::kWarning : Severity::kError,
-                    .sites = StepAt(seen.lines, "used by").sites,
-                    .cause = Translate(seen.cause.value_or(helper::UndefinedCause()))};
-  if (!fault.sites.empty()) {
-    fault.sites.front().work_item.assign(seen.work_item.begin(),
-                                         seen.work_item.begin() + launch_.range.dimensions());
-  }
+  const FaultScene scene(seen, launch_, lines_);
+  KernelFault fault =
+      scene.NewFault(KernelFault::Kind::kUndefined, kWords.at(static_cast<size_t>(use)));
+  if (use == helper::UndefinedUse::kPrinted) fault.severity = Severity::kWarning;
+  scene.AddSites(fault, seen.lines, "used by", &seen.work_item);
+  fault.cause = Translate(seen.cause.value_or(helper::UndefinedCause()));
   return fault;
 }
 
 Provenance::Step LaunchCauses::StepAt(std::span<const helper::SourceLine> lines, const char* role) {
-  Provenance::Step step{launch_.call, launch_.queue, launch_.code->name};
-  for (const helper::SourceLine& line : lines) {
-    step.sites.push_back({step.kernel, line.file == report::kStringSource ? "" : line.file,
-                          static_cast<int>(line.line), lines_.TextOf(line),
-                          step.sites.empty() ? role : "called from"});
-  }
-  return step;
+  const helper::SeenFault nothing;
+  KernelFault fault{KernelFault::Kind::kUndefined};
+  FaultScene(nothing, launch_, lines_).AddSites(fault, lines, role, nullptr);
+  return {launch_.call, launch_.queue, launch_.code->name, std::move(fault.sites)};
 }
 
 }  // namespace clrig::internal::engine
