@@ -51,12 +51,6 @@ bool HasOnlyWord(std::span<const uint64_t> words, uint64_t value) {
 
 }  // namespace
 
-size_t UndefinedMap::Pieces() const {
-  size_t count = runs_.size();
-  for (const auto& [index, block] : blocks_) count += block.size();
-  return count;
-}
-
 bool UndefinedMap::MayHave(size_t begin, size_t end) const {
   if (begin >= end) return false;
   const auto run = runs_.upper_bound(begin);

@@ -34,9 +34,6 @@ class UndefinedMap {
 
   bool empty() const { return runs_.empty() && blocks_.empty(); }
 
-  // What it has to keep: a count of runs and masks.
-  size_t Pieces() const;
-
   // The mask may begin with `skipped` bits for bytes before the part.
   void Add(const Part& part, size_t skipped = 0);
   void Define(size_t begin, size_t end);
