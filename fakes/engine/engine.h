@@ -123,6 +123,9 @@ struct RunResult {
 
   // It has stored or used bytes of its own private or local memory that were never written.
   bool leaks_unset = false;
+
+  // An argument whose undefined bytes were too scattered to be followed any further.
+  std::optional<size_t> too_scattered{};
 };
 
 // Thread-safe. It must outlive its modules, their kernels, and all storage that those have used.

@@ -131,6 +131,9 @@ class Storage {
   // How often each kernel argument has had the chance to write it while it was read-only.
   std::map<size_t, uint64_t> chances_to_write;
 
+  // What listing its undefined bytes has cost beyond the work of the launches that got the lists.
+  uint64_t listing_debt = 0;
+
  private:
   size_t AllocatedSize() const;
   void MapPages();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -115,6 +116,15 @@ void UndefinedMap::Copy(const UndefinedMap& from, const Rect& from_rect, const R
       Add(part);
     }
   }
+}
+
+void UndefinedMap::KeepLongestRuns(size_t count) {
+  blocks_.clear();
+  std::vector<std::pair<size_t, Run>> runs(runs_.begin(), runs_.end());
+  std::ranges::stable_sort(runs, std::greater<>(),
+                           [](const auto& run) { return run.first - run.second.begin; });
+  runs.resize(std::min(count, runs.size()));
+  runs_ = {runs.begin(), runs.end()};
 }
 
 std::vector<UndefinedMap::Part> UndefinedMap::Within(size_t begin, size_t end) const {

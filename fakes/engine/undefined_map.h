@@ -42,6 +42,9 @@ class UndefinedMap {
   // The rectangles have the same shape, and no byte in common if `from` is this map.
   void Copy(const UndefinedMap& from, const Rect& from_rect, const Rect& to_rect);
 
+  // Defines all the rest.
+  void KeepLongestRuns(size_t count);
+
   // By their beginnings. The first and the last byte of each are undefined. Only parts with masks
   // overlap, and those are no longer than a block.
   std::vector<Part> Within(size_t begin, size_t end) const;

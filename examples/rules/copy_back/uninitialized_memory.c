@@ -1,4 +1,4 @@
-// The wrong code is named by: clrig explore
+// The wrong code is named by: clrig run
 
 #include "examples/rules/host.h"
 

@@ -23,6 +23,12 @@ constexpr size_t kCopyAlignment = 512;
 constexpr size_t kMostIdleSlots = 64;
 constexpr size_t kMostIdleSlotBytes = size_t{256} << 20;
 
+// The budget for lists of undefined bytes, in a kernel's instructions.
+constexpr uint64_t kCostOfPart = 256;
+constexpr uint64_t kCostOfMaskByte = 2;
+constexpr uint64_t kRunsAlwaysListed = 1024;
+constexpr uint64_t kMostListingDebt = uint64_t{1} << 32;
+
 uintptr_t Address(const std::byte* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
 std::byte* EndOf(std::span<std::byte> bytes) { return bytes.data() + bytes.size(); }
@@ -64,11 +70,11 @@ void LaunchMemory::Begin(const KernelCode& code, std::span<const Argument> argum
   ListUndefined(causes, request);
 }
 
-void LaunchMemory::ListUndefined(LaunchCauses& causes, helper::LaunchRequest& request) const {
+void LaunchMemory::ListUndefined(LaunchCauses& causes, helper::LaunchRequest& request) {
   static_assert(UndefinedMap::kBlockSize <= helper::UndefinedPart::kLongestMasked);
   request.undefined.clear();
   for (size_t i = 0; i < regions_.size(); ++i) {
-    const Region& region = regions_[i];
+    Region& region = regions_[i];
     const UndefinedMap* const map = region.Undefined();
     if (map == nullptr) continue;
     if (request.scrutiny < helper::Scrutiny::kAllFaults) {
@@ -83,6 +89,7 @@ void LaunchMemory::ListUndefined(LaunchCauses& causes, helper::LaunchRequest& re
     if (region.storage->LacksPoison()) listed.missing_poison = region.storage->poison().pattern();
     listed.parts.reserve(parts.size());
     for (UndefinedMap::Part& part : parts) {
+      region.listing_cost += kCostOfPart + kCostOfMaskByte * part.mask.size();
       listed.parts.push_back({part.begin - start + region.InPages(),
                               part.end - start + region.InPages(), causes.TagOf(part.cause),
                               std::move(part.mask)});
@@ -108,6 +115,23 @@ void LaunchMemory::NoteUndefined(const helper::LaunchReply& reply,
       map->Add({in_storage(part.begin), in_storage(part.end), causes.Of(part.tag), part.mask}, cut);
     }
   }
+}
+
+std::optional<size_t> LaunchMemory::SettleListing(uint64_t work) const {
+  std::optional<size_t> forgotten;
+  for (const Region& region : regions_) {
+    UndefinedMap* const map = region.Undefined();
+    if (map == nullptr) continue;
+    uint64_t& debt = region.storage->listing_debt;
+    debt += region.listing_cost;
+    debt -= std::min(debt, work + kRunsAlwaysListed * kCostOfPart);
+    if (debt <= kMostListingDebt) continue;
+    debt = 0;
+    map->KeepLongestRuns(kRunsAlwaysListed / 2);
+    forgotten = static_cast<size_t>(
+        std::ranges::find(arguments_, region.storage, &Argument::storage) - arguments_.begin());
+  }
+  return forgotten;
 }
 
 void LaunchMemory::FindRegions() {

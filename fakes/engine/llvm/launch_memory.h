@@ -7,7 +7,9 @@
 #define CLRIG_FAKES_ENGINE_LLVM_LAUNCH_MEMORY_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <list>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -38,6 +40,11 @@ class LaunchMemory {
   // After that, for a launch that has ended.
   void NoteUndefined(const helper::LaunchReply& reply, const LaunchCauses& causes) const;
 
+  // Each launch gets a list of all that is undefined in its arguments, however little it touches.
+  // Where the lists have long cost more than the launches, this forgets the scattered bytes, and
+  // returns the argument.
+  std::optional<size_t> SettleListing(uint64_t work) const;
+
   // For an unchecked access that hit a guard page, at an offset from the start of a region's pages.
   KernelFault Describe(const char* verb, size_t region, int64_t offset) const;
 
@@ -54,6 +61,7 @@ class LaunchMemory {
     Storage* storage;            // null if they have more than one
     std::span<std::byte> pages{};
     std::byte* shown = nullptr;  // where `bytes` lie in `pages`
+    uint64_t listing_cost = 0;
   };
   struct Slot {
     std::span<std::byte> pages;
@@ -63,7 +71,7 @@ class LaunchMemory {
   void FindRegions();
   size_t RegionOf(const Argument& argument) const;
   helper::Region Show(Region& region);
-  void ListUndefined(LaunchCauses& causes, helper::LaunchRequest& request) const;
+  void ListUndefined(LaunchCauses& causes, helper::LaunchRequest& request);
   std::span<std::byte> TakeSlot(size_t size);
   void DropSlot();
   helper::LaunchArgument Translate(const KernelParameter& parameter,

@@ -156,7 +156,8 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
           .printed = std::move(reply.printed),
           .duration = std::chrono::nanoseconds(reply.work / kInstructionsPerNanosecond),
           .order_may_show = order_may_show,
-          .leaks_unset = causes.LeaksUnset()};
+          .leaks_unset = causes.LeaksUnset(),
+          .too_scattered = memory_.SettleListing(reply.work)};
 }
 
 KernelFault Worker::Explain(const HelperDied& death, const Launch& launch) const {

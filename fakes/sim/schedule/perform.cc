@@ -124,6 +124,8 @@ cl_int Scheduler::Perform(Event& command) {
   // The observer may have left while the lock was open.
   const bool is_watched = asked != nullptr && asked == journal_.observer.get();
   Follow(command, is_watched ? journal_.observer.get() : nullptr);
+  if (is_watched && result.too_scattered)
+    ReportTooScattered(*journal_.observer, command, *result.too_scattered);
   if (is_watched && wants_footprint)
     journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
 

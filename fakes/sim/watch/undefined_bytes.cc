@@ -1,9 +1,11 @@
 #include "fakes/sim/watch/undefined_bytes.h"
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
 
+#include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/rules.h"
 #include "clrig/runtime/internal/check.h"
 #include "fakes/sim/api/launch.h"
@@ -30,6 +32,11 @@ Finding::Call CallOfStep(DeviceObserver& observer, const Provenance::Step& step,
   Finding::Call call = step.call.As(role, step.queue == nullptr ? "" : observer.NameOf(step.queue));
   call.kernel = step.kernel;
   return call;
+}
+
+Finding::Call CallOfLaunch(DeviceObserver& observer, const Event& command) {
+  const Event::Work& work = *command.work;
+  return CallOfStep(observer, {work.site, work.record.queue, work.record.kernel}, "launched by");
 }
 
 // Completes a finding that has the use of the value.
@@ -174,14 +181,22 @@ void StopFollowing(const Event& command) {
   for (const auto& svm : command.work->svm) svm->StopFollowing();
 }
 
+void ReportTooScattered(DeviceObserver& observer, const Event& command, size_t argument) {
+  const Launch& launch = *command.work->launch;
+  Finding finding = report::NotChecked(
+      "the scattered undefined bytes of " + observer.NameOf(launch.bindings.at(argument).handle) +
+          " now count as defined, since following them costs far more than the launches do",
+      "fill the memory once after creating it, or give each small launch a sub-buffer");
+  finding.calls = {CallOfLaunch(observer, command)};
+  observer.Found(std::move(finding));
+}
+
 void ReportUndefinedUse(DeviceObserver& observer, const Event& command,
                         const engine::KernelFault& fault) {
-  const Event::Work& work = *command.work;
   Finding finding = report::NewFinding(report::Rule::kUninitializedMemory, fault.severity,
                                        MessageOf(command, fault));
   finding.sites = fault.sites;
-  finding.calls = {
-      CallOfStep(observer, {work.site, work.record.queue, work.record.kernel}, "launched by")};
+  finding.calls = {CallOfLaunch(observer, command)};
   ReportWithCause(observer, std::move(finding), *fault.cause);
 }
 

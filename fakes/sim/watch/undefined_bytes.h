@@ -26,6 +26,9 @@ void Follow(const Event& command, DeviceObserver* observer);
 // For a command that has failed or was skipped: what it leaves unwritten is not the cause.
 void StopFollowing(const Event& command);
 
+// For RunResult::too_scattered.
+void ReportTooScattered(DeviceObserver& observer, const Event& command, size_t argument);
+
 // For a fault that has a cause.
 void ReportUndefinedUse(DeviceObserver& observer, const Event& command,
                         const engine::KernelFault& fault);

@@ -157,6 +157,17 @@ TEST(UndefinedMapTest, ABugThatRepeatsTakesNoMoreRoom) {
   EXPECT_EQ(map.Within(0, kSize).size(), 1);
 }
 
+TEST(UndefinedMapTest, KeepsItsLongestRuns) {
+  UndefinedMap map;
+  map.Add({0, 2, CauseNumbered(1)});
+  map.Add({3, 4, CauseNumbered(2)});
+  map.Add({5, 8, CauseNumbered(3)});
+  map.Add({kBlock, kBlock + 8, CauseNumbered(1), "\x55"});
+  map.KeepLongestRuns(2);
+  EXPECT_EQ(Spelled(map, 0, 8), (std::vector<size_t>{1, 1, 0, 0, 0, 3, 3, 3}));
+  EXPECT_FALSE(map.MayHave(8, 2 * kBlock));
+}
+
 TEST(UndefinedMapTest, NarrowRowsTakeABitForEachByte) {
   constexpr size_t kBlocks = 16;
   UndefinedMap map;

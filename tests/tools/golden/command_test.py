@@ -217,6 +217,20 @@ steps = [{steps}]
         self.assertEqual(result.returncode, 1)
         self.assertIn("error[kernel-out-of-bounds]", result.stdout)
 
+    def test_an_undefined_value_fails_a_case_whose_values_match(self):
+        (self.folder / "scale.cl").write_text(
+            "kernel void scale(global float* y) {\n  y[0] = fmin(fabs(y[0]), 0.0f);\n}\n")
+        for upload, status in ("true", 0), ("false", 1):
+            (self.folder / "a.toml").write_text(f"""source = "scale.cl"
+buffers.y = {{ type = "float", count = 1, upload = {upload} }}
+steps = [{{ kernel = "scale", global = 1, args = ["y"] }}]
+expect.y = [0]
+""")
+            result = self.golden("a.toml")
+            self.assertEqual(result.returncode, status, result.stdout)
+        self.assertRegex(result.stdout, r"(?s)error\[uninitialized-memory\].*stored by +scale.cl:2"
+                                        r".*created by +clCreateBuffer +a.toml:2")
+
     def test_a_suppressed_race_still_meets_every_schedule(self):
         (self.folder / "known").write_text("ordering *")
         for values in "[1]", "[2]":

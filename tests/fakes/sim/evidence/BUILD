@@ -29,3 +29,14 @@ clrig_test(
         "//tools/bazel/deps:pocl",
     ],
 )
+
+clrig_test(
+    name = "undefined_bytes_test",
+    size = "medium",
+    srcs = ["undefined_bytes_test.cc"],
+    deps = [
+        "//fakes/gtest",
+        "//runtime",
+        "//tools/bazel/deps:pocl",
+    ],
+)
