@@ -30,3 +30,9 @@ clrig_library(
     hdrs = ["disguise.h"],
     deps = ["//runtime:api"],
 )
+
+clrig_library(
+    name = "seeds",
+    testonly = True,
+    hdrs = ["seeds.h"],
+)

@@ -13,5 +13,6 @@ clrig_test(
         "//fakes/report",
         "//tests/fakes/sim/evidence:observed",
         "//tests/support:pocl",
+        "//tests/support:seeds",
     ],
 )

@@ -1,11 +1,9 @@
 // Generated kernels do the same on the simulator as on plain POCL and in a small interpreter, which
 // also says what their footprints are. CLRIG_TEST_SEEDS=FIRST:COUNT chooses other kernels.
 
-#include <cstdlib>
-#include <sstream>
-
 #include "clrig/tests/fakes/sim/evidence/observed.h"
 #include "clrig/tests/support/pocl.h"
+#include "clrig/tests/support/seeds.h"
 #include "tests/fakes/engine/llvm/differential/generator.h"
 
 namespace clrig::test {
@@ -16,13 +14,8 @@ constexpr size_t kLargeBuffer = size_t{16} << 20;
 
 const std::vector<GeneratedKernel>& Kernels() {
   static const std::vector<GeneratedKernel> kKernels = [] {
-    const char* const chosen = std::getenv("CLRIG_TEST_SEEDS");
-    std::istringstream text(chosen != nullptr ? chosen : "1:20");
-    uint64_t first = 0;
-    uint64_t count = 0;
-    (text >> first).ignore() >> count;
     std::vector<GeneratedKernel> kernels;
-    while (kernels.size() < count) kernels.push_back(GenerateKernel(first + kernels.size()));
+    for (const uint64_t seed : ChosenSeeds(20)) kernels.push_back(GenerateKernel(seed));
     return kernels;
   }();
   return kKernels;

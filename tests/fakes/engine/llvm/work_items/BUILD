@@ -1,0 +1,21 @@
+load("//tools/bazel:cc.bzl", "clrig_test")
+
+clrig_test(
+    name = "work_items_test",
+    size = "large",
+    srcs = [
+        "cases.cc",
+        "cases.h",
+        "group_call_test.cc",
+        "one_bug_test.cc",
+        "race_memory_test.cc",
+        "race_test.cc",
+        "race_words_test.cc",
+        "undefined_values_test.cc",
+    ],
+    deps = [
+        "//fakes/report",
+        "//tests/fakes/sim/evidence:observed",
+        "//tools/bazel/deps:pocl",
+    ],
+)
