@@ -14,7 +14,12 @@ clrig_benchmark(
 
 clrig_benchmark(
     name = "kernels",
-    srcs = ["kernels.cc"],
+    srcs = [
+        "kernels.cc",
+        "more_kernels.cc",
+        "more_kernels.h",
+        "stopwatch.h",
+    ],
     deps = [
         "//runtime",
         "//tests/bench:measure",

@@ -1,17 +1,18 @@
 // Times typical kernels on the first OpenCL device, for speed.py.
 //
-//   kernels launch   a launch of each of six kernels, whose results are checked
-//   kernels build    their builds, each with a first launch of one work-group
-//   kernels large    the same for a generated kernel of 5,000 lines
+//   kernels launch       a launch of each of six kernels, whose results are checked
+//   kernels once         the same, with one launch of each, for a slow device
+//   kernels build        their builds, each with a first launch of one work-group
+//   kernels large        the same for a generated kernel of 5,000 lines
+//   kernels more         a launch of each kernel of more_kernels.cc
+//   kernels words SIZE   a launch that updates so many bytes, a word in each work-item
+//   kernels bytes SIZE   the same, a byte in each
 //
 // It prints its platform's name, and then a line for each kernel with its name and the seconds.
 
-#include <algorithm>
 #include <bit>
-#include <chrono>
 #include <cmath>
 #include <exception>
-#include <functional>
 #include <iostream>
 #include <numeric>
 #include <span>
@@ -20,110 +21,12 @@
 #include <string_view>
 #include <vector>
 
-#include "clrig/runtime/platform.h"
-#include "clrig/runtime/queue.h"
 #include "clrig/runtime/system_api.h"
-#include "clrig/tests/bench/measure.h"
+#include "tests/bench/run/more_kernels.h"
+#include "tests/bench/run/stopwatch.h"
 
 namespace clrig {
 namespace {
-
-constexpr size_t kCount = size_t{1} << 20;
-constexpr size_t kGroup = 256;
-
-double SecondsFor(const std::function<void()>& action) {
-  const auto start = std::chrono::steady_clock::now();
-  action();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-// Values of 24 bits.
-std::vector<cl_uint> RandomIntegers(size_t count, cl_uint state) {
-  std::vector<cl_uint> values(count);
-  for (cl_uint& value : values) {
-    state = state * 1664525U + 1013904223U;
-    value = state >> 8U;
-  }
-  return values;
-}
-
-std::vector<cl_float> RandomFloats(size_t count, cl_uint seed) {
-  std::vector<cl_float> values(count);
-  std::ranges::transform(RandomIntegers(count, seed), values.begin(),
-                         [](cl_uint value) { return static_cast<float>(value) * 0x1p-24F; });
-  return values;
-}
-
-bool IsClose(cl_float got, double want) {
-  return std::abs(got - want) <= 1e-4 * (1 + std::abs(want));
-}
-bool IsClose(cl_uint got, cl_uint want) { return got == want; }
-
-class Stopwatch {
- public:
-  Stopwatch(const Device& device, bool times_builds)
-      : context_(device), queue_(context_, device), times_builds_(times_builds) {}
-
-  const Context& context() const { return context_; }
-  cl_uint launches() const { return launches_; }
-
-  Kernel Build(const std::string& name, const std::string& source) {
-    name_ = name;
-    launches_ = 0;
-    Kernel kernel;
-    build_seconds_ = SecondsFor([&] {
-      const auto program = Program::FromSource(context_, source);
-      program.Build();
-      kernel = Kernel(program, name);
-    });
-    return kernel;
-  }
-
-  // A launch's time is the median of up to a second's worth, after one to warm up.
-  void Time(const Kernel& kernel, const NDRange& range) {
-    const auto local = std::span(range.local()).first(range.dimensions());
-    launched_ = times_builds_ ? NDRange(local).WithLocal(local) : range;
-    double seconds = build_seconds_ + Launch(kernel);
-    if (!times_builds_) {
-      std::vector<double> times;
-      for (double total = 0; times.size() < 3 || (times.size() < 51 && total < 1);)
-        total += times.emplace_back(Launch(kernel));
-      seconds = Median(times);
-    }
-    is_whole_ = launched_ == range;
-    std::cout << name_ << ' ' << seconds << '\n';
-  }
-
-  template <class T>
-  void Expect(const Buffer<T>& buffer, const auto& value_at) const {
-    if (!is_whole_) return;
-    const std::vector<T> values = queue_.Read(buffer);
-    for (size_t i = 0; i < values.size(); ++i) {
-      if (!IsClose(values[i], value_at(i)))
-        throw std::runtime_error(name_ + " has a wrong result at " + std::to_string(i));
-    }
-  }
-
- private:
-  double Launch(const Kernel& kernel) {
-    ++launches_;
-    return SecondsFor([&] {
-      queue_.Launch(kernel, launched_);
-      queue_.Finish();
-    });
-  }
-
-  Context context_;
-  Queue queue_;
-  bool times_builds_;
-
-  // Of the latest kernel.
-  std::string name_;
-  double build_seconds_ = 0;
-  cl_uint launches_ = 0;
-  NDRange launched_;
-  bool is_whole_ = false;
-};
 
 void Saxpy(Stopwatch& watch) {
   Kernel kernel = watch.Build("saxpy", R"(
@@ -164,11 +67,7 @@ void Matmul(Stopwatch& watch) {
   const Buffer b_buffer(watch.context(), b);
   watch.Time(kernel.SetArgs(out, a_buffer, b_buffer, cl_int{kSide}),
              NDRange(kSide, kSide).WithLocal({16, 16}));
-  watch.Expect(out, [&](size_t i) {
-    double sum = 0;
-    for (size_t k = 0; k < kSide; ++k) sum += a[i - i % kSide + k] * b[k * kSide + i % kSide];
-    return sum;
-  });
+  watch.Expect(out, [&](size_t i) { return ElementOfProduct(a, b, kSide, i); });
 }
 
 void Reduce(Stopwatch& watch) {
@@ -305,17 +204,39 @@ void Large(Stopwatch& watch) {
   });
 }
 
-void TimeKernels(std::string_view task) {
-  if (task != "launch" && task != "build" && task != "large")
-    throw std::runtime_error("the task must be launch, build or large");
+// The host keeps no copy, so that the memory of the run is the buffer's and the device's own.
+template <class T>
+void Update(Stopwatch& watch, const std::string& type, size_t bytes) {
+  Kernel kernel = watch.Build(
+      "update", "kernel void update(global " + type + "* x) { ++x[get_global_id(0)]; }");
+  const size_t count = bytes / sizeof(T);
+  const Buffer<T> x(watch.context(), count);
+  watch.queue().Fill(x, 0);
+  watch.Time(kernel.SetArgs(x), NDRange(count).WithLocal({kGroup}));
+  if (watch.queue().Read(x.Slice(count - 1, 1)).front() != watch.launches())
+    throw std::runtime_error("update has a wrong result");
+}
+
+void TimeKernels(std::string_view task, size_t size) {
+  using enum Stopwatch::Times;
   SystemApi api;
   const Device device = FindDevices(api).front();
   std::cout << device.GetPlatform().Info<CL_PLATFORM_NAME>() << '\n';
-  Stopwatch watch(device, /*times_builds=*/task != "launch");
-  if (task == "large") {
-    Large(watch);
-  } else {
+  Stopwatch watch(device, task == "build" || task == "large" ? kBuild
+                          : task == "once"                   ? kOneLaunch
+                                                             : kLaunches);
+  if (task == "launch" || task == "once" || task == "build") {
     for (const auto run : {Saxpy, Matmul, Reduce, Stencil, Histogram, Math}) run(watch);
+  } else if (task == "large") {
+    Large(watch);
+  } else if (task == "more") {
+    TimeMoreKernels(watch);
+  } else if (task == "words") {
+    Update<cl_uint>(watch, "uint", size);
+  } else if (task == "bytes") {
+    Update<cl_uchar>(watch, "uchar", size);
+  } else {
+    throw std::runtime_error("the task must be launch, once, build, large, more, words or bytes");
   }
 }
 
@@ -324,7 +245,7 @@ void TimeKernels(std::string_view task) {
 
 int main(int argc, char** argv) {
   try {
-    clrig::TimeKernels(argc == 2 ? argv[1] : "");
+    clrig::TimeKernels(argc > 1 ? argv[1] : "", argc > 2 ? std::stoull(argv[2]) : 0);
   } catch (const std::exception& error) {
     std::cerr << "kernels: " << error.what() << '\n';
     return 1;

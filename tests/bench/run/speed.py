@@ -5,6 +5,7 @@ the median of the rounds' own ratios, and the middle half of those is printed be
 """
 
 import argparse
+import re
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from clients import Client, Clrig, Driver, Pocl, all_clients
 from usage import measure
 
 T = TypeVar("T")
+Rounds = list[dict[str, float]]  # the seconds of each kernel
 
 POCL_PLATFORM = "Portable Computing Language"
 GOLDEN_CASES = Path(__file__).resolve().parents[3] / "testdata/golden"
@@ -77,7 +79,7 @@ def report(name: str, ours: list[float], theirs: list[float], target: float | No
     met = target is None or ratio <= target
     print(
         f"{name:34}{typical(ours):>11}{typical(theirs):>11}{ratio:8.4f}{low:9.4f}..{high:<8.4f}",
-        "" if target is None else f"{target:5.2f} {'met' if met else 'MISSED'}",
+        "" if target is None else f"{target:6g} {'met' if met else 'MISSED'}",
         flush=True,
     )
     return met
@@ -171,29 +173,74 @@ def kernel_seconds(built: Path, task: str, driver: Driver) -> dict[str, float]:
     """What kernels.cc measures, by kernel."""
     output = output_of(driver, *driver.prefix, built / "tests/bench/run/kernels", task)
     platform, *lines = output.splitlines()
-    if platform != ("clrig" if isinstance(driver, Clrig) else POCL_PLATFORM):
+    if platform != {Clrig: "clrig", Pocl: POCL_PLATFORM, Driver: "Oclgrind"}[type(driver)]:
         sys.exit(f"{platform} answered in place of another platform")
     return {name: float(seconds) for name, seconds in map(str.split, lines)}
 
 
-def kernels(built: Path, folder: Path, rounds: int) -> list[bool]:
-    """Launches of six kernels, without and with checks, against POCL on one thread."""
+def report_kernels(label: str, ours: Rounds, theirs: Rounds, target: float | None) -> bool:
+    """Each kernel, and then their geometric mean, which has the target."""
+    for name in theirs[0]:
+        our, their = ([each[name] for each in runs] for runs in (ours, theirs))
+        report(f"{name}, {label}", our, their, None)
+    our, their = (
+        [statistics.geometric_mean(each.values()) for each in runs] for runs in (ours, theirs)
+    )
+    return report(f"geometric mean, {label}", our, their, target)
+
+
+def launches(
+    task: str, targets: tuple[float | None, float | None], built: Path, folder: Path, rounds: int
+) -> list[bool]:
+    """Launches without and with checks, against POCL on one thread."""
     pocl = Pocl(folder / "pocl")
     pocl.environment["POCL_DEVICES"] = "basic"
     bare = Clrig(folder / "bare", built, ["--no-check"])
-    drivers = bare, Clrig(folder / "clrig", built, []), pocl
+    drivers = bare, Clrig(folder / "clrig", built, ["--strict"]), pocl
     unchecked, checked, theirs = take_turns(
-        rounds, *(partial(kernel_seconds, built, "launch", driver) for driver in drivers)
+        rounds, *(partial(kernel_seconds, built, task, driver) for driver in drivers)
     )
+    return [
+        report_kernels("--no-check", unchecked, theirs, targets[0]),
+        report_kernels("checked", checked, theirs, targets[1]),
+    ]
+
+
+def oclgrind(built: Path, folder: Path, rounds: int) -> list[bool]:
+    """The six kernels with all checks on both sides. Oclgrind launches each only once."""
+    if not Path(OCLGRIND["OCL_ICD_VENDORS"]).exists():
+        print("note: Oclgrind is not installed, so the six kernels are not timed on it")
+        return []
+    # What `oclgrind --data-races --uninitialized --num-threads 1` sets.
+    checks = {f"OCLGRIND_{name}": "1" for name in ("DATA_RACES", "UNINITIALIZED", "NUM_THREADS")}
+    theirs = kernel_seconds(built, "once", Driver(folder / "grind", [], OCLGRIND | checks))
+    clrig = Clrig(folder / "clrig", built, ["--strict"])
+    [ours] = take_turns(rounds, partial(kernel_seconds, built, "launch", clrig))
+    return [report_kernels("Oclgrind", ours, [theirs] * rounds, 1 / 400)]
+
+
+def shadow(built: Path, folder: Path, rounds: int) -> list[bool]:
+    """What the checks add to the peak of memory, against the bytes touched, and the growth."""
+    checked = Clrig(folder / "clrig", built, ["--strict"])
+    bare = Clrig(folder / "bare", built, ["--no-check"])
     met = []
-    for label, ours, target in ("--no-check", unchecked, 2), ("checked", checked, None):
-        for name in theirs[0]:
-            our, their = ([each[name] for each in runs] for runs in (ours, theirs))
-            report(f"{name}, {label}", our, their, None)
-        our, their = (
-            [statistics.geometric_mean(each.values()) for each in runs] for runs in (ours, theirs)
-        )
-        met.append(report(f"geometric mean, {label}", our, their, target))
+    for task, most in ("words", 4), ("bytes", 10):
+        added, seconds = [], []
+        for size in 10 << 20, 100 << 20:
+            command = [str(built / "tests/bench/run/kernels"), task, str(size)]
+            ours, theirs = take_turns(
+                rounds,
+                *(
+                    partial(measure, [*driver.prefix, *command], driver.environment, "clrig")
+                    for driver in (checked, bare)
+                ),
+            )
+            added.append([our.peak_bytes - their.peak_bytes for our, their in zip(ours, theirs)])
+            seconds.append([float(re.findall(r"update (\S+)", our.output)[0]) for our in ours])
+            name = f"shadow of {task}, {size >> 20} MiB touched"
+            met.append(report(name, added[-1], [size] * rounds, most))
+        met.append(report(f"shadow of {task}, a tenth", added[1], added[0], 12))
+        met.append(report(f"time of {task}, a tenth", seconds[1], seconds[0], 20))
     return met
 
 
@@ -250,7 +297,10 @@ BENCHMARKS = {
     "cold-golden": cold_golden,
     "cold-pyopencl": cold_pyopencl,
     "large-kernel": large_kernel,
-    "kernels": kernels,
+    "kernels": partial(launches, "launch", (2, 5)),
+    "oclgrind": oclgrind,
+    "more-kernels": partial(launches, "more", (None, None)),
+    "shadow": shadow,
     "round-trip": round_trip,
     "long-kernel": long_kernel,
     "crowds": crowds,

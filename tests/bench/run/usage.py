@@ -13,6 +13,7 @@ PR_SET_CHILD_SUBREAPER = 36
 class Usage(NamedTuple):
     cpu_seconds: float
     peak_bytes: float
+    output: str
 
 
 def measure(command: list[str], environment: dict[str, str], platform: str) -> Usage:
@@ -33,4 +34,4 @@ def measure(command: list[str], environment: dict[str, str], platform: str) -> U
                 process.returncode = status
     if process.returncode != 0 or not output.startswith(platform):
         sys.exit(f"{output}\n{' '.join(command)} has failed")
-    return Usage(seconds, peak)
+    return Usage(seconds, peak, output)

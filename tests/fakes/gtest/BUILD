@@ -10,6 +10,17 @@ clrig_test(
     ],
 )
 
+clrig_test(
+    name = "kernel_bugs_test",
+    size = "medium",
+    srcs = ["kernel_bugs_test.cc"],
+    deps = [
+        "//fakes/gtest",
+        "//runtime",
+        "//tools/bazel/deps:pocl",
+    ],
+)
+
 clrig_binary(
     name = "specimen",
     testonly = True,

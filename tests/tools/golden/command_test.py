@@ -231,6 +231,27 @@ expect.y = [0]
         self.assertRegex(result.stdout, r"(?s)error\[uninitialized-memory\].*stored by +scale.cl:2"
                                         r".*created by +clCreateBuffer +a.toml:2")
 
+    def test_a_bug_inside_the_kernel_fails_the_case_and_a_warning_only_if_strict(self):
+        (self.folder / "inside.toml").write_text("""source = "inside.cl"
+buffers.x = { type = "int", data = [0, 0] }
+steps = [{ kernel = "k", global = 2, local = 2, args = ["x"] }, { read = "x" }]
+expect.x = [2, 0]
+""")
+        count = "atomic_inc(x);"
+        for body, finding in [
+            ("x[0] += 1;", "error[work-item-race]"),
+            (count + "if (get_local_id(0)) barrier(0);", "error[barrier-divergence]"),
+            (count + "local int t; async_work_group_copy(&t, x + 1, 1, 0);",
+             "error[async-copy-not-waited]"),
+            ("int n; do n = *x; while (atomic_cmpxchg(x, n, n + 1) != n);",
+             "warning[work-item-race]"),
+        ]:
+            (self.folder / "inside.cl").write_text(f"kernel void k(global int* x) {{\n{body}\n}}")
+            result = self.golden("inside.toml")
+            self.assertRegex(result.stdout, rf"(?s){re.escape(finding)}.* inside\.cl:2 ")
+            self.assertEqual(result.returncode, int(finding.startswith("error")), result.stdout)
+            self.assertEqual(self.golden("inside.toml", "--strict").returncode, 1)
+
     def test_a_suppressed_race_still_meets_every_schedule(self):
         (self.folder / "known").write_text("ordering *")
         for values in "[1]", "[2]":

@@ -1,0 +1,14 @@
+// Kernels of other sorts than the six that have targets, to show what those leave out.
+
+#ifndef CLRIG_TESTS_BENCH_RUN_MORE_KERNELS_H_
+#define CLRIG_TESTS_BENCH_RUN_MORE_KERNELS_H_
+
+#include "tests/bench/run/stopwatch.h"
+
+namespace clrig {
+
+void TimeMoreKernels(Stopwatch& watch);
+
+}  // namespace clrig
+
+#endif  // CLRIG_TESTS_BENCH_RUN_MORE_KERNELS_H_
