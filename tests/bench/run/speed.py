@@ -66,19 +66,27 @@ def take_turns(rounds: int, *contenders: Callable[[], T]) -> list[list[T]]:
     return [own[1:] for own in times]
 
 
-def typical(times: list[float]) -> str:
-    median = statistics.median(times)
-    if median > 1e6:
-        return f"{median / 2**20:.0f} MiB"
-    return f"{median * 1e6:.1f} us" if median < 0.05 else f"{median:.2f} s"
+def as_time(seconds: float) -> str:
+    return f"{seconds * 1e6:.1f} us" if seconds < 0.05 else f"{seconds:.2f} s"
 
 
-def report(name: str, ours: list[float], theirs: list[float], target: float | None) -> bool:
+def as_size(count: float) -> str:
+    return f"{count / 2**20:.0f} MiB"
+
+
+def report(
+    name: str,
+    ours: list[float],
+    theirs: list[float],
+    target: float | None,
+    show: Callable[[float], str] = as_time,
+) -> bool:
     ratios = [our / their for our, their in zip(ours, theirs)]
     low, ratio, high = statistics.quantiles(ratios, method="inclusive")
     met = target is None or ratio <= target
+    medians = "".join(f"{show(statistics.median(each)):>11}" for each in (ours, theirs))
     print(
-        f"{name:34}{typical(ours):>11}{typical(theirs):>11}{ratio:8.4f}{low:9.4f}..{high:<8.4f}",
+        f"{name:34}{medians}{ratio:8.4f}{low:9.4f}..{high:<8.4f}",
         "" if target is None else f"{target:6g} {'met' if met else 'MISSED'}",
         flush=True,
     )
@@ -140,7 +148,8 @@ def crowds(built: Path, folder: Path, rounds: int) -> list[bool]:
             ("CPU, a quarter", quarter, "cpu_seconds", 5),
         ]:
             figures = ([getattr(each, field) for each in runs] for runs in (ours, other))
-            met.append(report(f"{task}: {name}", next(figures), next(figures), target))
+            show = as_size if field == "peak_bytes" else as_time
+            met.append(report(f"{task}: {name}", next(figures), next(figures), target, show))
     return met
 
 
@@ -225,7 +234,7 @@ def shadow(built: Path, folder: Path, rounds: int) -> list[bool]:
     bare = Clrig(folder / "bare", built, ["--no-check"])
     met = []
     for task, most in ("words", 4), ("bytes", 10):
-        added, seconds = [], []
+        peaks, seconds = [], []
         for size in 10 << 20, 100 << 20:
             command = [str(built / "tests/bench/run/kernels"), task, str(size)]
             ours, theirs = take_turns(
@@ -235,11 +244,12 @@ def shadow(built: Path, folder: Path, rounds: int) -> list[bool]:
                     for driver in (checked, bare)
                 ),
             )
-            added.append([our.peak_bytes - their.peak_bytes for our, their in zip(ours, theirs)])
+            added = [our.peak_bytes - their.peak_bytes for our, their in zip(ours, theirs)]
+            peaks.append([our.peak_bytes for our in ours])
             seconds.append([float(re.findall(r"update (\S+)", our.output)[0]) for our in ours])
             name = f"shadow of {task}, {size >> 20} MiB touched"
-            met.append(report(name, added[-1], [size] * rounds, most))
-        met.append(report(f"shadow of {task}, a tenth", added[1], added[0], 12))
+            met.append(report(name, added, [size] * rounds, most, as_size))
+        met.append(report(f"memory of {task}, a tenth", peaks[1], peaks[0], 10, as_size))
         met.append(report(f"time of {task}, a tenth", seconds[1], seconds[0], 20))
     return met
 
