@@ -5,6 +5,7 @@ layers([
     ["base"],
     [
         "compare",
+        "coverage",
         "mock",
         "model",
         "pocl",

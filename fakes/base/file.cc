@@ -45,6 +45,13 @@ std::string ReadWholeFile(const std::string& path) {
   return std::move(bytes).str();
 }
 
+bool IsStream(const std::string& path) {
+  struct stat status{};
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/") ||
+         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
+}
+
 File::File(int descriptor) : descriptor_(descriptor) {
   if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
     descriptor_ = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

@@ -25,6 +25,9 @@ bool WriteWholeFile(const std::string& path, std::string_view bytes);
 // Empty if it cannot be read.
 std::string ReadWholeFile(const std::string& path);
 
+// Whether it is a device, a pipe, a folder or an inherited descriptor, and so not to be replaced.
+bool IsStream(const std::string& path);
+
 // Closed on exec, and never one of the standard streams, even if the host has closed those.
 //
 // The host may close any descriptor and use its number again. So each use first checks that the

@@ -11,6 +11,7 @@ clrig_library(
     visibility = ["//fakes:above_engine"],
     deps = [
         "//fakes/base",
+        "//fakes/coverage",
         "//fakes/engine/common",
         "//fakes/engine/llvm/functions",
         "//fakes/engine/llvm/helper",

@@ -21,6 +21,7 @@ clrig_library(
         "//fakes/base",
         "//fakes/check",
         "//fakes/compare",
+        "//fakes/coverage",
         "//fakes/explore",
         "//fakes/faults",
         "//fakes/faults:sweep",

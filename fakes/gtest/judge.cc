@@ -12,6 +12,7 @@
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/text.h"
 #include "fakes/gtest/internal/settings.h"
+#include "fakes/gtest/internal/test_coverage.h"
 #include "fakes/gtest/internal/test_result.h"
 
 namespace clrig::internal {
@@ -42,7 +43,9 @@ void FailWith(const Finding& finding) {
 }  // namespace
 
 Judge::Judge(CheckOptions options)
-    : options_(WithChosenChecks(options)), from_file_(ChosenSuppressions()) {}
+    : options_(WithChosenChecks(options)), from_file_(ChosenSuppressions()) {
+  CountChosenCoverage();
+}
 
 bool Judge::Admits(const Finding& finding) const {
   if (own_.Covers(finding)) return false;

@@ -48,6 +48,7 @@ clrig_library(
     visibility = ["//tools/cli:__pkg__"],
     deps = [
         "//fakes/base",
+        "//fakes/coverage",
         "//fakes/explore:survey",
         "//fakes/faults",
         "//fakes/report:raw",

@@ -33,6 +33,8 @@ struct Settings {
   bool trace = false;   // each process leaves a log for a timeline in the folder
   bool survey = false;  // and notes there what another schedule could change
 
+  bool coverage = false;  // each process counts in the folder's record
+
   FaultPlan faults{};         // without predicates, and at most RunRecord::kMostFaults
   bool sites = false;         // the calls are surveyed for a sweep
   bool crash_report = false;  // a process that crashes says where
@@ -94,6 +96,7 @@ class RunDirectory {
   Access access() const;
 
   const std::string& folder() const { return folder_; }
+  std::string coverage_record() const { return folder_ + "/coverage"; }
   Settings ReadSettings() const;
   Counts& counts() const;
 

@@ -25,6 +25,7 @@ clrig_library(
     deps = [
         ":command_line",
         "//fakes/base",
+        "//fakes/coverage",
         "//fakes/explore",
         "//fakes/faults",
         "//fakes/faults:sweep",

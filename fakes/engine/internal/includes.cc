@@ -118,7 +118,7 @@ class Inliner {
     std::string opening = LineMarker(1, header.name);
     if (is_once) {
       const std::string guard =
-          "CLRIG_ONCE_" + std::to_string(std::hash<std::string>()(header.text));
+          std::string(kOnceGuard) + std::to_string(std::hash<std::string>()(header.text));
       opening = "#ifndef " + guard + "\n#define " + guard + "\n" + opening;
       out_ += "#endif\n";
     }

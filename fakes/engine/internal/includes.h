@@ -13,6 +13,9 @@
 
 namespace clrig::internal::engine {
 
+// Begins the name of the macro that stands in for a header's `#pragma once`.
+inline constexpr std::string_view kOnceGuard = "CLRIG_ONCE_";
+
 // Appends the first of `sources` to `text`, with each #include replaced by the header. It looks
 // beside the including header, among the other `sources`, in `folders`, and in the working
 // directory. Returns false if it left something to the compiler: a header that a macro names, that

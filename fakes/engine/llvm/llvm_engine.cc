@@ -112,8 +112,7 @@ BuildResult LlvmEngine::Build(ProgramImage image) {
 
 std::shared_ptr<const Module> LlvmEngine::Restore(ProgramImage image) {
   if (!image.compiled) return nullptr;
-  return std::make_shared<CompiledModule>(
-      bodies_, std::make_shared<Worker::Program>(worker(), std::move(image)));
+  return std::make_shared<CompiledModule>(bodies_, worker().Restore(std::move(image)));
 }
 
 RunResult LlvmEngine::Run(const Launch& launch) {

@@ -8,7 +8,9 @@
 
 #include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/engine/storage.h"
+#include "clrig/runtime/internal/check.h"
 #include "fakes/engine/llvm/access_words.h"
+#include "fakes/engine/llvm/covered_sources.h"
 #include "fakes/engine/llvm/exact_footprint.h"
 #include "fakes/engine/llvm/fault_words.h"
 
@@ -79,30 +81,53 @@ std::string_view Worker::Ask(Verb verb, const Body& body) {
   return helper_->Ask(request_);
 }
 
+helper::BuildReply Worker::AskToBuild(const Program& program) {
+  const coverage::Record* const record = coverage::Record::Active();
+  const Recipe& recipe = program.image_.recipe;
+  std::string_view bytes =
+      Ask(Verb::kBuild, helper::BuildRequest{program.id_, recipe, record != nullptr});
+  auto reply = Decoded<helper::BuildReply>(bytes);
+  if (!reply.succeeded) return reply;
+  loaded_.insert(program.id_);
+  // A new helper builds it again, perhaps when its files are no longer to be found.
+  if (record != nullptr && program.counters_.size() != reply.coverage.counters)
+    program.counters_ = record->Add(WithSources(std::move(reply.coverage), recipe.units));
+  return reply;
+}
+
 std::shared_ptr<const Worker::Program> Worker::Build(ProgramImage image, std::string& log) {
   const auto program = std::make_shared<Program>(*this, std::move(image));
-  const helper::BuildRequest request{program->id_, program->image_.recipe};
   const Lock lock(mutex_);
-  std::string_view bytes = WithHelper([&] {
+  helper::BuildReply reply = WithHelper([&] {
     mutex_.IsHeld();
-    return Ask(Verb::kBuild, request);
+    return AskToBuild(*program);
   });
-  auto reply = Decoded<helper::BuildReply>(bytes);
   log = std::move(reply.log);
   if (!reply.succeeded) return nullptr;
-  loaded_.insert(program->id_);
   program->image_.compiled = true;
   program->image_.kernels = std::move(reply.kernels);
   return program;
 }
 
+std::shared_ptr<const Worker::Program> Worker::Restore(ProgramImage image) {
+  const auto program = std::make_shared<Program>(*this, std::move(image));
+  if (coverage::Record::Active() == nullptr) return program;
+  const Lock lock(mutex_);
+  // A launch meets the same failure, and reports it.
+  Quietly([&] {
+    mutex_.IsHeld();
+    WithHelper([&] {
+      mutex_.IsHeld();
+      Load(*program);
+    });
+  });
+  return program;
+}
+
 void Worker::Load(const Program& program) {
   if (loaded_.contains(program.id_)) return;
-  std::string_view bytes =
-      Ask(Verb::kBuild, helper::BuildRequest{program.id_, program.image_.recipe});
-  const auto reply = Decoded<helper::BuildReply>(bytes);
+  const helper::BuildReply reply = AskToBuild(program);
   if (!reply.succeeded) throw std::runtime_error("its program no longer builds:\n" + reply.log);
-  loaded_.insert(program.id_);
 }
 
 RunResult Worker::Run(const Program& program, const Launch& launch) {
@@ -146,6 +171,7 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   } catch (const std::exception& error) {
     return {.faults = {Limit(error)}};
   }
+  if (!reply.tallies.empty()) coverage::Record::Active()->Count(program.counters_, reply.tallies);
   const bool order_may_show = reply.order_may_show || !reply.printed.empty();
   std::vector<KernelFault> faults = DescribeFaults(reply.faults, launch, program.lines_);
   std::ranges::move(undefined_uses, std::back_inserter(faults));

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/coverage/record.h"
 #include "clrig/fakes/engine/engine.h"
 #include "clrig/fakes/engine/engine_choice.h"
 #include "fakes/engine/internal/shared_memory.h"
@@ -43,12 +44,16 @@ class Worker {
     const uint64_t id_;
     ProgramImage image_;
     mutable SourceLines lines_{image_.recipe.units};  // under the worker's mutex
+    mutable coverage::Record::Counters counters_;     // likewise
   };
 
   explicit Worker(const EngineOptions& options) : options_(options) {}
 
   // Null if the program has errors. Throws EngineUnavailable.
   std::shared_ptr<const Program> Build(ProgramImage image, std::string& log);
+
+  // Builds it only when a kernel first runs, unless coverage must list its code.
+  std::shared_ptr<const Program> Restore(ProgramImage image);
 
   // The range must have a local size.
   RunResult Run(const Program& program, const Launch& launch);
@@ -62,6 +67,7 @@ class Worker {
   template <class Body>
   std::string_view Ask(helper::Verb verb, const Body& body) CLRIG_REQUIRES(mutex_);
 
+  helper::BuildReply AskToBuild(const Program& program) CLRIG_REQUIRES(mutex_);
   void Load(const Program& program) CLRIG_REQUIRES(mutex_);
 
   KernelFault Explain(const HelperDied& death, const Launch& launch) const CLRIG_REQUIRES(mutex_);

@@ -16,9 +16,9 @@ namespace {
 // A misspelt flag would leave a check out, and the test would pass.
 void RequireKnown(const std::string& argument) {
   const std::vector<std::string> known = {
-      "--clrig_backend",  "--clrig_device",       "--clrig_fail",
-      "--clrig_no_check", "--clrig_require_pocl", "--clrig_schedule",
-      "--clrig_strict",   "--clrig_suppressions", "--clrig_timeline"};
+      "--clrig_backend",      "--clrig_coverage",     "--clrig_device",   "--clrig_fail",
+      "--clrig_no_check",     "--clrig_require_pocl", "--clrig_schedule", "--clrig_strict",
+      "--clrig_suppressions", "--clrig_timeline"};
   const std::string flag = argument.substr(0, argument.find('='));
   if (std::ranges::count(known, flag) == 0) {
     throw std::invalid_argument(flag + " is not a flag of clrig's; the nearest is " +
@@ -90,6 +90,13 @@ std::optional<Schedule> ChosenSchedule() {
 
 std::optional<std::string> ChosenTimeline() {
   return Setting{"--clrig_timeline", "CLRIG_TIMELINE"}.Value();
+}
+
+std::optional<std::string> ChosenCoverage() {
+  constexpr Setting kSetting = {"--clrig_coverage", "CLRIG_COVERAGE"};
+  std::optional<std::string> path = kSetting.Value();
+  if (path && path->empty()) kSetting.Refuse(*path, "a file");
+  return path;
 }
 
 std::optional<Fault> ChosenFault() {

@@ -16,6 +16,7 @@ namespace clrig::internal {
 std::optional<Backend> ChosenBackend();
 std::optional<Schedule> ChosenSchedule();
 std::optional<std::string> ChosenTimeline();
+std::optional<std::string> ChosenCoverage();
 std::optional<Fault> ChosenFault();
 bool PoclIsRequired();
 CheckOptions WithChosenChecks(CheckOptions options);

@@ -1,5 +1,6 @@
 // Tests, some of which fail, for flags_test.py to run and read.
 
+#include <cstdlib>
 #include <iostream>
 #include <stdexcept>
 
@@ -100,6 +101,39 @@ TEST(Schedules, BodyThrows) {
 TEST(Schedules, Throw) {
   ForEachSchedule([](Rig& /*rig*/) { throw std::runtime_error("no luck"); });
 }
+
+void LaunchFourItems() {
+  const Rig rig;
+  const Context context(FindDevices(rig.api()));
+  const Queue queue(context, context.Devices().front());
+  const auto program = Program::FromSource(context, R"(kernel void k(global int* out) {
+    if (get_global_id(0) < 3)
+      out[get_global_id(0)] = 1;
+  })");
+  program.Build();
+  const Buffer<int> out(context, 3);
+  Kernel kernel(program, "k");
+  kernel.SetArgs(out);
+  queue.Launch(kernel, NDRange(4));
+  EXPECT_EQ(queue.Read(out)[2], 1);
+}
+
+[[noreturn]] void LaunchAndAbort() {
+  LaunchFourItems();
+  std::abort();
+}
+
+TEST(Coverage, Twice) {
+  LaunchFourItems();
+  LaunchFourItems();
+}
+
+TEST(Coverage, InAChild) {
+  EXPECT_DEATH(LaunchAndAbort(), "");
+  LaunchFourItems();
+}
+
+TEST(Coverage, Crashes) { LaunchAndAbort(); }
 
 }  // namespace
 }  // namespace clrig

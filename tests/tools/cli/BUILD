@@ -66,6 +66,7 @@ clrig_script_test(
     data = [
         "explored.c",
         ":explored",
+        ":scripted",
         "//tests/support:clrig_command",
     ],
 )
@@ -106,6 +107,25 @@ clrig_script_test(
     data = [
         ":explored",
         ":swept",
+        "//tests/support:clrig_command",
+    ],
+)
+
+cc_binary(
+    name = "scripted",
+    testonly = True,
+    srcs = ["scripted.c"],
+    copts = ["-O0"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+clrig_script_test(
+    name = "coverage_test",
+    size = "medium",
+    src = "coverage_test.py",
+    data = [
+        ":scripted",
+        "//tests/fakes/gtest:specimen",
         "//tests/support:clrig_command",
     ],
 )

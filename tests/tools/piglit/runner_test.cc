@@ -203,7 +203,7 @@ TEST_P(PiglitRunner, FindsIncludesFromTheFilesFolder) {
 }
 
 TEST_P(PiglitRunner, RunsABinary) {
-  const Binary binary = workbench_.Build(std::string(kKernels), "").Binaries().front();
+  const Binary binary = workbench_.Build(std::string(kKernels), "", "").Binaries().front();
   std::string bytes;
   for (const std::byte byte : binary) bytes += static_cast<char>(byte);
   Write("kernels.bin", bytes);

@@ -14,16 +14,6 @@
 #include "clrig/tools/cli/verb.h"
 
 namespace clrig::internal::cli {
-namespace {
-
-bool IsStream(const std::string& path) {
-  struct stat status{};
-  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/") ||
-         (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode));
-}
-
-}  // namespace
 
 bool OutputFile::HasContents(const std::string& path) {
   struct stat status{};

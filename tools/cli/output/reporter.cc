@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <stdexcept>
 #include <utility>
@@ -41,10 +42,22 @@ std::vector<Option> ReportOptions::Declare() {
            .help = "Draw the run in this file: .html for a page, .json for Perfetto",
            .target = &timeline,
            .value_name = "FILE"},
+          {.name = "--coverage",
+           .help = "Write which lines and branches of kernels ran to this file, in lcov's format",
+           .target = &coverage,
+           .value_name = "FILE"},
           {.name = "--suppressions",
            .help = "Leave out the findings that this file lists, by rule and place",
            .target = &suppressions,
            .value_name = "FILE"}};
+}
+
+bool ReportOptions::IsCoverage(const std::string& path) const {
+  std::error_code error;
+  const auto real = [&error](const std::string& name) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name, error), error);
+  };
+  return !coverage.empty() && !path.empty() && real(coverage) == real(path) && !error;
 }
 
 Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs)
@@ -57,6 +70,7 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
   inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
   RefuseToReplace(inputs);
   RefuseOtherWork();
+  if (!options_.coverage.empty()) StartCoverage();
   if (!options_.timeline.empty())
     timeline_ = std::make_unique<OutputFile>("the timeline", options_.timeline);
   if (IsSameFile(options_.timeline, options_.report))
@@ -67,6 +81,7 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
 
 // A verb that gives up in the middle leaves a report that says so.
 Reporter::~Reporter() {
+  if (coverage_ && has_started_) Quietly([this] { WriteCoverage(); });
   if (!report_ || !has_started_) return;
   Quietly([this] {
     findings_.Add(
@@ -87,6 +102,8 @@ void Reporter::RefuseToReplace(const std::vector<std::string>& inputs) const {
       throw UsageError(fmt::format(R"(the timeline would replace the input "{}")", input));
     if (IsSameFile(options_.report, input))
       throw UsageError(fmt::format(R"(the report would replace the input "{}")", input));
+    if (IsSameFile(options_.coverage, input))
+      throw UsageError(fmt::format(R"(the coverage would replace the input "{}")", input));
   }
 }
 
@@ -103,6 +120,24 @@ void Reporter::RefuseOtherWork() const {
     throw UsageError(
         fmt::format(R"(the report would replace "{}", which is no report of clrig's)", path));
   }
+}
+
+void Reporter::StartCoverage() {
+  if (options_.IsCoverage(options_.report) || options_.IsCoverage(options_.timeline))
+    throw UsageError("--coverage names the same file as --report or --timeline");
+  try {
+    coverage_.emplace(options_.coverage);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+  const File memory = File::InMemory("clrig-coverage");
+  coverage::Record::Activate(fmt::format("/proc/self/fd/{}", memory.get()));
+}
+
+void Reporter::WriteCoverage() {
+  const coverage::Record& record = *coverage::Record::Active();
+  std::exchange(coverage_, std::nullopt).value().Write(record);
+  if (!record.IsComplete()) Say(std::string("warning: ") + coverage::kIncomplete);
 }
 
 void Reporter::Print(const std::string& text) const {
@@ -149,6 +184,7 @@ void Reporter::Finish() {
   }
   if (hidden > 0) Print(report::NotShown(hidden) + "; --report has them all\n");
   if (report_) WriteReport();
+  if (coverage_) WriteCoverage();
 }
 
 void Reporter::WriteReport() {

@@ -14,10 +14,12 @@
 #include <cstdio>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/coverage/coverage_file.h"
 #include "clrig/fakes/report/finding.h"
 #include "clrig/fakes/report/finding_list.h"
 #include "clrig/fakes/report/suppressions.h"
@@ -32,18 +34,23 @@ struct ReportOptions {
   // The options point into this object.
   std::vector<Option> Declare();
 
+  // Whether `coverage` names that file, which need not exist.
+  bool IsCoverage(const std::string& path) const;
+
   bool strict = false;
   bool no_check = false;
   std::string report;
   std::string timeline;
+  std::string coverage;
   std::vector<std::string> suppressions;
 };
 
 // It takes resolved findings.
 class Reporter {
  public:
-  // Prints to `stream`. Throws UsageError for suppressions that it cannot read, and for a report
-  // or a timeline that it cannot write, or that would replace one of `inputs` or other work.
+  // Prints to `stream`. Throws UsageError for suppressions that it cannot read, and for a report,
+  // a timeline or coverage that it cannot write, or that would replace one of `inputs` or other
+  // work.
   Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs = {});
   Reporter(const Reporter&) = delete;
   Reporter& operator=(const Reporter&) = delete;
@@ -65,7 +72,8 @@ class Reporter {
   // Whether it would make the verdict a failure.
   bool Fails(const Finding& finding) const;
 
-  // Prints what has not been, and writes the report. Throws std::runtime_error if that fails.
+  // Prints what has not been, and writes the report and the coverage. Throws std::runtime_error if
+  // that fails.
   void Finish();
 
   // Draws a run with the findings so far, if that was asked for. `command` is its title. Throws
@@ -94,6 +102,8 @@ class Reporter {
  private:
   void RefuseToReplace(const std::vector<std::string>& inputs) const;
   void RefuseOtherWork() const;
+  void StartCoverage();
+  void WriteCoverage();
   void WriteReport();
   void Print(const std::string& text) const;
   void PrintOnce(const Finding& finding);
@@ -103,6 +113,7 @@ class Reporter {
   report::Suppressions suppressions_;
   std::unique_ptr<OutputFile> report_;  // until it is written
   std::unique_ptr<OutputFile> timeline_;
+  std::optional<coverage::CoverageFile> coverage_;  // until it is written
   bool has_started_ = false;
 
   report::FindingList findings_;

@@ -1,8 +1,10 @@
 #include "tools/cli/process/one_run.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "clrig/fakes/coverage/record.h"
 #include "clrig/fakes/icd/finding_stream.h"
 #include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/places.h"
@@ -22,11 +24,14 @@ class Run {
   explicit Run(const RunRequest& request)
       : request_(request),
         folder_(request.backend),
-        run_directory_(icd::RunDirectory::Create(folder_.path(), request.settings)) {}
+        run_directory_(icd::RunDirectory::Create(folder_.path(), request.settings)) {
+    if (request.settings.coverage) coverage_.emplace(run_directory_.coverage_record());
+  }
 
   RunResult ToItsEnd() && {
     if (request_.on_start) request_.on_start(folder_.path());
     result_.ending = RunProgram(request_.program, folder_.environment(), [this] { Listen(); });
+    if (coverage_) coverage::Record::Active()->Absorb(*coverage_);
     const icd::Counts& counts = run_directory_.counts();
     result_.processes = counts.processes;
     result_.calls = counts.calls;
@@ -140,6 +145,7 @@ class Run {
   const RunEnvironment folder_;
   icd::RunDirectory run_directory_;
   icd::FindingReceiver receiver_{run_directory_};
+  std::optional<coverage::Record> coverage_;
   std::vector<Notice> origins_;
   uint64_t failures_ = 0;
   RunResult result_;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "clrig/fakes/base/printable.h"
+#include "clrig/fakes/coverage/source_files.h"
 #include "clrig/fakes/faults/spec.h"
 #include "clrig/fakes/pocl/cache_folder.h"
 #include "clrig/fakes/pocl/library.h"
@@ -37,7 +38,8 @@ Schedule ReadSchedule(const std::string& text) {
 // Without POCL every build would fail, and the fault would seem to be the user's.
 void RequireEngine(Simulator& simulator) {
   const Device device = FindDevices(simulator).front();
-  Quietly([&] { Program::FromSource(Context(device), "kernel void probe(void) {}").Build(); });
+  const std::string source = std::string(coverage::kOwnCode) + "kernel void probe(void) {}";
+  Quietly([&] { Program::FromSource(Context(device), source).Build(); });
   const std::vector<std::string> failures = simulator.TakeFailures();
   if (!failures.empty()) throw std::runtime_error(failures.front());
 }
@@ -72,18 +74,20 @@ std::vector<Option> BackendOptions::Declare() {
            .value_name = "FUNCTION:N[:CODE]"}};
 }
 
+bool BackendOptions::RequireSimulator(const char* option, bool is_given) const {
+  if (is_given && backend_ != "sim")
+    throw UsageError(fmt::format("{} needs --backend sim, not {}", option, backend_));
+  return is_given;
+}
+
 SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
-  const auto given = [this](const char* option, bool is_given) {
-    if (is_given && backend_ != "sim")
-      throw UsageError(fmt::format("{} needs --backend sim, not {}", option, backend_));
-    return is_given;
-  };
   SimulatorOptions options;
-  if (given("--schedule", !schedule_.empty())) options.schedule = ReadSchedule(schedule_);
-  if (given("--kernel-time-limit", !kernel_time_limit_.empty()))
+  if (RequireSimulator("--schedule", !schedule_.empty()))
+    options.schedule = ReadSchedule(schedule_);
+  if (RequireSimulator("--kernel-time-limit", !kernel_time_limit_.empty()))
     options.kernel_time_limit = ReadTimeLimit("--kernel-time-limit", kernel_time_limit_);
-  options.all_cores = given("--all-cores", all_cores_);
-  if (given("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
+  options.all_cores = RequireSimulator("--all-cores", all_cores_);
+  if (RequireSimulator("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
   return options;
 }
 

@@ -37,6 +37,9 @@ class BackendOptions {
   // What Profile::Load takes.
   std::string device() const { return device_.empty() ? Profile().name() : device_; }
 
+  // Returns `is_given`. Throws UsageError if the option is given with another backend.
+  bool RequireSimulator(const char* option, bool is_given) const;
+
   // Prints the notes of a profile that --device names to standard error. Throws UsageError for a
   // bad value, and for an option of the simulator's with another backend.
   SimulatorOptions ReadSimulatorOptions() const;

@@ -96,6 +96,7 @@ class GoldenVerb : public Verb {
     selection_.ReadOptions();
     if (bazel_) FollowBazel();
     simulator_options_ = backend_options_.ReadSimulatorOptions();
+    backend_options_.RequireSimulator("--coverage", !report_options_.coverage.empty());
     simulator_options_.check_kernels = !report_options_.no_check;
     watchers_ = {.checker = !report_options_.no_check,
                  .tracer = !report_options_.timeline.empty(),
@@ -149,6 +150,8 @@ class GoldenVerb : public Verb {
       if (std::error_code ignored; std::filesystem::equivalent(junit_, other, ignored))
         throw UsageError("--junit names the same file as --report or --timeline");
     }
+    if (report_options_.IsCoverage(junit_))
+      throw UsageError("--junit names the same file as --coverage");
     ClearJunitFile(junit_);
   }
 

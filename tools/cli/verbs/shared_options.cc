@@ -18,6 +18,8 @@ std::vector<Option> SharedOptions::Declare(std::initializer_list<std::vector<Opt
 RunRequest SharedOptions::ReadRequest() {
   verdict.ReadOption();
   RunRequest request = backend.ReadRequest(command);
+  request.settings.coverage = !report.coverage.empty();
+  backend.RequireSimulator("--coverage", request.settings.coverage);
   request.settings.check = !report.no_check;
   if (request.settings.simulator) request.settings.simulator->check_kernels = !report.no_check;
   return request;

@@ -22,7 +22,8 @@ struct ProgramFile {
   std::string path;  // As the case spells it.
   int line = 0;
   std::string contents;
-  std::string options{};  // For a source: empty, or with a space before each.
+  std::string options{};    // For a source: empty, or with a space before each.
+  std::string real_path{};  // From the working folder.
 };
 
 struct ImageSpec {

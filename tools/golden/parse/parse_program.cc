@@ -22,7 +22,10 @@ ProgramFile ReadProgramFile(const Node& path, const std::string& case_path, cons
   std::string contents =
       AtLine(path.line(), name, [&] { return read(PathBeside(case_path, name)); });
   if (contents.empty()) path.Fail(name + ": the file is empty");
-  return {.path = name, .line = path.line(), .contents = std::move(contents)};
+  return {.path = name,
+          .line = path.line(),
+          .contents = std::move(contents),
+          .real_path = PathBeside(case_path, name)};
 }
 
 std::string IncludeOption(const Node& blamed, const std::filesystem::path& folder) {

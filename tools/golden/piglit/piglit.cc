@@ -67,7 +67,10 @@ Program Build(Workbench& workbench, const LoadedFile& loaded) {
   const Device& device = workbench.device();
   const std::string options =
       WithLanguageVersion(loaded.options, LanguageVersion(loaded.file.requirements, device));
-  if (!spec.is_binary) return workbench.Build(spec.contents, options);
+  if (!spec.is_binary) {
+    return workbench.Build(spec.contents, options,
+                           spec.path.empty() ? loaded.path : PathBeside(loaded.path, spec.path));
+  }
   Program program = Program::FromBinaries(workbench.context(), std::span(&device, 1),
                                           {std::as_bytes(std::span(spec.contents))});
   program.Build({.options = options});

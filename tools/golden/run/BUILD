@@ -10,6 +10,7 @@ clrig_library(
         "//tools:__subpackages__",
     ],
     deps = [
+        "//fakes/coverage",
         "//fakes/pocl:files",
         "//fakes/report:raw",
         "//runtime",

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/coverage/source_files.h"
 #include "clrig/fakes/pocl/renames.h"
 #include "clrig/tools/golden/run/run.h"
 
@@ -100,12 +101,13 @@ std::string ProbeKernel(const std::string& type_name, const std::vector<ElementT
 
 Program BuildSource(Workbench& bench, const ProgramFile& source) {
   return RunLine(source.line, [&] {
-    return bench.Build(WithFileName(source), kWithSignatures + source.options);
+    return bench.Build(WithFileName(source), kWithSignatures + source.options, source.real_path);
   });
 }
 
 Program BuildSource(const Context& context, const ProgramFile& source) {
   return RunLine(source.line, [&] {
+    const coverage::SourceFile scope(source.real_path);
     Program program = Program::FromSource(context, WithFileName(source));
     program.Build({.options = kWithSignatures + source.options});
     return program;
@@ -129,9 +131,9 @@ void ResolveTypedefs(Workbench& bench, const ProgramFile& source,
   if (by_type_name.empty()) return;
 
   const std::vector<ElementType> types = AllElementTypes();
-  std::string text = WithFileName(source) + '\n';
+  std::string text = WithFileName(source) + '\n' + coverage::kOwnCode;
   for (const auto& entry : by_type_name) text += ProbeKernel(entry.first, types);
-  const Program probes = bench.Build(text, "-w" + source.options);
+  const Program probes = bench.Build(text, "-w" + source.options, source.real_path);
   for (const auto& [type_name, parameters] : by_type_name) {
     const Kernel probe(probes, "clrig_type_of_" + type_name);
     const size_t index =

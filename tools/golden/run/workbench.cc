@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "clrig/fakes/coverage/source_files.h"
+
 namespace clrig::internal::golden {
 
 const Device& Workbench::device() {
@@ -14,16 +16,19 @@ const Context& Workbench::context() {
   return *context_;
 }
 
-Program Workbench::Build(const std::string& source, const std::string& options) {
+Program Workbench::Build(const std::string& source, const std::string& options,
+                         const std::string& file) {
   // A built program can take megabytes, and a suite may have thousands.
   constexpr size_t kMostKept = 256;
+  const coverage::SourceFile scope(file);
+  const std::string counted_file = coverage::SourceFile::Current();
   const auto known = std::ranges::find_if(programs_, [&](const Built& built) {
-    return built.source == source && built.options == options;
+    return built.source == source && built.options == options && built.counted_file == counted_file;
   });
   if (known != programs_.end()) {
     programs_.splice(programs_.begin(), programs_, known);
   } else {
-    Built built{source, options, Program::FromSource(context(), source)};
+    Built built{source, options, counted_file, Program::FromSource(context(), source)};
     try {
       built.program.Build({.options = options});
     } catch (const BuildError& error) {

@@ -24,8 +24,8 @@ class Workbench {
   const Device& device();
   const Context& context();
 
-  // Built once, or throws the same BuildError again.
-  Program Build(const std::string& source, const std::string& options);
+  // Built once, or throws the same BuildError again. `file` has the source's text.
+  Program Build(const std::string& source, const std::string& options, const std::string& file);
 
   // After a failed command, which may have left the context unusable.
   void Reset();
@@ -34,6 +34,7 @@ class Workbench {
   struct Built {
     std::string source;
     std::string options;
+    std::string counted_file;  // empty without coverage
     Program program{};
     std::optional<BuildError> error{};
   };

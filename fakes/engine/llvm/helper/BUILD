@@ -12,6 +12,7 @@ clrig_library(
     hdrs = PROTOCOL_HEADERS,
     deps = [
         "//fakes/base:codec",
+        "//fakes/coverage:map",
         "//fakes/engine/common",
         "//tools/bazel/deps:opencl_headers",
     ],

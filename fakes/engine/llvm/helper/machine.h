@@ -1,7 +1,8 @@
 // What a kernel's machine code and the code that runs it agree on.
 //
 // The machine code has two names. `clrig.state` is a State, then a Bounds for each parameter, then
-// the parameters' values. `clrig.row` is a Row. Each thread loads a copy of its own.
+// the parameters' values, then any counts for coverage. `clrig.row` is a Row. Each thread loads a
+// copy of its own.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_MACHINE_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_MACHINE_H_
@@ -108,10 +109,12 @@ enum class Checks : uint32_t {
 // What the compiler has found out about a kernel.
 struct Plan {
   static auto Fields(auto& self) {
-    return std::tie(self.value_offsets, self.value_sizes, self.is_struct, self.frame_size,
-                    self.variables, self.global_count, self.sites, self.accesses, self.mark_shift,
-                    self.has_vector_loop);
+    return std::tie(self.counters, self.value_offsets, self.value_sizes, self.is_struct,
+                    self.frame_size, self.variables, self.global_count, self.sites, self.accesses,
+                    self.mark_shift, self.has_vector_loop);
   }
+
+  std::vector<uint32_t> counters;  // the program's, for each count in the state
 
   std::vector<uint64_t> value_offsets;  // for each parameter, from the start of the state
   std::vector<uint64_t> value_sizes;
@@ -130,6 +133,11 @@ struct Plan {
 };
 
 inline uint32_t BitOf(Access access) { return 1U << static_cast<unsigned>(access); }
+
+inline uint64_t CountsOffset(const Plan& plan) {
+  if (plan.value_offsets.empty()) return sizeof(State);
+  return (plan.value_offsets.back() + plan.value_sizes.back() + 7) / 8 * 8;
+}
 
 struct MachineCode {
   static auto Fields(auto& self) { return std::tie(self.object, self.plan); }

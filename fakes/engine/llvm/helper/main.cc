@@ -49,7 +49,7 @@ class Server {
 
  private:
   BuildReply Build(const BuildRequest& request) {
-    BuiltProgram built = BuildProgram(request.recipe, cache_);
+    BuiltProgram built = BuildProgram(request, cache_);
     if (!built.bitcode.empty())
       programs_.try_emplace(request.program, std::move(built.bitcode), cache_);
     return std::move(built.reply);

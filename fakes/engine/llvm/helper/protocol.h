@@ -17,6 +17,7 @@
 #include <tuple>
 #include <vector>
 
+#include "clrig/fakes/coverage/program_map.h"
 #include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/common/memory_layout.h"
 #include "clrig/fakes/engine/common/program_image.h"
@@ -52,18 +53,22 @@ struct Released {
 };
 
 struct BuildRequest {
-  static auto Fields(auto& self) { return std::tie(self.program, self.recipe); }
+  static auto Fields(auto& self) { return std::tie(self.program, self.recipe, self.has_coverage); }
 
   uint64_t program = 0;
   Recipe recipe;
+  bool has_coverage = false;
 };
 
 struct BuildReply {
-  static auto Fields(auto& self) { return std::tie(self.succeeded, self.log, self.kernels); }
+  static auto Fields(auto& self) {
+    return std::tie(self.succeeded, self.log, self.kernels, self.coverage);
+  }
 
   bool succeeded = false;
   std::string log{};
   std::vector<KernelInfo> kernels{};
+  coverage::ProgramMap coverage{};  // of an executable, if that was asked for
 };
 
 // Memory that a kernel may touch. The helper maps it between guard pages.
@@ -169,7 +174,7 @@ struct LaunchRequest {
 struct LaunchReply {
   static auto Fields(auto& self) {
     return std::tie(self.printed, self.work, self.faults, self.footprint, self.undefined,
-                    self.causes, self.order_may_show);
+                    self.causes, self.order_may_show, self.tallies);
   }
 
   std::string printed;
@@ -181,6 +186,8 @@ struct LaunchReply {
 
   // It has atomic functions, so even a correct kernel may give other results in another order.
   bool order_may_show = false;
+
+  std::vector<coverage::Tally> tallies;
 };
 
 // The helper's crash report.

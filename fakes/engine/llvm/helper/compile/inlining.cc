@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/coverage.h"
 #include "fakes/engine/llvm/helper/compile/work.h"
 
 namespace clrig::internal::helper {
@@ -45,6 +46,7 @@ class InliningChooser {
       return facts;
     }
     for (Value instruction : InstructionsOf(function)) {
+      if (IsCountMark(instruction)) continue;
       ++facts.size;
       facts.has_barrier |= IsBarrier(instruction);
       Value callee = CalleeOf(instruction);

@@ -6,6 +6,7 @@
 #include "fakes/engine/llvm/helper/compile/accesses.h"
 #include "fakes/engine/llvm/helper/compile/checks.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/coverage.h"
 #include "fakes/engine/llvm/helper/compile/defined_values.h"
 #include "fakes/engine/llvm/helper/compile/inlining.h"
 #include "fakes/engine/llvm/helper/compile/lanes.h"
@@ -111,6 +112,7 @@ MachineCode CompileKernel(std::string_view bitcode, const KernelVariant& variant
   Plan plan;
   Value item = MakeItemFunction(ir, kernel, plan);
   Flatten(ir, item);
+  LowerCountMarks(ir, plan);
 
   const std::vector<Value> globals = ListGlobals(ir, plan);
   for (Value function : UsersFunctions(ir)) SeparateAddressSpaces(ir, function);

@@ -289,6 +289,14 @@ CLRIG_LLVM(GEPSetNoWrapFlags, void, Value, unsigned);  // from 19
 CLRIG_LLVM(GetNumMaskElements, unsigned, Value);
 CLRIG_LLVM(GetMaskValue, int, Value, unsigned);
 
+// For coverage.
+CLRIG_LLVM(GetSubprogram, Metadata, Value);
+CLRIG_LLVM(DISubprogramGetLine, unsigned, Metadata);
+CLRIG_LLVM(DILocationGetColumn, unsigned, Metadata);
+CLRIG_LLVM(IsASwitchInst, Value, Value);
+CLRIG_LLVM(GetCondition, Value, Value);
+CLRIG_LLVM(GetSwitchCaseValue, Value, Value, unsigned);  // from 22
+
 // Building.
 CLRIG_LLVM(CreateBuilderInContext, Builder, Context);
 CLRIG_LLVM(DisposeBuilder, void, Builder);

@@ -8,6 +8,7 @@
 #include "clrig/runtime/opencl.h"
 #include "fakes/engine/llvm/helper/compile/builtin.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/coverage.h"
 #include "fakes/engine/llvm/helper/compile/front_end.h"
 #include "fakes/engine/llvm/helper/compile/library.h"
 #include "fakes/engine/llvm/helper/compile/signatures.h"
@@ -68,7 +69,7 @@ void MakePlain(Value function) {
 
 bool MayBeBuiltin(const std::string& symbol) {
   return symbol.starts_with("_Z") || symbol.starts_with("llvm.") || symbol == "printf" ||
-         symbol == "__translate_sampler_initializer";
+         symbol == kCountFunction || symbol == "__translate_sampler_initializer";
 }
 
 // Returns what is wrong with the program, or nothing.
@@ -113,7 +114,7 @@ Translation TranslatePart(const engine::Recipe& recipe, const engine::Unit& unit
   return made;
 }
 
-BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
+BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, const Cache& cache) {
   BuiltProgram built;
   std::string& log = built.reply.log;
   std::optional<Ir> ir;
@@ -124,11 +125,10 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
       if (!unit.ir || recipe.units.size() == 1) log += unit.log;
       if (!unit.ir) return built;
       const std::string text = Numbered(std::move(*unit.ir), i);
-      if (ir) {
-        ir->Link(WithInlineBodies(ir->Parse(text)));
-      } else {
-        WithInlineBodies(ir.emplace(text).module());
-      }
+      llvm::Module part = WithInlineBodies(ir ? ir->Parse(text) : ir.emplace(text).module());
+      if (has_coverage && recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        MarkForCounting(*ir, part, static_cast<uint32_t>(i), built.reply.coverage);
+      if (i > 0) ir->Link(part);
     }
   } catch (const LinkError& error) {
     log += std::string("error: ") + error.what() + "\n";
@@ -148,10 +148,12 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, const Cache& cache) {
 
 }  // namespace
 
-BuiltProgram BuildProgram(const engine::Recipe& recipe, const Cache& cache) {
+BuiltProgram BuildProgram(const BuildRequest& request, const Cache& cache) {
+  engine::Recipe recipe = request.recipe;
+  for (engine::Unit& unit : recipe.units) unit.flags += request.has_coverage ? kCoverageFlags : "";
   const std::string inputs = Encoded(std::string("program"), recipe);
   if (std::optional<BuiltProgram> kept = cache.Find<BuiltProgram>(inputs)) return *kept;
-  BuiltProgram built = CompileAndLink(recipe, cache);
+  BuiltProgram built = CompileAndLink(recipe, request.has_coverage, cache);
   if (built.reply.succeeded && std::ranges::all_of(recipe.units, StandsAlone))
     cache.Keep(inputs, built);
   return built;

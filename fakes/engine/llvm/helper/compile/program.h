@@ -21,7 +21,7 @@ struct BuiltProgram {
 };
 
 // Throws std::runtime_error for a failure that is not the program's.
-BuiltProgram BuildProgram(const engine::Recipe& recipe, const Cache& cache);
+BuiltProgram BuildProgram(const BuildRequest& request, const Cache& cache);
 
 }  // namespace clrig::internal::helper
 

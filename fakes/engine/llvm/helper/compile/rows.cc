@@ -93,9 +93,7 @@ std::string DefineRow(Value item, const Phases& phases, const Plan& plan) {
                         {"x", InState(offsetof(State, local_id))},
                         {"note", std::string(phases.count > 1 ? kNoteNextPhase : "")}});
   };
-  const uint64_t state_size = plan.value_offsets.empty()
-                                  ? sizeof(State)
-                                  : plan.value_offsets.back() + plan.value_sizes.back();
+  const uint64_t state_size = CountsOffset(plan) + plan.counters.size() * sizeof(uint64_t);
   std::string text = Fill(
       "@clrig.state = global [$size x i8] zeroinitializer, align $alignment\n"
       "declare i32 @clrig.item(i32, i64$types)\n",

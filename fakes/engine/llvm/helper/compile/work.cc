@@ -5,12 +5,14 @@
 #include <vector>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/coverage.h"
 
 namespace clrig::internal::helper {
 namespace {
 
 uint64_t WeightOf(Value instruction) {
   constexpr uint64_t kCallWeight = 10;
+  if (IsCountMark(instruction)) return 0;
   Value callee = CalleeOf(instruction);
   if (callee != nullptr && !IsMarked(callee, kWorkItemFunction) &&
       !NameOf(callee).starts_with("llvm."))

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "fakes/engine/llvm/helper/faults.h"
+#include "fakes/engine/llvm/helper/run/counts.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -79,6 +80,7 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
   SetRunningViews(nullptr);
 
   LaunchReply reply;
+  reply.tallies = TakeCounts(loaded);
   std::multimap<std::array<uint64_t, 3>, SeenFault> faults;  // as one thread would have found them
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   objects_.End(wants_footprint ? &reply.footprint : nullptr);
