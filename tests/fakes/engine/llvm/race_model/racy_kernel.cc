@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <random>
+#include <utility>
 #include <vector>
 
 namespace clrig::test {
@@ -268,7 +269,7 @@ class RacyGenerator {
 
   decltype(RacyKernel::races) Races() const {
     std::vector<Action> actions;
-    for (int w = 0; w < static_cast<int>(groups_); ++w) {
+    for (int w = 0; std::cmp_less(w, groups_); ++w) {
       for (int l = 0; l < group_size(); ++l) AddActionsOf(w, l, actions);
     }
     decltype(RacyKernel::races) races;
