@@ -121,8 +121,9 @@ void UndefinedMap::Copy(const UndefinedMap& from, const Rect& from_rect, const R
 void UndefinedMap::KeepLongestRuns(size_t count) {
   blocks_.clear();
   std::vector<std::pair<size_t, Run>> runs(runs_.begin(), runs_.end());
-  std::ranges::stable_sort(runs, std::greater<>(),
-                           [](const auto& run) { return run.first - run.second.begin; });
+  std::ranges::sort(runs, std::greater<>(), [](const auto& run) {
+    return std::pair(run.first - run.second.begin, run.first);
+  });
   runs.resize(std::min(count, runs.size()));
   runs_ = {runs.begin(), runs.end()};
 }
