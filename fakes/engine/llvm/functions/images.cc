@@ -255,6 +255,7 @@ Taps TapsAlong(const Sampling& read, size_t axis) {
   if (access.misuse != Misuse::kNone) return access;
   const Position position = ExactPixel(ShapeOf(image.type), coordinates);
   if (std::byte* pixel = Touch(image, position, access)) {
+    std::copy_n(pixel, image.layout.pixel_size, access.replaced.begin());
     EncodePixel(image.layout.format, color, pixel);
   } else {
     NoteOutside(position, access);

@@ -47,6 +47,8 @@ struct ImageAccess {
   // Of the pixels that it touched, in bytes. None is listed twice, or has no weight in a filter.
   size_t count = 0;
   std::array<size_t, 8> offsets;
+
+  std::array<std::byte, sizeof(Lanes)> replaced;  // by a write
 };
 
 // `sampler` is null for the functions that take none. Whatever the arguments are, it stays inside

@@ -14,7 +14,9 @@
 #include <tuple>
 #include <vector>
 
+#include "clrig/fakes/base/pages.h"
 #include "clrig/fakes/engine/llvm/helper/protocol.h"
+#include "fakes/engine/llvm/helper/shadows.h"
 
 namespace clrig::internal::helper {
 
@@ -33,6 +35,15 @@ using Row = int32_t (*)(int32_t phase, uint64_t begin, uint64_t end);
 inline constexpr int32_t kFirstPhase = 0;
 inline constexpr int32_t kFinished = 0;
 inline constexpr int32_t kDiverged = -1;  // State::next_phases says where each one waits
+
+// What an access hands to clrig_access beside its arguments, and gets back.
+struct alignas(kMostAlignment) Parcel {
+  static constexpr size_t kSize = kMostAlignment;
+
+  std::array<std::byte, kSize> value;    // to store, or that a compare-and-swap expects
+  std::array<uint8_t, kSize> undefined;  // its bits that are, or those that were loaded
+  uint32_t tag;                          // says why they are
+};
 
 struct alignas(kMostAlignment) State {
   // The fourth is the answer for a dimension that does not exist.
@@ -56,6 +67,9 @@ struct alignas(kMostAlignment) State {
   int32_t* next_phases;
 
   uint64_t work;  // instructions so far
+
+  std::array<Clock, kDomains> clocks;
+  Parcel parcel;
 };
 
 // Each mark stands for 2^Plan::mark_shift bytes, and each byte of a summary for so many marks.
@@ -80,38 +94,108 @@ struct Bounds {
   uint64_t skew;       // how far the base is from being aligned for any type
   uint64_t is_guess;   // the pointer was in memory, so only its address tells the object
   std::array<Plane, kAccessKinds> planes;
+
+  // Private and local memory has these after it, so far from the base. For global memory each is
+  // where an array would begin that had all addresses, or 0 if there is nothing to watch.
+  uint64_t shadow;
+  uint64_t cells;
 };
 
 inline Bounds BoundsOf(const Variable& variable, uint64_t index) {
   const uint64_t writable = variable.space == AddressSpace::kConstant ? 0 : variable.size;
-  return {variable.size, writable, writable, Bounds::kFirstVariable + index, 0, 0, 0, {}};
+  const bool has_shadow =
+      variable.space == AddressSpace::kPrivate || variable.space == AddressSpace::kLocal;
+  const uint64_t distance = has_shadow ? ShadowDistance(variable.size) : 0;
+  return {variable.size, writable,    writable, Bounds::kFirstVariable + index, 0, 0, 0, {},
+          distance,      2 * distance};
 }
 
-// An access in the kernel's code.
+// With OpenCL C's numbers.
+enum class MemoryOrder : uint32_t { kRelaxed, kAcquire = 2, kRelease, kBoth, kSequential };
+enum class MemoryScope : uint32_t { kWorkItem, kWorkGroup, kDevice, kAllDevices, kSubGroup };
+
+inline bool Acquires(MemoryOrder order) {
+  return order != MemoryOrder::kRelaxed && order != MemoryOrder::kRelease;
+}
+inline bool Releases(MemoryOrder order) { return order >= MemoryOrder::kRelease; }
+inline bool SpansGroups(MemoryScope scope) {
+  return scope == MemoryScope::kDevice || scope == MemoryScope::kAllDevices;
+}
+
+// What the race check must know of an access.
+struct Sharing {
+  MemoryOrder order = MemoryOrder::kRelaxed;
+  MemoryScope scope = MemoryScope::kDevice;
+  bool may_race = true;          // if it is to local memory
+  bool synchronizes = false;     // an atomic function by which work-items may take turns
+  bool is_copy = false;          // part of an async copy
+  bool is_seed = false;          // a plain read of what a compare-and-swap will expect
+  bool is_stepped = false;       // work-items that run in step make it together
+  uint32_t barriers_before = 0;  // in the kernel's text
+};
+
+// How an access's value and its undefined bits reach the engine.
+enum class Passage : uint8_t {
+  kBeside,  // they do not: it is to a private variable, whose shadow the machine code keeps
+  kParcel,
+  kBulk,    // too large for that. The engine carries them from a copy's read to its write
+  kOpaque,  // they do not, and the value counts as defined
+};
+
+// The atomic functions whose results may be defined where the memory was not.
+enum class Update : uint8_t { kOther, kExchange, kCompare, kAnd, kOr };
+
+// What a byte of a copied struct is.
+inline constexpr char kValueByte = 'v';
+inline constexpr char kPaddingByte = 'p';
+inline constexpr char kUnclearByte = 'u';
+
+// An access in the kernel's code, or another place that a finding may name.
 struct Site {
   static auto Fields(auto& self) {
-    return std::tie(self.access, self.alignment, self.element_size, self.lines);
+    return std::tie(self.access, self.alignment, self.element_size, self.lines, self.sharing,
+                    self.passage, self.update, self.byte_roles);
   }
 
   Access access = Access::kRead;
   uint64_t alignment = 1;
   uint64_t element_size = 1;  // of what the pointer's index counts
   std::vector<SourceLine> lines{};
+  Sharing sharing{};
+  Passage passage = Passage::kOpaque;
+  Update update = Update::kOther;
+
+  // Of a write. They repeat, and may go on over the fourth lane of a 3-vector.
+  std::string byte_roles{};
+};
+
+// The end of a phase, where a work-item waits for others.
+struct Stop {
+  enum class Kind : uint32_t { kBarrier, kWait, kStep };
+  static constexpr uint32_t kComputedFences = ~uint32_t{0};
+
+  Kind kind = Kind::kBarrier;
+  uint32_t site = 0;
+  uint32_t fences = 0;  // a bit for each Domain
+  uint32_t rank = 0;    // of steps, the lowest goes first
 };
 
 // How much of a kernel's accesses its machine code looks at.
 enum class Checks : uint32_t {
   kNone,
   kBounds,
-  kBoundsAndMarks,  // it makes the footprint itself, which is quicker than leaving it to the engine
+  kAll,          // also races and undefined values
+  kAllAndMarks,  // it makes the footprint itself, which is quicker than leaving it to the engine
 };
 
 // What the compiler has found out about a kernel.
 struct Plan {
   static auto Fields(auto& self) {
-    return std::tie(self.counters, self.value_offsets, self.value_sizes, self.is_struct,
-                    self.frame_size, self.variables, self.global_count, self.sites, self.accesses,
-                    self.mark_shift, self.has_vector_loop);
+    return std::tie(self.counters, self.value_offsets, self.value_sizes, self.is_struct, self.frame_size,
+                    self.variables, self.global_count, self.sites, self.accesses, self.mark_shift,
+                    self.has_vector_loop, self.image_accesses, self.cell_shifts,
+                    self.local_cell_shift, self.site_bits, self.unset_variables, self.stops,
+                    self.manner);
   }
 
   std::vector<uint32_t> counters;  // the program's, for each count in the state
@@ -127,7 +211,30 @@ struct Plan {
 
   // A bit for each Access that may go to a parameter's global memory. The last is for other SVM.
   std::vector<uint32_t> accesses;
+  std::vector<uint32_t> image_accesses;  // likewise
   uint32_t mark_shift = 2;
+
+  // A cell stands for 2^shift bytes. The first is listed like `accesses`.
+  std::vector<uint32_t> cell_shifts;
+  uint32_t local_cell_shift = kMostCellShift;
+  uint32_t site_bits = 0;  // enough for the sites that may race, which come first
+
+  std::vector<Variable> unset_variables;  // the private ones, by their tags
+  std::vector<Stop> stops;                // the one before each phase but the first
+
+  struct Manner {
+    bool has_atomics = false;
+    bool has_narrow_atomics = false;  // whose scope is less than the device
+    bool has_wide_orders = false;     // it may release to other groups as the specification asks
+    bool synchronizes = false;
+    bool has_local_memory = false;
+    bool may_spin = false;  // until another work-item has done something
+    bool has_copies = false;
+    bool has_steps = false;
+
+    // Whether a work-item can go on after others have run, with no barrier that orders the Domain.
+    std::array<bool, kDomains> interleaves{};
+  } manner;
 
   bool has_vector_loop = false;  // one that the optimiser has made so
 };
@@ -137,6 +244,23 @@ inline uint32_t BitOf(Access access) { return 1U << static_cast<unsigned>(access
 inline uint64_t CountsOffset(const Plan& plan) {
   if (plan.value_offsets.empty()) return sizeof(State);
   return (plan.value_offsets.back() + plan.value_sizes.back() + 7) / 8 * 8;
+}
+
+inline bool AnyOf(uint32_t accesses, bool (*is_meant)(Access)) {
+  for (size_t i = 0; i < kAccessKinds; ++i) {
+    if ((accesses >> i & 1) != 0 && is_meant(static_cast<Access>(i))) return true;
+  }
+  return false;
+}
+
+// For two sets of such bits, if all atomic functions have the scope that they need.
+inline bool MayConflict(uint32_t some, uint32_t others) {
+  const auto is_disturbed = [](uint32_t victims, uint32_t by) {
+    const uint32_t atomic_writes = BitOf(Access::kAtomicWrite) | BitOf(Access::kAtomicUpdate);
+    return ((by & BitOf(Access::kWrite)) != 0 && victims != 0) ||
+           ((by & atomic_writes) != 0 && (victims & BitOf(Access::kRead)) != 0);
+  };
+  return is_disturbed(some, others) || is_disturbed(others, some);
 }
 
 struct MachineCode {
@@ -151,6 +275,12 @@ inline constexpr uint64_t kNoSampler = ~uint64_t{0};
 inline constexpr uint64_t kNormalizedSampler = 1;
 inline constexpr uint64_t kNearestSampler = 0x10;
 inline constexpr uint64_t kLinearSampler = 0x20;
+
+// Which lanes of a colour are undefined, and why. The machine code holds it as one integer.
+struct ImageTaint {
+  uint32_t tag;
+  uint32_t lanes;
+};
 
 // What get_image_width and its like return.
 struct ImageFacts {

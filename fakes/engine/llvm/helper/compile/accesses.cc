@@ -19,21 +19,13 @@ uint64_t ArgumentAlignment(Value call, unsigned operand) {
 }
 
 void AddAccessesOfCall(Value call, std::vector<MemoryAccess>& accesses) {
-  if (llvm::IsAMemIntrinsic(call) != nullptr) {
-    Value length = llvm::GetOperand(call, 2);
-    const bool is_fixed = llvm::IsAConstantInt(length) != nullptr;
-    const auto size = static_cast<uint64_t>(is_fixed ? llvm::ConstIntGetSExtValue(length) : 0);
-    if (is_fixed && size == 0) return;
-    if (llvm::IsAMemSetInst(call) == nullptr)
-      accesses.push_back({call, 1, Access::kRead, size, ArgumentAlignment(call, 1), length});
-    accesses.push_back({call, 0, Access::kWrite, size, ArgumentAlignment(call, 0), length});
-  } else if (Value callee = CalleeOf(call)) {
-    for (unsigned i = 0; i < llvm::CountParams(callee); ++i) {
-      Type copied = StructByValue(callee, i);
-      if (copied != nullptr && SizeOf(copied) != 0)
-        accesses.push_back({call, i, Access::kRead, SizeOf(copied), 1});
-    }
-  }
+  if (llvm::IsAMemIntrinsic(call) == nullptr) return;
+  Value length = llvm::GetOperand(call, 2);
+  if (NumberOf(length) == 0) return;
+  const uint64_t size = NumberOf(length).value_or(0);
+  if (llvm::IsAMemSetInst(call) == nullptr)
+    accesses.push_back({call, 1, Access::kRead, size, ArgumentAlignment(call, 1), length});
+  accesses.push_back({call, 0, Access::kWrite, size, ArgumentAlignment(call, 0), length});
 }
 
 bool LeavesAnArray(Value element_pointer) {
@@ -44,24 +36,21 @@ bool LeavesAnArray(Value element_pointer) {
   });
 }
 
+// No variable of the user's is both private and of the program.
 bool IsEngines(Value pointer) {
   pointer = WithoutSteps(pointer);
-  return llvm::IsAGlobalVariable(pointer) != nullptr && NameOf(pointer) == kStateSymbol;
+  return llvm::IsAGlobalVariable(pointer) != nullptr && SpaceOf(pointer) == AddressSpace::kPrivate;
 }
 
 // Nothing unless every index is a constant.
 std::optional<uint64_t> FixedOffset(Value element_pointer) {
   uint64_t offset = 0;
-  for (const auto& [index, container] : StepsOf(element_pointer)) {
+  for (const auto& [index, container, element] : StepsOf(element_pointer)) {
     if (llvm::IsAConstantInt(index) == nullptr) return std::nullopt;
     const auto number = static_cast<uint64_t>(llvm::ConstIntGetSExtValue(index));
-    if (container == nullptr) {
-      offset += number * SizeOf(llvm::GetGEPSourceElementType(element_pointer));
-    } else if (KindOf(container) == TypeKind::kStruct) {
-      offset += llvm::OffsetOfElement(DataLayout(), container, static_cast<unsigned>(number));
-    } else {
-      offset += number * SizeOf(llvm::GetElementType(container));
-    }
+    offset += container != nullptr && KindOf(container) == TypeKind::kStruct
+                  ? llvm::OffsetOfElement(DataLayout(), container, static_cast<unsigned>(number))
+                  : number * SizeOf(element);
   }
   return offset;
 }
@@ -99,11 +88,19 @@ std::vector<MemoryAccess> AccessesIn(Value function) {
   return accesses;
 }
 
+Value DataOf(const MemoryAccess& access) {
+  const Opcode opcode = OpcodeOf(access.instruction);
+  if (opcode == Opcode::kLoad) return access.instruction;
+  return llvm::GetOperand(access.instruction, opcode == Opcode::kStore ? 0 : 1);
+}
+
+bool IsCopied(const MemoryAccess& access) {
+  return OpcodeOf(DataOf(access)) == Opcode::kLoad && IsOwn(DataOf(access));
+}
+
 Type VariableType(Value value) {
   if (OpcodeOf(value) == Opcode::kAlloca) return llvm::GetAllocatedType(value);
-  if (llvm::IsAGlobalVariable(value) != nullptr) return llvm::GlobalGetValueType(value);
-  if (llvm::IsAArgument(value) == nullptr) return nullptr;
-  return StructByValue(llvm::GetParamParent(value), IndexOfParameter(value));
+  return llvm::IsAGlobalVariable(value) != nullptr ? llvm::GlobalGetValueType(value) : nullptr;
 }
 
 Value SourceOf(Value pointer) {
@@ -142,7 +139,7 @@ std::vector<IndexStep> StepsOf(Value element_pointer) {
   std::vector<IndexStep> steps;
   Type type = nullptr;
   for (size_t i = 1; i < operands.size(); ++i) {
-    steps.push_back({operands[i], type});
+    Type container = type;
     if (type == nullptr) {
       type = llvm::GetGEPSourceElementType(element_pointer);
     } else if (KindOf(type) == TypeKind::kStruct) {
@@ -151,6 +148,7 @@ std::vector<IndexStep> StepsOf(Value element_pointer) {
     } else {
       type = llvm::GetElementType(type);
     }
+    steps.push_back({operands[i], container, type});
   }
   return steps;
 }
@@ -158,10 +156,8 @@ std::vector<IndexStep> StepsOf(Value element_pointer) {
 void SeparateAddressSpaces(const Ir& ir, Value function) {
   for (const MemoryAccess& access : AccessesIn(function)) {
     const AddressSpace space = SpaceOf(access.pointer());
-    if (OpcodeOf(access.instruction) == Opcode::kCall || space == AddressSpace::kGeneric) {
-      if (OpcodeOf(access.instruction) != Opcode::kCall ||
-          llvm::IsAMemIntrinsic(access.instruction) != nullptr)
-        ir.SetAliasClass(access.instruction, {"memory"});
+    if (access.length != nullptr || space == AddressSpace::kGeneric) {
+      ir.SetAliasClass(access.instruction, {"memory"});
     } else {
       // One buffer may be both a `global` and a `constant` argument.
       const char* const name = space == AddressSpace::kPrivate ? "private"

@@ -20,13 +20,20 @@ struct MemoryAccess {
   Access kind;
   uint64_t size;  // 0 if `length` is only known when it runs
   uint64_t alignment;
-  Value length = nullptr;
+  Value length = nullptr;  // of a copy or a fill
 };
 
 // Without those that the engine has added, to its own state.
 std::vector<MemoryAccess> AccessesIn(Value function);
 
-// The type of a variable in memory: private, passed by value or of the program. Otherwise null.
+// What it loads or stores, what an atomic function takes first, or a copy's source or a fill's
+// byte.
+Value DataOf(const MemoryAccess& access);
+
+// Whether it is part of an async copy.
+bool IsCopied(const MemoryAccess& access);
+
+// The type of a variable in memory, private or of the program. Otherwise null.
 Type VariableType(Value value);
 
 // What the pointer is an element or a cast of, or null.
@@ -46,6 +53,7 @@ std::optional<FixedPlace> FixedPlaceOf(const MemoryAccess& access);
 struct IndexStep {
   Value index;
   Type container;  // null for the first, which counts whole elements from the pointer
+  Type element;
 };
 std::vector<IndexStep> StepsOf(Value element_pointer);
 

@@ -1,4 +1,5 @@
-// The atomic functions of OpenCL C 1.x and of C11. Each is as strong as any can ask for.
+// The atomic functions of OpenCL C 1.x and of C11. Each is as strong as any can ask for, and has a
+// note of what it has asked for.
 
 #include <map>
 
@@ -67,6 +68,21 @@ done:
   return "";
 }
 
+// The older functions are relaxed. The specification gives them no more than the work-group's
+// scope, but every device gives its own.
+std::string OrderNote(const Builtin& builtin) {
+  const size_t count = builtin.parameters.size();
+  const auto parameter = [](size_t i) { return "%a" + std::to_string(i); };
+  const bool has_scope = builtin.signature.ends_with("memory_scope");
+  std::string order = builtin.signature.find("Atomic") == std::string::npos ? "0" : "5";
+  if (builtin.name.ends_with("_explicit")) {
+    const size_t orders = builtin.name.find("compare_exchange") == std::string::npos ? 1 : 2;
+    order = parameter(count - orders - (has_scope ? 1 : 0));
+  }
+  return "call void @clrig.order(i32 " + order + ", i32 " +
+         (has_scope ? parameter(count - 1) : "2") + ")\n";
+}
+
 }  // namespace
 
 std::string DefineAtomicFunction(const Builtin& builtin) {
@@ -78,8 +94,9 @@ std::string DefineAtomicFunction(const Builtin& builtin) {
   if (operation == "store" || operation == "init") type = builtin.parameters.at(1);
   if (operation.starts_with("compare_exchange_")) type = builtin.parameters.at(2);
   const uint64_t size = operation.starts_with("flag_") ? 4 : SizeOf(type);
-  return builtin.Define("alwaysinline",
-                        Fill(body, {{"bits", "i" + std::to_string(size * 8)}, {"size", size}}));
+  return builtin.Define(
+      "alwaysinline",
+      OrderNote(builtin) + Fill(body, {{"bits", "i" + std::to_string(size * 8)}, {"size", size}}));
 }
 
 }  // namespace clrig::internal::helper

@@ -36,13 +36,18 @@ std::string LibrarySymbol(std::string_view name, std::string_view signature) {
 }
 
 void DefineBuiltins(Ir& ir) {
-  std::string text = "@clrig.state = external global [0 x i8]\n";
+  std::string text = R"(
+@clrig.state = external global [0 x i8]
+declare void @clrig.stop(i32, i32, i32) nounwind "clrig-site"
+define void @clrig.order(i32, i32) nounwind "clrig-trusted" { ret void }
+define void @clrig.fence(i32, i32, i32) nounwind "clrig-trusted" { ret void }
+)";
   std::set<std::string> declarations;
   for (Value function : ir.Functions()) {
     if (llvm::IsDeclaration(function) == 0) continue;
     const Builtin builtin(function);
     for (const auto define : {DefineWorkItemFunction, DefineAtomicFunction, DefineImageFunction,
-                              DefineMemoryFunction}) {
+                              DefineMemoryFunction, DefineCopyFunction}) {
       // A definition declares what it calls, but a module may declare that only once.
       std::istringstream lines(define(builtin));
       for (std::string line; std::getline(lines, line);) {

@@ -10,7 +10,8 @@ namespace {
 // The engine's functions leave the state and the marks of the machine code alone, as far as that
 // can tell. So they are given the one ID that changes while a row runs.
 constexpr std::string_view kEngineFunctions = R"(
-declare ptr @clrig_access(ptr, i64, i64, i32, i64, i64) inaccessiblemem_or_argmemonly nounwind cold
+declare ptr @clrig_access(ptr, i64, i64, i32, i64, i64) $reach nounwind cold
+declare void @clrig_undefined(i32, i32, i32, i64) inaccessiblememonly nounwind cold
 declare void @clrig_bad_index(i64, i64, i64, i64, i32, i64) inaccessiblememonly nounwind cold
 declare {i64, ptr} @clrig_find(i64) inaccessiblememonly readonly nounwind willreturn
 declare void @clrig_expose(i64, i64, i64) inaccessiblememonly nounwind willreturn
@@ -45,6 +46,19 @@ done:
 }
 )";
 
+constexpr std::string_view kDecision = R"(
+define void @$name(i1 %is_undefined, i32 %tag, i32 %site, i32 %use) nounwind $inlining {
+  %is_defined = xor i1 %is_undefined, true
+  br i1 %is_defined, label %done, label %tell, !prof !4
+tell:
+  %x = load i64, ptr $x, !tbaa !1
+  call void @clrig_undefined(i32 %site, i32 %use, i32 %tag, i64 %x)
+  br label %done
+done:
+  ret void
+}
+)";
+
 // The first half is the same for each access to an object, and leaves no room if the base is not
 // aligned. So a loop is left with one comparison, and one for alignment unless the index shows it.
 constexpr std::string_view kQuickTest = R"(
@@ -70,6 +84,24 @@ constexpr std::string_view kQuickTest = R"(
 quick:
 )";
 
+constexpr std::string_view kDefinedValueTest = R"(
+  %undefined.bits = bitcast $type %undefined to i$bits
+  %is_defined = icmp eq i$bits %undefined.bits, 0
+  br i1 %is_defined, label %defined, label %slow, !prof !4
+defined:
+)";
+
+constexpr std::string_view kWatching = R"(
+  %shadow.at = getelementptr i8, ptr %bounds, i64 $shadow
+  %shadow = load i64, ptr %shadow.at, !invariant.load !0
+  %has_shadow = icmp ne i64 %shadow, 0
+  br i1 $watched, label %watch, label %watched
+watch:
+  %is_quiet = call i1 @$name.watch($pointer %pointer, i64 %base, ptr %bounds, i32 %site)
+  br i1 %is_quiet, label %watched, label %slow, !prof !4
+watched:
+)";
+
 constexpr std::string_view kMarking = R"(
   %marks.at = getelementptr i8, ptr %bounds, i64 $plane
   %marks = load ptr, ptr %marks.at, !invariant.load !0
@@ -88,51 +120,102 @@ mark:
 marked:
 )";
 
+constexpr std::string_view kPacking = R"(
+  store $type %value, ptr $parcel_value, !tbaa !3
+  store $type %undefined, ptr $parcel_undefined, !tbaa !3
+  store i32 %tag, ptr $parcel_tag, !tbaa !3
+)";
+
 constexpr std::string_view kSlowPath = R"(
-slow:
   %flat = $cast $pointer %pointer to ptr
   %object = ptrtoint ptr %bounds to i64
   %x = load i64, ptr $x, !tbaa !1
   %given = call ptr @clrig_access(ptr %flat, i64 %base, i64 %object, i32 %site, i64 $size, i64 %x),
       !tbaa !3
   %result = $cast ptr %given to $pointer
-  ret $pointer %result
-}
+)";
+
+constexpr std::string_view kQuickResult = R"(
+  %quick.result = insertvalue $result zeroinitializer, $pointer %pointer, 0
+  ret $result %quick.result
+)";
+
+constexpr std::string_view kUnpacking = R"(
+  %found = load $type, ptr $parcel_undefined, !tbaa !3
+  %found.tag = load i32, ptr $parcel_tag, !tbaa !3
+  %result.0 = insertvalue $result zeroinitializer, $pointer %result, 0
+  %result.1 = insertvalue $result %result.0, $type %found, 1
+  %result.2 = insertvalue $result %result.1, i32 %found.tag, 2
+  ret $result %result.2
 )";
 
 std::string InliningOf(bool is_inlined) { return is_inlined ? "alwaysinline" : "noinline"; }
 
-std::string DefineAccessCheck(const std::string& name, const CheckShape& shape, unsigned shift) {
-  const bool has_size = shape.size != 0;
+// With blanks.
+std::string AccessCheckText(const CheckShape& shape, const KernelVariant& variant,
+                            const Plan& plan) {
+  const std::optional<WatchShape>& watch = shape.watch;
   const bool marks = shape.marks != CheckShape::Marks::kNone;
-  std::string text = "define $pointer @$name($pointer %pointer, i64 %base, ptr %bounds, i32 %site";
-  text += has_size ? ") nounwind $inlining {" : ", i64 %size) nounwind $inlining {";
+  const bool has_value = watch && Writes(shape.access);
   // The summary of an access covers only its start, and so the next chunk.
-  if (has_size && (!marks || shape.size >> shift <= uint64_t{1} << kSummaryShift)) {
-    text.append(kQuickTest).append(marks ? kMarking : "") += "ret $pointer %pointer";
+  const bool may_pass = shape.size != 0 && !(watch && watch->is_always_slow) &&
+                        (!marks || shape.size >> plan.mark_shift <= uint64_t{1} << kSummaryShift);
+  const std::string parameters = "($pointer %pointer, i64 %base, ptr %bounds, i32 %site";
+  std::string text = "define $result @$name" + parameters;
+  if (shape.size == 0) text += ", i64 %size";
+  if (has_value) text += ", $type %value, $type %undefined, i32 %tag";
+  text += ") nounwind $inlining {";
+  if (may_pass) {
+    text.append(kQuickTest)
+        .append(has_value ? kDefinedValueTest : "")
+        .append(watch ? kWatching : "");
+    text.append(marks ? kMarking : "").append(watch ? kQuickResult : "ret $pointer %pointer");
   } else {
     text += "\nbr label %slow";
   }
+  text.append("\nslow:").append(has_value ? kPacking : "").append(kSlowPath);
+  text.append(watch ? kUnpacking : "ret $pointer %result") += "\n}\n";
+  if (may_pass && watch) {
+    text += "define internal i1 @$name.watch" + parameters + ") nounwind " +
+            InliningOf(!watch->is_rare) + " {" + WatchBody(shape, *watch, variant, plan) + "}\n";
+  }
+  return text;
+}
+
+std::string DefineAccessCheck(const std::string& name, const CheckShape& shape,
+                              const KernelVariant& variant, const Plan& plan) {
   const auto space = static_cast<unsigned>(shape.space);
   const auto access = static_cast<size_t>(shape.access);
-  return Fill(text.append(kSlowPath),
+  const std::string pointer = "ptr addrspace(" + std::to_string(space) + ")";
+  const std::string type = shape.watch ? shape.watch->type : "";
+  const bool is_global = shape.watch && shape.watch->memory == AddressSpace::kGlobal;
+  const auto in_parcel = [](size_t field) { return InState(offsetof(State, parcel) + field); };
+  return Fill(AccessCheckText(shape, variant, plan),
               {{"name", name},
                {"inlining", InliningOf(shape.is_inlined)},
-               {"pointer", "ptr addrspace(" + std::to_string(space) + ")"},
+               {"pointer", pointer},
+               {"result", shape.watch ? "{" + pointer + ", " + type + ", i32}" : pointer},
+               {"type", type},
+               {"bits", shape.size * 8},
                {"cast", space == 0 ? "bitcast" : "addrspacecast"},
                {"limit", shape.access == Access::kAtomicUpdate ? offsetof(Bounds, updatable)
                          : Writes(shape.access)                ? offsetof(Bounds, writable)
                                                                : offsetof(Bounds, readable)},
                {"lead", offsetof(Bounds, lead)},
                {"skew", offsetof(Bounds, skew)},
+               {"shadow", offsetof(Bounds, shadow)},
+               {"watched", is_global ? "%has_shadow" : "true"},
+               {"parcel_value", in_parcel(offsetof(Parcel, value))},
+               {"parcel_undefined", in_parcel(offsetof(Parcel, undefined))},
+               {"parcel_tag", in_parcel(offsetof(Parcel, tag))},
                {"mask", std::min(shape.alignment, uint64_t{kMostAlignment}) - 1},
                {"last", shape.size - 1},
-               {"size", has_size ? std::to_string(shape.size) : "%size"},
+               {"size", shape.size != 0 ? std::to_string(shape.size) : "%size"},
                {"x", InState(offsetof(State, local_id))},
                {"plane", offsetof(Bounds, planes) + access * sizeof(Plane)},
                {"wanted", shape.marks == CheckShape::Marks::kAlways ? "true" : "%has_marks"},
-               {"shift", shift},
-               {"count", shape.size >> shift},
+               {"shift", plan.mark_shift},
+               {"count", shape.size >> plan.mark_shift},
                {"chunk", kSummaryShift}});
 }
 
@@ -146,14 +229,24 @@ std::string CheckFunctions::ForIndex(bool is_inlined) {
   return "clrig.index." + InliningOf(is_inlined);
 }
 
-std::string CheckFunctions::Text(unsigned mark_shift) const {
-  std::string text(kEngineFunctions);
+std::string CheckFunctions::ForDecision(bool is_inlined) {
+  return "clrig.decision." + InliningOf(is_inlined);
+}
+
+std::string CheckFunctions::Text(const KernelVariant& variant, const Plan& plan) const {
+  // Where it judges all, the engine changes shadows and cells too.
+  std::string text =
+      Fill(kEngineFunctions,
+           {{"reach", variant.checks >= Checks::kAll ? "" : "inaccessiblemem_or_argmemonly"}});
   for (const bool is_inlined : {false, true}) {
-    text += Fill(kIndexCheck, {{"name", ForIndex(is_inlined)},
-                               {"inlining", InliningOf(is_inlined)},
-                               {"x", InState(offsetof(State, local_id))}});
+    for (const auto& [name, body] : {std::pair(ForIndex(is_inlined), kIndexCheck),
+                                     std::pair(ForDecision(is_inlined), kDecision)}) {
+      text += Fill(body, {{"name", name},
+                          {"inlining", InliningOf(is_inlined)},
+                          {"x", InState(offsetof(State, local_id))}});
+    }
   }
-  for (const auto& [shape, name] : names_) text += DefineAccessCheck(name, shape, mark_shift);
+  for (const auto& [shape, name] : names_) text += DefineAccessCheck(name, shape, variant, plan);
   return text;
 }
 

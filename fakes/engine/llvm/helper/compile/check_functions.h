@@ -6,8 +6,10 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
+#include "fakes/engine/llvm/helper/compile/watch_functions.h"
 #include "fakes/engine/llvm/helper/machine.h"
 
 namespace clrig::internal::helper {
@@ -21,20 +23,26 @@ struct CheckShape {
   Access access;
   uint64_t size;  // 0 if it is an argument
   uint64_t alignment;
-  Marks marks;
   bool is_inlined;
+  Marks marks = Marks::kNone;
+  std::optional<WatchShape> watch{};  // nothing if only the bounds are checked
 };
 
 class CheckFunctions {
  public:
-  // It takes the pointer, its origin's base and bounds, the site and perhaps the size.
+  // It takes the pointer, its origin's base and bounds, the site and perhaps the size. With a
+  // watch, a write adds its value, shadow and tag, and the result has a shadow and a tag after the
+  // pointer.
   std::string ForAccess(const CheckShape& shape);
 
   // It takes the index, the array's length, the address, the origin's two parts and the site.
   static std::string ForIndex(bool is_inlined);
 
+  // It takes whether a value is undefined, its tag, the site and an UndefinedUse.
+  static std::string ForDecision(bool is_inlined);
+
   // Defines all that were asked for, and those that Origins calls.
-  std::string Text(unsigned mark_shift) const;
+  std::string Text(const KernelVariant& variant, const Plan& plan) const;
 
  private:
   std::map<CheckShape, std::string> names_;

@@ -11,17 +11,15 @@
 #include <vector>
 
 #include "fakes/engine/llvm/helper/compile/ir.h"
+#include "fakes/engine/llvm/helper/compile/kernel.h"
+#include "fakes/engine/llvm/helper/compile/unset_variables.h"
 #include "fakes/engine/llvm/helper/machine.h"
 
 namespace clrig::internal::helper {
 
-// Splits private structs and arrays into registers, but for those that may have a wrong access,
-// which would vanish.
-void SplitSoundVariables(const Ir& ir);
-
 // Returns the IR of the functions that the checks call.
-std::string AddChecks(const Ir& ir, Value item, const std::vector<Value>& globals, Checks checks,
-                      Plan& plan);
+std::string AddChecks(const Ir& ir, Value item, const KernelVariant& variant, UnsetVariables& unset,
+                      const std::vector<Value>& globals, Plan& plan);
 
 }  // namespace clrig::internal::helper
 

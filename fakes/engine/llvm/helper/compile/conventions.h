@@ -17,24 +17,43 @@ inline constexpr std::string_view kTrusted = "clrig-trusted";      // its code i
 inline constexpr std::string_view kWorkItemFunction = "clrig-id";  // it only reads IDs and sizes
 inline constexpr std::string_view kTakesSite = "clrig-site";       // as its first argument, an i32
 
-inline constexpr const char* kBarrierFunction = "clrig.barrier";
+// It takes a site, a Stop::Kind, and the fence flags or a step's rank.
+inline constexpr const char* kStopFunction = "clrig.stop";
+
+// They do nothing. The first comes just before an atomic instruction, with its order and scope, and
+// the second before a fence, with its flags too.
+inline constexpr const char* kOrderNote = "clrig.order";
+inline constexpr const char* kFenceNote = "clrig.fence";
+
+// Begins the name of a function of run/calls.cc.
+inline constexpr std::string_view kEnginePrefix = "clrig_";
+inline constexpr std::string_view kReadImageFunction = "clrig_read_image";
+inline constexpr std::string_view kWriteImageFunction = "clrig_write_image";
+
+// Begins the name of a variable of the engine's own built-in functions, or of an async copy's load.
+inline constexpr std::string_view kOwnPrefix = "clrig-";
 
 // A kernel is known by this and its name, so that none clashes with a library's function.
 inline constexpr std::string_view kKernelPrefix = "kernel.";
 
 // Ends a module's text. `!invariant.load !0` is for what stays the same while a row runs. As
 // `!tbaa`, !1 is for the rest of the state, !2 for marks, and !3 for all the kernel's own memory.
-// `!prof !4` is for a branch that is nearly always taken.
+// Within that, !5 is for shadows and !6 for cells. `!prof !4` is for a branch that is nearly always
+// taken.
 inline constexpr std::string_view kSharedMetadata = R"(
 !0 = !{}
 !1 = !{!11, !11, i64 0}
 !2 = !{!12, !12, i64 0}
 !3 = !{!13, !13, i64 0}
 !4 = !{!"branch_weights", i32 100000, i32 1}
+!5 = !{!15, !15, i64 0}
+!6 = !{!16, !16, i64 0}
 !10 = !{!"clrig"}
 !11 = !{!"state", !10, i64 0}
 !12 = !{!"marks", !10, i64 0}
 !13 = !{!"memory", !10, i64 0}
+!15 = !{!"shadow", !13, i64 0}
+!16 = !{!"cells", !13, i64 0}
 )";
 
 // A constant expression for the address of a part of the state.
@@ -52,10 +71,24 @@ inline std::vector<Value> UsersFunctions(const Ir& ir) {
   return functions;
 }
 
-inline bool IsBarrier(Value instruction) {
-  Value callee = CalleeOf(instruction);
-  return callee != nullptr && NameOf(callee) == kBarrierFunction;
+inline bool IsStop(Value instruction) { return IsCallOf(instruction, kStopFunction); }
+
+inline Stop StopOf(Value call) {
+  const auto number = [&](unsigned i) {
+    return static_cast<uint32_t>(
+        NumberOf(llvm::GetOperand(call, i)).value_or(Stop::kComputedFences));
+  };
+  Stop stop{static_cast<Stop::Kind>(number(1)), number(0)};
+  (stop.kind == Stop::Kind::kStep ? stop.rank : stop.fences) = number(2);
+  return stop;
 }
+
+// Whether it is sure to order that memory.
+inline bool Fences(const Stop& stop, Domain domain) {
+  return stop.fences != Stop::kComputedFences && (stop.fences & BitOf(domain)) != 0;
+}
+
+inline bool IsOwn(Value value) { return NameOf(value).starts_with(kOwnPrefix); }
 
 inline AddressSpace SpaceOf(Value pointer) {
   return static_cast<AddressSpace>(llvm::GetPointerAddressSpace(llvm::TypeOf(pointer)));

@@ -8,29 +8,12 @@
 namespace clrig::internal::helper {
 namespace {
 
-Value Splat(Type type, uint64_t bits) {
-  Value lane = llvm::ConstInt(LaneOf(type), bits, 0);
-  const std::vector<Value> lanes(LanesOf(type), lane);
-  return LanesOf(type) == 1 ? lane : llvm::ConstVector(lanes.data(), LanesOf(type));
-}
-
-bool IsAggregate(Type type) {
-  return KindOf(type) == TypeKind::kArray || KindOf(type) == TypeKind::kStruct;
-}
-
-Value LoadPoison(const Ir& ir, Type type) {
-  static_assert(offsetof(State, poison) == 0);
-  Value poison = ir.Load(type, ir.Global(kStateSymbol));
-  ir.Annotate(poison, "invariant.load", {});
-  return poison;
-}
-
 void GuardDivision(const Ir& ir, Value division, bool is_signed) {
   Type type = llvm::TypeOf(division);
   Value divisor = llvm::GetOperand(division, 1);
   if (llvm::IsAConstantInt(divisor) != nullptr && llvm::ConstIntGetSExtValue(divisor) > 0) return;
   const auto equals = [&](Value value, Value constant) {
-    return llvm::BuildICmp(ir.builder(), llvm::Predicate::kEqual, value, constant, "");
+    return ir.Compare(llvm::Predicate::kEqual, value, constant);
   };
   ir.Before(division);
   Value traps = equals(divisor, llvm::ConstNull(type));
@@ -40,8 +23,7 @@ void GuardDivision(const Ir& ir, Value division, bool is_signed) {
                                  equals(llvm::GetOperand(division, 0), least));
     traps = ir.Compute(Opcode::kOr, traps, overflows);
   }
-  llvm::SetOperand(division, 1,
-                   llvm::BuildSelect(ir.builder(), traps, Splat(type, 1), divisor, ""));
+  llvm::SetOperand(division, 1, ir.Select(traps, Splat(type, 1), divisor));
 }
 
 void Freeze(const Ir& ir, Value value) {
@@ -53,25 +35,11 @@ void Freeze(const Ir& ir, Value value) {
 
 }  // namespace
 
-void EraseLifetimes(Value function) {
-  for (Value instruction : InstructionsOf(function)) {
-    Value callee = CalleeOf(instruction);
-    if (callee != nullptr && NameOf(callee).starts_with("llvm.lifetime."))
-      llvm::InstructionEraseFromParent(instruction);
-  }
-}
-
-void PoisonVariables(const Ir& ir, Value function) {
-  EraseLifetimes(function);
-  std::vector<Value> variables = InstructionsOf(llvm::GetFirstBasicBlock(function));
-  std::erase_if(variables, [](Value each) { return OpcodeOf(each) != Opcode::kAlloca; });
-  for (Value variable : variables) {
-    Type type = llvm::GetAllocatedType(variable);
-    if (IsAggregate(type)) continue;
-    // The inliner wants all variables at the very start.
-    ir.After(variables.back());
-    ir.Store(LoadPoison(ir, type), variable);
-  }
+Value LoadPoison(const Ir& ir, Type type) {
+  static_assert(offsetof(State, poison) == 0);
+  Value poison = ir.Load(type, ir.Global(kStateSymbol));
+  ir.Annotate(poison, "invariant.load", {});
+  return poison;
 }
 
 void GuardArithmetic(const Ir& ir, Value function) {

@@ -8,11 +8,7 @@
 
 namespace clrig::internal::helper {
 
-// Makes each variable last as long as its function.
-void EraseLifetimes(Value function);
-
-// Does that, and starts each plain variable with poison.
-void PoisonVariables(const Ir& ir, Value function);
+Value LoadPoison(const Ir& ir, Type type);
 
 // An integer division by zero, or one that overflows, divides by one. A float that does not fit an
 // integer gives what the processor makes of it.

@@ -92,6 +92,17 @@ std::string WithPlainPointers(std::string_view ir) {
   return plain += ir;
 }
 
+// Of all that clang says about variables, only the lines of those in local memory are wanted.
+std::string WithoutVariableNotes(std::string_view ir) {
+  std::string rest;
+  while (!ir.empty()) {
+    const std::string_view line = ir.substr(0, std::min(ir.find('\n'), ir.size() - 1) + 1);
+    if (!line.starts_with("  call void @llvm.dbg.") && !line.starts_with("    #dbg_")) rest += line;
+    ir.remove_prefix(line.size());
+  }
+  return rest;
+}
+
 bool DefinesBuiltinName(std::string_view ir) {
   for (size_t at = 0; (at = ir.find("\ndefine ", at)) != std::string_view::npos;) {
     at = ir.find('@', at) + 1;
@@ -109,7 +120,7 @@ Translation Translate(const engine::Unit& unit) {
                              "-disable-free", "-relaxed-aliasing", "-no-enable-noundef-analysis",
                              "-fno-finite-loops", "-fforce-enable-int128", "-fno-gnu-inline-asm",
                              "-finclude-default-header", "-cl-kernel-arg-info",
-                             "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=."});
+                             "-debug-info-kind=limited", "-fdebug-compilation-dir=."});
   constexpr int kFirstWithoutVec3Flag = 20;
   if (Toolchain::Get().clang_version < kFirstWithoutVec3Flag)
     flags.emplace_back("-fpreserve-vec3-type");
@@ -121,7 +132,7 @@ Translation Translate(const engine::Unit& unit) {
   Translation result = RunClang(flags, unit);
   flags.pop_back();
   if (!result.ir || DefinesBuiltinName(*result.ir)) result = RunClang(flags, unit);
-  if (result.ir) result.ir = WithPlainPointers(*result.ir);
+  if (result.ir) result.ir = WithoutVariableNotes(WithPlainPointers(*result.ir));
   return result;
 }
 

@@ -69,17 +69,17 @@ std::string DefineImageAccess(const Builtin& builtin, uint16_t image_type) {
   %image = ptrtoint $t0 %a0 to i64)";
   body += has_sampler ? "\n%sampler = ptrtoint $t1 %a1 to i64" : "\n%sampler = add i64 -1, 0";
   body += reads ? R"(
-  call void @clrig_read_image(i32 0, i64 %image, i32 $function, i64 %sampler,
+  %undefined = call i64 @clrig_read_image(i32 0, i64 %image, i32 $function, i64 %sampler,
                               ptr %clrig-coordinates, ptr %clrig-color)
   %color = load $result, ptr %clrig-color
   ret $result %color)"
                 : R"(
   store $t2 %a2, ptr %clrig-color
   call void @clrig_write_image(i32 0, i64 %image, i32 $function, ptr %clrig-coordinates,
-                               ptr %clrig-color)
+                               ptr %clrig-color, i64 0)
   ret void)";
-  return "declare void @clrig_read_image(i32, i64, i32, i64, ptr, ptr) nounwind \"clrig-site\"\n"
-         "declare void @clrig_write_image(i32, i64, i32, ptr, ptr) nounwind \"clrig-site\"\n" +
+  return "declare i64 @clrig_read_image(i32, i64, i32, i64, ptr, ptr) nounwind \"clrig-site\"\n"
+         "declare void @clrig_write_image(i32, i64, i32, ptr, ptr, i64) nounwind \"clrig-site\"\n" +
          builtin.Define("alwaysinline",
                         Fill(body, {{"type", TextOf(coordinate_type)},
                                     {"index", coordinates},

@@ -48,7 +48,7 @@ class InliningChooser {
     for (Value instruction : InstructionsOf(function)) {
       if (IsCountMark(instruction)) continue;
       ++facts.size;
-      facts.has_barrier |= IsBarrier(instruction);
+      facts.has_barrier |= IsStop(instruction);
       Value callee = CalleeOf(instruction);
       if (callee == nullptr || !IsUsers(callee)) continue;
       const Facts& inner = Visit(callee);

@@ -117,6 +117,15 @@ Value Ir::Compute(Opcode opcode, Value left, Value right) const {
   return llvm::BuildBinOp(builder_, opcode, left, right, "");
 }
 
+Value Ir::Reinterpret(Value value, Type type) const {
+  return llvm::BuildBitCast(builder_, IsPointer(value) ? Address(value) : value, type, "");
+}
+
+Type Ir::Struct(std::initializer_list<Type> members) const {
+  return llvm::StructTypeInContext(context_, members.begin(), static_cast<unsigned>(members.size()),
+                                   0);
+}
+
 Value Ir::Element(Type type, Value pointer, Value index) const {
   return llvm::BuildGEP2(builder_, type, pointer, &index, 1, "");
 }
@@ -156,6 +165,29 @@ Value Ir::Global(const std::string& name) const {
   Value global = llvm::GetNamedGlobal(module_, name.c_str());
   return global != nullptr ? global
                            : llvm::AddGlobal(module_, llvm::ArrayType(Integer(8), 0), name.c_str());
+}
+
+Value Ir::OwnGlobal(const std::string& name, Type type) const {
+  if (Value known = llvm::GetNamedGlobal(module_, name.c_str())) return known;
+  Value global = llvm::AddGlobal(module_, type, name.c_str());
+  llvm::SetInitializer(global, llvm::ConstNull(type));
+  llvm::SetLinkage(global, llvm::Linkage::kInternal);
+  return global;
+}
+
+std::vector<Value> Ir::MetadataOf(Value global, std::string_view name) const {
+  const unsigned kind =
+      llvm::GetMDKindIDInContext(context_, name.data(), static_cast<unsigned>(name.size()));
+  size_t count = 0;
+  void* const entries = llvm::GlobalCopyAllMetadata(global, &count);
+  std::vector<Value> operands;
+  for (unsigned i = 0; i < count; ++i) {
+    if (llvm::ValueMetadataEntriesGetKind(entries, i) != kind) continue;
+    operands = OperandsOf(
+        llvm::MetadataAsValue(context_, llvm::ValueMetadataEntriesGetMetadata(entries, i)));
+  }
+  llvm::DisposeValueMetadataEntries(entries);
+  return operands;
 }
 
 void Ir::Annotate(Value instruction, std::string_view kind, const std::vector<Value>& node) const {
@@ -234,6 +266,23 @@ Type LaneOf(Type type) {
   return KindOf(type) == TypeKind::kVector ? llvm::GetElementType(type) : type;
 }
 
+Value Splat(Type type, uint64_t bits) {
+  Value lane = llvm::ConstInt(LaneOf(type), bits, 0);
+  const std::vector<Value> lanes(LanesOf(type), lane);
+  return type == LaneOf(type) ? lane : llvm::ConstVector(lanes.data(), LanesOf(type));
+}
+
+std::optional<uint64_t> NumberOf(Value value) {
+  if (llvm::IsAConstantInt(value) == nullptr) return std::nullopt;
+  return static_cast<uint64_t>(llvm::ConstIntGetSExtValue(value));
+}
+
+std::vector<int> MaskOf(Value shuffle) {
+  std::vector<int> mask(llvm::GetNumMaskElements(shuffle));
+  for (unsigned i = 0; i < mask.size(); ++i) mask[i] = llvm::GetMaskValue(shuffle, i);
+  return mask;
+}
+
 Opcode OpcodeOf(Value value) {
   return llvm::IsAConstantExpr(value) != nullptr ? llvm::GetConstOpcode(value)
                                                  : llvm::GetInstructionOpcode(value);
@@ -242,6 +291,11 @@ Opcode OpcodeOf(Value value) {
 Value CalleeOf(Value instruction) {
   if (OpcodeOf(instruction) != Opcode::kCall) return nullptr;
   return llvm::IsAFunction(llvm::GetCalledValue(instruction));
+}
+
+bool IsCallOf(Value instruction, std::string_view function) {
+  Value callee = CalleeOf(instruction);
+  return callee != nullptr && NameOf(callee) == function;
 }
 
 std::vector<Value> ParametersOf(Value function) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -71,6 +72,21 @@ class Ir {
   void SetOperand(Value user, unsigned index, const std::function<Value()>& make) const;
 
   Value Compute(Opcode opcode, Value left, Value right) const;
+  Value Compare(llvm::Predicate predicate, Value left, Value right) const {
+    return llvm::BuildICmp(builder_, predicate, left, right, "");
+  }
+  Value Select(Value condition, Value yes, Value no) const {
+    return llvm::BuildSelect(builder_, condition, yes, no, "");
+  }
+  Value Resize(Value number, Type type, bool is_signed) const {
+    return llvm::BuildIntCast2(builder_, number, type, is_signed ? 1 : 0, "");
+  }
+  Value Part(Value aggregate, unsigned index) const {
+    return llvm::BuildExtractValue(builder_, aggregate, index, "");
+  }
+  // As another type with as many bits. Only the value may be a pointer.
+  Value Reinterpret(Value value, Type type) const;
+  Type Struct(std::initializer_list<Type> members) const;
   Value Load(Type type, Value pointer) const {
     return llvm::BuildLoad2(builder_, type, pointer, "");
   }
@@ -78,6 +94,9 @@ class Ir {
     return llvm::BuildStore(builder_, value, pointer);
   }
   Value Element(Type type, Value pointer, Value index) const;
+  Value Byte(Value pointer, uint64_t offset) const {
+    return Element(Integer(8), pointer, Int64(offset));
+  }
   Value Address(Value pointer) const;  // as an integer
   Value Call(Value function, const std::vector<Value>& arguments) const;
 
@@ -90,7 +109,13 @@ class Ir {
   // Declares it, as bytes, if need be.
   Value Global(const std::string& name) const;
 
+  // Defines it, as zero and for this module alone, if need be.
+  Value OwnGlobal(const std::string& name, Type type) const;
+
   void Annotate(Value instruction, std::string_view kind, const std::vector<Value>& node) const;
+
+  // The operands of a function's or a global's metadata of that kind.
+  std::vector<Value> MetadataOf(Value global, std::string_view name) const;
 
   // Two accesses are apart unless the class of one begins with all the names of the other's.
   void SetAliasClass(Value access, std::initializer_list<std::string_view> names) const;
@@ -125,12 +150,25 @@ llvm::Layout DataLayout();  // valid until an Ir ends
 uint64_t SizeOf(Type type);
 unsigned LanesOf(Type type);  // 1 for a scalar
 Type LaneOf(Type type);
+inline bool HasPointerLanes(Type type) {
+  return KindOf(type) == TypeKind::kVector && KindOf(LaneOf(type)) == TypeKind::kPointer;
+}
+inline bool IsAggregate(Type type) {
+  return KindOf(type) == TypeKind::kArray || KindOf(type) == TypeKind::kStruct;
+}
+
+// An integer constant, in each lane.
+Value Splat(Type type, uint64_t bits);
+std::optional<uint64_t> NumberOf(Value value);  // nothing unless it is such a scalar
+std::vector<int> MaskOf(Value shuffle);
 
 // Of an instruction or a constant expression; kNone otherwise.
 Opcode OpcodeOf(Value value);
 
 // Null unless it is a call of a named function.
 Value CalleeOf(Value instruction);
+
+bool IsCallOf(Value instruction, std::string_view function);
 
 inline Value FunctionOf(Value instruction) {
   return llvm::GetBasicBlockParent(llvm::GetInstructionParent(instruction));

@@ -14,7 +14,11 @@
 #include "fakes/engine/llvm/helper/compile/phases.h"
 #include "fakes/engine/llvm/helper/compile/print_calls.h"
 #include "fakes/engine/llvm/helper/compile/rows.h"
+#include "fakes/engine/llvm/helper/compile/sharing.h"
+#include "fakes/engine/llvm/helper/compile/steps.h"
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
+#include "fakes/engine/llvm/helper/compile/unset_variables.h"
+#include "fakes/engine/llvm/helper/compile/variables.h"
 #include "fakes/engine/llvm/helper/compile/work.h"
 
 namespace clrig::internal::helper {
@@ -42,19 +46,23 @@ void SetConstantsKnown(const Ir& ir, bool are_known) {
 
 // Leaves most of the kernel in the item function, with its plain variables in registers, and every
 // access that the source has still in place.
-void Flatten(const Ir& ir, Value item) {
+void Flatten(const Ir& ir, Value item, const KernelVariant& variant, UnsetVariables& unset) {
   ExportOnly(ir, {NameOf(item)});
   ir.RunPasses("globaldce");
   SetConstantsKnown(ir, false);
   for (Value function : UsersFunctions(ir)) {
     NarrowToLanes(ir, function);
-    if (!IsMarked(function, "alwaysinline")) PoisonVariables(ir, function);
+    unset.AddTo(function);
     GuardArithmetic(ir, function);
     PoisonUndefinedOperands(ir, function);
   }
   ir.RunPasses("function(mem2reg)");
+  unset.EraseUnused();
+  const bool has_steps = variant.runs_in_step && AddSteps(ir);
   MarkForInlining(ir, item);
   ir.RunPasses("always-inline,globaldce");
+  CopyStructArguments(ir);
+  if (has_steps) RankSteps(ir, item);
   for (Value function : UsersFunctions(ir)) {
     EraseLifetimes(function);
     CountWork(ir, function);
@@ -111,13 +119,16 @@ MachineCode CompileKernel(std::string_view bitcode, const KernelVariant& variant
   if (kernel == nullptr) throw std::runtime_error("its program no longer has it");
   Plan plan;
   Value item = MakeItemFunction(ir, kernel, plan);
-  Flatten(ir, item);
+  UnsetVariables unset(ir);
+  Flatten(ir, item, variant, unset);
+  plan.manner = MannerOf(ir);
   LowerCountMarks(ir, plan);
 
   const std::vector<Value> globals = ListGlobals(ir, plan);
   for (Value function : UsersFunctions(ir)) SeparateAddressSpaces(ir, function);
   std::string support;
-  if (variant.checks != Checks::kNone) support = AddChecks(ir, item, globals, variant.checks, plan);
+  if (variant.checks != Checks::kNone) support = AddChecks(ir, item, variant, unset, globals, plan);
+  unset.Lower();
   llvm::StripModuleDebugInfo(ir.module());
   LowerPrintCalls(ir);
   const Phases phases = CutAtBarriers(ir, item, plan);

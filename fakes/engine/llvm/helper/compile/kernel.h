@@ -13,13 +13,16 @@
 namespace clrig::internal::helper {
 
 struct KernelVariant {
-  static auto Fields(auto& self) { return std::tie(self.name, self.checks, self.is_concurrent); }
+  static auto Fields(auto& self) {
+    return std::tie(self.name, self.checks, self.is_concurrent, self.runs_in_step);
+  }
 
   friend auto operator<=>(const KernelVariant&, const KernelVariant&) = default;
 
   std::string name;
   Checks checks = Checks::kNone;
   bool is_concurrent = false;  // several threads run it at once
+  bool runs_in_step = false;   // on a device whose work-items do
 };
 
 // Throws std::runtime_error.

@@ -39,12 +39,6 @@ class LaneNarrower {
 
   Value Index(int lane) const { return ir_.Int32(static_cast<uint32_t>(lane)); }
 
-  static std::vector<int> MaskOf(Value shuffle) {
-    std::vector<int> mask(llvm::GetNumMaskElements(shuffle));
-    for (unsigned i = 0; i < mask.size(); ++i) mask[i] = llvm::GetMaskValue(shuffle, i);
-    return mask;
-  }
-
   bool NarrowStore(Value merge) const {
     const Opcode opcode = OpcodeOf(merge);
     const std::vector<Value> users = UsersOf(merge);

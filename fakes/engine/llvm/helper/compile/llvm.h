@@ -38,6 +38,8 @@ using Bool = int;
 enum class Opcode : int {
   kNone = 0,
   kRet = 1,
+  kBranch = 2,
+  kSwitch = 3,
   kAdd = 8,
   kSub = 10,
   kMul = 12,
@@ -61,6 +63,7 @@ enum class Opcode : int {
   kFPToUI = 33,
   kFPToSI = 34,
   kPtrToInt = 39,
+  kIntToPtr = 40,
   kBitCast = 41,
   kICmp = 42,
   kPhi = 44,
@@ -69,9 +72,11 @@ enum class Opcode : int {
   kExtractElement = 50,
   kInsertElement = 51,
   kShuffleVector = 52,
+  kFence = 55,
   kCompareExchange = 56,
   kAtomicUpdate = 57,
   kAddrSpaceCast = 60,
+  kFreeze = 68,
 };
 enum class TypeKind : int {
   kVoid = 0,
@@ -85,7 +90,8 @@ enum class TypeKind : int {
   kVector = 13,
 };
 enum class Linkage : int { kExternal = 0, kAvailableExternally = 1, kLinkOnce = 2, kInternal = 8 };
-enum class Predicate : int { kEqual = 32 };
+enum class Predicate : int { kEqual = 32, kUnequal = 33, kFirstSigned = 38 };
+enum class AtomicOperation : int { kExchange = 0, kAnd = 3, kOr = 5 };
 // NOLINTEND(performance-enum-size)
 
 inline constexpr unsigned kWholeFunction = ~0U;  // as the index of an attribute
@@ -155,6 +161,7 @@ CLRIG_LLVM(IntTypeInContext, Type, Context, unsigned);
 CLRIG_LLVM(PointerTypeInContext, Type, Context, unsigned);
 CLRIG_LLVM(StructTypeInContext, Type, Context, const Type*, unsigned, Bool);
 CLRIG_LLVM(ArrayType, Type, Type, unsigned);
+CLRIG_LLVM(VectorType, Type, Type, unsigned);
 CLRIG_LLVM(FunctionType, Type, Type, const Type*, unsigned, Bool);
 CLRIG_LLVM(GetReturnType, Type, Type);
 CLRIG_LLVM(GetElementType, Type, Type);
@@ -162,6 +169,9 @@ CLRIG_LLVM(GetArrayLength, unsigned, Type);
 CLRIG_LLVM(GetVectorSize, unsigned, Type);
 CLRIG_LLVM(GetPointerAddressSpace, unsigned, Type);
 CLRIG_LLVM(StructGetTypeAtIndex, Type, Type, unsigned);
+CLRIG_LLVM(CountStructElementTypes, unsigned, Type);
+CLRIG_LLVM(GetStructName, const char*, Type);
+CLRIG_LLVM(SizeOfTypeInBits, uint64_t, Layout, Type);
 CLRIG_LLVM(ABISizeOfType, uint64_t, Layout, Type);
 CLRIG_LLVM(StoreSizeOfType, uint64_t, Layout, Type);
 CLRIG_LLVM(ABIAlignmentOfType, unsigned, Layout, Type);
@@ -198,6 +208,8 @@ CLRIG_LLVM(ConstPtrToInt, Value, Value, Type);
 
 // Globals and functions.
 CLRIG_LLVM(AddGlobal, Value, Module, Type, const char*);
+CLRIG_LLVM(AddGlobalInAddressSpace, Value, Module, Type, const char*, unsigned);
+CLRIG_LLVM(DeleteGlobal, void, Value);
 CLRIG_LLVM(GetNamedGlobal, Value, Module, const char*);
 CLRIG_LLVM(GetFirstGlobal, Value, Module);
 CLRIG_LLVM(GetNextGlobal, Value, Value);
@@ -251,6 +263,9 @@ CLRIG_LLVM(DILocationGetLine, unsigned, Metadata);
 CLRIG_LLVM(DILocationGetScope, Metadata, Metadata);
 CLRIG_LLVM(DILocationGetInlinedAt, Metadata, Metadata);
 CLRIG_LLVM(DIScopeGetFile, Metadata, Metadata);
+CLRIG_LLVM(ValueAsMetadata, Metadata, Value);
+CLRIG_LLVM(DIVariableGetFile, Metadata, Metadata);
+CLRIG_LLVM(DIVariableGetLine, unsigned, Metadata);
 CLRIG_LLVM(DIFileGetFilename, const char*, Metadata, unsigned*);
 CLRIG_LLVM(DIFileGetDirectory, const char*, Metadata, unsigned*);
 
@@ -264,6 +279,7 @@ CLRIG_LLVM(GetBasicBlockTerminator, Value, Block);
 CLRIG_LLVM(BasicBlockAsValue, Value, Block);
 CLRIG_LLVM(GetFirstInstruction, Value, Block);
 CLRIG_LLVM(GetNextInstruction, Value, Value);
+CLRIG_LLVM(GetPreviousInstruction, Value, Value);
 CLRIG_LLVM(GetInstructionParent, Block, Value);
 CLRIG_LLVM(GetInstructionOpcode, Opcode, Value);
 CLRIG_LLVM(InstructionEraseFromParent, void, Value);
@@ -283,6 +299,8 @@ CLRIG_LLVM(SetAlignment, void, Value, unsigned);
 CLRIG_LLVM(GetVolatile, Bool, Value);
 CLRIG_LLVM(SetVolatile, void, Value, Bool);
 CLRIG_LLVM(GetOrdering, int, Value);
+CLRIG_LLVM(GetAtomicRMWBinOp, AtomicOperation, Value);
+CLRIG_LLVM(GetICmpPredicate, Predicate, Value);
 CLRIG_LLVM(GetGEPSourceElementType, Type, Value);
 CLRIG_LLVM(SetIsInBounds, void, Value, Bool);
 CLRIG_LLVM(GEPSetNoWrapFlags, void, Value, unsigned);  // from 19
@@ -320,6 +338,11 @@ CLRIG_LLVM(BuildGEP2, Value, Builder, Type, Value, const Value*, unsigned, const
 CLRIG_LLVM(BuildCall2, Value, Builder, Type, Value, const Value*, unsigned, const char*);
 CLRIG_LLVM(BuildPointerCast, Value, Builder, Value, Type, const char*);
 CLRIG_LLVM(BuildIntCast2, Value, Builder, Value, Type, Bool, const char*);
+CLRIG_LLVM(BuildBitCast, Value, Builder, Value, Type, const char*);
+CLRIG_LLVM(BuildMemCpy, Value, Builder, Value, unsigned, Value, unsigned, Value);
+CLRIG_LLVM(BuildMemMove, Value, Builder, Value, unsigned, Value, unsigned, Value);
+CLRIG_LLVM(BuildMemSet, Value, Builder, Value, Value, Value, unsigned);
+CLRIG_LLVM(BuildShuffleVector, Value, Builder, Value, Value, Value, const char*);
 CLRIG_LLVM(BuildExtractValue, Value, Builder, Value, unsigned, const char*);
 CLRIG_LLVM(BuildExtractElement, Value, Builder, Value, Value, const char*);
 CLRIG_LLVM(BuildInsertElement, Value, Builder, Value, Value, Value, const char*);

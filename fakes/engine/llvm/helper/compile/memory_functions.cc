@@ -2,18 +2,12 @@
 // works on a private copy, so that the access itself is in plain sight.
 
 #include <cstddef>
-#include <cstdlib>
 #include <set>
 
 #include "fakes/engine/llvm/helper/compile/builtin.h"
-#include "fakes/engine/llvm/helper/compile/conventions.h"
 
 namespace clrig::internal::helper {
 namespace {
-
-std::string Repeated(unsigned lanes, const std::string& lane) {
-  return lanes == 1 ? lane : "<" + std::to_string(lanes) + " x " + lane + ">";
-}
 
 // The library's name for the same function, with a last parameter that points to private memory.
 std::string OnPrivateMemory(const Builtin& builtin) {
@@ -92,59 +86,12 @@ std::string DefineTwoResults(const Builtin& builtin) {
                               {"output", takes_two ? "$t2 %a2" : "$t1 %a1"}}));
 }
 
-// From "PU3AS3Dv4_f...". A 3-vector is copied as a 4-vector.
-std::string CopiedType(const std::string& signature) {
-  const std::string element = signature.substr(std::string_view("PU3AS3").size());
-  const bool is_vector = element.starts_with("Dv");
-  const auto lanes = static_cast<unsigned>(is_vector ? std::stoi(element.substr(2)) : 1);
-  const char lane = element.at(is_vector ? element.find('_') + 1 : 0);
-  const auto is_one_of = [&](std::string_view codes) {
-    return codes.find(lane) != std::string_view::npos;
-  };
-  const int bits = is_one_of("cah") ? 8 : is_one_of("stD") ? 16 : is_one_of("ijf") ? 32 : 64;
-  return Repeated(lanes == 3 ? 4 : lanes, "i" + std::to_string(bits));
-}
-
-// A group's first work-item makes the whole copy, and waiting for it is a barrier.
-std::string DefineGroupCopy(const Builtin& builtin) {
-  const bool is_strided = builtin.name == "async_work_group_strided_copy";
-  if (!is_strided && builtin.name != "async_work_group_copy") return "";
-  const bool gathers = builtin.signature.starts_with("PU3AS3");
-  return builtin.Define("alwaysinline", Fill(R"(
-start:
-  %row = load i64, ptr $row, !invariant.load !0
-  %x = load i64, ptr $x, !tbaa !1
-  %item = or i64 %row, %x
-  %is_first = icmp eq i64 %item, 0
-  br i1 %is_first, label %test, label %done
-test:
-  %i = phi i64 [0, %start], [%next, %copy]
-  %has_more = icmp ult i64 %i, %a2
-  br i1 %has_more, label %copy, label %done
-copy:
-  %spread = mul i64 %i, $stride
-  %from = getelementptr $element, $t1 %a1, i64 $from
-  %to = getelementptr $element, $t0 %a0, i64 $to
-  %data = load $element, $t1 %from
-  store $element %data, $t0 %to
-  %next = add i64 %i, 1
-  br label %test
-done:
-  ret $result inttoptr (i64 1 to $result))",
-                                             {{"row", InState(offsetof(State, row_start))},
-                                              {"x", InState(offsetof(State, local_id))},
-                                              {"stride", is_strided ? "%a3" : "1"},
-                                              {"element", CopiedType(builtin.signature)},
-                                              {"from", gathers ? "%spread" : "%i"},
-                                              {"to", gathers ? "%i" : "%spread"}}));
-}
-
 }  // namespace
 
 std::string DefineMemoryFunction(const Builtin& builtin) {
   if (builtin.signature.find('P') == std::string::npos) return "";
   if (builtin.name == "prefetch") return builtin.Define("alwaysinline", "ret void");
-  return DefineVectorAccess(builtin) + DefineTwoResults(builtin) + DefineGroupCopy(builtin);
+  return DefineVectorAccess(builtin) + DefineTwoResults(builtin);
 }
 
 }  // namespace clrig::internal::helper

@@ -3,38 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cctype>
 #include <cstddef>
-#include <sstream>
 #include <unordered_set>
 
 #include "fakes/engine/llvm/helper/compile/accesses.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/rows.h"
+#include "fakes/engine/llvm/helper/compile/variables.h"
 
 namespace clrig::internal::helper {
 namespace {
-
-// Clang calls a kernel's variable KERNEL.NAME, and LLVM appends its own words after a dot.
-std::string NameInSource(Value variable) {
-  std::istringstream parts(NameOf(variable));
-  std::string name;
-  for (std::string part; std::getline(parts, part, '.');) {
-    if (part.empty() || part.find('-') != std::string::npos) return "";
-    if (std::isdigit(static_cast<unsigned char>(part[0])) == 0) name = part;
-    if (llvm::IsAGlobalVariable(variable) == nullptr) break;
-  }
-  return name;
-}
-
-Variable DescribeVariable(Value variable) {
-  Type type = VariableType(variable);
-  Variable described{
-      .name = NameInSource(variable), .space = SpaceOf(variable), .size = SizeOf(type)};
-  for (; KindOf(type) == TypeKind::kArray; type = llvm::GetElementType(type))
-    described.strides.push_back(SizeOf(llvm::GetElementType(type)));
-  return described;
-}
 
 Value DefineConstant(const Ir& ir, const std::string& name, Type element,
                      const std::vector<Value>& values) {
@@ -63,7 +41,7 @@ std::vector<Value> ListGlobals(const Ir& ir, Plan& plan) {
     if (SpaceOf(global) == AddressSpace::kPrivate) continue;
     globals.push_back(global);
     addresses.push_back(llvm::ConstPtrToInt(global, ir.Integer(64)));
-    plan.variables.push_back(DescribeVariable(global));
+    plan.variables.push_back(DescribeVariable(ir, global));
   }
   plan.global_count = globals.size();
   if (!globals.empty()) DefineConstant(ir, kGlobalsSymbol, ir.Integer(64), addresses);
@@ -106,6 +84,13 @@ int Origins::ParameterOf(Value root) const {
   return static_cast<int>(IndexOfParameter(root) - kItemParameters);
 }
 
+AddressSpace Origins::MemoryOf(Value pointer) {
+  Value root = RootOf(pointer);
+  const bool is_generic = SpaceOf(pointer) == AddressSpace::kGeneric;
+  const AddressSpace space = SpaceOf(is_generic && root != nullptr ? root : pointer);
+  return space == AddressSpace::kConstant ? AddressSpace::kGlobal : space;
+}
+
 Origin Origins::In(Value function, Value pointer) {
   Value root = RootOf(pointer);
   Value key = root != nullptr ? root : WithoutSteps(pointer);
@@ -133,11 +118,9 @@ Origin Origins::OfRoot(Value root, Value function) {
     const Origin place = PassingPlace(IndexOfParameter(root));
     return {ir_.Load(ir_.Integer(64), place.base), ir_.Load(ir_.Pointer(), place.bounds)};
   }
-  Type pair = llvm::StructTypeInContext(ir_.context(),
-                                        std::array{ir_.Integer(64), ir_.Pointer()}.data(), 2, 0);
-  Value found = ir_.Call("clrig.find", pair, {ir_.Address(root)});
-  return {llvm::BuildExtractValue(ir_.builder(), found, 0, ""),
-          llvm::BuildExtractValue(ir_.builder(), found, 1, "")};
+  Value found =
+      ir_.Call("clrig.find", ir_.Struct({ir_.Integer(64), ir_.Pointer()}), {ir_.Address(root)});
+  return {ir_.Part(found, 0), ir_.Part(found, 1)};
 }
 
 Origin Origins::OfChoice(Value choice) {
@@ -148,9 +131,8 @@ Origin Origins::OfChoice(Value choice) {
     const Origin no = In(function, choices[1]);
     Value condition = llvm::GetOperand(choice, 0);
     ir_.Before(choice);
-    return origins_[choice] = {
-               llvm::BuildSelect(ir_.builder(), condition, yes.base, no.base, ""),
-               llvm::BuildSelect(ir_.builder(), condition, yes.bounds, no.bounds, "")};
+    return origins_[choice] = {ir_.Select(condition, yes.base, no.base),
+                               ir_.Select(condition, yes.bounds, no.bounds)};
   }
   ir_.Before(choice);
   const Origin merged = origins_[choice] = {llvm::BuildPhi(ir_.builder(), ir_.Integer(64), ""),
@@ -168,7 +150,7 @@ Origin Origins::OfChoice(Value choice) {
 
 Value Origins::BoundsOfVariable(Value variable) {
   const auto [entry, is_new] = variables_.try_emplace(variable, plan_.variables.size());
-  if (is_new) plan_.variables.push_back(DescribeVariable(variable));
+  if (is_new) plan_.variables.push_back(DescribeVariable(ir_, variable));
   const std::string name = "clrig.bounds." + std::to_string(entry->second);
   if (Value known = llvm::GetNamedGlobal(ir_.module(), name.c_str())) return known;
   const auto words = std::bit_cast<std::array<uint64_t, sizeof(Bounds) / 8>>(
@@ -182,24 +164,15 @@ Value Origins::BoundsOfVariable(Value variable) {
 }
 
 void Origins::AlignVariables(unsigned alignment) const {
-  for (const auto& [variable, index] : variables_) {
-    if (llvm::IsAArgument(variable) == nullptr)
-      llvm::SetAlignment(variable, std::max(llvm::GetAlignment(variable), alignment));
-  }
+  for (const auto& [variable, index] : variables_)
+    llvm::SetAlignment(variable, std::max(llvm::GetAlignment(variable), alignment));
 }
 
 // Two variables, which a caller sets just before the call, and the callee reads at once.
 Origin Origins::PassingPlace(unsigned parameter) const {
-  const auto place = [&](const char* part, Type type) {
-    const std::string name = part + std::to_string(parameter);
-    if (Value known = llvm::GetNamedGlobal(ir_.module(), name.c_str())) return known;
-    Value global = llvm::AddGlobal(ir_.module(), type, name.c_str());
-    llvm::SetInitializer(global, llvm::ConstNull(type));
-    llvm::SetLinkage(global, llvm::Linkage::kInternal);
-    return global;
-  };
-  return {place("clrig.passed_base.", ir_.Integer(64)),
-          place("clrig.passed_bounds.", ir_.Pointer())};
+  const std::string number = std::to_string(parameter);
+  return {ir_.OwnGlobal("clrig.passed_base." + number, ir_.Integer(64)),
+          ir_.OwnGlobal("clrig.passed_bounds." + number, ir_.Pointer())};
 }
 
 void Origins::FollowEscapes(const std::vector<Value>& instructions) {
@@ -209,7 +182,7 @@ void Origins::FollowEscapes(const std::vector<Value>& instructions) {
     if (Value callee = CalleeOf(instruction); callee != nullptr && IsUsers(callee)) {
       for (unsigned i = 0; i < llvm::CountParams(callee); ++i) {
         Value argument = llvm::GetOperand(instruction, i);
-        if (!IsPointer(argument) || StructByValue(callee, i) != nullptr) continue;
+        if (!IsPointer(argument)) continue;
         const Origin origin = In(function, argument);
         ir_.Before(instruction);
         ir_.Store(origin.base, PassingPlace(i).base);

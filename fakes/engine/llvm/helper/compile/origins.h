@@ -36,6 +36,9 @@ class Origins {
   // The index of the kernel's parameter that the root is, or -1.
   int ParameterOf(Value root) const;
 
+  // Constant memory counts as global. It is generic only if the root does not tell.
+  AddressSpace MemoryOf(Value pointer);
+
   // For a pointer that the function uses.
   Origin In(Value function, Value pointer);
 

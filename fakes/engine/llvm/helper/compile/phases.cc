@@ -50,6 +50,7 @@ class Cutter {
       Block tail = llvm::GetInstructionParent(call);
       SplitBefore(ir_, call);
       jumps.push_back(llvm::BuildBr(ir_.builder(), tail));
+      plan_.stops.push_back(StopOf(call));
       llvm::InstructionEraseFromParent(call);
     }
     for (Value jump : jumps) resumptions_.insert(llvm::GetSuccessor(jump, 0));
@@ -91,7 +92,7 @@ class Cutter {
     for (Value variable : instructions) {
       if (OpcodeOf(variable) != Opcode::kAlloca) continue;
       // The engine's own never last beyond a call.
-      if (NameOf(variable).starts_with("clrig-")) {
+      if (IsOwn(variable)) {
         ir_.Before(llvm::GetFirstInstruction(entry_));
         ir_.Move(variable);
       } else {
@@ -226,7 +227,7 @@ class Cutter {
 
 Phases CutAtBarriers(const Ir& ir, Value item, Plan& plan) {
   std::vector<Value> calls = InstructionsOf(item);
-  std::erase_if(calls, [](Value instruction) { return !IsBarrier(instruction); });
+  std::erase_if(calls, [](Value instruction) { return !IsStop(instruction); });
   return calls.empty() ? Phases() : Cutter(ir, item, plan).Cut(calls);
 }
 

@@ -20,7 +20,7 @@ struct Phases {
   bool are_distinct = true;
 };
 
-// Sets the plan's frame size.
+// Sets the plan's frame size and stops.
 Phases CutAtBarriers(const Ir& ir, Value item, Plan& plan);
 
 }  // namespace clrig::internal::helper

@@ -56,6 +56,8 @@ Value MakeItemFunction(const Ir& ir, Value kernel, Plan& plan) {
     end = plan.value_offsets.back() + plan.value_sizes.back();
   }
   plan.accesses.resize(parameters.size() + 1);
+  plan.image_accesses.resize(parameters.size());
+  plan.cell_shifts.resize(parameters.size() + 1, kMostCellShift);
   Value item = llvm::AddFunction(
       ir.module(), "clrig.item",
       llvm::FunctionType(ir.Integer(32), types.data(), static_cast<unsigned>(types.size()), 0));

@@ -12,21 +12,6 @@ namespace clrig::internal::helper {
 namespace {
 
 // The operands of one of a function's lists; none if it lacks that.
-std::vector<Value> MetadataOf(const Ir& ir, Value function, std::string_view name) {
-  const unsigned kind =
-      llvm::GetMDKindIDInContext(ir.context(), name.data(), static_cast<unsigned>(name.size()));
-  size_t count = 0;
-  void* const entries = llvm::GlobalCopyAllMetadata(function, &count);
-  std::vector<Value> operands;
-  for (unsigned i = 0; i < count; ++i) {
-    if (llvm::ValueMetadataEntriesGetKind(entries, i) != kind) continue;
-    operands = OperandsOf(
-        llvm::MetadataAsValue(ir.context(), llvm::ValueMetadataEntriesGetMetadata(entries, i)));
-  }
-  llvm::DisposeValueMetadataEntries(entries);
-  return operands;
-}
-
 std::string StringIn(Value metadata) {
   unsigned size = 0;
   const char* const text = llvm::GetMDString(metadata, &size);
@@ -45,11 +30,11 @@ std::string AttributesOf(const Ir& ir, Value kernel) {
   std::string text;
   for (const char* const name : {"reqd_work_group_size", "work_group_size_hint"}) {
     std::string sizes;
-    for (Value size : MetadataOf(ir, kernel, name))
+    for (Value size : ir.MetadataOf(kernel, name))
       sizes += (sizes.empty() ? "" : ",") + std::to_string(llvm::ConstIntGetSExtValue(size));
     if (!sizes.empty()) text += std::string(" ") + name + "(" + sizes + ")";
   }
-  if (const std::vector<Value> hint = MetadataOf(ir, kernel, "vec_type_hint"); !hint.empty()) {
+  if (const std::vector<Value> hint = ir.MetadataOf(kernel, "vec_type_hint"); !hint.empty()) {
     const bool is_signed = llvm::ConstIntGetSExtValue(hint.at(1)) != 0;
     text += " vec_type_hint(" + SourceNameOf(llvm::TypeOf(hint[0]), is_signed) + ")";
   }
@@ -65,12 +50,12 @@ std::vector<engine::ParameterInfo> DescribeParameters(const Ir& ir, Value kernel
       {"read_only", CL_KERNEL_ARG_ACCESS_READ_ONLY},
       {"write_only", CL_KERNEL_ARG_ACCESS_WRITE_ONLY},
       {"read_write", CL_KERNEL_ARG_ACCESS_READ_WRITE}};
-  const std::vector<Value> names = MetadataOf(ir, kernel, "kernel_arg_name");
-  const std::vector<Value> types = MetadataOf(ir, kernel, "kernel_arg_type");
-  const std::vector<Value> base_types = MetadataOf(ir, kernel, "kernel_arg_base_type");
-  const std::vector<Value> spaces = MetadataOf(ir, kernel, "kernel_arg_addr_space");
-  const std::vector<Value> accesses = MetadataOf(ir, kernel, "kernel_arg_access_qual");
-  const std::vector<Value> qualifiers = MetadataOf(ir, kernel, "kernel_arg_type_qual");
+  const std::vector<Value> names = ir.MetadataOf(kernel, "kernel_arg_name");
+  const std::vector<Value> types = ir.MetadataOf(kernel, "kernel_arg_type");
+  const std::vector<Value> base_types = ir.MetadataOf(kernel, "kernel_arg_base_type");
+  const std::vector<Value> spaces = ir.MetadataOf(kernel, "kernel_arg_addr_space");
+  const std::vector<Value> accesses = ir.MetadataOf(kernel, "kernel_arg_access_qual");
+  const std::vector<Value> qualifiers = ir.MetadataOf(kernel, "kernel_arg_type_qual");
 
   std::vector<engine::ParameterInfo> all;
   for (Value parameter : ParametersOf(kernel)) {
@@ -169,7 +154,7 @@ std::vector<engine::KernelInfo> DescribeKernels(const Ir& ir) {
     engine::KernelInfo& info = kernels.emplace_back();
     info.name = NameOf(function);
     info.attributes = AttributesOf(ir, function);
-    const std::vector<Value> required = MetadataOf(ir, function, "reqd_work_group_size");
+    const std::vector<Value> required = ir.MetadataOf(function, "reqd_work_group_size");
     for (size_t i = 0; i < required.size(); ++i)
       info.required_local.at(i) = static_cast<size_t>(llvm::ConstIntGetSExtValue(required[i]));
     info.local_bytes = local_bytes[info.name];

@@ -36,7 +36,7 @@ void CountWork(const Ir& ir, Value function) {
     Value end = llvm::GetBasicBlockTerminator(block);
     for (Value instruction : InstructionsOf(block)) {
       weight += WeightOf(instruction);
-      const bool leaves = IsBarrier(instruction) || OpcodeOf(instruction) == Opcode::kRet;
+      const bool leaves = IsStop(instruction) || OpcodeOf(instruction) == Opcode::kRet;
       // A block that only jumps is soon gone, unless it has to count.
       if (!leaves && (instruction != end || weight == 1)) continue;
       ir.Before(instruction);

@@ -72,13 +72,22 @@ std::string DefineWorkItemFunction(const Builtin& builtin) {
   const std::string& name = builtin.name;
   if (const std::string query = QueryOf(name); !query.empty())
     return builtin.Define(R"("clrig-trusted" "clrig-id")", query + "\nret $result %value");
-  if (name == "barrier" || name == "work_group_barrier" || name == "wait_group_events") {
-    return "declare void @clrig.barrier()\n" +
-           builtin.Define("alwaysinline", "call void @clrig.barrier()\nret void");
+  if (name == "barrier" || name == "work_group_barrier") {
+    return builtin.Define("alwaysinline", R"(
+  %fences = and i32 %a0, 7
+  call void @clrig.stop(i32 0, i32 0, i32 %fences)
+  ret void)");
   }
-  if (name == "mem_fence" || name == "read_mem_fence" || name == "write_mem_fence" ||
-      name == "atomic_work_item_fence")
-    return builtin.Define("alwaysinline", "fence seq_cst\nret void");
+  // The older fences are those of C11, for the work-group.
+  static const std::map<std::string, std::string> kFences = {
+      {"mem_fence", "i32 4, i32 1"},
+      {"read_mem_fence", "i32 2, i32 1"},
+      {"write_mem_fence", "i32 3, i32 1"},
+      {"atomic_work_item_fence", "i32 %a1, i32 %a2"}};
+  if (kFences.contains(name)) {
+    return builtin.Define("alwaysinline", "call void @clrig.fence(" + kFences.at(name) +
+                                              ", i32 %a0)\nfence seq_cst\nret void");
+  }
   return "";
 }
 

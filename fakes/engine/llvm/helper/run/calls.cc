@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <mutex>
 #include <span>
 
 #include "clrig/fakes/engine/llvm/functions/images.h"
@@ -20,11 +21,6 @@ SamplerState SamplerOf(uint64_t bits) {
   return {(bits & kNormalizedSampler) != 0, CL_ADDRESS_NONE + addressing,
           static_cast<cl_filter_mode>((bits & kLinearSampler) != 0 ? CL_FILTER_LINEAR
                                                                    : CL_FILTER_NEAREST)};
-}
-
-void AfterImageAccess(uint64_t image, Access access, const ImageAccess& touched, uint32_t site) {
-  Runner& runner = Runner::Current();
-  if (!runner.inspector().NoteImageAccess(image, access, touched, site)) runner.GiveUp();
 }
 
 }  // namespace
@@ -54,30 +50,64 @@ void clrig_expose(uint64_t base, const Bounds* bounds, uint64_t offset) {
   Runner& runner = Runner::Current();
   if (offset >= bounds->readable) runner.Addresses().NoteStray(bounds->object);
   if (bounds->is_guess == 0 &&
-      bounds->object >= Bounds::kFirstVariable + runner.plan().global_count)
+      bounds->object >= Bounds::kFirstVariable + runner.scene().plan->global_count)
     runner.Addresses().Expose(base, *bounds);
 }
 
 const ImageFacts* clrig_image_facts(uint64_t image) {
-  return &Runner::Current().objects()[image].image_facts;
+  return &Runner::Current().scene().objects[image].image_facts;
 }
 
-void clrig_read_image(uint32_t site, uint64_t image, uint32_t function, uint64_t sampler,
-                      const Lanes* coordinates, Lanes* color) {
+ImageTaint clrig_read_image(uint32_t site, uint64_t image, uint32_t function, uint64_t sampler,
+                            const Lanes* coordinates, Lanes* color) {
+  Runner& runner = Runner::Current();
   const SamplerState state = SamplerOf(sampler);
-  AfterImageAccess(
-      image, Access::kRead,
-      ReadImage(Runner::Current().objects()[image].image, std::bit_cast<ImageFunction>(function),
-                sampler == kNoSampler ? nullptr : &state, *coordinates, *color),
-      site);
+  const ImageAccess touched =
+      ReadImage(runner.scene().objects[image].image, std::bit_cast<ImageFunction>(function),
+                sampler == kNoSampler ? nullptr : &state, *coordinates, *color);
+  ImageTaint taint{};
+  runner.inspector().NoteImageAccess(image, Access::kRead, touched, site, taint);
+  return taint;
 }
 
 void clrig_write_image(uint32_t site, uint64_t image, uint32_t function, const Lanes* coordinates,
-                       const Lanes* color) {
-  AfterImageAccess(image, Access::kWrite,
-                   WriteImage(Runner::Current().objects()[image].image,
-                              std::bit_cast<ImageFunction>(function), *coordinates, *color),
-                   site);
+                       const Lanes* color, ImageTaint taint) {
+  Runner& runner = Runner::Current();
+  const Object& object = runner.scene().objects[image];
+  // The race check must find in a pixel the value of the last write that it has seen.
+  std::unique_lock lock(runner.watch().ImageMutex(*coordinates), std::defer_lock);
+  if (runner.scene().is_concurrent && object.cells) lock.lock();
+  const ImageAccess touched =
+      WriteImage(object.image, std::bit_cast<ImageFunction>(function), *coordinates, *color);
+  if (runner.inspector().NoteImageAccess(image, Access::kWrite, touched, site, taint)) return;
+  if (lock) lock.unlock();
+  runner.GiveUp();
+}
+
+void clrig_undefined(uint32_t site, UndefinedUse use, uint32_t tag, uint64_t x) {
+  Runner::Current().inspector().definedness().NoteUse({site, x}, use, tag);
+}
+
+// Returns the event, and below that a bit that says whether this work-item is to make the copy.
+uint64_t clrig_begin_copy(uint32_t site, uint64_t target, uint64_t source, uint64_t count,
+                          uint64_t stride, uint64_t event) {
+  const GroupCalls::Copy copy = Runner::Current().inspector().group_calls().BeginCopy(
+      site, {target, source, count, stride, event});
+  return copy.event << 1 | (copy.is_first ? 1 : 0);
+}
+
+void clrig_wait_for_copy(uint32_t site, uint64_t event) {
+  Runner::Current().inspector().group_calls().WaitForCopy(site, event);
+}
+
+void clrig_barrier(uint32_t site, Stop::Kind /*kind*/, uint32_t fences) {
+  Runner::Current().inspector().group_calls().ComputeFences(site, fences);
+}
+
+void clrig_fence(MemoryOrder order, MemoryScope scope, uint32_t fences) {
+  Runner& runner = Runner::Current();
+  const State& state = *runner.scene().state;
+  runner.inspector().handovers().Fence(state.row_start + state.local_id[0], order, scope, fences);
 }
 
 int32_t clrig_print(const char* format, const PrintArgument* arguments, uint64_t count) {

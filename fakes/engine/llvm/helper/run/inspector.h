@@ -1,4 +1,4 @@
-// Judges the accesses that a kernel's own checks have not let pass, and keeps the faults.
+// Takes what a kernel's own checks have not let pass, and shows it to each of the engine's.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_INSPECTOR_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_INSPECTOR_H_
@@ -6,26 +6,30 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
-#include <vector>
 
 #include "fakes/engine/llvm/helper/machine.h"
 #include "fakes/engine/llvm/helper/run/address_book.h"
-#include "fakes/engine/llvm/helper/run/objects.h"
+#include "fakes/engine/llvm/helper/run/definedness.h"
+#include "fakes/engine/llvm/helper/run/fault_log.h"
+#include "fakes/engine/llvm/helper/run/global_watch.h"
+#include "fakes/engine/llvm/helper/run/group_calls.h"
+#include "fakes/engine/llvm/helper/run/handovers.h"
+#include "fakes/engine/llvm/helper/run/local_memory.h"
+#include "fakes/engine/llvm/helper/run/races.h"
+#include "fakes/engine/llvm/helper/run/timeline.h"
+#include "fakes/engine/llvm/helper/run/touch.h"
 
 namespace clrig::internal::helper {
 
 // One for each thread.
 class Inspector {
  public:
-  // Where the kernel is. Of its work-item's IDs, the state may lack the first.
-  struct Place {
-    uint32_t site;
-    uint64_t x;
-  };
+  Inspector(const Scene& scene, LocalMemory& local) : scene_(scene), local_(local) {}
 
-  void Begin(const LaunchRequest& request, const Plan& plan, std::span<const Object> objects,
-             const State& state);
+  void Begin(GlobalWatch& watch, size_t thread, size_t threads);
+  void BeginGroup(uint64_t position);
+  void PassStop(const Stop& stop, bool has_diverged);
+  void EndGroup();
 
   // Returns the memory that the access is to use, or null if the launch is not worth going on with.
   std::byte* Judge(uint64_t address, AddressBook::Found origin, uint64_t size, Place place);
@@ -33,42 +37,41 @@ class Inspector {
   void NoteBadIndex(int64_t index, int64_t length, uint64_t offset, const Bounds& bounds,
                     Place place);
 
-  // Returns whether the launch is worth going on with.
-  bool NoteImageAccess(size_t argument, Access access, const ImageAccess& touched, uint32_t site);
+  // `taint` is that of the colour: given for a write, and set for a read. Returns whether the
+  // launch is worth going on with.
+  bool NoteImageAccess(size_t argument, Access access, const ImageAccess& touched, uint32_t site,
+                       ImageTaint& taint);
 
   AddressBook& addresses() { return addresses_; }
-  std::vector<SeenFault>& faults() { return faults_; }
+  FaultLog& log() { return log_; }
+  const Timeline& timeline() const { return timeline_; }
+  Handovers& handovers() { return handovers_; }
+  const Races& races() const { return races_; }
+  Definedness& definedness() { return definedness_; }
+  GroupCalls& group_calls() { return group_calls_; }
   uint64_t slow_marks() const { return slow_marks_; }
 
  private:
-  // An access, with its offset from the start of its object.
-  struct Touch {
-    Access access;
-    uint64_t object;
-    uint64_t offset;
-    uint64_t size;
-    Place place;
-  };
-
   uint64_t SizeOf(uint64_t object) const;
   bool IsInside(const Touch& touch) const;
   bool IsReadOnly(uint64_t object) const;
   AddressBook::Found Reconsider(uint64_t address, AddressBook::Found guess,
                                 const Touch& touch) const;
-  std::byte* JudgeOutside(const Touch& touch, const std::byte* memory);
-  void Watch(const Touch& touch, bool is_guess);
-  void Note(SeenFault::Kind kind, bool is_mild, const Touch& touch,
-            const std::array<int64_t, 3>& details = {});
-  std::byte* Scratch(uint64_t size);
+  std::byte* JudgeOutside(const Touch& touch);
+  void Mark(const Touch& touch, bool is_guess);
+  void Watch(Touch touch);
+  std::byte* Divert(const Touch& touch, bool is_undefined = false);
 
-  const Plan* plan_ = nullptr;
-  std::span<const Object> objects_;
-  const State* state_ = nullptr;
-  Scrutiny scrutiny_ = Scrutiny::kNone;
+  const Scene& scene_;
+  LocalMemory& local_;
   AddressBook addresses_;
+  FaultLog log_{scene_};
+  Timeline timeline_{scene_};
+  Handovers handovers_{scene_, timeline_};
+  Races races_{scene_, timeline_, handovers_, log_};
+  Definedness definedness_{scene_, local_, log_};
+  GroupCalls group_calls_{scene_, timeline_, log_};
 
-  std::vector<SeenFault> faults_;
-  std::vector<uint32_t> noted_;  // for each site, two bits for each kind of fault
   uint64_t failures_ = 0;
   uint64_t slow_marks_ = 0;
 

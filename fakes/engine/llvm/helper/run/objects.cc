@@ -13,17 +13,6 @@ using ArgumentKind = LaunchArgument::Kind;
 // Pages for marks are kept for the next launch up to this size.
 constexpr size_t kMostIdleMarks = size_t{256} << 20;
 
-uint32_t AccessesTo(const Plan& plan, size_t argument) {
-  return plan.accesses[std::min(argument, plan.accesses.size() - 1)];
-}
-
-bool AnyOf(uint32_t accesses, bool (*is_meant)(Access)) {
-  for (size_t i = 0; i < kAccessKinds; ++i) {
-    if ((accesses >> i & 1) != 0 && is_meant(static_cast<Access>(i))) return true;
-  }
-  return false;
-}
-
 void DescribeImage(std::string_view bytes, Object& object) {
   const auto info = Decoded<ImageInfo>(bytes);
   object.image = {
@@ -35,20 +24,16 @@ void DescribeImage(std::string_view bytes, Object& object) {
                         info.data_type,
                         info.order,
                         extent(info.type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : 2)};
-}
-
-Marks MarksOfImage(const Object& object) {
-  const ImageLayout& layout = object.image.layout;
-  const int shift = std::countr_zero(layout.pixel_size | layout.row_step | layout.slice_step);
-  return {object.size, static_cast<unsigned>(shift), BitOf(Access::kRead) | BitOf(Access::kWrite)};
+  object.cell_shift = std::countr_zero(info.pixel_size | info.row_step | info.slice_step);
 }
 
 Bounds BoundsOfArgument(const Object& object, size_t index, uint64_t lead, Checks checks) {
-  const bool engine_marks = object.marks && checks != Checks::kBoundsAndMarks;
+  const bool engine_marks = object.marks && checks != Checks::kAllAndMarks;
   const uint64_t open =
       engine_marks || object.omits_own_results || !object.rivals.empty() ? 0 : object.size;
   const uint64_t readable = object.write_only ? 0 : open;
   const uint64_t writable = object.read_only ? 0 : open;
+  const uint64_t distance = object.begin == nullptr ? ShadowDistance(object.size) : 0;
   return {.readable = readable,
           .writable = writable,
           .updatable = std::min(readable, writable),
@@ -56,7 +41,9 @@ Bounds BoundsOfArgument(const Object& object, size_t index, uint64_t lead, Check
           .lead = lead,
           .skew = (reinterpret_cast<uintptr_t>(object.begin) + lead) % kMostAlignment,
           .is_guess = 0,
-          .planes = object.marks.planes()};
+          .planes = object.marks.planes(),
+          .shadow = distance,
+          .cells = 2 * distance};
 }
 
 }  // namespace
@@ -72,23 +59,29 @@ void Objects::Begin(const LaunchRequest& request, const std::vector<View>& views
     object.begin = views.at(argument.region).start + argument.offset;
     object.read_only = wants_all_faults && argument.read_only;
     object.write_only = wants_all_faults && argument.write_only;
-    if (argument.kind == ArgumentKind::kImage) DescribeImage(argument.value, object);
+    const size_t listed = std::min(objects_.size(), plan.accesses.size()) - 1;
+    object.accesses = plan.accesses[listed];
+    object.cell_shift = plan.cell_shifts[listed];
+    if (argument.kind != ArgumentKind::kImage) continue;
+    object.accesses = plan.image_accesses[listed];
+    DescribeImage(argument.value, object);
   }
-  if (wants_all_faults) FindRivals(request, plan);
+  if (wants_all_faults) FindRivals(request, plan.value_offsets.size());
 
   size_t needed = 0;
   for (size_t i = 0; i < objects_.size(); ++i) {
     Object& object = objects_[i];
     const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
     if (request.arguments[i].kind == ArgumentKind::kImage) {
-      if (wants_footprint) object.marks = MarksOfImage(object);
+      if (wants_footprint)
+        object.marks = {object.size, object.cell_shift,
+                        BitOf(Access::kRead) | BitOf(Access::kWrite)};
     } else if (object.begin != nullptr &&
-               (wants_footprint || checks == Checks::kBoundsAndMarks || !object.rivals.empty() ||
-                (object.write_only && AnyOf(AccessesTo(plan, i), Reads)))) {
-      object.marks = {object.size, plan.mark_shift, AccessesTo(plan, i)};
+               (wants_footprint || checks == Checks::kAllAndMarks || !object.rivals.empty() ||
+                (object.write_only && AnyOf(object.accesses, Reads)))) {
+      object.marks = {object.size, plan.mark_shift, object.accesses};
       object.omits_own_results = request.scrutiny == Scrutiny::kInputs &&
-                                 AnyOf(AccessesTo(plan, i), Reads) &&
-                                 AnyOf(AccessesTo(plan, i), Writes);
+                                 AnyOf(object.accesses, Reads) && AnyOf(object.accesses, Writes);
     }
     needed += object.marks.MemoryNeeded();
   }
@@ -101,17 +94,17 @@ void Objects::Begin(const LaunchRequest& request, const std::vector<View>& views
   }
 }
 
-void Objects::FindRivals(const LaunchRequest& request, const Plan& plan) {
+void Objects::FindRivals(const LaunchRequest& request, size_t parameters) {
   const auto is_pointer = [&](size_t i) {
-    return request.arguments[i].kind == ArgumentKind::kPointer && AccessesTo(plan, i) != 0;
+    return request.arguments[i].kind == ArgumentKind::kPointer && objects_[i].accesses != 0;
   };
-  for (size_t i = 0; i < plan.value_offsets.size(); ++i) {
+  for (size_t i = 0; i < parameters; ++i) {
     for (size_t j = 0; j < i && is_pointer(i); ++j) {
       const LaunchArgument& a = request.arguments[i];
       const LaunchArgument& b = request.arguments[j];
       if (is_pointer(j) && (a.is_restrict || b.is_restrict) && a.region == b.region &&
           a.offset < b.offset + b.size && b.offset < a.offset + a.size &&
-          AnyOf(AccessesTo(plan, i) | AccessesTo(plan, j), Writes)) {
+          AnyOf(objects_[i].accesses | objects_[j].accesses, Writes)) {
         objects_[i].rivals.push_back(j);
         objects_[j].rivals.push_back(i);
       }

@@ -10,19 +10,29 @@
 
 #include "clrig/fakes/engine/llvm/functions/images.h"
 #include "fakes/engine/llvm/helper/machine.h"
+#include "fakes/engine/llvm/helper/run/cells.h"
 #include "fakes/engine/llvm/helper/run/marks.h"
 #include "fakes/engine/llvm/helper/run/pages.h"
 #include "fakes/engine/llvm/helper/views.h"
 
 namespace clrig::internal::helper {
 
+class RegionShadow;
+
 struct Object {
+  bool IsImage() const { return image.pixels != nullptr; }
+
   std::byte* begin = nullptr;  // null unless it is global memory or an image
   uint64_t size = 0;
   bool read_only = false;  // both only if all faults are wanted
   bool write_only = false;
   bool omits_own_results = false;  // from the marks of what is read
   Marks marks{};
+
+  uint32_t accesses = 0;           // a bit for each that the kernel may make
+  unsigned cell_shift = 0;         // that they need
+  RegionShadow* shadow = nullptr;  // both only if there is something to watch
+  Cells cells{};
 
   // The arguments with some of the same memory, where one of the two is `restrict`.
   std::vector<size_t> rivals{};
@@ -41,10 +51,10 @@ class Objects {
   void End(std::vector<Touched>* footprint);
 
   // One for each of the request's arguments.
-  std::span<const Object> all() const { return objects_; }
+  std::span<Object> all() { return objects_; }
 
  private:
-  void FindRivals(const LaunchRequest& request, const Plan& plan);
+  void FindRivals(const LaunchRequest& request, size_t parameters);
 
   std::vector<Object> objects_;
   Pages marks_;

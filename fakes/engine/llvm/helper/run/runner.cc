@@ -14,18 +14,7 @@
 namespace clrig::internal::helper {
 namespace {
 
-constexpr size_t kLocalGap = size_t{65} << 10;
-
 thread_local Runner* current_runner = nullptr;
-
-uint64_t GroupsAlong(const LaunchRequest& request, size_t i) {
-  return i < request.dimensions ? (request.global[i] - 1) / request.local[i] + 1 : 1;
-}
-
-void FillWithPoison(const State& state, std::byte* memory, size_t size) {
-  for (size_t done = 0; done < size; done += sizeof(state.poison))
-    std::memcpy(memory + done, state.poison.data(), std::min(sizeof(state.poison), size - done));
-}
 
 void FlushDenormals(bool flushes) {
 #if defined(__x86_64__)
@@ -52,74 +41,65 @@ uint64_t GroupsOf(const LaunchRequest& request) {
 
 Runner& Runner::Current() { return *current_runner; }
 
-void Runner::Begin(const LaunchRequest& request, const Plan& plan, const LoadedCode& code,
-                   std::span<const Object> objects) {
-  request_ = &request;
-  plan_ = &plan;
+void Runner::Begin(const Scene& scene, const LoadedCode& code, GlobalWatch& watch, size_t thread,
+                   size_t threads) {
+  scene_ = scene;
+  scene_.state = code.state;
   code_ = &code;
-  state_ = code.state;
-  objects_ = objects;
+  watch_ = &watch;
   has_addresses_ = false;
   printed_.clear();
-  inspector_.Begin(request, plan, objects, *state_);
-  state_->poison.fill(request.poison);
-  state_->work = 0;
+  scene_.state->poison.fill(scene.request->poison);
+  scene_.state->work = 0;
   SetRange();
+  local_memory_.Begin(scene_, code.globals);
   SetArguments();
-  for (size_t i = 0; i < plan.global_count; ++i) {
-    if (plan.variables[i].space != AddressSpace::kLocal) continue;
-    FillWithPoison(*state_, reinterpret_cast<std::byte*>(code.globals[i]), plan.variables[i].size);
-  }
+  inspector_.Begin(watch, thread, threads);
+  group_.Begin(code.row, OrderOf(*scene.request, *scene.plan));
 }
 
 void Runner::SetRange() {
   uint64_t group_size = 1;
-  for (size_t i = 0; i < state_->local_size.size(); ++i) {
-    const bool exists = i < request_->dimensions;
-    state_->local_size[i] = state_->enqueued_local_size[i] = exists ? request_->local[i] : 1;
-    state_->global_size[i] = exists ? request_->global[i] : 1;
-    state_->global_offset[i] = exists ? request_->offset[i] : 0;
-    state_->group_count[i] = GroupsAlong(*request_, i);
-    group_size *= state_->local_size[i];
+  for (size_t i = 0; i < scene_.state->local_size.size(); ++i) {
+    const bool exists = i < scene_.request->dimensions;
+    scene_.state->local_size[i] = scene_.state->enqueued_local_size[i] =
+        exists ? scene_.request->local[i] : 1;
+    scene_.state->global_size[i] = exists ? scene_.request->global[i] : 1;
+    scene_.state->global_offset[i] = exists ? scene_.request->offset[i] : 0;
+    scene_.state->group_count[i] = GroupsAlong(*scene_.request, i);
+    group_size *= scene_.state->local_size[i];
   }
-  state_->dimensions = request_->dimensions;
+  scene_.state->dimensions = scene_.request->dimensions;
   next_phases_.resize(group_size);
-  state_->next_phases = next_phases_.data();
+  scene_.state->next_phases = next_phases_.data();
   // Arrays that are a power of two apart would compete for the same cache lines.
   constexpr uint64_t kSpare = 16;
-  state_->frame_count = RoundUp(group_size, kSpare) + kSpare;
-  if (plan_->frame_size > kStackSize / group_size) {
+  scene_.state->frame_count = RoundUp(group_size, kSpare) + kSpare;
+  if (scene_.plan->frame_size > kStackSize / group_size) {
     throw std::runtime_error("a work-group's private memory is more than clrig's limit of " +
                              std::to_string(kStackSize >> 20) + " MiB");
   }
-  state_->frames = frames_.Reserve(state_->frame_count * plan_->frame_size);
+  scene_.state->frames = frames_.Reserve(scene_.state->frame_count * scene_.plan->frame_size);
 }
 
 void Runner::SetArguments() {
   using Kind = LaunchArgument::Kind;
-  const std::vector<LaunchArgument>& arguments = request_->arguments;
-  // With a gap after each, so that a pointer just outside one is not taken for another's.
-  const auto local_room = [](const LaunchArgument& argument) {
-    return argument.kind == Kind::kLocal ? RoundUp(argument.size + kLocalGap, kMostAlignment) : 0;
-  };
-  size_t local_size = 0;
-  for (const LaunchArgument& argument : arguments) local_size += local_room(argument);
-  std::byte* local = local_memory_.Reserve(local_size);
+  const std::vector<LaunchArgument>& arguments = scene_.request->arguments;
   starts_.clear();
   for (size_t i = 0; i < arguments.size(); ++i) {
-    starts_.push_back(arguments[i].kind == Kind::kLocal ? local : objects_[i].begin);
-    if (arguments[i].kind == Kind::kLocal) FillWithPoison(*state_, local, arguments[i].size);
-    local += local_room(arguments[i]);
+    const LocalMemory::Piece* const piece = local_memory_.Find(i);
+    starts_.push_back(piece != nullptr ? piece->begin : scene_.objects[i].begin);
   }
 
-  auto* const bytes = reinterpret_cast<std::byte*>(state_);
-  for (size_t i = 0; i < plan_->value_offsets.size(); ++i) {
+  auto* const bytes = reinterpret_cast<std::byte*>(scene_.state);
+  for (size_t i = 0; i < scene_.plan->value_offsets.size(); ++i) {
     const LaunchArgument& argument = arguments.at(i);
-    std::memcpy(bytes + sizeof(State) + i * sizeof(Bounds), &objects_[i].bounds, sizeof(Bounds));
-    std::byte* const value = bytes + plan_->value_offsets[i];
+    std::memcpy(bytes + sizeof(State) + i * sizeof(Bounds), &scene_.objects[i].bounds,
+                sizeof(Bounds));
+    std::byte* const value = bytes + scene_.plan->value_offsets[i];
     if (argument.kind == Kind::kValue) {
       std::memcpy(value, argument.value.data(),
-                  std::min(argument.value.size(), plan_->value_sizes[i]));
+                  std::min(argument.value.size(), scene_.plan->value_sizes[i]));
       continue;
     }
     const uint64_t word = argument.kind == Kind::kImage ? i
@@ -134,12 +114,14 @@ void Runner::SetArguments() {
 AddressBook& Runner::Addresses() {
   AddressBook& book = inspector_.addresses();
   if (std::exchange(has_addresses_, true)) return book;
-  for (size_t i = 0; i < objects_.size(); ++i) {
-    if (starts_[i] != nullptr && objects_[i].image.pixels == nullptr)
-      book.Add(reinterpret_cast<uintptr_t>(starts_[i]), objects_[i].size, objects_[i].bounds);
+  for (size_t i = 0; i < scene_.objects.size(); ++i) {
+    if (starts_[i] != nullptr && !scene_.objects[i].IsImage())
+      book.Add(reinterpret_cast<uintptr_t>(starts_[i]), scene_.objects[i].size,
+               scene_.objects[i].bounds);
   }
-  for (size_t i = 0; i < plan_->global_count; ++i)
-    book.Add(code_->globals[i], plan_->variables[i].size, BoundsOf(plan_->variables[i], i));
+  for (size_t i = 0; i < scene_.plan->global_count; ++i)
+    book.Add(code_->globals[i], scene_.plan->variables[i].size,
+             BoundsOf(scene_.plan->variables[i], i));
   return book;
 }
 
@@ -147,76 +129,38 @@ void Runner::Run(GroupQueue& groups) {
   current_runner = this;
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): no exception can pass through a kernel
   if (setjmp(way_out_) == 0) {
-    FlushDenormals(request_->flushes_denormals);
-    for (uint64_t first = 0; (first = groups.next.fetch_add(groups.batch)) < groups.count;)
-      RunGroups(first, std::min(first + groups.batch, groups.count));
+    FlushDenormals(scene_.request->flushes_denormals);
+    const uint64_t count = groups.order.count();
+    for (uint64_t first = 0; (first = groups.next.fetch_add(groups.batch)) < count;)
+      RunGroups(groups.order, first, std::min(first + groups.batch, count));
   } else {
-    groups.next = groups.count;
+    groups.next = groups.order.count();
   }
   FlushDenormals(false);
 }
 
 void Runner::GiveUp() { std::longjmp(way_out_, 1); }  // NOLINT(modernize-avoid-setjmp-longjmp)
 
-void Runner::RunGroups(uint64_t first, uint64_t end) {
-  State& state = *state_;
+void Runner::RunGroups(const Order& order, uint64_t first, uint64_t end) {
+  State& state = *scene_.state;
   const auto move_to = [&state](size_t i, uint64_t id) {
     const uint64_t before = id * state.enqueued_local_size[i];
     state.group_id[i] = id;
     state.group_start[i] = state.global_offset[i] + before;
     state.local_size[i] = std::min(state.enqueued_local_size[i], state.global_size[i] - before);
   };
-  for (uint64_t i = 0, rest = first; i < 3; rest /= state.group_count[i++])
-    move_to(i, rest % state.group_count[i]);
-  for (uint64_t group = first; group < end; ++group) {
-    RunGroup();
+  for (uint64_t position = first; position < end; ++position) {
+    if (position == first || !order.is_rising()) {
+      const Ids group = GroupWithNumber(*scene_.request, order[position]);
+      for (size_t i = 0; i < group.size(); ++i) move_to(i, group[i]);
+    }
+    if (!group_.Run(position) || inspector_.timeline().is_exhausted()) GiveUp();
     progress_.store(progress() + 1, std::memory_order_relaxed);
     for (size_t i = 0; i < 3; ++i) {
       const bool wraps = state.group_id[i] + 1 == state.group_count[i];
       move_to(i, wraps ? 0 : state.group_id[i] + 1);
       if (!wraps) break;
     }
-  }
-}
-
-template <class Action>
-void Runner::ForEachRow(const Action& action) {
-  State& state = *state_;
-  const auto [width, height, depth, unused] = state.local_size;
-  for (uint64_t z = 0; z < depth; ++z) {
-    for (uint64_t y = 0; y < height; ++y) {
-      state.local_id[1] = y;
-      state.local_id[2] = z;
-      state.row_start = (z * height + y) * width;
-      action(width);
-    }
-  }
-}
-
-void Runner::RunGroup() {
-  const Row row = code_->row;
-  int32_t phase = kFirstPhase;
-  do {
-    int32_t next = kFinished;
-    ForEachRow([&](uint64_t width) {
-      const int32_t reached = row(phase, 0, width);
-      next = state_->row_start == 0 || reached == next ? reached : kDiverged;
-    });
-    if (next == kDiverged) return RunDivergedGroup();
-    phase = next;
-  } while (phase != kFinished);
-}
-
-// Work-items go on from whichever barrier they have reached, so none waits for ever.
-void Runner::RunDivergedGroup() {
-  for (bool is_done = false; !is_done;) {
-    is_done = true;
-    ForEachRow([&](uint64_t width) {
-      const int32_t* const phases = &next_phases_[state_->row_start];
-      for (uint64_t x = 0; x < width; ++x) {
-        if (phases[x] != kFinished && code_->row(phases[x], x, x + 1) != kFinished) is_done = false;
-      }
-    });
   }
 }
 

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <csetjmp>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -15,18 +14,25 @@
 #include "fakes/engine/llvm/helper/run/executable.h"
 #include "fakes/engine/llvm/helper/run/inspector.h"
 #include "fakes/engine/llvm/helper/run/objects.h"
+#include "fakes/engine/llvm/helper/run/order.h"
 #include "fakes/engine/llvm/helper/run/pages.h"
+#include "fakes/engine/llvm/helper/run/work_group.h"
 
 namespace clrig::internal::helper {
 
-// Hands out a launch's work-groups, by their numbers, in rising order.
+// Hands out a launch's work-groups, by their positions in its order.
 struct GroupQueue {
-  uint64_t count = 0;
+  Order order;
   uint64_t batch = 0;
   std::atomic<uint64_t> next = 0;
 };
 
 uint64_t GroupsOf(const LaunchRequest& request);
+
+// A kernel that may wait for another work-item keeps the rising one, in which real devices start.
+inline uint64_t OrderOf(const LaunchRequest& request, const Plan& plan) {
+  return plan.manner.may_spin ? kRisingOrder : request.order;
+}
 
 class alignas(64) Runner {
  public:
@@ -34,19 +40,19 @@ class alignas(64) Runner {
   static Runner& Current();
 
   // All that it is given must last until the launch has ended. Throws std::runtime_error.
-  void Begin(const LaunchRequest& request, const Plan& plan, const LoadedCode& code,
-             std::span<const Object> objects);
+  void Begin(const Scene& scene, const LoadedCode& code, GlobalWatch& watch, size_t thread,
+             size_t threads);
   void Run(GroupQueue& groups);
 
   // Ends the launch from inside the kernel, whose frames have nothing to clean up.
   [[noreturn]] void GiveUp();
 
-  std::span<const Object> objects() const { return objects_; }
-  const Plan& plan() const { return *plan_; }
+  const Scene& scene() const { return scene_; }
+  GlobalWatch& watch() { return *watch_; }
   Inspector& inspector() { return inspector_; }
   AddressBook& Addresses();
   std::string& printed() { return printed_; }
-  uint64_t work() const { return state_->work; }
+  uint64_t work() const { return scene_.state->work; }
 
   // Changes with each work-group. Any thread may ask.
   uint64_t progress() const { return progress_.load(std::memory_order_relaxed); }
@@ -54,25 +60,19 @@ class alignas(64) Runner {
  private:
   void SetRange();
   void SetArguments();
-  void RunGroups(uint64_t first, uint64_t end);
-  void RunGroup();
-  void RunDivergedGroup();
+  void RunGroups(const Order& order, uint64_t first, uint64_t end);
 
-  template <class Action>
-  void ForEachRow(const Action& action);
-
-  const LaunchRequest* request_ = nullptr;
-  const Plan* plan_ = nullptr;
+  Scene scene_;
   const LoadedCode* code_ = nullptr;
-  State* state_ = nullptr;
-  std::span<const Object> objects_;
+  GlobalWatch* watch_ = nullptr;
   std::vector<std::byte*> starts_;  // of each argument's memory, local memory included
   bool has_addresses_ = false;
 
-  Pages local_memory_;
+  LocalMemory local_memory_;
   Pages frames_;
   std::vector<int32_t> next_phases_;
-  Inspector inspector_;
+  Inspector inspector_{scene_, local_memory_};
+  WorkGroup group_{scene_, inspector_};
   std::string printed_;
   std::jmp_buf way_out_{};
   std::atomic<uint64_t> progress_ = 0;

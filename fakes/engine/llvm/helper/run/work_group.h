@@ -1,0 +1,45 @@
+// Runs the work-items of one group through the kernel's phases.
+
+#ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_WORK_GROUP_H_
+#define CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_WORK_GROUP_H_
+
+#include <cstdint>
+#include <span>
+
+#include "fakes/engine/llvm/helper/run/inspector.h"
+#include "fakes/engine/llvm/helper/run/order.h"
+#include "fakes/engine/llvm/helper/run/touch.h"
+
+namespace clrig::internal::helper {
+
+// One for each thread.
+class WorkGroup {
+ public:
+  WorkGroup(const Scene& scene, Inspector& inspector) : scene_(scene), inspector_(inspector) {}
+
+  // `order` is as LaunchRequest::order.
+  void Begin(Row row, uint64_t order);
+
+  // The state has the group's IDs. Returns false if it would never end.
+  bool Run(uint64_t position);
+
+ private:
+  std::span<int32_t> Phases() const { return {scene_.state->next_phases, scene_.ItemsInGroup()}; }
+  const Stop& StopBefore(int32_t phase) const { return scene_.plan->stops[phase - 1]; }
+  int32_t RunRows(int32_t phase);
+  int32_t RunItems();
+  void RunSteps(uint64_t first, uint64_t end);
+  void RunAlike(uint64_t first, uint64_t end, int32_t phase);
+  bool RunDiverged();
+
+  const Scene& scene_;
+  Inspector& inspector_;
+  Row row_ = nullptr;
+  uint64_t order_kind_ = kRisingOrder;
+  uint64_t width_ = 1;  // so many run in step
+  Order order_;         // of those bundles
+};
+
+}  // namespace clrig::internal::helper
+
+#endif  // CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_WORK_GROUP_H_
