@@ -263,4 +263,25 @@ Taps TapsAlong(const Sampling& read, size_t axis) {
   return access;
 }
 
+uint32_t LanesWith(const Image& image, const PixelBytes& bytes) {
+  const auto color_of = [&](const PixelBytes& pixel) {
+    return DecodePixel(image.layout.format, reinterpret_cast<const std::byte*>(pixel.data()));
+  };
+  const Rgba with = color_of(bytes);
+  const Rgba without = color_of({});
+  uint32_t lanes = 0;
+  for (size_t i = 0; i < with.size(); ++i) lanes |= (with[i] != without[i] ? 1U : 0U) << i;
+  return lanes;
+}
+
+PixelBytes BytesOf(const Image& image, uint32_t lanes) {
+  Rgba color{};
+  for (size_t i = 0; i < color.size(); ++i)
+    color[i] = (lanes >> i & 1) * std::bit_cast<uint32_t>(1.0F);
+  PixelBytes bytes{};
+  EncodePixel(image.layout.format, color, reinterpret_cast<std::byte*>(bytes.data()));
+  for (uint8_t& byte : bytes) byte = byte == 0 ? 0 : 0xFF;
+  return bytes;
+}
+
 }  // namespace clrig::internal::helper

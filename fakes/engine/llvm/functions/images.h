@@ -61,6 +61,11 @@ ImageAccess ReadImage(const Image& image, ImageFunction function, const SamplerS
 ImageAccess WriteImage(const Image& image, ImageFunction function, const Lanes& coordinates,
                        const Lanes& color);
 
+// Between a set of a pixel's bytes, which are not zero, and a bit for each lane of its colour.
+using PixelBytes = std::array<uint8_t, sizeof(Lanes)>;
+uint32_t LanesWith(const Image& image, const PixelBytes& bytes);
+PixelBytes BytesOf(const Image& image, uint32_t lanes);
+
 }  // namespace clrig::internal::helper
 
 #endif  // CLRIG_FAKES_ENGINE_LLVM_FUNCTIONS_IMAGES_H_

@@ -4,22 +4,22 @@
 #include <initializer_list>
 
 #include "fakes/engine/llvm/helper/compile/accesses.h"
-#include "fakes/engine/llvm/helper/compile/checks.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/coverage.h"
 #include "fakes/engine/llvm/helper/compile/defined_values.h"
 #include "fakes/engine/llvm/helper/compile/inlining.h"
 #include "fakes/engine/llvm/helper/compile/lanes.h"
-#include "fakes/engine/llvm/helper/compile/origins.h"
 #include "fakes/engine/llvm/helper/compile/phases.h"
 #include "fakes/engine/llvm/helper/compile/print_calls.h"
 #include "fakes/engine/llvm/helper/compile/rows.h"
-#include "fakes/engine/llvm/helper/compile/sharing.h"
-#include "fakes/engine/llvm/helper/compile/steps.h"
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
-#include "fakes/engine/llvm/helper/compile/unset_variables.h"
-#include "fakes/engine/llvm/helper/compile/variables.h"
 #include "fakes/engine/llvm/helper/compile/work.h"
+#include "fakes/engine/llvm/helper/instrument/checks.h"
+#include "fakes/engine/llvm/helper/instrument/origins.h"
+#include "fakes/engine/llvm/helper/instrument/sharing.h"
+#include "fakes/engine/llvm/helper/instrument/steps.h"
+#include "fakes/engine/llvm/helper/instrument/unset_variables.h"
+#include "fakes/engine/llvm/helper/instrument/variables.h"
 
 namespace clrig::internal::helper {
 namespace {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
-#include <thread>
+#include <stdexcept>
+#include <utility>
 
 #include "fakes/engine/llvm/helper/faults.h"
 #include "fakes/engine/llvm/helper/run/counts.h"
@@ -13,125 +15,119 @@
 namespace clrig::internal::helper {
 namespace {
 
-// Checks slow a kernel down, and must not make it fail. So it has so many times the limit for one
-// work-group, while work-groups keep ending, and if the checks cost it its vector instructions.
-constexpr int kGroupAllowance = 5;
-constexpr int kLaunchAllowance = 20;
-constexpr int kVectorAllowance = 100;
-
-// On top of those, if `restrict` arguments overlap, since the inspector then sees each access.
-constexpr int kRivalAllowance = 20;
-
 size_t UsableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 KernelVariant VariantFor(const LaunchRequest& request, Executable& program, size_t threads) {
-  KernelVariant variant{request.kernel, Checks::kNone, threads > 1};
-  if (request.scrutiny == Scrutiny::kNone) return variant;
+  KernelVariant variant{request.kernel, Checks::kNone, threads > 1, request.lockstep_width > 1};
+  if (request.scrutiny == Scrutiny::kFailures) variant.checks = Checks::kBounds;
+  if (request.scrutiny < Scrutiny::kAllFaults) return variant;
 
   // Code that makes its own marks is a second compilation, which few accesses do not repay.
   constexpr uint64_t kManyAccesses = uint64_t{4} << 20;
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   uint64_t expected = program.SlowMarks(request.kernel, wants_footprint);
-  variant.checks = Checks::kBoundsAndMarks;
+  variant.checks = Checks::kAllAndMarks;
   if (wants_footprint) {
     if (program.Has(variant)) return variant;
     for (const LaunchArgument& argument : request.arguments) expected += argument.size / 4;
   }
-  if (expected < kManyAccesses) variant.checks = Checks::kBounds;
+  if (expected < kManyAccesses) variant.checks = Checks::kAll;
   return variant;
 }
 
 }  // namespace
 
 Launcher::Launcher(bool all_cores, std::chrono::milliseconds time_limit)
-    : runners_(all_cores ? UsableCores() : 1), crew_(runners_.size()) {
-  if (time_limit.count() > 0) std::thread(&Launcher::Watch, this, time_limit).detach();
+    : runners_(all_cores ? UsableCores() : 1),
+      crew_(runners_.size()),
+      watchdog_(time_limit, [this] {
+        uint64_t groups = 0;
+        for (const Runner& runner : runners_) groups += runner.progress();
+        return groups;
+      }) {}
+
+void Launcher::Forget(const Extent& extent) {
+  views_.Forget(extent);
+  watch_.Shrink();
 }
 
 LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
   const KernelVariant variant = VariantFor(request, program, runners_.size());
-  const Checks checks = variant.checks;
   const LoadedKernel& loaded = program.Load(variant, runners_.size());
-  views_.Map(request.regions, mapped_);
-  objects_.Begin(request, mapped_, loaded.plan, checks);
-
+  const Plan& plan = loaded.plan;
+  const bool sees_all = variant.checks >= Checks::kAll;
+  GroupQueue groups{.order = Order(OrderOf(request, plan), GroupsOf(request))};
+  const uint64_t count = groups.order.count();
+  const size_t threads = std::clamp<uint64_t>(count, 1, runners_.size());
   constexpr uint64_t kBatchesPerThread = 64;
-  GroupQueue groups{.count = GroupsOf(request)};
-  const size_t threads = std::clamp<uint64_t>(groups.count, 1, runners_.size());
-  groups.batch = threads == 1 ? groups.count : groups.count / (threads * kBatchesPerThread) + 1;
-  for (size_t i = 0; i < threads; ++i)
-    runners_[i].Begin(request, loaded.plan, loaded.copies[i], objects_.all());
+  groups.batch = threads == 1 ? count : count / (threads * kBatchesPerThread) + 1;
 
-  is_checked_.store(checks != Checks::kNone, std::memory_order_relaxed);
-  SetRunningViews(&mapped_);
+  views_.Map(request.regions, mapped_);
+  objects_.Begin(request, mapped_, plan, variant.checks);
+  if (sees_all) watch_.Begin(request, mapped_, plan, threads, objects_.all());
+  const std::span<Runner> runners = std::span(runners_).first(threads);
+  const Scene scene{&request, &plan, objects_.all(), nullptr, sees_all, variant.is_concurrent};
+  for (size_t i = 0; i < threads; ++i)
+    runners[i].Begin(scene, loaded.copies[i], watch_, i, threads);
+
   const auto has_rivals = [](const Object& object) { return !object.rivals.empty(); };
-  has_rivals_.store(std::ranges::any_of(objects_.all(), has_rivals), std::memory_order_relaxed);
-  program_ = &program;
-  request_ = &request;
-  ++launches_;
-  crew_.Run(threads, [&](size_t thread) { runners_[thread].Run(groups); });
-  {
-    const std::lock_guard lock(ending_);
-    ++launches_;
-  }
+  const auto would_use_vectors = [&] {
+    KernelVariant unchecked = variant;
+    unchecked.checks = Checks::kNone;
+    return program.Load(unchecked, runners_.size()).plan.has_vector_loop;
+  };
+  SetRunningViews(&mapped_);
+  watchdog_.Begin({variant.checks != Checks::kNone, std::ranges::any_of(objects_.all(), has_rivals),
+                   std::ref(would_use_vectors)});
+  crew_.Run(threads, [&](size_t thread) { runners[thread].Run(groups); });
+  watchdog_.End();
   SetRunningViews(nullptr);
 
   LaunchReply reply;
   reply.tallies = TakeCounts(loaded);
-  std::multimap<std::array<uint64_t, 3>, SeenFault> faults;  // as one thread would have found them
+  reply.faults = TakeFaults(runners, groups.order);
+  reply.order_may_show = plan.manner.has_atomics;
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
-  objects_.End(wants_footprint ? &reply.footprint : nullptr);
-  for (size_t i = 0; i < threads; ++i) {
-    Runner& runner = runners_[i];
+  uint64_t ceiling = 0;
+  for (Runner& runner : runners) {
     reply.printed += runner.printed();
     reply.work += runner.work();
-    for (const SeenFault& fault : runner.inspector().faults())
-      faults.emplace(std::array{fault.group[2], fault.group[1], fault.group[0]}, fault);
     program.SlowMarks(request.kernel, wants_footprint) += runner.inspector().slow_marks();
+    ceiling = std::max(ceiling, runner.inspector().timeline().ceiling());
   }
-  for (auto& [group, fault] : faults) reply.faults.push_back(std::move(fault));
+  if (sees_all) watch_.End(plan, ceiling, reply);
+  objects_.End(wants_footprint ? &reply.footprint : nullptr);
+  if (ceiling == UINT64_MAX)
+    throw std::runtime_error(
+        "it has more barriers and atomic functions than the race check can count");
   return reply;
 }
 
-// Also true once the launch has ended.
-bool Launcher::WouldUseVectors(uint64_t launch) {
-  const std::lock_guard lock(ending_);
-  try {
-    return launches_ != launch ||
-           program_->Load({request_->kernel, Checks::kNone, runners_.size() > 1}, runners_.size())
-               .plan.has_vector_loop;
-  } catch (const std::exception&) {
-    return false;
+// By their groups, as one thread would have found them.
+std::vector<SeenFault> Launcher::TakeFaults(std::span<Runner> runners, const Order& order) {
+  std::multimap<Ids, SeenFault> sorted;
+  for (Runner& runner : runners) {
+    Inspector& inspector = runner.inspector();
+    std::vector<SeenFault>& faults = inspector.log().faults();
+    for (const Races::Rival& rival : inspector.races().rivals()) {
+      if (!rival.is_of_other_group) continue;
+      const LaunchRequest& request = *runner.scene().request;
+      const Timeline& theirs =
+          runners[inspector.timeline().ThreadIn(rival.stamp)].inspector().timeline();
+      std::optional<Party>& other = faults[rival.fault].other;
+      if (!other) continue;
+      other->group = GroupWithNumber(request, order[theirs.PositionOf(rival.stamp)]);
+      other->work_item = WorkItemOf(request, other->group, theirs.IndexIn(rival.stamp));
+    }
+    for (SeenFault& fault : faults)
+      sorted.emplace(Ids{fault.group[2], fault.group[1], fault.group[0]}, std::move(fault));
   }
-}
-
-// Counts ticks and not time, so that a suspended process is not taken for a slow kernel.
-void Launcher::Watch(std::chrono::milliseconds time_limit) {
-  const auto tick = std::min(time_limit, std::chrono::milliseconds(100));
-  std::chrono::milliseconds in_launch{};
-  std::chrono::milliseconds in_group{};
-  uint64_t watched = 0;
-  uint64_t progress = 0;
-  while (true) {
-    std::this_thread::sleep_for(tick);
-    const uint64_t launch = launches_;
-    uint64_t groups = 0;
-    for (const Runner& runner : runners_) groups += runner.progress();
-    const bool goes_on = std::exchange(watched, launch) == launch && launch % 2 == 1;
-    const bool is_stuck = std::exchange(progress, groups) == groups && goes_on;
-    in_launch = goes_on ? in_launch + tick : std::chrono::milliseconds();
-    in_group = is_stuck ? in_group + tick : std::chrono::milliseconds();
-    const auto limit = time_limit * (has_rivals_ ? kRivalAllowance : 1);
-    if (in_launch < limit) continue;
-    const bool is_overdue =
-        in_group / kGroupAllowance >= limit || in_launch / kLaunchAllowance >= limit;
-    if (!is_checked_ || in_launch / kVectorAllowance >= limit ||
-        (is_overdue && !WouldUseVectors(launch)))
-      Die({.cause = Fault::Cause::kTimeLimit});
-  }
+  std::vector<SeenFault> faults;
+  for (auto& [group, fault] : sorted) faults.push_back(std::move(fault));
+  return faults;
 }
 
 }  // namespace clrig::internal::helper

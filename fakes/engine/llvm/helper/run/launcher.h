@@ -1,12 +1,10 @@
-// Runs kernels on shared memory, and stops one that takes too long.
+// Runs kernels on shared memory.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_LAUNCHER_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_LAUNCHER_H_
 
-#include <atomic>
 #include <chrono>
-#include <cstdint>
-#include <mutex>
+#include <span>
 #include <vector>
 
 #include "clrig/fakes/engine/llvm/helper/protocol.h"
@@ -14,6 +12,7 @@
 #include "fakes/engine/llvm/helper/run/executable.h"
 #include "fakes/engine/llvm/helper/run/objects.h"
 #include "fakes/engine/llvm/helper/run/runner.h"
+#include "fakes/engine/llvm/helper/run/watchdog.h"
 #include "fakes/engine/llvm/helper/views.h"
 
 namespace clrig::internal::helper {
@@ -27,26 +26,18 @@ class Launcher {
   // Throws std::runtime_error for what the engine cannot do.
   LaunchReply Run(Executable& program, const LaunchRequest& request);
 
-  void Forget(const Extent& extent) { views_.Forget(extent); }
+  void Forget(const Extent& extent);
 
  private:
-  bool WouldUseVectors(uint64_t launch);
-  [[noreturn]] void Watch(std::chrono::milliseconds time_limit);
+  static std::vector<SeenFault> TakeFaults(std::span<Runner> runners, const Order& order);
 
   std::vector<Runner> runners_;
   Crew crew_;
   Views views_;
   std::vector<View> mapped_;  // the present launch's
   Objects objects_;
-
-  std::atomic<uint64_t> launches_ = 0;  // odd while one runs
-  std::atomic<bool> is_checked_ = false;
-  std::atomic<bool> has_rivals_ = false;
-
-  // A launch cannot end while the watching thread holds the mutex, and so may compile.
-  std::mutex ending_;
-  Executable* program_ = nullptr;
-  const LaunchRequest* request_ = nullptr;
+  GlobalWatch watch_;
+  Watchdog watchdog_;
 };
 
 }  // namespace clrig::internal::helper

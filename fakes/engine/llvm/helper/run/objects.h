@@ -10,10 +10,10 @@
 
 #include "clrig/fakes/engine/llvm/functions/images.h"
 #include "fakes/engine/llvm/helper/machine.h"
-#include "fakes/engine/llvm/helper/run/cells.h"
 #include "fakes/engine/llvm/helper/run/marks.h"
 #include "fakes/engine/llvm/helper/run/pages.h"
 #include "fakes/engine/llvm/helper/views.h"
+#include "fakes/engine/llvm/helper/watch/cells.h"
 
 namespace clrig::internal::helper {
 

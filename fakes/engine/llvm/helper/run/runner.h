@@ -10,13 +10,13 @@
 #include <vector>
 
 #include "fakes/engine/llvm/helper/machine.h"
-#include "fakes/engine/llvm/helper/run/address_book.h"
 #include "fakes/engine/llvm/helper/run/executable.h"
-#include "fakes/engine/llvm/helper/run/inspector.h"
 #include "fakes/engine/llvm/helper/run/objects.h"
 #include "fakes/engine/llvm/helper/run/order.h"
 #include "fakes/engine/llvm/helper/run/pages.h"
 #include "fakes/engine/llvm/helper/run/work_group.h"
+#include "fakes/engine/llvm/helper/watch/address_book.h"
+#include "fakes/engine/llvm/helper/watch/inspector.h"
 
 namespace clrig::internal::helper {
 

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <span>
 
-#include "fakes/engine/llvm/helper/run/inspector.h"
 #include "fakes/engine/llvm/helper/run/order.h"
-#include "fakes/engine/llvm/helper/run/touch.h"
+#include "fakes/engine/llvm/helper/watch/inspector.h"
+#include "fakes/engine/llvm/helper/watch/touch.h"
 
 namespace clrig::internal::helper {
 

@@ -1,0 +1,68 @@
+#include "fakes/engine/llvm/helper/instrument/byte_roles.h"
+
+#include <algorithm>
+
+#include "fakes/engine/llvm/helper/compile/conventions.h"
+
+namespace clrig::internal::helper {
+namespace {
+
+constexpr uint64_t kLongestRoles = 4096;
+
+// Clang stands a union for one of its members, and writes some padding as an array of bytes.
+bool IsUnclear(Type type) {
+  if (KindOf(type) == TypeKind::kArray) return SizeOf(llvm::GetElementType(type)) == 1;
+  const char* const name = KindOf(type) == TypeKind::kStruct ? llvm::GetStructName(type) : nullptr;
+  return name != nullptr && std::string_view(name).starts_with("union.");
+}
+
+void AddRoles(Type type, std::string& roles) {
+  const size_t start = roles.size();
+  if (IsUnclear(type)) {
+    roles.append(SizeOf(type), kUnclearByte);
+  } else if (KindOf(type) == TypeKind::kArray) {
+    for (unsigned i = 0; i < llvm::GetArrayLength(type); ++i)
+      AddRoles(llvm::GetElementType(type), roles);
+  } else if (KindOf(type) == TypeKind::kStruct) {
+    for (unsigned i = 0; i < llvm::CountStructElementTypes(type); ++i) {
+      roles.resize(start + llvm::OffsetOfElement(DataLayout(), type, i), kPaddingByte);
+      AddRoles(llvm::StructGetTypeAtIndex(type, i), roles);
+    }
+  } else {
+    roles.append(llvm::StoreSizeOfType(DataLayout(), type), kValueByte);
+  }
+  roles.resize(start + SizeOf(type), kPaddingByte);
+}
+
+// Null unless the pointer shows the type of what is copied.
+Type CopiedAggregate(Value pointer, uint64_t size) {
+  while (OpcodeOf(pointer) == Opcode::kAddrSpaceCast) pointer = SourceOf(pointer);
+  Type type = OpcodeOf(pointer) == Opcode::kElementPointer ? StepsOf(pointer).back().element
+                                                           : VariableType(pointer);
+  while (type != nullptr && IsAggregate(type) && !IsUnclear(type) && SizeOf(type) > size) {
+    type = KindOf(type) == TypeKind::kArray ? llvm::GetElementType(type)
+                                            : llvm::StructGetTypeAtIndex(type, 0);
+  }
+  return type != nullptr && IsAggregate(type) && SizeOf(type) == size ? type : nullptr;
+}
+
+}  // namespace
+
+std::string ByteRolesOf(const MemoryAccess& write) {
+  std::string roles;
+  if (write.length == nullptr) {
+    Type type = llvm::TypeOf(DataOf(write));
+    if (IsCopied(write)) return {kUnclearByte};
+    if (LanesOf(type) != 3 || write.alignment < SizeOf(type)) return {kValueByte};
+    AddRoles(type, roles);
+    return roles;
+  }
+  if (llvm::IsAMemSetInst(write.instruction) != nullptr) return {kValueByte};
+  Type type = CopiedAggregate(write.pointer(), write.size);
+  if (type == nullptr) type = CopiedAggregate(llvm::GetOperand(write.instruction, 1), write.size);
+  if (type == nullptr || write.size > kLongestRoles) return {kUnclearByte};
+  AddRoles(type, roles);
+  return roles;
+}
+
+}  // namespace clrig::internal::helper

@@ -1,0 +1,226 @@
+#include "fakes/engine/llvm/helper/instrument/sharing.h"
+
+#include <algorithm>
+#include <functional>
+#include <unordered_map>
+
+#include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/compile/work.h"
+#include "fakes/engine/llvm/helper/instrument/steps.h"
+
+namespace clrig::internal::helper {
+namespace {
+
+// Whether the value, or one that follows from it through the instructions that `passes`, is used
+// as `is_meant` asks. Private memory passes it on too.
+bool Reaches(Value value, const std::function<bool(Value user)>& passes,
+             const std::function<bool(Value user, Value used)>& is_meant) {
+  std::unordered_set<Value> seen = {value};
+  for (std::vector<Value> pending = {value}; !pending.empty();) {
+    Value used = pending.back();
+    pending.pop_back();
+    for (Value user : UsersOf(used)) {
+      if (is_meant(user, used)) return true;
+      const Opcode opcode = OpcodeOf(user);
+      Value next = user;
+      if (opcode == Opcode::kStore) {
+        next = WithoutSteps(llvm::GetOperand(user, 1));
+        if (OpcodeOf(next) != Opcode::kAlloca) continue;
+      } else if (const bool is_in_variable = OpcodeOf(WithoutSteps(used)) == Opcode::kAlloca;
+                 !is_in_variable && !passes(user)) {
+        continue;
+      }
+      if (seen.insert(next).second) pending.push_back(next);
+    }
+  }
+  return false;
+}
+
+bool IsSeed(const MemoryAccess& access) {
+  const auto keeps_bits = [](Value user) {
+    const Opcode opcode = OpcodeOf(user);
+    return opcode == Opcode::kPhi || opcode == Opcode::kBitCast || opcode == Opcode::kSelect;
+  };
+  return access.kind == Access::kRead &&
+         Reaches(access.instruction, keeps_bits, [](Value user, Value used) {
+           return OpcodeOf(user) == Opcode::kCompareExchange && llvm::GetOperand(user, 1) == used;
+         });
+}
+
+bool DecidesBranch(Value value, std::string_view in_block) {
+  return Reaches(
+      value, [](Value user) { return OpcodeOf(user) != Opcode::kLoad; },
+      [&](Value user, Value /*used*/) {
+        return OpcodeOf(user) == Opcode::kBranch &&
+               NameOf(llvm::BasicBlockAsValue(llvm::GetInstructionParent(user))).find(in_block) !=
+                   std::string::npos;
+      });
+}
+
+bool IsCalled(const Ir& ir, const char* name) {
+  Value function = llvm::GetNamedFunction(ir.module(), name);
+  return function != nullptr && !UsersOf(function).empty();
+}
+
+// One that is computed counts as the strongest.
+Sharing OrderOf(Value atomic) {
+  Value note = atomic;
+  while (note != nullptr && !IsCallOf(note, kOrderNote)) note = llvm::GetPreviousInstruction(note);
+  const auto number = [&](unsigned i, auto otherwise) {
+    const std::optional<uint64_t> given =
+        note == nullptr ? std::nullopt : NumberOf(llvm::GetOperand(note, i));
+    return given ? static_cast<decltype(otherwise)>(*given) : otherwise;
+  };
+  return {.order = number(0, MemoryOrder::kSequential), .scope = number(1, MemoryScope::kDevice)};
+}
+
+bool OrdersLocalMemory(Value instruction) {
+  return IsStop(instruction) && Fences(StopOf(instruction), Domain::kLocal);
+}
+
+// The instructions that may run from this one on, until a barrier orders local memory.
+std::vector<Value> StretchFrom(Value first) {
+  std::vector<Value> stretch;
+  std::unordered_set<Block> seen;
+  for (std::vector<Value> pending = {first}; !pending.empty();) {
+    Value at = pending.back();
+    pending.pop_back();
+    Block block = llvm::GetInstructionParent(at);
+    for (; at != nullptr && !OrdersLocalMemory(at); at = llvm::GetNextInstruction(at))
+      stretch.push_back(at);
+    if (at != nullptr) continue;
+    for (Block next : SuccessorsOf(block)) {
+      if (seen.insert(next).second) pending.push_back(llvm::GetFirstInstruction(next));
+    }
+  }
+  return stretch;
+}
+
+}  // namespace
+
+bool MaySpin(Value function) {
+  const std::unordered_map<Block, int> depths = LoopDepths(function);
+  return std::ranges::any_of(AccessesIn(function), [&](const MemoryAccess& access) {
+    Value instruction = access.instruction;
+    if (depths.at(llvm::GetInstructionParent(instruction)) == 0) return false;
+    // One that expects what it has read succeeds if nobody else runs.
+    if (OpcodeOf(instruction) == Opcode::kCompareExchange &&
+        !NumberOf(llvm::GetOperand(instruction, 1)))
+      return false;
+    if (IsAtomic(access.kind)) return DecidesBranch(instruction, "");
+    const AddressSpace space = SpaceOf(access.pointer());
+    return OpcodeOf(instruction) == Opcode::kLoad && llvm::GetVolatile(instruction) != 0 &&
+           space != AddressSpace::kPrivate && !IsSeed(access) &&
+           DecidesBranch(instruction, space == AddressSpace::kLocal ? "while.cond" : "");
+  });
+}
+
+Plan::Manner MannerOf(const Ir& ir) {
+  Plan::Manner manner{.has_copies = IsCalled(ir, "clrig_begin_copy")};
+  bool may_release = IsCalled(ir, kFenceNote);
+  bool may_acquire = false;
+  for (Value function : UsersFunctions(ir)) {
+    manner.may_spin |= MaySpin(function);
+    for (const MemoryAccess& access : AccessesIn(function)) {
+      manner.has_local_memory |= SpaceOf(access.pointer()) >= AddressSpace::kLocal;
+      if (!IsAtomic(access.kind)) continue;
+      const Sharing sharing = OrderOf(access.instruction);
+      manner.has_atomics = true;
+      manner.has_narrow_atomics |= !SpansGroups(sharing.scope);
+      may_release |= Releases(sharing.order);
+      manner.has_wide_orders |= Releases(sharing.order) && SpansGroups(sharing.scope);
+      may_acquire |= !UsersOf(access.instruction).empty();
+    }
+    for (Value instruction : InstructionsOf(function)) {
+      if (IsCallOf(instruction, kFenceNote)) {
+        manner.has_wide_orders |= NumberOf(llvm::GetOperand(instruction, 1)) !=
+                                  static_cast<uint64_t>(MemoryScope::kWorkGroup);
+      }
+      if (!IsStop(instruction)) continue;
+      const Stop stop = StopOf(instruction);
+      manner.has_steps |= stop.kind == Stop::Kind::kStep;
+      may_release |= (stop.fences & BitOf(Domain::kGlobal)) != 0;
+      for (size_t i = 0; i < kDomains; ++i)
+        manner.interleaves.at(i) |= !Fences(stop, static_cast<Domain>(i));
+    }
+  }
+  manner.synchronizes = may_release && may_acquire;
+  if (manner.synchronizes) manner.interleaves.fill(true);
+  return manner;
+}
+
+SharingSurvey::SharingSurvey(const Ir& ir, Value item, Origins& origins, const Plan::Manner& manner)
+    : origins_(origins), manner_(manner), has_fences_(IsCalled(ir, kFenceNote)) {
+  std::unordered_multimap<Value, MemoryAccess> in_item;
+  std::vector<MemoryAccess> in_calls;
+  for (Value function : UsersFunctions(ir)) {
+    for (const MemoryAccess& access : AccessesIn(function)) {
+      const AddressSpace memory = origins_.MemoryOf(access.pointer());
+      if (memory != AddressSpace::kLocal && memory != AddressSpace::kGeneric) continue;
+      if (function == item) {
+        in_item.emplace(access.instruction, access);
+      } else {
+        in_calls.push_back(access);
+      }
+    }
+  }
+  const std::vector<Value> instructions = InstructionsOf(item);
+  uint32_t barriers = 0;
+  for (Value instruction : instructions) {
+    barriers += IsStop(instruction) && StopOf(instruction).kind == Stop::Kind::kBarrier ? 1 : 0;
+    if (barriers != 0) barriers_before_[instruction] = barriers;
+  }
+  if (in_item.empty() && in_calls.empty()) return;
+  for (size_t i = 0; i < instructions.size(); ++i) {
+    if (i != 0 && !OrdersLocalMemory(instructions[i - 1])) continue;
+    std::vector<MemoryAccess> together;
+    bool has_calls = false;
+    for (Value instruction : StretchFrom(instructions[i])) {
+      Value callee = CalleeOf(instruction);
+      has_calls |= callee != nullptr && IsUsers(callee);
+      for (auto [each, end] = in_item.equal_range(instruction); each != end; ++each)
+        together.push_back(each->second);
+    }
+    if (has_calls) together.insert(together.end(), in_calls.begin(), in_calls.end());
+    FindLocalConflicts(together);
+  }
+}
+
+// What is only read between two barriers, or only touched by atomic functions, needs no watching.
+void SharingSurvey::FindLocalConflicts(const std::vector<MemoryAccess>& together) {
+  const auto object_of = [&](const MemoryAccess& access) {
+    Value root = origins_.RootOf(access.pointer());
+    const bool is_known =
+        root != nullptr && (VariableType(root) != nullptr || origins_.ParameterOf(root) >= 0);
+    return is_known ? root : nullptr;
+  };
+  std::unordered_map<Value, uint32_t> kinds;
+  uint32_t all_kinds = 0;
+  for (const MemoryAccess& access : together) {
+    kinds[object_of(access)] |= BitOf(access.kind);
+    all_kinds |= BitOf(access.kind);
+  }
+  for (const MemoryAccess& access : together) {
+    Value object = object_of(access);
+    if (MayConflict(BitOf(access.kind),
+                    object == nullptr ? all_kinds : kinds[object] | kinds[nullptr]))
+      may_race_.insert(access.instruction);
+  }
+}
+
+Sharing SharingSurvey::Of(const MemoryAccess& access) {
+  Sharing sharing = IsAtomic(access.kind) ? OrderOf(access.instruction) : Sharing();
+  // No barrier ends a copy.
+  sharing.may_race = manner_.has_copies || may_race_.contains(access.instruction);
+  // Without a fence or an order, a local atomic function adds nothing to what barriers do.
+  sharing.synchronizes = manner_.synchronizes && IsAtomic(access.kind) &&
+                         (has_fences_ || sharing.order != MemoryOrder::kRelaxed ||
+                          origins_.MemoryOf(access.pointer()) != AddressSpace::kLocal);
+  sharing.is_copy = IsCopied(access);
+  sharing.is_seed = manner_.has_atomics && IsSeed(access);
+  sharing.is_stepped = manner_.has_steps && IsMadeInStep(access);
+  sharing.barriers_before = barriers_before_[access.instruction];
+  return sharing;
+}
+
+}  // namespace clrig::internal::helper

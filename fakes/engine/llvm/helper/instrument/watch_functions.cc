@@ -1,0 +1,217 @@
+#include "fakes/engine/llvm/helper/instrument/watch_functions.h"
+
+#include <cstddef>
+
+#include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/instrument/check_functions.h"
+
+namespace clrig::internal::helper {
+namespace {
+
+constexpr std::string_view kWatchStart = R"(
+start:
+  %address = ptrtoint $pointer %pointer to i64
+  %shadows.at = getelementptr i8, ptr %bounds, i64 $shadows
+  %shadows = load i64, ptr %shadows.at, !invariant.load !0
+  %cells.at = getelementptr i8, ptr %bounds, i64 $cells
+  %cells = load i64, ptr %cells.at, !invariant.load !0
+)";
+
+constexpr std::string_view kShadowBeside = R"(
+  %shadow = getelementptr i8, $pointer %pointer, i64 %shadows
+  %cell.offset = sub i64 %address, %base
+  %cell.array = add i64 %base, %cells
+)";
+
+constexpr std::string_view kShadowInTable = R"(
+  %chunk = lshr i64 %address, $chunk_shift
+  %table = inttoptr i64 %shadows to ptr
+  %entry.at = getelementptr i64, ptr %table, i64 %chunk
+  %entry = load i64, ptr %entry.at, !tbaa !6
+  %is_seen = icmp ne i64 %entry, 0
+  %in_chunk = and i64 %address, $chunk_mask
+  %fits = icmp ule i64 %in_chunk, $latest_start
+  %is_listed = and i1 %is_seen, %fits
+  br i1 %is_listed, label %listed, label %refuse, !prof !4
+listed:
+  %shadow.address = add i64 %address, %entry
+  %shadow = inttoptr i64 %shadow.address to $pointer
+  %cell.offset = add i64 %address, 0
+  %cell.array = add i64 %cells, 0
+)";
+
+constexpr std::string_view kShadowTest = R"(
+  %undefined = load i$bits, $pointer %shadow, align 1, !tbaa !5
+  %is_defined = icmp eq i$bits %undefined, 0
+  br i1 %is_defined, label %defined, label %refuse, !prof !4
+defined:
+)";
+
+constexpr std::string_view kCellsLeftToEngine = R"(
+  %has_cells = icmp ne i64 %cells, 0
+  br i1 %has_cells, label %refuse, label %pass
+)";
+
+// Around a test that takes %old, %cell and %mine, and goes to %next or %refuse.
+constexpr std::string_view kCellLoop = R"(
+  %has_cells = icmp ne i64 %cells, 0
+  br i1 %has_cells, label %watch, label %pass, !prof !4
+watch:
+  %row = load i64, ptr $row, !invariant.load !0
+  %x = load i64, ptr $x, !tbaa !1
+  %floor = load i64, ptr $floor, $clock
+  %group_start = load i64, ptr $group_start, $clock
+  %epoch_start = load i64, ptr $epoch_start, $clock
+  %now = load i64, ptr $now, $clock
+  %index = add i64 %row, %x
+  %own = shl i64 %index, $stamp_shift
+  %mine = add i64 %now, %own
+  %site.wide = zext i32 %site to i64
+  %site.field = add i64 %site.wide, 1
+  %site.placed = shl i64 %site.field, $site_shift
+  %claim = or i64 %mine, %site.placed
+  %array = inttoptr i64 %cell.array to ptr
+  %first = lshr i64 %cell.offset, $cell_shift
+  br label %test
+test:
+  %i = phi i64 [0, %watch], [%i.next, %next]
+  %number = add i64 %first, %i
+  %cell = getelementptr i64, ptr %array, i64 %number
+  %old = load i64, ptr %cell, !tbaa !6
+  %is_empty = icmp ult i64 %old, %floor
+  %difference = xor i64 %old, %mine
+  %telling = and i64 %difference, $must_match
+  %is_mine = icmp eq i64 %telling, 0
+  %is_of_earlier_group = icmp ult i64 %old, %group_start
+  %is_of_epoch = icmp uge i64 %old, %epoch_start
+  %open_to_all = and i64 %old, $open_to_all
+  %is_open_to_all = icmp ne i64 %open_to_all, 0
+  $test
+next:
+  %i.next = add i64 %i, 1
+  %has_more = icmp ne i64 %i.next, $count
+  br i1 %has_more, label %test, label %pass
+)";
+
+// Unless work-items interleave, the first reader stands for all: the others come after it has had
+// its last chance to write.
+constexpr std::string_view kReadTest = R"(
+  br i1 %is_empty, label %take, label %taken
+take:
+  %new = or i64 %claim, $first_reader
+  store i64 %new, ptr %cell, !tbaa !6
+  br label %next
+taken:
+  %open = and i64 %old, $open_to_group
+  %is_open = icmp ne i64 %open, 0
+  %for_group = and i1 %is_open, %is_of_epoch
+  %for_later = and i1 %is_open_to_all, %is_of_earlier_group
+  %for_global = and i1 %for_later, $is_global
+  %is_shared = or i1 %for_group, %for_global
+  %passes = or i1 %is_shared, %is_mine
+  br i1 %passes, label %next, label %refuse, !prof !4
+)";
+
+constexpr std::string_view kWriteTest = R"(
+  br i1 %is_empty, label %take, label %taken
+taken:
+  %own_read = and i64 %old, $read_field
+  br i1 %is_mine, label %take, label %other
+other:
+  %details = and i64 %old, $details
+  %is_plain = icmp eq i64 %details, 0
+  %is_unordered = or i1 %is_of_earlier_group, %is_of_epoch
+  %is_ordered = xor i1 %is_unordered, true
+  %is_past = and i1 %is_plain, %is_ordered
+  br i1 %is_past, label %take, label %refuse, !prof !4
+take:
+  %kept = phi i64 [0, %test], [%own_read, %taken], [0, %other]
+  %new = or i64 %claim, %kept
+  store i64 %new, ptr %cell, !tbaa !6
+  br label %next
+)";
+
+// Where threads share the cells, only the engine changes one, under its lock.
+constexpr std::string_view kConcurrentReadTest = R"(
+  %is_full = xor i1 %is_empty, true
+  %is_settled = and i1 %is_open_to_all, %is_full
+  %passes = or i1 %is_settled, %is_mine
+  br i1 %passes, label %next, label %refuse
+)";
+
+constexpr std::string_view kConcurrentWriteTest = R"(
+  %own_write = and i64 %old, $write_field
+  %has_written = icmp ne i64 %own_write, 0
+  %passes = and i1 %has_written, %is_mine
+  br i1 %passes, label %next, label %refuse
+)";
+
+std::string Signed(uint64_t bits) { return std::to_string(static_cast<int64_t>(bits)); }
+
+std::string CellTests(const CheckShape& shape, const WatchShape& watch,
+                      const KernelVariant& variant, const Plan& plan) {
+  const bool is_global = watch.memory == AddressSpace::kGlobal;
+  const auto domain = static_cast<size_t>(is_global ? Domain::kGlobal : Domain::kLocal);
+  const bool writes = Writes(shape.access);
+  const std::string_view test = is_global && variant.is_concurrent
+                                    ? (writes ? kConcurrentWriteTest : kConcurrentReadTest)
+                                    : (writes ? kWriteTest : kReadTest);
+  const auto clock = [&](size_t field) {
+    return InState(offsetof(State, clocks) + domain * sizeof(Clock) + field);
+  };
+  const uint64_t field = (uint64_t{1} << plan.site_bits) - 1;
+  const uint64_t stamp = ~uint64_t{0} << cell::StampShift(plan.site_bits);
+  const uint64_t details = cell::kSpecial | cell::kLocked | (writes ? cell::kOthers : 0);
+  const bool ticks_in_phase = plan.manner.synchronizes || plan.manner.has_copies;
+  return Fill(Fill(kCellLoop, {{"test", std::string(test)}}),
+              {{"row", InState(offsetof(State, row_start))},
+               {"x", InState(offsetof(State, local_id))},
+               {"floor", clock(offsetof(Clock, floor))},
+               {"group_start", clock(offsetof(Clock, group_start))},
+               {"epoch_start", clock(offsetof(Clock, epoch_start))},
+               {"now", clock(offsetof(Clock, now))},
+               {"clock", ticks_in_phase ? "!tbaa !6" : "!invariant.load !0"},
+               {"stamp_shift", cell::StampShift(plan.site_bits)},
+               {"site_shift", writes ? cell::WriteShift(plan.site_bits) : cell::kReadShift},
+               {"cell_shift", watch.cell_shift},
+               {"count", shape.size >> watch.cell_shift},
+               {"must_match", Signed(stamp | details)},
+               {"details", details},
+               {"open_to_all", cell::kOpenToAll},
+               {"open_to_group", cell::kOpen},
+               {"first_reader", (plan.manner.interleaves.at(domain) ? 0 : cell::kOpen) |
+                                    (plan.manner.synchronizes ? 0 : cell::kOpenToAll)},
+               {"is_global", is_global ? "true" : "false"},
+               {"read_field", field << cell::kReadShift},
+               {"write_field", field << cell::WriteShift(plan.site_bits)}});
+}
+
+}  // namespace
+
+std::string WatchBody(const CheckShape& shape, const WatchShape& watch,
+                      const KernelVariant& variant, const Plan& plan) {
+  const bool defines = shape.access == Access::kWrite;
+  std::string text(kWatchStart);
+  text += watch.memory == AddressSpace::kGlobal ? kShadowInTable : kShadowBeside;
+  if (!defines) text += kShadowTest;
+  if (watch.cells == WatchShape::Cells::kNone) {
+    text += "br label %pass\n";
+  } else if (watch.cells == WatchShape::Cells::kLeftToEngine) {
+    text += kCellsLeftToEngine;
+  } else {
+    text += CellTests(shape, watch, variant, plan);
+  }
+  text += "pass:\n";
+  if (defines) text += "store i$defined 0, $pointer %shadow, align 1, !tbaa !5\n";
+  text += "ret i1 true\nrefuse:\nret i1 false\n";
+  return Fill(text, {{"shadows", offsetof(Bounds, shadow)},
+                     {"cells", offsetof(Bounds, cells)},
+                     {"chunk_shift", kChunkShift},
+                     {"chunk_mask", kChunkBytes - 1},
+                     {"latest_start",
+                      shape.size <= shape.alignment ? kChunkBytes : kChunkBytes - shape.size},
+                     {"bits", shape.size * 8},
+                     {"defined", watch.defined_size * 8}});
+}
+
+}  // namespace clrig::internal::helper

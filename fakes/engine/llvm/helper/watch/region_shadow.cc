@@ -1,0 +1,192 @@
+#include "fakes/engine/llvm/helper/watch/region_shadow.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <span>
+#include <string>
+#include <utility>
+
+namespace clrig::internal::helper {
+namespace {
+
+// The machine code stores zeros here too.
+alignas(kMostAlignment) std::array<uint8_t, kChunkBytes> defined_chunk{};
+
+bool HasBit(const auto& bits, size_t index) {
+  return (static_cast<uint8_t>(bits[index / 8]) >> index % 8 & 1) != 0;
+}
+
+void SetBit(auto& bits, size_t index, bool is_set) {
+  const unsigned bit = 1U << index % 8;
+  bits[index / 8] = static_cast<uint8_t>(is_set ? bits[index / 8] | bit : bits[index / 8] & ~bit);
+}
+
+}  // namespace
+
+void RegionShadow::Begin(const View& view, uint64_t* table, const UndefinedBytes* given) {
+  start_ = reinterpret_cast<uintptr_t>(view.start);
+  table_ = table;
+  given_ = given;
+  may_change_ = false;
+}
+
+void RegionShadow::List(size_t number, const uint8_t* shadow) const {
+  std::atomic_ref(table_[number])
+      .store(reinterpret_cast<uintptr_t>(shadow) - (start_ + number * kChunkBytes),
+             std::memory_order_release);
+}
+
+RegionShadow::Chunk& RegionShadow::NewChunk(size_t number) {
+  Chunk& chunk = chunks_.emplace_back();
+  chunk.number = number;
+  return chunk;
+}
+
+RegionShadow::Layer& RegionShadow::LayerOf(Chunk& chunk, uint32_t tag) {
+  const auto found = std::ranges::find(chunk.layers, tag, &Layer::tag);
+  return found != chunk.layers.end() ? *found : chunk.layers.emplace_back(Layer{tag});
+}
+
+RegionShadow::Chunk* RegionShadow::ChunkAt(size_t number) {
+  static_assert(offsetof(Chunk, shadow) == 0);
+  const std::atomic_ref entry(table_[number]);
+  if (entry.load(std::memory_order_acquire) == 0) {
+    const std::lock_guard lock(mutex_);
+    if (entry == 0) {
+      visited_.push_back(number);
+      const Chunk* const chunk = Visit(number);
+      List(number, chunk != nullptr ? chunk->shadow.data() : defined_chunk.data());
+    }
+  }
+  const uintptr_t shadow = entry.load(std::memory_order_acquire) + start_ + number * kChunkBytes;
+  return shadow == reinterpret_cast<uintptr_t>(&defined_chunk) ? nullptr
+                                                               : reinterpret_cast<Chunk*>(shadow);
+}
+
+RegionShadow::Chunk* RegionShadow::Visit(size_t number) {
+  if (given_ == nullptr) return nullptr;
+  const uint64_t begin = number * kChunkBytes;
+  const uint64_t end = begin + kChunkBytes;
+  const std::vector<UndefinedPart>& parts = given_->parts;
+  auto part = std::ranges::lower_bound(
+      parts, begin - std::min(begin, UndefinedPart::kLongestMasked), {}, &UndefinedPart::begin);
+  if (part != parts.begin()) --part;
+  Chunk* chunk = nullptr;
+  for (; part != parts.end() && part->begin < end; ++part) {
+    if (part->end <= begin) continue;
+    if (chunk == nullptr) chunk = &NewChunk(number);
+    Layer& layer = LayerOf(*chunk, part->tag);
+    chunk->given_layers = chunk->layers.size();
+    if (part->mask.empty() && part->begin <= begin && part->end >= end) {
+      layer.bytes.fill(0xFF);
+      chunk->shadow.fill(0xFF);
+      continue;
+    }
+    for (uint64_t byte = std::max(begin, part->begin); byte < std::min(end, part->end); ++byte) {
+      if (!part->mask.empty() && !HasBit(part->mask, byte - part->begin)) continue;
+      SetBit(layer.bytes, byte - begin, true);
+      chunk->shadow[byte - begin] = 0xFF;
+    }
+  }
+  return chunk;
+}
+
+// With the chunk's number, the offsets into it and into the memory, and how many bytes they share.
+template <class Action>
+void RegionShadow::ForEachChunk(const std::byte* memory, size_t size, const Action& action) {
+  for (size_t done = 0; done < size;) {
+    const uint64_t offset = reinterpret_cast<uintptr_t>(memory) + done - start_;
+    const size_t first = offset % kChunkBytes;
+    const size_t count = std::min(size - done, kChunkBytes - first);
+    action(offset >> kChunkShift, first, done, count);
+    done += count;
+  }
+}
+
+uint32_t RegionShadow::Read(std::byte* memory, size_t size, uint8_t* shadow) {
+  uint32_t tag = 0;
+  ForEachChunk(memory, size, [&](size_t number, size_t first, size_t done, size_t count) {
+    const Chunk* const chunk = ChunkAt(number);
+    std::memcpy(shadow + done, (chunk != nullptr ? chunk->shadow : defined_chunk).data() + first,
+                count);
+    for (size_t i = 0; chunk != nullptr && i < count; ++i) {
+      if (shadow[done + i] == 0) continue;
+      std::byte& byte = memory[done + i];
+      if (given_ != nullptr && given_->missing_poison && shadow[done + i] == 0xFF &&
+          byte == std::byte{0})
+        byte = PoisonAt(*given_->missing_poison, &byte);
+      if (tag != 0) continue;
+      const std::lock_guard lock(mutex_);
+      for (const Layer& layer : chunk->layers)
+        tag = HasBit(layer.bytes, first + i) ? layer.tag : tag;
+    }
+  });
+  return tag;
+}
+
+void RegionShadow::Write(const std::byte* memory, size_t size, const uint8_t* shadow,
+                         uint32_t tag) {
+  ForEachChunk(memory, size, [&](size_t number, size_t first, size_t done, size_t count) {
+    Chunk* chunk = ChunkAt(number);
+    if (shadow == nullptr ||
+        std::all_of(shadow + done, shadow + done + count, std::logical_not<>())) {
+      if (chunk != nullptr) std::memset(&chunk->shadow[first], 0, count);
+      return;
+    }
+    const std::lock_guard lock(mutex_);
+    chunk = ChunkAt(number);
+    if (chunk == nullptr) List(number, (chunk = &NewChunk(number))->shadow.data());
+    std::memcpy(&chunk->shadow[first], shadow + done, count);
+    LayerOf(*chunk, tag);
+    for (Layer& layer : chunk->layers) {
+      for (size_t i = 0; i < count; ++i) SetBit(layer.bytes, first + i, layer.tag == tag);
+    }
+  });
+}
+
+void RegionShadow::End(Causes& causes, const std::function<uint32_t(uint32_t)>& renamed,
+                       UndefinedBytes& reply) {
+  for (const size_t number : visited_) table_[number] = 0;
+  visited_.clear();
+  std::vector<const Chunk*> chunks;
+  chunks.reserve(chunks_.size());
+  for (const Chunk& chunk : chunks_) chunks.push_back(&chunk);
+  std::ranges::sort(chunks, {}, &Chunk::number);
+  for (const Chunk* const chunk : chunks) {
+    const uint64_t begin = chunk->number * kChunkBytes;
+    if (reply.replaced.empty() ||
+        reply.replaced.back().offset + reply.replaced.back().size != begin)
+      reply.replaced.push_back({begin, 0});
+    reply.replaced.back().size += kChunkBytes;
+    if (chunk->shadow == defined_chunk) continue;
+    for (const Layer& layer : chunk->layers) {
+      // Only whole bytes are kept between launches. One whose bits are being set one by one counts
+      // as defined, and one that has taken a few undefined bits from elsewhere does not.
+      const auto given = std::span(chunk->layers).first(chunk->given_layers);
+      const bool is_in_place =
+          std::ranges::count(given, causes.Of(layer.tag).tag, &Layer::tag) != 0;
+      const uint8_t least = is_in_place ? 0xFF : 1;
+      std::string mask(layer.bytes.size(), '\0');
+      for (size_t i = 0; i < mask.size(); ++i) {
+        unsigned bits = 0;
+        for (size_t bit = 0; bit < 8; ++bit)
+          bits |= (chunk->shadow[i * 8 + bit] >= least ? 1U : 0U) << bit;
+        mask[i] = static_cast<char>(bits & layer.bytes[i]);
+      }
+      if (mask.find_first_not_of('\0') == std::string::npos) continue;
+      if (mask.find_first_not_of('\xFF') == std::string::npos) mask.clear();
+      const uint32_t tag = renamed(layer.tag);
+      UndefinedPart* const last = reply.parts.empty() ? nullptr : &reply.parts.back();
+      if (mask.empty() && last != nullptr && last->mask.empty() && last->tag == tag &&
+          last->end == begin) {
+        last->end += kChunkBytes;
+      } else {
+        reply.parts.push_back({begin, begin + kChunkBytes, tag, std::move(mask)});
+      }
+    }
+  }
+  chunks_.clear();
+}
+
+}  // namespace clrig::internal::helper
