@@ -124,6 +124,11 @@ inline bool SpansGroups(MemoryScope scope) {
 
 // What the race check must know of an access.
 struct Sharing {
+  static auto Fields(auto& self) {
+    return std::tie(self.order, self.scope, self.may_race, self.synchronizes, self.is_copy,
+                    self.is_seed, self.is_stepped, self.barriers_before);
+  }
+
   MemoryOrder order = MemoryOrder::kRelaxed;
   MemoryScope scope = MemoryScope::kDevice;
   bool may_race = true;          // if it is to local memory
@@ -191,9 +196,9 @@ enum class Checks : uint32_t {
 // What the compiler has found out about a kernel.
 struct Plan {
   static auto Fields(auto& self) {
-    return std::tie(self.counters, self.value_offsets, self.value_sizes, self.is_struct, self.frame_size,
-                    self.variables, self.global_count, self.sites, self.accesses, self.mark_shift,
-                    self.has_vector_loop, self.image_accesses, self.cell_shifts,
+    return std::tie(self.counters, self.value_offsets, self.value_sizes, self.is_struct,
+                    self.frame_size, self.variables, self.global_count, self.sites, self.accesses,
+                    self.mark_shift, self.has_vector_loop, self.image_accesses, self.cell_shifts,
                     self.local_cell_shift, self.site_bits, self.unset_variables, self.stops,
                     self.manner);
   }

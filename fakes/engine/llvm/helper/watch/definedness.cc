@@ -109,7 +109,7 @@ void Definedness::Write(const Touch& touch, uint8_t* shadow, uint32_t tag) {
   }
 }
 
-void Definedness::Update(const Touch& touch) {
+void Definedness::Modify(const Touch& touch) {
   Parcel& parcel = scene_.state->parcel;
   std::array<uint8_t, Parcel::kSize> before;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const uint32_t tag = Read(touch, before.data());
@@ -135,7 +135,7 @@ void Definedness::Watch(const Touch& touch) {
     case Passage::kBeside:
       return;
     case Passage::kParcel:
-      if (touch.access == Access::kAtomicUpdate) return Update(touch);
+      if (touch.access == Access::kAtomicUpdate) return Modify(touch);
       if (writes) return Write(touch, parcel.undefined.data(), parcel.tag);
       parcel.tag = Read(touch, parcel.undefined.data());
       return;

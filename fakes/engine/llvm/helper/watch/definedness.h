@@ -40,7 +40,7 @@ class Definedness {
   uint32_t Read(const Touch& touch, uint8_t* shadow);
   void Write(const Touch& touch, uint8_t* shadow, uint32_t tag);
   void WriteAsIs(const Touch& touch, const uint8_t* shadow, uint32_t tag);
-  void Update(const Touch& touch);
+  void Modify(const Touch& touch);
   uint32_t TagOf(const Causes::Cause& cause);
   uint32_t Stored(uint32_t tag, uint32_t site);
   uint32_t& PrivateTag(const Touch& touch) const;
