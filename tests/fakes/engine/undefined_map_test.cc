@@ -63,7 +63,7 @@ class Twins {
     const size_t end = begin == 0 ? kSize : begin + Below(kSize - begin);
     const std::span wanted = std::span(plain_[which]).subspan(begin, end - begin);
     ASSERT_TRUE(std::ranges::equal(Spelled(maps_[which], begin, end), wanted));
-    EXPECT_EQ(maps_[which].empty(), std::ranges::count(plain_[which], 0) == kSize);
+    EXPECT_EQ(maps_[which].empty(), std::ranges::max(plain_[which]) == 0);
   }
 
  private:
@@ -162,7 +162,7 @@ TEST(UndefinedMapTest, KeepsItsLongestRuns) {
   map.Add({0, 2, CauseNumbered(1)});
   map.Add({3, 4, CauseNumbered(2)});
   map.Add({5, 8, CauseNumbered(3)});
-  map.Add({kBlock, kBlock + 8, CauseNumbered(1), "\x55"});
+  map.Add({kBlock, kBlock + 8, CauseNumbered(1), "\x05"});
   map.KeepLongestRuns(2);
   EXPECT_EQ(Spelled(map, 0, 8), (std::vector<size_t>{1, 1, 0, 0, 0, 3, 3, 3}));
   EXPECT_FALSE(map.MayHave(8, 2 * kBlock));
