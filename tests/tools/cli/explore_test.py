@@ -17,6 +17,7 @@ sys.path.insert(0, "tests/support")
 from clrig_command import CLRIG, ENVIRONMENT, SCRATCH, Result, count, execute, run  # noqa: E402
 
 PROGRAM = Path("tests/tools/cli/explored").absolute()
+SCRIPTED = Path("tests/tools/cli/scripted").absolute()
 SOURCE = Path("tests/tools/cli/explored.c").read_text().splitlines()
 
 
@@ -178,6 +179,69 @@ class FindingTest(ExploreTest):
         result = self.explore("--time-limit", "1", PROGRAM, "hang", "bug")
         self.expect(result, ("read-not-waited", "read"))
         self.assertIn("under eager,late-reads:1, the program hangs", result.stderr)
+
+
+class WorkItemTest(ExploreTest):
+    KERNELS = """
+    kernel void square(global int* x) { x[get_global_id(0)] = get_global_id(0) * get_global_id(0); }
+    kernel void queue_up(global int* x) { x[atomic_inc(&x[8])] = get_global_id(0); }
+    kernel void say(global int* x) { printf("%d\\n", (int)get_global_id(0)); }
+    kernel void last_wins(global int* x) { x[0] = get_global_id(0); }
+    kernel void races_if_overtaken(global int* x) {
+      if (atomic_inc(&x[8]) != get_global_id(0)) x[0] = get_global_id(0);
+    }"""
+
+    def steps(self, *kernels: str) -> list[str | Path]:
+        (self.folder / "k.cl").write_text(self.KERNELS)
+        return [SCRIPTED, "build", self.folder / "k.cl", "",
+                *(word for kernel in kernels for word in ("launch", kernel, "8", "4"))]
+
+    def test_the_schedule_orders_each_launch(self) -> None:
+        rising, falling = "0 1 2 3 4 5 6 7", "7 6 5 4 3 2 1 0"
+        def orders(schedule: str) -> list[str]:
+            return run("--schedule", schedule, *self.steps("queue_up", "queue_up")).stdout.splitlines()
+
+        for schedule in "late", "eager", "5,rising-items":
+            self.assertEqual(orders(schedule), [rising, rising])
+        self.assertEqual(orders("late,falling-items:3"), [rising, falling])
+        self.assertEqual(orders("5"), orders("eager,shuffled-items=5"))
+        shuffled = [order for seed in "123" for order in orders(seed)]
+        self.assertGreater(len(set(shuffled)), 3)
+        self.assertEqual({" ".join(sorted(order.split())) for order in shuffled}, {rising})
+
+    def test_a_correct_kernel_costs_two_runs(self) -> None:
+        result = self.explore(*self.steps("square"))
+        self.expect(result)
+        self.assertIn("tried work-items", result.stderr)
+        alone = self.explore(*self.steps()[:4], "launch", "square", "1", "1")
+        self.assertEqual(count(result, "runs"), count(alone, "runs") + 2)
+
+    def test_atomic_functions_and_printf_may_show_the_order(self) -> None:
+        for options in [], ["--no-check"]:
+            for kernel in "queue_up", "say":
+                result = self.explore(*options, *self.steps(kernel, "square"))
+                self.expect(result)
+                self.assertIn("the output depends on the order of work-items", result.stderr)
+
+    def test_names_the_launch_whose_order_matters(self) -> None:
+        for words, kernel, number in [
+                (["--no-check", *self.steps("queue_up", "last_wins", "square")], "last_wins", 3),
+                ([*self.steps("square", "queue_up"), "expect", "0"], "queue_up", 3)]:
+            self.assertEqual(self.explore(*words).returncode, 1)
+            (finding,) = self.findings()
+            self.assertEqual((finding["rule"], finding["repeat"]),
+                             ("depends-on-schedule", f"--schedule eager,falling-items:{number}"))
+            self.assertIn(f'the order of the work-items of kernel "{kernel}"', finding["message"])
+
+    def test_a_race_is_one_finding_with_the_schedule_that_shows_it(self) -> None:
+        self.explore(*self.steps("last_wins"))
+        self.assertEqual([finding["rule"] for finding in self.findings()], ["work-item-race"])
+        steps = self.steps("races_if_overtaken")
+        self.assertEqual(run(*steps).returncode, 0)
+        self.explore(*steps)
+        (finding,) = self.findings()
+        self.assertEqual(finding["rule"], "work-item-race")
+        self.assertIn("error[work-item-race]", run(*finding["repeat"].split(), *steps).stderr)
 
 
 class ProcessTest(ExploreTest):
