@@ -183,7 +183,7 @@ class FindingTest(ExploreTest):
 
 class WorkItemTest(ExploreTest):
     KERNELS = """
-    kernel void square(global int* x) { x[get_global_id(0)] = get_global_id(0) * get_global_id(0); }
+    kernel void twice(global int* x) { x[get_global_id(0)] = get_global_id(0) * 2; }
     kernel void queue_up(global int* x) { x[atomic_inc(&x[8])] = get_global_id(0); }
     kernel void say(global int* x) { printf("%d\\n", (int)get_global_id(0)); }
     kernel void last_wins(global int* x) { x[0] = get_global_id(0); }
@@ -198,8 +198,10 @@ class WorkItemTest(ExploreTest):
 
     def test_the_schedule_orders_each_launch(self) -> None:
         rising, falling = "0 1 2 3 4 5 6 7", "7 6 5 4 3 2 1 0"
+        steps = self.steps("queue_up", "queue_up")
+
         def orders(schedule: str) -> list[str]:
-            return run("--schedule", schedule, *self.steps("queue_up", "queue_up")).stdout.splitlines()
+            return run("--schedule", schedule, *steps).stdout.splitlines()
 
         for schedule in "late", "eager", "5,rising-items":
             self.assertEqual(orders(schedule), [rising, rising])
@@ -210,23 +212,23 @@ class WorkItemTest(ExploreTest):
         self.assertEqual({" ".join(sorted(order.split())) for order in shuffled}, {rising})
 
     def test_a_correct_kernel_costs_two_runs(self) -> None:
-        result = self.explore(*self.steps("square"))
+        result = self.explore(*self.steps("twice"))
         self.expect(result)
         self.assertIn("tried work-items", result.stderr)
-        alone = self.explore(*self.steps()[:4], "launch", "square", "1", "1")
+        alone = self.explore(*self.steps()[:4], "launch", "twice", "1", "1")
         self.assertEqual(count(result, "runs"), count(alone, "runs") + 2)
 
     def test_atomic_functions_and_printf_may_show_the_order(self) -> None:
         for options in [], ["--no-check"]:
             for kernel in "queue_up", "say":
-                result = self.explore(*options, *self.steps(kernel, "square"))
+                result = self.explore(*options, *self.steps(kernel, "twice"))
                 self.expect(result)
                 self.assertIn("the output depends on the order of work-items", result.stderr)
 
     def test_names_the_launch_whose_order_matters(self) -> None:
         for words, kernel, number in [
-                (["--no-check", *self.steps("queue_up", "last_wins", "square")], "last_wins", 3),
-                ([*self.steps("square", "queue_up"), "expect", "0"], "queue_up", 3)]:
+                (["--no-check", *self.steps("queue_up", "last_wins", "twice")], "last_wins", 3),
+                ([*self.steps("twice", "queue_up"), "expect", "0"], "queue_up", 3)]:
             self.assertEqual(self.explore(*words).returncode, 1)
             (finding,) = self.findings()
             self.assertEqual((finding["rule"], finding["repeat"]),
