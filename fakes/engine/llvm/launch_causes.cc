@@ -50,6 +50,8 @@ Provenance LaunchCauses::OriginOf(const helper::UndefinedCause& seen) {
   const helper::SeenFault object{.argument = seen.argument, .variable = seen.variable};
   const FaultScene scene(object, launch_, lines_);
   provenance.variable = (seen.argument ? "local " : "") + scene.Subject();
+  if (seen.variable && seen.variable->name.ends_with("()"))
+    provenance.variable = "the result of " + seen.variable->name;
   provenance.size = scene.Size();
   return provenance;
 }

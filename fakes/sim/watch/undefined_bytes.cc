@@ -51,7 +51,11 @@ void ReportWithCause(DeviceObserver& observer, Finding finding, const Provenance
   if (cause.IsStored()) add(cause.store, "launched by");
 
   std::string name = cause.variable;
-  if (cause.handle != nullptr) finding.objects.push_back({name = observer.NameOf(cause.handle)});
+  if (cause.handle != nullptr) {
+    name = observer.NameOf(cause.handle);
+    if (finding.objects.empty() || finding.objects[0].name != name)
+      finding.objects.push_back({name});
+  }
   const std::string bytes =
       name.empty() ? "bytes" : "bytes of " + name + " (" + Count(cause.size, "byte") + ")";
   switch (cause.kind) {

@@ -40,7 +40,7 @@ struct Variable {
     return std::tie(self.name, self.space, self.size, self.strides, self.declared);
   }
 
-  std::string name{};  // empty for a literal
+  std::string name{};  // empty for a literal, and "f()" for the result of a function
   AddressSpace space = AddressSpace::kPrivate;
   uint64_t size = 0;
   std::vector<uint64_t> strides{};  // of an array: the bytes that each of its indices counts

@@ -53,7 +53,8 @@ inline constexpr uint64_t kSpecial = 8;     // more than a plain access; the eng
 inline constexpr uint64_t kOpen = 16;       // to reads of the same group, until its next barrier
 inline constexpr uint64_t kOpenToAll = 32;  // to reads of other groups
 inline constexpr uint64_t kLocked = 64;
-inline constexpr unsigned kReadShift = 7;
+inline constexpr uint64_t kLoneCopy = 128;  // an async copy's access is all that it holds
+inline constexpr unsigned kReadShift = 8;
 
 inline unsigned WriteShift(unsigned site_bits) { return kReadShift + site_bits; }
 inline unsigned StampShift(unsigned site_bits) { return kReadShift + 2 * site_bits; }
@@ -68,6 +69,9 @@ struct Clock {
   uint64_t group_start;
   uint64_t epoch_start;
   uint64_t now;  // of the group's first work-item; the others' stamps follow
+
+  uint64_t latest_copy;
+  uint64_t oldest_copy;  // all below it have been waited for
 };
 
 }  // namespace clrig::internal::helper

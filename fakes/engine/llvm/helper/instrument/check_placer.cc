@@ -40,8 +40,11 @@ CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
   if (access.memory == AddressSpace::kPrivate ||
       (access.memory == AddressSpace::kLocal && !site.sharing.may_race)) {
     watch.cells = WatchShape::Cells::kNone;
-  } else if (IsAtomic(access.kind) || site.sharing.is_copy || site.sharing.is_seed) {
+  } else if (IsAtomic(access.kind) || site.sharing.is_seed) {
     watch.cells = WatchShape::Cells::kLeftToEngine;
+  } else if (site.sharing.is_copy) {
+    const bool is_shared = variant_.is_concurrent && access.memory != AddressSpace::kLocal;
+    watch.cells = is_shared ? WatchShape::Cells::kLeftToEngine : WatchShape::Cells::kTestedAsCopy;
   }
   watch.cell_shift = access.memory == AddressSpace::kLocal ? plan_.local_cell_shift
                      : parameter >= 0                      ? plan_.cell_shifts.at(parameter)

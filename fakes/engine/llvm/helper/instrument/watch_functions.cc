@@ -63,6 +63,8 @@ watch:
   %group_start = load i64, ptr $group_start, $clock
   %epoch_start = load i64, ptr $epoch_start, $clock
   %now = load i64, ptr $now, $clock
+  %latest_copy = load i64, ptr $latest_copy, $clock
+  %oldest_copy = load i64, ptr $oldest_copy, $clock
   %index = add i64 %row, %x
   %own = shl i64 %index, $stamp_shift
   %mine = add i64 %now, %own
@@ -78,7 +80,12 @@ test:
   %number = add i64 %first, %i
   %cell = getelementptr i64, ptr %array, i64 %number
   %old = load i64, ptr %cell, !tbaa !6
-  %is_empty = icmp ult i64 %old, %floor
+  %is_stale = icmp ult i64 %old, %floor
+  %lone_copy = and i64 %old, $lone_copy
+  %is_lone_copy = icmp ne i64 %lone_copy, 0
+  %is_waited_for = icmp ult i64 %old, %oldest_copy
+  %is_ended_copy = and i1 %is_lone_copy, %is_waited_for
+  %is_empty = or i1 %is_stale, %is_ended_copy
   %difference = xor i64 %old, %mine
   %telling = and i64 %difference, $must_match
   %is_mine = icmp eq i64 %telling, 0
@@ -131,6 +138,15 @@ take:
   br label %next
 )";
 
+constexpr std::string_view kCopyTest = R"(
+  br i1 %is_empty, label %take, label %refuse, !prof !4
+take:
+  %copy = or i64 %latest_copy, %site.placed
+  %new = or i64 %copy, $copy_flags
+  store i64 %new, ptr %cell, !tbaa !6
+  br label %next
+)";
+
 // Where threads share the cells, only the engine changes one, under its lock.
 constexpr std::string_view kConcurrentReadTest = R"(
   %is_full = xor i1 %is_empty, true
@@ -153,9 +169,12 @@ std::string CellTests(const CheckShape& shape, const WatchShape& watch,
   const bool is_global = watch.memory == AddressSpace::kGlobal;
   const auto domain = static_cast<size_t>(is_global ? Domain::kGlobal : Domain::kLocal);
   const bool writes = Writes(shape.access);
-  const std::string_view test = is_global && variant.is_concurrent
-                                    ? (writes ? kConcurrentWriteTest : kConcurrentReadTest)
-                                    : (writes ? kWriteTest : kReadTest);
+  std::string_view test = writes ? kWriteTest : kReadTest;
+  if (is_global && variant.is_concurrent)
+    test = writes ? kConcurrentWriteTest : kConcurrentReadTest;
+  if (watch.cells == WatchShape::Cells::kTestedAsCopy) test = kCopyTest;
+  // Other groups may yet race with a copy's global memory.
+  const uint64_t lone_copy = plan.manner.has_copies && !is_global ? cell::kLoneCopy : 0;
   const auto clock = [&](size_t field) {
     return InState(offsetof(State, clocks) + domain * sizeof(Clock) + field);
   };
@@ -170,6 +189,10 @@ std::string CellTests(const CheckShape& shape, const WatchShape& watch,
                {"group_start", clock(offsetof(Clock, group_start))},
                {"epoch_start", clock(offsetof(Clock, epoch_start))},
                {"now", clock(offsetof(Clock, now))},
+               {"latest_copy", clock(offsetof(Clock, latest_copy))},
+               {"oldest_copy", clock(offsetof(Clock, oldest_copy))},
+               {"lone_copy", lone_copy},
+               {"copy_flags", cell::kSpecial | lone_copy},
                {"clock", ticks_in_phase ? "!tbaa !6" : "!invariant.load !0"},
                {"stamp_shift", cell::StampShift(plan.site_bits)},
                {"site_shift", writes ? cell::WriteShift(plan.site_bits) : cell::kReadShift},

@@ -14,7 +14,7 @@
 namespace clrig::internal::helper {
 
 struct WatchShape {
-  enum class Cells { kTested, kLeftToEngine, kNone };
+  enum class Cells { kTested, kTestedAsCopy, kLeftToEngine, kNone };
 
   friend auto operator<=>(const WatchShape&, const WatchShape&) = default;
 

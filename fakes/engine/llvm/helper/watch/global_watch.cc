@@ -14,7 +14,8 @@ constexpr size_t kFewCells = size_t{64} << 20;
 // Leaves any launch most of all stamps.
 constexpr uint64_t kHighestFloor = uint64_t{1} << 60;
 
-// The arguments that may share cells: the buffers of one region, or its images.
+// The arguments that share cells: all of one region, but for images that the kernel may read back.
+// Those need a fence of their own.
 struct Family {
   uint32_t accesses = 0;
   Cells cells{.shift = kMostCellShift, .domain = Domain::kGlobal};
@@ -58,8 +59,11 @@ void GlobalWatch::AddShadows(const LaunchRequest& request, const std::vector<Vie
 void GlobalWatch::AddCells(const LaunchRequest& request, const std::vector<View>& views,
                            const Plan& plan, std::span<Object> objects) {
   std::vector<Family> families(2 * views.size());
+  const auto is_read_back = [](const Object& object) {
+    return object.IsImage() && AnyOf(object.accesses, Reads) && AnyOf(object.accesses, Writes);
+  };
   const auto family_of = [&](size_t i) -> Family& {
-    return families[2 * request.arguments[i].region + (objects[i].IsImage() ? 1 : 0)];
+    return families[2 * request.arguments[i].region + (is_read_back(objects[i]) ? 1 : 0)];
   };
   for (size_t i = 0; i < objects.size(); ++i) {
     const Object& object = objects[i];
@@ -67,9 +71,7 @@ void GlobalWatch::AddCells(const LaunchRequest& request, const std::vector<View>
     Family& family = family_of(i);
     family.accesses |= object.accesses;
     family.cells.shift = std::min(family.cells.shift, object.cell_shift);
-    // An image that a kernel may read back needs a fence of its own.
-    if (object.IsImage() && AnyOf(object.accesses, Reads) && AnyOf(object.accesses, Writes))
-      family.cells.domain = Domain::kImage;
+    if (is_read_back(object)) family.cells.domain = Domain::kImage;
   }
   size_t count = 0;
   for (size_t i = 0; i < families.size(); ++i) {

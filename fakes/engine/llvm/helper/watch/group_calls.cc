@@ -54,6 +54,15 @@ void GroupCalls::ComputeFences(uint32_t site, uint32_t fences) {
   Arrive(GroupCall::kBarrier, site, {fences});
 }
 
+bool GroupCalls::IsAhead(Domain domain, uint64_t copy_stamp, uint64_t index) const {
+  if (calls_.empty()) return false;
+  const auto ahead = static_cast<size_t>(
+      std::ranges::count(std::span(calls_).subspan(made_[index]), GroupCall::kCopy, &Call::kind));
+  const std::vector<Timeline::Copy>& copies = timeline_.copies();
+  return ahead != 0 &&
+         copies[copies.size() - ahead].stamps[static_cast<size_t>(domain)] <= copy_stamp;
+}
+
 uint32_t GroupCalls::SettleCalls(bool has_diverged) {
   const auto behind = std::ranges::min_element(made_);
   if (*behind != calls_.size() && !has_diverged) {

@@ -34,6 +34,9 @@ class GroupCalls {
   void WaitForCopy(uint32_t site, uint64_t event);
   void ComputeFences(uint32_t site, uint32_t fences);
 
+  // Whether others have begun the copy with that stamp, and this work-item has yet to reach it.
+  bool IsAhead(Domain domain, uint64_t copy_stamp, uint64_t index) const;
+
   // When every work-item has stopped or ended. Returns the fence flags that were computed.
   uint32_t Settle(bool has_diverged) { return calls_.empty() ? 0 : SettleCalls(has_diverged); }
 

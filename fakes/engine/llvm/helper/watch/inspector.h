@@ -68,9 +68,9 @@ class Inspector {
   FaultLog log_{scene_};
   Timeline timeline_{scene_};
   Handovers handovers_{scene_, timeline_};
-  Races races_{scene_, timeline_, handovers_, log_};
-  Definedness definedness_{scene_, local_, log_};
   GroupCalls group_calls_{scene_, timeline_, log_};
+  Races races_{scene_, timeline_, handovers_, group_calls_, log_};
+  Definedness definedness_{scene_, local_, log_};
 
   uint64_t failures_ = 0;
   uint64_t slow_marks_ = 0;

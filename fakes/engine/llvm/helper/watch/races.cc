@@ -181,6 +181,14 @@ void Races::Report(const Visit& visit, const Record& earlier, uint32_t site, boo
   const Access access = IsAtomic(theirs.access) && !wrote ? Access::kAtomicRead : theirs.access;
   fault.other = {access, theirs.sharing.is_copy, theirs.lines,
                  log_.WorkItem(timeline_.IndexIn(earlier.stamp)), log_.Group()};
+  // The engine has made the copy early.
+  if (theirs.sharing.is_copy && earlier.relation == Relation::kSameGroup &&
+      group_calls_.IsAhead(domain, earlier.stamp, visit.index)) {
+    std::swap(fault.access, fault.other->access);
+    std::swap(fault.is_copy, fault.other->is_copy);
+    std::swap(fault.lines, fault.other->lines);
+    std::swap(fault.work_item, fault.other->work_item);
+  }
   rivals_.push_back(
       {log_.faults().size() - 1, earlier.stamp, earlier.relation == Relation::kOtherGroup});
 }

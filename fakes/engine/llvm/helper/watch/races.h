@@ -16,6 +16,7 @@
 
 #include "fakes/engine/llvm/helper/watch/cells.h"
 #include "fakes/engine/llvm/helper/watch/fault_log.h"
+#include "fakes/engine/llvm/helper/watch/group_calls.h"
 #include "fakes/engine/llvm/helper/watch/handovers.h"
 #include "fakes/engine/llvm/helper/watch/timeline.h"
 #include "fakes/engine/llvm/helper/watch/touch.h"
@@ -32,8 +33,13 @@ class Races {
     bool is_of_other_group;
   };
 
-  Races(const Scene& scene, const Timeline& timeline, const Handovers& handovers, FaultLog& log)
-      : scene_(scene), timeline_(timeline), handovers_(handovers), log_(log) {}
+  Races(const Scene& scene, const Timeline& timeline, const Handovers& handovers,
+        const GroupCalls& group_calls, FaultLog& log)
+      : scene_(scene),
+        timeline_(timeline),
+        handovers_(handovers),
+        group_calls_(group_calls),
+        log_(log) {}
 
   void Clear();
 
@@ -83,6 +89,7 @@ class Races {
   const Scene& scene_;
   const Timeline& timeline_;
   const Handovers& handovers_;
+  const GroupCalls& group_calls_;
   FaultLog& log_;
 
   std::set<std::tuple<uint32_t, uint32_t, uint64_t, bool>> reported_;  // two sites, object, is mild

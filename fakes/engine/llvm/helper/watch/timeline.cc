@@ -36,9 +36,9 @@ void Timeline::BeginGroup(uint64_t position) {
   loose_ = 0;
   const uint64_t local = Tick(Domain::kLocal);
   const uint64_t global = Tick(Domain::kGlobal);
-  ClockOf(Domain::kLocal) = {local, local, local, local};
+  ClockOf(Domain::kLocal) = {local, local, local, local, local, local};
   for (const Domain domain : {Domain::kGlobal, Domain::kImage})
-    ClockOf(domain) = {clock(domain).floor, global, global, global};
+    ClockOf(domain) = {clock(domain).floor, global, global, global, global, global};
 }
 
 void Timeline::EndGroup() {
@@ -78,14 +78,16 @@ void Timeline::PassWait() {
 // No other group sees local memory, so what is ordered there is as good as gone.
 void Timeline::RaiseLocalFloor() {
   Clock& local = ClockOf(Domain::kLocal);
-  local.floor =
-      copies_.empty() ? local.epoch_start : std::min(local.epoch_start, copies_.front().stamps[0]);
+  local.oldest_copy = copies_.empty() ? local.now : copies_.front().stamps[0];
+  local.floor = std::min(local.epoch_start, local.oldest_copy);
 }
 
 void Timeline::BeginCopy(uint64_t event, uint32_t site) {
   copies_.push_back({{Tick(Domain::kLocal), Tick(Domain::kGlobal)}, event, site});
-  Tick(Domain::kLocal);
-  Tick(Domain::kGlobal);
+  for (const Domain domain : {Domain::kLocal, Domain::kGlobal}) {
+    ClockOf(domain).latest_copy = clock(domain).now;
+    Tick(domain);
+  }
 }
 
 bool Timeline::EndCopies(uint64_t event) {
@@ -97,7 +99,7 @@ Relation Timeline::RelationOf(Domain domain, uint64_t stamp, bool was_copy, uint
   if (!IsOfGroup(domain, stamp)) return Relation::kOtherGroup;
   const auto which = static_cast<size_t>(domain);
   if (was_copy) {
-    if (is_copy && stamp == copies_.back().stamps[which]) return Relation::kOwn;
+    if (is_copy && stamp == clock(domain).latest_copy) return Relation::kOwn;
     const auto stamp_of = [&](const Copy& copy) { return copy.stamps[which]; };
     return std::ranges::binary_search(copies_, stamp, {}, stamp_of) ? Relation::kSameGroup
                                                                     : Relation::kOrdered;

@@ -54,8 +54,7 @@ class Timeline {
     return scene_.state->clocks[static_cast<size_t>(domain)];
   }
   uint64_t StampOf(Domain domain, uint64_t index, bool is_copy) const {
-    return is_copy ? copies_.back().stamps[static_cast<size_t>(domain)]
-                   : clock(domain).now + (index << index_shift_);
+    return is_copy ? clock(domain).latest_copy : clock(domain).now + (index << index_shift_);
   }
   uint64_t IndexIn(uint64_t stamp) const {
     return (stamp & ((uint64_t{1} << thread_shift_) - 1)) >> index_shift_;

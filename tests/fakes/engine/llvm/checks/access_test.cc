@@ -51,6 +51,7 @@ void ExpectAccesses(const std::vector<AccessCase>& cases) {
           host.Counting(4), std::array{1, 2, 3, 4, 5, 6}, 4, host.Counting(16, CL_MEM_READ_ONLY),
           host.Counting(16, CL_MEM_WRITE_ONLY), Buffer<int>(host.context, spare));
       std::vector<int> got = host.queue.Read(out);
+      host.Findings();  // of the read, which may get what was read outside
       got.resize(each.out.size());
       EXPECT_EQ(Words(findings), each.findings);
       EXPECT_EQ(got, each.out);
@@ -113,7 +114,8 @@ TEST(Bounds, OfArguments) {
       {"l[L + 1] = 1;", BadWrite(16, kL, 16, "l[4]", 3)},
       {"LAST out[0] = l[-1];", NearRead(-4, kL, 16, "l[-1]")},
       {"out[I] = c[I];", NearRead(16, "argument 3 (\"c\")", 16, "c[4]", 4), {0, 1, 2, 3}},
-      {"async_work_group_copy(l, a, 5, 0);", BadWrite(16, kL, 16, "l[4]", 0)},
+      {"event_t e = async_work_group_copy(l, a, 5, 0); wait_group_events(1, &e);",
+       BadWrite(16, kL, 16, "l[4]", 0)},
       {"LAST { int unused = a[16]; }", NearRead(64, kA, 64, "a[16]")},
   });
 }

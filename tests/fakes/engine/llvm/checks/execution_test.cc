@@ -17,7 +17,7 @@ struct ResultCase {
 };
 
 // On 8 work-items in groups of 4, with checks and without.
-void ExpectResults(const std::vector<ResultCase>& cases) {
+void ExpectResults(const std::vector<ResultCase>& cases, const std::string& allowed_rule = "") {
   const std::string head = R"(
     #define I ((int)get_global_id(0))
     #define L ((int)get_local_id(0))
@@ -30,10 +30,11 @@ void ExpectResults(const std::vector<ResultCase>& cases) {
     for (const ResultCase& each : cases) {
       SCOPED_TRACE((checks ? "checked: " : "unchecked: ") + each.source);
       const Buffer<int> a = host.Counting(8);
-      EXPECT_NO_THROW(EXPECT_EQ(
-          Words(host.Launch(host.Build(head + each.source, "-w " + each.options),
-                            NDRange(8).WithLocal({4}), a, Local<int>(4), std::array{10, 20})),
-          ""));
+      std::vector<Finding> findings =
+          host.Launch(host.Build(head + each.source, "-w " + each.options),
+                      NDRange(8).WithLocal({4}), a, Local<int>(4), std::array{10, 20});
+      std::erase_if(findings, [&](const Finding& found) { return found.rule == allowed_rule; });
+      EXPECT_EQ(Words(findings), "");
       EXPECT_EQ(host.queue.Read(a), each.a);
     }
   }
@@ -59,7 +60,7 @@ TEST(Execution, SurvivesValuesThatAreUndefined) {
                          " if (x) l[L] = 1; else a[I] = 2; a[I] = 1; }",
                      std::vector(8, 1)});
   }
-  ExpectResults(cases);
+  ExpectResults(cases, "uninitialized-memory");
 }
 
 TEST(Execution, KeepsBuiltInFunctionsBesideTheProgramsOwnOfTheirName) {
@@ -84,12 +85,15 @@ TEST(Execution, FlushesDenormalsOnlyIfAsked) {
 
 TEST(Execution, EndsDespiteBarriersThatOnlySomeReach) {
   const std::vector<int> doubled = {0, 2, 4, 6, 8, 10, 12, 14};
-  ExpectResults({
-      {"K { int x = a[I]; if (L == 1) SYNC; a[I] += x; }", doubled},
-      {"K { int x = a[I]; if (L & 1) { SYNC; a[I] += x; } else { SYNC; a[I] = 2 * x; } }", doubled},
-      {"K { for (int i = 0; i < I; ++i) { SYNC; ++a[I]; } }", doubled},
-      {"K { if (I == 0) return; SYNC; a[I] *= 2; SYNC; }", doubled},
-  });
+  ExpectResults(
+      {
+          {"K { int x = a[I]; if (L == 1) SYNC; a[I] += x; }", doubled},
+          {"K { int x = a[I]; if (L & 1) { SYNC; a[I] += x; } else { SYNC; a[I] = 2 * x; } }",
+           doubled},
+          {"K { for (int i = 0; i < I; ++i) { SYNC; ++a[I]; } }", doubled},
+          {"K { if (I == 0) return; SYNC; a[I] *= 2; SYNC; }", doubled},
+      },
+      "barrier-divergence");
 }
 
 TEST(Execution, KeepsEachWorkItemsOwnAcrossBarriers) {

@@ -60,7 +60,7 @@ TEST(Divergence, NeverHangs) {
 
 TEST(Divergence, OfAsyncCopies) {
   ExpectCases({
-      {{"if (L == 0) {", kFetch, "wait_group_events(1, &e); }"}, DivergesAt({2}) + DivergesAt({3})},
+      {{"if (L == 0) {", kFetch, "wait_group_events(1, &e); }"}, DivergesAt({3})},
       {{kFetch, "if (L == 3) async_work_group_copy(l + 16, b, 16, e);", kWait}, DivergesAt({2, 3})},
       {{"event_t e = async_work_group_copy(l, b + L, 16, 0);", kWait}, DivergesAt({1, 1})},
       {{"event_t e = async_work_group_copy(l + L, b, 1, 0);", kWait}, DivergesAt({1, 1})},

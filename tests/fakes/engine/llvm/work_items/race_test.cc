@@ -167,8 +167,8 @@ TEST(Races, OfAtomicFunctions) {
 
 TEST(Races, OfIdiomsAreWarnings) {
   ExpectCases({
-      {{"float was = as_float(a[0]), seen;", "while ((seen = as_float(",
-        "atomic_cmpxchg(a, as_int(was), as_int(was + 1)))) != was)", "was = seen;"},
+      {{"float was = as_float(a[0]), seen;", "while ((seen =",
+        "as_float(atomic_cmpxchg(a, as_int(was), as_int(was + 1)))) != was)", "was = seen;"},
        MildRaceAt(1, 3),
        {0x42000000}},
       {{"union { uint u; float f; } was, next;", "do { was.f = *(volatile global float*)a;",
