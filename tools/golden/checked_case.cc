@@ -57,6 +57,8 @@ void Adapt(Finding& finding, const CaseId& id, const Case* golden, const LineLog
   if (golden == nullptr) {
     for (Finding::Site& site : finding.sites) {
       if (site.file.empty() && id.path.ends_with(".cl")) site.file = id.path;
+      // piglit's tester lets a read just outside pass, and so what comes of it.
+      if (site.role == internal::report::kReadOutsideRole) finding.severity = Severity::kWarning;
     }
     return;
   }

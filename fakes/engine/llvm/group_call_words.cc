@@ -29,7 +29,10 @@ KernelFault DescribeDivergence(const FaultScene& scene) {
   std::string message = "it has " + a_call + " that only some work-items of a group reach";
   std::string fix = "let all work-items reach the same " + call +
                     ", equally often: move it out of what depends on the work-item";
-  if (seen.details[1] != 0) {
+  if (seen.details[1] == 2) {
+    message = "it has a barrier that the work-items of a group reach in different rounds of a loop";
+    fix = "let all work-items reach it in each round in which one does: guard the work around it";
+  } else if (seen.details[1] == 1) {
     message = "it has " + a_call + " that the work-items of a group give different arguments";
     fix = "give it the same arguments in all work-items: the whole group makes the call as one";
   } else if (other.lines.empty()) {
@@ -59,7 +62,7 @@ KernelFault DescribeCopyNotWaited(const FaultScene& scene) {
 KernelFault DescribeUnknownEvent(const FaultScene& scene) {
   KernelFault fault = NewFaultOfGroup(
       scene, KernelFault::Kind::kCopyNotWaited,
-      "it waits for an event that belongs to no pending async copy",
+      "it waits for an event that no async copy has returned",
       "wait once for each event that a copy has returned, and check the number of events");
   fault.severity = Severity::kWarning;
   scene.AddSites(fault, scene.seen().lines, "reached by", &scene.seen().work_item);

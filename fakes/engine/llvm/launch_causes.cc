@@ -1,9 +1,11 @@
 #include "fakes/engine/llvm/launch_causes.h"
 
 #include <array>
+#include <set>
 #include <string>
 #include <utility>
 
+#include "clrig/fakes/base/codec.h"
 #include "fakes/engine/llvm/fault_scene.h"
 
 namespace clrig::internal::engine {
@@ -22,9 +24,12 @@ const LaunchCauses::Cause& LaunchCauses::Of(uint32_t tag) const {
 std::vector<KernelFault> LaunchCauses::TakeFrom(helper::LaunchReply& reply) {
   for (const helper::UndefinedCause& seen : reply.causes) received_.push_back(Translate(seen));
   std::vector<KernelFault> faults;
+  std::set<std::pair<std::string, int64_t>> uses;
   std::erase_if(reply.faults, [&](const helper::SeenFault& seen) {
     if (seen.kind != helper::SeenFault::Kind::kUndefined) return false;
-    faults.push_back(DescribeUse(seen));
+    // Each thread may have noted it.
+    if (uses.emplace(Encoded(seen.lines), seen.details[0]).second)
+      faults.push_back(DescribeUse(seen));
     return true;
   });
   return faults;

@@ -90,9 +90,12 @@ void LaunchMemory::ListUndefined(LaunchCauses& causes, helper::LaunchRequest& re
     listed.parts.reserve(parts.size());
     for (UndefinedMap::Part& part : parts) {
       region.listing_cost += kCostOfPart + kCostOfMaskByte * part.mask.size();
+      const uint32_t tag = causes.TagOf(part.cause);
+      if (listed.missing_poison && !part.cause->IsStored() &&
+          std::ranges::count(listed.unstored_tags, tag) == 0)
+        listed.unstored_tags.push_back(tag);
       listed.parts.push_back({part.begin - start + region.InPages(),
-                              part.end - start + region.InPages(), causes.TagOf(part.cause),
-                              std::move(part.mask)});
+                              part.end - start + region.InPages(), tag, std::move(part.mask)});
     }
   }
 }

@@ -119,10 +119,15 @@ class RaceWriter {
     });
   }
 
+  Verdict LacksFlag() const {
+    return {"with a barrier between that lacks " + Flag(),
+            "add " + Flag() + " to the flags of the barrier between them"};
+  }
+
   Verdict Excused(Excuse excuse) const {
     switch (excuse) {
-      case Excuse::kSeedsCompareAndSwap:
-        return {"where the plain read is the first guess of a compare-and-swap",
+      case Excuse::kFirstGuess:
+        return {"where the plain read is a first guess that an atomic function checks",
                 "devices allow this, but the specification does not: read it with atomic_or(p, 0) "
                 "or atomic_load"};
       case Excuse::kFenceAndAtomic:
@@ -135,6 +140,11 @@ class RaceWriter {
       case Excuse::kWaitAsBarrier:
         return {"with only wait_group_events between",
                 PutBarrier() + ": a wait need only order the copies"};
+      case Excuse::kReadIntoLocal: {
+        const Verdict strict = LacksFlag();
+        return {strict.why + ", which works only because the value went to local memory first",
+                strict.fix};
+      }
       case Excuse::kTooManyReleases:
       case Excuse::kNone:
         break;
@@ -152,10 +162,7 @@ class RaceWriter {
       return {"with no wait for that copy between",
               "give the copy's event to wait_group_events before its memory is used again"};
     }
-    if (seen_.details[2] != 0) {
-      return {"with a barrier between that lacks " + Flag(),
-              "add " + Flag() + " to the flags of the barrier between them"};
-    }
+    if (seen_.details[2] != 0) return LacksFlag();
     return {"with no barrier between", FixInGroup()};
   }
 

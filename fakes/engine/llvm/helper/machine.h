@@ -126,17 +126,23 @@ inline bool SpansGroups(MemoryScope scope) {
 struct Sharing {
   static auto Fields(auto& self) {
     return std::tie(self.order, self.scope, self.may_race, self.synchronizes, self.is_copy,
-                    self.is_seed, self.is_stepped, self.barriers_before);
+                    self.is_seed, self.is_stepped, self.is_update, self.is_rechecked,
+                    self.feeds_local, self.stretches);
   }
 
   MemoryOrder order = MemoryOrder::kRelaxed;
   MemoryScope scope = MemoryScope::kDevice;
-  bool may_race = true;          // if it is to local memory
-  bool synchronizes = false;     // an atomic function by which work-items may take turns
-  bool is_copy = false;          // part of an async copy
-  bool is_seed = false;          // a plain read of what a compare-and-swap will expect
-  bool is_stepped = false;       // work-items that run in step make it together
-  uint32_t barriers_before = 0;  // in the kernel's text
+  bool may_race = true;       // if it is to local memory
+  bool synchronizes = false;  // an atomic function by which work-items may take turns
+  bool is_copy = false;       // part of an async copy
+  bool is_seed = false;       // a plain read that an atomic function will check
+  bool is_stepped = false;    // work-items that run in step make it together
+  bool is_update = false;     // a stepped store of what follows from the value before
+  bool is_rechecked = false;  // a stepped store that is read back
+  bool feeds_local = false;   // a read whose value is stored in local memory before any barrier
+
+  // The stretches between barriers in which it may run, as bits. Some may share one.
+  uint64_t stretches = ~uint64_t{0};
 };
 
 // How an access's value and its undefined bits reach the engine.
@@ -159,7 +165,7 @@ inline constexpr char kUnclearByte = 'u';
 struct Site {
   static auto Fields(auto& self) {
     return std::tie(self.access, self.alignment, self.element_size, self.lines, self.sharing,
-                    self.passage, self.update, self.byte_roles);
+                    self.passage, self.update, self.sets_bits, self.byte_roles);
   }
 
   Access access = Access::kRead;
@@ -169,6 +175,7 @@ struct Site {
   Sharing sharing{};
   Passage passage = Passage::kOpaque;
   Update update = Update::kOther;
+  bool sets_bits = false;  // a write that may mean to leave the other bits as they are
 
   // Of a write. They repeat, and may go on over the fourth lane of a 3-vector.
   std::string byte_roles{};

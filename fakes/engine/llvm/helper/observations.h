@@ -95,11 +95,12 @@ struct Party {
 // Why a race is mild.
 enum class Excuse : uint32_t {
   kNone,
-  kSeedsCompareAndSwap,  // the plain read is the first guess of such a loop
-  kFenceAndAtomic,       // they order it, but not with the scope or the order that it takes
-  kInStep,               // the two work-items run in step on this device
-  kWaitAsBarrier,        // only wait_group_events lies between
-  kTooManyReleases,      // atomic functions may order it, but the engine has lost track
+  kFirstGuess,       // the plain read is one, which an atomic function checks
+  kFenceAndAtomic,   // they order it, but not with the scope or the order that it takes
+  kInStep,           // the two work-items run in step on this device
+  kWaitAsBarrier,    // only wait_group_events lies between
+  kReadIntoLocal,    // the first read a value into local memory, and then passed a barrier
+  kTooManyReleases,  // atomic functions may order it, but the engine has lost track
 };
 
 // What the work-items of a group must all reach alike.
@@ -126,7 +127,8 @@ struct SeenFault {
 
     // `lines` are a GroupCall, which is the first detail. `other` has reached its own lines
     // instead, or the kernel's end if it has none. The second detail is 1 if both reached the same
-    // call, with different arguments. The third is 1 if the launch was given up as endless.
+    // call with different arguments, and 2 if in different rounds of a loop. The third is 1 if the
+    // launch was given up as endless.
     kDivergence,
     kCopyNotWaited,
     kUnknownEvent,  // wait_group_events got one that no copy has returned

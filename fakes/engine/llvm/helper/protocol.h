@@ -118,13 +118,16 @@ struct LaunchArgument {
 // The undefined bytes of a region, with offsets from the start of its pages.
 struct UndefinedBytes {
   static auto Fields(auto& self) {
-    return std::tie(self.region, self.missing_poison, self.replaced, self.parts);
+    return std::tie(self.region, self.missing_poison, self.unstored_tags, self.replaced,
+                    self.parts);
   }
 
   uint32_t region = 0;
 
-  // In a request: what a kernel is to read where the memory has zeros in place of poison.
+  // In a request: what a kernel is to read where the memory has zeros in place of poison, and the
+  // tags of the bytes that no kernel has stored, of which alone that can be so.
   std::optional<uint32_t> missing_poison{};
+  std::vector<uint32_t> unstored_tags{};
 
   // In a reply: the ranges, in rising order, of which `parts` now tell all. They may pass the ends
   // of the arguments. Every other byte is as it was.

@@ -46,7 +46,9 @@ kernel void past(global const int* x, global int* y) {
 }
 kernel void show(global const int* x) {
   printf("%d\n", x[0]);
-})";
+}
+kernel void cancel(global int* x) { x[0] ^= x[0]; }
+kernel void is_positive(global int* x) { x[0] = x[0] > 0; })";
 
 constexpr cl_image_format kInts = {CL_R, CL_SIGNED_INT32};
 constexpr std::array<int, 8> kOnes = {1, 1, 1, 1, 1, 1, 1, 1};
@@ -319,6 +321,21 @@ TEST_F(UndefinedBytes, VastMemoryStillHoldsPoisonForAKernel) {
   Run("add", NDRange(1).WithOffset({kFar}), x);
   EXPECT_THAT(queue.Read(x.Slice(kFar, 1)), ElementsAre(SimulatorOptions().poison + 1));
   EXPECT_THAT(TakeFindings(), ElementsAre(IsWarning("uninitialized-memory", "add")));
+}
+
+TEST_F(UndefinedBytes, VastMemoryKeepsAZeroThatAKernelHasStored) {
+  const Buffer<int> x = New(size_t{65} << 20);
+  Run("cancel", 1, x);
+  Run("add", 1, x);
+  EXPECT_THAT(queue.Read(x.Slice(0, 1)), ElementsAre(1));
+  EXPECT_THAT(TakeFindings(), ElementsAre(IsWarning("uninitialized-memory", "add")));
+}
+
+TEST_F(UndefinedBytes, StayUndefinedWhenChangedInPlace) {
+  const Buffer<int> x = New(1);
+  Run("is_positive", 1, x);
+  queue.Read(x);
+  EXPECT_THAT(TakeFindings(), ElementsAre(IsWarning("uninitialized-memory", "is_positive")));
 }
 
 TEST_F(UndefinedBytes, ScatteredOnesAreGivenUpIfLaunchesStaySmall) {

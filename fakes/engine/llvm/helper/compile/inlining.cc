@@ -5,7 +5,7 @@
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/coverage.h"
-#include "fakes/engine/llvm/helper/compile/work.h"
+#include "fakes/engine/llvm/helper/instrument/loops.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -18,12 +18,11 @@ constexpr size_t kMostGrowth = 1500;
 constexpr size_t kMostLoops = 64;
 
 size_t LoopsIn(Value function) {
-  const std::unordered_map<Block, int> depths = LoopDepths(function);
-  size_t loops = 0;
-  int depth = 0;
-  for (Block block : BlocksOf(function))
-    loops += std::exchange(depth, depths.at(block)) < depths.at(block) ? 1 : 0;
-  return loops;
+  const Loops loops(function);
+  size_t count = 0;
+  for (size_t place = 0; place < loops.blocks.size(); ++place)
+    count += !loops.around[place].empty() && loops.around[place].back().head == place ? 1 : 0;
+  return count;
 }
 
 class InliningChooser {

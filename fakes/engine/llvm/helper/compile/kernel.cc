@@ -16,6 +16,7 @@
 #include "fakes/engine/llvm/helper/compile/work.h"
 #include "fakes/engine/llvm/helper/instrument/checks.h"
 #include "fakes/engine/llvm/helper/instrument/origins.h"
+#include "fakes/engine/llvm/helper/instrument/rounds.h"
 #include "fakes/engine/llvm/helper/instrument/sharing.h"
 #include "fakes/engine/llvm/helper/instrument/steps.h"
 #include "fakes/engine/llvm/helper/instrument/unset_variables.h"
@@ -67,6 +68,7 @@ void Flatten(const Ir& ir, Value item, const KernelVariant& variant, UnsetVariab
     EraseLifetimes(function);
     CountWork(ir, function);
   }
+  if (variant.checks >= Checks::kAll) CountRounds(ir, item);
   ir.RunPasses("function(mem2reg)");
   SplitSoundVariables(ir);
   for (Value function : UsersFunctions(ir)) PoisonUndefinedOperands(ir, function);

@@ -91,7 +91,13 @@ enum class TypeKind : int {
 };
 enum class Linkage : int { kExternal = 0, kAvailableExternally = 1, kLinkOnce = 2, kInternal = 8 };
 enum class Predicate : int { kEqual = 32, kUnequal = 33, kFirstSigned = 38 };
-enum class AtomicOperation : int { kExchange = 0, kAnd = 3, kOr = 5 };
+enum class AtomicOperation : int {
+  kExchange = 0,
+  kAnd = 3,
+  kOr = 5,
+  kFirstExtreme = 7,
+  kLastExtreme = 10
+};
 // NOLINTEND(performance-enum-size)
 
 inline constexpr unsigned kWholeFunction = ~0U;  // as the index of an attribute

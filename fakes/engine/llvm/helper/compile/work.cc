@@ -52,24 +52,4 @@ void CountWork(const Ir& ir, Value function) {
   }
 }
 
-std::unordered_map<Block, int> LoopDepths(Value function) {
-  const std::vector<Block> blocks = BlocksOf(function);
-  std::unordered_map<Block, size_t> places;
-  std::vector<size_t> ends(blocks.size());  // of the loop that starts there, past its last block
-  for (size_t i = 0; i < blocks.size(); ++i) {
-    places[blocks[i]] = i;
-    for (Block next : SuccessorsOf(blocks[i])) {
-      if (places.contains(next)) ends[places[next]] = i + 1;
-    }
-  }
-  std::unordered_map<Block, int> depths;
-  std::vector<size_t> open;
-  for (size_t i = 0; i < blocks.size(); ++i) {
-    std::erase(open, i);
-    if (ends[i] != 0) open.push_back(ends[i]);
-    depths[blocks[i]] = static_cast<int>(open.size());
-  }
-  return depths;
-}
-
 }  // namespace clrig::internal::helper

@@ -3,8 +3,6 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_WORK_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_WORK_H_
 
-#include <unordered_map>
-
 #include "fakes/engine/llvm/helper/compile/ir.h"
 
 namespace clrig::internal::helper {
@@ -12,9 +10,6 @@ namespace clrig::internal::helper {
 // Adds to State::work before the function returns and before each barrier. The count is in a
 // variable until then.
 void CountWork(const Ir& ir, Value function);
-
-// How many loops each block is in, going by the order in which the blocks stand.
-std::unordered_map<Block, int> LoopDepths(Value function);
 
 }  // namespace clrig::internal::helper
 

@@ -52,7 +52,9 @@ std::string ByteRolesOf(const MemoryAccess& write) {
   std::string roles;
   if (write.length == nullptr) {
     Type type = llvm::TypeOf(DataOf(write));
-    if (IsCopied(write)) return {kUnclearByte};
+    // What an async copy brings in may be padding or unused, and so may bytes that it takes out.
+    if (IsCopied(write) && (SpaceOf(write.pointer()) == AddressSpace::kLocal || write.size == 1))
+      return {kUnclearByte};
     if (LanesOf(type) != 3 || write.alignment < SizeOf(type)) return {kValueByte};
     AddRoles(type, roles);
     return roles;

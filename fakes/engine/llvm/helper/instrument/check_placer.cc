@@ -40,7 +40,8 @@ CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
   if (access.memory == AddressSpace::kPrivate ||
       (access.memory == AddressSpace::kLocal && !site.sharing.may_race)) {
     watch.cells = WatchShape::Cells::kNone;
-  } else if (IsAtomic(access.kind) || site.sharing.is_seed) {
+  } else if (IsAtomic(access.kind) || site.sharing.is_seed ||
+             (site.sharing.is_stepped && Writes(access.kind))) {
     watch.cells = WatchShape::Cells::kLeftToEngine;
   } else if (site.sharing.is_copy) {
     const bool is_shared = variant_.is_concurrent && access.memory != AddressSpace::kLocal;

@@ -1,61 +1,16 @@
 #include "fakes/engine/llvm/helper/instrument/sharing.h"
 
 #include <algorithm>
-#include <functional>
+#include <bit>
 #include <unordered_map>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
-#include "fakes/engine/llvm/helper/compile/work.h"
+#include "fakes/engine/llvm/helper/instrument/dependence.h"
+#include "fakes/engine/llvm/helper/instrument/idioms.h"
 #include "fakes/engine/llvm/helper/instrument/steps.h"
 
 namespace clrig::internal::helper {
 namespace {
-
-// Whether the value, or one that follows from it through the instructions that `passes`, is used
-// as `is_meant` asks. Private memory passes it on too.
-bool Reaches(Value value, const std::function<bool(Value user)>& passes,
-             const std::function<bool(Value user, Value used)>& is_meant) {
-  std::unordered_set<Value> seen = {value};
-  for (std::vector<Value> pending = {value}; !pending.empty();) {
-    Value used = pending.back();
-    pending.pop_back();
-    for (Value user : UsersOf(used)) {
-      if (is_meant(user, used)) return true;
-      const Opcode opcode = OpcodeOf(user);
-      Value next = user;
-      if (opcode == Opcode::kStore) {
-        next = WithoutSteps(llvm::GetOperand(user, 1));
-        if (OpcodeOf(next) != Opcode::kAlloca) continue;
-      } else if (const bool is_in_variable = OpcodeOf(WithoutSteps(used)) == Opcode::kAlloca;
-                 !is_in_variable && !passes(user)) {
-        continue;
-      }
-      if (seen.insert(next).second) pending.push_back(next);
-    }
-  }
-  return false;
-}
-
-bool IsSeed(const MemoryAccess& access) {
-  const auto keeps_bits = [](Value user) {
-    const Opcode opcode = OpcodeOf(user);
-    return opcode == Opcode::kPhi || opcode == Opcode::kBitCast || opcode == Opcode::kSelect;
-  };
-  return access.kind == Access::kRead &&
-         Reaches(access.instruction, keeps_bits, [](Value user, Value used) {
-           return OpcodeOf(user) == Opcode::kCompareExchange && llvm::GetOperand(user, 1) == used;
-         });
-}
-
-bool DecidesBranch(Value value, std::string_view in_block) {
-  return Reaches(
-      value, [](Value user) { return OpcodeOf(user) != Opcode::kLoad; },
-      [&](Value user, Value /*used*/) {
-        return OpcodeOf(user) == Opcode::kBranch &&
-               NameOf(llvm::BasicBlockAsValue(llvm::GetInstructionParent(user))).find(in_block) !=
-                   std::string::npos;
-      });
-}
 
 bool IsCalled(const Ir& ir, const char* name) {
   Value function = llvm::GetNamedFunction(ir.module(), name);
@@ -78,16 +33,25 @@ bool OrdersLocalMemory(Value instruction) {
   return IsStop(instruction) && Fences(StopOf(instruction), Domain::kLocal);
 }
 
-// The instructions that may run from this one on, until a barrier orders local memory.
-std::vector<Value> StretchFrom(Value first) {
+bool WritesLocalMemory(Value instruction) {
+  const bool is_store = OpcodeOf(instruction) == Opcode::kStore;
+  return (is_store || llvm::IsAMemIntrinsic(instruction) != nullptr) &&
+         SpaceOf(llvm::GetOperand(instruction, is_store ? 1 : 0)) == AddressSpace::kLocal;
+}
+
+bool IsBarrier(Value instruction) {
+  return IsStop(instruction) && StopOf(instruction).kind == Stop::Kind::kBarrier;
+}
+
+// The instructions that may run from this one on, until one that `ends` it.
+std::vector<Value> StretchFrom(Value first, bool (*ends)(Value)) {
   std::vector<Value> stretch;
   std::unordered_set<Block> seen;
   for (std::vector<Value> pending = {first}; !pending.empty();) {
     Value at = pending.back();
     pending.pop_back();
     Block block = llvm::GetInstructionParent(at);
-    for (; at != nullptr && !OrdersLocalMemory(at); at = llvm::GetNextInstruction(at))
-      stretch.push_back(at);
+    for (; at != nullptr && !ends(at); at = llvm::GetNextInstruction(at)) stretch.push_back(at);
     if (at != nullptr) continue;
     for (Block next : SuccessorsOf(block)) {
       if (seen.insert(next).second) pending.push_back(llvm::GetFirstInstruction(next));
@@ -97,23 +61,6 @@ std::vector<Value> StretchFrom(Value first) {
 }
 
 }  // namespace
-
-bool MaySpin(Value function) {
-  const std::unordered_map<Block, int> depths = LoopDepths(function);
-  return std::ranges::any_of(AccessesIn(function), [&](const MemoryAccess& access) {
-    Value instruction = access.instruction;
-    if (depths.at(llvm::GetInstructionParent(instruction)) == 0) return false;
-    // One that expects what it has read succeeds if nobody else runs.
-    if (OpcodeOf(instruction) == Opcode::kCompareExchange &&
-        !NumberOf(llvm::GetOperand(instruction, 1)))
-      return false;
-    if (IsAtomic(access.kind)) return DecidesBranch(instruction, "");
-    const AddressSpace space = SpaceOf(access.pointer());
-    return OpcodeOf(instruction) == Opcode::kLoad && llvm::GetVolatile(instruction) != 0 &&
-           space != AddressSpace::kPrivate && !IsSeed(access) &&
-           DecidesBranch(instruction, space == AddressSpace::kLocal ? "while.cond" : "");
-  });
-}
 
 Plan::Manner MannerOf(const Ir& ir) {
   Plan::Manner manner{.has_copies = IsCalled(ir, "clrig_begin_copy")};
@@ -165,17 +112,13 @@ SharingSurvey::SharingSurvey(const Ir& ir, Value item, Origins& origins, const P
     }
   }
   const std::vector<Value> instructions = InstructionsOf(item);
-  uint32_t barriers = 0;
-  for (Value instruction : instructions) {
-    barriers += IsStop(instruction) && StopOf(instruction).kind == Stop::Kind::kBarrier ? 1 : 0;
-    if (barriers != 0) barriers_before_[instruction] = barriers;
-  }
+  NumberStretches(instructions);
   if (in_item.empty() && in_calls.empty()) return;
   for (size_t i = 0; i < instructions.size(); ++i) {
     if (i != 0 && !OrdersLocalMemory(instructions[i - 1])) continue;
     std::vector<MemoryAccess> together;
     bool has_calls = false;
-    for (Value instruction : StretchFrom(instructions[i])) {
+    for (Value instruction : StretchFrom(instructions[i], OrdersLocalMemory)) {
       Value callee = CalleeOf(instruction);
       has_calls |= callee != nullptr && IsUsers(callee);
       for (auto [each, end] = in_item.equal_range(instruction); each != end; ++each)
@@ -183,6 +126,17 @@ SharingSurvey::SharingSurvey(const Ir& ir, Value item, Origins& origins, const P
     }
     if (has_calls) together.insert(together.end(), in_calls.begin(), in_calls.end());
     FindLocalConflicts(together);
+  }
+}
+
+void SharingSurvey::NumberStretches(const std::vector<Value>& instructions) {
+  if (std::ranges::none_of(instructions, IsBarrier)) return;
+  uint64_t bit = 1;
+  for (size_t i = 0; i < instructions.size(); ++i) {
+    if (i != 0 && !IsBarrier(instructions[i - 1])) continue;
+    for (Value instruction : StretchFrom(instructions[i], IsBarrier))
+      stretches_[instruction] |= bit;
+    bit = std::rotl(bit, 1);
   }
 }
 
@@ -217,9 +171,27 @@ Sharing SharingSurvey::Of(const MemoryAccess& access) {
                          (has_fences_ || sharing.order != MemoryOrder::kRelaxed ||
                           origins_.MemoryOf(access.pointer()) != AddressSpace::kLocal);
   sharing.is_copy = IsCopied(access);
-  sharing.is_seed = manner_.has_atomics && IsSeed(access);
+  sharing.is_seed = manner_.has_atomics && IsFirstGuess(access);
   sharing.is_stepped = manner_.has_steps && IsMadeInStep(access);
-  sharing.barriers_before = barriers_before_[access.instruction];
+  sharing.is_update = sharing.is_stepped && IsUpdate(access);
+  sharing.is_rechecked = sharing.is_stepped && IsRechecked(access);
+  const auto found = stretches_.find(access.instruction);
+  if (found == stretches_.end()) return sharing;
+  sharing.stretches = found->second;
+  const auto stretches_of = [&](Value user) {
+    const auto its = stretches_.find(user);
+    return its == stretches_.end() ? 0 : its->second;
+  };
+  const auto shares_stretch = [&](Value user) {
+    return (stretches_of(user) & sharing.stretches) != 0;
+  };
+  const auto is_local_store = [&](Value user, Value /*used*/) {
+    return stretches_of(user) == sharing.stretches && WritesLocalMemory(user);
+  };
+  sharing.feeds_local = access.kind == Access::kRead &&
+                        SpaceOf(access.pointer()) != AddressSpace::kLocal &&
+                        (is_local_store(access.instruction, nullptr) ||
+                         Reaches(access.instruction, shares_stretch, is_local_store));
   return sharing;
 }
 

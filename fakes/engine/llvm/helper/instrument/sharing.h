@@ -17,9 +17,6 @@ namespace clrig::internal::helper {
 
 Plan::Manner MannerOf(const Ir& ir);
 
-// Whether a loop may wait for what another work-item does.
-bool MaySpin(Value function);
-
 class SharingSurvey {
  public:
   SharingSurvey(const Ir& ir, Value item, Origins& origins, const Plan::Manner& manner);
@@ -27,13 +24,14 @@ class SharingSurvey {
   Sharing Of(const MemoryAccess& access);
 
  private:
+  void NumberStretches(const std::vector<Value>& instructions);
   void FindLocalConflicts(const std::vector<MemoryAccess>& together);
 
   Origins& origins_;
   const Plan::Manner manner_;
   bool has_fences_;
-  std::unordered_set<Value> may_race_;  // the instructions, in local memory
-  std::unordered_map<Value, uint32_t> barriers_before_;
+  std::unordered_set<Value> may_race_;             // the instructions, in local memory
+  std::unordered_map<Value, uint64_t> stretches_;  // as in Sharing
 };
 
 }  // namespace clrig::internal::helper

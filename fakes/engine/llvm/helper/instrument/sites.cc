@@ -8,8 +8,9 @@
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/lines.h"
-#include "fakes/engine/llvm/helper/compile/work.h"
 #include "fakes/engine/llvm/helper/instrument/byte_roles.h"
+#include "fakes/engine/llvm/helper/instrument/dependence.h"
+#include "fakes/engine/llvm/helper/instrument/loops.h"
 #include "fakes/engine/llvm/helper/instrument/sharing.h"
 
 namespace clrig::internal::helper {
@@ -39,8 +40,9 @@ Update UpdateOf(const MemoryAccess& access) {
       return Update::kAnd;
     case llvm::AtomicOperation::kOr:
       return Update::kOr;
+    default:
+      return Update::kOther;
   }
-  return Update::kOther;
 }
 
 Passage PassageOf(const SurveyedAccess& access) {
@@ -85,15 +87,14 @@ class Surveyor {
 
  private:
   void Survey(Value function) {
-    const std::unordered_map<Block, int> depths = LoopDepths(function);
+    const Loops loops(function);
     for (const MemoryAccess& found : AccessesIn(function)) {
       SurveyedAccess access{found, origins_.MemoryOf(found.pointer())};
       access.root = origins_.RootOf(found.pointer());
       const std::optional<FixedPlace> place = FixedPlaceOf(found);
       access.is_sound = place && place->is_sound;
       access.passage = sees_all_ ? PassageOf(access) : Passage::kOpaque;
-      access.depth =
-          depths.at(llvm::GetInstructionParent(found.instruction)) + (function == item_ ? 0 : 1);
+      access.depth = loops.Around(found.instruction).size() + (function == item_ ? 0 : 1);
       // The first is the copy that each work-item gets of a struct argument.
       if ((origins_.ParameterOf(access.root) >= 0 && access.memory == AddressSpace::kPrivate) ||
           (access.is_sound && (access.memory == AddressSpace::kGlobal || IsOwn(access.root))))
@@ -123,6 +124,10 @@ class Surveyor {
     site.passage = access.passage;
     if (Writes(access.kind) && sees_all_) {
       site.update = UpdateOf(access);
+      site.sets_bits = site.update == Update::kAnd || site.update == Update::kOr ||
+                       ComesFrom(DataOf(access), [](Value source) {
+                         return OpcodeOf(source) == Opcode::kAnd || OpcodeOf(source) == Opcode::kOr;
+                       });
       site.byte_roles = ByteRolesOf(access);
     }
     const auto shift = static_cast<uint32_t>(
@@ -173,7 +178,7 @@ class Surveyor {
       if (access.site) checked.push_back(&access);
     }
     std::ranges::sort(checked, std::less<>(), [](const SurveyedAccess* each) {
-      return std::pair(-each->depth, each->site);
+      return std::pair(SIZE_MAX - each->depth, each->site);
     });
     for (size_t i = 0; i < std::min(checked.size(), kMostInlinedChecks); ++i)
       checked[i]->is_inlined = true;

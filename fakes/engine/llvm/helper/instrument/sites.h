@@ -18,7 +18,7 @@ struct SurveyedAccess : MemoryAccess {
   Passage passage = Passage::kOpaque;
   Value root = nullptr;
   bool is_sound = false;  // it cannot leave its variable
-  int depth = 0;          // in loops
+  size_t depth = 0;       // in loops
 
   std::optional<uint32_t> site{};  // nothing if it needs no check
   bool is_inlined = false;

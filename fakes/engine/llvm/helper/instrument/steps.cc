@@ -8,7 +8,8 @@
 
 #include "fakes/engine/llvm/helper/compile/builtin_names.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
-#include "fakes/engine/llvm/helper/instrument/sharing.h"
+#include "fakes/engine/llvm/helper/instrument/idioms.h"
+#include "fakes/engine/llvm/helper/instrument/loops.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -36,6 +37,15 @@ bool IsStep(Value instruction) {
   return IsStop(instruction) && StopOf(instruction).kind == Stop::Kind::kStep;
 }
 
+// Reads that follow each other need only one step.
+bool FollowsAtOnce(Value first, Value second) {
+  for (Value at = first; at != nullptr; at = llvm::GetNextInstruction(at)) {
+    if (at == second) return true;
+    if (Value callee = CalleeOf(at); callee != nullptr && IsUsers(callee)) break;
+  }
+  return false;
+}
+
 Value AddStep(const Ir& ir) {
   return ir.Call(kStopFunction, ir.Void(),
                  {ir.Int32(0), ir.Int32(static_cast<uint32_t>(Stop::Kind::kStep)), ir.Int32(0)});
@@ -44,16 +54,20 @@ Value AddStep(const Ir& ir) {
 }  // namespace
 
 bool IsMadeInStep(const MemoryAccess& access) {
-  return !IsAtomic(access.kind) && !IsCopied(access) &&
-         (SpaceOf(access.pointer()) == AddressSpace::kLocal || IsVolatileAndShared(access));
+  return !IsCopied(access) &&
+         (IsAtomic(access.kind) || SpaceOf(access.pointer()) == AddressSpace::kLocal ||
+          IsVolatileAndShared(access));
 }
 
 bool AddSteps(const Ir& ir) {
   const std::vector<Value> functions = UsersFunctions(ir);
   if (std::ranges::none_of(functions, MayCountOnSteps)) return false;
   for (Value function : functions) {
+    Value last_read = nullptr;
     for (const MemoryAccess& access : AccessesIn(function)) {
       if (!IsMadeInStep(access)) continue;
+      Value before = std::exchange(last_read, Writes(access.kind) ? nullptr : access.instruction);
+      if (last_read != nullptr && FollowsAtOnce(before, last_read)) continue;
       ir.Before(access.instruction);
       AddStep(ir);
     }
@@ -63,15 +77,15 @@ bool AddSteps(const Ir& ir) {
 
 void RankSteps(const Ir& ir, Value item) {
   // A work-item that waits for a lock would keep its holder from ever going on.
-  if (std::ranges::any_of(UsersFunctions(ir), MaySpin)) {
+  if (std::ranges::any_of(UsersFunctions(ir), OnlySpins)) {
     for (Value instruction : InstructionsOf(item)) {
       if (IsStep(instruction)) llvm::InstructionEraseFromParent(instruction);
     }
     return;
   }
-  // Blocks stand in the order of the source. A loop's head ranks after all of its body, so that no
+  // A loop's head ranks after all of its body, so that no
   // work-item begins a round before the others have ended the last.
-  const std::vector<Block> blocks = BlocksOf(item);
+  const std::vector<Block> blocks = Loops(item).blocks;
   std::unordered_map<Block, size_t> places;
   std::vector<size_t> steps_before;
   std::map<size_t, size_t> loop_ends;

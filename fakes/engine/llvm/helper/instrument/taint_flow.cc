@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/instrument/choices.h"
+#include "fakes/engine/llvm/helper/instrument/loops.h"
 #include "fakes/engine/llvm/helper/instrument/private_shadows.h"
 
 namespace clrig::internal::helper {
@@ -23,17 +25,20 @@ class Follower : FlowContext {
 
   void Run(const std::vector<Value>& instructions) {
     for (Value function : UsersFunctions(ir)) {
+      choices_.merge(FindChoices(function));
       if (function != item) TakeArguments(function);
     }
     const std::vector<Value> phis = DoubtfulPhis(instructions);
+    std::unordered_map<Value, Taint> incoming;
     for (Value phi : phis) {
       ir.Before(phi);
       taints_.Set(phi, {llvm::BuildPhi(ir.builder(), taints_.ShadowType(llvm::TypeOf(phi)), ""),
                         llvm::BuildPhi(ir.builder(), ir.Integer(32), "")});
+      incoming[phi] = taints_.Of(phi);
     }
     for (Value instruction : instructions) Visit(instruction);
     for (Value phi : phis) {
-      const Taint merged = taints_.Of(phi);
+      const Taint merged = incoming[phi];
       const std::vector<Value> choices = OperandsOf(phi);
       for (unsigned i = 0; i < choices.size(); ++i) {
         const Taint choice = taints_.OrZero(choices[i]);
@@ -42,9 +47,18 @@ class Follower : FlowContext {
         llvm::AddIncoming(merged.tag, &choice.tag, &from, 1);
       }
     }
+    if (!doubts_.empty()) ir.RunPasses("function(mem2reg)");
   }
 
  private:
+  static std::vector<Value> PhisOf(Block block) {
+    std::vector<Value> phis;
+    for (Value at = llvm::GetFirstInstruction(block); OpcodeOf(at) == Opcode::kPhi;
+         at = llvm::GetNextInstruction(at))
+      phis.push_back(at);
+    return phis;
+  }
+
   // Most are counters and addresses, which need no shadow.
   std::vector<Value> DoubtfulPhis(const std::vector<Value>& instructions) {
     std::vector<Value> pending;
@@ -61,7 +75,8 @@ class Follower : FlowContext {
     while (!pending.empty()) {
       Value value = pending.back();
       pending.pop_back();
-      for (Value user : UsersOf(value)) {
+      const auto choice = choices_.find(value);
+      for (Value user : choice != choices_.end() ? PhisOf(choice->second) : UsersOf(value)) {
         if (doubtful.insert(user).second) pending.push_back(user);
       }
     }
@@ -83,7 +98,8 @@ class Follower : FlowContext {
 
   void Visit(Value instruction) {
     const Opcode opcode = OpcodeOf(instruction);
-    if (opcode == Opcode::kPhi || opcode == Opcode::kAlloca) return;
+    if (opcode == Opcode::kPhi) return VisitPhi(instruction);
+    if (opcode == Opcode::kAlloca) return;
     ir.Before(instruction);
     if (const auto found = accesses_.find(instruction); found != accesses_.end())
       return VisitAccesses(instruction, found->second);
@@ -91,6 +107,7 @@ class Follower : FlowContext {
     switch (opcode) {
       case Opcode::kBranch:
       case Opcode::kSwitch:
+        if (choices_.contains(instruction)) return VisitChoice(instruction, operand());
         return Decide(instruction, operand(), UndefinedUse::kBranch);
       case Opcode::kRet:
         if (FunctionOf(instruction) != item && llvm::GetNumOperands(instruction) == 1)
@@ -106,6 +123,39 @@ class Follower : FlowContext {
       default:
         return taints_.Set(instruction, taints_.Derive(instruction));
     }
+  }
+
+  // Two variables carry the condition's taint to where the ways meet, which clears them.
+  void VisitChoice(Value branch, Taint condition) {
+    if (!condition) return;
+    Taint& doubt = doubts_[choices_[branch]];
+    if (!doubt) {
+      for (auto [variable, bits] : {std::pair(&doubt.shadow, 1U), std::pair(&doubt.tag, 32U)}) {
+        *variable = ir.Temporary(FunctionOf(branch), ir.Integer(bits));
+        ir.Store(Splat(ir.Integer(bits), 0), *variable);
+      }
+    }
+    ir.Before(branch);
+    const Taint merged = taints_.Merge({Load(doubt), condition}, ir.Integer(1));
+    ir.Store(merged.shadow, doubt.shadow);
+    ir.Store(merged.tag, doubt.tag);
+  }
+
+  void VisitPhi(Value phi) {
+    const auto found = doubts_.find(llvm::GetInstructionParent(phi));
+    if (found == doubts_.end()) return;
+    const auto [entry, is_first] = met_.try_emplace(found->first);
+    if (is_first) {
+      ir.After(phi);
+      entry->second = Load(found->second);
+      ir.Store(Splat(ir.Integer(1), 0), found->second.shadow);
+    }
+    ir.After(entry->second.tag);
+    taints_.Set(phi, taints_.Merge({entry->second, taints_.Of(phi)}, llvm::TypeOf(phi)));
+  }
+
+  Taint Load(Taint doubt) const {
+    return {ir.Load(ir.Integer(1), doubt.shadow), ir.Load(ir.Integer(32), doubt.tag)};
   }
 
   void VisitUncheckedLoad(Value load) {
@@ -130,6 +180,10 @@ class Follower : FlowContext {
         written = taints_.Of(llvm::GetOperand(instruction, 2));
       }
       const Taint read = Transfer(last, written, taints_.ShadowType(llvm::TypeOf(data)));
+      if (OpcodeOf(instruction) == Opcode::kCompareExchange) {
+        ir.Before(instruction);
+        Decide(instruction, read, UndefinedUse::kBranch);
+      }
       if (read) taints_.Set(instruction, taints_.Merge({read}, llvm::TypeOf(instruction)));
       return;
     }
@@ -254,30 +308,19 @@ class Follower : FlowContext {
   PrivateShadows privates_;
   std::unordered_map<Value, std::vector<const SurveyedAccess*>> accesses_;
   std::unordered_map<Value, Taint> in_own_variables_;  // their code has no branches
+  std::unordered_map<Value, Block> choices_;
+  std::unordered_map<Block, Taint> doubts_;  // as variables
+  std::unordered_map<Block, Taint> met_;     // as they were loaded
   size_t decisions_ = 0;
 };
 
 }  // namespace
 
 std::vector<Value> InstructionsInFlowOrder(Value function) {
-  std::vector<Block> finished;
-  Block start = llvm::GetFirstBasicBlock(function);
-  std::unordered_set<Block> seen = {start};
-  std::vector<std::pair<Block, std::vector<Block>>> path = {{start, SuccessorsOf(start)}};
-  while (!path.empty()) {
-    auto& [block, rest] = path.back();
-    if (rest.empty()) {
-      finished.push_back(block);
-      path.pop_back();
-      continue;
-    }
-    Block next = rest.back();
-    rest.pop_back();
-    if (seen.insert(next).second) path.emplace_back(next, SuccessorsOf(next));
-  }
+  const Loops loops(function);
   std::vector<Value> instructions;
-  for (auto block = finished.rbegin(); block != finished.rend(); ++block)
-    std::ranges::copy(InstructionsOf(*block), std::back_inserter(instructions));
+  for (size_t place = 0; place < loops.reachable; ++place)
+    std::ranges::copy(InstructionsOf(loops.blocks[place]), std::back_inserter(instructions));
   return instructions;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <string>
 
 #include "fakes/engine/llvm/helper/compile/builtin_names.h"
@@ -89,52 +90,70 @@ Value Taints::ShadowOfBits(Value instruction) const {
   return ir_.Compute(Opcode::kAnd, ir_.Compute(Opcode::kAnd, either, undecided(0)), undecided(1));
 }
 
-// Kernels mask a value by multiplying it with 0 or 1, and shift it by multiplying with a constant.
-Value Taints::ShadowOfProduct(Value instruction) const {
-  Value zero = llvm::ConstNull(llvm::TypeOf(instruction));
-  Value shadow = zero;
-  for (const unsigned i : {0U, 1U}) {
-    const Taint own = Of(llvm::GetOperand(instruction, i));
-    if (!own) continue;
-    Value other =
-        ir_.Compute(Opcode::kOr, llvm::GetOperand(instruction, 1 - i), Operand(instruction, 1 - i));
-    Value lowest_bit = ir_.Compute(Opcode::kAnd, other, ir_.Compute(Opcode::kSub, zero, other));
-    Value part = NumberOf(other)
-                     ? ir_.Compute(Opcode::kMul, own.shadow, lowest_bit)
-                     : ir_.Select(ir_.Compare(Predicate::kEqual, other, zero), zero, own.shadow);
-    shadow = ir_.Compute(Opcode::kOr, part, shadow);
+Taints::Range Taints::RangeOf(Value value, bool is_signed) const {
+  Value shadow = OrZero(value).shadow;
+  Type type = llvm::TypeOf(shadow);
+  Value bits = ir_.Reinterpret(value, type);
+  if (!Of(value)) return {shadow, bits, bits};
+  Value greatest = ir_.Compute(Opcode::kOr, bits, shadow);
+  if (is_signed) {
+    const uint64_t width = llvm::SizeOfTypeInBits(DataLayout(), LaneOf(type));
+    Value sign = ir_.Compute(Opcode::kShl, Splat(type, 1), Splat(type, width - 1));
+    greatest = ir_.Compute(Opcode::kXor, greatest, ir_.Compute(Opcode::kAnd, shadow, sign));
   }
-  return shadow;
+  return {shadow, ir_.Compute(Opcode::kXor, greatest, shadow), greatest};
+}
+
+Value Taints::ShadowOfSum(const Range& left, const Range& right) const {
+  Value carries = ir_.Compute(Opcode::kXor, ir_.Compute(Opcode::kAdd, left.least, right.least),
+                              ir_.Compute(Opcode::kAdd, left.greatest, right.greatest));
+  return ir_.Compute(Opcode::kOr, carries, ir_.Compute(Opcode::kOr, left.shadow, right.shadow));
+}
+
+// Of the first two operands. Kernels mask a value by multiplying it with 0 or 1.
+Taints::Range Taints::ProductOf(Value instruction) const {
+  const std::array factors = {RangeOf(llvm::GetOperand(instruction, 0)),
+                              RangeOf(llvm::GetOperand(instruction, 1))};
+  Value zero = llvm::ConstNull(llvm::TypeOf(instruction));
+  Value least = ir_.Compute(Opcode::kMul, factors[0].least, factors[1].least);
+  Value greatest = ir_.Compute(Opcode::kMul, factors[0].greatest, factors[1].greatest);
+  Value shadow = ir_.Compute(Opcode::kXor, least, greatest);
+  for (const unsigned i : {0U, 1U}) {
+    if (!Of(llvm::GetOperand(instruction, i))) continue;
+    Value other = factors.at(1 - i).greatest;
+    Value lowest_bit = ir_.Compute(Opcode::kAnd, other, ir_.Compute(Opcode::kSub, zero, other));
+    shadow = ir_.Compute(Opcode::kOr, shadow,
+                         ir_.Compute(Opcode::kMul, factors.at(i).shadow, lowest_bit));
+  }
+  return {shadow, least, greatest};
+}
+
+// Exact where it is a shift or a mask.
+Value Taints::ShadowOfQuotient(Value instruction) const {
+  const Opcode opcode = OpcodeOf(instruction);
+  Value divisor = llvm::GetOperand(instruction, 1);
+  if ((opcode == Opcode::kUDiv || opcode == Opcode::kURem) &&
+      std::has_single_bit(NumberOf(divisor).value_or(0)))
+    return ir_.Compute(opcode, Operand(instruction, 0), divisor);
+  Value either = ir_.Compute(Opcode::kOr, Operand(instruction, 0), Operand(instruction, 1));
+  return Spread(either, llvm::TypeOf(either));
 }
 
 Value Taints::ShadowOfComparison(Value instruction) const {
   const Predicate predicate = llvm::GetICmpPredicate(instruction);
-  const std::array shadows = {Operand(instruction, 0), Operand(instruction, 1)};
-  Type type = llvm::TypeOf(shadows[0]);
-  Value zero = llvm::ConstNull(type);
-  const auto operand = [&](unsigned i) {
-    return ir_.Reinterpret(llvm::GetOperand(instruction, i), type);
-  };
-  const auto without = [&](Value bits, Value mask) {
-    return ir_.Compute(Opcode::kAnd, bits,
-                       ir_.Compute(Opcode::kXor, mask, llvm::ConstAllOnes(type)));
-  };
-  Value either = ir_.Compute(Opcode::kOr, shadows[0], shadows[1]);
-  Value any = ir_.Compare(Predicate::kUnequal, either, zero);
-  if (predicate == Predicate::kEqual || predicate == Predicate::kUnequal) {
-    Value sure_difference = without(ir_.Compute(Opcode::kXor, operand(0), operand(1)), either);
-    return ir_.Compute(Opcode::kAnd, any, ir_.Compare(Predicate::kEqual, sure_difference, zero));
+  const bool is_signed = predicate >= Predicate::kFirstSigned;
+  const Range left = RangeOf(llvm::GetOperand(instruction, 0), is_signed);
+  const Range right = RangeOf(llvm::GetOperand(instruction, 1), is_signed);
+  if (predicate != Predicate::kEqual && predicate != Predicate::kUnequal) {
+    return ir_.Compute(Opcode::kXor, ir_.Compare(predicate, left.least, right.greatest),
+                       ir_.Compare(predicate, left.greatest, right.least));
   }
-  if (!NumberOf(operand(1))) return any;
-  // It is defined if the least and the greatest that the value can be agree.
-  const uint64_t sign = uint64_t{1}
-                        << std::min<uint64_t>(llvm::SizeOfTypeInBits(DataLayout(), type) - 1, 63);
-  Value flipped = ir_.Compute(Opcode::kAnd, either,
-                              Splat(type, predicate >= Predicate::kFirstSigned ? sign : 0));
-  Value least = ir_.Compute(Opcode::kOr, without(operand(0), either), flipped);
-  Value greatest = ir_.Compute(Opcode::kXor, least, either);
-  return ir_.Compute(Opcode::kXor, ir_.Compare(predicate, least, operand(1)),
-                     ir_.Compare(predicate, greatest, operand(1)));
+  // A defined bit that differs decides it.
+  Value either = ir_.Compute(Opcode::kOr, left.shadow, right.shadow);
+  Value any = ir_.Compare(Predicate::kUnequal, either, llvm::ConstNull(llvm::TypeOf(either)));
+  return ir_.Compute(Opcode::kAnd, any,
+                     ir_.Compare(Predicate::kEqual, ir_.Compute(Opcode::kOr, left.least, either),
+                                 ir_.Compute(Opcode::kOr, right.least, either)));
 }
 
 // A lane that the mask leaves open is one that the source does not have.
@@ -153,27 +172,55 @@ Value Taints::ShadowOfShuffle(Value instruction) const {
   return ir_.Compute(Opcode::kAnd, moved, llvm::ConstVector(kept.data(), count));
 }
 
-// The functions that only choose among bits choose among their shadows too. Null for any other.
+// For the functions that mix a vector's lanes. Null for any other.
+Value Taints::ShadowOfLaneFunction(Value call, std::string_view name) const {
+  Type type = ShadowType(llvm::TypeOf(call));
+  Value zero = llvm::ConstNull(type);
+  if (name.ends_with("normalize"))
+    return ir_.Select(Any(Operand(call, 0)), llvm::ConstAllOnes(type), zero);
+  if (name == "cross") {
+    Value either = ir_.Compute(Opcode::kOr, Operand(call, 0), Operand(call, 1));
+    const auto turned = [&](uint32_t by) {
+      std::array lanes = {ir_.Int32(by), ir_.Int32((by + 1) % 3), ir_.Int32((by + 2) % 3),
+                          ir_.Int32(4)};
+      return llvm::BuildShuffleVector(ir_.builder(), either, zero,
+                                      llvm::ConstVector(lanes.data(), LanesOf(type)), "");
+    };
+    return ir_.Compute(Opcode::kOr, turned(1), turned(2));
+  }
+  if (name != "any" && name != "all") return nullptr;
+  const Range lanes = RangeOf(llvm::GetOperand(call, 0));
+  return ir_.Compute(Opcode::kXor, ir_.Call(CalleeOf(call), {lanes.least}),
+                     ir_.Call(CalleeOf(call), {lanes.greatest}));
+}
+
+// Null if the general rule holds.
 Value Taints::ShadowOfCall(Value call) const {
   Value callee = CalleeOf(call);
   const std::string symbol = NameOf(callee);
   const std::string_view name = SplitSymbol(symbol).first;
   Type type = ShadowType(llvm::TypeOf(call));
-  if (name == "cross") {
-    const Taint merged =
-        Merge({Of(llvm::GetOperand(call, 0)), Of(llvm::GetOperand(call, 1))}, type);
-    return WithoutFourthLane(merged).shadow;
+  if (Value shadow = ShadowOfLaneFunction(call, name)) return shadow;
+  if (name == "mul24") return ProductOf(call).shadow;
+  if (name == "mad24") return ShadowOfSum(ProductOf(call), RangeOf(llvm::GetOperand(call, 2)));
+  if (name == "upsample") return ir_.Call(callee, {Operand(call, 0), Operand(call, 1)});
+  // The functions that only move bits move their shadows too.
+  if (name == "select" || name == "bitselect" || name == "rotate" || name.starts_with("shuffle")) {
+    std::vector<Value> arguments;
+    const unsigned choice = llvm::GetNumArgOperands(call) - 1;
+    for (unsigned i = 0; i < choice; ++i)
+      arguments.push_back(
+          ir_.Reinterpret(Operand(call, i), llvm::TypeOf(llvm::GetOperand(call, i))));
+    arguments.push_back(llvm::GetOperand(call, choice));
+    Value chosen = ir_.Reinterpret(ir_.Call(callee, arguments), type);
+    Value doubt = Operand(call, choice);
+    return ir_.Compute(Opcode::kOr, chosen, name == "bitselect" ? doubt : Spread(doubt, type));
   }
-  if (name != "select" && name != "bitselect" && name != "shuffle" && name != "shuffle2")
-    return nullptr;
-  std::vector<Value> arguments;
-  const unsigned choice = llvm::GetNumArgOperands(call) - 1;
-  for (unsigned i = 0; i < choice; ++i)
-    arguments.push_back(ir_.Reinterpret(Operand(call, i), llvm::TypeOf(llvm::GetOperand(call, i))));
-  arguments.push_back(llvm::GetOperand(call, choice));
-  Value chosen = ir_.Reinterpret(ir_.Call(callee, arguments), type);
-  Value doubt = Operand(call, choice);
-  return ir_.Compute(Opcode::kOr, chosen, name == "bitselect" ? doubt : Spread(doubt, type));
+  // Arithmetic on floats moves no bits, so there the general rule loses none.
+  if (KindOf(LaneOf(llvm::TypeOf(call))) != TypeKind::kInteger) return nullptr;
+  std::vector<Taint> operands;
+  for (Value operand : OperandsOf(call)) operands.push_back(Of(operand));
+  return Spread(Merge(operands, llvm::TypeOf(call)).shadow, type);
 }
 
 // Null if the general rule holds.
@@ -189,8 +236,25 @@ Value Taints::ShadowOf(Value instruction) const {
     case Opcode::kAnd:
     case Opcode::kOr:
       return ShadowOfBits(instruction);
+    case Opcode::kAdd:
+      return ShadowOfSum(RangeOf(given(0)), RangeOf(given(1)));
+    case Opcode::kSub: {
+      const auto negated = [&](Value each) {
+        return ir_.Compute(Opcode::kSub, llvm::ConstNull(type), each);
+      };
+      const auto [shadow, least, greatest] = RangeOf(given(1));
+      return ShadowOfSum(RangeOf(given(0)), {shadow, negated(greatest), negated(least)});
+    }
     case Opcode::kMul:
-      return ShadowOfProduct(instruction);
+      return ProductOf(instruction).shadow;
+    case Opcode::kUDiv:
+    case Opcode::kSDiv:
+    case Opcode::kURem:
+    case Opcode::kSRem:
+      return ShadowOfQuotient(instruction);
+    case Opcode::kFPToUI:
+    case Opcode::kFPToSI:
+      return Spread(Operand(instruction, 0), type);
     case Opcode::kShl:
     case Opcode::kLShr:
     case Opcode::kAShr:

@@ -1,11 +1,12 @@
 // Which bits of a value are undefined, computed beside it from those of its operands.
 //
-// The rules are exact for the operations that move, mask and compare bits. For arithmetic they keep
-// each undefined bit in its place, which may miss a few but invents none.
+// The rules are exact for the operations that move, mask and compare bits. Sums and products keep
+// each undefined bit in its place, and add those in which the least and the greatest result differ.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_INSTRUMENT_TAINTS_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_INSTRUMENT_TAINTS_H_
 
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
@@ -42,10 +43,21 @@ class Taints {
   Taint WithoutFourthLane(Taint taint) const;
 
  private:
+  // An integer's shadow, and its value with all undefined bits at either extreme.
+  struct Range {
+    Value shadow;
+    Value least;
+    Value greatest;
+  };
+
   Value Spread(Value shadow, Type shadow_type) const;
   Value FirstTag(const std::vector<Taint>& taints) const;
   Value ShadowOfBits(Value instruction) const;
-  Value ShadowOfProduct(Value instruction) const;
+  Range RangeOf(Value value, bool is_signed = false) const;
+  Value ShadowOfSum(const Range& left, const Range& right) const;
+  Range ProductOf(Value instruction) const;
+  Value ShadowOfQuotient(Value instruction) const;
+  Value ShadowOfLaneFunction(Value call, std::string_view name) const;
   Value ShadowOfComparison(Value instruction) const;
   Value ShadowOfShuffle(Value instruction) const;
   Value ShadowOfCall(Value call) const;

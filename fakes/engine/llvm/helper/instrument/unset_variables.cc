@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "fakes/engine/llvm/helper/compile/accesses.h"
-#include "fakes/engine/llvm/helper/compile/builtin.h"
+#include "fakes/engine/llvm/helper/compile/builtin_names.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/defined_values.h"
 #include "fakes/engine/llvm/helper/compile/lines.h"
@@ -78,8 +78,10 @@ void UnsetVariables::AddTo(Value function) {
 void UnsetVariables::Add(Value variable, Value before) {
   Value source = ir_.Global(std::string(kUnsetPrefix) + std::to_string(all_.size()));
   Variable& described = all_.emplace_back(Unset{DescribeVariable(ir_, variable)}).variable;
-  if (described.name == "retval" && !IsLifetimeMark(before))
-    described.name = std::string(SplitSymbol(NameOf(FunctionOf(before))).first) + "()";
+  if (described.name == "retval" && !IsLifetimeMark(before)) {
+    const std::string symbol = NameOf(FunctionOf(before));
+    described.name = std::string(SplitSymbol(symbol.substr(symbol.find('.') + 1)).first) + "()";
+  }
   const std::vector<SourceLine> lines = LinesOf(before);
   if (IsLifetimeMark(before) && !lines.empty()) described.declared = lines.front();
   Type type = VariableType(variable);

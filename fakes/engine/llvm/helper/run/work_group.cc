@@ -1,6 +1,7 @@
 #include "fakes/engine/llvm/helper/run/work_group.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace clrig::internal::helper {
@@ -12,6 +13,8 @@ constexpr int32_t kUnstarted = -2;
 // A group that has diverged goes on for so many work-items' turns, since the program may count on
 // what real devices make of it.
 constexpr uint64_t kMostDivergedTurns = uint64_t{1} << 26;
+
+constexpr uint64_t kPatience = 1 << 12;  // in steps
 
 }  // namespace
 
@@ -68,16 +71,33 @@ int32_t WorkGroup::RunItems() {
   return std::ranges::count(phases, phases[0]) == std::ssize(phases) ? phases[0] : kDiverged;
 }
 
+// The step that goes first of those at which these wait, if it ranks at least so. Else kFinished.
+int32_t WorkGroup::EarliestStep(std::span<const int32_t> phases, uint32_t least_rank) const {
+  int32_t earliest = kFinished;
+  for (const int32_t phase : phases) {
+    if (phase == kFinished || phase == earliest) continue;
+    const Stop& stop = StopBefore(phase);
+    if (stop.kind == Stop::Kind::kStep && stop.rank >= least_rank &&
+        (earliest == kFinished || stop.rank < StopBefore(earliest).rank))
+      earliest = phase;
+  }
+  return earliest;
+}
+
 void WorkGroup::RunSteps(uint64_t first, uint64_t end) {
   const std::span<int32_t> phases = Phases();
-  while (true) {
-    int32_t earliest = kFinished;
-    for (const int32_t phase : phases.subspan(first, end - first)) {
-      if (phase != kFinished && phase != earliest && StopBefore(phase).kind == Stop::Kind::kStep &&
-          (earliest == kFinished || StopBefore(phase).rank < StopBefore(earliest).rank))
-        earliest = phase;
-    }
+  const std::span<const int32_t> bundle = phases.subspan(first, end - first);
+  uint32_t highest_rank = 0;
+  for (uint64_t steps = 1;; ++steps) {
+    int32_t earliest = EarliestStep(bundle, 0);
     if (earliest == kFinished) return;
+    highest_rank = std::max(highest_rank, StopBefore(earliest).rank);
+    // Those in a loop may be waiting for one that has left it.
+    if (steps % kPatience == 0 && scene_.plan->manner.may_spin) {
+      const int32_t later = EarliestStep(bundle, std::exchange(highest_rank, 0) + 1);
+      if (later != kFinished) earliest = later;
+    }
+    inspector_.races().BeginStep();
     for (uint64_t begin = first, stop = first; begin < end; begin = ++stop) {
       while (stop < end && phases[stop] == earliest) ++stop;
       RunAlike(begin, stop, earliest);

@@ -28,6 +28,7 @@ class WorkGroup {
   const Stop& StopBefore(int32_t phase) const { return scene_.plan->stops[phase - 1]; }
   int32_t RunRows(int32_t phase);
   int32_t RunItems();
+  int32_t EarliestStep(std::span<const int32_t> phases, uint32_t least_rank) const;
   void RunSteps(uint64_t first, uint64_t end);
   void RunAlike(uint64_t first, uint64_t end, int32_t phase);
   bool RunDiverged();

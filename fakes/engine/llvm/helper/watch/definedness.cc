@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <functional>
+#include <mutex>
 #include <string_view>
 
 #include "fakes/engine/llvm/helper/watch/region_shadow.h"
@@ -112,7 +113,14 @@ void Definedness::Write(const Touch& touch, uint8_t* shadow, uint32_t tag) {
 void Definedness::Modify(const Touch& touch) {
   Parcel& parcel = scene_.state->parcel;
   std::array<uint8_t, Parcel::kSize> before;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  const uint32_t tag = Read(touch, before.data());
+  uint32_t tag = Read(touch, before.data());
+  // Other threads may be defining other bits of the same bytes.
+  static std::mutex updates;
+  std::unique_lock lock(updates, std::defer_lock);
+  if (scene_.is_concurrent && !IsAllDefined(before.data(), touch.size)) {
+    lock.lock();
+    tag = Read(touch, before.data());
+  }
   const bool was_defined = IsAllDefined(before.data(), touch.size);
   if (!was_defined || !IsAllDefined(parcel.undefined.data(), touch.size)) {
     const Update update = scene_.SiteOf(touch).update;

@@ -120,7 +120,7 @@ void GlobalWatch::End(const Plan& plan, uint64_t ceiling, LaunchReply& reply) {
   };
   for (uint32_t region = 0; region < region_count_; ++region) {
     UndefinedBytes changes{.region = region};
-    shadows_[region].End(causes_, renamed, changes);
+    shadows_[region].End(plan, causes_, renamed, changes);
     if (!changes.replaced.empty()) reply.undefined.push_back(std::move(changes));
   }
 }

@@ -25,10 +25,12 @@ std::pair<GroupCalls::Call&, bool> GroupCalls::Arrive(GroupCall kind, uint32_t s
 
 void GroupCalls::NoteDisagreement(const Call& call, uint64_t other,
                                   std::optional<uint32_t> other_site, bool is_endless) {
+  const bool has_rounds = call.kind == GroupCall::kBarrier && call.arguments[2] != 0;
+  const int64_t difference = other_site != call.site ? 0 : has_rounds ? 2 : 1;
   // A launch that is given up must say so, whatever has been said before.
-  SeenFault* const fault = log_.Note(
-      SeenFault::Kind::kDivergence, is_endless, call.site, call.index,
-      {static_cast<int64_t>(call.kind), other_site == call.site ? 1 : 0, is_endless ? 1 : 0});
+  SeenFault* const fault =
+      log_.Note(SeenFault::Kind::kDivergence, is_endless, call.site, call.index,
+                {static_cast<int64_t>(call.kind), difference, is_endless ? 1 : 0});
   if (fault == nullptr) return;
   fault->is_mild = false;
   fault->other = {.work_item = log_.WorkItem(other), .group = log_.Group()};
@@ -52,6 +54,10 @@ void GroupCalls::WaitForCopy(uint32_t site, uint64_t event) {
 
 void GroupCalls::ComputeFences(uint32_t site, uint32_t fences) {
   Arrive(GroupCall::kBarrier, site, {fences});
+}
+
+void GroupCalls::CompareRounds(uint32_t site, uint64_t rounds) {
+  Arrive(GroupCall::kBarrier, site, {0, rounds, 1});
 }
 
 bool GroupCalls::IsAhead(Domain domain, uint64_t copy_stamp, uint64_t index) const {

@@ -33,6 +33,7 @@ class GroupCalls {
   Copy BeginCopy(uint32_t site, const Arguments& arguments);
   void WaitForCopy(uint32_t site, uint64_t event);
   void ComputeFences(uint32_t site, uint32_t fences);
+  void CompareRounds(uint32_t site, uint64_t rounds);  // of the loops around a barrier
 
   // Whether others have begun the copy with that stamp, and this work-item has yet to reach it.
   bool IsAhead(Domain domain, uint64_t copy_stamp, uint64_t index) const;

@@ -9,6 +9,8 @@ namespace {
 // Beyond these, a conflict that they might have ordered is of unknown order.
 constexpr size_t kMostEntries = size_t{1} << 20;
 constexpr size_t kMostLinks = 256;
+constexpr size_t kMostSearched = size_t{1} << 26;
+constexpr size_t kSearchedForEntry = 256;
 
 constexpr std::array kHandedDomains = {Domain::kLocal, Domain::kGlobal};
 
@@ -20,7 +22,11 @@ void Chains::Clear(size_t threads) {
   numbers_.clear();
   chains_.clear();
   releases_.assign(threads, {});
-  entries_ = 0;
+  entries_ = searched_ = 0;
+}
+
+bool Chains::IsExhausted() const {
+  return entries_ >= kMostEntries || searched_ > kMostSearched + kSearchedForEntry * entries_;
 }
 
 void Handovers::BeginGroup() {
@@ -93,7 +99,7 @@ void Handovers::Atomic(const Touch& touch, Domain own_domain) {
   const uint64_t index = scene_.IndexOf(touch.place);
   const bool spans_groups = SpansGroups(sharing.scope);
   const std::lock_guard lock(chains_->mutex_);
-  if (chains_->entries_ >= kMostEntries) return;
+  if (chains_->IsExhausted()) return;
   for (const Domain domain : kHandedDomains) {
     if (domain == Domain::kLocal && !scene_.plan->manner.has_local_memory) continue;
     Knowledge& knowledge = KnowledgeOf(index, domain);
@@ -107,12 +113,14 @@ void Handovers::Atomic(const Touch& touch, Domain own_domain) {
       ++chains_->entries_;
     }
     const uint32_t chain = entry->second;
+    // Any other order holds only for the object's own address space.
+    const bool orders = domain == own_domain || sharing.order == MemoryOrder::kSequential;
 
     if (Reads(touch.access)) {
       using enum Chains::Strength;
       // Another thread may release between this and the function itself.
       const uint32_t length = scene_.is_concurrent ? UINT32_MAX : chains_->chains_[chain].length;
-      const bool acquires = domain == own_domain && Acquires(sharing.order);
+      const bool acquires = orders && Acquires(sharing.order);
       if (length != 0)
         Learn(knowledge, {chain, length,
                           !acquires      ? kRelaxed
@@ -130,9 +138,8 @@ void Handovers::Atomic(const Touch& touch, Domain own_domain) {
                             knowledge.by_habit,
                             knowledge.spans_groups && spans_groups};
     if (Releases(sharing.order)) {
-      // An order holds only for the object's own address space.
-      (domain == own_domain ? release.sure : release.by_habit) = CoverNow(domain);
-      if (domain == own_domain) release.spans_groups = spans_groups;
+      (orders ? release.sure : release.by_habit) = CoverNow(domain);
+      if (orders) release.spans_groups = spans_groups;
     }
     release.by_habit.group =
         std::max(release.by_habit.group, group_[SlotOf(domain)].by_habit.group);
@@ -152,6 +159,8 @@ void Handovers::Release(Domain domain, uint32_t number, uint64_t index, Chains::
       last->group_start == release.group_start && last->spans_groups == release.spans_groups &&
       (last->index == index || (last->sure.own == 0 && last->by_habit.own == 0));
   if (replaces) {
+    release.sure.Add(last->sure);
+    release.by_habit.Add(last->by_habit);
     releases.pop_back();
   } else {
     ++chain.length;
@@ -189,6 +198,7 @@ bool Handovers::AddPassedOn(std::vector<Link>& links) const {
       if (is_relaxed) further.strength = link.strength;
     }
   }
+  chains_->searched_ += links.size();
   return links.size() > direct;
 }
 
@@ -203,6 +213,7 @@ Ordering Handovers::OrderingBy(std::span<const Link> links, Domain domain, uint6
       return stamp < cover.group ||
              (stamp < cover.own && timeline_.IndexIn(stamp) == release->index);
     };
+    ++chains_->searched_;
     const bool is_sure = covers(release->sure);
     // So that the last to count may reset the counter.
     const bool is_habit = covers(release->by_habit) || (was_atomic && release->by_habit != Cover());
@@ -224,16 +235,24 @@ Ordering Handovers::OrderingBy(std::span<const Link> links, Domain domain, uint6
   return best;
 }
 
+bool Handovers::IsFencedBeforeBarrier(Domain domain, uint64_t stamp) const {
+  const auto item = items_.find(timeline_.IndexIn(stamp));
+  return timeline_.IsOfGroup(domain, stamp) && item != items_.end() &&
+         stamp < item->second[SlotOf(domain)].by_habit.own &&
+         stamp < group_[SlotOf(domain)].by_habit.group;
+}
+
 Ordering Handovers::OrderingOf(Domain domain, uint64_t stamp, bool was_atomic,
                                uint64_t index) const {
-  std::vector<Link> links = LinksOf(index, domain);
   const std::lock_guard lock(chains_->mutex_);
+  if (chains_->IsExhausted()) return Ordering::kUnknown;
+  std::vector<Link> links = LinksOf(index, domain);
   Ordering possible = Ordering::kNone;
   Ordering ordering = OrderingBy(links, domain, stamp, was_atomic, possible);
   if (ordering < possible && AddPassedOn(links))
     ordering = OrderingBy(links, domain, stamp, was_atomic, possible);
-  const bool has_lost_track = has_lost_links_ || chains_->entries_ >= kMostEntries;
-  return has_lost_track ? std::max(ordering, Ordering::kUnknown) : ordering;
+  if (IsFencedBeforeBarrier(domain, stamp)) return std::max(ordering, Ordering::kByHabit);
+  return has_lost_links_ && ordering < possible ? std::max(ordering, Ordering::kUnknown) : ordering;
 }
 
 }  // namespace clrig::internal::helper

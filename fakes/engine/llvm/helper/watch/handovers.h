@@ -7,6 +7,7 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_WATCH_HANDOVERS_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_WATCH_HANDOVERS_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -50,6 +51,8 @@ class Chains {
   struct Cover {
     friend bool operator==(const Cover&, const Cover&) = default;
 
+    void Add(const Cover& more) { *this = {std::max(own, more.own), std::max(group, more.group)}; }
+
     uint64_t own = 0;
     uint64_t group = 0;
   };
@@ -70,12 +73,15 @@ class Chains {
     std::vector<std::pair<uint32_t, Link>> passed_on;  // by the release at that position
   };
 
+  bool IsExhausted() const;
+
   std::mutex mutex_;
   std::map<std::tuple<uintptr_t, Domain, uint64_t>, uint32_t>
       numbers_;  // last, a local one's group
   std::vector<Chain> chains_;
   std::vector<std::array<std::vector<Release>, 2>> releases_;  // by thread, then local or not
   size_t entries_ = 0;
+  size_t searched_ = 0;  // links and releases, to judge conflicts
 };
 
 // One for each thread.
@@ -112,6 +118,7 @@ class Handovers {
   void Learn(Knowledge& knowledge, const Link& link);
   void Release(Domain domain, uint32_t chain, uint64_t index, Chains::Release release);
   std::vector<Link> LinksOf(uint64_t index, Domain domain) const;
+  bool IsFencedBeforeBarrier(Domain domain, uint64_t stamp) const;
   bool AddPassedOn(std::vector<Link>& links) const;
   Ordering OrderingBy(std::span<const Link> links, Domain domain, uint64_t stamp, bool was_atomic,
                       Ordering& possible) const;

@@ -46,7 +46,7 @@ class Inspector {
   FaultLog& log() { return log_; }
   const Timeline& timeline() const { return timeline_; }
   Handovers& handovers() { return handovers_; }
-  const Races& races() const { return races_; }
+  Races& races() { return races_; }
   Definedness& definedness() { return definedness_; }
   GroupCalls& group_calls() { return group_calls_; }
   uint64_t slow_marks() const { return slow_marks_; }

@@ -22,6 +22,10 @@ bool IsSameValue(const Touch& touch, const std::byte* value) {
                                         [](std::byte each) { return each == std::byte{0}; });
 }
 
+bool HasBarrierBetween(const Site& one, const Site& other) {
+  return (one.sharing.stretches & other.sharing.stretches) == 0;
+}
+
 bool IsConcurrent(Relation relation) { return relation > Relation::kOrdered; }
 
 }  // namespace
@@ -61,6 +65,10 @@ void Races::Watch(const Touch& touch, const Cells& cells, const std::byte* value
               {timeline_.StampOf(cells.domain, index, sharing.is_copy), writes ? 0 : field,
                writes ? field : 0, IsAtomic(touch.access) || sharing.is_copy || sharing.is_seed}};
   first_fault_ = log_.faults().size();
+  if (sharing.is_stepped && touch.access == Access::kWrite) {
+    stepped_writes_.resize(std::max<size_t>(stepped_writes_.size(), index + 1));
+    stepped_writes_[index] = {step_, touch.address(), touch.address() + touch.size};
+  }
   const bool is_shared = scene_.is_concurrent && cells.domain != Domain::kLocal;
   for (uint64_t done = 0; done < touch.size; done += visit.touch.size) {
     const uint64_t offset = touch.address() + done - cells.start;
@@ -85,6 +93,7 @@ uint64_t Races::Update(const Visit& visit, size_t number, uint64_t bits) {
   Record record = visit.record;
   const bool is_plain_write = visit.touch.access == Access::kWrite;
   const size_t count = bits < timeline_.clock(domain).floor ? 0 : (bits & cell::kOthers) + 1;
+  if (count == 0 && record.write != 0) return Pack(record);
   History history;
   for (size_t i = 0; i < count; ++i) {
     Record earlier = Unpack(i == 0 ? bits : visit.cells.Earlier(number, i));
@@ -122,8 +131,13 @@ bool Races::Judge(const Visit& visit, const Record& earlier, uint32_t site, bool
       (earlier.relation != Relation::kOtherGroup ||
        (SpansGroups(theirs.sharing.scope) && SpansGroups(scene_.SiteOf(touch).sharing.scope))))
     return false;
+  // Two updates in one step may well store one value, and one of them is lost.
   if (theirs.access == Access::kWrite && touch.access == Access::kWrite &&
-      IsSameValue(touch, visit.value))
+      IsSameValue(touch, visit.value) &&
+      !(theirs.sharing.is_update && IsOfThisStep(visit, earlier, site)))
+    return false;
+  if (first_fault_ == log_.faults().size() &&
+      reported_.contains({touch.place.site, site, touch.object, false}))
     return false;
   const Ordering ordering = scene_.plan->manner.synchronizes
                                 ? handovers_.OrderingOf(visit.cells.domain, earlier.stamp,
@@ -137,17 +151,30 @@ bool Races::Judge(const Visit& visit, const Record& earlier, uint32_t site, bool
   return ordering == Ordering::kByHabit;
 }
 
+bool Races::IsOfThisStep(const Visit& visit, const Record& earlier, uint32_t site) const {
+  const uint64_t index = timeline_.IndexIn(earlier.stamp);
+  if (site != visit.touch.place.site || earlier.relation != Relation::kSameGroup ||
+      index >= stepped_writes_.size())
+    return false;
+  const auto [step, begin, end] = stepped_writes_[index];
+  return step == step_ && visit.touch.address() >= begin && visit.touch.address() < end;
+}
+
 Excuse Races::ExcuseFor(const Visit& visit, const Record& earlier, uint32_t site) const {
   const Site& theirs = scene_.plan->sites[site];
   const Site& ours = scene_.SiteOf(visit.touch);
   if ((theirs.sharing.is_seed && IsAtomic(ours.access)) ||
       (ours.sharing.is_seed && IsAtomic(theirs.access)))
-    return Excuse::kSeedsCompareAndSwap;
+    return Excuse::kFirstGuess;
   if (earlier.relation == Relation::kAcrossWait) return Excuse::kWaitAsBarrier;
+  if (earlier.relation == Relation::kSameGroup && theirs.sharing.feeds_local &&
+      HasBarrierBetween(theirs, ours))
+    return Excuse::kReadIntoLocal;
   const uint64_t width = scene_.request->lockstep_width;
   // Of two writes in one step, any may win.
   if (earlier.relation == Relation::kSameGroup && theirs.sharing.is_stepped &&
-      ours.sharing.is_stepped && &theirs != &ours &&
+      ours.sharing.is_stepped &&
+      (ours.sharing.is_rechecked || !IsOfThisStep(visit, earlier, site)) &&
       timeline_.IndexIn(earlier.stamp) / width == visit.index / width)
     return Excuse::kInStep;
   return Excuse::kNone;
@@ -158,7 +185,7 @@ void Races::Report(const Visit& visit, const Record& earlier, uint32_t site, boo
   const Touch& touch = visit.touch;
   const Domain domain = visit.cells.domain;
   const bool is_mild = excuse != Excuse::kNone;
-  if (!reported_.emplace(touch.place.site, site, touch.object, is_mild).second) {
+  if (!reported_.insert({touch.place.site, site, touch.object, is_mild}).second) {
     // The two accesses may have more than one cell in common.
     for (auto each = rivals_.rbegin(); each != rivals_.rend() && each->fault >= first_fault_;
          ++each) {
@@ -170,9 +197,9 @@ void Races::Report(const Visit& visit, const Record& earlier, uint32_t site, boo
     return;
   }
   const Site& theirs = scene_.plan->sites[site];
-  const bool lacks_flag =
-      earlier.relation != Relation::kOtherGroup && timeline_.HasLooseBarrier(domain) &&
-      theirs.sharing.barriers_before != scene_.SiteOf(touch).sharing.barriers_before;
+  const bool lacks_flag = earlier.relation != Relation::kOtherGroup &&
+                          timeline_.HasLooseBarrier(domain) &&
+                          HasBarrierBetween(theirs, scene_.SiteOf(touch));
   const AddressSpace space =
       domain == Domain::kLocal ? AddressSpace::kLocal : AddressSpace::kGlobal;
   SeenFault& fault =

@@ -48,6 +48,9 @@ class Races {
   void Watch(const Touch& touch, const Cells& cells, const std::byte* value,
              bool is_stored = false);
 
+  // Work-items that run in step are about to make one.
+  void BeginStep() { ++step_; }
+
   const std::vector<Rival>& rivals() const { return rivals_; }
 
  private:
@@ -73,12 +76,19 @@ class Races {
     Record record;
   };
 
+  struct SteppedWrite {
+    uint64_t step = 0;
+    uintptr_t begin = 0;
+    uintptr_t end = 0;
+  };
+
   const Sharing& SharingOf(const Record& record) const;
   Record Unpack(uint64_t bits) const;
   uint64_t Pack(const Record& record) const;
   uint64_t Update(const Visit& visit, size_t number, uint64_t bits);
   bool IsOrdered(const Visit& visit, const Record& earlier);
   bool Judge(const Visit& visit, const Record& earlier, uint32_t site, bool wrote);
+  bool IsOfThisStep(const Visit& visit, const Record& earlier, uint32_t site) const;
   Excuse ExcuseFor(const Visit& visit, const Record& earlier, uint32_t site) const;
   void Report(const Visit& visit, const Record& earlier, uint32_t site, bool wrote, Excuse excuse);
   bool IsAlike(const Record& a, const Record& b) const;
@@ -95,6 +105,9 @@ class Races {
   std::set<std::tuple<uint32_t, uint32_t, uint64_t, bool>> reported_;  // two sites, object, is mild
   std::vector<Rival> rivals_;
   size_t first_fault_ = 0;  // of the present access
+
+  uint64_t step_ = 0;
+  std::vector<SteppedWrite> stepped_writes_;  // each work-item's latest
 };
 
 }  // namespace clrig::internal::helper

@@ -104,6 +104,13 @@ void RegionShadow::ForEachChunk(const std::byte* memory, size_t size, const Acti
   }
 }
 
+uint32_t RegionShadow::TagAt(const Chunk& chunk, size_t offset) {
+  const std::lock_guard lock(mutex_);
+  uint32_t tag = 0;
+  for (const Layer& layer : chunk.layers) tag = HasBit(layer.bytes, offset) ? layer.tag : tag;
+  return tag;
+}
+
 uint32_t RegionShadow::Read(std::byte* memory, size_t size, uint8_t* shadow) {
   uint32_t tag = 0;
   ForEachChunk(memory, size, [&](size_t number, size_t first, size_t done, size_t count) {
@@ -113,13 +120,13 @@ uint32_t RegionShadow::Read(std::byte* memory, size_t size, uint8_t* shadow) {
     for (size_t i = 0; chunk != nullptr && i < count; ++i) {
       if (shadow[done + i] == 0) continue;
       std::byte& byte = memory[done + i];
-      if (given_ != nullptr && given_->missing_poison && shadow[done + i] == 0xFF &&
-          byte == std::byte{0})
+      const bool may_lack_poison =
+          given_ != nullptr && given_->missing_poison && byte == std::byte{0};
+      if (tag != 0 && !may_lack_poison) continue;
+      const uint32_t own = TagAt(*chunk, first + i);
+      if (tag == 0) tag = own;
+      if (may_lack_poison && std::ranges::count(given_->unstored_tags, own) != 0)
         byte = PoisonAt(*given_->missing_poison, &byte);
-      if (tag != 0) continue;
-      const std::lock_guard lock(mutex_);
-      for (const Layer& layer : chunk->layers)
-        tag = HasBit(layer.bytes, first + i) ? layer.tag : tag;
     }
   });
   return tag;
@@ -145,8 +152,8 @@ void RegionShadow::Write(const std::byte* memory, size_t size, const uint8_t* sh
   });
 }
 
-void RegionShadow::End(Causes& causes, const std::function<uint32_t(uint32_t)>& renamed,
-                       UndefinedBytes& reply) {
+void RegionShadow::End(const Plan& plan, Causes& causes,
+                       const std::function<uint32_t(uint32_t)>& renamed, UndefinedBytes& reply) {
   for (const size_t number : visited_) table_[number] = 0;
   visited_.clear();
   std::vector<const Chunk*> chunks;
@@ -164,9 +171,11 @@ void RegionShadow::End(Causes& causes, const std::function<uint32_t(uint32_t)>& 
       // Only whole bytes are kept between launches. One whose bits are being set one by one counts
       // as defined, and one that has taken a few undefined bits from elsewhere does not.
       const auto given = std::span(chunk->layers).first(chunk->given_layers);
-      const bool is_in_place =
-          std::ranges::count(given, causes.Of(layer.tag).tag, &Layer::tag) != 0;
-      const uint8_t least = is_in_place ? 0xFF : 1;
+      const Causes::Cause cause = causes.Of(layer.tag);
+      const bool is_being_set =
+          std::ranges::count(given, cause.tag, &Layer::tag) != 0 &&
+          (cause.stored_by == Causes::kNoSite || plan.sites[cause.stored_by].sets_bits);
+      const uint8_t least = is_being_set ? 0xFF : 1;
       std::string mask(layer.bytes.size(), '\0');
       for (size_t i = 0; i < mask.size(); ++i) {
         unsigned bits = 0;

@@ -31,7 +31,8 @@ class RegionShadow {
   void Begin(const View& view, uint64_t* table, const UndefinedBytes* given);
 
   // `renamed` gives the reply's tag for one of the launch.
-  void End(Causes& causes, const std::function<uint32_t(uint32_t)>& renamed, UndefinedBytes& reply);
+  void End(const Plan& plan, Causes& causes, const std::function<uint32_t(uint32_t)>& renamed,
+           UndefinedBytes& reply);
 
   // What is defined and only read stays so, and needs no shadow.
   void MayChange() { may_change_ = true; }
@@ -67,6 +68,7 @@ class RegionShadow {
   Chunk* Visit(size_t number);
   Chunk& NewChunk(size_t number);
   void List(size_t number, const uint8_t* shadow) const;
+  uint32_t TagAt(const Chunk& chunk, size_t offset);
   static Layer& LayerOf(Chunk& chunk, uint32_t tag);
 
   uintptr_t start_ = 0;

@@ -34,6 +34,7 @@ uint64_t Timeline::Tick(Domain domain) {
 void Timeline::BeginGroup(uint64_t position) {
   position_ = position;
   loose_ = 0;
+  last_wait_ = {};
   const uint64_t local = Tick(Domain::kLocal);
   const uint64_t global = Tick(Domain::kGlobal);
   ClockOf(Domain::kLocal) = {local, local, local, local, local, local};

@@ -180,6 +180,47 @@ TEST(InStep, TwoWarpsStillRace) {
       Profile::BuiltIn("nvidia-h100"));
 }
 
+TEST(InStep, HoldsForAtomicFunctionsAndLoops) {
+  const std::string start = "volatile local int* v = l; v[L] = 0;";
+  const std::vector<KernelCase> cases = {
+      {{start, "atomic_inc(v);", "a[G] = v[0];"}, "", {16, 16}},
+      {{start, "for (int j = 0; j < 16; ++j) v[(L + j) & 15] += L;", "a[G] = v[L];"}, "", {120}},
+      // Those that leave a loop first wait for the others.
+      {{start, "for (int j = 0; j < L; ++j) ++v[L];", "a[G] = v[15 - L];"}, "", {15, 14}},
+      // Each tags its count, and tries again if another's has won.
+      {{start, "int c; do { c = L << 8 | (v[L & 1] & 255) + 1; v[L & 1] = c; }",
+        "while (v[L & 1] != c);", "a[G] = v[L] & 255;"},
+       "",
+       {8, 8, 0}},
+      // A loop that looks as if it waits.
+      {{start, "while (v[16 - n] < 2) if (L == 15) v[0] = atomic_inc(a + 32 + W);",
+        "v[L] = L; a[G] = v[15 - L];"},
+       "",
+       {15, 14}},
+      // The others wait, and store, until the one that has left their loop goes on.
+      {{start, "if (L != 0) while (v[0] == 0) v[L] = 1;", "if (L == 0) v[0] = 7;", "a[G] = v[0];"},
+       "",
+       {7, 7}},
+  };
+  InEachOrder(
+      [&](Observed& host) {
+        for (const KernelCase& each : cases) {
+          SCOPED_TRACE(each.lines[1]);
+          EXPECT_THAT(FindingsOfCase(host, each), AreRaces(Severity::kWarning));
+        }
+      },
+      Profile::BuiltIn("nvidia-h100"));
+}
+
+TEST(InStep, LosesUpdatesOfOneAddress) {
+  Observed host({.devices = {Profile::BuiltIn("nvidia-h100")}});
+  const KernelCase lost = {{"volatile local int* v = l; v[0] = 0; SYNC(LOCAL);", "v[0] += 1;",
+                            "SYNC(LOCAL); a[G] = v[0];"},
+                           "",
+                           {1}};
+  EXPECT_THAT(Verdicts(FindingsOfCase(host, lost)), HasSubstr(RaceAt(2, 2)));
+}
+
 TEST(InStep, IsNoPromiseOfOtherDevices) {
   InEachOrder([](Observed& host) {
     for (const char* const steps : kStepsOfAWarp)

@@ -167,6 +167,11 @@ TEST(Races, OfAtomicFunctions) {
 
 TEST(Races, OfIdiomsAreWarnings) {
   ExpectCases({
+      {{"l[L] = 2 * b[G];", "SYNC(LOCAL);", "b[G ^ 1] = l[15 - L];"}, MildRaceAt(1, 3)},
+      {{"int x = b[G];", "SYNC(LOCAL);", "l[L] = x;", "b[G ^ 1] = -1;"}, RaceAt(1, 4)},
+      {{"b[G] = -1;", "SYNC(LOCAL);", "l[L] = b[G ^ 1];"}, RaceAt(1, 3)},
+      {{"for (int i = 0; i < 2; ++i) {", "l[L] = b[G];", "SYNC(LOCAL);", "b[G ^ 1] = -i; }"},
+       RaceAt(2, 4)},
       {{"float was = as_float(a[0]), seen;", "while ((seen =",
         "as_float(atomic_cmpxchg(a, as_int(was), as_int(was + 1)))) != was)", "was = seen;"},
        MildRaceAt(1, 3),
@@ -186,6 +191,15 @@ TEST(Races, OfIdiomsAreWarnings) {
         "if (l[0] == 1) a[L] = b[L] + b[L + 16];"},
        MildRaceAt(1, 6),
        {2, 2}},
+      // Its own group's part is behind a fence too.
+      {{"if (L == 0) { b[W] = 3;", "mem_fence(CLK_GLOBAL_MEM_FENCE); l[0] = atomic_inc(a + 32); }",
+        "SYNC(LOCAL);", "if (l[0] == 1 && L < 2) a[L] = b[L];"},
+       MildRaceAt(1, 4),
+       {3, 3}},
+      {{"if (G + 1 > a[0])", "atomic_max(a, G + 1);"}, MildRaceAt(1, 2), {32}},
+      // These lose updates.
+      {{"if (a[0] < 99)", "atomic_inc(a);"}, RaceAt(1, 2)},
+      {{"int was = a[0];", "atomic_cmpxchg(a, was, was + 1);"}, RaceAt(1, 2)},
       // The fence comes too early to be of use.
       {{"if (L != 0) return;", "mem_fence(CLK_GLOBAL_MEM_FENCE);", "int order = atomic_inc(a);",
         "b[W] = 5;", "if (order == 1) a[1] = b[0] + b[1];"},
@@ -264,6 +278,12 @@ TEST(Races, AreOrderedByReleaseAndAcquire) {
       {{counter, "l[L] = 1;", "if (COUNT(&c, relaxed, work_group) == 15)",
         "for (int i = 0; i < 16; ++i) a[W] += l[i];"},
        RaceAt(2, 4)},
+      // A relaxed update continues the release.
+      {{"SYNC(GLOBAL);", "if (G == 3) { b[0] = 9; COUNT(AT(a), release, work_group);",
+        "COUNT(AT(a), relaxed, work_group); }",
+        "if (G == 4 && atomic_load(AT(a)) != 0) a[1] = b[0];"}},
+      {{counter, "if (L == 3) { b[W] = 9; atomic_store(&c, 1); }",
+        "if (L == 4 && atomic_load(&c)) a[W] = b[W];"}},
       // A lock, which each work-item finds free or gives up on.
       {{"if (atomic_exchange(AT(a), 1) != 0) return;", "b[0] += G + 1;",
         "atomic_store(AT(a), 0);"}},
@@ -274,6 +294,16 @@ TEST(Races, AreOrderedByReleaseAndAcquire) {
       {{"a[G] = G;", "work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_device);",
         "b[G] = a[31 - G];"},
        RaceAt(1, 3)},
+  });
+}
+
+TEST(Races, MayWaitForEarlierGroupsInAnyOrder) {
+  ExpectCases({
+      {{"if (L == 0) while (atomic_cmpxchg(a, W, W + 1) != W);"}, "", {2}},
+      {{"do { SYNC(LOCAL); if (L == 0) l[0] = atomic_or(a, 0); SYNC(LOCAL); } while (l[0] != W);",
+        "if (L == 0) atomic_inc(a);"},
+       "",
+       {2}},
   });
 }
 

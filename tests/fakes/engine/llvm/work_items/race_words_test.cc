@@ -111,7 +111,7 @@ TEST(RaceWords, GiveTheFixThatFits) {
        "put barrier(CLK_LOCAL_MEM_FENCE) before the copy"},
       {{"l[16 + L] = G;", fetch, wait, "a[G] = l[31 - L];"}, "only wait_group_events between", put},
       {{"int old;", "do old = *a;", "while (atomic_cmpxchg(a, old, old + 1) != old);"},
-       "the first guess of a compare-and-swap",
+       "a first guess that an atomic function checks",
        "devices allow this"},
       {{"if (L != 0) return;", "b[W] = 5;", "mem_fence(CLK_GLOBAL_MEM_FENCE);",
         "if (atomic_inc(a) == 1) a[1] = b[0];"},
@@ -124,7 +124,7 @@ TEST(RaceWords, GiveTheFixThatFits) {
        "has an async copy that the work-items of a group give different arguments",
        "give it the same arguments"},
       {{fetch}, "ends without waiting for an async copy", "give the event that the copy returns"},
-      {{"event_t e = 0;", wait}, "belongs to no pending async copy", "wait once for each event"},
+      {{"event_t e = 0;", wait}, "no async copy has returned", "wait once for each event"},
   };
   Observed host;
   for (const Case& each : cases) {

@@ -43,6 +43,9 @@ TEST(UndefinedValues, MayBeMovedAndOverwritten) {
       {{"event_t e = async_work_group_copy(l, u, 16, 0);", "wait_group_events(1, &e);",
         "if (l[L]) a[G] = 1;"},
        UsedAt(3)},
+      {{"event_t e = async_work_group_copy(a + 16 * W, l, 16, 0);", "wait_group_events(1, &e);"},
+       StoredAt(1),
+       {kAnyValue}},
       {{"event_t e = async_work_group_copy(l, b, 16, 0);", "wait_group_events(1, &e);",
         "if (l[L]) a[G] = 1;"},
        "",
@@ -70,6 +73,40 @@ TEST(UndefinedValues, AreFollowedThroughMasksAndBytes) {
         "if ((short)x.whole) a[G] = 1;", "if (x.whole >> 16) a[G] = 2;"},
        UsedAt(4)},
       {{"a[G] = u[G] & 0;"}, "", {0}},
+  });
+}
+
+TEST(UndefinedValues, AreFollowedThroughArithmetic) {
+  const std::string byte = "uint x = (uchar)u[G];";
+  const std::string upper = "uint x = u[G] << 8 | 3;";
+  ExpectCases({
+      {{byte, "a[G] = (x * 77 + 128) >> 8;"}, StoredAt(2), {kAnyValue}},
+      {{byte, "a[G] = mad24(x, 4899u, 8192u) >> 14;"}, StoredAt(2), {kAnyValue}},
+      {{byte, "if (x + (uchar)u[G + 1] >= 256) a[G] = 1;"}, UsedAt(2)},
+      {{byte, "if ((9 - x) >> 31) a[G] = 1;"}, UsedAt(2)},
+      {{byte, "a[G] = b[x * 2654435761u >> 28];"}, UsedAt(2)},
+      {{byte, "if ((int)(x * 300.0f) >> 12) a[G] = 1;"}, UsedAt(2)},
+      {{byte, "a[G] = (3 * x + (5 << 16)) >> 16;"}, "", {5}},
+      {{byte, "if (x < 16 * n) a[G] = 1;"}, "", {1}},
+      {{upper, "if ((uchar)(x % 10) == 1) a[G] = 1;"}, UsedAt(2)},
+      {{upper, "a[G] = x % 256;"}, "", {3}},
+      {{upper, "a[G] = (uchar)(x * 5 - 1);"}, "", {14}},
+      {{upper, "a[G] = rotate(x, 24u) >> 24;"}, "", {3}},
+      {{"a[G] = mad24(0, u[G], 3) + (upsample((short)u[G], (ushort)4) & 0xFFFF);"}, "", {7}},
+  });
+}
+
+TEST(UndefinedValues, DecideNothingByChoosingAValue) {
+  ExpectCases({
+      {{"int x = u[G];", "x = x > 0 ? x : -x;", "a[G] = G < 99 ? 1 : x;"}, "", {1}},
+      {{"a[G] = u[G] > 0 ? b[G] : n;"}, StoredAt(1), {kAnyValue}},
+      {{"int x = n > 0 && u[G] > 0 ? b[G] : G > 3 ? n : 0;", "if (x) a[G] = 1;"}, UsedAt(2)},
+      {{"bool both = u[G] > 0 && n > 0;", "a[G] = G > 99 && both;"}, "", {0}},
+      {{"int x;", "for (int i = 0; i < 2; ++i) x = (i ? b : u)[G] > 0 ? n : G;", "a[G] = x;"},
+       "",
+       {0, 16}},
+      {{"u[G] > 0 ? ++a[G] : 0;"}, UsedAt(1)},
+      {{"int x = 0;", "if (u[G] > 0) x = n;"}, UsedAt(2)},
   });
 }
 
@@ -110,6 +147,11 @@ TEST(UndefinedValues, KeepToTheirLanes) {
        "",
        {1}},
       {{half, "float4 whole; fract(v, &whole);", "if (whole.w > 0) a[G] = 1;"}, UsedAt(3)},
+      {{half, "if (normalize(v).x > 0) a[G] = 1;"}, UsedAt(2)},
+      {{half, "if (cross(v, v + 1).z < 0) a[G] = 1;"}, "", {1}},
+      {{half, "if (cross(v, v + 1).x < 0) a[G] = 1;"}, UsedAt(2)},
+      {{half, "if (any(v == 4)) a[G] = 1;"}, "", {1}},
+      {{half, "if (any(v == 5)) a[G] = 1;"}, UsedAt(2)},
       {{half, "if (dot(v, v) > 0) a[G] = 1;"}, UsedAt(2)},
       {{half, "if (dot(v.xy, v.xy) > 0) a[G] = 1;"}, "", {1}},
       {{"float c; sincos(0.0f, &c);", "if (c > 0) a[G] = 1;"}, "", {1}},
@@ -145,10 +187,19 @@ TEST(UndefinedValues, PassThroughCalls) {
   });
 }
 
+TEST(UndefinedValues, ComeFromAFunctionThatReturnsNone) {
+  Observed host;
+  const std::vector<Finding> findings = FindingsOfCase(
+      host, {{"if (sign_of(G)) a[G] = 1;"}, "", {}, "int sign_of(int x) { if (x) return 1; }"});
+  ASSERT_EQ(Verdicts(findings), UsedAt(1));
+  EXPECT_THAT(findings[0].message, ::testing::HasSubstr("the result of sign_of() "));
+}
+
 TEST(UndefinedValues, PassThroughAtomicFunctions) {
   ExpectCases({
       {{"atomic_inc(l);", "SYNC(LOCAL);", "if (l[0] == 16) a[G] = 1;"}, UsedAt(3)},
       {{"if (atomic_add(u, 1) == 3) a[G] = 1;"}, UsedAt(1)},
+      {{"atomic_cmpxchg(u + G, 0, 1);"}, UsedAt(1)},
       {{"atomic_add(a, u[G]);"}, StoredAt(1), {kAnyValue}},
       {{"atomic_xchg(l, 1);", "SYNC(LOCAL);", "if (l[0]) a[G] = 1;"}, "", {1}},
       {{"if (L == 0) l[0] = 0;", "SYNC(LOCAL);", "a[16 * W + atomic_inc(l)] = 1;"}, "", {1}},
