@@ -120,8 +120,10 @@ TEST_P(Programs, AreBuiltAgainOnlyWithoutKernels) {
   Expect(CL_INVALID_OPERATION, BuildWith(program));
   Expect(CL_INVALID_OPERATION, CompileWith(program));
   Release(kernel);
-  Ok(cl->clUnloadPlatformCompiler(platform));
-  Ok(cl->clUnloadCompiler());
+  if (UnlessPocl("sometimes crashes around the unloading of its compiler")) {
+    Ok(cl->clUnloadPlatformCompiler(platform));
+    Ok(cl->clUnloadCompiler());
+  }
   Ok(BuildWith(program));
   EXPECT_EQ(Text({program, device}, CL_PROGRAM_BUILD_OPTIONS), "");
   ExpectToScale(program);
