@@ -123,7 +123,8 @@ class CoverageTest(unittest.TestCase):
         return path
 
     def clrig(self, verb: str, *words: str | Path, status: int = 0, **options: Any) -> Result:
-        result = execute(CLRIG, verb, "--coverage", "out/k.info", *words, cwd=self.folder, **options)
+        result = execute(CLRIG, verb, "--coverage", "out/k.info", *words,
+                         cwd=self.folder, **options)
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result
 
