@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/engine/common/design.h"
 #include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/engine/provenance.h"
@@ -29,6 +30,7 @@ namespace clrig::internal::engine {
 
 class BuildOptions;
 class Poison;
+struct Suspension;
 
 // A compiled object, a library or an executable. Thread-safe.
 class Module {
@@ -38,6 +40,10 @@ class Module {
   virtual cl_program_binary_type type() const = 0;
   virtual std::span<const std::byte> binary() const = 0;
   virtual std::vector<std::string> KernelNames() const = 0;
+
+  // Null unless it is of a stand-in binary. Each such module has streams and static variables of
+  // its own, as a card has once it is programmed.
+  virtual const Design* design() const { return nullptr; }
 
   // Null if the module has no such kernel. Throws EngineLimit if it has, but cannot run it.
   virtual std::shared_ptr<const KernelCode> Find(const std::string& name) const = 0;
@@ -75,6 +81,9 @@ struct Launch {
   // For the provenance of what it stores.
   report::Site call{};
   const void* queue = nullptr;
+
+  std::optional<uint32_t> compute_unit{};  // in the module's design; nothing for the kernel's first
+  std::shared_ptr<Suspension> suspended{};  // from the latest result, to go on from there
 };
 
 struct KernelFault {
@@ -92,6 +101,7 @@ struct KernelFault {
     kRace,
     kDivergence,
     kCopyNotWaited,
+    kStreamBlocked,
   };
 
   Kind kind;
@@ -107,6 +117,14 @@ struct KernelFault {
   std::string fix{};                          // if it depends on more than the kind
   std::string subject{};                      // as in a Finding
   std::shared_ptr<const Provenance> cause{};  // of an undefined value
+};
+
+// A launch that waits for a stream between kernels. Dropping the last pointer to it gives the
+// launch up. Until then its arguments' storage must last.
+struct Suspension {
+  virtual ~Suspension() = default;
+
+  KernelFault fault{KernelFault::Kind::kStreamBlocked};  // to report, if nothing will free it
 };
 
 struct RunResult {
@@ -126,6 +144,11 @@ struct RunResult {
 
   // An argument whose undefined bytes were too scattered to be followed any further.
   std::optional<size_t> too_scattered{};
+
+  // The launch has not ended, and nothing above is set. It is worth running again once another
+  // result has `moved_streams`.
+  std::shared_ptr<Suspension> suspended{};
+  bool moved_streams = false;
 };
 
 // Thread-safe. It must outlive its modules, their kernels, and all storage that those have used.
@@ -144,7 +167,8 @@ class Engine {
   virtual std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
                                              const Profile& profile) = 0;
 
-  // Runs a kernel of one of its modules to its end. Throws std::bad_alloc.
+  // Runs a kernel of one of its modules to its end, or until a stream holds it up. Throws
+  // std::bad_alloc.
   virtual RunResult Run(const Launch& launch) = 0;
 };
 

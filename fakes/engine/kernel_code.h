@@ -45,6 +45,7 @@ struct KernelCode {
   // From OpenCL C, so it runs work-group by work-group, and its range must have a local size.
   bool is_compiled = false;
   std::string attributes{};
+  bool is_free_running = false;
 
   // Unless it is compiled. Runs one launch to its end, and throws if the kernel fails.
   std::function<void(const NDRange&, std::span<const Argument>)> body{};

@@ -44,6 +44,7 @@ struct KernelParameter {
   // Only a compiler knows these.
   bool is_constant = false;
   bool is_read_write_image = false;
+  bool is_stream = false;  // a value of 8 bytes, which the kernel does not use
   std::optional<cl_kernel_arg_type_qualifier> qualifiers{};
 };
 

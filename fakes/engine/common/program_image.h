@@ -6,9 +6,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
+
+#include "clrig/fakes/engine/common/design.h"
 
 namespace clrig::internal::engine {
 
@@ -19,10 +22,13 @@ struct Header {
   std::string text;
 };
 
+enum class Language : uint32_t { kOpenClC, kHlsC, kHlsCxx };
+
 // A source with all that is needed to compile it again.
 struct Unit {
   static auto Fields(auto& self) {
-    return std::tie(self.prelude, self.text, self.flags, self.directory, self.headers);
+    return std::tie(self.prelude, self.text, self.flags, self.directory, self.headers,
+                    self.language);
   }
 
   std::string prelude{};  // the device's macros, and those of -D
@@ -32,6 +38,11 @@ struct Unit {
   // Both are empty unless `text` still has an #include.
   std::string directory{};
   std::vector<Header> headers{};
+
+  // An HLS unit with a directory is not built yet: its text is a path, and its flags are the
+  // folders of -I, one in each line. Afterwards its text is preprocessed, and its headers are the
+  // user's own files, which are kept for their lines.
+  Language language = Language::kOpenClC;
 };
 
 struct Recipe {
@@ -50,7 +61,7 @@ struct ParameterInfo {
 
   static auto Fields(auto& self) {
     return std::tie(self.name, self.type_name, self.address, self.access, self.qualifiers,
-                    self.is_sampler, self.size);
+                    self.is_sampler, self.size, self.is_stream, self.bundle);
   }
 
   std::string name;
@@ -60,12 +71,16 @@ struct ParameterInfo {
   uint64_t qualifiers = 0;
   bool is_sampler = false;
   uint64_t size = 0;  // of a value; 0 if unknown
+
+  // Of an HLS kernel.
+  bool is_stream = false;
+  std::string bundle{};  // a pointer's, as in "gmem0"; its port is m_axi_BUNDLE
 };
 
 struct KernelInfo {
   static auto Fields(auto& self) {
     return std::tie(self.name, self.attributes, self.required_local, self.local_bytes,
-                    self.parameters);
+                    self.parameters, self.is_free_running);
   }
 
   std::string name;
@@ -73,6 +88,7 @@ struct KernelInfo {
   std::array<size_t, 3> required_local{};
   uint64_t local_bytes = 0;
   std::vector<ParameterInfo> parameters;
+  bool is_free_running = false;  // it starts by itself, and nobody launches it
 };
 
 struct ProgramImage {
@@ -80,6 +96,7 @@ struct ProgramImage {
   Recipe recipe{};
   bool compiled = false;              // and not only scanned for bodies
   std::vector<KernelInfo> kernels{};  // if it is a compiled executable
+  std::optional<Design> design{};     // of a stand-in binary
 };
 
 }  // namespace clrig::internal::engine

@@ -15,6 +15,10 @@ namespace clrig::internal::engine {
 class SourceModule : public Module {
  public:
   cl_program_binary_type type() const final { return image().recipe.type; }
+  const Design* design() const final {
+    const std::optional<Design>& design = image().design;
+    return design ? &*design : nullptr;
+  }
   virtual const ProgramImage& image() const = 0;
 };
 

@@ -50,6 +50,19 @@ std::string DeviceMacros(const Profile& profile, cl_version version, bool with_f
   return text;
 }
 
+// As directives, since flags are split at spaces.
+std::string OptionMacros(const BuildOptions& options) {
+  std::string text;
+  for (const BuildOptions::Macro& macro : options.macros()) {
+    if (macro.value) {
+      Redefine(text, macro.name, *macro.value);
+    } else {
+      text.append("#undef ").append(macro.name).append("\n");
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
@@ -63,14 +76,7 @@ Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
   if (compiled != language) Redefine(unit.prelude, "__OPENCL_C_VERSION__", AsMacro(language));
   unit.flags = "-cl-std=CL" + VersionName(compiled) + options.CompilerFlags();
 
-  // As directives, since flags are split at spaces.
-  for (const BuildOptions::Macro& macro : options.macros()) {
-    if (macro.value) {
-      Redefine(unit.prelude, macro.name, *macro.value);
-    } else {
-      unit.prelude.append("#undef ").append(macro.name).append("\n");
-    }
-  }
+  unit.prelude += OptionMacros(options);
 
   std::vector<std::string> folders = options.include_folders();
   if (InlineIncludes(sources, folders, unit.text)) return unit;
@@ -80,6 +86,15 @@ Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
   }
   for (const Source& header : sources.subspan(1))
     unit.headers.push_back({header.name, header.text});
+  return unit;
+}
+
+Unit MakeHlsUnit(const Source& source, const BuildOptions& options) {
+  Unit unit{.prelude = OptionMacros(options),
+            .text = source.name,
+            .directory = WorkingDirectory(),
+            .language = source.name.ends_with(".c") ? Language::kHlsC : Language::kHlsCxx};
+  for (const std::string& folder : options.include_folders()) unit.flags += folder + '\n';
   return unit;
 }
 

@@ -16,6 +16,10 @@ namespace clrig::internal::engine {
 // `sources` is the program, then the headers that it may include.
 Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options, const Profile& profile);
 
+// For HLS C or C++, by the ending of the source's name, which is its path. Of the options, only the
+// macros and the folders count.
+Unit MakeHlsUnit(const Source& source, const BuildOptions& options);
+
 // Equal for two devices exactly when a source means the same on both.
 std::string DescribeCompilerTarget(const Profile& profile);
 

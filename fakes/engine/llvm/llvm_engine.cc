@@ -37,6 +37,7 @@ KernelParameter ParameterOf(const ParameterInfo& info) {
     parameter.is_read_write_image = info.access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
   } else if (info.address == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
     parameter.size = info.size;
+    parameter.is_stream = info.is_stream;
   } else {
     parameter.kind = info.address == CL_KERNEL_ARG_ADDRESS_LOCAL ? KernelParameter::Kind::kLocal
                                                                  : KernelParameter::Kind::kGlobal;
@@ -79,6 +80,7 @@ class CompiledModule final : public SourceModule {
     code->name = name;
     code->is_compiled = true;
     code->attributes = info->attributes;
+    code->is_free_running = info->is_free_running;
     code->options.required_local = info->required_local;
     code->options.local_bytes = info->local_bytes;
     for (const ParameterInfo& parameter : info->parameters) {

@@ -59,6 +59,7 @@ FaultWording WordingOf(engine::KernelFault::Kind kind, const Launch::Binding* bi
       return {Rule::kKernelFailed,
               "check what ends the kernel's loops; if it is only slow, raise --kernel-time-limit"};
     case kFailed:
+    case kStreamBlocked:
     case kEngineLimit:
     case kUndefined:
       break;
