@@ -186,6 +186,48 @@ Source NvidiaH100() {
           .lockstep_width = 32};
 }
 
+// An Alveo U250, with the answers of XRT 2022.1's source. docs/xrt.md lists where they differ.
+Source XilinxU250() {
+  return {.name = "xilinx-u250",
+          .stated =
+              {
+                  {CL_PLATFORM_NAME, "Xilinx"},
+                  {CL_PLATFORM_VENDOR, "Xilinx"},
+                  {CL_DEVICE_NAME, "xilinx_u250_gen3x16_xdma_4_1_202210_1"},
+                  {CL_DEVICE_VENDOR, "Xilinx"},
+                  {CL_DEVICE_TYPE, Number(CL_DEVICE_TYPE_ACCELERATOR)},
+                  // XRT says 1.0, and serves the calls of 1.2.
+                  {CL_PLATFORM_VERSION, "OpenCL 1.2"},
+                  {CL_DEVICE_VERSION, "OpenCL 1.2"},
+                  {CL_DEVICE_COMPILER_AVAILABLE, 0U},
+                  {CL_DEVICE_MAX_CLOCK_FREQUENCY, 300U},
+                  {CL_DEVICE_MAX_WORK_GROUP_SIZE, 4096U},
+                  {CL_DEVICE_MAX_PARAMETER_SIZE, 2 * kKiB},
+                  {CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, kBothQueueProperties},
+                  {CL_DEVICE_GLOBAL_MEM_SIZE, 64 * kGiB},
+                  {CL_DEVICE_MAX_MEM_ALLOC_SIZE, 4 * kGiB},
+                  {CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, 64U},
+                  {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, 4 * kMiB},
+                  // XRT says 16 KiB, and holds no kernel to it: the chip's RAM is the limit.
+                  {CL_DEVICE_LOCAL_MEM_SIZE, 16 * kMiB},
+                  {CL_DEVICE_MEM_BASE_ADDR_ALIGN, 32768U},
+                  {CL_DEVICE_ERROR_CORRECTION_SUPPORT, 1U},
+                  {CL_DEVICE_HOST_UNIFIED_MEMORY, 1U},
+                  {CL_DEVICE_IMAGE_SUPPORT, 1U},
+                  {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, 8U},
+                  {CL_DEVICE_IMAGE2D_MAX_WIDTH, 8192U},
+                  {CL_DEVICE_IMAGE2D_MAX_HEIGHT, 8192U},
+              },
+          .fpga = {.builds_at_creation = true,
+                   .one_binary_at_a_time = true,
+                   .refuses_sources = true,
+                   .compute_units = true,
+                   .lasting_maps = true,
+                   .explicit_migration = true,
+                   .banks = {"DDR[0]", "DDR[1]", "DDR[2]", "DDR[3]", "PLRAM[0]", "PLRAM[1]",
+                             "PLRAM[2]", "PLRAM[3]", "HOST[0]"}}};
+}
+
 // Built on first use and never destroyed: a program's global destructors may still need it.
 template <Source (*kMake)()>
 const std::shared_ptr<const ProfileData>& Once() {
@@ -200,8 +242,13 @@ struct Entry {
 };
 
 constexpr Entry kBuiltIns[] = {
-    {"strict", Once<Strict>}, {"embedded", Once<Embedded>},   {"fpga", Once<Fpga>},
-    {"cpu", Once<Cpu>},       {"opencl-1.2", Once<OpenCl12>}, {"nvidia-h100", Once<NvidiaH100>},
+    {"strict", Once<Strict>},
+    {"embedded", Once<Embedded>},
+    {"fpga", Once<Fpga>},
+    {"cpu", Once<Cpu>},
+    {"opencl-1.2", Once<OpenCl12>},
+    {"nvidia-h100", Once<NvidiaH100>},
+    {"xilinx-u250", Once<XilinxU250>},
 };
 
 }  // namespace

@@ -98,6 +98,16 @@ Profile Profile::WithLockstepWidth(cl_uint width) const {
   return Profile(std::make_shared<const ProfileData>(std::move(source)));
 }
 
+const FpgaTraits& Profile::fpga() const { return data_->source.fpga; }
+
+Profile Profile::WithFpga(FpgaTraits traits) const {
+  if (const auto objection = profile::ObjectionToBanks(traits.banks))
+    throw ProfileError(*objection);
+  profile::Source source = data_->source;
+  source.fpga = std::move(traits);
+  return Profile(std::make_shared<const ProfileData>(std::move(source)));
+}
+
 Profile Profile::WithoutVendor() const {
   profile::Source source = data_->source;
   profile::RemoveVendor(source.stated);
@@ -123,6 +133,11 @@ std::string Profile::Describe() const {
   row("profile", shown);
   row("zero copy", zero_copy() ? "yes" : "no");
   row("lockstep width", std::to_string(lockstep_width()));
+  if (fpga() != FpgaTraits()) {
+    for (const auto& [key, member] : profile::kFpgaSwitches)
+      row("fpga." + std::string(key), fpga().*member ? "yes" : "no");
+    row("fpga.banks", internal::Join(fpga().banks, " "));
+  }
   for (const profile::Parameter& parameter : profile::Parameters()) {
     const auto answer = data_->resolution.answers.find(parameter.id);
     if (answer == data_->resolution.answers.end() ||

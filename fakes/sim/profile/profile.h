@@ -24,6 +24,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "clrig/fakes/sim/profile/fpga_traits.h"
 #include "clrig/runtime/internal/info.h"
 #include "clrig/runtime/opencl.h"
 
@@ -114,6 +115,11 @@ class Profile {
   // a power of two up to 128, and any other is a ProfileError.
   cl_uint lockstep_width() const;
   [[nodiscard]] Profile WithLockstepWidth(cl_uint width) const;
+
+  // All off, unless the device is an FPGA's. A bank with no name, or a name that two banks have, is
+  // a ProfileError.
+  const FpgaTraits& fpga() const;
+  [[nodiscard]] Profile WithFpga(FpgaTraits traits) const;
 
   // A copy with neutral names and id, since a vendor's name switches on vendor code in clients.
   [[nodiscard]] Profile WithoutVendor() const;

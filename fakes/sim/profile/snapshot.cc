@@ -9,8 +9,9 @@ namespace clrig::internal {
 
 std::string ProfileSnapshot::Take(const Profile& profile) {
   const profile::Source& source = profile.data_->source;
-  std::string out =
-      Encoded(source.name, source.zero_copy, source.lockstep_width, uint64_t{source.stated.size()});
+  std::string out = Encoded(source.name, source.zero_copy, source.lockstep_width);
+  for (const auto& [key, member] : profile::kFpgaSwitches) Encode(out, source.fpga.*member);
+  out += Encoded(source.fpga.banks, uint64_t{source.stated.size()});
   for (const auto& [id, value] : source.stated) {
     if (const auto* number = std::get_if<uint64_t>(&value)) {
       out += Encoded(id, 'n', *number);
@@ -30,6 +31,8 @@ Profile ProfileSnapshot::Restore(const std::string& snapshot) {
     Decode(in, source.name);
     Decode(in, source.zero_copy);
     Decode(in, source.lockstep_width);
+    for (const auto& [key, member] : profile::kFpgaSwitches) Decode(in, source.fpga.*member);
+    Decode(in, source.fpga.banks);
     for (auto count = Decoded<uint64_t>(in); count > 0; --count) {
       profile::Value& value = source.stated[Decoded<cl_uint>(in)];
       const char form = Decoded<char>(in);

@@ -31,6 +31,7 @@ clrig_package(
         "fakes/report/finding.h",
         "fakes/sim/history.h",
         "fakes/sim/kernel_body.h",
+        "fakes/sim/profile/fpga_traits.h",
         "fakes/sim/profile/profile.h",
         "fakes/sim/schedule.h",
         "fakes/sim/simulator.h",

@@ -36,6 +36,8 @@ std::string Features(const Profile& profile) {
                        CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0);
   add("SVM", profile.Get<CL_DEVICE_SVM_CAPABILITIES>() != 0);
   add("zero copy", profile.zero_copy());
+  add("compute units", profile.fpga().compute_units);
+  add("banks", !profile.fpga().banks.empty());
   return features;
 }
 

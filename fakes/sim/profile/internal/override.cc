@@ -18,9 +18,12 @@ namespace {
 // Far more than every key takes, and too little for nesting that would overflow the stack.
 constexpr size_t kLargestOverride = 16 * kKiB;
 
-constexpr std::string_view kTopKeys[] = {"version",           "base",        "zero_copy",
-                                         "lockstep_width",    "hide_vendor", "add_extensions",
-                                         "remove_extensions", "device",      "platform"};
+constexpr std::string_view kTopKeys[] = {"version",           "base",
+                                         "zero_copy",         "lockstep_width",
+                                         "hide_vendor",       "add_extensions",
+                                         "remove_extensions", "device",
+                                         "platform",          "fpga"};
+constexpr int kTables = 3;  // the last of those
 
 // "device.local_mem_size" for CL_DEVICE_LOCAL_MEM_SIZE.
 std::string KeyOf(const Parameter& parameter) {
@@ -85,6 +88,7 @@ class OverrideReader {
     // In this order, so that the file's platform version outlasts the one that follows the device.
     ReadTable("device");
     ReadTable("platform");
+    ReadFpga();
     ReadExtensions("add_extensions", true);
     ReadExtensions("remove_extensions", false);
     CheckAgreement();
@@ -109,10 +113,13 @@ class OverrideReader {
   }
 
   ProfileError UnknownKey(const toml::node& node, const std::string& key) const {
-    std::vector<std::string> known(std::begin(kTopKeys), std::end(kTopKeys) - 2);
+    std::vector<std::string> known(std::begin(kTopKeys), std::end(kTopKeys) - kTables);
+    for (const auto& [name, member] : kFpgaSwitches) known.push_back("fpga." + std::string(name));
+    known.emplace_back("fpga.banks");
     for (const auto& [id, value] : Defaults()) known.push_back(KeyOf(GetParameter(id)));
     // A table is likelier a misspelt table than a key, and "CL_DEVICE_NAME" is "device.name".
-    if (node.is_table() && key.find('.') == std::string::npos) known = {"device", "platform"};
+    if (node.is_table() && key.find('.') == std::string::npos)
+      known.assign(std::end(kTopKeys) - kTables, std::end(kTopKeys));
     const Parameter* parameter = FindParameter(key.substr(key.find('.') + 1));
     return Error(node, "unknown key " + Quote(key) + "; the nearest is " +
                            Quote(parameter != nullptr ? KeyOf(*parameter)
@@ -150,18 +157,49 @@ class OverrideReader {
     }
   }
 
-  void ReadTable(const std::string& name) {
+  // Empty if the file has none.
+  const toml::table& Table(std::string_view name) const {
     const toml::node* table = root_.get(name);
-    if (table == nullptr) return;
-    if (!table->is_table()) throw Error(*table, name + " must be a table: write [" + name + "]");
-    for (const auto& [short_key, node] : *table->as_table()) {
+    if (table == nullptr) return none_;
+    if (!table->is_table())
+      throw Error(*table,
+                  std::string(name) + " must be a table: write [" + std::string(name) + "]");
+    return *table->as_table();
+  }
+
+  ProfileError UnknownIn(const std::string& table, std::string_view key,
+                         const toml::node& node) const {
+    if (std::ranges::count(kTopKeys, key) != 0)
+      return Error(node, std::string(key) + " belongs above the first table");
+    return UnknownKey(node, table + "." + std::string(key));
+  }
+
+  void ReadFpga() {
+    for (const auto& [short_key, node] : Table("fpga")) {
+      const std::string_view name = short_key.str();
+      const std::string key = "fpga." + std::string(name);
+      const auto* found =
+          std::ranges::find(kFpgaSwitches, name, [](const auto& each) { return each.first; });
+      if (found != std::end(kFpgaSwitches)) {
+        source_.fpga.*found->second = As<bool>(node, key, "true or false");
+      } else if (name == "banks") {
+        source_.fpga.banks.clear();
+        for (const toml::node* bank : Elements(node))
+          source_.fpga.banks.push_back(As<std::string>(*bank, key, "a list of strings"));
+        if (const auto objection = ObjectionToBanks(source_.fpga.banks))
+          throw Error(node, *objection);
+      } else {
+        throw UnknownIn("fpga", name, node);
+      }
+    }
+  }
+
+  void ReadTable(const std::string& name) {
+    for (const auto& [short_key, node] : Table(name)) {
       const std::string key = name + "." + std::string(short_key.str());
       const std::span<const Parameter> all = Parameters();
       const auto parameter = std::ranges::find(all, key, KeyOf);
-      if (std::ranges::count(kTopKeys, short_key.str()) != 0 && parameter == all.end()) {
-        throw Error(node, std::string(short_key.str()) + " belongs above the first table");
-      }
-      if (parameter == all.end()) throw UnknownKey(node, key);
+      if (parameter == all.end()) throw UnknownIn(name, short_key.str(), node);
       const Setting& setting =
           settings_.emplace_back(Setting{&node, &*parameter, ReadValue(node, key, *parameter)});
       if (const auto objection = Objection(*parameter, setting.value))
@@ -240,6 +278,7 @@ class OverrideReader {
 
   const std::string& path_;
   const toml::table& root_;
+  const toml::table none_;
   Source source_;
   std::vector<Setting> settings_;
   std::vector<ExtensionChange> extension_changes_;
@@ -252,7 +291,7 @@ bool IsOverride(std::string_view path, std::string_view text) {
          std::ranges::any_of(
              Split(text.substr(0, kLargestOverride), "\n"), [](std::string_view line) {
                const size_t equals = line.find('=');
-               return line == "[device]" || line == "[platform]" ||
+               return line == "[device]" || line == "[platform]" || line == "[fpga]" ||
                       (equals != std::string_view::npos &&
                        std::ranges::count(kTopKeys, Trim(line.substr(0, equals))) != 0);
              });

@@ -31,6 +31,15 @@ void State(Values& stated, cl_uint id, const Value& value) {
   stated[id] = value;
 }
 
+std::optional<std::string> ObjectionToBanks(const std::vector<std::string>& banks) {
+  for (const std::string& bank : banks) {
+    if (bank.empty() || std::ranges::any_of(bank, [](char c) { return c == ' ' || IsControl(c); }))
+      return R"(a bank's name is one word, such as "DDR[0]", and not )" + Quote(bank);
+    if (std::ranges::count(banks, bank) > 1) return "two banks are named " + Quote(bank);
+  }
+  return std::nullopt;
+}
+
 void RemoveVendor(Values& stated) {
   for (const cl_uint id : {CL_PLATFORM_VERSION, CL_DEVICE_VERSION}) {
     if (!stated.contains(id)) continue;

@@ -11,8 +11,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "clrig/fakes/sim/profile/fpga_traits.h"
 #include "fakes/sim/profile/internal/resolve.h"
 #include "fakes/sim/profile/internal/value.h"
 
@@ -28,8 +30,21 @@ struct Source {
   Values stated;
   bool zero_copy = false;
   cl_uint lockstep_width = 0;
+  FpgaTraits fpga = {};
   std::vector<std::string> notes = {};
 };
+
+// By their keys in an override's [fpga].
+inline constexpr std::pair<std::string_view, bool FpgaTraits::*> kFpgaSwitches[] = {
+    {"builds_at_creation", &FpgaTraits::builds_at_creation},
+    {"one_binary_at_a_time", &FpgaTraits::one_binary_at_a_time},
+    {"refuses_sources", &FpgaTraits::refuses_sources},
+    {"compute_units", &FpgaTraits::compute_units},
+    {"lasting_maps", &FpgaTraits::lasting_maps},
+    {"explicit_migration", &FpgaTraits::explicit_migration},
+};
+
+std::optional<std::string> ObjectionToBanks(const std::vector<std::string>& banks);
 
 inline constexpr const char* kLockstepWidths = "0, or a power of two up to 128";
 inline bool IsLockstepWidth(uint64_t width) { return width <= 128 && (width & (width - 1)) == 0; }

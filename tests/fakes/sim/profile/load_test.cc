@@ -321,7 +321,7 @@ TEST(Clinfo, ReadsAmdsProgramOfThatName) {
 TEST(Load, NamesTheCauseForWhatIsNoProfile) {
   EXPECT_EQ(Refusal([] { return Profile::Load("h100"); }),
             "\"h100\" is neither a file nor a built-in device (strict, embedded, fpga, cpu, "
-            "opencl-1.2, nvidia-h100)");
+            "opencl-1.2, nvidia-h100, xilinx-u250)");
   EXPECT_EQ(Refusal([] { return Profile::Load("testdata"); }), "testdata: Is a directory");
   EXPECT_EQ(RefusalOf("Number of platforms   0\n"),
             "f: clinfo found no device; run it where the device and its driver are");

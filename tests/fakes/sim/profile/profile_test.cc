@@ -159,7 +159,7 @@ TEST(BuiltIn, TheOthersDifferWhereTheyShould) {
   EXPECT_TRUE(Profile::BuiltIn("cpu").zero_copy());
   EXPECT_EQ(Refusal([] { return Profile::BuiltIn("gpu"); }),
             "no built-in device is named \"gpu\"; there are strict, embedded, fpga, cpu, "
-            "opencl-1.2, nvidia-h100");
+            "opencl-1.2, nvidia-h100, xilinx-u250");
 }
 
 TEST(With, ChangesACopyAndWhatDependsOnTheValue) {
