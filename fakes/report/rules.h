@@ -57,6 +57,7 @@
   X(kUserEventNeverSet,      "user-event-never-set",      "deadlock")   \
   X(kMissingFlush,           "missing-flush",             "deadlock")   \
   X(kBlockingInCallback,     "blocking-in-callback",      "deadlock")   \
+  X(kStreamDeadlock,         "stream-deadlock",           "deadlock")   \
   X(kWorkGroupSize,          "work-group-size",           "limits")     \
   X(kLocalMemorySize,        "local-memory-size",         "limits")     \
   X(kKernelResources,        "kernel-resources",          "limits")     \

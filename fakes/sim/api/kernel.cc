@@ -93,6 +93,7 @@ cl_int Driver::clCreateKernelsInProgram(cl_program raw, cl_uint capacity, cl_ker
 cl_kernel Driver::clCloneKernel(cl_kernel raw, cl_int* /*errcode_ret*/) {
   const auto source = objects.Get<Kernel>(raw);
   const auto clone = std::make_shared<Kernel>(source->program, source->codes);
+  clone->units = source->units;
   clone->arguments = source->arguments;
   clone->indirect_svm = source->indirect_svm;
   return objects.Publish(clone);

@@ -80,6 +80,18 @@ Kernel::Kernel(std::shared_ptr<Program> owner, Codes all_codes)
       code(*std::ranges::find_if(codes, [](const auto& each) { return each != nullptr; })),
       arguments(code->parameters.size()) {
   ++program->kernel_count;
+  for (const Program::Build& build : program->builds) {
+    const engine::Design* const design = build.IsExecutable() ? build.module->design() : nullptr;
+    if (design == nullptr) continue;
+    for (const engine::ComputeUnit& unit : design->units) {
+      if (unit.kernel == code->name) units.push_back(&unit);
+    }
+  }
+  // The design connects a stream, so the host need not set it.
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (code->parameters[i].is_stream)
+      arguments[i] = ArgumentRecord{.value = std::vector<std::byte>(sizeof(cl_mem))};
+  }
 }
 
 Kernel::~Kernel() { --program->kernel_count; }

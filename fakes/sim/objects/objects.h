@@ -226,6 +226,7 @@ struct Program final : ObjectOf<cl_program, CL_INVALID_PROGRAM> {
   std::string source;
   std::vector<Build> builds;  // one for each device
   size_t kernel_count = 0;
+  std::map<const engine::ComputeUnit*, uint64_t> unit_launches;  // how many each has been given
 };
 
 struct Kernel final : ObjectOf<cl_kernel, CL_INVALID_KERNEL> {
@@ -255,6 +256,11 @@ struct Kernel final : ObjectOf<cl_kernel, CL_INVALID_KERNEL> {
   const Codes codes;
   const std::shared_ptr<const engine::KernelCode>
       code;  // the first, for the signature that all share
+
+  // Those of its builds' designs that may run it; none unless the binary is a stand-in. A name in
+  // clCreateKernel narrows them, and so does the bank of each buffer that it is given. One must
+  // stay.
+  std::vector<const engine::ComputeUnit*> units;
 
   // Handles only: a kernel must not keep its arguments alive.
   std::vector<std::optional<ArgumentRecord>> arguments;
