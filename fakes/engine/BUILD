@@ -19,6 +19,7 @@ clrig_library(
         "//fakes/report:raw",
         "//fakes/sim/profile",
         "//runtime:api",
+        "//tools/bazel/deps:pugixml",
         "//tools/bazel/deps:xxhash",
     ],
 )

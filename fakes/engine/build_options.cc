@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "clrig/fakes/model/refusal.h"
 #include "clrig/fakes/sim/profile/versions.h"
@@ -95,6 +96,12 @@ BuildOptions::BuildOptions(const char* text, cl_int code) : text_(text == nullpt
   }
   Require(Has("-create-library") || !Has("-enable-link-options"), code,
           "-enable-link-options needs -create-library");
+}
+
+BuildOptions::BuildOptions(std::vector<std::string> folders,
+                           const std::vector<std::string>& defines)
+    : include_folders_(std::move(folders)) {
+  for (const std::string& define : defines) AddValue('D', define);
 }
 
 void BuildOptions::AddValue(char option, const std::string& value) {

@@ -22,6 +22,9 @@ class BuildOptions {
   // compilers' that drivers commonly take.
   BuildOptions(const char* text, cl_int code);
 
+  // As with -I for each folder, and -D for each NAME or NAME=VALUE.
+  BuildOptions(std::vector<std::string> folders, const std::vector<std::string>& defines);
+
   const std::string& text() const { return text_; }
   bool Has(std::string_view option) const;
 

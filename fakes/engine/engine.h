@@ -163,9 +163,8 @@ class Engine {
   virtual BuildResult Link(std::span<const std::shared_ptr<const Module>> parts,
                            cl_program_binary_type type) = 0;
 
-  // Null unless the bytes are a binary that this engine can use for such a device.
-  virtual std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
-                                             const Profile& profile) = 0;
+  // If the bytes are no binary that this engine can use for such a device, the log says why.
+  virtual BuildResult Load(std::span<const std::byte> binary, const Profile& profile) = 0;
 
   // Runs a kernel of one of its modules to its end, or until a stream holds it up. Throws
   // std::bad_alloc.

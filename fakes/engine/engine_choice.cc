@@ -26,8 +26,7 @@ class EngineChoice final : public SourceEngine {
     }
   }
 
-  std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
-                                     const Profile& profile) override {
+  BuildResult Load(std::span<const std::byte> binary, const Profile& profile) override {
     return choice_ == KernelEngine::kBodies || bodies_.KernelsOf(binary)
                ? body_engine_.Load(binary, profile)
                : SourceEngine::Load(binary, profile);

@@ -48,7 +48,7 @@ std::string EncodeSettings(const Settings& settings) {
   Encode(out, settings.simulator.has_value());
   if (const auto& options = settings.simulator) {
     out += Encoded(options->schedule.ToString(), options->poison, options->kernel_time_limit,
-                   options->all_cores, options->check_kernels);
+                   options->all_cores, options->check_kernels, options->stand_ins);
     for (const Profile& device : options->devices) Encode(out, ProfileSnapshot::Take(device));
   }
   return out;
@@ -64,7 +64,8 @@ Settings DecodeSettings(std::string_view in) try {
   if (!Decoded<bool>(in)) return settings;
   SimulatorOptions& options = settings.simulator.emplace(SimulatorOptions{.devices = {}});
   options.schedule = Schedule::Parse(Decoded<std::string>(in)).value();
-  read(options.poison, options.kernel_time_limit, options.all_cores, options.check_kernels);
+  read(options.poison, options.kernel_time_limit, options.all_cores, options.check_kernels,
+       options.stand_ins);
   while (!in.empty()) options.devices.push_back(ProfileSnapshot::Restore(Decoded<std::string>(in)));
   return settings;
 } catch (const std::runtime_error&) {

@@ -52,6 +52,12 @@ std::string Simulator::ObstacleTo(cl_program raw, const char* build_options) con
   return "";
 }
 
+void Simulator::CompileOffline(cl_program raw) {
+  const internal::Lock lock(driver_->mutex);
+  if (const auto program = driver_->objects.Find<internal::sim::Program>(raw))
+    program->is_offline = true;
+}
+
 bool Simulator::WorksOnCopy(cl_mem raw) const {
   const internal::Lock lock(driver_->mutex);
   const auto memory = driver_->objects.Find<internal::sim::Memory>(raw);

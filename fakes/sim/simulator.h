@@ -22,6 +22,7 @@
 
 #include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/engine/kernel_engine.h"  // IWYU pragma: export
+#include "clrig/fakes/engine/stand_in.h"       // IWYU pragma: export
 #include "clrig/fakes/sim/history.h"
 #include "clrig/fakes/sim/internal/body_signature.h"
 #include "clrig/fakes/sim/kernel_body.h"
@@ -63,6 +64,9 @@ struct SimulatorOptions {
   // Off, compiled kernels run faster, but nothing sees their accesses: a bad store may land, and a
   // checker can only warn of their races.
   bool check_kernels = true;
+
+  // Binaries that take the place of others, such as a real bitstream's, when a host loads those.
+  std::vector<StandIn> stand_ins{};
 };
 
 // Thread-safe. Simulators share nothing, and one refuses another's handles.
@@ -125,6 +129,7 @@ class Simulator final : public Api, public internal::DeviceControl {
   void Unsubscribe(internal::DeviceListener& listener) override;
   internal::KernelDescription Describe(cl_kernel raw) const override;
   std::string ObstacleTo(cl_program raw, const char* build_options) const override;
+  void CompileOffline(cl_program raw) override;
   bool WorksOnCopy(cl_mem raw) const override;
   uint32_t poison() const override;
   void CheckMappedRegions() override;

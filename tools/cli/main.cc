@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     verbs.push_back(cli::MakeRunVerb());
     verbs.push_back(cli::MakeExploreVerb());
     verbs.push_back(cli::MakeSweepVerb());
+    verbs.push_back(cli::MakeCompileVerb());
     verbs.push_back(cli::MakeDevicesVerb());
     verbs.push_back(cli::MakeDoctorVerb());
     cli::Verb* const verb = cli::ParseCommandLine(verbs, argc, argv);

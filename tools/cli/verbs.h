@@ -9,6 +9,7 @@
 
 namespace clrig::internal::cli {
 
+std::unique_ptr<Verb> MakeCompileVerb();
 std::unique_ptr<Verb> MakeDevicesVerb();
 std::unique_ptr<Verb> MakeDoctorVerb();
 std::unique_ptr<Verb> MakeExploreVerb();

@@ -27,6 +27,7 @@ class CallOutcome {
   std::optional<Refusal> refusal;
   bool is_explained = false;
   bool is_invalid_anywhere = false;  // by its parameters alone, so a refusal is no probe
+  bool has_no_fallback = false;      // a binary, for which no source can be built instead
 
  private:
   CallOutcome* const outer_;

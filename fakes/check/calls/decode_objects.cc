@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/model/xclbin_magic.h"
 #include "clrig/fakes/pocl/cache_folder.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/rules/callbacks.h"
@@ -237,9 +238,18 @@ cl_program CallDecoder::clCreateProgramWithBinary(cl_context context, cl_uint co
                                                   const size_t* lengths,
                                                   const unsigned char** binaries, cl_int* status,
                                                   cl_int* errcode_ret) {
-  return Made(*state_, context,
-              target().clCreateProgramWithBinary(context, count, devices, lengths, binaries, status,
-                                                 errcode_ret));
+  cl_int code = CL_SUCCESS;
+  cl_program program =
+      target().clCreateProgramWithBinary(context, count, devices, lengths, binaries, status, &code);
+  SetIfAsked(errcode_ret, code);
+  if (code == CL_INVALID_BINARY && !CheckerState::WasRefusedOnPurpose()) {
+    cl_bool has_compiler = CL_TRUE;
+    target().clGetDeviceInfo(devices[0], CL_DEVICE_COMPILER_AVAILABLE, sizeof(has_compiler),
+                             &has_compiler, nullptr);
+    CallOutcome::Current()->has_no_fallback =
+        has_compiler == CL_FALSE || IsXclbin(std::as_bytes(std::span(binaries[0], lengths[0])));
+  }
+  return Made(*state_, context, program);
 }
 
 cl_program CallDecoder::clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,

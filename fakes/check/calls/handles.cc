@@ -129,6 +129,7 @@ void NoteRefusal(CheckerState& state, EndedCall call, const Handles& handles) {
     }
   }
   call.is_invalid_anywhere = CallOutcome::Current()->is_invalid_anywhere;
+  call.has_no_fallback = CallOutcome::Current()->has_no_fallback;
   state.refusals.Refused(
       call, CheckerState::RefusalOf(call.code),
       CallOutcome::Current()->is_explained || CheckerState::WasRefusedOnPurpose());

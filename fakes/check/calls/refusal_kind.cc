@@ -58,8 +58,9 @@ RefusalKind KindOfRefusal(const EndedCall& call) {
     case CL_INVALID_DEVICE_PARTITION_COUNT:
     case CL_INVALID_QUEUE_PROPERTIES:
     case CL_INVALID_PROPERTY:
-    case CL_INVALID_BINARY:
       return kLack;
+    case CL_INVALID_BINARY:
+      return call.has_no_fallback ? kRetriable : kLack;
     case CL_IMAGE_FORMAT_NOT_SUPPORTED:
       return call.makes ? kLack : kMistake;
     case CL_INVALID_OPERATION:

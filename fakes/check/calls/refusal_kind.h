@@ -22,6 +22,7 @@ struct EndedCall {
   std::optional<Type> null_handle{};  // the type of one that it was refused for
 
   bool is_invalid_anywhere = false;
+  bool has_no_fallback = false;
 
   // Of a query.
   cl_uint parameter = 0;

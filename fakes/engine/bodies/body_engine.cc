@@ -86,7 +86,11 @@ class BodyModule final : public SourceModule {
 
 SourceNames NamesIn(const ProgramImage& image) {
   SourceNames names;
-  for (const Unit& unit : image.recipe.units) ScanSource(unit.text, names);
+  if (image.design) {
+    for (const KernelInfo& kernel : image.kernels) names.kernels.push_back(kernel.name);
+  } else {
+    for (const Unit& unit : image.recipe.units) ScanSource(unit.text, names);
+  }
   return names;
 }
 
@@ -102,13 +106,12 @@ BuildResult BodyEngine::Build(ProgramImage image, SourceNames names,
   return {std::move(module), std::move(log)};
 }
 
-std::shared_ptr<const Module> BodyEngine::Load(std::span<const std::byte> binary,
-                                               const Profile& profile) {
+BuildResult BodyEngine::Load(std::span<const std::byte> binary, const Profile& profile) {
   std::optional<std::vector<std::string>> kernels = bodies_.KernelsOf(binary);
   if (!kernels) return SourceEngine::Load(binary, profile);
-  return std::make_shared<BodyModule>(
+  return {std::make_shared<BodyModule>(
       bodies_, ProgramImage{.recipe = {.type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE}},
-      SourceNames{std::move(*kernels)}, "", std::vector(binary.begin(), binary.end()));
+      SourceNames{std::move(*kernels)}, "", std::vector(binary.begin(), binary.end()))};
 }
 
 std::shared_ptr<const Module> BodyEngine::Restore(ProgramImage image) {

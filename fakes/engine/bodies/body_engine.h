@@ -25,8 +25,7 @@ class BodyEngine final : public EstimatingEngine {
   BuildResult Build(ProgramImage image, SourceNames names, const std::string& obstacle = "") const;
 
   // It also takes the bytes that were given to Bodies::DefineBinary.
-  std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
-                                     const Profile& profile) override;
+  BuildResult Load(std::span<const std::byte> binary, const Profile& profile) override;
   std::shared_ptr<const Module> Restore(ProgramImage image) override;
 
   RunResult Execute(const KernelCode& code, const NDRange& range,

@@ -1,13 +1,12 @@
 #include "fakes/engine/internal/binary_v1.h"
 
 #include <cstddef>
-#include <cstdint>
+
+#include "fakes/engine/internal/stored_fields.h"
 
 namespace clrig::internal::engine {
 namespace {
 
-// Numbers are little-endian, with the given number of bytes. A text or a list begins with its
-// length, in 8 bytes.
 void Version1Layout(auto& io, auto& image) {
   io.Text(image.device);
   io.Number(4, image.recipe.type);
@@ -40,59 +39,16 @@ void Version1Layout(auto& io, auto& image) {
   });
 }
 
-struct Version1Writer {
-  void Number(size_t width, uint64_t value) {
-    for (size_t i = 0; i < width; ++i) bytes += static_cast<char>(value >> (8 * i));
-  }
-  void Text(const std::string& text) {
-    Number(8, text.size());
-    bytes += text;
-  }
-  void List(const auto& items, const auto& write) {
-    Number(8, items.size());
-    for (const auto& item : items) write(item);
-  }
-
-  std::string bytes;
-};
-
-struct Version1Reader {
-  std::string_view Take(uint64_t size) {
-    if (size > rest.size()) is_cut = true;
-    const std::string_view taken = rest.substr(0, size);
-    rest.remove_prefix(taken.size());
-    return taken;
-  }
-  uint64_t Number(size_t width) {
-    const std::string_view taken = Take(width);
-    uint64_t value = 0;
-    for (size_t i = 0; i < taken.size(); ++i)
-      value |= uint64_t{static_cast<unsigned char>(taken[i])} << (8 * i);
-    return value;
-  }
-  template <class T>
-  void Number(size_t width, T& value) {
-    value = static_cast<T>(Number(width));
-  }
-  void Text(std::string& text) { text = Take(Number(8)); }
-  void List(auto& items, const auto& read) {
-    for (uint64_t left = Number(8); left > 0 && !is_cut; --left) read(items.emplace_back());
-  }
-
-  std::string_view rest;
-  bool is_cut = false;
-};
-
 }  // namespace
 
 std::string WriteVersion1(const ProgramImage& image) {
-  Version1Writer writer;
+  StoredWriter writer;
   Version1Layout(writer, image);
   return writer.bytes;
 }
 
 std::optional<ProgramImage> ReadVersion1(std::string_view bytes) {
-  Version1Reader reader{bytes};
+  StoredReader reader{bytes};
   ProgramImage image;
   Version1Layout(reader, image);
   if (reader.is_cut) return std::nullopt;

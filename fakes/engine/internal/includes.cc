@@ -70,12 +70,6 @@ bool IsGuarded(std::string_view text) {
   return outermost == 1 && opens_with_ifndef && !has_other_part;
 }
 
-std::string LineMarker(size_t line, const std::string& name) {
-  std::string marker = "#line " + std::to_string(line) + " \"";
-  for (const char c : name) marker.append(c == '"' || c == '\\' ? "\\" : "") += c;
-  return marker + "\"\n";
-}
-
 class Inliner {
  public:
   Inliner(std::span<const Source> embedded, const std::vector<std::string>& folders,
@@ -203,6 +197,12 @@ bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& f
   inliner.Expand({report::kStringSource, sources.front().text, false});
   folders.insert(folders.end(), inliner.header_folders().begin(), inliner.header_folders().end());
   return inliner.is_complete();
+}
+
+std::string LineMarker(size_t line, const std::string& name) {
+  std::string marker = "#line " + std::to_string(line) + " \"";
+  for (const char c : name) marker.append(c == '"' || c == '\\' ? "\\" : "") += c;
+  return marker + "\"\n";
 }
 
 bool FollowLineMarker(std::string_view line, std::string& file, size_t& number) {

@@ -24,6 +24,9 @@ inline constexpr std::string_view kOnceGuard = "CLRIG_ONCE_";
 bool InlineIncludes(std::span<const Source> sources, std::vector<std::string>& folders,
                     std::string& text);
 
+// The directive that makes the next line this one of the file `name`.
+std::string LineMarker(size_t line, const std::string& name);
+
 // If the line is `#line 7 "name"` or `# 7 "name"`, sets the next one's file and number to those.
 bool FollowLineMarker(std::string_view line, std::string& file, size_t& number);
 

@@ -29,8 +29,7 @@ class SourceEngine : public Engine {
                       const Profile& profile, cl_program_binary_type type) final;
   BuildResult Link(std::span<const std::shared_ptr<const Module>> parts,
                    cl_program_binary_type type) final;
-  std::shared_ptr<const Module> Load(std::span<const std::byte> binary,
-                                     const Profile& profile) override;
+  BuildResult Load(std::span<const std::byte> binary, const Profile& profile) override;
 
   // From the image's units. Throws as Compile does.
   virtual BuildResult Build(ProgramImage image) = 0;

@@ -1,6 +1,8 @@
 // Creating programs and asking about them.
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/sub_devices.h"
@@ -54,23 +56,25 @@ cl_program Driver::clCreateProgramWithBinary(cl_context context, cl_uint count,
   Require(lengths != nullptr && binaries != nullptr, CL_INVALID_VALUE, "there are no binaries");
 
   bool any_empty = false;
-  bool any_foreign = false;
+  std::string reason;  // of the first binary that is refused
   for (cl_uint i = 0; i < count; ++i) {
     Program::Build& build = program->builds[i];
     cl_int status = CL_INVALID_VALUE;
     if (lengths[i] > 0 && binaries[i] != nullptr) {
-      build.module = kernel_engine->Load(std::as_bytes(std::span(binaries[i], lengths[i])),
-                                         build.device->profile);
+      engine::BuildResult loaded = kernel_engine->Load(
+          engine::BinaryMeantBy(std::as_bytes(std::span(binaries[i], lengths[i])),
+                                options.stand_ins),
+          build.device->profile);
+      build.module = std::move(loaded.module);
+      build.has_argument_info = build.module && build.module->design() != nullptr;
+      if (!build.module && reason.empty()) reason = std::move(loaded.log);
       status = build.module ? CL_SUCCESS : CL_INVALID_BINARY;
     }
     any_empty |= status == CL_INVALID_VALUE;
-    any_foreign |= status == CL_INVALID_BINARY;
     if (statuses != nullptr) statuses[i] = status;
   }
   Require(!any_empty, CL_INVALID_VALUE, "a binary is empty");
-  Require(!any_foreign, CL_INVALID_BINARY,
-          "a binary is neither a whole one of this simulator's, for such a device, nor one given "
-          "to DefineBinary");
+  if (!reason.empty()) Refuse(CL_INVALID_BINARY, "a binary cannot be used: " + reason);
   return objects.Publish(program);
 }
 

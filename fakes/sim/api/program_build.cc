@@ -129,12 +129,13 @@ bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& opti
   return build.module != nullptr;
 }
 
-bool Compile(Driver& driver, const Builds& builds, const std::vector<engine::Source>& sources,
-             const engine::BuildOptions& options, cl_program_binary_type type)
-    CLRIG_REQUIRES(driver.mutex) {
+bool Compile(Driver& driver, const Program& program, const Builds& builds,
+             const std::vector<engine::Source>& sources, const engine::BuildOptions& options,
+             cl_program_binary_type type) CLRIG_REQUIRES(driver.mutex) {
   LoggingRefusal(builds, [&] {
     for (const Program::Build* build : builds) {
-      Require(build->device->profile.Get<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE,
+      Require(program.is_offline ||
+                  build->device->profile.Get<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE,
               CL_COMPILER_NOT_AVAILABLE, "the device runs only binaries");
     }
   });
@@ -209,7 +210,7 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
       ReadOptions(*this, builds, text, CL_INVALID_BUILD_OPTIONS);
   bool succeeded = true;
   if (program->origin == Program::Origin::kSource) {
-    succeeded = Compile(*this, builds, {{"", program->source}}, build_options,
+    succeeded = Compile(*this, *program, builds, {{"", program->source}}, build_options,
                         CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
   } else {
     for (Program::Build* build : builds) succeeded &= BuildBinary(*this, *build, build_options);
@@ -240,9 +241,9 @@ cl_int Driver::clCompileProgram(cl_program raw, cl_uint count, const cl_device_i
     Require(header_names[i] != nullptr, CL_INVALID_VALUE, "a header's name is null");
     sources.push_back({header_names[i], header->source});
   }
-  const bool succeeded =
-      Compile(*this, builds, sources, ReadOptions(*this, builds, text, CL_INVALID_COMPILER_OPTIONS),
-              CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+  const bool succeeded = Compile(*this, *program, builds, sources,
+                                 ReadOptions(*this, builds, text, CL_INVALID_COMPILER_OPTIONS),
+                                 CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
   Notify(*this, *program, notify, user_data);
   Require(succeeded, CL_COMPILE_PROGRAM_FAILURE, "see the build log");
   return CL_SUCCESS;

@@ -224,6 +224,7 @@ struct Program final : ObjectOf<cl_program, CL_INVALID_PROGRAM> {
   std::shared_ptr<Context> context;
   Origin origin = Origin::kSource;
   std::string source;
+  bool is_offline = false;    // see DeviceControl::CompileOffline
   std::vector<Build> builds;  // one for each device
   size_t kernel_count = 0;
   std::map<const engine::ComputeUnit*, uint64_t> unit_launches;  // how many each has been given

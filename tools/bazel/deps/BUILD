@@ -68,6 +68,12 @@ cc_library(
     linkopts = ["-lpng"],
 )
 
+# The archive, since clrig's library loads no other into the program that it checks.
+cc_library(
+    name = "pugixml",
+    linkopts = ["-l:libpugixml.a"],
+)
+
 cc_library(
     name = "rapidcheck",
     linkopts = ["-lrapidcheck"],

@@ -15,6 +15,7 @@ clrig_package(
     headers = [
         "fakes/check/checker.h",
         "fakes/compare/tolerance.h",
+        "fakes/engine/stand_in.h",
         "fakes/faults/fault.h",
         "fakes/faults/fault_injector.h",
         "fakes/gtest/check_options.h",

@@ -1,7 +1,9 @@
 #include "tools/cli/verbs/backend.h"
 
 #include <cstdio>
+#include <filesystem>
 #include <stdexcept>
+#include <system_error>
 #include <utility>
 
 #include <fmt/core.h>
@@ -26,6 +28,25 @@ Profile ReadDevice(const std::string& name_or_file) {
     return profile;
   } catch (const ProfileError& error) {
     throw UsageError(error.what());
+  }
+}
+
+StandIn ReadStandIn(const std::string& pair) {
+  // Either path may have an equals sign of its own.
+  size_t equals = pair.find('=');
+  std::error_code ignored;
+  for (size_t at = equals; at != std::string::npos; at = pair.find('=', at + 1)) {
+    if (std::filesystem::is_regular_file(pair.substr(0, at), ignored)) equals = at;
+  }
+  if (equals == std::string::npos || equals == 0 || equals + 1 == pair.size())
+    throw UsageError(fmt::format(R"(--binary takes REAL=STAND_IN, two files, not "{}")", pair));
+  try {
+    StandIn stand_in = StandIn::FromFiles(pair.substr(0, equals), pair.substr(equals + 1));
+    for (const std::string& note : stand_in.notes())
+      Say(fmt::format("--binary {}: {}", pair, note));
+    return stand_in;
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(fmt::format("--binary {}: {}", pair, error.what()));
   }
 }
 
@@ -56,6 +77,10 @@ std::vector<Option> BackendOptions::Declare() {
            .help = "The simulated device: one of clrig devices (strict), clinfo's output, or TOML",
            .target = &device_,
            .value_name = "NAME|FILE"},
+          {.name = "--binary",
+           .help = "The program binary in file REAL means the one that clrig compile has made",
+           .target = &binaries_,
+           .value_name = "REAL=STAND_IN"},
           {.name = "--schedule",
            .help = "When the simulator runs commands (late), or what a finding gives to repeat it",
            .target = &schedule_,
@@ -88,6 +113,8 @@ SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
     options.kernel_time_limit = ReadTimeLimit("--kernel-time-limit", kernel_time_limit_);
   options.all_cores = RequireSimulator("--all-cores", all_cores_);
   if (RequireSimulator("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
+  RequireSimulator("--binary", !binaries_.empty());
+  for (const std::string& pair : binaries_) options.stand_ins.push_back(ReadStandIn(pair));
   return options;
 }
 

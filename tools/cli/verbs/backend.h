@@ -59,6 +59,7 @@ class BackendOptions {
  private:
   std::string backend_ = "sim";
   std::string device_;
+  std::vector<std::string> binaries_;
   std::string schedule_;
   std::string kernel_time_limit_;
   bool all_cores_ = false;

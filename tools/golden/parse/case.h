@@ -24,6 +24,7 @@ struct ProgramFile {
   std::string contents;
   std::string options{};    // For a source: empty, or with a space before each.
   std::string real_path{};  // From the working folder.
+  bool is_offline = false;  // The source of a binary, so the device needs no compiler.
 };
 
 struct ImageSpec {

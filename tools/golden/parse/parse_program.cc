@@ -87,6 +87,7 @@ void ParseProgram(const Node& root, const std::string& case_path, Case& golden) 
   if (!golden.binary_file || root.Find("source") != nullptr) {
     golden.source = ReadProgramFile(root.Require("source", "the case"), case_path, ReadTextFile);
     golden.source->options = ParseOptions(root, case_path, *golden.source);
+    golden.source->is_offline = golden.runs_binary;
     return;
   }
   for (const char* key : {"options", "include"}) {

@@ -11,6 +11,7 @@ clrig_library(
     ],
     deps = [
         "//fakes/coverage",
+        "//fakes/device",
         "//fakes/pocl:files",
         "//fakes/report:raw",
         "//runtime",

@@ -20,7 +20,7 @@ std::span<const std::byte> BytesOf(const ProgramFile& file) {
 // The program that tells the kernels' signatures. Only one built from source is sure to.
 Program BuildProgram(const Case& golden, const BinaryRuntime& runtime, Workbench& bench) {
   if (golden.source && runtime.DeviceCount() == 1) return BuildSource(bench, *golden.source);
-  if (golden.source) return BuildSource(runtime.context(), *golden.source);
+  if (golden.source) return BuildSource(bench, runtime.context(), *golden.source);
   return RunLine(golden.binary_file->line, [&] {
     Program program =
         Program::FromBinaries(runtime.context(), runtime.devices(),

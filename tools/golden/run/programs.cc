@@ -101,14 +101,15 @@ std::string ProbeKernel(const std::string& type_name, const std::vector<ElementT
 
 Program BuildSource(Workbench& bench, const ProgramFile& source) {
   return RunLine(source.line, [&] {
-    return bench.Build(WithFileName(source), kWithSignatures + source.options, source.real_path);
+    return bench.Build(WithFileName(source), kWithSignatures + source.options, source.real_path,
+                       source.is_offline);
   });
 }
 
-Program BuildSource(const Context& context, const ProgramFile& source) {
+Program BuildSource(const Workbench& bench, const Context& context, const ProgramFile& source) {
   return RunLine(source.line, [&] {
     const coverage::SourceFile scope(source.real_path);
-    Program program = Program::FromSource(context, WithFileName(source));
+    Program program = bench.MakeProgram(context, WithFileName(source), source.is_offline);
     program.Build({.options = kWithSignatures + source.options});
     return program;
   });
@@ -133,7 +134,8 @@ void ResolveTypedefs(Workbench& bench, const ProgramFile& source,
   const std::vector<ElementType> types = AllElementTypes();
   std::string text = WithFileName(source) + '\n' + coverage::kOwnCode;
   for (const auto& entry : by_type_name) text += ProbeKernel(entry.first, types);
-  const Program probes = bench.Build(text, "-w" + source.options, source.real_path);
+  const Program probes =
+      bench.Build(text, "-w" + source.options, source.real_path, source.is_offline);
   for (const auto& [type_name, parameters] : by_type_name) {
     const Kernel probe(probes, "clrig_type_of_" + type_name);
     const size_t index =

@@ -15,7 +15,7 @@ namespace clrig::internal::golden {
 
 // Both throw RunError with the log. The second builds for every device of the context.
 Program BuildSource(Workbench& bench, const ProgramFile& source);
-Program BuildSource(const Context& context, const ProgramFile& source);
+Program BuildSource(const Workbench& bench, const Context& context, const ProgramFile& source);
 
 Signature ReadSignature(const Kernel& kernel);
 

@@ -25,7 +25,11 @@ class Workbench {
   const Context& context();
 
   // Built once, or throws the same BuildError again. `file` has the source's text.
-  Program Build(const std::string& source, const std::string& options, const std::string& file);
+  Program Build(const std::string& source, const std::string& options, const std::string& file,
+                bool is_offline = false);
+
+  // An offline one can be built for a simulated device that has no compiler.
+  Program MakeProgram(const Context& context, const std::string& source, bool is_offline) const;
 
   // After a failed command, which may have left the context unusable.
   void Reset();
@@ -35,6 +39,7 @@ class Workbench {
     std::string source;
     std::string options;
     std::string counted_file;  // empty without coverage
+    bool is_offline;
     Program program{};
     std::optional<BuildError> error{};
   };
