@@ -39,15 +39,17 @@ clrig_library(
     )
     for name, deps in {
         "binary": [
-            "//fakes/sim",
+            "//tests/fakes/engine/fpga:samples",
             "//tools/bazel/deps:xxhash",
         ],
         "case": ["//tools/golden/parse"],
+        "connectivity": ["//tests/fakes/engine/fpga:samples"],
         "csv": ["//tools/golden/parse"],
         "npy": ["//tools/golden/parse"],
         "piglit": ["//tools/golden/piglit:reader"],
         "printf": ["//fakes/engine/llvm/functions"],
         "profile": ["//fakes/sim/profile"],
         "raw": ["//tools/golden/parse"],
+        "xclbin": ["//tests/fakes/engine/fpga:samples"],
     }.items()
 ]

@@ -24,8 +24,7 @@ std::string StoredSample() {
 
 TEST(StoredBinary, Version1OpensWhole) {
   const std::string sample = StoredSample();
-  const ProgramImage image =
-      UnpackBinary(std::as_bytes(std::span(sample))).value_or(ProgramImage());
+  const ProgramImage image = UnpackBinary(std::as_bytes(std::span(sample)));
   EXPECT_TRUE(image.compiled);
   EXPECT_EQ(image.recipe.type, 4U);
   EXPECT_THAT(image.recipe.native, StartsWith("poclbin"));
