@@ -115,6 +115,7 @@ void Checker::Excuse(Omission omission, const void* handle) {
   CheckerState& state = decoder_->state();
   const internal::Lock lock(state.mutex);
   state.limits.ExcuseAll();
+  state.migrations.ExcuseResults();
   if (omission == Omission::kRelease) state.lifetimes.ExcuseLeak(handle);
   if (omission == Omission::kUserEventStatus) state.wait_lists.Excuse();
   if (omission != Omission::kUnmap) return;

@@ -12,6 +12,7 @@
 #include "clrig/fakes/device/device_fault.h"
 #include "clrig/fakes/device/device_listener.h"
 #include "clrig/fakes/model/kernel_signature.h"
+#include "clrig/fakes/model/memory_flags.h"
 #include "clrig/runtime/opencl.h"
 
 namespace clrig {
@@ -57,6 +58,8 @@ class DeviceControl {
 
   // Whether the device works on a copy of this CL_MEM_USE_HOST_PTR object.
   virtual bool WorksOnCopy(cl_mem memory) const = 0;
+
+  virtual Copies CopiesOf(cl_mem memory) const = 0;
 
   // What new memory holds, repeated.
   virtual uint32_t poison() const = 0;

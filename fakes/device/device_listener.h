@@ -33,6 +33,7 @@ enum class ChoiceKind : uint8_t {
   // A memory object that is used.
   kCopiedHostPtr,
   kInPlaceHostPtr,
+  kHostCopy,   // it has one on the host that only commands bring up to date
   kUnwritten,  // it may be read before it is written
 
   // Of the run as a whole.

@@ -68,7 +68,8 @@ Wording WordingOf(const Evidence& evidence) {
 }
 
 bool IsAboutMemory(Rule rule) {
-  return rule == Rule::kHostPtrNotMapped || rule == Rule::kUninitializedMemory;
+  return rule == Rule::kHostPtrNotMapped || rule == Rule::kMissingMigration ||
+         rule == Rule::kUninitializedMemory;
 }
 
 // Whether it is of a kind that changes data.
@@ -204,6 +205,10 @@ Finding Draft(const Evidence& evidence) {
 
 }  // namespace
 
+bool WarnsOfLostOutput(const Finding& finding) {
+  return finding.rule == "missing-migration" && finding.severity == Severity::kWarning;
+}
+
 void Blame::Add(Finding finding) {
   const auto [entry, is_new] = indices_.try_emplace(KeyOf(finding), findings_.size());
   if (is_new) {
@@ -260,6 +265,15 @@ bool Blame::Report(const Evidence& evidence) {
       // Without a race, such a command can change only the real time.
       return false;
     }
+  }
+  if (evidence.rule == Rule::kMissingMigration) {
+    const auto warning = std::ranges::find_if(reference.findings, [&](const Finding& theirs) {
+      return WarnsOfLostOutput(theirs) && ShareAnything(theirs, finding);
+    });
+    if (warning == reference.findings.end()) return true;
+    finding = *warning;
+    finding.severity = Severity::kError;
+    finding.message += ", and the outcome depends on that";
   }
   if (evidence.rule == Rule::kKernelOutOfBounds || evidence.rule == Rule::kUninitializedMemory)
     AdoptWarningOfPoison(evidence, finding);

@@ -28,6 +28,9 @@ struct Evidence {
   Difference difference;
 };
 
+// Whether the checker suspects that the host lacks what a kernel left on the device.
+bool WarnsOfLostOutput(const Finding& finding);
+
 // The findings of all runs.
 class Blame {
  public:

@@ -201,6 +201,9 @@ void Search::VaryMemory() {
   topics_.push_back({"zero-copy", "no object uses a host pointer"});
   bool tried = Explore(Amending({ChoiceKind::kCopiedHostPtr}, {Kind::kZeroCopy}, blamed_memory_));
   tried |= Explore(Amending({ChoiceKind::kInPlaceHostPtr}, {Kind::kDiscrete}, blamed_memory_));
+  // A correct host may count on two copies, so they become one only to prove a suspicion.
+  if (std::ranges::any_of(Recall(base_)->findings, WarnsOfLostOutput))
+    tried |= Explore(Amending({ChoiceKind::kHostCopy}, {Kind::kZeroCopy}, blamed_memory_));
   topics_.back().tried = tried;
 
   topics_.push_back({"poison", "all memory is written first"});
@@ -409,6 +412,8 @@ Rule Search::RuleFor(const Dimension& dimension, const Origin& suspect, const Sc
     case ChoiceKind::kCopiedHostPtr:
     case ChoiceKind::kInPlaceHostPtr:
       return Rule::kHostPtrNotMapped;
+    case ChoiceKind::kHostCopy:
+      return Rule::kMissingMigration;
     case ChoiceKind::kUnwritten:
     case ChoiceKind::kUnset:
       return Rule::kUninitializedMemory;

@@ -21,6 +21,7 @@
   X(kWriteSourceChanged,     "write-source-changed",      "copy-back")  \
   X(kHostPtrNotMapped,       "host-ptr-not-mapped",       "copy-back")  \
   X(kHostPtrOverlap,         "host-ptr-overlap",          "copy-back")  \
+  X(kMissingMigration,       "missing-migration",         "copy-back")  \
   X(kSvmNotMapped,           "svm-not-mapped",            "copy-back")  \
   X(kUsedWhileMapped,        "used-while-mapped",         "copy-back")  \
   X(kUseAfterUnmap,          "use-after-unmap",           "copy-back")  \
@@ -33,6 +34,7 @@
   X(kArgumentUnset,          "argument-unset",            "binding")    \
   X(kArgumentReleased,       "argument-released",         "binding")    \
   X(kArgumentAliased,        "argument-aliased",          "binding")    \
+  X(kWrongBank,              "wrong-bank",                "binding")    \
   X(kInvalidSvmPointer,      "invalid-svm-pointer",       "binding")    \
   X(kMisalignedPointer,      "misaligned-pointer",        "binding")    \
   X(kEventInOwnWaitList,     "event-in-own-wait-list",    "binding")    \

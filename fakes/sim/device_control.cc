@@ -64,6 +64,12 @@ bool Simulator::WorksOnCopy(cl_mem raw) const {
   return memory && !memory->in_place;
 }
 
+internal::Copies Simulator::CopiesOf(cl_mem raw) const {
+  const internal::Lock lock(driver_->mutex);
+  const auto memory = driver_->objects.Find<internal::sim::Memory>(raw);
+  return memory ? memory->copies : internal::Copies::kUnspecified;
+}
+
 uint32_t Simulator::poison() const { return driver_->options.poison; }
 
 void Simulator::CheckMappedRegions() { internal::sim::PageGuard::ReportStrayStores(); }

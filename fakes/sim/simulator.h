@@ -131,6 +131,7 @@ class Simulator final : public Api, public internal::DeviceControl {
   std::string ObstacleTo(cl_program raw, const char* build_options) const override;
   void CompileOffline(cl_program raw) override;
   bool WorksOnCopy(cl_mem raw) const override;
+  internal::Copies CopiesOf(cl_mem raw) const override;
   uint32_t poison() const override;
   void CheckMappedRegions() override;
   bool RunPendingWork() override;

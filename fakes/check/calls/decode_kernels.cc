@@ -124,6 +124,7 @@ void TouchArguments(const NewCommand& command, const Kernel& kernel) {
 size_t HostAddressOf(const Object* object) {
   if (object == nullptr || object->type != Type::kMemory) return 0;
   const auto& memory = static_cast<const Memory&>(*object);
+  if (memory.HasLastingMaps()) return 0;
   if (const HostPointer* const pointer = memory.Root().host_pointer.get())
     return pointer->addresses.begin + memory.offset;
   return memory.IsOverSvm() ? memory.offset : 0;

@@ -41,6 +41,8 @@ void* Map(CheckerState& state, NewCommand& command, cl_mem raw, cl_map_flags fla
         if (const auto& mapping = command.command().mapping; mapping && result == CL_SUCCESS) {
           mapping->host = HostRectOf(*memory, mapping->rect, pitches).Shifted(AddressOf(pointer));
           state.mappings.Mapped(mapping);
+        } else if (result == CL_SUCCESS && memory && memory->HasLastingMaps()) {
+          state.migrations.Mapped(*memory, locate(*memory), flags, AddressOf(pointer));
         }
         return result;
       });

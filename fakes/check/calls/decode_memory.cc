@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/model/extension_pointer.h"
 #include "clrig/fakes/model/memory_flags.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/rules/alignment.h"
+#include "fakes/check/rules/arguments.h"
 #include "fakes/check/rules/callbacks.h"
 #include "fakes/check/state/host_bytes.h"
 
@@ -38,6 +40,7 @@ void Place(CheckerState& state, const Recipe& recipe, const std::shared_ptr<Memo
     state.svm.Overlay(made);
   } else {
     memory.space = std::make_shared<AccessMap>();
+    if (memory.copies == Copies::kSeparate) Migrations::Created(memory);
     if (address == 0 || memory.size == 0) return;
     state.transfers.StopWatching({address, address + memory.size});
     state.host_pointers.Created(memory, address, may_use_host_memory);
@@ -60,8 +63,9 @@ bool ContradictEachOther(cl_mem_flags flags) {
 }
 
 template <class Create>
-cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, const Create& create) {
-  CheckHostPointer(state, recipe);
+cl_mem Make(CheckerState& state, Recipe recipe, cl_int* errcode_ret, const Create& create) {
+  const bool is_extended = (recipe.flags & ExtensionPointer::kFlag) != 0;
+  if (!is_extended) CheckHostPointer(state, recipe);
   cl_int code = CL_SUCCESS;
   cl_mem raw = create(&code);
   if (errcode_ret != nullptr) *errcode_ret = code;
@@ -73,7 +77,12 @@ cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, cons
       state.limits.CreationRefused(recipe.size.value_or(0), CheckerState::RefusalOf(code));
     return raw;
   }
+  // Only now is it known that the driver takes the pointer for one of its extension's.
+  const auto request = ExtensionPointer::Of(recipe.flags, recipe.host_ptr);
+  recipe.host_ptr = request.host;
+  if (is_extended) CheckHostPointer(state, recipe);
   const auto memory = std::make_shared<Memory>(Type::kMemory, recipe.noun);
+  if (state.facts.simulated()) memory->copies = state.facts.device()->CopiesOf(raw);
   memory->flags = recipe.flags;
   memory->size = recipe.size.value_or(0);
   if (!recipe.size) state.facts.Describe(raw, *memory);
@@ -90,6 +99,8 @@ cl_mem Make(CheckerState& state, const Recipe& recipe, cl_int* errcode_ret, cons
   Place(state, recipe, memory, may_use_host_memory);
   if (!recipe.size) CheckPixelAlignment(*memory, AddressOf(recipe.host_ptr), state.reporter);
   state.limits.Created(memory->size);
+  if (const auto kernel = state.lifetimes.Share<Kernel>(request.kernel, Type::kKernel))
+    ArgumentWasSet(*kernel, request.argument(), memory, state.reporter);
   return raw;
 }
 

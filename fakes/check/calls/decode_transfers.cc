@@ -37,8 +37,10 @@ Command::Kind MigrationKind(cl_mem_migration_flags flags) {
 }
 
 void Migrate(const NewCommand& command, cl_uint count, const cl_mem* list, bool discards) {
-  for (cl_mem raw : std::span(list, list == nullptr ? 0 : count))
-    command.TouchAll(discards ? kWrite : kRead, command.Find(raw));
+  for (cl_mem raw : std::span(list, list == nullptr ? 0 : count)) {
+    const std::shared_ptr<Memory> memory = command.Find(raw);
+    if (memory->copies != Copies::kCoherent) command.TouchAll(discards ? kWrite : kRead, memory);
+  }
 }
 
 }  // namespace
@@ -121,6 +123,7 @@ cl_int CallDecoder::clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buff
                                              const void* ptr, cl_uint waits,
                                              const cl_event* wait_list, cl_event* event) {
   NewCommand command(*state_, queue, {waits, wait_list, event}, blocking);
+  command.command().stays_on_host = true;
   return command.Submit(
       [&] {
         Transfer(command, kWrite, buffer, RectOf(origin, region, row_pitch, slice_pitch), ptr,
@@ -140,6 +143,7 @@ cl_int CallDecoder::clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from,
                                             size_t to_slice_pitch, cl_uint waits,
                                             const cl_event* wait_list, cl_event* event) {
   NewCommand command(*state_, queue, {waits, wait_list, event});
+  command.command().stays_on_host = true;
   return command.Submit(
       [&] {
         command.Touch(kRead, from, RectOf(from_origin, region, from_row_pitch, from_slice_pitch));

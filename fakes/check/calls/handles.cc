@@ -128,6 +128,7 @@ void NoteRefusal(CheckerState& state, EndedCall call, const Handles& handles) {
       state.lifetimes.WasRefused(doubt.handle, doubt.type.type, call.role() == CallRole::kRelease);
     }
   }
+  if (call.role() != CallRole::kQuery) state.migrations.ExcuseResults();
   call.is_invalid_anywhere = CallOutcome::Current()->is_invalid_anywhere;
   call.has_no_fallback = CallOutcome::Current()->has_no_fallback;
   state.refusals.Refused(

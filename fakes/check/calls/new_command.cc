@@ -78,12 +78,22 @@ void NewCommand::TouchHost(Use use, const void* pointer, const Rect& rect) const
 
 void NewCommand::Map(const std::shared_ptr<Memory>& memory, const Rect& rect, cl_map_flags flags) {
   if (!memory || rect.width == 0 || !command_->queue) return;
+  if (memory->HasLastingMaps()) {
+    if (memory->copies == Copies::kSeparate && flags != CL_MAP_WRITE_INVALIDATE_REGION)
+      Touch(Use::kRead, memory, rect);
+    return;
+  }
   Touch(flags == CL_MAP_WRITE_INVALIDATE_REGION ? Use::kWrite : Use::kRead, memory, rect);
   mapped_ = memory;
   command_->mapping = Mappings::Open(*memory, rect, flags, *command_);
 }
 
 void NewCommand::Unmap(const std::shared_ptr<Memory>& memory, const void* pointer) {
+  if (memory && memory->HasLastingMaps()) {
+    if (const std::optional<Rect> sent = Migrations::Unmapped(*memory, AddressOf(pointer)))
+      Touch(Use::kWrite, memory, sent->Shifted(-memory->offset));
+    return;
+  }
   const std::shared_ptr<Mapping> mapping =
       memory ? Mappings::Find(*memory, AddressOf(pointer)) : nullptr;
   if (!mapping) return;

@@ -10,11 +10,13 @@
 namespace clrig::internal::check {
 namespace {
 
-// A migration has its own sentence, and an unmap that writes nothing uses nothing.
+// A migration has its own sentence, and an unmap that writes nothing uses nothing. A runtime with
+// lasting maps defines what relatives do side by side.
 bool UsesContents(const Access& access) {
   using enum Command::Kind;
   const Command::Kind kind = access.command->kind;
   return access.memory && access.memory->type == Type::kMemory &&
+         !access.memory->HasLastingMaps() &&
          (access.writes || kind == kOther || kind == kHostCode || kind == kMap);
 }
 

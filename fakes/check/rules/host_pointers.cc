@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include "fakes/check/rules/races.h"
@@ -88,6 +89,8 @@ void HostPointers::Created(Memory& memory, size_t address, bool device_may_write
              .device_may_write = device_may_write,
              .unsettled = BytesIn(memory.Extent()),
              .budget = std::max(kBudgetBytes, kBudgetPasses * memory.size)};
+  // No change to it can go astray.
+  if (memory.copies == Copies::kCoherent) pointer.budget = 0;
   index_.ForEach(pointer.addresses, [](HostPointer* other) {
     other->unsettled = BytesIn(other->memory->Extent());
     return true;
@@ -171,6 +174,7 @@ bool HostPointers::WillRun(Command& command, bool /*awaited*/) {
     HostPointer* const own = PointerOf(access);
     // A call may run many commands, and the host changes nothing meanwhile.
     if (own == nullptr || (call != 0 && own->compared_in == call)) continue;
+    if (own->memory->HasLastingMaps()) continue;
     CheckChanges(access, *own, /*in_flight=*/true);
     if (access.range.size() == own->addresses.size() && access.rect.RowCount() == 1)
       own->compared_in = call;
@@ -203,7 +207,7 @@ void HostPointers::Issued(Command& command) {
     if (own == nullptr) continue;
     ++own->pending;
     command.is_followed = true;
-    if (!own->place) continue;
+    if (!own->place || own->memory->HasLastingMaps()) continue;
     CheckOverlap(access, *own);
     if (command.kind == Command::Kind::kUnmap) {
       Remember(*own);
@@ -213,6 +217,7 @@ void HostPointers::Issued(Command& command) {
   }
   for (const Access& access : command.accesses) {
     if (access.memory) {
+      if (access.memory->HasLastingMaps()) continue;
       const auto& own = access.memory->Root().host_pointer;
       const bool copies_back =
           command.kind == Command::Kind::kMap || command.kind == Command::Kind::kMigrationToHost;
@@ -243,18 +248,36 @@ void HostPointers::Completed(Command& command, bool certain) {
   command.slots.Drop<HostEffects>();
 }
 
+std::span<const std::byte> HostPointers::Look(HostPointer& own, const Access& access) {
+  if (!own.unsettled.empty() || access.range.end > own.contents.size() ||
+      !Spend(own, access.IsExact() ? 0 : access.range.size()))
+    return {};
+  const size_t start = own.addresses.begin;
+  return ReadableBytes({start + access.range.begin, start + access.range.end});
+}
+
+std::optional<bool> HostPointers::CatchUp(HostPointer& own, const Access& access) {
+  const std::span now = Look(own, access);
+  if (now.empty()) return std::nullopt;
+  std::byte* const before = &own.contents[access.range.begin];
+  if (std::memcmp(before, now.data(), now.size()) == 0) return false;
+  std::ranges::copy(now, before);
+  return true;
+}
+
+ByteSet HostPointers::TakeChanges(HostPointer& own, const Access& access) {
+  const std::span now = Look(own, access);
+  if (now.empty()) return {};
+  const std::span before = std::span(own.contents).subspan(access.range.begin, now.size());
+  const ByteSet differences = ByteSet::Differences(before, now);
+  if (!differences.empty()) std::ranges::copy(now, before.begin());
+  return differences.Shifted(access.range.begin);
+}
+
 void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_flight) {
   Command& command = *access.command;
-  if (own.unsettled.empty() && access.range.end <= own.contents.size() &&
-      Spend(own, access.IsExact() ? 0 : access.range.size())) {
-    const size_t start = own.addresses.begin;
-    const std::span now = ReadableBytes({start + access.range.begin, start + access.range.end});
-    const std::span before = std::span(own.contents).subspan(access.range.begin, now.size());
-    if (const auto differences = ByteSet::Differences(before, now); !differences.empty()) {
-      std::ranges::copy(now, before.begin());
-      own.unmet_changes = own.unmet_changes | differences.Shifted(access.range.begin);
-    }
-  }
+  if (const ByteSet changes = TakeChanges(own, access); !changes.empty())
+    own.unmet_changes = own.unmet_changes | changes;
   // A migration reads nothing, and does not take the host's changes to the device.
   if (own.unmet_changes.empty() ||
       (command.kind == Command::Kind::kMigrationToHost && !access.writes))
@@ -274,13 +297,8 @@ void HostPointers::CheckChanges(const Access& access, HostPointer& own, bool in_
                 simulated_ || !own.was_written ? Severity::kError : Severity::kWarning,
                 access.command->site.stack.id(), own.memory->created.stack.id()};
   if (changed.empty() || !may_read || !evidence_.Wants(key, access.IsKnowable())) return;
-  const RaceSide host{.access = {.memory = access.memory,
-                                 .rect = access.rect,
-                                 .range = access.range,
-                                 .writes = true},
-                      .bytes = std::move(changed)};
   evidence_.Open({.key = key,
-                  .sides = {host, RaceSide::Of(access)},
+                  .sides = {RaceSide::OfHost(access, std::move(changed)), RaceSide::Of(access)},
                   .describe = in_flight ? DescribeChangeInFlight : DescribeChange,
                   .later_must_read = !in_flight});
 }

@@ -1,4 +1,6 @@
 // The memory behind CL_MEM_USE_HOST_PTR objects. Rules: host-ptr-not-mapped, host-ptr-overlap.
+//
+// Of a buffer with lasting maps it only keeps the contents, and leaves the rules to Migrations.
 
 #ifndef CLRIG_FAKES_CHECK_RULES_HOST_POINTERS_H_
 #define CLRIG_FAKES_CHECK_RULES_HOST_POINTERS_H_
@@ -6,6 +8,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -54,10 +57,19 @@ class HostPointers final : public RuleFamily {
   bool Needs(const Command& command) const override;
   void Completed(Command& command, bool certain) override;
 
+  // Until it is complete, the command may change these bytes of the object's host memory.
+  void Disturb(Command& command, const HostPointer& pointer, Range bytes, bool is_exact) const;
+
+  // Each takes in what the host has changed of the access's bytes since the last look. The first
+  // tells only whether there was anything, or nothing if that cannot be known now.
+  std::optional<bool> CatchUp(HostPointer& own, const Access& access);
+  ByteSet TakeChanges(HostPointer& own, const Access& access);
+
  private:
+  // What the access's bytes hold now. Empty if they cannot be compared.
+  std::span<const std::byte> Look(HostPointer& own, const Access& access);
   bool Spend(HostPointer& pointer, size_t bytes);
   void Remember(HostPointer& pointer);
-  void Disturb(Command& command, const HostPointer& pointer, Range bytes, bool is_exact) const;
   void CheckOverlap(const Access& access, HostPointer& own);
   void CheckChanges(const Access& access, HostPointer& own, bool in_flight);
 

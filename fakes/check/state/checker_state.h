@@ -16,6 +16,7 @@
 #include "fakes/check/rules/lifetimes.h"
 #include "fakes/check/rules/limits.h"
 #include "fakes/check/rules/mappings.h"
+#include "fakes/check/rules/migrations.h"
 #include "fakes/check/rules/refusals.h"
 #include "fakes/check/rules/svm_pointers.h"
 #include "fakes/check/rules/transfers.h"
@@ -98,6 +99,7 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   // rules.
   RuleContext rules CLRIG_GUARDED_BY(mutex){reporter, evidence, facts.simulated(),
                                             has_rival_queues};
+  Migrations migrations CLRIG_GUARDED_BY(mutex){rules, host_pointers};
   SvmPointers svm CLRIG_GUARDED_BY(mutex){rules, failures_seen_};
   Transfers transfers CLRIG_GUARDED_BY(mutex){rules, *host_space, host_pointers};
   const std::vector<std::unique_ptr<RuleFamily>> listed_families CLRIG_GUARDED_BY(mutex);

@@ -114,6 +114,7 @@ struct Command : std::enable_shared_from_this<Command> {
   std::vector<Access> accesses;
   Kind kind = Kind::kOther;
   bool blocking = false;
+  bool stays_on_host = false;  // of a buffer's two copies, it touches only the host's
   bool was_issued = false;
   bool is_followed = false;     // a rule wants to hear when the simulator runs it
   bool wants_evidence = false;  // a rule wants to hear of its call's end and its footprint

@@ -37,6 +37,14 @@ RaceSide RaceSide::Of(const Access& access) {
            .argument = access.argument}};
 }
 
+RaceSide RaceSide::OfHost(const Access& access, ByteSet bytes) {
+  return {.access = {.memory = access.memory,
+                     .rect = access.rect,
+                     .range = access.range,
+                     .writes = true},
+          .bytes = std::move(bytes)};
+}
+
 bool Evidence::Wants(const Key& key, bool is_knowable) {
   if (is_knowable) return true;
   History& history = histories_[key];

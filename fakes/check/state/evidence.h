@@ -25,6 +25,9 @@ namespace clrig::internal::check {
 struct RaceSide {
   static RaceSide Of(const Access& access);
 
+  // The host's writes to some of the bytes that `access` is about.
+  static RaceSide OfHost(const Access& access, ByteSet bytes);
+
   CommandPtr command{};
   Access access{};
   std::optional<ByteSet> bytes{};  // if it touches fewer than the access's

@@ -13,6 +13,7 @@
 
 #include "clrig/fakes/model/image_layout.h"
 #include "clrig/fakes/model/kernel_signature.h"
+#include "clrig/fakes/model/memory_flags.h"
 #include "clrig/fakes/model/rect.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/fakes/report/name_scope.h"
@@ -28,6 +29,7 @@ class AccessMap;
 struct Command;
 struct Context;
 struct HostPointer;
+struct TwoCopies;
 
 using CommandPtr = std::shared_ptr<Command>;
 using Commands = std::vector<CommandPtr>;
@@ -117,12 +119,15 @@ struct Memory final : Object {
   bool IsBuffer() const { return memory_type == CL_MEM_OBJECT_BUFFER; }
   // Any other root lies at the start of a space of its own.
   bool IsOverSvm() const { return type == Type::kMemory && Root().offset != 0; }
+  bool HasLastingMaps() const { return copies != Copies::kUnspecified; }
   Range Extent() const { return {offset, offset + size}; }
 
   const std::string name{report::NameScope::Current()};
   std::shared_ptr<Memory> parent;
   cl_mem_flags flags = 0;
   cl_mem_object_type memory_type = CL_MEM_OBJECT_BUFFER;
+  Copies copies = Copies::kUnspecified;
+  bool is_resident = false;  // if those are separate: an issued command puts it on the device
   ImageLayout image;
   Users users;
   bool is_being_freed = false;  // by the function of a clEnqueueSVMFree
@@ -134,7 +139,8 @@ struct Memory final : Object {
 
   // The root has these for the whole family.
   std::vector<std::shared_ptr<Mapping>> mappings;
-  std::shared_ptr<HostPointer> host_pointer;
+  std::shared_ptr<HostPointer> host_pointer;  // also for what a lasting map has returned
+  std::shared_ptr<TwoCopies> two_copies;
 };
 
 struct Mapping {

@@ -1,7 +1,9 @@
 // Buffers, and what all memory objects have in common.
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/model/extension_pointer.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/banks.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
@@ -11,6 +13,20 @@
 namespace clrig::internal::sim {
 namespace {
 
+Copies CopiesFor(const Memory& buffer, const ExtensionPointer& request) {
+  const FpgaTraits& traits = buffer.context->devices.front()->profile.fpga();
+  if ((buffer.flags & CL_MEM_HOST_NO_ACCESS) != 0) return Copies::kUnspecified;
+  if ((request.flags & (ExtensionPointer::kHostOnly | ExtensionPointer::kPeerToPeer)) != 0)
+    return Copies::kCoherent;
+  if (traits.explicit_migration) return Copies::kSeparate;
+  return traits.lasting_maps ? Copies::kCoherent : Copies::kUnspecified;
+}
+
+Sync::Kind SyncFor(cl_mem_migration_flags flags) {
+  if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0) return Sync::Kind::kArrival;
+  return (flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0 ? Sync::Kind::kToHost : Sync::Kind::kToDevice;
+}
+
 cl_int SubmitMigration(NewCommand& command, cl_uint count, const cl_mem* list,
                        cl_mem_migration_flags flags) {
   Require(count > 0 && list != nullptr, CL_INVALID_VALUE, "there is nothing to migrate");
@@ -18,11 +34,16 @@ cl_int SubmitMigration(NewCommand& command, cl_uint count, const cl_mem* list,
   std::vector<const Memory*> objects;
   size_t bytes = 0;
   for (cl_mem raw : std::span(list, count)) {
-    const Memory& memory = *objects.emplace_back(&command.Hold(raw));
+    Memory& memory = command.Hold(raw);
+    Require(!command.device().profile.fpga().explicit_migration ||
+                ((memory.flags & CL_MEM_HOST_NO_ACCESS) == 0 && !memory.Root().is_peer_to_peer),
+            CL_INVALID_MEM_OBJECT, "a buffer with no copy on the host cannot be migrated");
     if ((flags & CL_MIGRATE_MEM_OBJECT_HOST) == 0) command.Place(memory);
-    if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0)
-      command.Discards(*command.work().memory.back());
     bytes += memory.size;
+    command.Syncs(SyncFor(flags), memory, WholeRect(memory));
+    if (memory.copies != Copies::kUnspecified) continue;
+    objects.push_back(&memory);
+    if ((flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0) command.Discards(memory);
   }
   command.Moves(bytes);
   return command.Submit([objects = std::move(objects), flags, &work = command.work()] {
@@ -49,15 +70,35 @@ cl_mem Driver::clCreateBuffer(cl_context context, cl_mem_flags flags, size_t siz
 cl_mem Driver::clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties,
                                             cl_mem_flags flags, size_t size, void* host_ptr,
                                             cl_int* /*errcode_ret*/) {
-  const auto buffer = NewMemory(*this, context, properties, flags, host_ptr);
+  ExtensionPointer request{.host = host_ptr};
+  const bool has_banks = objects.Get<Context>(context)->AnyDevice(
+      [](const Device& device) { return !device.profile.fpga().banks.empty(); });
+  if (has_banks && (flags & ExtensionPointer::kFlag) != 0) {
+    Require(host_ptr != nullptr, CL_INVALID_HOST_PTR,
+            "CL_MEM_EXT_PTR_XILINX needs a cl_mem_ext_ptr_t in place of the host pointer");
+    request = ExtensionPointer::Of(flags, host_ptr);
+    flags &= ~ExtensionPointer::kFlagBits;
+  }
+  const auto buffer = NewMemory(*this, context, properties, flags, request.host);
   Require(size > 0, CL_INVALID_BUFFER_SIZE, "a buffer cannot be empty");
   if (!buffer->context->AnyDevice(
           [size](const Device& device) { return device.CanAllocate(size); })) {
     Refuse(CL_INVALID_BUFFER_SIZE, Count(size, "byte") + " exceed CL_DEVICE_MAX_MEM_ALLOC_SIZE");
   }
   buffer->size = size;
-  Allocate(*this, *buffer, host_ptr, WholeRect(*buffer));
-  return PublishAllocated(*this, buffer);
+  buffer->copies = CopiesFor(*buffer, request);
+  buffer->is_peer_to_peer = (request.flags & ExtensionPointer::kPeerToPeer) != 0;
+  PlaceAsAsked(*buffer, request);
+  Allocate(*this, *buffer, request.host, WholeRect(*buffer));
+  cl_mem raw = PublishAllocated(*this, buffer);
+  if (request.kernel == nullptr) return raw;
+  try {
+    clSetKernelArg(request.kernel, request.argument(), sizeof(cl_mem), static_cast<void*>(&raw));
+  } catch (...) {
+    objects.Release<Memory>(raw);
+    throw;
+  }
+  return raw;
 }
 
 cl_mem Driver::clCreateSubBuffer(cl_mem raw, cl_mem_flags flags, cl_buffer_create_type type,

@@ -50,9 +50,11 @@ cl_int Driver::clEnqueueFillBuffer(cl_command_queue queue, cl_mem raw, const voi
                      {wait_count, wait_list, event});
   const Memory& buffer = command.Buffer(raw);
   RequireInside(buffer, Rect::Run(offset, size));
-  command.work().to = buffer.At(Rect::Run(offset, size));
-  return command.SubmitFill(FillPattern(pattern, pattern_size, offset, size), buffer.data(),
-                            Rect::Run(offset, size));
+  const Rect rect = Rect::Run(offset, size);
+  command.Syncs(Sync::Kind::kWriteThrough, buffer, rect);
+  command.work().to = buffer.HostAt(rect);
+  return command.SubmitFill(FillPattern(pattern, pattern_size, offset, size), buffer.HostData(),
+                            rect);
 }
 
 cl_int Driver::clEnqueueReadBufferRect(cl_command_queue queue, cl_mem raw, cl_bool blocking,

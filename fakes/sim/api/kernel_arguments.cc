@@ -1,8 +1,10 @@
 // Setting a kernel's arguments.
 
 #include <cstring>
+#include <utility>
 
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/banks.h"
 #include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::sim {
@@ -87,7 +89,11 @@ cl_int Driver::clSetKernelArg(cl_kernel raw, cl_uint index, size_t size, const v
   const KernelParameter& parameter = kernel->ParameterAt(index);
   AboutArgument(*kernel->code, index, [&] {
     mutex.IsHeld();
-    kernel->arguments[index] = ReadArgument(objects, *kernel, parameter, size, value);
+    ArgumentRecord argument = ReadArgument(objects, *kernel, parameter, size, value);
+    if (argument.memory != nullptr)
+      PlaceForArgument(*objects.Get<Memory>(argument.memory), *kernel, index,
+                       journal.observer.get());
+    kernel->arguments[index] = std::move(argument);
   });
   return CL_SUCCESS;
 }

@@ -83,6 +83,7 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     argument.read_only = (memory.flags & CL_MEM_READ_ONLY) != 0;
     argument.write_only = (memory.flags & CL_MEM_WRITE_ONLY) != 0;
     binding = {record.memory, memory.created};
+    command.Syncs(Sync::Kind::kArgument, memory, Rect::Run(0, memory.size));
     argument.image = memory.image;
     if (memory.type != CL_MEM_OBJECT_BUFFER) argument.image_type = memory.type;
     if (launch.code->parameters[index].is_constant)

@@ -1,7 +1,8 @@
 // Mapping buffers and images. A mapped region is a copy unless it is the host's own memory, or the
-// device shares that and no checker needs to guard the region.
+// device shares that and no checker needs to guard the region. A lasting map is never one.
 
 #include <algorithm>
+#include <optional>
 #include <ranges>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
+#include "fakes/sim/objects/host_copy.h"
 #include "fakes/sim/watch/host_access.h"
 #include "fakes/sim/watch/map_watch.h"
 
@@ -96,18 +98,51 @@ Mapping Place(Driver& driver, Memory& memory, const Rect& rect, cl_map_flags fla
   return mapping;
 }
 
-// Takes the latest mapping at `pointer` off the books.
-Mapping Remove(Memory& memory, const void* pointer) {
+// Takes the latest mapping at `pointer` off the books, if there is one.
+std::optional<Mapping> Remove(Memory& memory, const void* pointer) {
   std::vector<Mapping>& mappings = memory.Root().mappings;
   const auto found =
       std::ranges::find_if(std::views::reverse(mappings), [&](const Mapping& mapping) {
         return mapping.owner == &memory && mapping.pointer == pointer;
       });
-  Require(found != mappings.rend(), CL_INVALID_VALUE,
-          "the pointer is not one that is mapped from this memory object");
+  if (found == mappings.rend()) return std::nullopt;
   Mapping mapping = std::move(*found);
   mappings.erase(std::prev(found.base()));
   return mapping;
+}
+
+// A pointer has one lasting map: the latest, with the largest size so far.
+Mapping SubmitLastingMap(NewCommand& command, Memory& buffer, const Rect& rect, cl_map_flags flags,
+                         cl_bool blocking) {
+  if (buffer.host_copy) {
+    buffer.host_copy->Expose(command.event());
+  } else {
+    buffer.storage->StopFollowing();
+  }
+  command.Moves(rect.width);
+  if ((flags & CL_MAP_READ) != 0) command.work().from = buffer.At(rect);
+  if (flags != CL_MAP_WRITE_INVALIDATE_REGION) command.Syncs(Sync::Kind::kRefresh, buffer, rect);
+  // The command lets go of the buffer when it ends.
+  const std::shared_ptr<Object> alive = buffer.shared_from_this();
+  command.Submit([] {}, blocking);
+
+  void* const pointer = buffer.HostData() + rect.offset;
+  const std::optional<Mapping> earlier = Remove(buffer, pointer);
+  const size_t size = std::max(rect.width, earlier ? earlier->device.width : 0);
+  const bool writes = (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
+  return buffer.Root().mappings.emplace_back(Mapping{&buffer, pointer,
+                                                     Rect::Run(buffer.offset + rect.offset, size),
+                                                     Rect::Run(0, size), writes, nullptr});
+}
+
+// It need not match a map.
+cl_int SubmitLastingUnmap(NewCommand& command, Memory& buffer, const void* pointer) {
+  const std::optional<Mapping> mapping = Remove(buffer, pointer);
+  const bool writes = mapping && mapping->writes;
+  command.Moves(writes ? mapping->device.width : 0);
+  if (writes)
+    command.Syncs(Sync::Kind::kWriteThrough, buffer, mapping->device.Shifted(-buffer.offset));
+  return command.Submit([] {});
 }
 
 Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rect& rect,
@@ -116,6 +151,8 @@ Mapping SubmitMap(Driver& driver, NewCommand& command, Memory& memory, const Rec
   const bool asks_to_write = (flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)) != 0;
   if ((flags & CL_MAP_READ) != 0) RequireHostMayRead(memory);
   if (asks_to_write) RequireHostMayWrite(memory);
+  if (memory.copies != Copies::kUnspecified)
+    return SubmitLastingMap(command, memory, rect, flags, blocking);
 
   if (flags == CL_MAP_WRITE_INVALIDATE_REGION) command.Discards(memory);
   Mapping mapping = Place(driver, memory, rect, flags);
@@ -194,7 +231,11 @@ cl_int Driver::clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem raw, void*
   NewCommand command(*this, __func__, CL_COMMAND_UNMAP_MEM_OBJECT, queue,
                      {wait_count, wait_list, event});
   Memory& memory = command.Hold(raw);
-  const Mapping mapping = Remove(memory, pointer);
+  if (memory.copies != Copies::kUnspecified) return SubmitLastingUnmap(command, memory, pointer);
+  const std::optional<Mapping> removed = Remove(memory, pointer);
+  if (!removed)
+    Refuse(CL_INVALID_VALUE, "the pointer is not one that is mapped from this memory object");
+  const Mapping& mapping = *removed;
   command.Moves(mapping.writes ? mapping.device.ByteCount() : 0);
   if (mapping.writes) command.work().to = {memory.storage.get(), mapping.device};
   MapWatch* const watch = WatchOf(mapping);

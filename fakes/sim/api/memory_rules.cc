@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/objects/host_copy.h"
 #include "fakes/sim/watch/host_access.h"
 #include "fakes/sim/watch/undefined_bytes.h"
 
@@ -68,13 +69,18 @@ void Allocate(Driver& driver, Memory& memory, void* host_ptr, const Rect& conten
   ReportIfStray(host, contents);
   const HostAccess access(host, contents);
   memory.number = ++driver.memory_count;
-  memory.in_place = memory.host != nullptr && driver.IsInPlace(memory.number, context);
+  const bool is_shared = driver.IsInPlace(memory.number, context);
+  if (is_shared && memory.copies == Copies::kSeparate) memory.copies = Copies::kCoherent;
+  memory.in_place = memory.host != nullptr && (is_shared || memory.copies == Copies::kCoherent);
   engine::Poison& poison = driver.PoisonOf(memory.number);
   memory.storage = memory.in_place ? std::make_shared<engine::Storage>(poison, memory.size, host)
                                    : std::make_shared<engine::Storage>(poison, memory.size);
   driver.ChargeIfPlaced(*memory.storage, context);
+  if (memory.copies == Copies::kSeparate)
+    memory.host_copy = std::make_shared<HostCopy>(memory, poison, driver.journal.observer);
 
-  if (host != nullptr && !memory.in_place) Copy(host, contents, memory.data(), contents);
+  if (host != nullptr && memory.HostData() != host)
+    Copy(host, contents, memory.HostData(), contents);
 }
 
 cl_mem PublishAllocated(Driver& driver, const std::shared_ptr<Memory>& memory) {
@@ -95,6 +101,10 @@ void Derive(Memory& memory, std::shared_ptr<Memory> parent, size_t origin) {
   memory.offset = parent->offset + origin;
   memory.host = parent->host == nullptr ? nullptr : parent->host + origin;
   memory.over_svm = parent->over_svm && memory.IsBuffer();
+  if (memory.IsBuffer()) {
+    memory.copies = parent->copies;
+    memory.host_copy = parent->host_copy;
+  }
   memory.parent = std::move(parent);
 }
 

@@ -4,6 +4,7 @@
 #include <new>
 #include <utility>
 
+#include "fakes/sim/api/banks.h"
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/watch/host_access.h"
 
@@ -61,7 +62,7 @@ Memory& NewCommand::Hold(cl_mem raw) {
   return *work().memory.emplace_back(std::move(memory));
 }
 
-void NewCommand::Place(const Memory& memory) {
+void NewCommand::Place(Memory& memory) {
   Require(device().CanAllocate(memory.size), CL_MEM_OBJECT_ALLOCATION_FAILURE,
           "a memory object exceeds the CL_DEVICE_MAX_MEM_ALLOC_SIZE of the queue's device");
   for (const Memory* part = &memory; part != nullptr; part = part->parent.get()) {
@@ -71,6 +72,7 @@ void NewCommand::Place(const Memory& memory) {
     if (!device_fault->lasts) device_fault.reset();
     RefuseOnPurpose(code, "the device has no memory left for the " + memory.Describe());
   }
+  PlaceByDefault(memory, device(), driver().journal.observer.get());
   driver().Charge(*memory.storage, device());
   try {
     memory.data();
@@ -78,6 +80,13 @@ void NewCommand::Place(const Memory& memory) {
     Refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE,
            "the simulator's own process has no room for the " + memory.Describe());
   }
+}
+
+void NewCommand::Syncs(Sync::Kind kind, const Memory& memory, const Rect& rect) const {
+  if (!memory.host_copy) return;
+  // Now, while a lack of memory can still fail the call.
+  if (kind != Sync::Kind::kArgument && kind != Sync::Kind::kArrival) memory.HostData();
+  work().syncs.push_back({kind, &memory, rect});
 }
 
 Memory& NewCommand::Use(Memory& memory) {
@@ -154,7 +163,8 @@ cl_int NewCommand::SubmitRead(const Memory& from, const Rect& from_rect, void* t
   transfer_ = ChoiceKind::kRead;
   work().from = from.At(from_rect);
   work().to = At(to, to_rect);
-  return SubmitBytes(from.data(), from_rect, to, to_rect, blocking);
+  Syncs(Sync::Kind::kRefresh, from, from_rect);
+  return SubmitBytes(from.HostData(), from_rect, to, to_rect, blocking);
 }
 
 cl_int NewCommand::SubmitWrite(const void* from, const Rect& from_rect, const Memory& to,
@@ -164,8 +174,11 @@ cl_int NewCommand::SubmitWrite(const void* from, const Rect& from_rect, const Me
   RequireHostMayWrite(to);
   transfer_ = ChoiceKind::kWrite;
   work().from = At(from, from_rect);
-  work().to = to.At(to_rect);
-  return SubmitBytes(from, from_rect, to.data(), to_rect, blocking);
+  std::byte* const bytes = to.HostData();
+  work().to = to.HostAt(to_rect);
+  // Where there are two copies, a rectangle is written only to the host's.
+  if (command_->type != CL_COMMAND_WRITE_BUFFER_RECT) Syncs(Sync::Kind::kWriteThrough, to, to_rect);
+  return SubmitBytes(from, from_rect, bytes, to_rect, blocking);
 }
 
 cl_int NewCommand::SubmitCopy(const Memory& from, const Rect& from_rect, const Memory& to,
@@ -173,8 +186,16 @@ cl_int NewCommand::SubmitCopy(const Memory& from, const Rect& from_rect, const M
   RequireInside(from, from_rect);
   RequireInside(to, to_rect);
   RequireApart(from, from_rect, to, to_rect);
+  if (command_->type == CL_COMMAND_COPY_BUFFER_RECT) {
+    const std::byte* const source = from.HostData();
+    std::byte* const destination = to.HostData();
+    work().from = from.HostAt(from_rect);
+    work().to = to.HostAt(to_rect);
+    return SubmitBytes(source, from_rect, destination, to_rect, CL_FALSE);
+  }
   work().from = from.At(from_rect);
   work().to = to.At(to_rect);
+  Syncs(Sync::Kind::kArrival, to, to_rect);
   return SubmitBytes(from.data(), from_rect, to.data(), to_rect, CL_FALSE);
 }
 
@@ -231,7 +252,13 @@ void NewCommand::LogChoices(bool blocking) const {
   for (const auto& memory : work().memory) {
     Memory& root = memory->Root();
     if (std::exchange(root.used, true)) continue;
-    if (root.host != nullptr) {
+    if (root.copies != Copies::kUnspecified) {
+      Tell(ChoiceKind::kHostCopy, root);
+      // A launch does not migrate a write-only argument.
+      if ((root.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) == 0 ||
+          (root.flags & CL_MEM_WRITE_ONLY) != 0)
+        Tell(ChoiceKind::kUnwritten, root);
+    } else if (root.host != nullptr) {
       Tell(root.in_place ? ChoiceKind::kInPlaceHostPtr : ChoiceKind::kCopiedHostPtr, root);
     } else if ((root.flags & CL_MEM_COPY_HOST_PTR) == 0 &&
                (overwritten_size_ != root.size || overwritten_ != root.data())) {
@@ -247,7 +274,8 @@ void NewCommand::LogChoices(bool blocking) const {
       work().record.kernel.empty()
           ? SharesHostMemory(*command_)
           : !work().svm.empty() || std::ranges::any_of(work().memory, [](const auto& memory) {
-              return memory->over_svm || memory->Root().in_place;
+              return memory->over_svm || memory->Root().in_place ||
+                     memory->copies == Copies::kCoherent;
             });
   const ChoiceKind other = shows ? ChoiceKind::kOnHostMemory : ChoiceKind::kOnDevice;
   const auto& observer = driver().journal.observer;

@@ -44,7 +44,10 @@ class NewCommand {
   // For a command that only moves the object: Hold keeps it alive, and Place allocates it on the
   // device, which may unlock.
   Memory& Hold(cl_mem raw);
-  void Place(const Memory& memory);
+  void Place(Memory& memory);
+
+  // Does nothing unless the object has a copy on the host.
+  void Syncs(Sync::Kind kind, const Memory& memory, const Rect& rect) const;
 
   // For a transfer's virtual duration.
   void Moves(size_t bytes) const;

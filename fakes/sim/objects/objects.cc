@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/objects/host_copy.h"
 #include "fakes/sim/schedule/callback_thread.h"
 
 namespace clrig::internal::sim {
@@ -41,6 +42,14 @@ std::shared_ptr<engine::Storage> Context::FindSvm(const void* pointer, size_t si
 
 Memory::~Memory() {
   std::erase_if(Root().mappings, [this](const Mapping& mapping) { return mapping.owner == this; });
+}
+
+std::byte* Memory::HostData() const { return host_copy ? host_copy->data() + offset : data(); }
+
+Stretch Memory::HostAt(const Rect& rect) const {
+  Stretch bytes = At(rect);
+  if (host_copy) bytes.storage = host_copy->storage();
+  return bytes;
 }
 
 std::string Memory::Describe() const {

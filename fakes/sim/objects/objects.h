@@ -18,6 +18,7 @@
 #include "clrig/fakes/device/device_fault.h"
 #include "clrig/fakes/engine/engine.h"
 #include "clrig/fakes/engine/storage.h"
+#include "clrig/fakes/model/memory_flags.h"
 #include "clrig/fakes/model/rect.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/fakes/sim/history.h"
@@ -27,6 +28,7 @@
 namespace clrig::internal::sim {
 
 class CallbackThread;
+class HostCopy;
 class PendingRead;
 struct Launch;
 
@@ -67,8 +69,9 @@ struct Device final : ObjectOf<cl_device_id, CL_INVALID_DEVICE> {
 
   Profile profile;
   cl_uint compute_units = 0;
-  engine::Budget budget;  // a root device's counts
-  bool available = true;  // and so does this
+  engine::Budget budget;                       // a root device's counts
+  bool available = true;                       // and so does this
+  std::weak_ptr<const engine::Module> loaded;  // the latest binary that it was given
   std::shared_ptr<Device> parent;
   std::vector<cl_device_partition_property> partition;
   std::vector<cl_device_partition_property_ext> partition_ext;
@@ -134,6 +137,30 @@ struct Mapping {
       staging;  // null if `pointer` is the host's own memory, or the storage
 };
 
+// Where a buffer lies among an FPGA's banks, and why.
+struct Placement {
+  std::optional<uint32_t> index{};   // in the topology, which a design settles
+  std::vector<std::string> banks{};  // otherwise: one, a group, or none if it is unknown
+  report::Site call{};
+  const char* remedy = "";  // if that is the wrong place
+};
+
+// How a command moves bytes between the two copies of a buffer.
+struct Sync {
+  enum class Kind {
+    kToDevice,
+    kToHost,
+    kArgument,      // to the device, unless the buffer is resident or write-only
+    kArrival,       // none, but the buffer counts as resident from then on
+    kRefresh,       // to the host before the command, if the buffer is resident
+    kWriteThrough,  // to the device after the command, likewise
+  };
+
+  Kind kind;
+  const Memory* buffer;
+  Rect rect;
+};
+
 struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   static constexpr const char* kNoun = "memory object";
   ~Memory() override;
@@ -146,6 +173,11 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   Stretch At(const Rect& rect) const {
     return {storage.get(), rect.Shifted(offset), raw(), offset};
   }
+
+  // The same in the host's copy, if it has one. The first may allocate that.
+  std::byte* HostData() const;
+  Stretch HostAt(const Rect& rect) const;
+  bool IsResident() const { return resident || (parent && parent->resident); }
 
   std::shared_ptr<Context> context;
   std::shared_ptr<Memory> parent;
@@ -163,6 +195,12 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   // CL_MEM_USE_HOST_PTR's memory, laid out like data().
   std::byte* host = nullptr;
   bool over_svm = false;
+
+  Copies copies = Copies::kUnspecified;
+  std::shared_ptr<HostCopy> host_copy;  // if they are separate; shared with the parent
+  mutable bool resident = false;        // a command has put it on the device
+  bool is_peer_to_peer = false;
+  std::optional<Placement> placement;  // a root's
 
   // A root's: its place in the order of creation.
   uint64_t number = 0;
@@ -336,6 +374,7 @@ struct Event final : ObjectOf<cl_event, CL_INVALID_EVENT> {
     std::shared_ptr<PendingRead> pending_read;
     Stretch from;  // the device's bytes that a command other than a kernel reads, and writes
     Stretch to;
+    std::vector<Sync> syncs;
 
     cl_int planned_failure = CL_COMPLETE;           // the status that it gets in place of running
     std::optional<std::chrono::milliseconds> hang;  // before that; zero for ever

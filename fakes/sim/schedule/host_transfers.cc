@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "clrig/fakes/report/rules.h"
+#include "fakes/sim/objects/host_copy.h"
 #include "fakes/sim/watch/host_access.h"
 
 namespace clrig::internal::sim {
@@ -33,8 +34,10 @@ bool SharesHostMemory(const Event& command) {
     default:
       // A kernel may follow a pointer into any SVM allocation.
       return !command.context->svm.empty() || !command.work->svm.empty() ||
-             std::ranges::any_of(command.work->memory,
-                                 [](const auto& memory) { return memory->host != nullptr; });
+             std::ranges::any_of(command.work->memory, [](const auto& memory) {
+               return memory->host != nullptr || memory->copies == Copies::kCoherent ||
+                      (memory->host_copy && memory->host_copy->IsVisible());
+             });
   }
 }
 

@@ -8,6 +8,7 @@
 #include "clrig/fakes/report/thrown.h"
 #include "fakes/sim/api/launch.h"
 #include "fakes/sim/schedule/scheduler.h"
+#include "fakes/sim/schedule/syncs.h"
 #include "fakes/sim/watch/host_access.h"
 #include "fakes/sim/watch/launch_findings.h"
 #include "fakes/sim/watch/undefined_bytes.h"
@@ -97,6 +98,10 @@ cl_int Scheduler::Perform(Event& command) {
     return CL_COMPLETE;
   }
   WillFollow(command);
+  if (!SyncBefore(command, journal_.observer.get())) {
+    PostNotice(callbacks_, command.context, "a buffer to migrate to the host is not on the device");
+    return CL_INVALID_MEM_OBJECT;
+  }
   const bool wants_footprint = plan.footprint.need != FootprintRequest::Need::kNone;
   if (asked != nullptr && work.launch) work.launch->request = std::move(plan.footprint);
 
@@ -124,6 +129,7 @@ cl_int Scheduler::Perform(Event& command) {
   // The observer may have left while the lock was open.
   const bool is_watched = asked != nullptr && asked == journal_.observer.get();
   Follow(command, is_watched ? journal_.observer.get() : nullptr);
+  SyncAfter(command);
   if (is_watched && result.too_scattered)
     ReportTooScattered(*journal_.observer, command, *result.too_scattered);
   if (is_watched && wants_footprint)

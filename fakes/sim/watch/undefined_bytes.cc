@@ -83,35 +83,6 @@ void ReportWithCause(DeviceObserver& observer, Finding finding, const Provenance
   observer.Found(std::move(finding));
 }
 
-void ReportStoredBytes(DeviceObserver& observer, const Event& command, const UndefinedMap& map) {
-  const Stretch& read = command.work->from;
-  const Rect& rect = read.rect;
-  if (map.empty() || !map.MayHave(rect.offset, rect.End())) return;
-  std::vector<UndefinedMap::Part> stored;  // the bounds of each cause
-  std::map<size_t, size_t> indices;
-  for (size_t row = 0; row < rect.RowCount(); ++row) {
-    for (auto& part : map.Within(rect.RowStart(row), rect.RowStart(row) + rect.width)) {
-      if (!part.cause->IsStored()) continue;
-      const auto [entry, is_new] = indices.try_emplace(part.cause->key, stored.size());
-      if (is_new) stored.push_back({part.begin, part.end, std::move(part.cause)});
-      stored[entry->second].end = std::max(stored[entry->second].end, part.end);
-    }
-  }
-  const cl_command_type type = command.type;
-  const bool maps =
-      type == CL_COMMAND_MAP_BUFFER || type == CL_COMMAND_MAP_IMAGE || type == CL_COMMAND_SVM_MAP;
-  for (const UndefinedMap::Part& part : stored) {
-    Finding finding = report::NewFinding(report::Rule::kUninitializedMemory, Severity::kWarning,
-                                         "the host reads an undefined value that kernel " +
-                                             Quoted(part.cause->store.kernel) + " stored");
-    finding.objects = {{observer.NameOf(read.handle),
-                        Finding::Bytes{part.begin - read.origin, part.end - read.origin}}};
-    finding.calls = {command.work->site.As(maps ? "mapped by" : "read by",
-                                           observer.NameOf(command.queue->raw()))};
-    ReportWithCause(observer, std::move(finding), *part.cause);
-  }
-}
-
 // Nothing shows which bytes it has written.
 void DefineForHostCode(const Event& command) {
   const Event::Work& work = *command.work;
@@ -136,10 +107,16 @@ void DefineForHostCode(const Event& command) {
 }  // namespace
 
 void FollowNew(const Memory& memory) {
-  if (memory.host != nullptr) return;
+  if (memory.host != nullptr && !memory.host_copy) return;
   memory.storage->StartFollowing();
-  if ((memory.flags & CL_MEM_COPY_HOST_PTR) == 0)
+  if ((memory.flags & CL_MEM_COPY_HOST_PTR) == 0 || memory.host_copy)
     StartUnwritten(*memory.storage, memory.created, memory.raw());
+}
+
+void FollowNewHostCopy(const Memory& root, engine::Storage& copy) {
+  if (root.storage->undefined() == nullptr) return;
+  copy.StartFollowing();
+  StartUnwritten(copy, root.created, root.raw());
 }
 
 void FollowNewSvm(engine::Storage& svm) {
@@ -167,16 +144,47 @@ void Follow(const Event& command, DeviceObserver* observer) {
   const Event::Work& work = *command.work;
   if (command.type == CL_COMMAND_NATIVE_KERNEL || (work.launch && !work.launch->code->is_compiled))
     return DefineForHostCode(command);
-  const UndefinedMap* const from = UndefinedOf(work.from);
-  UndefinedMap* const to = UndefinedOf(work.to);
   const bool is_copy = work.to.storage != nullptr && command.type != CL_COMMAND_SVM_MAP;
-  if (from != nullptr && !is_copy && observer != nullptr)
-    ReportStoredBytes(*observer, command, *from);
-  if (to == nullptr) return;
-  if (from != nullptr && is_copy) {
-    to->Copy(*from, work.from.rect, work.to.rect);
+  if (!is_copy && observer != nullptr) ReportStoredBytes(*observer, command, work.from);
+  FollowCopy(is_copy ? work.from : Stretch(), work.to);
+}
+
+void FollowCopy(const Stretch& from, const Stretch& to) {
+  UndefinedMap* const map = UndefinedOf(to);
+  if (map == nullptr) return;
+  if (const UndefinedMap* const source = UndefinedOf(from)) {
+    map->Copy(*source, from.rect, to.rect);
   } else {
-    to->Define(work.to.rect);
+    map->Define(to.rect);
+  }
+}
+
+void ReportStoredBytes(DeviceObserver& observer, const Event& command, const Stretch& read) {
+  const UndefinedMap* const map = UndefinedOf(read);
+  const Rect& rect = read.rect;
+  if (map == nullptr || map->empty() || !map->MayHave(rect.offset, rect.End())) return;
+  std::vector<UndefinedMap::Part> stored;  // the bounds of each cause
+  std::map<size_t, size_t> indices;
+  for (size_t row = 0; row < rect.RowCount(); ++row) {
+    for (auto& part : map->Within(rect.RowStart(row), rect.RowStart(row) + rect.width)) {
+      if (!part.cause->IsStored()) continue;
+      const auto [entry, is_new] = indices.try_emplace(part.cause->key, stored.size());
+      if (is_new) stored.push_back({part.begin, part.end, std::move(part.cause)});
+      stored[entry->second].end = std::max(stored[entry->second].end, part.end);
+    }
+  }
+  const cl_command_type type = command.type;
+  const bool maps =
+      type == CL_COMMAND_MAP_BUFFER || type == CL_COMMAND_MAP_IMAGE || type == CL_COMMAND_SVM_MAP;
+  for (const UndefinedMap::Part& part : stored) {
+    Finding finding = report::NewFinding(report::Rule::kUninitializedMemory, Severity::kWarning,
+                                         "the host reads an undefined value that kernel " +
+                                             Quoted(part.cause->store.kernel) + " stored");
+    finding.objects = {{observer.NameOf(read.handle),
+                        Finding::Bytes{part.begin - read.origin, part.end - read.origin}}};
+    finding.calls = {command.work->site.As(maps ? "mapped by" : "read by",
+                                           observer.NameOf(command.queue->raw()))};
+    ReportWithCause(observer, std::move(finding), *part.cause);
   }
 }
 

@@ -14,6 +14,7 @@ namespace clrig::internal::sim {
 
 // For new memory. Only a checker has a use for it.
 void FollowNew(const Memory& memory);
+void FollowNewHostCopy(const Memory& root, engine::Storage& copy);
 void FollowNewSvm(engine::Storage& svm);
 
 // What a command that runs has discarded.
@@ -22,6 +23,12 @@ void NoteDiscarded(const Event::Work& work, const Stretch& bytes);
 // Before a command runs, and after it has. `observer` may be null.
 void WillFollow(const Event& command);
 void Follow(const Event& command, DeviceObserver* observer);
+
+// Bytes that are not followed count as defined.
+void FollowCopy(const Stretch& from, const Stretch& to);
+
+// For bytes that the command shows to the host.
+void ReportStoredBytes(DeviceObserver& observer, const Event& command, const Stretch& read);
 
 // For a command that has failed or was skipped: what it leaves unwritten is not the cause.
 void StopFollowing(const Event& command);

@@ -45,6 +45,17 @@ clrig_test(
 )
 
 clrig_test(
+    name = "migrations_test",
+    size = "medium",
+    srcs = ["migrations_test.cc"],
+    tags = ["sanitize"],
+    deps = [
+        ":host",
+        "//fakes/model",
+    ],
+)
+
+clrig_test(
     name = "undefined_test",
     size = "medium",
     srcs = ["undefined_test.cc"],
