@@ -14,7 +14,7 @@
 //   --clrig_require_pocl               --clrig_device=NAME|FILE
 //   --clrig_strict                     --clrig_suppressions=FILE
 //   --clrig_no_check                   --clrig_timeline=FILE
-//   --clrig_fail=FAULT
+//   --clrig_fail=FAULT                 --clrig_device_count=N
 
 #ifndef CLRIG_FAKES_GTEST_FIXTURE_H_
 #define CLRIG_FAKES_GTEST_FIXTURE_H_

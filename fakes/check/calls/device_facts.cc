@@ -62,7 +62,9 @@ void DeviceFacts::Describe(cl_kernel raw, Kernel& kernel) const {
                                                          : Parameter::Kind::kObject,
          parameter.may_write, i < code.argument_names.size() ? code.argument_names[i] : "",
          AccessOf(parameter), parameter.is_constant || is_restrict,
-         std::max(parameter.alignment, AlignmentOfPointee(parameter.type_name))});
+         std::max(parameter.alignment, AlignmentOfPointee(parameter.type_name)),
+         parameter.is_stream});
+    kernel.has_streams |= parameter.is_stream;
   }
 }
 

@@ -35,6 +35,8 @@ std::optional<Mistake> MistakeOf(cl_int code) {
       return Mistake{
           Rule::kArgumentKind,
           "pass the address of a matching object or value, or a size and null for local memory"};
+    case CL_INVALID_VALUE:  // for a stream
+      return Mistake{Rule::kArgumentKind, "check the index and the order of the arguments"};
     default:
       return std::nullopt;
   }
@@ -123,7 +125,7 @@ void LaunchHasEnded(Kernel& kernel, const RefusedCall& refusal, Reporter& report
     Kernel::Argument& argument = kernel.arguments[i];
     // Setting it now comes too late to excuse the refusal.
     const bool was_refused = std::exchange(argument.refusal, std::nullopt).has_value();
-    if (argument.site.serial != 0) continue;
+    if (argument.site.serial != 0 || kernel.parameters[i].is_stream) continue;
     is_explained |= was_refused;
     if (!was_refused) unset += (unset.empty() ? "" : " or ") + kernel.NameArgument(i);
   }

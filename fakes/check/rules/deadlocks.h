@@ -16,11 +16,11 @@
 #include <vector>
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/base/thread_activity.h"
 #include "fakes/check/calls/device_facts.h"
 #include "fakes/check/state/command.h"
 #include "fakes/check/state/reporter.h"
 #include "fakes/check/state/rule_family.h"
-#include "fakes/check/state/thread_activity.h"
 
 namespace clrig::internal::check {
 

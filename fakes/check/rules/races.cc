@@ -24,6 +24,28 @@ bool MayBeUnseenAtomics(const Command& one, const Command& other) {
          (other.kernel->may_be_atomic || other.IsObserved());
 }
 
+// Of a command that comes before a launch with streams.
+struct BeforeStreams {};
+
+bool HasStreams(const Command& command) { return command.kernel && command.kernel->has_streams; }
+
+void MarkBeforeStreams(const Command& launch) {
+  for (Commands stack = launch.prerequisites; !stack.empty();) {
+    const CommandPtr next = std::move(stack.back());
+    stack.pop_back();
+    if (next->slots.Find<BeforeStreams>() != nullptr) continue;
+    next->slots.Get<BeforeStreams>();
+    stack.insert(stack.end(), next->prerequisites.begin(), next->prerequisites.end());
+  }
+}
+
+// What a kernel does before it writes a stream comes before what another does after reading that.
+// A footprint does not say when each access was.
+bool StreamMayOrder(const Command& earlier, const Command& later) {
+  return HasStreams(earlier) ||
+         (HasStreams(later) && earlier.slots.Find<BeforeStreams>() != nullptr);
+}
+
 std::string RaceMessage(const Command& earlier, const Command& later, const Conflict& conflict) {
   const bool are_alike = earlier.Name() == later.Name();
   const std::string kind = earlier.kernel ? "launches of " : "calls of ";
@@ -66,6 +88,8 @@ void DescribeRace(const RaceCandidate& candidate, const Conflict& conflict, Find
     return;
   }
   finding.message = RaceMessage(earlier, later, conflict);
+  if (candidate.key.severity == Severity::kWarning && StreamMayOrder(earlier, later))
+    finding.message += ", unless a stream orders them";
   finding.fix = "put the first command's event in the second's wait list";
   if (earlier.queue == later.queue)
     finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";
@@ -79,8 +103,8 @@ uintptr_t PlaceAndKernel(const Command& command) {
 
 Key RaceKey(const Command& earlier, const Command& later, bool polled) {
   // Atomics of two launches on memory other than SVM for them are implementation-defined.
-  const bool may_be_legal =
-      MayBeUnseenAtomics(earlier, later) || MayBeUnseenAtomics(later, earlier);
+  const bool may_be_legal = MayBeUnseenAtomics(earlier, later) ||
+                            MayBeUnseenAtomics(later, earlier) || StreamMayOrder(earlier, later);
   return {polled ? Rule::kOrderedByPoll : Rule::kReadWriteRace,
           polled || may_be_legal ? Severity::kWarning : Severity::kError, PlaceAndKernel(later),
           PlaceAndKernel(earlier)};
@@ -135,6 +159,7 @@ class Races final : public RuleFamily {
       : RuleFamily(context), has_rival_queues_(context.has_rival_queues), crowds_(context) {}
 
   void Issued(Command& command) override {
+    if (HasStreams(command)) MarkBeforeStreams(command);
     bool saw_all = true;
     for (Access& access : command.accesses) saw_all &= FindRaces(access, crowds_, evidence_);
     if (saw_all || !has_rival_queues_) return;

@@ -177,6 +177,7 @@ struct Parameter {
   cl_kernel_arg_access_qualifier access = 0;  // an image's, if it is known
   bool is_exclusive = false;                  // constant, or restrict where no engine sees to that
   size_t alignment = 1;                       // of what it points to
+  bool is_stream = false;
 };
 
 // A call that asked for so many work-items or bytes.
@@ -210,7 +211,8 @@ struct Kernel final : Object {
   }
 
   std::string name;
-  bool is_observed = false;    // its footprints are exact
+  bool is_observed = false;  // its footprints are exact
+  bool has_streams = false;
   bool may_be_atomic = false;  // it is a C++ body for a source that speaks of atomics
   std::vector<Parameter> parameters;
   std::vector<Argument> arguments;

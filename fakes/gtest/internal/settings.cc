@@ -1,6 +1,7 @@
 #include "fakes/gtest/internal/settings.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <stdexcept>
@@ -16,9 +17,9 @@ namespace {
 // A misspelt flag would leave a check out, and the test would pass.
 void RequireKnown(const std::string& argument) {
   const std::vector<std::string> known = {
-      "--clrig_backend",      "--clrig_coverage",     "--clrig_device",   "--clrig_fail",
-      "--clrig_no_check",     "--clrig_require_pocl", "--clrig_schedule", "--clrig_strict",
-      "--clrig_suppressions", "--clrig_timeline"};
+      "--clrig_backend", "--clrig_coverage",     "--clrig_device",       "--clrig_device_count",
+      "--clrig_fail",    "--clrig_no_check",     "--clrig_require_pocl", "--clrig_schedule",
+      "--clrig_strict",  "--clrig_suppressions", "--clrig_timeline"};
   const std::string flag = argument.substr(0, argument.find('='));
   if (std::ranges::count(known, flag) == 0) {
     throw std::invalid_argument(flag + " is not a flag of clrig's; the nearest is " +
@@ -113,6 +114,14 @@ SimulatorOptions WithChosenSimulator(SimulatorOptions options) {
   constexpr Setting kDevice = {"--clrig_device", "CLRIG_DEVICE"};
   if (const std::optional<std::string> device = kDevice.Value())
     std::ranges::fill(options.devices, Profile::Load(*device));
+  constexpr Setting kCount = {"--clrig_device_count", "CLRIG_DEVICE_COUNT"};
+  if (const std::optional<std::string> text = kCount.Value(); text && !options.devices.empty()) {
+    size_t count = 0;
+    const char* const end = text->data() + text->size();
+    if (std::from_chars(text->data(), end, count).ptr != end || count < 1 || count > 64)
+      kCount.Refuse(*text, "a number from 1 to 64");
+    options.devices.resize(count, Profile(options.devices.back()));
+  }
   return options;
 }
 

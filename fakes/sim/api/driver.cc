@@ -25,7 +25,8 @@ Driver::Driver(Api& api, SimulatorOptions simulator_options)
       journal(options.history_limit),
       callbacks(mutex, journal, kPausesToWaitForCallback * PauseOf(options)),
       platform(std::make_shared<Platform>()),
-      scheduler(mutex, objects, journal, callbacks, options.schedule, PauseOf(options)) {
+      scheduler(mutex, objects, journal, callbacks, options.schedule, PauseOf(options),
+                options.kernel_time_limit) {
   objects.Pin(*platform);
   for (const Profile& profile : options.devices) {
     const auto& device = devices.emplace_back(std::make_shared<Device>());

@@ -2,10 +2,12 @@
 // asks the simulators that have handed it out which of them knows its first argument.
 
 #include <algorithm>
+#include <new>
 #include <string_view>
 
 #include "clrig/fakes/base/fork_aware.h"
 #include "clrig/fakes/base/mutex.h"
+#include "fakes/sim/api/compute_units.h"
 #include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::sim {
@@ -28,20 +30,34 @@ Issuers& TheIssuers() {
 }
 
 template <class T>
-Api* TableOf(typename T::Raw handle) {
+Driver* DriverOf(typename T::Raw handle) {
   Issuers& issuers = TheIssuers();
   const Lock lock(issuers.mutex);
   for (Driver* driver : issuers.drivers) {
     const Lock driver_lock(driver->mutex);
-    if (driver->objects.Find<T>(handle) != nullptr) return &driver->table;
+    if (driver->objects.Find<T>(handle) != nullptr) return driver;
   }
   return nullptr;
 }
 
 template <class T, auto kMember, class... Rest>
 cl_int CL_API_CALL Forward(typename T::Raw first, Rest... rest) {
-  Api* const table = TableOf<T>(first);
-  return table == nullptr ? T::kInvalid : (table->*kMember)(first, rest...);
+  Driver* const driver = DriverOf<T>(first);
+  return driver == nullptr ? T::kInvalid : (driver->table.*kMember)(first, rest...);
+}
+
+// It changes nothing, so no wrapper needs to see it.
+cl_int CL_API_CALL GetComputeUnitInfo(cl_kernel raw, cl_uint index, cl_uint parameter, size_t size,
+                                      void* value, size_t* size_ret) try {
+  Driver* const driver = DriverOf<Kernel>(raw);
+  if (driver == nullptr) return Kernel::kInvalid;
+  const Lock lock(driver->mutex);
+  return ReplyAboutUnit(*driver->objects.Get<Kernel>(raw), index, parameter,
+                        {size, value, size_ret});
+} catch (const Refusal& refusal) {
+  return refusal.code;
+} catch (const std::bad_alloc&) {
+  return CL_OUT_OF_HOST_MEMORY;
 }
 
 template <class T, auto kMember, class... Rest>
@@ -63,6 +79,8 @@ void* FindFunction(const Profile& profile, std::string_view name) {
   if (profile.HasExtension("cl_ext_migrate_memobject") && name == "clEnqueueMigrateMemObjectEXT") {
     return AddressOf<Queue, &Api::clEnqueueMigrateMemObjectEXT>();
   }
+  if (profile.fpga().compute_units && name == "xclGetComputeUnitInfo")
+    return reinterpret_cast<void*>(&GetComputeUnitInfo);
   return nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/compute_units.h"
 #include "fakes/sim/api/driver.h"
 
 namespace clrig::internal::sim {
@@ -64,12 +65,15 @@ cl_kernel Driver::clCreateKernel(cl_program raw, const char* name, cl_int* /*err
   const auto program = objects.Get<Program>(raw);
   Require(name != nullptr, CL_INVALID_VALUE, "the name is null");
   program->AnyExecutable();
-  Kernel::Codes codes = FindCodes(journal, *program, name);
+  const KernelName parts = KernelName::Read(*program, name);
+  Kernel::Codes codes = FindCodes(journal, *program, parts.kernel);
   if (std::ranges::all_of(codes, [](const auto& code) { return code == nullptr; }))
-    Refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel " + Quoted(name));
+    Refuse(CL_INVALID_KERNEL_NAME, "the program has no kernel " + Quoted(parts.kernel));
   Require(IsDefinedAlike(*program, codes), CL_INVALID_KERNEL_DEFINITION,
           "the executable of one device lacks the kernel, or gives it other arguments");
-  return objects.Publish(std::make_shared<Kernel>(program, std::move(codes)));
+  const auto kernel = std::make_shared<Kernel>(program, std::move(codes));
+  KeepNamedUnits(*kernel, parts);
+  return objects.Publish(kernel);
 }
 
 cl_int Driver::clCreateKernelsInProgram(cl_program raw, cl_uint capacity, cl_kernel* out,
@@ -120,6 +124,9 @@ cl_int Driver::clGetKernelInfo(cl_kernel raw, cl_kernel_info parameter, size_t s
       return reply.Value<cl_program>(kernel->program->Lend());
     case CL_KERNEL_ATTRIBUTES:
       return reply.Text(AttributesOf(*kernel));
+    case kKernelComputeUnitCount:
+      if (!KnowsComputeUnits(*kernel->program)) RefuseQuery(parameter);
+      return reply.Value<cl_uint>(CountUnits(*kernel));
     default:
       RefuseQuery(parameter);
   }

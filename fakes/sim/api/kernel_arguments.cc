@@ -45,6 +45,12 @@ void RequireMatchingImage(const KernelParameter& parameter, const Memory& image)
 
 ArgumentRecord ReadArgument(const Registry& objects, const Kernel& kernel,
                             const KernelParameter& parameter, size_t size, const void* value) {
+  if (parameter.is_stream) {
+    Require(size == sizeof(cl_mem) && value == nullptr,
+            size == sizeof(cl_mem) ? CL_INVALID_VALUE : CL_INVALID_ARG_SIZE,
+            "it is a stream, which takes the size 8 and a null value, or need not be set");
+    return {.value = std::vector<std::byte>(size)};
+  }
   switch (parameter.kind) {
     case KernelParameter::Kind::kLocal:
       Require(value == nullptr, CL_INVALID_ARG_VALUE,

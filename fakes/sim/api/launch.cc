@@ -11,6 +11,7 @@
 
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/sim/api/compute_units.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/launch_range.h"
 #include "fakes/sim/api/new_command.h"
@@ -182,11 +183,13 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   launch.order = driver.ItemOrderOf(number);
   launch.lockstep_width = command.device().profile.lockstep_width();
   BindIndirectSvm(command, *kernel, launch);
+  ChooseUnit(*kernel, *build, launch);
   work.duration = DurationOf(code.options, record.range);
   work.runs_host_code = true;
   work.launch = std::make_shared<Launch>(std::move(launch));
   return command.Submit([&runner = *driver.kernel_engine, &queued = *work.launch] {
     queued.result = runner.Run(queued);
+    queued.suspended.reset();
     PrintForKernel(queued.result.printed);
   });
 }

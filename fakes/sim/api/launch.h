@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_SIM_API_LAUNCH_H_
 #define CLRIG_FAKES_SIM_API_LAUNCH_H_
 
+#include <memory>
 #include <vector>
 
 #include "clrig/fakes/engine/engine.h"
@@ -20,6 +21,9 @@ struct Launch : engine::Launch {
 
   std::vector<Binding> bindings;  // one for each argument
   engine::RunResult result{};     // once it has run
+
+  // Its compute unit, if its kernel has streams.
+  std::shared_ptr<const engine::ComputeUnit> stream_unit{};
 };
 
 }  // namespace clrig::internal::sim

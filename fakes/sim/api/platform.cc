@@ -1,6 +1,10 @@
 // The platform and its root devices.
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
+#include <string>
+#include <tuple>
 
 #include "fakes/sim/api/driver.h"
 
@@ -22,6 +26,20 @@ cl_int ReplyIfKnown(const Reply& reply, cl_uint parameter,
                     std::optional<std::span<const std::byte>> answer) {
   if (!answer) RefuseQuery(parameter);
   return reply.Bytes(*answer);
+}
+
+// CL_DEVICE_PCIE_BDF and CL_DEVICE_NODMA, of XRT's cl_ext_xilinx.h.
+constexpr cl_device_info kDevicePcieAddress = 0x1120;
+constexpr cl_device_info kDeviceHasNoDma = 0x1122;
+
+// Hosts tell cards of one model apart by it.
+std::string PcieAddressOf(const Devices& all, Device& device) {
+  const auto place =
+      std::ranges::find_if(all, [&](const auto& each) { return each.get() == &device.Root(); });
+  std::array<char, 32> text{};
+  std::ignore = std::snprintf(text.data(), text.size(), "0000:%02x:00.1",
+                              static_cast<unsigned>(place - all.begin() + 1));
+  return text.data();
 }
 
 }  // namespace
@@ -72,6 +90,10 @@ cl_int Driver::clGetDeviceInfo(cl_device_id raw, cl_device_info parameter, size_
       parameter >= CL_DEVICE_PARENT_DEVICE_EXT && parameter <= CL_DEVICE_PARTITION_STYLE_EXT;
   if (is_fission_query && !device->profile.HasExtension("cl_ext_device_fission"))
     RefuseQuery(parameter);
+  if (device->profile.fpga().compute_units) {
+    if (parameter == kDevicePcieAddress) return reply.Text(PcieAddressOf(devices, *device));
+    if (parameter == kDeviceHasNoDma) return reply.Value<cl_bool>(CL_FALSE);
+  }
   switch (parameter) {
     case CL_DEVICE_PLATFORM:
       return reply.Value<cl_platform_id>(platform->raw());

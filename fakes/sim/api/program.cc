@@ -24,6 +24,27 @@ cl_int ReplyBinaries(Program& program, const Reply& reply) {
   return CL_SUCCESS;
 }
 
+// An FPGA holds a binary for as long as a program of it lives. A second program of the same binary
+// finds the device as the first has left it.
+void TakeDevice(const Registry& objects, Program::Build& build) {
+  for (const auto& other : objects.All<Program>()) {
+    const Program::Build* const held = other->BuildFor(*build.device);
+    if (held == nullptr || held->module == nullptr || other->origin != Program::Origin::kBinary)
+      continue;
+    Require(std::ranges::equal(held->module->binary(), build.module->binary()), CL_OUT_OF_RESOURCES,
+            "the device holds another binary, until that program and all its kernels are released");
+    build.module = held->module;
+  }
+}
+
+void ProgramDevice(const Registry& objects, Program::Build& build) {
+  const FpgaTraits& fpga = build.device->profile.fpga();
+  if (fpga.one_binary_at_a_time) TakeDevice(objects, build);
+  if (!fpga.builds_at_creation || build.module->type() != CL_PROGRAM_BINARY_TYPE_EXECUTABLE) return;
+  build.status = CL_BUILD_SUCCESS;
+  build.has_argument_info = true;
+}
+
 }  // namespace
 
 cl_program Driver::clCreateProgramWithSource(cl_context context, cl_uint count,
@@ -31,6 +52,9 @@ cl_program Driver::clCreateProgramWithSource(cl_context context, cl_uint count,
                                              cl_int* /*errcode_ret*/) {
   const auto program = std::make_shared<Program>();
   program->context = objects.Get<Context>(context);
+  Require(program->context->AnyDevice(
+              [](const Device& device) { return !device.profile.fpga().refuses_sources; }),
+          CL_INVALID_OPERATION, "the device takes only binaries, which `clrig compile` makes");
   Require(count > 0 && strings != nullptr, CL_INVALID_VALUE, "there is no source");
   for (cl_uint i = 0; i < count; ++i) {
     Require(strings[i] != nullptr, CL_INVALID_VALUE, "a string of the source is null");
@@ -75,6 +99,7 @@ cl_program Driver::clCreateProgramWithBinary(cl_context context, cl_uint count,
   }
   Require(!any_empty, CL_INVALID_VALUE, "a binary is empty");
   if (!reason.empty()) Refuse(CL_INVALID_BINARY, "a binary cannot be used: " + reason);
+  for (Program::Build& build : program->builds) ProgramDevice(objects, build);
   return objects.Publish(program);
 }
 

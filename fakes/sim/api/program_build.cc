@@ -168,6 +168,13 @@ bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptio
   return false;
 }
 
+bool WasBuiltAtCreation(const Program& program) {
+  return program.origin == Program::Origin::kBinary &&
+         std::ranges::all_of(program.builds, [](const Program::Build& build) {
+           return build.device->profile.fpga().builds_at_creation && build.IsExecutable();
+         });
+}
+
 void Notify(Driver& driver, Program& program, raw::ProgramCallback notify, void* user_data)
     CLRIG_REQUIRES(driver.mutex) {
   if (notify == nullptr) return;
@@ -203,6 +210,12 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
                               const char* text, raw::ProgramCallback notify, void* user_data) {
   const auto program = objects.Get<Program>(raw);
   RequireWellFormed(count, list, notify, user_data);
+  if (WasBuiltAtCreation(*program) && FindFault(DeviceFault::Kind::kBadBuild) == nullptr) {
+    for (cl_device_id device : std::span(list, count))
+      program->RequireBuildFor(*objects.Get<Device>(device));
+    Notify(*this, *program, notify, user_data);
+    return CL_SUCCESS;
+  }
   const Builds builds = ChooseBuilds(*this, *program, count, list);
   Require(program->origin != Program::Origin::kLink, CL_INVALID_OPERATION,
           "a linked program cannot be built again");

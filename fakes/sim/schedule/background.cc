@@ -45,7 +45,7 @@ void Scheduler::ServeSleepers() {
     quiet_ticks = quiet ? quiet_ticks + 1 : 0;
     if (ready_.empty() || !WantOverdueWork(quiet_ticks)) continue;
     while (!stopping_ && runner_ == std::thread::id()) {
-      Event* const command = ready_.TakeForWait();
+      Event* const command = TakeForWait();
       if (command == nullptr) break;
       journal_.NotePauseRanOut();
       Run(*command);
@@ -84,6 +84,8 @@ void Scheduler::Stop() {
   }
   wake_background_.notify_one();
   if (background_.joinable()) background_.join();
+  wake_stream_watcher_.notify_one();
+  if (stream_watcher_.joinable()) stream_watcher_.join();
 }
 
 }  // namespace clrig::internal::sim

@@ -41,6 +41,7 @@ class CallbackThread {
   // Lets what was posted run. May unlock.
   void Deliver();
   bool HasUndelivered() const { return undelivered_; }
+  bool IsIdle() const { return !busy_ && posted_.empty(); }
 
   // Whether a thread is in Deliver, waiting for callbacks to return.
   bool IsAwaited() const { return waiters_ > 0; }

@@ -83,6 +83,20 @@ void NotePoisonUsed(Journal& journal, const Event& command, const engine::RunRes
     NoteOfLaunch(journal, result.leaks_unset ? ChoiceKind::kUnset : ChoiceKind::kOutside, command);
 }
 
+// False if the observer has the command skipped.
+bool Begin(const Event& command, DeviceObserver* observer) {
+  const Event::Work& work = *command.work;
+  DeviceObserver::Plan plan;
+  if (observer != nullptr) plan = observer->WillRun(work.site.serial, work.awaited);
+  if (plan.skips) {
+    StopFollowing(command);
+    return false;
+  }
+  WillFollow(command);
+  if (observer != nullptr && work.launch) work.launch->request = std::move(plan.footprint);
+  return true;
+}
+
 }  // namespace
 
 cl_int Scheduler::Perform(Event& command) {
@@ -91,19 +105,14 @@ cl_int Scheduler::Perform(Event& command) {
   if (!work.action) return CL_COMPLETE;
   const CommandAccess access(command, journal_.observer.get());
   const DeviceObserver* const asked = journal_.observer.get();
-  DeviceObserver::Plan plan;
-  if (asked != nullptr) plan = journal_.observer->WillRun(work.site.serial, work.awaited);
-  if (plan.skips) {
-    StopFollowing(command);
-    return CL_COMPLETE;
-  }
-  WillFollow(command);
-  if (!SyncBefore(command, journal_.observer.get())) {
+  const bool is_resumed = work.launch && work.launch->suspended;
+  if (!is_resumed && !Begin(command, journal_.observer.get())) return CL_COMPLETE;
+  if (!is_resumed && !SyncBefore(command, journal_.observer.get())) {
     PostNotice(callbacks_, command.context, "a buffer to migrate to the host is not on the device");
     return CL_INVALID_MEM_OBJECT;
   }
-  const bool wants_footprint = plan.footprint.need != FootprintRequest::Need::kNone;
-  if (asked != nullptr && work.launch) work.launch->request = std::move(plan.footprint);
+  const bool wants_footprint = work.launch && work.launch->request &&
+                               work.launch->request->need != FootprintRequest::Need::kNone;
 
   std::exception_ptr exception;
   if (work.runs_host_code) {
@@ -116,7 +125,14 @@ cl_int Scheduler::Perform(Event& command) {
       exception = std::current_exception();
     }
   }
-  engine::RunResult result = work.launch ? std::move(work.launch->result) : engine::RunResult();
+  engine::RunResult result =
+      work.launch ? std::exchange(work.launch->result, {}) : engine::RunResult();
+  if (result.moved_streams) ResumeSuspended();
+  if (result.suspended && !exception) {
+    work.launch->suspended = std::move(result.suspended);
+    // The device may have been lost while the lock was open.
+    return work.planned_failure < 0 ? FailOnPurpose(command) : CL_RUNNING;
+  }
   if (exception) result.faults.push_back({KernelFault::Kind::kFailed, report::WhatOf(exception)});
 
   // Where its text lands among the host's and other kernels' is up to the device.

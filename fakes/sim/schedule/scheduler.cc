@@ -77,6 +77,7 @@ void Scheduler::NoteTimingShows() {
 }
 
 void Scheduler::AddReady(Event& command) {
+  if (!streams_.Admit(command)) return;
   if (!ready_.empty()) journal_.NoteOfRun(ChoiceKind::kChoice);
   ready_.Add(command);
 }
@@ -116,6 +117,7 @@ void Scheduler::Submit(const std::shared_ptr<Event>& command, const Events& wait
   const std::thread::id thread = std::this_thread::get_id();
   if (std::exchange(submitter_, thread) != thread && sequence_ > 1) NoteTimingShows();
   transfers_.Submitted(command, wait_list);
+  streams_.Submitted(*command);
   if (Says(schedule_, Amendment::Kind::kEager, sequence_)) Rush(*command);
   if (!IsUnblocked(work)) return;
   if (work.doomed) {
@@ -146,7 +148,10 @@ void Scheduler::Flush(Queue& queue) {
 
 bool Scheduler::Want(Event& event) {
   if (!event.work || event.work->wanted) return false;
-  MarkWithPrerequisites(event, &Event::Work::wanted, [&](Event& next) { ready_.Promote(next); });
+  MarkWithPrerequisites(event, &Event::Work::wanted, [&](Event& next) {
+    ready_.Promote(next);
+    streams_.Wanted(next);
+  });
   return true;
 }
 
@@ -220,6 +225,7 @@ void Scheduler::Poll(Event& event) {
   NoteTimingShows();
   StopOverdueHangs();
   if (event.work) {
+    polled_ = *event.work->place;
     if (++event.work->polls >= (IsFlushed(event) ? ready_.polls_to_run() : kPollsToRunUnflushed)) {
       Want(event);
       RunForPoll(event);
@@ -278,8 +284,16 @@ void Scheduler::RunAll() {
   }
 }
 
+Event* Scheduler::TakeForWait() {
+  Event* const command = ready_.TakeForWait();
+  if (command != nullptr || !streams_.HasSuspended() || !streams_.HasUnwantedPartners())
+    return command;
+  for (const auto& [sequence, launch] : streams_.TakeUnwanted()) Want(*launch);
+  return ready_.TakeForWait();
+}
+
 bool Scheduler::RunForWait() {
-  Event* const command = runner_ == std::thread::id() ? ready_.TakeForWait() : nullptr;
+  Event* const command = runner_ == std::thread::id() ? TakeForWait() : nullptr;
   if (command != nullptr) Run(*command);
   return command != nullptr;
 }
@@ -291,6 +305,10 @@ void Scheduler::Run(Event& command) {
   callbacks_.Deliver();
   transfers_.WillRun(command);
   const cl_int status = Perform(command);
+  if (status == CL_RUNNING) {
+    runner_ = {};
+    return Suspend(command);
+  }
   // Saturates far from the end of the type, so that time never runs backwards.
   constexpr uint64_t kEndOfTime = uint64_t{1} << 62;
   command.start = Now();
@@ -359,6 +377,7 @@ void Scheduler::End(Event& event, cl_int status) {
 }
 
 void Scheduler::Retire(Event& command) {
+  if (Event* const next = streams_.Retire(command)) ready_.Add(*next);
   const std::unique_ptr<Event::Work> work = std::move(command.work);
   Queue& queue = *command.queue;
   if (command.start == 0) command.start = Now();

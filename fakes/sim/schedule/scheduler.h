@@ -2,23 +2,31 @@
 //
 // A command is ready when its prerequisites have ended, and wanted when something waits for it or
 // for a command that depends on it. Each edge is walked once to want and once to end, without
-// recursion.
+// recursion. A launch that a stream holds up is suspended: it has begun, and is ready again once
+// another launch has moved a stream.
 
 #ifndef CLRIG_FAKES_SIM_SCHEDULE_SCHEDULER_H_
 #define CLRIG_FAKES_SIM_SCHEDULE_SCHEDULER_H_
+
+#include <sys/types.h>
 
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <optional>
+#include <string>
 #include <thread>
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/base/thread_activity.h"
 #include "fakes/sim/objects/journal.h"
 #include "fakes/sim/objects/objects.h"
 #include "fakes/sim/schedule/callback_thread.h"
 #include "fakes/sim/schedule/host_transfers.h"
 #include "fakes/sim/schedule/ready_set.h"
+#include "fakes/sim/schedule/stream_launches.h"
 
 namespace clrig::internal::sim {
 
@@ -26,13 +34,15 @@ namespace clrig::internal::sim {
 class Scheduler {
  public:
   Scheduler(Mutex& mutex, Registry& objects, Journal& journal, CallbackThread& callbacks,
-            const Schedule& schedule, std::chrono::milliseconds pause)
+            const Schedule& schedule, std::chrono::milliseconds pause,
+            std::chrono::milliseconds time_limit)
       : mutex_(mutex),
         objects_(objects),
         journal_(journal),
         callbacks_(callbacks),
         schedule_(schedule),
         pause_(pause),
+        time_limit_(time_limit),
         ready_(schedule),
         transfers_(schedule, journal) {}
 
@@ -86,12 +96,17 @@ class Scheduler {
   // Virtual time, which moves on with every look at it.
   uint64_t Now();
 
-  // Ends the background thread. DropPending then forgets the commands that have not run.
+  // Ends its own threads. DropPending then forgets the commands that have not run.
   void Stop();
   void DropPending();
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  struct Sleeper {
+    std::condition_variable_any* signal;
+    pid_t thread;
+  };
 
   // Commands of the queue whose end means that all its present commands have ended.
   static Events Frontier(const Queue& queue);
@@ -121,9 +136,10 @@ class Scheduler {
   void RunForPoll(const Event& event);
 
   void AddReady(Event& command);
+  Event* TakeForWait();
   bool RunForWait();
   void Run(Event& command);
-  cl_int Perform(Event& command);  // in perform.cc
+  cl_int Perform(Event& command);  // in perform.cc; CL_RUNNING if it is suspended
   void SetStatus(Event& event, cl_int status);
   void Post(Event& event, const Event::Callback& callback);
   void End(Event& event, cl_int status);
@@ -134,6 +150,15 @@ class Scheduler {
   bool WillStopAHang() const;
   void StopOverdueHangs();
   cl_int FailOnPurpose(Event& command);
+
+  // In stream_deadlocks.cc.
+  void Suspend(Event& launch);
+  void ResumeSuspended();
+  Events SuspendedInTheWay() const;  // of a blocking call, a callback or a poll
+  std::optional<Sleepers> FindSleepers();
+  void WatchStreams();
+  void WatchStandstill();
+  void BreakStandstill(const std::string& remark);
 
   // In background.cc.
   bool MayHaveSleepers() const {
@@ -149,17 +174,20 @@ class Scheduler {
   CallbackThread& callbacks_;
   const Schedule& schedule_;
   const std::chrono::milliseconds pause_;
+  const std::chrono::milliseconds time_limit_;  // of a wait for a stream; zero for none
 
   // Guarded by mutex_.
   ReadySet ready_;
   HostTransfers transfers_;
-  std::map<uint64_t, Event*> watched_;        // pending commands with callbacks, by sequence number
-  std::map<uint64_t, Event*> newly_watched_;  // those that WantWatched has not seen
-  std::multimap<Clock::time_point, Event*> hung_;                      // by when each is stopped
-  std::multimap<const Event*, std::condition_variable_any*> blocked_;  // threads in Sleep
+  StreamLaunches streams_;
+  std::weak_ptr<const Event> polled_;   // the latest command whose status the host has asked for
+  std::map<uint64_t, Event*> watched_;  // pending commands with callbacks, by sequence number
+  std::map<uint64_t, Event*> newly_watched_;       // those that WantWatched has not seen
+  std::multimap<Clock::time_point, Event*> hung_;  // by when each is stopped
+  std::multimap<const Event*, Sleeper> blocked_;   // threads in Sleep
   uint64_t sequence_ = 0;
   uint64_t clock_ = 0;
-  uint64_t activity_ = 0;  // counts commands submitted, flushed, watched and ended
+  uint64_t activity_ = 0;  // counts commands submitted, flushed, watched, suspended and ended
   size_t pending_ = 0;
   size_t flushed_pending_ = 0;
   unsigned user_event_polls_ = 0;
@@ -171,6 +199,8 @@ class Scheduler {
   std::condition_variable_any ended_;
   std::condition_variable_any wake_background_;
   std::thread background_;  // started when a call first leaves work behind for it
+  std::condition_variable_any wake_stream_watcher_;
+  std::thread stream_watcher_;  // started when a launch is first suspended
 };
 
 }  // namespace clrig::internal::sim

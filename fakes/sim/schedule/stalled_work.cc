@@ -68,6 +68,7 @@ void Scheduler::TerminateLostWork() {
   for (const auto& command : stuck) {
     if (!command->Ended()) End(*command, FailOnPurpose(*command));
   }
+  ResumeSuspended();
   RunAll();
 }
 

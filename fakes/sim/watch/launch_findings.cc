@@ -58,14 +58,29 @@ FaultWording WordingOf(engine::KernelFault::Kind kind, const Launch::Binding* bi
     case kTimeLimit:
       return {Rule::kKernelFailed,
               "check what ends the kernel's loops; if it is only slow, raise --kernel-time-limit"};
-    case kFailed:
     case kStreamBlocked:
+      return {Rule::kStreamDeadlock,
+              "launch the kernels at both ends of the stream so that they can run at once, and "
+              "have one write as many elements as the other reads"};
+    case kFailed:
     case kEngineLimit:
     case kUndefined:
       break;
   }
   return {Rule::kKernelFailed,
           "check the arguments and the range of this launch against what the kernel expects"};
+}
+
+// A launch on another compute unit that has streams, and that an in-order queue holds back.
+const Event* PartnerQueuedBehind(const Event& command) {
+  const Event::Work& work = *command.work;
+  if (!work.launch->suspended || !work.covers_queue) return nullptr;
+  for (auto next = work.place; next != command.queue->pending.end(); ++next) {
+    const Launch* const other = (*next)->work->launch.get();
+    if (other != nullptr && other->stream_unit && other->stream_unit != work.launch->stream_unit)
+      return next->get();
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -99,6 +114,14 @@ void ReportFault(DeviceObserver& observer, const Event& command, const engine::K
   finding.sites = fault.sites;
   finding.calls = {command.work->site.As("launched by", observer.NameOf(command.queue->raw()))};
   finding.calls[0].kernel = command.work->record.kernel;
+  const bool is_blocked = fault.kind == engine::KernelFault::Kind::kStreamBlocked;
+  if (const Event* const partner = is_blocked ? PartnerQueuedBehind(command) : nullptr) {
+    finding.calls.push_back(partner->work->site.As("holds back", finding.calls[0].queue));
+    finding.calls.back().kernel = partner->work->record.kernel;
+    finding.fix =
+        "give each kernel a queue of its own, or create this one with "
+        "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE: the two ends of a stream must run at once";
+  }
   if (!fault.element.empty()) finding.objects.push_back({fault.element});
   if (fault.argument && binding->handle != nullptr) {
     Finding::Object& memory = finding.objects.emplace_back();

@@ -41,6 +41,12 @@ class Fixtures(unittest.TestCase):
         self.assertEqual(said("platform", output), ["NVIDIA CUDA"])
         self.assertEqual(said("schedule", output), ["7"])
 
+    def test_a_flag_chooses_the_number_of_devices(self):
+        self.assertEqual(said("devices", run("RigTest.Introduces", "--clrig_device_count=3")[1]),
+                         ["3"])
+        self.assertIn('take a number from 1 to 64, not "0"',
+                      run("RigTest.Introduces", "--clrig_device_count=0")[1])
+
     def test_a_missing_pocl_skips_unless_it_is_demanded(self):
         with tempfile.TemporaryDirectory() as empty:
             status, output = run("*Introduces/pocl", OCL_ICD_VENDORS=empty)

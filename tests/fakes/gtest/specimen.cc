@@ -15,6 +15,7 @@ namespace {
 void Introduce(const Rig& rig) {
   const Device device = FindDevices(rig.api()).front();
   std::cout << "platform: " << device.GetPlatform().Info<CL_PLATFORM_NAME>() << "\n";
+  std::cout << "devices: " << FindDevices(rig.api()).size() << "\n";
   if (rig.simulated())
     std::cout << "schedule: " << rig.simulator().options().schedule.ToString() << "\n";
 }

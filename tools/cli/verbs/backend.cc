@@ -31,6 +31,13 @@ Profile ReadDevice(const std::string& name_or_file) {
   }
 }
 
+size_t ReadDeviceCount(const std::string& text) {
+  constexpr uint64_t kMostDevices = 64;
+  const uint64_t count = ReadWholeNumber("--device-count", text);
+  if (count >= 1 && count <= kMostDevices) return count;
+  throw UsageError(fmt::format("--device-count must be from 1 to {}, not {}", kMostDevices, count));
+}
+
 StandIn ReadStandIn(const std::string& pair) {
   // Either path may have an equals sign of its own.
   size_t equals = pair.find('=');
@@ -77,6 +84,10 @@ std::vector<Option> BackendOptions::Declare() {
            .help = "The simulated device: one of clrig devices (strict), clinfo's output, or TOML",
            .target = &device_,
            .value_name = "NAME|FILE"},
+          {.name = "--device-count",
+           .help = "How many such devices the simulated platform has (1)",
+           .target = &device_count_,
+           .value_name = "N"},
           {.name = "--binary",
            .help = "The program binary in file REAL means the one that clrig compile has made",
            .target = &binaries_,
@@ -113,6 +124,8 @@ SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
     options.kernel_time_limit = ReadTimeLimit("--kernel-time-limit", kernel_time_limit_);
   options.all_cores = RequireSimulator("--all-cores", all_cores_);
   if (RequireSimulator("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
+  if (RequireSimulator("--device-count", !device_count_.empty()))
+    options.devices.resize(ReadDeviceCount(device_count_), Profile(options.devices.front()));
   RequireSimulator("--binary", !binaries_.empty());
   for (const std::string& pair : binaries_) options.stand_ins.push_back(ReadStandIn(pair));
   return options;
@@ -156,8 +169,8 @@ Backend BackendOptions::Open(SimulatorOptions options) const {
     if (backend_ == "sim") {
       options.engine = KernelEngine::kPocl;
       // The runtime needs the calls of 1.2. The device keeps its own version.
-      Profile& profile = options.devices.front();
-      if (profile.Get<CL_PLATFORM_NUMERIC_VERSION>() < CL_MAKE_VERSION(1, 2, 0)) {
+      for (Profile& profile : options.devices) {
+        if (profile.Get<CL_PLATFORM_NUMERIC_VERSION>() >= CL_MAKE_VERSION(1, 2, 0)) continue;
         profile = profile.With<CL_DEVICE_VERSION>(profile.Get<CL_DEVICE_VERSION>())
                       .With<CL_PLATFORM_VERSION>("OpenCL 1.2 clrig");
       }

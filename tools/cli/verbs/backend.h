@@ -59,6 +59,7 @@ class BackendOptions {
  private:
   std::string backend_ = "sim";
   std::string device_;
+  std::string device_count_;
   std::vector<std::string> binaries_;
   std::string schedule_;
   std::string kernel_time_limit_;

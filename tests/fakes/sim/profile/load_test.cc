@@ -378,6 +378,20 @@ TEST(Override, ChangesAnImportedDevice) {
   EXPECT_TRUE(profile.zero_copy());
 }
 
+TEST(Override, ChangesTheTraitsOfAnFpga) {
+  EXPECT_EQ(Profile::BuiltIn("fpga").fpga(), FpgaTraits());
+  FpgaTraits traits = Profile::BuiltIn("xilinx-u250").fpga();
+  EXPECT_EQ(LoadText("base = 'xilinx-u250'\nhide_vendor = true").fpga(), traits);
+  traits.lasting_maps = false;
+  traits.banks = {"HBM[0]", "HBM[1]"};
+  const Profile changed =
+      LoadText("base = 'xilinx-u250'\n[fpga]\nlasting_maps = false\nbanks = ['HBM[0]', 'HBM[1]']");
+  EXPECT_EQ(changed.fpga(), traits);
+  EXPECT_THAT(changed.Describe(), testing::HasSubstr(" HBM[0] HBM[1]\n"));
+  EXPECT_EQ(Refusal([] { return Profile().WithFpga({.banks = {"A", "A"}}); }),
+            R"(two banks are named "A")");
+}
+
 TEST(Override, HasItsOwnLockstepWidthOrThatOfItsBase) {
   for (const std::string& name : Profile::BuiltInNames()) {
     EXPECT_EQ(LoadText("hide_vendor = true\nbase = '" + name + "'").lockstep_width(),
@@ -415,6 +429,10 @@ TEST(Override, NamesTheLineAndTheCause) {
       {"base = 'f.toml'",
        "2: base must be a built-in device or clinfo's output, not another override"},
       {"zero_copy = 1", "2: zero_copy must be true or false"},
+      {"fpga.lasting_maps = 1", "2: fpga.lasting_maps must be true or false"},
+      {"fpga.bank = []", R"(2: unknown key "fpga.bank"; the nearest is "fpga.banks")"},
+      {"fpga.banks = [0]", "2: fpga.banks must be a list of strings"},
+      {"fpga.banks = ['']", R"(2: a bank's name is one word, such as "DDR[0]", and not "")"},
       {"lockstep_width = 48", "2: lockstep_width must be 0, or a power of two up to 128"},
       {"lockstep_width = -32", "2: lockstep_width must be 0, or a power of two up to 128"},
       {"lockstep_width = 'warp'", "2: lockstep_width must be 0, or a power of two up to 128"},

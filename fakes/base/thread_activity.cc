@@ -1,4 +1,4 @@
-#include "fakes/check/state/thread_activity.h"
+#include "clrig/fakes/base/thread_activity.h"
 
 #include <dlfcn.h>
 #include <linux/futex.h>
@@ -14,7 +14,7 @@
 
 #include "clrig/fakes/base/own_thread.h"
 
-namespace clrig::internal::check {
+namespace clrig::internal {
 namespace {
 
 namespace fs = std::filesystem;
@@ -120,4 +120,4 @@ std::optional<Sleepers> FindOnlySleepers(std::span<const pid_t> blocked, bool tr
   return sleepers;
 }
 
-}  // namespace clrig::internal::check
+}  // namespace clrig::internal

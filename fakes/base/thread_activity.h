@@ -1,7 +1,7 @@
 // Whether any thread of this process can still act.
 
-#ifndef CLRIG_FAKES_CHECK_STATE_THREAD_ACTIVITY_H_
-#define CLRIG_FAKES_CHECK_STATE_THREAD_ACTIVITY_H_
+#ifndef CLRIG_FAKES_BASE_THREAD_ACTIVITY_H_
+#define CLRIG_FAKES_BASE_THREAD_ACTIVITY_H_
 
 #include <sys/types.h>
 
@@ -10,7 +10,7 @@
 #include <span>
 #include <string>
 
-namespace clrig::internal::check {
+namespace clrig::internal {
 
 // For each of the program's threads, how often it has been switched out. If two of these are equal,
 // no thread has run in between, so none can have woken another unseen.
@@ -21,6 +21,6 @@ using Sleepers = std::map<pid_t, std::string>;
 // `trusts_blocked`, they may be waiting for a device, which then calls back on them.
 std::optional<Sleepers> FindOnlySleepers(std::span<const pid_t> blocked, bool trusts_blocked);
 
-}  // namespace clrig::internal::check
+}  // namespace clrig::internal
 
-#endif  // CLRIG_FAKES_CHECK_STATE_THREAD_ACTIVITY_H_
+#endif  // CLRIG_FAKES_BASE_THREAD_ACTIVITY_H_
