@@ -53,8 +53,9 @@ class DeviceControl {
   // What the options ask that a device of the program lacks. Empty if there is nothing.
   virtual std::string ObstacleTo(cl_program program, const char* options) const = 0;
 
-  // Lets the program be built from source for a device with no compiler, as a vendor's tools would.
-  virtual void CompileOffline(cl_program program) = 0;
+  // Lets the context's next program from source be made and built for a device that takes only
+  // binaries, as a vendor's tools would.
+  virtual void CompileOffline(cl_context context) = 0;
 
   // Whether the device works on a copy of this CL_MEM_USE_HOST_PTR object.
   virtual bool WorksOnCopy(cl_mem memory) const = 0;

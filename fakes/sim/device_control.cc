@@ -52,10 +52,10 @@ std::string Simulator::ObstacleTo(cl_program raw, const char* build_options) con
   return "";
 }
 
-void Simulator::CompileOffline(cl_program raw) {
+void Simulator::CompileOffline(cl_context raw) {
   const internal::Lock lock(driver_->mutex);
-  if (const auto program = driver_->objects.Find<internal::sim::Program>(raw))
-    program->is_offline = true;
+  if (const auto context = driver_->objects.Find<internal::sim::Context>(raw))
+    context->next_source_is_offline = true;
 }
 
 bool Simulator::WorksOnCopy(cl_mem raw) const {

@@ -129,7 +129,7 @@ class Simulator final : public Api, public internal::DeviceControl {
   void Unsubscribe(internal::DeviceListener& listener) override;
   internal::KernelDescription Describe(cl_kernel raw) const override;
   std::string ObstacleTo(cl_program raw, const char* build_options) const override;
-  void CompileOffline(cl_program raw) override;
+  void CompileOffline(cl_context raw) override;
   bool WorksOnCopy(cl_mem raw) const override;
   internal::Copies CopiesOf(cl_mem raw) const override;
   uint32_t poison() const override;

@@ -52,8 +52,10 @@ cl_program Driver::clCreateProgramWithSource(cl_context context, cl_uint count,
                                              cl_int* /*errcode_ret*/) {
   const auto program = std::make_shared<Program>();
   program->context = objects.Get<Context>(context);
-  Require(program->context->AnyDevice(
-              [](const Device& device) { return !device.profile.fpga().refuses_sources; }),
+  program->is_offline = std::exchange(program->context->next_source_is_offline, false);
+  Require(program->is_offline || program->context->AnyDevice([](const Device& device) {
+    return !device.profile.fpga().refuses_sources;
+  }),
           CL_INVALID_OPERATION, "the device takes only binaries, which `clrig compile` makes");
   Require(count > 0 && strings != nullptr, CL_INVALID_VALUE, "there is no source");
   for (cl_uint i = 0; i < count; ++i) {

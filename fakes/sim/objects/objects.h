@@ -109,6 +109,7 @@ struct Context final : ObjectOf<cl_context, CL_INVALID_CONTEXT> {
   void* notify_data = nullptr;
   std::map<const void*, std::shared_ptr<engine::Storage>> svm;
   bool lost = false;  // with one of its devices
+  bool next_source_is_offline = false;
 
   Destructors destructors;
 };

@@ -47,10 +47,9 @@ Program Workbench::Build(const std::string& source, const std::string& options,
 
 Program Workbench::MakeProgram(const Context& context, const std::string& source,
                                bool is_offline) const {
-  Program program = Program::FromSource(context, source);
   DeviceControl* const simulator = FindBelow<DeviceControl>(api_);
-  if (is_offline && simulator != nullptr) simulator->CompileOffline(program.get());
-  return program;
+  if (is_offline && simulator != nullptr) simulator->CompileOffline(context.get());
+  return Program::FromSource(context, source);
 }
 
 void Workbench::Reset() {
