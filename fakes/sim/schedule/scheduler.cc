@@ -286,8 +286,7 @@ void Scheduler::RunAll() {
 
 Event* Scheduler::TakeForWait() {
   Event* const command = ready_.TakeForWait();
-  if (command != nullptr || !streams_.HasSuspended() || !streams_.HasUnwantedPartners())
-    return command;
+  if (command != nullptr || !streams_.HasUnwantedPartners()) return command;
   for (const auto& [sequence, launch] : streams_.TakeUnwanted()) Want(*launch);
   return ready_.TakeForWait();
 }

@@ -161,7 +161,10 @@ static void Pipe(void) {
     out[i] = Buffer(0);
   }
   for (int i = 0; i < 3; ++i) Launch(out_of_order, "send", in[i], kCount, NULL);
-  for (int i = 0; i < 3; ++i) Launch(out_of_order, "receive", out[i], kCount, NULL);
+  cl_event last = NULL;
+  for (int i = 0; i < 3; ++i) last = Launch(out_of_order, "receive", out[i], kCount, NULL);
+  // It needs all the others, although no event says so.
+  Check(clWaitForEvents(1, &last));
   Check(clFinish(out_of_order));
   for (int i = 0; i < 3; ++i) Print(out[i]);
 }
