@@ -387,7 +387,7 @@ TEST(Override, ChangesTheTraitsOfAnFpga) {
   const Profile changed =
       LoadText("base = 'xilinx-u250'\n[fpga]\nlasting_maps = false\nbanks = ['HBM[0]', 'HBM[1]']");
   EXPECT_EQ(changed.fpga(), traits);
-  EXPECT_THAT(changed.Describe(), testing::HasSubstr(" HBM[0] HBM[1]\n"));
+  EXPECT_NE(changed.Describe().find(" HBM[0] HBM[1]\n"), std::string::npos);
   EXPECT_EQ(Refusal([] { return Profile().WithFpga({.banks = {"A", "A"}}); }),
             R"(two banks are named "A")");
 }
