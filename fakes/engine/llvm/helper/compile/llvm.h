@@ -331,6 +331,7 @@ CLRIG_LLVM(InsertIntoBuilderWithName, void, Builder, Value, const char*);
 CLRIG_LLVM(BuildRet, Value, Builder, Value);
 CLRIG_LLVM(BuildRetVoid, Value, Builder);
 CLRIG_LLVM(BuildBr, Value, Builder, Block);
+CLRIG_LLVM(BuildCondBr, Value, Builder, Value, Block, Block);
 CLRIG_LLVM(BuildSwitch, Value, Builder, Value, Block, unsigned);
 CLRIG_LLVM(BuildBinOp, Value, Builder, Opcode, Value, Value, const char*);
 CLRIG_LLVM(BuildICmp, Value, Builder, Predicate, Value, Value, const char*);

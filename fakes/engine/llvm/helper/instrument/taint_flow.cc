@@ -89,11 +89,11 @@ class Follower : FlowContext {
 
   // The variable of a built-in function that the instruction loads, stores or passes last.
   static Value OwnVariableOf(Value instruction) {
-    const std::vector<Value> operands = OperandsOf(instruction);
-    const auto found = std::find_if(operands.rbegin(), operands.rend(), [](Value each) {
-      return OpcodeOf(each) == Opcode::kAlloca && IsOwn(each);
-    });
-    return found == operands.rend() ? nullptr : *found;
+    Value last = nullptr;
+    for (Value each : OperandsOf(instruction)) {
+      if (OpcodeOf(each) == Opcode::kAlloca && IsOwn(each)) last = each;
+    }
+    return last;
   }
 
   void Visit(Value instruction) {

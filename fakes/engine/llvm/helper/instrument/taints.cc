@@ -6,6 +6,7 @@
 #include <string>
 
 #include "fakes/engine/llvm/helper/compile/builtin_names.h"
+#include "fakes/engine/llvm/helper/compile/conventions.h"
 
 namespace clrig::internal::helper {
 
@@ -55,9 +56,10 @@ Taint Taints::WithoutFourthLane(Taint taint) const {
 
 Value Taints::FirstTag(const std::vector<Taint>& taints) const {
   Value tag = nullptr;
-  for (auto each = taints.rbegin(); each != taints.rend(); ++each) {
-    if (!*each || each->tag == tag) continue;
-    tag = tag == nullptr ? each->tag : ir_.Select(Any(each->shadow), each->tag, tag);
+  for (size_t i = taints.size(); i-- > 0;) {
+    const Taint& each = taints[i];
+    if (!each || each.tag == tag) continue;
+    tag = tag == nullptr ? each.tag : ir_.Select(Any(each.shadow), each.tag, tag);
   }
   return tag;
 }
@@ -206,8 +208,9 @@ Value Taints::ShadowOfCall(Value call) const {
   if (name == "upsample") return ir_.Call(callee, {Operand(call, 0), Operand(call, 1)});
   // The functions that only move bits move their shadows too.
   if (name == "select" || name == "bitselect" || name == "rotate" || name.starts_with("shuffle")) {
-    std::vector<Value> arguments;
     const unsigned choice = llvm::GetNumArgOperands(call) - 1;
+    std::vector<Value> arguments;
+    arguments.reserve(choice + 1);
     for (unsigned i = 0; i < choice; ++i)
       arguments.push_back(
           ir_.Reinterpret(Operand(call, i), llvm::TypeOf(llvm::GetOperand(call, i))));
@@ -287,13 +290,45 @@ Value Taints::ShadowOf(Value instruction) const {
   }
 }
 
-Taint Taints::Derive(Value instruction) const {
+// The same behind a test for defined operands, which saves most of the work.
+Value Taints::GuardedShadowOf(Value arithmetic) {
+  Type type = llvm::TypeOf(arithmetic);
+  std::array<Type, 4> types{};
+  types.fill(type);
+  Value function = llvm::AddFunction(ir_.module(), "clrig.shadow",
+                                     llvm::FunctionType(type, types.data(), types.size(), 0));
+  for (const std::string_view mark : {kTrusted, std::string_view("alwaysinline")})
+    ir_.Mark(function, mark);
+  const std::vector<Value> given = ParametersOf(function);
+  Block start = ir_.AppendBlock(function);
+  Block defined = ir_.AppendBlock(function);
+  Block undefined = ir_.AppendBlock(function);
+  ir_.AtEnd(start);
+  llvm::BuildCondBr(ir_.builder(), Any(ir_.Compute(Opcode::kOr, given[2], given[3])), undefined,
+                    defined);
+  ir_.AtEnd(defined);
+  llvm::BuildRet(ir_.builder(), llvm::ConstNull(type));
+  ir_.AtEnd(undefined);
+  Set(given[0], {given[2], nullptr});
+  Set(given[1], {given[3], nullptr});
+  llvm::BuildRet(ir_.builder(), ShadowOf(ir_.Compute(OpcodeOf(arithmetic), given[0], given[1])));
+  ir_.Before(arithmetic);
+  return ir_.Call(function, {llvm::GetOperand(arithmetic, 0), llvm::GetOperand(arithmetic, 1),
+                             Operand(arithmetic, 0), Operand(arithmetic, 1)});
+}
+
+Taint Taints::Derive(Value instruction) {
   std::vector<Taint> operands;
   for (Value operand : OperandsOf(instruction)) {
     if (const Taint taint = Of(operand)) operands.push_back(taint);
   }
   if (operands.empty()) return {};
-  Value shadow = ShadowOf(instruction);
+  // Each guard is a branch, and many take long to compile.
+  constexpr size_t kMostGuards = 64;
+  const Opcode opcode = OpcodeOf(instruction);
+  const bool carries = opcode == Opcode::kAdd || opcode == Opcode::kSub || opcode == Opcode::kMul;
+  Value shadow =
+      carries && ++guards_ <= kMostGuards ? GuardedShadowOf(instruction) : ShadowOf(instruction);
   return shadow == nullptr ? Merge(operands, llvm::TypeOf(instruction))
                            : Taint{shadow, FirstTag(operands)};
 }

@@ -32,7 +32,7 @@ class Taints {
   void Set(Value value, Taint taint);
 
   // For an instruction whose result follows from its operands alone.
-  Taint Derive(Value instruction) const;
+  Taint Derive(Value instruction);
 
   // Of a result of that type, each lane of which depends on the same lane of all these.
   Taint Merge(const std::vector<Taint>& taints, Type type) const;
@@ -62,10 +62,12 @@ class Taints {
   Value ShadowOfShuffle(Value instruction) const;
   Value ShadowOfCall(Value call) const;
   Value ShadowOf(Value instruction) const;
+  Value GuardedShadowOf(Value arithmetic);
   Value Operand(Value instruction, unsigned index) const;
 
   const Ir& ir_;
   std::unordered_map<Value, Taint> known_;
+  size_t guards_ = 0;
 };
 
 }  // namespace clrig::internal::helper

@@ -95,57 +95,64 @@ void Handovers::Fence(uint64_t index, MemoryOrder order, MemoryScope scope, uint
 }
 
 void Handovers::Atomic(const Touch& touch, Domain own_domain) {
-  const Sharing& sharing = scene_.SiteOf(touch).sharing;
-  const uint64_t index = scene_.IndexOf(touch.place);
-  const bool spans_groups = SpansGroups(sharing.scope);
   const std::lock_guard lock(chains_->mutex_);
   if (chains_->IsExhausted()) return;
   for (const Domain domain : kHandedDomains) {
     if (domain == Domain::kLocal && !scene_.plan->manner.has_local_memory) continue;
-    Knowledge& knowledge = KnowledgeOf(index, domain);
-    const uint64_t group_start = timeline_.clock(domain).group_start;
-    const bool is_of_group = own_domain == Domain::kLocal || domain == Domain::kLocal;
-    const uint64_t group = is_of_group ? timeline_.clock(Domain::kGlobal).group_start : 0;
-    const auto [entry, is_new] =
-        chains_->numbers_.try_emplace({touch.address(), domain, group}, chains_->chains_.size());
-    if (is_new) {
-      chains_->chains_.emplace_back();
-      ++chains_->entries_;
-    }
-    const uint32_t chain = entry->second;
+    const uint32_t chain = ChainOf(touch, own_domain, domain);
     // Any other order holds only for the object's own address space.
-    const bool orders = domain == own_domain || sharing.order == MemoryOrder::kSequential;
-
-    if (Reads(touch.access)) {
-      using enum Chains::Strength;
-      // Another thread may release between this and the function itself.
-      const uint32_t length = scene_.is_concurrent ? UINT32_MAX : chains_->chains_[chain].length;
-      const bool acquires = orders && Acquires(sharing.order);
-      if (length != 0)
-        Learn(knowledge, {chain, length,
-                          !acquires      ? kRelaxed
-                          : spans_groups ? kAcrossGroups
-                                         : kInGroup,
-                          spans_groups, group_start});
-    }
-    if (!Writes(touch.access)) continue;
-    Chains::Release release{0,
-                            group_start,
-                            index,
-                            chain,
-                            0,
-                            knowledge.sure,
-                            knowledge.by_habit,
-                            knowledge.spans_groups && spans_groups};
-    if (Releases(sharing.order)) {
-      (orders ? release.sure : release.by_habit) = CoverNow(domain);
-      if (orders) release.spans_groups = spans_groups;
-    }
-    release.by_habit.group =
-        std::max(release.by_habit.group, group_[SlotOf(domain)].by_habit.group);
-    if (release.sure != Cover() || release.by_habit != Cover())
-      Release(domain, chain, index, release);
+    const bool orders =
+        domain == own_domain || scene_.SiteOf(touch).sharing.order == MemoryOrder::kSequential;
+    if (Reads(touch.access)) AcquireFrom(chain, touch, domain, orders);
+    if (Writes(touch.access)) ReleaseTo(chain, touch, domain, orders);
   }
+}
+
+uint32_t Handovers::ChainOf(const Touch& touch, Domain own_domain, Domain domain) {
+  const bool is_of_group = own_domain == Domain::kLocal || domain == Domain::kLocal;
+  const uint64_t group = is_of_group ? timeline_.clock(Domain::kGlobal).group_start : 0;
+  const auto [entry, is_new] =
+      chains_->numbers_.try_emplace({touch.address(), domain, group}, chains_->chains_.size());
+  if (is_new) {
+    chains_->chains_.emplace_back();
+    ++chains_->entries_;
+  }
+  return entry->second;
+}
+
+void Handovers::AcquireFrom(uint32_t chain, const Touch& touch, Domain domain, bool orders) {
+  using enum Chains::Strength;
+  // Another thread may release between this and the function itself.
+  const uint32_t length = scene_.is_concurrent ? UINT32_MAX : chains_->chains_[chain].length;
+  if (length == 0) return;
+  const Sharing& sharing = scene_.SiteOf(touch).sharing;
+  const bool spans_groups = SpansGroups(sharing.scope);
+  const Chains::Strength acquired = spans_groups ? kAcrossGroups : kInGroup;
+  Learn(KnowledgeOf(scene_.IndexOf(touch.place), domain),
+        {chain, length, orders && Acquires(sharing.order) ? acquired : kRelaxed, spans_groups,
+         timeline_.clock(domain).group_start});
+}
+
+void Handovers::ReleaseTo(uint32_t chain, const Touch& touch, Domain domain, bool orders) {
+  const Sharing& sharing = scene_.SiteOf(touch).sharing;
+  const uint64_t index = scene_.IndexOf(touch.place);
+  const Knowledge& knowledge = KnowledgeOf(index, domain);
+  const bool spans_groups = SpansGroups(sharing.scope);
+  Chains::Release release{0,
+                          timeline_.clock(domain).group_start,
+                          index,
+                          chain,
+                          0,
+                          knowledge.sure,
+                          knowledge.by_habit,
+                          knowledge.spans_groups && spans_groups};
+  if (Releases(sharing.order)) {
+    (orders ? release.sure : release.by_habit) = CoverNow(domain);
+    if (orders) release.spans_groups = spans_groups;
+  }
+  release.by_habit.group = std::max(release.by_habit.group, group_[SlotOf(domain)].by_habit.group);
+  if (release.sure != Cover() || release.by_habit != Cover())
+    Release(domain, chain, index, release);
 }
 
 void Handovers::Release(Domain domain, uint32_t number, uint64_t index, Chains::Release release) {
@@ -202,6 +209,21 @@ bool Handovers::AddPassedOn(std::vector<Link>& links) const {
   return links.size() > direct;
 }
 
+// For an access that the release covers surely, or by habit.
+Ordering Handovers::OrderingThrough(const Chains::Release& release, std::span<const Link> links,
+                                    bool is_sure, bool is_habit) {
+  Ordering best = Ordering::kNone;
+  for (const Link& link : links) {
+    if (link.chain != release.chain || link.length <= release.position) continue;
+    const bool has_scope =
+        link.group_start == release.group_start ||
+        (release.spans_groups && link.strength == Chains::Strength::kAcrossGroups);
+    if (is_sure && has_scope && link.strength != Chains::Strength::kRelaxed) return Ordering::kSure;
+    if (is_habit) best = Ordering::kByHabit;
+  }
+  return best;
+}
+
 // `possible` is the best that any links could give.
 Ordering Handovers::OrderingBy(std::span<const Link> links, Domain domain, uint64_t stamp,
                                bool was_atomic, Ordering& possible) const {
@@ -219,15 +241,8 @@ Ordering Handovers::OrderingBy(std::span<const Link> links, Domain domain, uint6
     const bool is_habit = covers(release->by_habit) || (was_atomic && release->by_habit != Cover());
     if (!is_sure && !is_habit) continue;
     possible = std::max(possible, is_sure ? Ordering::kSure : Ordering::kByHabit);
-    for (const Link& link : links) {
-      if (link.chain != release->chain || link.length <= release->position) continue;
-      const bool has_scope =
-          link.group_start == release->group_start ||
-          (release->spans_groups && link.strength == Chains::Strength::kAcrossGroups);
-      if (is_sure && has_scope && link.strength != Chains::Strength::kRelaxed)
-        return Ordering::kSure;
-      if (is_habit) best = Ordering::kByHabit;
-    }
+    best = std::max(best, OrderingThrough(*release, links, is_sure, is_habit));
+    if (best == Ordering::kSure) return best;
     if (best == Ordering::kByHabit && !scene_.plan->manner.has_wide_orders &&
         !timeline_.IsOfGroup(domain, stamp))
       return possible = best;

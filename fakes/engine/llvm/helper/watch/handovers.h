@@ -115,11 +115,16 @@ class Handovers {
 
   Knowledge& KnowledgeOf(uint64_t index, Domain domain);
   Cover CoverNow(Domain domain);
+  uint32_t ChainOf(const Touch& touch, Domain own_domain, Domain domain);
+  void AcquireFrom(uint32_t chain, const Touch& touch, Domain domain, bool orders);
+  void ReleaseTo(uint32_t chain, const Touch& touch, Domain domain, bool orders);
   void Learn(Knowledge& knowledge, const Link& link);
-  void Release(Domain domain, uint32_t chain, uint64_t index, Chains::Release release);
+  void Release(Domain domain, uint32_t number, uint64_t index, Chains::Release release);
   std::vector<Link> LinksOf(uint64_t index, Domain domain) const;
   bool IsFencedBeforeBarrier(Domain domain, uint64_t stamp) const;
   bool AddPassedOn(std::vector<Link>& links) const;
+  static Ordering OrderingThrough(const Chains::Release& release, std::span<const Link> links,
+                                  bool is_sure, bool is_habit);
   Ordering OrderingBy(std::span<const Link> links, Domain domain, uint64_t stamp, bool was_atomic,
                       Ordering& possible) const;
 

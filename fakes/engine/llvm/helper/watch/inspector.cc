@@ -148,8 +148,11 @@ std::byte* Inspector::JudgeOutside(const Touch& touch) {
 void Inspector::Watch(Touch touch) {
   const Site& site = scene_.SiteOf(touch);
   const std::byte* value = scene_.state->parcel.value.data();
-  if (site.passage != Passage::kParcel)
-    std::memcpy(static_cast<void*>(&value), value, sizeof(value));
+  if (site.passage != Passage::kParcel) {
+    uintptr_t address = 0;
+    std::memcpy(&address, value, sizeof(address));
+    value = reinterpret_cast<const std::byte*>(address);
+  }
   const Access meant = touch.access;
   if (site.update == Update::kCompare && std::memcmp(touch.memory, value, touch.size) != 0)
     touch.access = Access::kAtomicRead;

@@ -152,6 +152,26 @@ void RegionShadow::Write(const std::byte* memory, size_t size, const uint8_t* sh
   });
 }
 
+std::string RegionShadow::MaskOf(const Chunk& chunk, const Layer& layer, const Plan& plan,
+                                 Causes& causes) {
+  // Only whole bytes are kept between launches. One whose bits are being set one by one counts
+  // as defined, and one that has taken a few undefined bits from elsewhere does not.
+  const auto given = std::span(chunk.layers).first(chunk.given_layers);
+  const Causes::Cause cause = causes.Of(layer.tag);
+  const bool is_being_set =
+      std::ranges::count(given, cause.tag, &Layer::tag) != 0 &&
+      (cause.stored_by == Causes::kNoSite || plan.sites[cause.stored_by].sets_bits);
+  const uint8_t least = is_being_set ? 0xFF : 1;
+  std::string mask(layer.bytes.size(), '\0');
+  for (size_t i = 0; i < mask.size(); ++i) {
+    unsigned bits = 0;
+    for (size_t bit = 0; bit < 8; ++bit)
+      bits |= (chunk.shadow[i * 8 + bit] >= least ? 1U : 0U) << bit;
+    mask[i] = static_cast<char>(bits & layer.bytes[i]);
+  }
+  return mask;
+}
+
 void RegionShadow::End(const Plan& plan, Causes& causes,
                        const std::function<uint32_t(uint32_t)>& renamed, UndefinedBytes& reply) {
   for (const size_t number : visited_) table_[number] = 0;
@@ -168,21 +188,7 @@ void RegionShadow::End(const Plan& plan, Causes& causes,
     reply.replaced.back().size += kChunkBytes;
     if (chunk->shadow == defined_chunk) continue;
     for (const Layer& layer : chunk->layers) {
-      // Only whole bytes are kept between launches. One whose bits are being set one by one counts
-      // as defined, and one that has taken a few undefined bits from elsewhere does not.
-      const auto given = std::span(chunk->layers).first(chunk->given_layers);
-      const Causes::Cause cause = causes.Of(layer.tag);
-      const bool is_being_set =
-          std::ranges::count(given, cause.tag, &Layer::tag) != 0 &&
-          (cause.stored_by == Causes::kNoSite || plan.sites[cause.stored_by].sets_bits);
-      const uint8_t least = is_being_set ? 0xFF : 1;
-      std::string mask(layer.bytes.size(), '\0');
-      for (size_t i = 0; i < mask.size(); ++i) {
-        unsigned bits = 0;
-        for (size_t bit = 0; bit < 8; ++bit)
-          bits |= (chunk->shadow[i * 8 + bit] >= least ? 1U : 0U) << bit;
-        mask[i] = static_cast<char>(bits & layer.bytes[i]);
-      }
+      std::string mask = MaskOf(*chunk, layer, plan, causes);
       if (mask.find_first_not_of('\0') == std::string::npos) continue;
       if (mask.find_first_not_of('\xFF') == std::string::npos) mask.clear();
       const uint32_t tag = renamed(layer.tag);

@@ -12,6 +12,7 @@
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "fakes/engine/llvm/helper/shadows.h"
@@ -69,6 +70,8 @@ class RegionShadow {
   Chunk& NewChunk(size_t number);
   void List(size_t number, const uint8_t* shadow) const;
   uint32_t TagAt(const Chunk& chunk, size_t offset);
+  static std::string MaskOf(const Chunk& chunk, const Layer& layer, const Plan& plan,
+                            Causes& causes);
   static Layer& LayerOf(Chunk& chunk, uint32_t tag);
 
   uintptr_t start_ = 0;
