@@ -114,7 +114,7 @@ coverage::ProgramMap WithSources(coverage::ProgramMap map, const std::vector<Uni
   std::vector<TextsByName> texts(units.size());
   for (size_t i = 0; i < units.size(); ++i) {
     for (const Header& header : units[i].headers) texts[i].Add(header.text, header.name);
-    texts[i].Add(units[i].text, report::kStringSource);
+    if (units[i].language == Language::kOpenClC) texts[i].Add(units[i].text, report::kStringSource);
   }
   const auto path_of = [&units](const coverage::Source& source) -> std::string {
     const std::string& folder = units.at(source.unit).directory;

@@ -9,6 +9,7 @@
 #include "fakes/engine/llvm/access_words.h"
 #include "fakes/engine/llvm/fault_scene.h"
 #include "fakes/engine/llvm/group_call_words.h"
+#include "fakes/engine/llvm/hls_words.h"
 #include "fakes/engine/llvm/race_words.h"
 
 namespace clrig::internal::engine {
@@ -26,6 +27,10 @@ KernelFault DescribeFault(const FaultScene& scene) {
       return DescribeCopyNotWaited(scene);
     case SeenFault::Kind::kUnknownEvent:
       return DescribeUnknownEvent(scene);
+    case SeenFault::Kind::kStreamBlocked:
+      return DescribeBlockedStream(scene);
+    case SeenFault::Kind::kAborted:
+      return DescribeAbort(scene);
     default:
       return DescribeAccess(scene);
   }

@@ -179,6 +179,7 @@ helper::Region LaunchMemory::Show(Region& region) {
   if (!offset) offset = shared_.Share(region.pages, {});
   region.shown = EndOf(region.pages) - RoundUp(size, kCopyAlignment);
   std::memcpy(region.shown, region.bytes.data(), size);
+  if (may_pause_) region.original.assign(region.bytes.begin(), region.bytes.end());
   return {{*offset, region.pages.size()}, 0};
 }
 
@@ -246,7 +247,10 @@ LaunchArgument LaunchMemory::Translate(const KernelParameter& parameter,
 
 void LaunchMemory::End() {
   for (const Region& region : regions_) {
-    if (region.IsCopy()) CopyChanges(region.shown, region.bytes);
+    if (region.IsCopy() && !may_pause_) CopyChanges(region.shown, region.bytes);
+    for (size_t i = 0; i < region.original.size(); ++i) {
+      if (region.shown[i] != region.original[i]) region.bytes[i] = region.shown[i];
+    }
   }
 }
 

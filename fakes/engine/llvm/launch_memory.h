@@ -24,7 +24,9 @@ namespace clrig::internal::engine {
 // Serves one launch at a time.
 class LaunchMemory {
  public:
-  explicit LaunchMemory(SharedMemory& shared) : shared_(shared) {}
+  // Other commands may change the memory of a launch that `may_pause`.
+  explicit LaunchMemory(SharedMemory& shared, bool may_pause = false)
+      : shared_(shared), may_pause_(may_pause) {}
   LaunchMemory(const LaunchMemory&) = delete;
   LaunchMemory& operator=(const LaunchMemory&) = delete;
   ~LaunchMemory();
@@ -62,6 +64,7 @@ class LaunchMemory {
     std::span<std::byte> pages{};
     std::byte* shown = nullptr;  // where `bytes` lie in `pages`
     uint64_t listing_cost = 0;
+    std::vector<std::byte> original{};  // of a copy, if the launch may pause
   };
   struct Slot {
     std::span<std::byte> pages;
@@ -78,6 +81,7 @@ class LaunchMemory {
                                    const Argument& argument) const;
 
   SharedMemory& shared_;
+  const bool may_pause_;
   std::list<Slot> slots_;  // pages for copies, the latest used first
   size_t slot_bytes_ = 0;
   uint64_t launch_ = 0;

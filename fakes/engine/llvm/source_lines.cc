@@ -38,11 +38,13 @@ std::optional<std::string> FindLine(std::string text, std::string file,
 }
 
 std::optional<std::string> FindLine(const Unit& unit, const helper::SourceLine& wanted) {
-  if (auto line = FindLine(unit.text, report::kStringSource, wanted)) return line;
-  if (unit.directory.empty()) return std::nullopt;
+  if (unit.language == Language::kOpenClC) {
+    if (auto line = FindLine(unit.text, report::kStringSource, wanted)) return line;
+  }
   for (const Header& header : unit.headers) {
     if (auto line = FindLine(header.text, header.name, wanted)) return line;
   }
+  if (unit.directory.empty()) return std::nullopt;
   const std::filesystem::path path = std::filesystem::path(unit.directory) / wanted.file;
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return std::nullopt;

@@ -13,6 +13,8 @@
 #include "fakes/engine/llvm/covered_sources.h"
 #include "fakes/engine/llvm/exact_footprint.h"
 #include "fakes/engine/llvm/fault_words.h"
+#include "fakes/engine/llvm/hls_words.h"
+#include "fakes/engine/llvm/launch_causes.h"
 
 namespace clrig::internal::engine {
 namespace {
@@ -68,9 +70,10 @@ auto Worker::WithHelper(const Action& action) {
 
 template <class Body>
 std::string_view Worker::Ask(Verb verb, const Body& body) {
-  helper::Released released{.programs = {}, .memory = shared_.TakeReleased()};
+  helper::Released released{.launches = {}, .programs = {}, .memory = shared_.TakeReleased()};
   {
     const Lock lock(released_mutex_);
+    released.launches.swap(released_launches_);
     released.programs.swap(released_programs_);
   }
   for (const uint64_t id : released.programs) loaded_.erase(id);
@@ -85,13 +88,15 @@ helper::BuildReply Worker::AskToBuild(const Program& program) {
   const coverage::Record* const record = coverage::Record::Active();
   const Recipe& recipe = program.image_.recipe;
   std::string_view bytes =
-      Ask(Verb::kBuild, helper::BuildRequest{program.id_, recipe, record != nullptr});
+      Ask(Verb::kBuild,
+          helper::BuildRequest{program.id_, recipe, record != nullptr, program.image_.design});
   auto reply = Decoded<helper::BuildReply>(bytes);
   if (!reply.succeeded) return reply;
   loaded_.insert(program.id_);
   // A new helper builds it again, perhaps when its files are no longer to be found.
   if (record != nullptr && program.counters_.size() != reply.coverage.counters)
-    program.counters_ = record->Add(WithSources(std::move(reply.coverage), recipe.units));
+    program.counters_ = record->Add(
+        WithSources(std::move(reply.coverage), reply.units.empty() ? recipe.units : reply.units));
   return reply;
 }
 
@@ -104,6 +109,7 @@ std::shared_ptr<const Worker::Program> Worker::Build(ProgramImage image, std::st
   });
   log = std::move(reply.log);
   if (!reply.succeeded) return nullptr;
+  if (!reply.units.empty()) program->image_.recipe.units = std::move(reply.units);
   program->image_.compiled = true;
   program->image_.kernels = std::move(reply.kernels);
   return program;
@@ -130,8 +136,54 @@ void Worker::Load(const Program& program) {
   if (!reply.succeeded) throw std::runtime_error("its program no longer builds:\n" + reply.log);
 }
 
+// A launch of a kernel with streams to others. It keeps what the helper is working on.
+class Worker::Flight final : public Suspension {
+ public:
+  Flight(Worker& worker, const Program& program, const Launch& given)
+      : launch(given),
+        memory(worker.shared_, true),
+        causes(launch, program.lines_),
+        worker_(worker),
+        program_(program.id_) {}
+  Flight(const Flight&) = delete;
+  Flight& operator=(const Flight&) = delete;
+
+  ~Flight() override {
+    if (!is_held_up) return;
+    const Lock lock(worker_.released_mutex_);
+    worker_.released_launches_.push_back({program_, launch.code->name, launch.compute_unit});
+  }
+
+  const Launch launch;
+  LaunchMemory memory;
+  LaunchCauses causes;
+  bool is_held_up = false;
+
+ private:
+  Worker& worker_;
+  const uint64_t program_;
+};
+
 RunResult Worker::Run(const Program& program, const Launch& launch) {
   const Lock lock(mutex_);
+  if (std::ranges::none_of(launch.code->parameters, &KernelParameter::is_stream)) {
+    Describe(program, launch);
+    LaunchCauses causes(launch, program.lines_);
+    return Fly(program, launch, memory_, causes);
+  }
+  const auto flight = launch.suspended ? std::static_pointer_cast<Flight>(launch.suspended)
+                                       : std::make_shared<Flight>(*this, program, launch);
+  Describe(program, flight->launch);
+  launch_.goes_on = flight->is_held_up;
+  RunResult result = Fly(program, flight->launch, flight->memory, flight->causes);
+  flight->is_held_up = result.suspended != nullptr;
+  if (!flight->is_held_up) return result;
+  flight->fault = std::move(result.suspended->fault);
+  result.suspended = flight;
+  return result;
+}
+
+void Worker::Describe(const Program& program, const Launch& launch) {
   launch_.program = program.id_;
   launch_.kernel = launch.code->name;
   launch_.dimensions = launch.range.dimensions();
@@ -146,28 +198,37 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
         return unit.flags.find("-cl-denorms-are-zero") != std::string::npos;
       });
   launch_.scrutiny = ScrutinyOf(launch, options_.check_kernels);
+  launch_.compute_unit = launch.compute_unit;
+  launch_.goes_on = false;
+}
 
+RunResult Worker::Fly(const Program& program, const Launch& launch, LaunchMemory& memory,
+                      LaunchCauses& causes) {
   helper::LaunchReply reply;
-  LaunchCauses causes(launch, program.lines_);
   std::vector<KernelFault> undefined_uses;
   try {
     WithHelper([&] {
       mutex_.IsHeld();
       Load(program);
-      memory_.Begin(*launch.code, launch.arguments, causes, launch_);
+      if (!launch_.goes_on) memory.Begin(*launch.code, launch.arguments, causes, launch_);
       try {
         std::string_view bytes = Ask(Verb::kLaunch, launch_);
         Decode(bytes, reply);
       } catch (...) {
-        memory_.End();
+        memory.End();
         throw;
       }
-      memory_.End();
+      if (!reply.blockage) memory.End();
     });
+    if (reply.blockage) {
+      const auto suspended = std::make_shared<Suspension>();
+      suspended->fault = DescribeBlockedStream(FaultScene(*reply.blockage, launch, program.lines_));
+      return {.suspended = suspended, .moved_streams = reply.moved_streams};
+    }
     undefined_uses = causes.TakeFrom(reply);
-    memory_.NoteUndefined(reply, causes);
+    memory.NoteUndefined(reply, causes);
   } catch (const HelperDied& death) {
-    return {.faults = {Explain(death, launch)}};
+    return {.faults = {Explain(death, launch, memory)}};
   } catch (const std::exception& error) {
     return {.faults = {Limit(error)}};
   }
@@ -183,10 +244,12 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
           .duration = std::chrono::nanoseconds(reply.work / kInstructionsPerNanosecond),
           .order_may_show = order_may_show,
           .leaks_unset = causes.LeaksUnset(),
-          .too_scattered = memory_.SettleListing(reply.work)};
+          .too_scattered = memory.SettleListing(reply.work),
+          .moved_streams = reply.moved_streams};
 }
 
-KernelFault Worker::Explain(const HelperDied& death, const Launch& launch) const {
+KernelFault Worker::Explain(const HelperDied& death, const Launch& launch,
+                            const LaunchMemory& memory) const {
   const Fault& fault = death.fault;
   const auto crash = [](const std::string& text) {
     return KernelFault{KernelFault::Kind::kFailed, text};
@@ -210,7 +273,7 @@ KernelFault Worker::Explain(const HelperDied& death, const Launch& launch) const
                            : fault.access == Fault::Access::kRead ? "read"
                                                                   : "crashed";
   if (fault.region >= 0)
-    return memory_.Describe(verb, static_cast<size_t>(fault.region), fault.offset);
+    return memory.Describe(verb, static_cast<size_t>(fault.region), fault.offset);
   return WildAccess(verb, fault.address, launch);
 }
 

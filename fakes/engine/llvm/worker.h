@@ -59,6 +59,8 @@ class Worker {
   RunResult Run(const Program& program, const Launch& launch);
 
  private:
+  class Flight;
+
   // Runs `action` with a live helper; again with a new one, if the old turns out to have been dead
   // or its memory file closed.
   template <class Action>
@@ -70,7 +72,11 @@ class Worker {
   helper::BuildReply AskToBuild(const Program& program) CLRIG_REQUIRES(mutex_);
   void Load(const Program& program) CLRIG_REQUIRES(mutex_);
 
-  KernelFault Explain(const HelperDied& death, const Launch& launch) const CLRIG_REQUIRES(mutex_);
+  void Describe(const Program& program, const Launch& launch) CLRIG_REQUIRES(mutex_);
+  RunResult Fly(const Program& program, const Launch& launch, LaunchMemory& memory,
+                LaunchCauses& causes) CLRIG_REQUIRES(mutex_);
+  KernelFault Explain(const HelperDied& death, const Launch& launch,
+                      const LaunchMemory& memory) const;
   void Release(uint64_t program);
 
   const EngineOptions options_;
@@ -80,6 +86,7 @@ class Worker {
   // A mutex of its own, since a program may be released while a kernel runs.
   Mutex released_mutex_;
   std::vector<uint64_t> released_programs_ CLRIG_GUARDED_BY(released_mutex_);
+  std::vector<helper::Released::Launch> released_launches_ CLRIG_GUARDED_BY(released_mutex_);
 
   Mutex mutex_;
   std::optional<HelperProcess> helper_ CLRIG_GUARDED_BY(mutex_);

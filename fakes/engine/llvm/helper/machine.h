@@ -66,7 +66,8 @@ struct alignas(kMostAlignment) State {
   uint64_t frame_count;
   int32_t* next_phases;
 
-  uint64_t work;  // instructions so far
+  uint64_t work;    // instructions so far
+  uint32_t caller;  // the site from which the user's code has last called the library's
 
   std::array<Clock, kDomains> clocks;
   Parcel parcel;
@@ -165,7 +166,7 @@ inline constexpr char kUnclearByte = 'u';
 struct Site {
   static auto Fields(auto& self) {
     return std::tie(self.access, self.alignment, self.element_size, self.lines, self.sharing,
-                    self.passage, self.update, self.sets_bits, self.byte_roles);
+                    self.passage, self.update, self.sets_bits, self.is_of_library, self.byte_roles);
   }
 
   Access access = Access::kRead;
@@ -176,6 +177,7 @@ struct Site {
   Passage passage = Passage::kOpaque;
   Update update = Update::kOther;
   bool sets_bits = false;  // a write that may mean to leave the other bits as they are
+  bool is_of_library = false;
 
   // Of a write. They repeat, and may go on over the fourth lane of a 3-vector.
   std::string byte_roles{};
@@ -235,6 +237,7 @@ struct Plan {
   std::vector<Stop> stops;                // the one before each phase but the first
 
   struct Manner {
+    bool is_hls = false;  // so it has one work-item, and its pointers do not tell their memory
     bool has_atomics = false;
     bool has_narrow_atomics = false;  // whose scope is less than the device
     bool has_wide_orders = false;     // it may release to other groups as the specification asks

@@ -12,10 +12,13 @@
 #include <cstdlib>
 #include <map>
 #include <optional>
+#include <set>
 #include <thread>
 
 #include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/engine/llvm/helper/worker_connection.h"
+#include "fakes/engine/llvm/helper/card/card.h"
+#include "fakes/engine/llvm/helper/card/kernel_output.h"
 #include "fakes/engine/llvm/helper/compile/program.h"
 #include "fakes/engine/llvm/helper/faults.h"
 #include "fakes/engine/llvm/helper/run/launcher.h"
@@ -36,29 +39,58 @@ class Server {
     try {
       const auto verb = Decoded<Verb>(request);
       const auto released = Decoded<Released>(request);
-      for (const uint64_t id : released.programs) programs_.erase(id);
-      for (const Extent& extent : released.memory) launcher_.Forget(extent);
+      Release(released);
       const std::string no_error;
       if (verb == Verb::kBuild) return Encoded(no_error, Build(Decoded<BuildRequest>(request)));
       Decode(request, launch_);
-      return Encoded(no_error, launcher_.Run(programs_.at(launch_.program), launch_));
+      Program& program = programs_.at(launch_.program);
+      return Encoded(no_error, program.card.Has(launch_.kernel)
+                                   ? program.card.Run(launcher_, launch_)
+                                   : launcher_.Run(program.executable, launch_));
     } catch (const std::exception& error) {
       return Encoded(std::string(error.what()));
     }
   }
 
  private:
+  struct Program {
+    Program(BuiltProgram& built, const BuildRequest& request, const Cache& cache)
+        : executable(std::move(built.bitcode), cache),
+          card(executable, std::move(built.hls_kernels), request.design) {}
+
+    Executable executable;
+    Card card;
+  };
+
+  void Release(const Released& released) {
+    for (const auto& [id, kernel, unit] : released.launches) {
+      if (const auto found = programs_.find(id); found != programs_.end())
+        found->second.card.UnitOf(kernel, unit).GiveUp();
+    }
+    for (const uint64_t id : released.programs) {
+      programs_.erase(id);
+      with_cards_.erase(id);
+    }
+    for (const Extent& extent : released.memory) {
+      launcher_.Forget(extent);
+      for (const uint64_t id : with_cards_) programs_.at(id).card.Forget(extent);
+    }
+  }
+
   BuildReply Build(const BuildRequest& request) {
     BuiltProgram built = BuildProgram(request, cache_);
-    if (!built.bitcode.empty())
-      programs_.try_emplace(request.program, std::move(built.bitcode), cache_);
+    if (built.bitcode.empty()) return std::move(built.reply);
+    const bool has_hls = !built.hls_kernels.empty();
+    programs_.try_emplace(request.program, built, request, cache_);
+    if (has_hls) with_cards_.insert(request.program);
     return std::move(built.reply);
   }
 
   const Cache cache_;
   Launcher launcher_;
-  std::map<uint64_t, Executable> programs_;
-  LaunchRequest launch_;  // kept for its capacity
+  std::map<uint64_t, Program> programs_;
+  std::set<uint64_t> with_cards_;  // the programs that have HLS kernels
+  LaunchRequest launch_;           // kept for its capacity
 };
 
 [[noreturn]] void Serve(const Settings& settings, Control& control, WorkerConnection& connection) {
@@ -67,6 +99,7 @@ class Server {
     server.emplace(settings);
     CatchFaults(control.fault);
     AddSpareStack();
+    CatchKernelOutput();
   } catch (const std::exception& error) {
     connection.Send(error.what());
     Die();

@@ -133,12 +133,15 @@ struct SeenFault {
     kCopyNotWaited,
     kUnknownEvent,  // wait_group_events got one that no copy has returned
     kUndefined,     // the detail is an UndefinedUse
+
+    kStreamBlocked,  // of a stream to another kernel, `argument` is set and `text` is its far end
+    kAborted,        // `text` says why
   };
 
   static auto Fields(auto& self) {
     return std::tie(self.kind, self.is_mild, self.access, self.argument, self.variable, self.offset,
                     self.size, self.element_size, self.details, self.lines, self.work_item,
-                    self.group, self.is_copy, self.other, self.cause);
+                    self.group, self.is_copy, self.other, self.cause, self.text);
   }
 
   Kind kind = Kind::kOutside;
@@ -159,6 +162,7 @@ struct SeenFault {
 
   std::optional<Party> other{};
   std::optional<UndefinedCause> cause{};
+  std::string text{};
 };
 
 // `count` runs of bytes, each `stride` after the one before.

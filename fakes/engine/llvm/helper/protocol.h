@@ -46,29 +46,44 @@ enum class Verb : uint32_t { kBuild, kLaunch };
 
 // What the simulator has let go of since the last request.
 struct Released {
-  static auto Fields(auto& self) { return std::tie(self.programs, self.memory); }
+  static auto Fields(auto& self) { return std::tie(self.launches, self.programs, self.memory); }
 
+  struct Launch {
+    static auto Fields(auto& self) {
+      return std::tie(self.program, self.kernel, self.compute_unit);
+    }
+
+    uint64_t program = 0;
+    std::string kernel;
+    std::optional<uint32_t> compute_unit;
+  };
+
+  std::vector<Launch> launches;  // that streams have held up
   std::vector<uint64_t> programs;
   std::vector<Extent> memory;
 };
 
 struct BuildRequest {
-  static auto Fields(auto& self) { return std::tie(self.program, self.recipe, self.has_coverage); }
+  static auto Fields(auto& self) {
+    return std::tie(self.program, self.recipe, self.has_coverage, self.design);
+  }
 
   uint64_t program = 0;
   Recipe recipe;
   bool has_coverage = false;
+  std::optional<engine::Design> design{};
 };
 
 struct BuildReply {
   static auto Fields(auto& self) {
-    return std::tie(self.succeeded, self.log, self.kernels, self.coverage);
+    return std::tie(self.succeeded, self.log, self.kernels, self.coverage, self.units);
   }
 
   bool succeeded = false;
   std::string log{};
   std::vector<KernelInfo> kernels{};
-  coverage::ProgramMap coverage{};  // of an executable, if that was asked for
+  coverage::ProgramMap coverage{};    // of an executable, if that was asked for
+  std::vector<engine::Unit> units{};  // to replace the recipe's, if any was preprocessed
 };
 
 // Memory that a kernel may touch. The helper maps it between guard pages.
@@ -152,7 +167,8 @@ struct LaunchRequest {
   static auto Fields(auto& self) {
     return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
                     self.local, self.regions, self.arguments, self.poison, self.scrutiny,
-                    self.flushes_denormals, self.undefined, self.order, self.lockstep_width);
+                    self.flushes_denormals, self.undefined, self.order, self.lockstep_width,
+                    self.compute_unit, self.goes_on);
   }
 
   uint64_t program = 0;
@@ -172,12 +188,16 @@ struct LaunchRequest {
   std::vector<UndefinedBytes> undefined;  // a region that is not listed has none
   uint64_t order = kRisingOrder;
   uint32_t lockstep_width = 0;  // so many work-items run in step; 0 if the device promises none
+
+  std::optional<uint32_t> compute_unit;  // nothing for the kernel's first
+  bool goes_on = false;                  // with the launch that a stream has held up there
 };
 
 struct LaunchReply {
   static auto Fields(auto& self) {
     return std::tie(self.printed, self.work, self.faults, self.footprint, self.undefined,
-                    self.causes, self.order_may_show, self.tallies);
+                    self.causes, self.order_may_show, self.tallies, self.blockage,
+                    self.moved_streams);
   }
 
   std::string printed;
@@ -191,6 +211,9 @@ struct LaunchReply {
   bool order_may_show = false;
 
   std::vector<coverage::Tally> tallies;
+
+  std::optional<SeenFault> blockage;  // a stream holds it up, and nothing above is set
+  bool moved_streams = false;
 };
 
 // The helper's crash report.

@@ -19,11 +19,7 @@ constexpr size_t kPlaces = 512;
 }  // namespace
 
 void Views::Map(const std::vector<Region>& regions, std::vector<View>& views) {
-  if (next_place_ >= kPlaces) {
-    for (const auto& [key, view] : mappings_) Unmap(view);
-    mappings_.clear();
-    next_place_ = 0;
-  }
+  if (next_place_ >= kPlaces) UnmapAll();
   views.clear();
   for (const Region& region : regions) {
     const Key key(region.extent.offset, region.extent.size, region.address);
@@ -59,6 +55,12 @@ View Views::MapAnew(const Region& region) {
     throw std::system_error(error, std::generic_category(), "cannot map device memory");
   }
   return view;
+}
+
+void Views::UnmapAll() {
+  for (const auto& [key, view] : mappings_) Unmap(view);
+  mappings_.clear();
+  next_place_ = 0;
 }
 
 void Views::Unmap(const View& view) { munmap(view.start - kMargin, view.size + 2 * kMargin); }

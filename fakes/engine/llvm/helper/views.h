@@ -23,6 +23,11 @@ struct View {
 
 class Views {
  public:
+  Views() = default;
+  Views(const Views&) = delete;
+  Views& operator=(const Views&) = delete;
+  ~Views() { UnmapAll(); }
+
   // Valid until the next call. Throws std::runtime_error.
   void Map(const std::vector<Region>& regions, std::vector<View>& views);
 
@@ -32,6 +37,7 @@ class Views {
   using Key = std::tuple<uint64_t, uint64_t, uint64_t>;  // offset, size, address
 
   View MapAnew(const Region& region);
+  void UnmapAll();
   static void Unmap(const View& view);
 
   std::map<Key, View> mappings_;

@@ -100,7 +100,9 @@ bool IsCopied(const MemoryAccess& access) {
 
 Type VariableType(Value value) {
   if (OpcodeOf(value) == Opcode::kAlloca) return llvm::GetAllocatedType(value);
-  return llvm::IsAGlobalVariable(value) != nullptr ? llvm::GlobalGetValueType(value) : nullptr;
+  const bool is_global =
+      llvm::IsAGlobalVariable(value) != nullptr && llvm::IsDeclaration(value) == 0;
+  return is_global ? llvm::GlobalGetValueType(value) : nullptr;
 }
 
 Value SourceOf(Value pointer) {

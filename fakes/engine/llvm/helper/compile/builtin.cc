@@ -44,7 +44,7 @@ define void @clrig.fence(i32, i32, i32) nounwind "clrig-trusted" { ret void }
 )";
   std::set<std::string> declarations;
   for (Value function : ir.Functions()) {
-    if (llvm::IsDeclaration(function) == 0) continue;
+    if (llvm::IsDeclaration(function) == 0 || IsMarked(function, kForeign)) continue;
     const Builtin builtin(function);
     for (const auto define : {DefineWorkItemFunction, DefineAtomicFunction, DefineImageFunction,
                               DefineMemoryFunction, DefineCopyFunction}) {

@@ -20,7 +20,7 @@ std::string PathOf(const File& file) { return "/proc/self/fd/" + std::to_string(
 
 }  // namespace
 
-Clang::Clang(const std::string& folder, const std::vector<engine::Header>& headers) {
+Clang::Clang(const std::string& folder, const std::vector<engine::Header>& headers, Part part) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) ThrowErrno("cannot open a pipe");
   const File far_end(ends[0]);
@@ -37,10 +37,17 @@ Clang::Clang(const std::string& folder, const std::vector<engine::Header>& heade
   };
   // It reads each file of flags to its end, in turn.
   const std::string& program = Toolchain::Get().clang;
-  std::vector<std::string> words = {program, "-cc1", "@" + pass(far_end), "@" + pass(flags_), "-o",
-                                    "-",     "-"};
-  for (size_t i = 0; i < headers.size(); ++i)
-    words.insert(words.end(), {"-remap-file", "./" + headers[i].name + ";" + pass(texts[i])});
+  std::vector<std::string> words = {program, "@" + pass(far_end), "@" + pass(flags_), "-o", "-",
+                                    "-"};
+  if (part == Part::kCompiler) words.insert(words.begin() + 1, "-cc1");
+  for (size_t i = 0; i < headers.size(); ++i) {
+    const std::string path =
+        (headers[i].name.starts_with('/') && part == Part::kDriver ? "" : "./") + headers[i].name;
+    for (const std::string& word : {std::string("-remap-file"), path + ";" + pass(texts[i])}) {
+      if (part == Part::kDriver) words.emplace_back("-Xclang");
+      words.push_back(word);
+    }
+  }
   posix_spawn_file_actions_adddup2(&actions, source_.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output_.get(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, log_.get(), STDERR_FILENO);

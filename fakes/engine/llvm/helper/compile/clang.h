@@ -23,10 +23,14 @@ class Clang {
     std::string log;
   };
 
-  // It finds `headers` as if they were files in `folder`. Throws std::system_error.
-  explicit Clang(const std::string& folder = "/", const std::vector<engine::Header>& headers = {});
+  // The driver knows where the system's headers are.
+  enum class Part { kCompiler, kDriver };
 
-  // Once. The flags are those of `clang -cc1`. Throws std::runtime_error if it crashes.
+  // It finds `headers` as if they were files in `folder`. Throws std::system_error.
+  explicit Clang(const std::string& folder = "/", const std::vector<engine::Header>& headers = {},
+                 Part part = Part::kCompiler);
+
+  // Once. The compiler's flags are those of `clang -cc1`. Throws std::runtime_error if it crashes.
   Result Run(const std::vector<std::string>& flags, std::string_view source);
 
  private:

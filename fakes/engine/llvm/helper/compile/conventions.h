@@ -16,6 +16,8 @@ namespace clrig::internal::helper {
 inline constexpr std::string_view kTrusted = "clrig-trusted";      // its code is not the user's
 inline constexpr std::string_view kWorkItemFunction = "clrig-id";  // it only reads IDs and sizes
 inline constexpr std::string_view kTakesSite = "clrig-site";       // as its first argument, an i32
+inline constexpr std::string_view kHlsEntry = "clrig-hls";     // a kernel, whose pointers are flat
+inline constexpr std::string_view kForeign = "clrig-foreign";  // of the C or C++ library
 
 // It takes a site, a Stop::Kind, and the fence flags or a step's rank.
 inline constexpr const char* kStopFunction = "clrig.stop";

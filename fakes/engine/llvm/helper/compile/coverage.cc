@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/hls/library_lines.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -209,7 +210,8 @@ void MarkForCounting(const Ir& ir, llvm::Module unit, uint32_t number, coverage:
     const std::string body = std::string(kKernelBodyPrefix) + NameOf(f);
     if (llvm::IsDeclaration(f) != 0 || llvm::GetNamedFunction(unit, body.c_str()) != nullptr)
       continue;
-    if (llvm::Metadata subprogram = llvm::GetSubprogram(f))
+    if (llvm::Metadata subprogram = llvm::GetSubprogram(f);
+        subprogram != nullptr && !IsOfLibrary(subprogram))
       FunctionMarker(ir, mark, number, map).Run(f, subprogram);
   }
 }

@@ -92,17 +92,6 @@ std::string WithPlainPointers(std::string_view ir) {
   return plain += ir;
 }
 
-// Of all that clang says about variables, only the lines of those in local memory are wanted.
-std::string WithoutVariableNotes(std::string_view ir) {
-  std::string rest;
-  while (!ir.empty()) {
-    const std::string_view line = ir.substr(0, std::min(ir.find('\n'), ir.size() - 1) + 1);
-    if (!line.starts_with("  call void @llvm.dbg.") && !line.starts_with("    #dbg_")) rest += line;
-    ir.remove_prefix(line.size());
-  }
-  return rest;
-}
-
 bool DefinesBuiltinName(std::string_view ir) {
   for (size_t at = 0; (at = ir.find("\ndefine ", at)) != std::string_view::npos;) {
     at = ir.find('@', at) + 1;
@@ -112,6 +101,16 @@ bool DefinesBuiltinName(std::string_view ir) {
 }
 
 }  // namespace
+
+std::string WithoutVariableNotes(std::string_view ir) {
+  std::string rest;
+  while (!ir.empty()) {
+    const std::string_view line = ir.substr(0, std::min(ir.find('\n'), ir.size() - 1) + 1);
+    if (!line.starts_with("  call void @llvm.dbg.") && !line.starts_with("    #dbg_")) rest += line;
+    ir.remove_prefix(line.size());
+  }
+  return rest;
+}
 
 Translation Translate(const engine::Unit& unit) {
   std::vector<std::string> flags = TargetFlags(unit);

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 
 #include "clrig/fakes/engine/common/program_image.h"
@@ -21,6 +22,9 @@ struct Translation {
 
 // Throws std::runtime_error if clang cannot be run, or crashes.
 Translation Translate(const engine::Unit& unit);
+
+// Of all that clang says about variables, only the lines of those in local memory are wanted.
+std::string WithoutVariableNotes(std::string_view ir);
 
 }  // namespace clrig::internal::helper
 

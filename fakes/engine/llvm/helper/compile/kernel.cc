@@ -120,10 +120,11 @@ MachineCode CompileKernel(std::string_view bitcode, const KernelVariant& variant
       llvm::GetNamedFunction(ir.module(), (std::string(kKernelPrefix) + variant.name).c_str());
   if (kernel == nullptr) throw std::runtime_error("its program no longer has it");
   Plan plan;
+  const bool is_hls = IsMarked(kernel, kHlsEntry);
   Value item = MakeItemFunction(ir, kernel, plan);
   UnsetVariables unset(ir);
   Flatten(ir, item, variant, unset);
-  plan.manner = MannerOf(ir);
+  plan.manner = is_hls ? Plan::Manner{.is_hls = true} : MannerOf(ir);
   LowerCountMarks(ir, plan);
 
   const std::vector<Value> globals = ListGlobals(ir, plan);
@@ -132,7 +133,7 @@ MachineCode CompileKernel(std::string_view bitcode, const KernelVariant& variant
   if (variant.checks != Checks::kNone) support = AddChecks(ir, item, variant, unset, globals, plan);
   unset.Lower();
   llvm::StripModuleDebugInfo(ir.module());
-  LowerPrintCalls(ir);
+  if (!is_hls) LowerPrintCalls(ir);
   const Phases phases = CutAtBarriers(ir, item, plan);
   support += DefineRow(item, phases, plan);
 

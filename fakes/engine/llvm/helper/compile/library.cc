@@ -106,7 +106,7 @@ std::vector<std::string> LinkLibrary(Ir& ir, const Cache& cache) {
   std::map<std::string, std::string> adapters;  // and the symbols that they lead to
   std::vector<std::string> symbols;
   for (Value function : ir.Functions()) {
-    if (llvm::IsDeclaration(function) == 0) continue;
+    if (llvm::IsDeclaration(function) == 0 || IsMarked(function, kForeign)) continue;
     const std::string name = NameOf(function);
     if (const std::string symbol = SymbolFor(function); !symbol.empty()) {
       adapters[name] = symbol;

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <utility>
 
+#include "fakes/engine/llvm/helper/hls/library_lines.h"
+
 namespace clrig::internal::helper {
 
 SourceLine LineIn(llvm::Metadata file, unsigned number) {
@@ -22,7 +24,7 @@ std::vector<SourceLine> LinesOf(Value instruction) {
        at = llvm::DILocationGetInlinedAt(at)) {
     SourceLine line =
         LineIn(llvm::DIScopeGetFile(llvm::DILocationGetScope(at)), llvm::DILocationGetLine(at));
-    if (line.line != 0) lines.push_back(std::move(line));
+    if (line.line != 0 && !line.file.starts_with(kLibraryFile)) lines.push_back(std::move(line));
   }
   return lines;
 }

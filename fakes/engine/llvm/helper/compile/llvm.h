@@ -211,6 +211,7 @@ CLRIG_LLVM(ConstArray, Value, Type, const Value*, unsigned);
 CLRIG_LLVM(ConstIntGetSExtValue, int64_t, Value);
 CLRIG_LLVM(GetConstOpcode, Opcode, Value);
 CLRIG_LLVM(ConstPtrToInt, Value, Value, Type);
+CLRIG_LLVM(ConstAddrSpaceCast, Value, Value, Type);
 
 // Globals and functions.
 CLRIG_LLVM(AddGlobal, Value, Module, Type, const char*);
@@ -221,6 +222,9 @@ CLRIG_LLVM(GetFirstGlobal, Value, Module);
 CLRIG_LLVM(GetNextGlobal, Value, Value);
 CLRIG_LLVM(GlobalGetValueType, Type, Value);
 CLRIG_LLVM(SetInitializer, void, Value, Value);
+CLRIG_LLVM(GetInitializer, Value, Value);
+CLRIG_LLVM(IsGlobalConstant, int, Value);
+CLRIG_LLVM(SetComdat, void, Value, void*);
 CLRIG_LLVM(SetGlobalConstant, void, Value, Bool);
 CLRIG_LLVM(IsDeclaration, Bool, Value);
 CLRIG_LLVM(GetLinkage, Linkage, Value);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -12,6 +13,9 @@
 #include "fakes/engine/llvm/helper/compile/front_end.h"
 #include "fakes/engine/llvm/helper/compile/library.h"
 #include "fakes/engine/llvm/helper/compile/signatures.h"
+#include "fakes/engine/llvm/helper/hls/entries.h"
+#include "fakes/engine/llvm/helper/hls/linking.h"
+#include "fakes/engine/llvm/helper/hls/preprocessed.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -80,14 +84,15 @@ std::string MakeExecutable(Ir& ir, const Cache& cache) {
       llvm::SetLinkage(global, llvm::Linkage::kInternal);
   }
   ir.RunPasses("globaldce");
-  std::string errors;
+  std::string errors = BindLibraries(ir);
   for (Value global : ir.Globals()) {
-    if (llvm::IsDeclaration(global) != 0)
+    if (llvm::IsDeclaration(global) != 0 && SpaceOf(global) != AddressSpace::kPrivate)
       errors += "error: the variable " + NameOf(global) + " is used, but not defined\n";
   }
   std::vector<std::string> missing;
   for (Value function : ir.Functions()) {
-    if (llvm::IsDeclaration(function) != 0 && !MayBeBuiltin(NameOf(function)))
+    if (llvm::IsDeclaration(function) != 0 && !MayBeBuiltin(NameOf(function)) &&
+        !IsMarked(function, kForeign) && !IsMarked(function, kTakesSite))
       missing.push_back(NameOf(function));
   }
   if (missing.empty()) {
@@ -109,7 +114,7 @@ Translation TranslatePart(const engine::Recipe& recipe, const engine::Unit& unit
       recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE && recipe.units.size() == 1;
   const std::string inputs = Encoded(std::string("unit"), unit);
   if (std::optional<Translation> kept = cache.Find<Translation>(inputs)) return *kept;
-  Translation made = Translate(unit);
+  Translation made = IsHls(unit) ? TranslateHls(unit) : Translate(unit);
   if (made.ir && !is_whole && StandsAlone(unit)) cache.Keep(inputs, made);
   return made;
 }
@@ -122,10 +127,15 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, con
     for (size_t i = 0; i < recipe.units.size(); ++i) {
       Translation unit = TranslatePart(recipe, recipe.units[i], cache);
       // The parts of a link had their warnings reported when they were compiled.
-      if (!unit.ir || recipe.units.size() == 1) log += unit.log;
+      if (!unit.ir || recipe.units.size() == 1 || IsHls(recipe.units[i])) log += unit.log;
       if (!unit.ir) return built;
       const std::string text = Numbered(std::move(*unit.ir), i);
-      llvm::Module part = WithInlineBodies(ir ? ir->Parse(text) : ir.emplace(text).module());
+      llvm::Module part = ir ? ir->Parse(text) : ir.emplace(text).module();
+      if (IsHls(recipe.units[i])) {
+        AddEntries(*ir, part, text, recipe.units[i], built.hls_kernels);
+        KeepUnitApart(*ir, part, i == 0);
+      }
+      part = WithInlineBodies(part);
       if (has_coverage && recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         MarkForCounting(*ir, part, static_cast<uint32_t>(i), built.reply.coverage);
       if (i > 0) ir->Link(part);
@@ -136,6 +146,9 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, con
   }
   if (ir && recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
     built.reply.kernels = DescribeKernels(*ir);
+    DropCalledEntries(*ir, built.hls_kernels);
+    DefineConstruction(*ir);
+    std::ranges::copy(built.hls_kernels, std::back_inserter(built.reply.kernels));
     const std::string errors = MakeExecutable(*ir, cache);
     log += errors;
     if (!errors.empty()) return built;
@@ -146,16 +159,30 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, con
   return built;
 }
 
+BuiltProgram FindOrBuild(engine::Recipe recipe, bool has_coverage, const Cache& cache) {
+  for (engine::Unit& unit : recipe.units) unit.flags += has_coverage ? kCoverageFlags : "";
+  const std::string inputs = Encoded(std::string("program"), recipe);
+  if (std::optional<BuiltProgram> kept = cache.Find<BuiltProgram>(inputs)) return *kept;
+  BuiltProgram built = CompileAndLink(recipe, has_coverage, cache);
+  if (built.reply.succeeded && std::ranges::all_of(recipe.units, StandsAlone))
+    cache.Keep(inputs, built);
+  return built;
+}
+
 }  // namespace
 
 BuiltProgram BuildProgram(const BuildRequest& request, const Cache& cache) {
+  BuiltProgram failed;
   engine::Recipe recipe = request.recipe;
-  for (engine::Unit& unit : recipe.units) unit.flags += request.has_coverage ? kCoverageFlags : "";
-  const std::string inputs = Encoded(std::string("program"), recipe);
-  if (std::optional<BuiltProgram> kept = cache.Find<BuiltProgram>(inputs)) return *kept;
-  BuiltProgram built = CompileAndLink(recipe, request.has_coverage, cache);
-  if (built.reply.succeeded && std::ranges::all_of(recipe.units, StandsAlone))
-    cache.Keep(inputs, built);
+  bool is_changed = false;
+  for (engine::Unit& unit : recipe.units) {
+    if (!IsHls(unit) || StandsAlone(unit)) continue;
+    if (!Preprocess(unit, failed.reply.log)) return failed;
+    is_changed = true;
+  }
+  BuiltProgram built = FindOrBuild(recipe, request.has_coverage, cache);
+  built.reply.log.insert(0, failed.reply.log);
+  if (is_changed) built.reply.units = std::move(recipe.units);
   return built;
 }
 

@@ -12,12 +12,14 @@
 namespace clrig::internal::helper {
 
 struct BuiltProgram {
-  static auto Fields(auto& self) { return std::tie(self.reply, self.bitcode); }
+  static auto Fields(auto& self) { return std::tie(self.reply, self.bitcode, self.hls_kernels); }
 
   BuildReply reply;
 
   // Of an executable, with all that its kernels call. None of the user's code is optimised yet.
   std::string bitcode;
+
+  std::vector<KernelInfo> hls_kernels;  // the reply has these too
 };
 
 // Throws std::runtime_error for a failure that is not the program's.

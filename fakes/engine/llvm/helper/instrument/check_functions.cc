@@ -23,6 +23,8 @@ define {i64, ptr} @clrig.find(i64 %address) alwaysinline {
   ret {i64, ptr} %origin
 }
 
+declare void @clrig_define(i64, ptr) nounwind
+
 define void @clrig.expose(i64 %base, ptr %bounds, i64 %offset) alwaysinline {
   %object = ptrtoint ptr %bounds to i64
   call void @clrig_expose(i64 %base, i64 %object, i64 %offset)
@@ -188,7 +190,8 @@ std::string DefineAccessCheck(const std::string& name, const CheckShape& shape,
   const auto access = static_cast<size_t>(shape.access);
   const std::string pointer = "ptr addrspace(" + std::to_string(space) + ")";
   const std::string type = shape.watch ? shape.watch->type : "";
-  const bool is_global = shape.watch && shape.watch->memory == AddressSpace::kGlobal;
+  const bool may_lack_shadow = shape.watch && (shape.watch->memory == AddressSpace::kGlobal ||
+                                               shape.watch->memory == AddressSpace::kGeneric);
   const auto in_parcel = [](size_t field) { return InState(offsetof(State, parcel) + field); };
   return Fill(AccessCheckText(shape, variant, plan),
               {{"name", name},
@@ -204,7 +207,7 @@ std::string DefineAccessCheck(const std::string& name, const CheckShape& shape,
                {"lead", offsetof(Bounds, lead)},
                {"skew", offsetof(Bounds, skew)},
                {"shadow", offsetof(Bounds, shadow)},
-               {"watched", is_global ? "%has_shadow" : "true"},
+               {"watched", may_lack_shadow ? "%has_shadow" : "true"},
                {"parcel_value", in_parcel(offsetof(Parcel, value))},
                {"parcel_undefined", in_parcel(offsetof(Parcel, undefined))},
                {"parcel_tag", in_parcel(offsetof(Parcel, tag))},

@@ -35,9 +35,9 @@ CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
   WatchShape& watch = shape.watch.emplace(WatchShape{.memory = access.memory});
   const bool is_parcel = access.passage == Passage::kParcel;
   watch.type = is_parcel ? TextOf(ParcelType(ir_, access.size)) : "i64";
-  watch.is_always_slow =
-      !is_parcel || site.sharing.synchronizes || access.memory == AddressSpace::kGeneric;
-  if (access.memory == AddressSpace::kPrivate ||
+  watch.is_always_slow = !is_parcel || site.sharing.synchronizes ||
+                         (access.memory == AddressSpace::kGeneric && !plan_.manner.is_hls);
+  if (access.memory == AddressSpace::kPrivate || plan_.manner.is_hls ||
       (access.memory == AddressSpace::kLocal && !site.sharing.may_race)) {
     watch.cells = WatchShape::Cells::kNone;
   } else if (IsAtomic(access.kind) || site.sharing.is_seed ||
@@ -81,7 +81,7 @@ Taint CheckPlacer::Place(const SurveyedAccess& access, Taint written) {
   const Origin origin = origins_.In(FunctionOf(access.instruction), pointer);
   const CheckShape shape = ShapeOf(access);
   ir_.Before(access.instruction);
-  CheckIndices(access, origin);
+  if (!plan_.sites.at(access.site.value_or(0)).is_of_library) CheckIndices(access, origin);
   std::vector<Value> arguments = {pointer, origin.base, origin.bounds,
                                   ir_.Int32(access.site.value_or(0))};
   if (access.size == 0) arguments.push_back(ir_.Resize(access.length, ir_.Integer(64), false));

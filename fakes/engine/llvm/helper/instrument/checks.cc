@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/hls/library_lines.h"
 #include "fakes/engine/llvm/helper/instrument/check_placer.h"
 #include "fakes/engine/llvm/helper/instrument/taint_flow.h"
 #include "fakes/engine/llvm/helper/instrument/variables.h"
@@ -41,6 +42,30 @@ void ReportOrdering(const Ir& ir, const std::vector<Value>& instructions, const 
   }
 }
 
+// Findings in the library's functions need the user's line, and what the C library writes is
+// defined.
+void WatchLibraryCalls(const Ir& ir, const std::vector<Value>& instructions, Origins& origins,
+                       bool has_shadows, Plan& plan) {
+  for (Value call : instructions) {
+    Value callee = CalleeOf(call);
+    if (callee == nullptr) continue;
+    if (IsUsers(callee) && !LinesOf(call).empty()) {
+      ir.Before(call);
+      ir.SetAliasClass(ir.Store(ir.Int32(AddSite(plan, call)),
+                                ir.Byte(ir.Global(kStateSymbol), offsetof(State, caller))),
+                       {"memory"});
+    }
+    if (!has_shadows || llvm::IsDeclaration(callee) == 0 || !IsMarked(callee, kForeign)) continue;
+    for (unsigned i = 0; i < llvm::GetNumArgOperands(call); ++i) {
+      Value argument = llvm::GetOperand(call, i);
+      if (!IsPointer(argument) || origins.MemoryOf(argument) == AddressSpace::kGlobal) continue;
+      const Origin origin = origins.In(FunctionOf(call), argument);
+      ir.Before(call);
+      ir.Call("clrig_define", ir.Void(), {origin.base, origin.bounds});
+    }
+  }
+}
+
 }  // namespace
 
 std::string AddChecks(const Ir& ir, Value item, const KernelVariant& variant, UnsetVariables& unset,
@@ -55,6 +80,8 @@ std::string AddChecks(const Ir& ir, Value item, const KernelVariant& variant, Un
     std::ranges::copy(InstructionsInFlowOrder(function), std::back_inserter(instructions));
   }
   origins.FollowEscapes(instructions);
+  if (plan.manner.is_hls)
+    WatchLibraryCalls(ir, instructions, origins, variant.checks >= Checks::kAll, plan);
 
   CheckPlacer placer(ir, origins, variant, plan);
   if (variant.checks >= Checks::kAll) {

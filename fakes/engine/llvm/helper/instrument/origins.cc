@@ -86,8 +86,12 @@ int Origins::ParameterOf(Value root) const {
 
 AddressSpace Origins::MemoryOf(Value pointer) {
   Value root = RootOf(pointer);
-  const bool is_generic = SpaceOf(pointer) == AddressSpace::kGeneric;
-  const AddressSpace space = SpaceOf(is_generic && root != nullptr ? root : pointer);
+  AddressSpace space = SpaceOf(pointer);
+  if (space == AddressSpace::kGeneric && root != nullptr) space = SpaceOf(root);
+  if (plan_.manner.is_hls && (root == nullptr || OpcodeOf(root) != Opcode::kAlloca)) {
+    const bool is_told = root != nullptr && SpaceOf(root) != AddressSpace::kPrivate;
+    space = is_told ? SpaceOf(root) : AddressSpace::kGeneric;
+  }
   return space == AddressSpace::kConstant ? AddressSpace::kGlobal : space;
 }
 

@@ -8,6 +8,7 @@
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/lines.h"
+#include "fakes/engine/llvm/helper/hls/library_lines.h"
 #include "fakes/engine/llvm/helper/instrument/byte_roles.h"
 #include "fakes/engine/llvm/helper/instrument/dependence.h"
 #include "fakes/engine/llvm/helper/instrument/loops.h"
@@ -66,7 +67,7 @@ class Surveyor {
   std::vector<SurveyedAccess> Run() {
     for (Value function : UsersFunctions(ir_)) Survey(function);
     std::optional<SharingSurvey> sharing;
-    if (sees_all_) sharing.emplace(ir_, item_, origins_, plan_.manner);
+    if (sees_all_ && !plan_.manner.is_hls) sharing.emplace(ir_, item_, origins_, plan_.manner);
 
     // A cell has room only for the sites that come first.
     NumberCalls(true);
@@ -201,7 +202,7 @@ bool MayReachArgument(const SurveyedAccess& access) {
 }
 
 uint32_t AddSite(Plan& plan, Value instruction) {
-  plan.sites.push_back({.lines = LinesOf(instruction)});
+  plan.sites.push_back({.lines = LinesOf(instruction), .is_of_library = IsOfLibrary(instruction)});
   return static_cast<uint32_t>(plan.sites.size() - 1);
 }
 

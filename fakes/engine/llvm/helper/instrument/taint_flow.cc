@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/hls/library_lines.h"
 #include "fakes/engine/llvm/helper/instrument/choices.h"
 #include "fakes/engine/llvm/helper/instrument/loops.h"
 #include "fakes/engine/llvm/helper/instrument/private_shadows.h"
@@ -235,7 +236,7 @@ class Follower : FlowContext {
       if (KindOf(llvm::TypeOf(call)) != TypeKind::kVoid) Take("result", call);
     } else if (name == kReadImageFunction || name == kWriteImageFunction) {
       VisitImageCall(call, name == kReadImageFunction);
-    } else if (name == "printf" || name.starts_with(kEnginePrefix)) {
+    } else if (name == "printf" || (name.starts_with(kEnginePrefix) && !plan.manner.is_hls)) {
       for (Value argument : arguments)
         Decide(call, taints_.Of(argument),
                name == "printf" ? UndefinedUse::kPrinted : UndefinedUse::kAddress);
@@ -247,7 +248,7 @@ class Follower : FlowContext {
       in_own_variables_[variable] = KindOf(llvm::TypeOf(call)) == TypeKind::kVoid
                                         ? taints_.Of(arguments[0])
                                         : taints_.Of(call);
-    } else if (KindOf(llvm::TypeOf(call)) != TypeKind::kVoid) {
+    } else if (KindOf(llvm::TypeOf(call)) != TypeKind::kVoid && !name.starts_with(kEnginePrefix)) {
       taints_.Set(call, taints_.Derive(call));
     }
   }
@@ -272,7 +273,8 @@ class Follower : FlowContext {
   }
 
   void Decide(Value instruction, Taint taint, UndefinedUse use) {
-    if (!taint) return;
+    // The library copies and normalises values with branches, whether they are used or not.
+    if (!taint || IsOfLibrary(instruction)) return;
     ir.Call(CheckFunctions::ForDecision(++decisions_ <= kMostInlinedDecisions), ir.Void(),
             {taints_.Any(taint.shadow), taint.tag, ir.Int32(AddSite(plan, instruction)),
              ir.Int32(static_cast<uint32_t>(use))});

@@ -322,7 +322,8 @@ Taint Taints::Derive(Value instruction) {
   for (Value operand : OperandsOf(instruction)) {
     if (const Taint taint = Of(operand)) operands.push_back(taint);
   }
-  if (operands.empty()) return {};
+  // The parts of a struct in a register cannot be told apart.
+  if (operands.empty() || IsAggregate(llvm::TypeOf(instruction))) return {};
   // Each guard is a branch, and many take long to compile.
   constexpr size_t kMostGuards = 64;
   const Opcode opcode = OpcodeOf(instruction);

@@ -35,9 +35,23 @@ constexpr std::string_view kShadowInTable = R"(
   br i1 %is_listed, label %listed, label %refuse, !prof !4
 listed:
   %shadow.address = add i64 %address, %entry
-  %shadow = inttoptr i64 %shadow.address to $pointer
+  %$shadow_name = inttoptr i64 %shadow.address to $pointer
   %cell.offset = add i64 %address, 0
   %cell.array = add i64 %cells, 0
+)";
+
+// Around the other, for a pointer that may be to a variable or to an argument's memory.
+constexpr std::string_view kShadowAnywhere = R"(
+  %object.at = getelementptr i8, ptr %bounds, i64 $object
+  %object = load i64, ptr %object.at, !invariant.load !0
+  %is_variable = icmp uge i64 %object, $first_variable
+  %beside = getelementptr i8, $pointer %pointer, i64 %shadows
+  br i1 %is_variable, label %found, label %argument
+argument:
+  $in_table
+  br label %found
+found:
+  %shadow = phi $pointer [%beside, %start], [%in_table, %listed]
 )";
 
 constexpr std::string_view kShadowTest = R"(
@@ -215,7 +229,16 @@ std::string WatchBody(const CheckShape& shape, const WatchShape& watch,
                       const KernelVariant& variant, const Plan& plan) {
   const bool defines = shape.access == Access::kWrite;
   std::string text(kWatchStart);
-  text += watch.memory == AddressSpace::kGlobal ? kShadowInTable : kShadowBeside;
+  if (watch.memory == AddressSpace::kGeneric) {
+    text +=
+        Fill(kShadowAnywhere, {{"object", offsetof(Bounds, object)},
+                               {"first_variable", Bounds::kFirstVariable},
+                               {"in_table", Fill(kShadowInTable, {{"shadow_name", "in_table"}})}});
+  } else if (watch.memory == AddressSpace::kGlobal) {
+    text += Fill(kShadowInTable, {{"shadow_name", "shadow"}});
+  } else {
+    text += kShadowBeside;
+  }
   if (!defines) text += kShadowTest;
   if (watch.cells == WatchShape::Cells::kNone) {
     text += "br label %pass\n";

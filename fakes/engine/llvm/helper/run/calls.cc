@@ -13,9 +13,6 @@
 namespace clrig::internal::helper {
 namespace {
 
-// A launch's printf fails from then on, as when a device's buffer is full.
-constexpr size_t kMostPrinted = size_t{256} << 20;
-
 SamplerState SamplerOf(uint64_t bits) {
   const auto addressing = static_cast<cl_addressing_mode>(std::min<uint64_t>(bits >> 1 & 7, 4));
   return {(bits & kNormalizedSampler) != 0, CL_ADDRESS_NONE + addressing,
@@ -115,8 +112,8 @@ void clrig_fence(MemoryOrder order, MemoryScope scope, uint32_t fences) {
 }
 
 int32_t clrig_print(const char* format, const PrintArgument* arguments, uint64_t count) {
-  std::string& printed = Runner::Current().printed();
-  return printed.size() < kMostPrinted && Print(format, {arguments, count}, printed) ? 0 : -1;
+  Runner& runner = Runner::Current();
+  return runner.MayPrint() && Print(format, {arguments, count}, runner.printed()) ? 0 : -1;
 }
 }
 // NOLINTEND(readability-identifier-naming)

@@ -27,13 +27,15 @@ LoadedCode::LoadedCode(const MachineCode& code) {
   if (code.plan.global_count > 0) globals = reinterpret_cast<const uint64_t*>(find(kGlobalsSymbol));
 }
 
-const LoadedKernel& Executable::Load(const KernelVariant& variant, size_t threads) {
-  if (const auto known = kernels_.find(variant); known != kernels_.end()) return known->second;
+const LoadedKernel& Executable::Load(const KernelVariant& variant, size_t threads,
+                                     uint32_t compute_unit) {
+  if (const auto known = kernels_.find({variant, compute_unit}); known != kernels_.end())
+    return known->second;
   MachineCode code = cache_.FindOrMake(Encoded(std::string("kernel"), digest_, variant),
                                        [&] { return CompileKernel(bitcode_, variant); });
   std::vector<LoadedCode> copies;
   while (copies.size() < threads) copies.emplace_back(code);
-  return kernels_[variant] = {std::move(code.plan), std::move(copies)};
+  return kernels_[{variant, compute_unit}] = {std::move(code.plan), std::move(copies)};
 }
 
 }  // namespace clrig::internal::helper

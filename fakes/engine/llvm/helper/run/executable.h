@@ -42,10 +42,11 @@ class Executable {
   Executable(std::string bitcode, const Cache& cache)
       : bitcode_(std::move(bitcode)), digest_(Digest(bitcode_)), cache_(cache) {}
 
-  bool Has(const KernelVariant& variant) const { return kernels_.contains(variant); }
+  bool Has(const KernelVariant& variant) const { return kernels_.contains({variant, 0}); }
 
-  // `threads` must be the same each time. Throws std::runtime_error.
-  const LoadedKernel& Load(const KernelVariant& variant, size_t threads);
+  // `threads` must be the same each time. Each compute unit gets a copy of its own. Throws
+  // std::runtime_error.
+  const LoadedKernel& Load(const KernelVariant& variant, size_t threads, uint32_t compute_unit = 0);
 
   // The accesses of a kernel that the engine has had to mark, without or with a footprint.
   uint64_t& SlowMarks(const std::string& name, bool has_footprint) {
@@ -56,7 +57,7 @@ class Executable {
   const std::string bitcode_;
   const std::string digest_;
   const Cache& cache_;
-  std::map<KernelVariant, LoadedKernel> kernels_;
+  std::map<std::pair<KernelVariant, uint32_t>, LoadedKernel> kernels_;
   std::map<std::string, std::array<uint64_t, 2>> slow_marks_;
 };
 

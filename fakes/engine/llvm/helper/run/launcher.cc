@@ -20,8 +20,10 @@ size_t UsableCores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-KernelVariant VariantFor(const LaunchRequest& request, Executable& program, size_t threads) {
-  KernelVariant variant{request.kernel, Checks::kNone, threads > 1, request.lockstep_width > 1};
+KernelVariant VariantFor(const LaunchRequest& request, Executable& program, size_t threads,
+                         bool is_hls) {
+  KernelVariant variant{request.kernel, Checks::kNone, threads > 1,
+                        !is_hls && request.lockstep_width > 1};
   if (request.scrutiny == Scrutiny::kFailures) variant.checks = Checks::kBounds;
   if (request.scrutiny < Scrutiny::kAllFaults) return variant;
 
@@ -30,6 +32,8 @@ KernelVariant VariantFor(const LaunchRequest& request, Executable& program, size
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   uint64_t expected = program.SlowMarks(request.kernel, wants_footprint);
   variant.checks = Checks::kAllAndMarks;
+  // Other code would have other static variables.
+  if (is_hls) return variant;
   if (wants_footprint) {
     if (program.Has(variant)) return variant;
     for (const LaunchArgument& argument : request.arguments) expected += argument.size / 4;
@@ -54,14 +58,27 @@ void Launcher::Forget(const Extent& extent) {
   watch_.Shrink();
 }
 
-LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
-  const KernelVariant variant = VariantFor(request, program, runners_.size());
-  const LoadedKernel& loaded = program.Load(variant, runners_.size());
+void Launcher::GoOn() {
+  runners_[0].MakeCurrent();
+  SetRunningViews(&mapped_);
+}
+
+void Launcher::TakeNews(LaunchReply& reply) {
+  reply.printed += std::exchange(runners_[0].printed(), {});
+  for (SeenFault& fault : std::exchange(runners_[0].inspector().log().faults(), {}))
+    reply.faults.push_back(std::move(fault));
+}
+
+LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request,
+                          std::optional<uint32_t> compute_unit) {
+  const size_t copies = compute_unit ? 1 : runners_.size();
+  const KernelVariant variant = VariantFor(request, program, copies, compute_unit.has_value());
+  const LoadedKernel& loaded = program.Load(variant, copies, compute_unit.value_or(0));
   const Plan& plan = loaded.plan;
   const bool sees_all = variant.checks >= Checks::kAll;
   GroupQueue groups{.order = Order(OrderOf(request, plan), GroupsOf(request))};
   const uint64_t count = groups.order.count();
-  const size_t threads = std::clamp<uint64_t>(count, 1, runners_.size());
+  const size_t threads = std::clamp<uint64_t>(count, 1, copies);
   constexpr uint64_t kBatchesPerThread = 64;
   groups.batch = threads == 1 ? count : count / (threads * kBatchesPerThread) + 1;
 
@@ -77,7 +94,7 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
   const auto would_use_vectors = [&] {
     KernelVariant unchecked = variant;
     unchecked.checks = Checks::kNone;
-    return program.Load(unchecked, runners_.size()).plan.has_vector_loop;
+    return program.Load(unchecked, copies).plan.has_vector_loop;
   };
   SetRunningViews(&mapped_);
   watchdog_.Begin({variant.checks != Checks::kNone, std::ranges::any_of(objects_.all(), has_rivals),
@@ -93,7 +110,7 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request) {
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   uint64_t ceiling = 0;
   for (Runner& runner : runners) {
-    reply.printed += runner.printed();
+    reply.printed += std::exchange(runner.printed(), {});
     reply.work += runner.work();
     program.SlowMarks(request.kernel, wants_footprint) += runner.inspector().slow_marks();
     ceiling = std::max(ceiling, runner.inspector().timeline().ceiling());
@@ -122,7 +139,7 @@ std::vector<SeenFault> Launcher::TakeFaults(std::span<Runner> runners, const Ord
       other->group = GroupWithNumber(request, order[theirs.PositionOf(rival.stamp)]);
       other->work_item = WorkItemOf(request, other->group, theirs.IndexIn(rival.stamp));
     }
-    for (SeenFault& fault : faults)
+    for (SeenFault& fault : std::exchange(faults, {}))
       sorted.emplace(Ids{fault.group[2], fault.group[1], fault.group[0]}, std::move(fault));
   }
   std::vector<SeenFault> faults;

@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_RUN_LAUNCHER_H_
 
 #include <chrono>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,14 +18,22 @@
 
 namespace clrig::internal::helper {
 
-// Lives as long as the process.
+// With all cores or a time limit, it must live as long as the process.
 class Launcher {
  public:
   // A time limit of zero is none.
   Launcher(bool all_cores, std::chrono::milliseconds time_limit);
 
-  // Throws std::runtime_error for what the engine cannot do.
-  LaunchReply Run(Executable& program, const LaunchRequest& request);
+  // Throws std::runtime_error for what the engine cannot do. Only an HLS kernel has a compute unit.
+  LaunchReply Run(Executable& program, const LaunchRequest& request,
+                  std::optional<uint32_t> compute_unit = std::nullopt);
+
+  // For a launch that has paused in its one thread: before it goes on, and for its faults and text
+  // so far.
+  void GoOn();
+  void TakeNews(LaunchReply& reply);
+
+  Watchdog& watchdog() { return watchdog_; }
 
   void Forget(const Extent& extent);
 

@@ -14,6 +14,9 @@
 namespace clrig::internal::helper {
 namespace {
 
+// A launch's printf fails from then on, as when a device's buffer is full.
+constexpr size_t kMostPrinted = size_t{256} << 20;
+
 thread_local Runner* current_runner = nullptr;
 
 void FlushDenormals(bool flushes) {
@@ -40,6 +43,12 @@ uint64_t GroupsOf(const LaunchRequest& request) {
 }
 
 Runner& Runner::Current() { return *current_runner; }
+
+Runner* Runner::IfRunning() { return current_runner; }
+
+void Runner::MakeCurrent() { current_runner = this; }
+
+bool Runner::MayPrint() const { return printed_.size() < kMostPrinted; }
 
 void Runner::Begin(const Scene& scene, const LoadedCode& code, GlobalWatch& watch, size_t thread,
                    size_t threads) {
@@ -126,7 +135,7 @@ AddressBook& Runner::Addresses() {
 }
 
 void Runner::Run(GroupQueue& groups) {
-  current_runner = this;
+  MakeCurrent();
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): no exception can pass through a kernel
   if (setjmp(way_out_) == 0) {
     FlushDenormals(scene_.request->flushes_denormals);
@@ -137,6 +146,7 @@ void Runner::Run(GroupQueue& groups) {
     groups.next = groups.order.count();
   }
   FlushDenormals(false);
+  current_runner = nullptr;
 }
 
 void Runner::GiveUp() { std::longjmp(way_out_, 1); }  // NOLINT(modernize-avoid-setjmp-longjmp)

@@ -38,6 +38,8 @@ class alignas(64) Runner {
  public:
   // The one whose kernel is running on this thread.
   static Runner& Current();
+  static Runner* IfRunning();
+  void MakeCurrent();
 
   // All that it is given must last until the launch has ended. Throws std::runtime_error.
   void Begin(const Scene& scene, const LoadedCode& code, GlobalWatch& watch, size_t thread,
@@ -51,6 +53,7 @@ class alignas(64) Runner {
   GlobalWatch& watch() { return *watch_; }
   Inspector& inspector() { return inspector_; }
   AddressBook& Addresses();
+  bool MayPrint() const;
   std::string& printed() { return printed_; }
   uint64_t work() const { return scene_.state->work; }
 

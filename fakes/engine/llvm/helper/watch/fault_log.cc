@@ -33,6 +33,13 @@ void FaultLog::Clear() {
   noted_.clear();
 }
 
+std::vector<SourceLine> FaultLog::LinesAt(uint32_t site) const {
+  const std::vector<Site>& sites = scene_.plan->sites;
+  if (site >= sites.size()) return {};
+  const bool has_caller = sites[site].lines.empty() && scene_.state->caller != 0;
+  return sites[has_caller ? scene_.state->caller : site].lines;
+}
+
 Ids FaultLog::Group() const {
   const State::Table& group = scene_.state->group_id;
   return {group[0], group[1], group[2]};
@@ -66,7 +73,7 @@ SeenFault& FaultLog::Add(SeenFault::Kind kind, bool is_mild, const Touch& touch,
                   .size = touch.size,
                   .element_size = site.element_size,
                   .details = details,
-                  .lines = site.lines,
+                  .lines = LinesAt(touch.place.site),
                   .work_item = WorkItem(scene_.IndexOf(touch.place)),
                   .group = Group(),
                   .is_copy = site.sharing.is_copy};

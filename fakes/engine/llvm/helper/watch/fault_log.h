@@ -37,6 +37,9 @@ class FaultLog {
   SeenFault& Add(SeenFault::Kind kind, bool is_mild, const Touch& touch,
                  const std::array<int64_t, 3>& details);
 
+  // Those of the user's call, for a site in the library. None if the code has no checks.
+  std::vector<SourceLine> LinesAt(uint32_t site) const;
+
   // Of the present group.
   Ids WorkItem(uint64_t index) const;
   Ids Group() const;

@@ -28,7 +28,7 @@ void GlobalWatch::Begin(const LaunchRequest& request, const std::vector<View>& v
   causes_.Clear();
   if (plan.manner.synchronizes) chains_.Clear(threads);
   AddShadows(request, views, objects);
-  AddCells(request, views, plan, objects);
+  if (!plan.manner.is_hls) AddCells(request, views, plan, objects);
 }
 
 void GlobalWatch::AddShadows(const LaunchRequest& request, const std::vector<View>& views,

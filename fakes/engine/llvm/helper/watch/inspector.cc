@@ -107,7 +107,14 @@ std::byte* Inspector::Judge(uint64_t address, AddressBook::Found origin, uint64_
     origin = Reconsider(address, origin, touch);
     touch = touch_of();
   }
-  if (!IsInside(touch)) return JudgeOutside(touch);
+  if (!IsInside(touch)) {
+    // The C++ library has memory of its own, as for a string.
+    const bool may_be_foreign =
+        site.is_of_library && is_guess && touch.object >= Bounds::kFirstVariable;
+    if (!may_be_foreign) return JudgeOutside(touch);
+    scene_.state->parcel.undefined = {};
+    return memory;
+  }
   if (((address - origin.base + origin.bounds->skew) & (site.alignment - 1)) != 0) {
     log_.Note(FaultKind::kMisaligned, false, touch, {static_cast<int64_t>(site.alignment)});
     if (writes) return ++failures_ > kMostFailures ? nullptr : Divert(touch);
