@@ -4,8 +4,7 @@
 #include <regex>
 #include <string>
 
-#include <CL/cl.h>
-
+#include "clrig/runtime/opencl.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/hls/debug_notes.h"
 #include "fakes/engine/llvm/helper/hls/library_lines.h"

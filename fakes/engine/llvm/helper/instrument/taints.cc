@@ -290,15 +290,19 @@ Value Taints::ShadowOf(Value instruction) const {
   }
 }
 
-// The same behind a test for defined operands, which saves most of the work.
-Value Taints::GuardedShadowOf(Value arithmetic) {
-  Type type = llvm::TypeOf(arithmetic);
+// For a sum or a product. It takes the operands and then their shadows. Only its test for defined
+// operands is inlined, if anything. It moves the builder's place.
+Value Taints::ShadowFunction(Opcode opcode, Type type, bool is_inlined) {
+  const std::string name = "clrig.shadow." + std::to_string(static_cast<int>(opcode)) +
+                           TextOf(type) + (is_inlined ? ".test" : "");
+  if (Value known = llvm::GetNamedFunction(ir_.module(), name.c_str())) return known;
+  Value whole = is_inlined ? ShadowFunction(opcode, type, false) : nullptr;
   std::array<Type, 4> types{};
   types.fill(type);
-  Value function = llvm::AddFunction(ir_.module(), "clrig.shadow",
+  Value function = llvm::AddFunction(ir_.module(), name.c_str(),
                                      llvm::FunctionType(type, types.data(), types.size(), 0));
-  for (const std::string_view mark : {kTrusted, std::string_view("alwaysinline")})
-    ir_.Mark(function, mark);
+  ir_.Mark(function, kTrusted);
+  ir_.Mark(function, is_inlined ? "alwaysinline" : "noinline");
   const std::vector<Value> given = ParametersOf(function);
   Block start = ir_.AppendBlock(function);
   Block defined = ir_.AppendBlock(function);
@@ -309,12 +313,15 @@ Value Taints::GuardedShadowOf(Value arithmetic) {
   ir_.AtEnd(defined);
   llvm::BuildRet(ir_.builder(), llvm::ConstNull(type));
   ir_.AtEnd(undefined);
+  if (is_inlined) {
+    llvm::BuildRet(ir_.builder(), ir_.Call(whole, given));
+    return function;
+  }
+  ir_.Mark(function, "cold");
   Set(given[0], {given[2], nullptr});
   Set(given[1], {given[3], nullptr});
-  llvm::BuildRet(ir_.builder(), ShadowOf(ir_.Compute(OpcodeOf(arithmetic), given[0], given[1])));
-  ir_.Before(arithmetic);
-  return ir_.Call(function, {llvm::GetOperand(arithmetic, 0), llvm::GetOperand(arithmetic, 1),
-                             Operand(arithmetic, 0), Operand(arithmetic, 1)});
+  llvm::BuildRet(ir_.builder(), ShadowOf(ir_.Compute(opcode, given[0], given[1])));
+  return function;
 }
 
 Taint Taints::Derive(Value instruction) {
@@ -324,12 +331,18 @@ Taint Taints::Derive(Value instruction) {
   }
   // The parts of a struct in a register cannot be told apart.
   if (operands.empty() || IsAggregate(llvm::TypeOf(instruction))) return {};
-  // Each guard is a branch, and many take long to compile.
-  constexpr size_t kMostGuards = 64;
   const Opcode opcode = OpcodeOf(instruction);
-  const bool carries = opcode == Opcode::kAdd || opcode == Opcode::kSub || opcode == Opcode::kMul;
-  Value shadow =
-      carries && ++guards_ <= kMostGuards ? GuardedShadowOf(instruction) : ShadowOf(instruction);
+  if (opcode == Opcode::kAdd || opcode == Opcode::kSub || opcode == Opcode::kMul) {
+    // Each test is a branch, and many take long to compile.
+    constexpr size_t kMostInlinedTests = 200;
+    Value function =
+        ShadowFunction(opcode, llvm::TypeOf(instruction), ++tests_ <= kMostInlinedTests);
+    ir_.Before(instruction);
+    return {ir_.Call(function, {llvm::GetOperand(instruction, 0), llvm::GetOperand(instruction, 1),
+                                Operand(instruction, 0), Operand(instruction, 1)}),
+            FirstTag(operands)};
+  }
+  Value shadow = ShadowOf(instruction);
   return shadow == nullptr ? Merge(operands, llvm::TypeOf(instruction))
                            : Taint{shadow, FirstTag(operands)};
 }

@@ -62,12 +62,12 @@ class Taints {
   Value ShadowOfShuffle(Value instruction) const;
   Value ShadowOfCall(Value call) const;
   Value ShadowOf(Value instruction) const;
-  Value GuardedShadowOf(Value arithmetic);
+  Value ShadowFunction(Opcode opcode, Type type, bool is_inlined);
   Value Operand(Value instruction, unsigned index) const;
 
   const Ir& ir_;
   std::unordered_map<Value, Taint> known_;
-  size_t guards_ = 0;
+  size_t tests_ = 0;
 };
 
 }  // namespace clrig::internal::helper
