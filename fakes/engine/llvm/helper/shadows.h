@@ -6,6 +6,7 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_SHADOWS_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_SHADOWS_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -26,6 +27,18 @@ inline uint64_t LocalRoom(uint64_t size, unsigned cell_shift) {
 // shadow, or 0 until the engine has seen the chunk.
 inline constexpr unsigned kChunkShift = 12;
 inline constexpr uint64_t kChunkBytes = uint64_t{1} << kChunkShift;
+
+struct ChunkShadow {
+  std::array<uint8_t, kChunkBytes> bits{};
+  uint32_t sole_tag = 0;  // of all that is undefined here, or 0 if only the engine can tell
+
+  // The machine code may repeat the latest store of an undefined value, with its site and its tag.
+  // It then sets a bit for each byte, and may write as many more as the widest value has.
+  uint64_t latest_store = 0;
+  std::array<uint8_t, kChunkBytes / 8 + 24> stored_bytes{};
+};
+
+inline uint64_t StoreKey(uint32_t site, uint32_t tag) { return uint64_t{site} << 32 | tag; }
 
 // Tags from the first count in Plan::unset_variables, and from the second in the launch's causes.
 inline constexpr uint32_t kFirstVariableTag = kFirstNewTag;

@@ -97,11 +97,15 @@ constexpr std::string_view kWatching = R"(
   %shadow.at = getelementptr i8, ptr %bounds, i64 $shadow
   %shadow = load i64, ptr %shadow.at, !invariant.load !0
   %has_shadow = icmp ne i64 %shadow, 0
+  br label %ask
+ask:
   br i1 $watched, label %watch, label %watched
 watch:
-  %is_quiet = call i1 @$name.watch($pointer %pointer, i64 %base, ptr %bounds, i32 %site)
+  %seen = call {i1, $type, i32} @$name.watch($pointer %pointer, i64 %base, ptr %bounds, i32 %site$given)
+  %is_quiet = extractvalue {i1, $type, i32} %seen, 0
   br i1 %is_quiet, label %watched, label %slow, !prof !4
 watched:
+  %quick.taint = phi {i1, $type, i32} [zeroinitializer, %ask], [%seen, %watch]
 )";
 
 constexpr std::string_view kMarking = R"(
@@ -138,7 +142,11 @@ constexpr std::string_view kSlowPath = R"(
 )";
 
 constexpr std::string_view kQuickResult = R"(
-  %quick.result = insertvalue $result zeroinitializer, $pointer %pointer, 0
+  %quick.shadow = extractvalue {i1, $type, i32} %quick.taint, 1
+  %quick.tag = extractvalue {i1, $type, i32} %quick.taint, 2
+  %quick.0 = insertvalue $result zeroinitializer, $pointer %pointer, 0
+  %quick.1 = insertvalue $result %quick.0, $type %quick.shadow, 1
+  %quick.result = insertvalue $result %quick.1, i32 %quick.tag, 2
   ret $result %quick.result
 )";
 
@@ -169,8 +177,10 @@ std::string AccessCheckText(const CheckShape& shape, const KernelVariant& varian
   text += ") nounwind $inlining {";
   if (may_pass) {
     text.append(kQuickTest)
-        .append(has_value ? kDefinedValueTest : "")
-        .append(watch ? kWatching : "");
+        .append(has_value && !watch->passes_undefined ? kDefinedValueTest : "")
+        .append(watch
+                    ? Fill(kWatching, {{"given", has_value ? ", $type %undefined, i32 %tag" : ""}})
+                    : "");
     text.append(marks ? kMarking : "").append(watch ? kQuickResult : "ret $pointer %pointer");
   } else {
     text += "\nbr label %slow";
@@ -178,7 +188,8 @@ std::string AccessCheckText(const CheckShape& shape, const KernelVariant& varian
   text.append("\nslow:").append(has_value ? kPacking : "").append(kSlowPath);
   text.append(watch ? kUnpacking : "ret $pointer %result") += "\n}\n";
   if (may_pass && watch) {
-    text += "define internal i1 @$name.watch" + parameters + ") nounwind " +
+    text += "define internal {i1, $type, i32} @$name.watch" + parameters +
+            (has_value ? ", $type %given, i32 %tag" : "") + ") nounwind " +
             InliningOf(!watch->is_rare) + " {" + WatchBody(shape, *watch, variant, plan) + "}\n";
   }
   return text;

@@ -53,6 +53,10 @@ CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
   watch.defined_size = access.length == nullptr
                            ? std::max<uint64_t>(access.size, site.byte_roles.size())
                            : access.size;
+  const bool stores_value =
+      access.kind == Access::kWrite && site.byte_roles == std::string{kValueByte};
+  watch.passes_undefined = access.memory == AddressSpace::kGlobal && !variant_.is_concurrent &&
+                           (access.kind == Access::kRead || stores_value);
   // An argument that the kernel only reads is seldom undefined, or written through another.
   watch.is_rare = access.memory == AddressSpace::kGlobal && parameter >= 0 &&
                   plan_.accesses.at(parameter) == BitOf(Access::kRead);

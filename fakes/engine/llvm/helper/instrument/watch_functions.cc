@@ -61,6 +61,60 @@ constexpr std::string_view kShadowTest = R"(
 defined:
 )";
 
+constexpr std::string_view kUndefinedRead = R"(
+  %undefined = load $type, $pointer %shadow, align 1, !tbaa !5
+  %undefined.bits = bitcast $type %undefined to i$bits
+  %is_defined = icmp eq i$bits %undefined.bits, 0
+  br i1 %is_defined, label %defined, label %doubt, !prof !4
+doubt:
+  %chunk.start = sub i64 %shadow.address, %in_chunk
+  %chunk.at = inttoptr i64 %chunk.start to ptr
+  %sole.at = getelementptr i8, ptr %chunk.at, i64 $sole_tag
+  %sole = load i32, ptr %sole.at, !tbaa !5
+  %has_tag = icmp ne i32 %sole, 0
+  br i1 %has_tag, label %defined, label %refuse
+defined:
+  %found = phi $type [zeroinitializer, %listed], [%undefined, %doubt]
+  %found.tag = phi i32 [0, %listed], [%sole, %doubt]
+)";
+
+// Marking the bytes does no harm if the engine then stores them too.
+constexpr std::string_view kUndefinedWrite = R"(
+  %given.bits = bitcast $type %given to i$bits
+  %is_defined = icmp eq i$bits %given.bits, 0
+  br i1 %is_defined, label %defined, label %doubt, !prof !4
+doubt:
+  %chunk.start = sub i64 %shadow.address, %in_chunk
+  %chunk.at = inttoptr i64 %chunk.start to ptr
+  %latest.at = getelementptr i8, ptr %chunk.at, i64 $latest_store
+  %latest = load i64, ptr %latest.at, !tbaa !5
+  %key.site = zext i32 %site to i64
+  %key.high = shl i64 %key.site, 32
+  %key.low = zext i32 %tag to i64
+  %key = or i64 %key.high, %key.low
+  %repeats = icmp eq i64 %key, %latest
+  br i1 %repeats, label %repeat, label %refuse
+repeat:
+  %stored.index = lshr i64 %in_chunk, 3
+  %stored.start = getelementptr i8, ptr %chunk.at, i64 $stored_bytes
+  %stored.at = getelementptr i8, ptr %stored.start, i64 %stored.index
+  %stored = load i$span, ptr %stored.at, align 1, !tbaa !5
+  %stored.skip = trunc i64 %in_chunk to i3
+  %stored.shift = zext i3 %stored.skip to i$span
+  %stored.ones = zext i$size -1 to i$span
+  %stored.new = shl i$span %stored.ones, %stored.shift
+  %stored.all = or i$span %stored, %stored.new
+  store i$span %stored.all, ptr %stored.at, align 1, !tbaa !5
+  br label %defined
+defined:
+)";
+
+constexpr std::string_view kFound = R"(
+  %result.1 = insertvalue {i1, $type, i32} {i1 true, $type undef, i32 0}, $type %found, 1
+  %result = insertvalue {i1, $type, i32} %result.1, i32 %found.tag, 2
+  ret {i1, $type, i32} %result
+)";
+
 constexpr std::string_view kCellsLeftToEngine = R"(
   %has_cells = icmp ne i64 %cells, 0
   br i1 %has_cells, label %refuse, label %pass
@@ -239,7 +293,11 @@ std::string WatchBody(const CheckShape& shape, const WatchShape& watch,
   } else {
     text += kShadowBeside;
   }
-  if (!defines) text += kShadowTest;
+  if (watch.passes_undefined) {
+    text += defines ? kUndefinedWrite : kUndefinedRead;
+  } else if (!defines) {
+    text += kShadowTest;
+  }
   if (watch.cells == WatchShape::Cells::kNone) {
     text += "br label %pass\n";
   } else if (watch.cells == WatchShape::Cells::kLeftToEngine) {
@@ -248,14 +306,25 @@ std::string WatchBody(const CheckShape& shape, const WatchShape& watch,
     text += CellTests(shape, watch, variant, plan);
   }
   text += "pass:\n";
-  if (defines) text += "store i$defined 0, $pointer %shadow, align 1, !tbaa !5\n";
-  text += "ret i1 true\nrefuse:\nret i1 false\n";
+  if (defines) {
+    text += watch.passes_undefined ? "store $type %given" : "store i$defined 0";
+    text += ", $pointer %shadow, align 1, !tbaa !5\n";
+  }
+  text += watch.passes_undefined && !defines
+              ? kFound
+              : "ret {i1, $type, i32} {i1 true, $type zeroinitializer, i32 0}";
+  text += "\nrefuse:\nret {i1, $type, i32} zeroinitializer\n";
   return Fill(text, {{"shadows", offsetof(Bounds, shadow)},
                      {"cells", offsetof(Bounds, cells)},
                      {"chunk_shift", kChunkShift},
                      {"chunk_mask", kChunkBytes - 1},
                      {"latest_start",
                       shape.size <= shape.alignment ? kChunkBytes : kChunkBytes - shape.size},
+                     {"sole_tag", offsetof(ChunkShadow, sole_tag)},
+                     {"latest_store", offsetof(ChunkShadow, latest_store)},
+                     {"stored_bytes", offsetof(ChunkShadow, stored_bytes)},
+                     {"span", RoundUp(shape.size + 7, 8)},
+                     {"size", shape.size},
                      {"bits", shape.size * 8},
                      {"defined", watch.defined_size * 8}});
 }

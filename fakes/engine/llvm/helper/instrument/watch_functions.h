@@ -21,7 +21,8 @@ struct WatchShape {
   AddressSpace memory;
   std::string type{};  // of a value and its shadow
   bool is_always_slow = false;
-  bool is_rare = false;  // its object seldom has anything to watch
+  bool is_rare = false;           // its object seldom has anything to watch
+  bool passes_undefined = false;  // if it is as the chunk expects
   Cells cells = Cells::kTested;
   uint32_t cell_shift = 0;
   uint64_t defined_size = 0;  // by a write
@@ -29,8 +30,9 @@ struct WatchShape {
 
 struct CheckShape;
 
-// The body of a function that takes %pointer, %base, %bounds and %site, and returns whether the
-// access has passed. It leaves the blank $pointer, for the type of that.
+// The body of a function that takes %pointer, %base, %bounds, %site, and the %given shadow
+// and %tag of a write. It returns whether the access has passed, and the shadow and tag of a read.
+// It leaves the blanks $pointer and $type.
 std::string WatchBody(const CheckShape& shape, const WatchShape& watch,
                       const KernelVariant& variant, const Plan& plan);
 

@@ -65,7 +65,7 @@ uint32_t Definedness::Read(const Touch& touch, uint8_t* shadow) {
 }
 
 // `shadow` is null if all is defined.
-void Definedness::WriteAsIs(const Touch& touch, const uint8_t* shadow, uint32_t tag) {
+void Definedness::WriteAsIs(const Touch& touch, const uint8_t* shadow, uint32_t tag, uint64_t key) {
   const auto copy_to = [&](void* target) {
     shadow == nullptr ? std::memset(target, 0, touch.size)
                       : std::memcpy(target, shadow, touch.size);
@@ -81,7 +81,7 @@ void Definedness::WriteAsIs(const Touch& touch, const uint8_t* shadow, uint32_t 
     if (shadow != nullptr) PrivateTag(touch) = tag;
   } else if (RegionShadow* const region =
                  variable == nullptr ? scene_.objects[touch.object].shadow : nullptr) {
-    region->Write(touch.memory, touch.size, shadow, tag);
+    region->Write(touch.memory, touch.size, shadow, tag, key);
   }
 }
 
@@ -104,8 +104,11 @@ void Definedness::Write(const Touch& touch, uint8_t* shadow, uint32_t tag) {
                      end - begin,  touch.place,  touch.memory + begin};
     if (role == kPaddingByte || IsAllDefined(shadow + begin, part.size)) {
       WriteAsIs(part, nullptr, 0);
+    } else if (role == kValueByte) {
+      WriteAsIs(part, shadow + begin, Stored(tag, touch.place.site),
+                StoreKey(touch.place.site, tag));
     } else {
-      WriteAsIs(part, shadow + begin, role == kValueByte ? Stored(tag, touch.place.site) : tag);
+      WriteAsIs(part, shadow + begin, tag);
     }
   }
 }

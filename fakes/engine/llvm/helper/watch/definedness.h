@@ -39,7 +39,7 @@ class Definedness {
  private:
   uint32_t Read(const Touch& touch, uint8_t* shadow);
   void Write(const Touch& touch, uint8_t* shadow, uint32_t tag);
-  void WriteAsIs(const Touch& touch, const uint8_t* shadow, uint32_t tag);
+  void WriteAsIs(const Touch& touch, const uint8_t* shadow, uint32_t tag, uint64_t key = 0);
   void Modify(const Touch& touch);
   uint32_t TagOf(const Causes::Cause& cause);
   uint32_t Stored(uint32_t tag, uint32_t site);

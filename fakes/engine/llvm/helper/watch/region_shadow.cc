@@ -11,7 +11,7 @@ namespace clrig::internal::helper {
 namespace {
 
 // The machine code stores zeros here too.
-alignas(kMostAlignment) std::array<uint8_t, kChunkBytes> defined_chunk{};
+alignas(kMostAlignment) ChunkShadow defined_chunk{.latest_store = UINT64_MAX};
 
 bool HasBit(const auto& bits, size_t index) {
   return (static_cast<uint8_t>(bits[index / 8]) >> index % 8 & 1) != 0;
@@ -40,6 +40,7 @@ void RegionShadow::List(size_t number, const uint8_t* shadow) const {
 RegionShadow::Chunk& RegionShadow::NewChunk(size_t number) {
   Chunk& chunk = chunks_.emplace_back();
   chunk.number = number;
+  chunk.shadow.latest_store = defined_chunk.latest_store;
   return chunk;
 }
 
@@ -56,7 +57,7 @@ RegionShadow::Chunk* RegionShadow::ChunkAt(size_t number) {
     if (entry == 0) {
       visited_.push_back(number);
       const Chunk* const chunk = Visit(number);
-      List(number, chunk != nullptr ? chunk->shadow.data() : defined_chunk.data());
+      List(number, chunk != nullptr ? chunk->shadow.bits.data() : defined_chunk.bits.data());
     }
   }
   const uintptr_t shadow = entry.load(std::memory_order_acquire) + start_ + number * kChunkBytes;
@@ -80,15 +81,17 @@ RegionShadow::Chunk* RegionShadow::Visit(size_t number) {
     chunk->given_layers = chunk->layers.size();
     if (part->mask.empty() && part->begin <= begin && part->end >= end) {
       layer.bytes.fill(0xFF);
-      chunk->shadow.fill(0xFF);
+      chunk->shadow.bits.fill(0xFF);
       continue;
     }
     for (uint64_t byte = std::max(begin, part->begin); byte < std::min(end, part->end); ++byte) {
       if (!part->mask.empty() && !HasBit(part->mask, byte - part->begin)) continue;
       SetBit(layer.bytes, byte - begin, true);
-      chunk->shadow[byte - begin] = 0xFF;
+      chunk->shadow.bits[byte - begin] = 0xFF;
     }
   }
+  if (chunk != nullptr && chunk->layers.size() == 1 && !given_->missing_poison)
+    chunk->shadow.sole_tag = chunk->layers[0].tag;
   return chunk;
 }
 
@@ -104,8 +107,20 @@ void RegionShadow::ForEachChunk(const std::byte* memory, size_t size, const Acti
   }
 }
 
-uint32_t RegionShadow::TagAt(const Chunk& chunk, size_t offset) {
+void RegionShadow::TakeRepeatedStores(Chunk& chunk) {
+  if (chunk.latest_tag == 0) return;
+  const auto& stored = chunk.shadow.stored_bytes;
+  for (Layer& layer : chunk.layers) {
+    const uint8_t own = layer.tag == chunk.latest_tag ? 0xFF : 0;
+    for (size_t i = 0; i < layer.bytes.size(); ++i)
+      layer.bytes[i] = static_cast<uint8_t>((layer.bytes[i] & ~stored[i]) | (stored[i] & own));
+  }
+  chunk.shadow.stored_bytes = {};
+}
+
+uint32_t RegionShadow::TagAt(Chunk& chunk, size_t offset) {
   const std::lock_guard lock(mutex_);
+  TakeRepeatedStores(chunk);
   uint32_t tag = 0;
   for (const Layer& layer : chunk.layers) tag = HasBit(layer.bytes, offset) ? layer.tag : tag;
   return tag;
@@ -114,9 +129,9 @@ uint32_t RegionShadow::TagAt(const Chunk& chunk, size_t offset) {
 uint32_t RegionShadow::Read(std::byte* memory, size_t size, uint8_t* shadow) {
   uint32_t tag = 0;
   ForEachChunk(memory, size, [&](size_t number, size_t first, size_t done, size_t count) {
-    const Chunk* const chunk = ChunkAt(number);
-    std::memcpy(shadow + done, (chunk != nullptr ? chunk->shadow : defined_chunk).data() + first,
-                count);
+    Chunk* const chunk = ChunkAt(number);
+    std::memcpy(shadow + done,
+                (chunk != nullptr ? chunk->shadow : defined_chunk).bits.data() + first, count);
     for (size_t i = 0; chunk != nullptr && i < count; ++i) {
       if (shadow[done + i] == 0) continue;
       std::byte& byte = memory[done + i];
@@ -132,20 +147,24 @@ uint32_t RegionShadow::Read(std::byte* memory, size_t size, uint8_t* shadow) {
   return tag;
 }
 
-void RegionShadow::Write(const std::byte* memory, size_t size, const uint8_t* shadow,
-                         uint32_t tag) {
+void RegionShadow::Write(const std::byte* memory, size_t size, const uint8_t* shadow, uint32_t tag,
+                         uint64_t key) {
   ForEachChunk(memory, size, [&](size_t number, size_t first, size_t done, size_t count) {
     Chunk* chunk = ChunkAt(number);
     if (shadow == nullptr ||
         std::all_of(shadow + done, shadow + done + count, std::logical_not<>())) {
-      if (chunk != nullptr) std::memset(&chunk->shadow[first], 0, count);
+      if (chunk != nullptr) std::memset(&chunk->shadow.bits[first], 0, count);
       return;
     }
     const std::lock_guard lock(mutex_);
     chunk = ChunkAt(number);
-    if (chunk == nullptr) List(number, (chunk = &NewChunk(number))->shadow.data());
-    std::memcpy(&chunk->shadow[first], shadow + done, count);
+    if (chunk == nullptr) List(number, (chunk = &NewChunk(number))->shadow.bits.data());
+    std::memcpy(&chunk->shadow.bits[first], shadow + done, count);
+    TakeRepeatedStores(*chunk);
     LayerOf(*chunk, tag);
+    if (tag != chunk->shadow.sole_tag) chunk->shadow.sole_tag = 0;
+    chunk->latest_tag = key == 0 ? 0 : tag;
+    chunk->shadow.latest_store = key == 0 ? defined_chunk.latest_store : key;
     for (Layer& layer : chunk->layers) {
       for (size_t i = 0; i < count; ++i) SetBit(layer.bytes, first + i, layer.tag == tag);
     }
@@ -166,7 +185,7 @@ std::string RegionShadow::MaskOf(const Chunk& chunk, const Layer& layer, const P
   for (size_t i = 0; i < mask.size(); ++i) {
     unsigned bits = 0;
     for (size_t bit = 0; bit < 8; ++bit)
-      bits |= (chunk.shadow[i * 8 + bit] >= least ? 1U : 0U) << bit;
+      bits |= (chunk.shadow.bits[i * 8 + bit] >= least ? 1U : 0U) << bit;
     mask[i] = static_cast<char>(bits & layer.bytes[i]);
   }
   return mask;
@@ -176,9 +195,13 @@ void RegionShadow::End(const Plan& plan, Causes& causes,
                        const std::function<uint32_t(uint32_t)>& renamed, UndefinedBytes& reply) {
   for (const size_t number : visited_) table_[number] = 0;
   visited_.clear();
+  if (!may_change_) chunks_.clear();
   std::vector<const Chunk*> chunks;
   chunks.reserve(chunks_.size());
-  for (const Chunk& chunk : chunks_) chunks.push_back(&chunk);
+  for (Chunk& chunk : chunks_) {
+    TakeRepeatedStores(chunk);
+    chunks.push_back(&chunk);
+  }
   std::ranges::sort(chunks, {}, &Chunk::number);
   for (const Chunk* const chunk : chunks) {
     const uint64_t begin = chunk->number * kChunkBytes;
@@ -186,7 +209,7 @@ void RegionShadow::End(const Plan& plan, Causes& causes,
         reply.replaced.back().offset + reply.replaced.back().size != begin)
       reply.replaced.push_back({begin, 0});
     reply.replaced.back().size += kChunkBytes;
-    if (chunk->shadow == defined_chunk) continue;
+    if (chunk->shadow.bits == defined_chunk.bits) continue;
     for (const Layer& layer : chunk->layers) {
       std::string mask = MaskOf(*chunk, layer, plan, causes);
       if (mask.find_first_not_of('\0') == std::string::npos) continue;

@@ -47,8 +47,10 @@ class RegionShadow {
   // Copies the shadow. Returns the tag of its first undefined byte, or 0 if there is none.
   uint32_t Read(std::byte* memory, size_t size, uint8_t* shadow);
 
-  // `shadow` is null for what is all defined.
-  void Write(const std::byte* memory, size_t size, const uint8_t* shadow, uint32_t tag);
+  // `shadow` is null for what is all defined. The machine code may repeat a store that has a
+  // StoreKey.
+  void Write(const std::byte* memory, size_t size, const uint8_t* shadow, uint32_t tag,
+             uint64_t key);
 
  private:
   // The bytes that have one tag, if they are still undefined.
@@ -57,7 +59,8 @@ class RegionShadow {
     std::array<uint8_t, kChunkBytes / 8> bytes{};
   };
   struct Chunk {
-    std::array<uint8_t, kChunkBytes> shadow{};
+    ChunkShadow shadow;
+    uint32_t latest_tag = 0;  // what the latest store has made of its value's
     std::vector<Layer> layers;
     size_t given_layers = 0;  // the first few are the request's
     size_t number = 0;
@@ -69,7 +72,8 @@ class RegionShadow {
   Chunk* Visit(size_t number);
   Chunk& NewChunk(size_t number);
   void List(size_t number, const uint8_t* shadow) const;
-  uint32_t TagAt(const Chunk& chunk, size_t offset);
+  static void TakeRepeatedStores(Chunk& chunk);
+  uint32_t TagAt(Chunk& chunk, size_t offset);
   static std::string MaskOf(const Chunk& chunk, const Layer& layer, const Plan& plan,
                             Causes& causes);
   static Layer& LayerOf(Chunk& chunk, uint32_t tag);
