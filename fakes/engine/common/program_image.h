@@ -39,9 +39,9 @@ struct Unit {
   std::string directory{};
   std::vector<Header> headers{};
 
-  // An HLS unit with a directory is not built yet: its text is a path, and its flags are the
-  // folders of -I, one in each line. Afterwards its text is preprocessed, and its headers are the
-  // user's own files, which are kept for their lines.
+  // An HLS unit with a directory is not built yet: its one header is the source, and its flags are
+  // the folders of -I, one in each line. Afterwards its text is preprocessed, and its headers are
+  // the user's own files, which are kept for their lines.
   Language language = Language::kOpenClC;
 };
 

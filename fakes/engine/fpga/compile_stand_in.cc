@@ -54,8 +54,12 @@ Unit UnitOfFile(const std::filesystem::path& path, const StandInSources& project
   std::vector<std::string> folders = project.include_folders;
   if (path.has_parent_path()) folders.insert(folders.begin(), path.parent_path());
   // The default device has all that the engine serves, whatever the one that loads it lacks.
-  return MakeUnit(std::array{Source{"", LineMarker(1, path) + source.text}},
-                  {std::move(folders), project.defines}, Profile());
+  Unit unit = MakeUnit(std::array{Source{"", LineMarker(1, path) + source.text}},
+                       {std::move(folders), project.defines}, Profile());
+  // Xilinx's compiler has attributes of its own, and takes this one before a loop's label too.
+  unit.prelude += "#define opencl_unroll_hint xcl_unroll_hint\n";
+  unit.flags.insert(0, "-Wno-unknown-attributes ");
+  return unit;
 }
 
 // An #include that OpenCL C was left with is mostly in a branch that is skipped. The binary then

@@ -91,8 +91,8 @@ Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
 
 Unit MakeHlsUnit(const Source& source, const BuildOptions& options) {
   Unit unit{.prelude = OptionMacros(options),
-            .text = source.name,
             .directory = WorkingDirectory(),
+            .headers = {{source.name, source.text}},
             .language = source.name.ends_with(".c") ? Language::kHlsC : Language::kHlsCxx};
   for (const std::string& folder : options.include_folders()) unit.flags += folder + '\n';
   return unit;

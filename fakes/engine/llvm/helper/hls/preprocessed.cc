@@ -59,20 +59,18 @@ bool Preprocess(engine::Unit& unit, std::string& log) {
     if (std::filesystem::exists(directory / folder / "hls_stream.h", error))
       streams.push_back({directory / folder / "hls_stream.h", std::string(kStreamHeader)});
   }
-  // As a file of its own, it would be searched for by name.
-  const std::string text = ReadWholeFile(directory / unit.text);
-  const std::filesystem::path parent = std::filesystem::path(unit.text).parent_path();
+  const engine::Header own = unit.headers.at(0);
+  const std::filesystem::path parent = std::filesystem::path(own.name).parent_path();
   flags.insert(flags.end(), {"-iquote", parent.empty() ? "." : parent.string()});
   std::ostringstream source;
-  source << unit.prelude << "#line 1 " << std::quoted(unit.text) << '\n'
-         << (text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text) << '\n';
+  source << unit.prelude << "#line 1 " << std::quoted(own.name) << '\n' << own.text << '\n';
   const Clang::Result result =
       Clang(unit.directory, streams, Clang::Part::kDriver).Run(flags, source.str());
   log += result.log;
   if (!result.succeeded) return false;
 
-  unit = {.language = unit.language};
-  std::set<std::string> files;
+  unit = {.headers = {own}, .language = unit.language};
+  std::set<std::string> files = {own.name};
   std::istringstream lines(result.output);
   for (std::string line; std::getline(lines, line); unit.text.append(line) += '\n') {
     const LineMarker marker(line);
