@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/bazel:cc.bzl", "clrig_library", "clrig_test")
 load("//tools/bazel:script.bzl", "clrig_script_test")
 
@@ -61,6 +62,28 @@ clrig_test(
     srcs = ["undefined_test.cc"],
     tags = ["sanitize"],
     deps = [":host"],
+)
+
+cc_binary(
+    name = "buffers_host",
+    testonly = True,
+    srcs = ["buffers_host.c"],
+    copts = [
+        "-O0",
+        "-g",
+    ],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+clrig_script_test(
+    name = "buffers_test",
+    size = "medium",
+    src = "buffers_test.py",
+    data = [
+        "buffers_host.c",
+        ":buffers_host",
+        "//tests/support:clrig_command",
+    ],
 )
 
 clrig_script_test(
