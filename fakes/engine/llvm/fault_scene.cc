@@ -6,6 +6,9 @@
 namespace clrig::internal::engine {
 
 KernelFault FaultScene::NewFault(KernelFault::Kind kind, std::string message) const {
+  if (!seen_.kernel.empty() && message.starts_with("it "))
+    message.replace(
+        0, 2, "it shares a stream with the free-running kernel \"" + seen_.kernel + "\", which");
   KernelFault fault{.kind = kind,
                     .message = std::move(message),
                     .argument = seen_.argument,
@@ -24,7 +27,8 @@ std::string FaultScene::Id(const std::array<uint64_t, 3>& id) const {
 void FaultScene::AddSites(KernelFault& fault, std::span<const helper::SourceLine> lines,
                           const char* role, const std::array<uint64_t, 3>* work_item) const {
   for (const helper::SourceLine& line : lines) {
-    Finding::Site site{launch_.code->name, line.file == report::kStringSource ? "" : line.file,
+    Finding::Site site{seen_.kernel.empty() ? launch_.code->name : seen_.kernel,
+                       line.file == report::kStringSource ? "" : line.file,
                        static_cast<int>(line.line), lines_.TextOf(line),
                        std::exchange(role, "called from")};
     if (const auto* const id = std::exchange(work_item, nullptr))

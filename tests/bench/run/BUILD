@@ -25,3 +25,17 @@ clrig_benchmark(
         "//tests/bench:measure",
     ],
 )
+
+clrig_benchmark(
+    name = "hls",
+    srcs = [
+        "hls.cc",
+        "hls_add.cc",
+        "hls_kernels.cc",
+        "stopwatch.h",
+    ],
+    deps = [
+        "//runtime",
+        "//tests/bench:measure",
+    ],
+)

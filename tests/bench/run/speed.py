@@ -24,7 +24,8 @@ T = TypeVar("T")
 Rounds = list[dict[str, float]]  # the seconds of each kernel
 
 POCL_PLATFORM = "Portable Computing Language"
-GOLDEN_CASES = Path(__file__).resolve().parents[3] / "testdata/golden"
+HERE = Path(__file__).resolve().parent
+GOLDEN_CASES = HERE.parents[2] / "testdata/golden"
 OCLGRIND = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}
 
 
@@ -302,6 +303,45 @@ def cold_pyopencl(built: Path, folder: Path, rounds: int) -> list[bool]:
     return [report("cold: PyOpenCL, POCL", *take_cold_turns(built, folder, rounds, seconds), 0.5)]
 
 
+def run_hls(built: Path, clrig: Clrig, source: str, *kernels: str) -> dict[str, list[float]]:
+    """Compiles a stand-in and runs its kernels. Gives each one's seconds there, and natively."""
+    stand_in = clrig.folder / "kernels.xclbin"
+    output_of(clrig, built / "tools/cli/clrig", "compile", "-o", stand_in, HERE / source)
+    output = output_of(clrig, *clrig.prefix, built / "tests/bench/run/hls", stand_in, *kernels)
+    return {name: list(map(float, rest)) for name, *rest in map(str.split, output.splitlines())}
+
+
+def cold_hls(built: Path, folder: Path, rounds: int) -> list[bool]:
+    def on_clrig(empty: Path) -> None:
+        run_hls(built, Clrig(empty / "clrig", built, ["--strict"]), "hls_add.cc", "add")
+
+    def with_others(empty: Path) -> None:
+        pocl = Pocl(empty / "pocl")
+        output_of(pocl, "g++", "-O2", "-c", "-o", empty / "add.o", HERE / "hls_add.cc")
+        with closing(Workload(built, pocl, POCL_PLATFORM)) as started:
+            started.seconds("round-trips", 1)
+
+    def seconds(task: Callable[[Path], None]) -> float:
+        with tempfile.TemporaryDirectory(dir=folder) as empty:
+            start = time.perf_counter()
+            task(Path(empty))
+            return time.perf_counter() - start
+
+    ours, theirs = take_turns(rounds, partial(seconds, on_clrig), partial(seconds, with_others))
+    return [report("cold: HLS, g++ and POCL", ours, theirs, 3)]
+
+
+def hls_kernels(built: Path, folder: Path, rounds: int) -> list[bool]:
+    names = "multiply", "median", "checksum", "bursts"
+    clrig = Clrig(folder / "clrig", built, ["--strict"])
+    [runs] = take_turns(rounds, partial(run_hls, built, clrig, "hls_kernels.cc", *names))
+    met = []
+    for name in names:
+        ours, theirs = ([run[name][side] for run in runs] for side in (0, 1))
+        met.append(report(f"HLS {name}, native", ours, theirs, 10))
+    return met
+
+
 BENCHMARKS = {
     "cold-kernels": cold_kernels,
     "cold-golden": cold_golden,
@@ -311,6 +351,8 @@ BENCHMARKS = {
     "oclgrind": oclgrind,
     "more-kernels": partial(launches, "more", (None, None)),
     "shadow": shadow,
+    "cold-hls": cold_hls,
+    "hls-kernels": hls_kernels,
     "round-trip": round_trip,
     "long-kernel": long_kernel,
     "crowds": crowds,

@@ -141,7 +141,7 @@ struct SeenFault {
   static auto Fields(auto& self) {
     return std::tie(self.kind, self.is_mild, self.access, self.argument, self.variable, self.offset,
                     self.size, self.element_size, self.details, self.lines, self.work_item,
-                    self.group, self.is_copy, self.other, self.cause, self.text);
+                    self.group, self.is_copy, self.other, self.cause, self.text, self.kernel);
   }
 
   Kind kind = Kind::kOutside;
@@ -163,6 +163,7 @@ struct SeenFault {
   std::optional<Party> other{};
   std::optional<UndefinedCause> cause{};
   std::string text{};
+  std::string kernel{};  // if it is a free-running one, and not the launch's
 };
 
 // `count` runs of bytes, each `stride` after the one before.

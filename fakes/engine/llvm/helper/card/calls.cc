@@ -31,7 +31,7 @@ void clrig_stream_read(uint32_t site, uint64_t stream, std::byte* element, uint6
   ComputeUnit::Current().Read(site, stream, element, size);
 }
 
-void clrig_stream_write(uint32_t site, uint64_t stream, const std::byte* element, uint64_t size) {
+void clrig_stream_write(uint32_t site, uint64_t stream, std::byte* element, uint64_t size) {
   ComputeUnit::Current().Write(site, stream, element, size);
 }
 

@@ -100,6 +100,7 @@ LaunchReply Card::Run(Launcher& launcher, const LaunchRequest& request) {
       if (!other || !other->kernel().is_free_running) continue;
       LaunchReply news = other->TakeReply();
       reply.printed += news.printed;
+      for (SeenFault& fault : news.faults) fault.kernel = other->kernel().name;
       std::ranges::move(news.faults, std::back_inserter(reply.faults));
       std::ranges::move(news.tallies, std::back_inserter(reply.tallies));
     }

@@ -32,6 +32,14 @@ ComputeUnit* current_unit = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-cons
   runner.GiveUp();
 }
 
+void NoteCause(Fifo& fifo, std::byte* element, size_t size) {
+  Runner& runner = Runner::Current();
+  const uint32_t* const tag = runner.scene().sees_all ? Fifo::TagOf(element, size) : nullptr;
+  if (tag == nullptr || std::exchange(fifo.cause_tag, *tag) == *tag) return;
+  const UndefinedCause cause = runner.watch().causes().Describe(*tag, *runner.scene().plan);
+  fifo.cause = {.variable = cause.variable, .read_outside = cause.read_outside};
+}
+
 }  // namespace
 
 ComputeUnit::ComputeUnit(Executable& program, const engine::KernelInfo& kernel, uint32_t number,
@@ -225,22 +233,23 @@ void ComputeUnit::Read(uint32_t site, uint64_t stream, std::byte* element, size_
                  std::to_string(fifo.element_size());
     Fail(std::move(fault));
   }
-  std::byte* const tag = fifo.Pop(element, Runner::Current().scene().sees_all);
+  Runner& runner = Runner::Current();
+  fifo.Pop(element, runner.scene().sees_all);
   if (!is_port) return;
   ++moves_;
   polls_ = 0;
-  // The writer's tag means nothing in this launch.
-  constexpr uint32_t kUnknownVariable = kFirstCauseTag - 1;
-  if (tag != nullptr) std::memcpy(tag, &kUnknownVariable, sizeof(kUnknownVariable));
+  if (uint32_t* const tag = runner.scene().sees_all ? Fifo::TagOf(element, size) : nullptr)
+    *tag = runner.inspector().definedness().TagOf({.streamed = &fifo.cause});
 }
 
-void ComputeUnit::Write(uint32_t site, uint64_t stream, const std::byte* element, size_t size) {
+void ComputeUnit::Write(uint32_t site, uint64_t stream, std::byte* element, size_t size) {
   Fifo& fifo = FifoOf(site, stream);
   if (stream < ports_.size()) {
     while (fifo.size() >= ports_[stream].depth + kBatch) Wait(site, stream, Access::kWrite);
     ++moves_;
     polls_ = 0;
     write_sites_[stream] = site;
+    NoteCause(fifo, element, size);
   } else if (fifo.size() * size > kMostOwnBytes) {
     Fail(FaultAt(site, stream, Access::kWrite));
   }

@@ -68,7 +68,7 @@ class ComputeUnit {
   uint64_t SizeOf(uint32_t site, uint64_t stream);
   bool IsFull(uint32_t site, uint64_t stream);
   void Read(uint32_t site, uint64_t stream, std::byte* element, size_t size);
-  void Write(uint32_t site, uint64_t stream, const std::byte* element, size_t size);
+  void Write(uint32_t site, uint64_t stream, std::byte* element, size_t size);
 
  private:
   Fifo& FifoOf(uint32_t site, uint64_t stream);

@@ -3,11 +3,13 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_CARD_FIFO_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_CARD_FIFO_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <vector>
 
+#include "clrig/fakes/engine/llvm/helper/observations.h"
 #include "fakes/engine/llvm/helper/shadows.h"
 
 namespace clrig::internal::helper {
@@ -30,14 +32,25 @@ class Fifo {
     ++size_;
   }
 
-  // Returns where the element's tag is, or null.
-  std::byte* Pop(std::byte* element, bool has_shadows) {
+  void Pop(std::byte* element, bool has_shadows) {
     const size_t room = RoomFor(element_size_, has_shadows);
     std::memcpy(element, &bytes_[begin_], room);
     begin_ += room;
     --size_;
-    return has_shadows ? element + room - sizeof(uint32_t) : nullptr;
   }
+
+  // Of an element with a shadow. Null if it is all defined.
+  static uint32_t* TagOf(std::byte* element, size_t size) {
+    const std::byte* const shadow = element + ShadowDistance(size);
+    if (std::all_of(shadow, shadow + size, [](std::byte each) { return each == std::byte{0}; }))
+      return nullptr;
+    return reinterpret_cast<uint32_t*>(element + 2 * ShadowDistance(size));
+  }
+
+  // A tag means nothing to another kernel. So all that is undefined in a stream between two is put
+  // down to the latest such cause, which is kept here with its tag.
+  UndefinedCause cause;
+  uint32_t cause_tag = 0;
 
  private:
   static size_t RoomFor(size_t size, bool has_shadows) {

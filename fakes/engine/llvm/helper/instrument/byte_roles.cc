@@ -16,17 +16,25 @@ bool IsUnclear(Type type) {
   return name != nullptr && std::string_view(name).starts_with("union.");
 }
 
-void AddRoles(Type type, std::string& roles) {
+// With an attribute that aligns a struct further, clang writes one byte of padding as a member.
+bool MayBePadding(Type type, unsigned member, uint64_t alignment) {
+  return member != 0 && member + 1 == llvm::CountStructElementTypes(type) &&
+         SizeOf(llvm::StructGetTypeAtIndex(type, member)) == 1 &&
+         alignment > llvm::ABIAlignmentOfType(DataLayout(), type);
+}
+
+void AddRoles(Type type, uint64_t alignment, std::string& roles) {
   const size_t start = roles.size();
   if (IsUnclear(type)) {
     roles.append(SizeOf(type), kUnclearByte);
   } else if (KindOf(type) == TypeKind::kArray) {
     for (unsigned i = 0; i < llvm::GetArrayLength(type); ++i)
-      AddRoles(llvm::GetElementType(type), roles);
+      AddRoles(llvm::GetElementType(type), alignment, roles);
   } else if (KindOf(type) == TypeKind::kStruct) {
     for (unsigned i = 0; i < llvm::CountStructElementTypes(type); ++i) {
       roles.resize(start + llvm::OffsetOfElement(DataLayout(), type, i), kPaddingByte);
-      AddRoles(llvm::StructGetTypeAtIndex(type, i), roles);
+      AddRoles(llvm::StructGetTypeAtIndex(type, i), alignment, roles);
+      if (MayBePadding(type, i, alignment)) roles.back() = kUnclearByte;
     }
   } else {
     roles.append(llvm::StoreSizeOfType(DataLayout(), type), kValueByte);
@@ -56,14 +64,14 @@ std::string ByteRolesOf(const MemoryAccess& write) {
     if (IsCopied(write) && (SpaceOf(write.pointer()) == AddressSpace::kLocal || write.size == 1))
       return {kUnclearByte};
     if (LanesOf(type) != 3 || write.alignment < SizeOf(type)) return {kValueByte};
-    AddRoles(type, roles);
+    AddRoles(type, write.alignment, roles);
     return roles;
   }
   if (llvm::IsAMemSetInst(write.instruction) != nullptr) return {kValueByte};
   Type type = CopiedAggregate(write.pointer(), write.size);
   if (type == nullptr) type = CopiedAggregate(llvm::GetOperand(write.instruction, 1), write.size);
   if (type == nullptr || write.size > kLongestRoles) return {kUnclearByte};
-  AddRoles(type, roles);
+  AddRoles(type, write.alignment, roles);
   return roles;
 }
 

@@ -29,7 +29,8 @@ CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
                    .alignment = access.alignment,
                    .is_inlined = access.is_inlined};
   if (variant_.checks == Checks::kAllAndMarks && MayReachArgument(access))
-    shape.marks = parameter >= 0 ? CheckShape::Marks::kAlways : CheckShape::Marks::kIfWanted;
+    shape.marks = parameter >= 0 && !plan_.manner.is_hls ? CheckShape::Marks::kAlways
+                                                         : CheckShape::Marks::kIfWanted;
   if (variant_.checks < Checks::kAll || access.passage == Passage::kBeside) return shape;
 
   WatchShape& watch = shape.watch.emplace(WatchShape{.memory = access.memory});

@@ -77,8 +77,8 @@ void Objects::Begin(const LaunchRequest& request, const std::vector<View>& views
         object.marks = {object.size, object.cell_shift,
                         BitOf(Access::kRead) | BitOf(Access::kWrite)};
     } else if (object.begin != nullptr &&
-               (wants_footprint || checks == Checks::kAllAndMarks || !object.rivals.empty() ||
-                (object.write_only && AnyOf(object.accesses, Reads)))) {
+               (wants_footprint || (checks == Checks::kAllAndMarks && !plan.manner.is_hls) ||
+                !object.rivals.empty() || (object.write_only && AnyOf(object.accesses, Reads)))) {
       object.marks = {object.size, plan.mark_shift, object.accesses};
       object.omits_own_results = request.scrutiny == Scrutiny::kInputs &&
                                  AnyOf(object.accesses, Reads) && AnyOf(object.accesses, Writes);

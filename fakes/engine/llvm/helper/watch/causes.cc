@@ -22,9 +22,10 @@ Causes::Cause Causes::Of(uint32_t tag) {
 
 UndefinedCause Causes::Describe(uint32_t tag, const Plan& plan) {
   const Cause cause = Of(tag);
-  UndefinedCause described;
+  UndefinedCause described = cause.streamed != nullptr ? *cause.streamed : UndefinedCause();
   if (cause.read_outside != kNoSite) described.read_outside = plan.sites[cause.read_outside].lines;
   if (cause.stored_by != kNoSite) described.stored_by = plan.sites[cause.stored_by].lines;
+  if (cause.streamed != nullptr) return described;
   if (cause.object < Bounds::kFirstVariable) {
     described.argument = cause.object;
   } else if (cause.object != Bounds::kNoObject) {

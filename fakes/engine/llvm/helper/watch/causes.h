@@ -25,6 +25,7 @@ class Causes {
     uint64_t object = Bounds::kNoObject;  // local memory, or what was read outside
     uint32_t read_outside = kNoSite;
     uint32_t stored_by = kNoSite;
+    const UndefinedCause* streamed = nullptr;  // in another kernel
   };
 
   void Clear();

@@ -35,13 +35,13 @@ class Definedness {
   void WritePixel(const Touch& touch, ImageTaint taint);
 
   void NoteUse(Place place, UndefinedUse use, uint32_t tag);
+  uint32_t TagOf(const Causes::Cause& cause);
 
  private:
   uint32_t Read(const Touch& touch, uint8_t* shadow);
   void Write(const Touch& touch, uint8_t* shadow, uint32_t tag);
   void WriteAsIs(const Touch& touch, const uint8_t* shadow, uint32_t tag, uint64_t key = 0);
   void Modify(const Touch& touch);
-  uint32_t TagOf(const Causes::Cause& cause);
   uint32_t Stored(uint32_t tag, uint32_t site);
   uint32_t& PrivateTag(const Touch& touch) const;
 

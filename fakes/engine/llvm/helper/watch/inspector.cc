@@ -182,8 +182,10 @@ void Inspector::Mark(const Touch& touch, bool is_guess) {
   const Object& object = scene_.objects[touch.object];
   // Devices give back what a launch has itself written, and update any memory.
   if (object.write_only && Reads(touch.access)) {
-    log_.Note(FaultKind::kWriteOnly,
-              Writes(touch.access) || object.marks.Has(Writes, touch.offset, touch.size), touch);
+    const bool is_mild = Writes(touch.access) || object.marks.Has(Writes, touch.offset, touch.size);
+    // The classes that stand for wide integers look at what they have just stored.
+    if (!is_mild || !scene_.SiteOf(touch).is_of_library)
+      log_.Note(FaultKind::kWriteOnly, is_mild, touch);
   }
   for (const size_t index : object.rivals) {
     const Object& rival = scene_.objects[index];

@@ -30,7 +30,7 @@ std::string ErrorOf(const ProjectFiles& files) try {
 }
 
 TEST(HlsKernels, TakeValuesOfEveryKind) {
-  HlsHost host({{"vendor/ap_int.h", kWideInteger}, {"k.cpp", R"(#include <ap_int.h>
+  HlsHost host(ProjectFiles{{"vendor/ap_int.h", kWideInteger}, {"k.cpp", R"(#include <ap_int.h>
     struct Pair { int whole; float part; };
     struct Mixed { double d; int i; };
     struct Large { int v[9]; };
@@ -71,7 +71,7 @@ TEST(HlsKernels, AreWhatNothingCallsInSourcesOfAnyLanguage) {
 }
 
 TEST(HlsKernels, KeepStaticVariablesAndUseTheLibraries) {
-  HlsHost host({{"k.cpp", R"(#include <cmath>
+  HlsHost host(ProjectFiles{{"k.cpp", R"(#include <cmath>
     #include <cstdio>
     #include <iostream>
     #include <string>
@@ -94,7 +94,7 @@ TEST(HlsKernels, KeepStaticVariablesAndUseTheLibraries) {
 }
 
 TEST(HlsKernels, GetTheChecksAtTheUsersOwnLines) {
-  HlsHost host({{"vendor/ap_int.h", kWideInteger}, {"k.cpp", R"(#include <ap_int.h>
+  HlsHost host(ProjectFiles{{"vendor/ap_int.h", kWideInteger}, {"k.cpp", R"(#include <ap_int.h>
     #include <cassert>
     extern "C" {
     void copy(ap_wide<2>* x, int n) { ap_wide<2> t; t = x[0]; x[n] = t; }
@@ -122,7 +122,7 @@ TEST(HlsKernels, GetTheChecksAtTheUsersOwnLines) {
 }
 
 TEST(HlsKernels, HaveAnExactFootprint) {
-  HlsHost host({{"k.c", "void k(int* x) { x[3] = x[1]; }"}});
+  HlsHost host(ProjectFiles{{"k.c", "void k(int* x) { x[3] = x[1]; }"}});
   host.observer->plan.footprint.need = internal::FootprintRequest::Need::kCertain;
   host.Call("k", Buffer(host.context, std::vector<int>(8)));
   const Footprint::Accesses touched = host.observer->recordings.back()->Of(0);

@@ -35,7 +35,7 @@ void Enqueue(HlsHost& host, const Queue& queue, const char* name, const Buffer<i
 }
 
 TEST(HlsStreams, InsideAKernelKeepOrderAndWhatIsUndefined) {
-  HlsHost host({{"k.cpp", R"(#include "hls_stream.h"
+  HlsHost host(ProjectFiles{{"k.cpp", R"(#include "hls_stream.h"
     struct Beat { int data; int last; };
     extern "C" void k(int* x, int written, int is_set) {
       hls::stream<Beat, 4> beats("beats");
@@ -73,6 +73,24 @@ TEST(HlsStreams, PassThroughAFreeRunningKernelInEitherOrder) {
     }
     EXPECT_THAT(host.Said(), IsEmpty());
   }
+}
+
+TEST(HlsStreams, CarryWhatIsUndefinedToAFreeRunningKernel) {
+  HlsHost host(ProjectFiles{{"k.cpp", R"(#include <hls_stream.h>
+    struct Beat { int data; int last; };
+    extern "C" void source(int* x, int n, hls::stream<Beat>& out) { Beat b; b.data = x[n]; out << b; }
+    extern "C" void drain(hls::stream<Beat>& in) {
+    #pragma HLS interface mode=ap_ctrl_none port=return
+      while (!in.read().last) {}
+    })"},
+                            {"k.cfg", "[connectivity]\nsc=source_1.out:drain_1.in\n"}});
+  Enqueue(host, host.queue, "source", Buffer(host.context, std::vector{1}), 0);
+  host.queue.Finish();
+  EXPECT_THAT(
+      host.Said(),
+      Says(
+          "uninitialized-memory k.cpp:6",
+          "\"drain\", which branched on an undefined value, from bytes of private variable \"b\""));
 }
 
 TEST(HlsStreams, ThatNothingFreesAreADeadlock) {
