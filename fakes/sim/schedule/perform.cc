@@ -83,6 +83,22 @@ void NotePoisonUsed(Journal& journal, const Event& command, const engine::RunRes
     NoteOfLaunch(journal, result.leaks_unset ? ChoiceKind::kUnset : ChoiceKind::kOutside, command);
 }
 
+bool WantsFootprint(const Launch& launch) {
+  return launch.request && launch.request->need != FootprintRequest::Need::kNone;
+}
+
+// Returns what the command's action has thrown.
+std::exception_ptr Act(const Event::Work& work, Mutex& mutex) {
+  mutex.IsHeld();
+  if (work.runs_host_code) return RunUnlocked(mutex, work.action);
+  try {
+    work.action();
+  } catch (...) {
+    return std::current_exception();
+  }
+  return nullptr;
+}
+
 // False if the observer has the command skipped.
 bool Begin(const Event& command, DeviceObserver* observer) {
   const Event::Work& work = *command.work;
@@ -111,20 +127,8 @@ cl_int Scheduler::Perform(Event& command) {
     PostNotice(callbacks_, command.context, "a buffer to migrate to the host is not on the device");
     return CL_INVALID_MEM_OBJECT;
   }
-  const bool wants_footprint = work.launch && work.launch->request &&
-                               work.launch->request->need != FootprintRequest::Need::kNone;
 
-  std::exception_ptr exception;
-  if (work.runs_host_code) {
-    mutex_.IsHeld();
-    exception = RunUnlocked(mutex_, work.action);
-  } else {
-    try {
-      work.action();
-    } catch (...) {
-      exception = std::current_exception();
-    }
-  }
+  const std::exception_ptr exception = Act(work, mutex_);
   engine::RunResult result =
       work.launch ? std::exchange(work.launch->result, {}) : engine::RunResult();
   if (result.moved_streams) ResumeSuspended();
@@ -148,7 +152,7 @@ cl_int Scheduler::Perform(Event& command) {
   SyncAfter(command);
   if (is_watched && result.too_scattered)
     ReportTooScattered(*journal_.observer, command, *result.too_scattered);
-  if (is_watched && wants_footprint)
+  if (is_watched && work.launch && WantsFootprint(*work.launch))
     journal_.observer->Recorded(work.site.serial, std::move(result.footprint));
 
   if (journal_.wants_choices()) NotePoisonUsed(journal_, command, result);
