@@ -71,7 +71,6 @@ static cl_event Launch(cl_command_queue queue, const char* name, cl_mem buffer, 
   cl_event event = NULL;
   Check(clEnqueueTask(queue, kernel, after ? 1 : 0, after ? &after : NULL, &event));
   Check(clFlush(queue));
-  clReleaseKernel(kernel);
   return event;
 }
 
