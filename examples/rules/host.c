@@ -22,7 +22,7 @@ static cl_mem buffers[kMostObjects];
 static cl_kernel kernels[kMostObjects];
 static cl_event events[kMostObjects];
 static int buffer_count, kernel_count, event_count;
-static cl_program program;
+static cl_program program, stand_in;
 
 void Check(cl_int code) {
   if (code == CL_SUCCESS) return;
@@ -61,6 +61,28 @@ cl_kernel KernelFrom(const char* source) {
   Check(clCreateKernelsInProgram(own, 1, &kernels[kernel_count], NULL));
   clReleaseProgram(own);
   return kernels[kernel_count++];
+}
+
+// The variable STAND_IN names what `clrig compile` has made of stand_in/.
+static cl_program LoadStandIn(void) {
+  static unsigned char bytes[1 << 24];
+  const char* path = getenv("STAND_IN");
+  FILE* file = path ? fopen(path, "rb") : NULL;
+  const size_t size = file ? fread(bytes, 1, sizeof bytes, file) : 0;
+  if (file) fclose(file);
+  const unsigned char* binary = bytes;
+  cl_program loaded = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &error);
+  Check(error);
+  Check(clBuildProgram(loaded, 0, NULL, "", NULL, NULL));
+  return loaded;
+}
+
+cl_kernel StandInKernel(const char* name, cl_mem memory) {
+  if (!stand_in) stand_in = LoadStandIn();
+  cl_kernel kernel = clCreateKernel(stand_in, name, &error);
+  Check(error);
+  Check(clSetKernelArg(kernel, 0, sizeof memory, &memory));
+  return kernels[kernel_count++] = kernel;
 }
 
 cl_kernel Reads(cl_mem memory) {
@@ -149,6 +171,7 @@ int main(void) {
   while (kernel_count > 0) clReleaseKernel(kernels[--kernel_count]);
   while (buffer_count > 0) clReleaseMemObject(buffers[--buffer_count]);
   if (program) clReleaseProgram(program);
+  if (stand_in) clReleaseProgram(stand_in);
   for (int i = 0; i < 3; ++i) clReleaseCommandQueue(queues[i]);
   clReleaseContext(context);
   return 0;

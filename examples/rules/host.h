@@ -32,6 +32,7 @@ cl_mem NewBuffer(cl_mem_flags flags, size_t bytes, void* host_pointer);
 cl_program Program(void);
 cl_kernel Kernel(const char* name);  // one of those in host.c
 cl_kernel KernelFrom(const char* source);
+cl_kernel StandInKernel(const char* name, cl_mem memory);  // one of those in stand_in/
 cl_kernel Reads(cl_mem memory);
 cl_kernel Changes(cl_mem memory);
 

@@ -15,6 +15,7 @@ EXAMPLES = Path("examples/rules")
 DIFFS = dict(re.findall(r"(?s)\n### (\S+)\n.*?```diff\n(.*?)```",
                         Path("docs/rules.md").read_text()))
 HOST = SCRATCH / "host.o"
+STAND_IN = SCRATCH / "stand_in.xclbin"
 
 
 def unindented(lines):
@@ -40,7 +41,8 @@ def check(name, source):
     else:
         compile_with("cc" if path.suffix == ".c" else "c++", path, HOST, "-o", program, "-lOpenCL",
                      "-pthread")
-    result = execute(CLRIG, verb, "--strict", "--report", report, "--", program)
+    result = execute(CLRIG, verb, "--strict", "--report", report, "--", program,
+                     env={"STAND_IN": str(STAND_IN)})
     rules = {finding["rule"] for finding in json.loads(report.read_text())["findings"]}
     return result, rules
 
@@ -61,6 +63,9 @@ class Rules(unittest.TestCase):
     def test_each_diff_mends_the_bug_that_its_rule_names(self):
         self.assertGreater(len(DIFFS), 30)
         compile_with("cc", "-c", EXAMPLES / "host.c", "-o", HOST)
+        made = execute(CLRIG, "compile", "--config", EXAMPLES / "stand_in/link.cfg", "-o", STAND_IN,
+                       EXAMPLES / "stand_in/kernels.cpp")
+        self.assertEqual(made.returncode, 0, made.stderr)
         with ThreadPoolExecutor(2) as pool:
             trials = {rule: pool.submit(try_rule, rule) for rule in DIFFS}
         for rule, trial in trials.items():
