@@ -17,6 +17,7 @@ clrig_script_test(
     data = [
         "units_host.c",
         ":units_host",
+        "//testdata/golden",
         "//tests/support:clrig_command",
     ],
 )

@@ -91,6 +91,12 @@ class ProgramsAndUnits(Scenes):
         self.assertEqual(self.play("source"), "error -59\n")
         self.assertIn("the device takes only binaries", self.result.stderr)
 
+    def test_a_golden_case_makes_its_binary_all_the_same(self):
+        result = execute(CLRIG, "golden", "--device", "xilinx-u250", "--device-count", "2",
+                         "testdata/golden/binary")
+        self.assertEqual(result.returncode, 0, result)
+        self.assertIn("\n1 passed", result.stdout)
+
     def test_each_of_several_devices_holds_a_binary_of_its_own(self):
         self.assertEqual(self.play("devices", self.other, self.other, self.binary,
                                    options=("--device-count", "3")),
