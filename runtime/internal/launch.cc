@@ -90,7 +90,8 @@ Event EnqueueLaunch(const LaunchPlan& plan, const std::shared_ptr<PendingLaunch>
     if (NeedsUpload(*state)) {
       add_step("clEnqueueWriteBuffer",
                plan.queue.WriteAsync(state->buffer, state->host, {after}).Detach());
-    } else {
+    } else if (state->last_queue != plan.queue.get()) {
+      // Only then, since XRT overwrites a buffer that is there already with its stale host copy.
       Event migrated;
       plan.queue.Migrate({state->buffer}, 0, {after, &migrated});
       add_step("clEnqueueMigrateMemObjects", std::move(migrated));
@@ -112,6 +113,7 @@ Event EnqueueLaunch(const LaunchPlan& plan, const std::shared_ptr<PendingLaunch>
   for (HostBufferState* state : plan.buffers) {
     *state->device_is_newer = KernelMayWrite(*state) && !plan.copy_back;
     state->last_launch = launch;
+    state->last_queue = plan.queue.get();
   }
   return ran;
 }

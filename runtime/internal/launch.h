@@ -44,6 +44,7 @@ struct HostBufferState {
 
   DeviceIsNewer device_is_newer = std::make_shared<std::atomic<bool>>(false);
   std::weak_ptr<const PendingLaunch> last_launch{};  // guarded by the runtime's kernel_mutex
+  cl_command_queue last_queue = nullptr;             // of that launch, and guarded likewise
 };
 
 struct LaunchPlan {

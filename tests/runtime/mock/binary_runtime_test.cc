@@ -237,7 +237,7 @@ TEST_F(MockBinaryRuntime, AfterAFailedLaunchABufferStartsFromHostMemoryAgain) {
   runtime->Bind("vadd", 0, out);
   const auto launch = [&] { runtime->Launch("vadd", 0, {}, {.copy_back = false}); };
   EXPECT_CALL(api, clEnqueueWriteBuffer).Times(3).WillRepeatedly(ReturnNewEvent());
-  EXPECT_CALL(api, clEnqueueMigrateMemObjects).Times(3).WillRepeatedly(ReturnNewEvent());
+  EXPECT_CALL(api, clEnqueueMigrateMemObjects).Times(0);
   FailNextKernel();
   launch();  // uploads
   launch();
