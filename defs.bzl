@@ -1,6 +1,6 @@
-"""Tests that run the clrig command. docs/build-integration.md describes them.
+"""Rules that run the clrig command. docs/build-integration.md describes them.
 
-    load("@clrig//:defs.bzl", "clrig_golden_test", "clrig_program_test")
+    load("@clrig//:defs.bzl", "clrig_golden_test", "clrig_program_test", "clrig_stand_in")
 """
 
 def _quoted(words):
@@ -82,4 +82,43 @@ clrig_program_test = rule(
         ),
     ),
     test = True,
+)
+
+def _stand_in_impl(ctx):
+    package = [part for part in [ctx.label.workspace_root, ctx.label.package] if part]
+    arguments = ctx.actions.args().add("compile").add("-o", ctx.outputs.out)
+    for folder in ctx.attr.includes:
+        if folder.startswith("/"):
+            arguments.add("-I", folder)
+            continue
+
+        # A header may be a source or be generated.
+        for root in [".", ctx.bin_dir.path]:
+            arguments.add("-I", "/".join([root] + package + [folder]))
+    arguments.add_all(ctx.attr.defines, before_each = "-D")
+    arguments.add_all(ctx.files.configs, before_each = "--config")
+    arguments.add_all("--", ctx.files.srcs)
+    ctx.actions.run(
+        executable = ctx.executable._clrig,
+        arguments = [arguments],
+        inputs = ctx.files.srcs + ctx.files.hdrs + ctx.files.configs,
+        outputs = [ctx.outputs.out],
+        mnemonic = "ClrigCompile",
+        progress_message = "Compiling the stand-in " + ctx.outputs.out.short_path,
+        use_default_shell_env = True,
+    )
+
+clrig_stand_in = rule(
+    implementation = _stand_in_impl,
+    doc = "Makes a stand-in for an FPGA binary with `clrig compile`.",
+    attrs = {
+        "configs": attr.label_list(allow_files = True, doc = "v++ files, for their connectivity."),
+        "defines": attr.string_list(doc = "Macros, as NAME or NAME=VALUE."),
+        "hdrs": attr.label_list(allow_files = True, doc = "The headers that the sources include."),
+        "includes": attr.string_list(doc = "Folders of headers, from the package or absolute."),
+        "out": attr.output(mandatory = True),
+        "srcs": attr.label_list(allow_files = True, allow_empty = False, mandatory = True),
+        # As the tests have it, since a build for the execution platform would compile all again.
+        "_clrig": attr.label(default = Label("//tools/cli:clrig"), executable = True, cfg = "target"),
+    },
 )

@@ -14,7 +14,7 @@ from pages import Block, Page
 CHECKOUT = Path(__file__).resolve().parents[2]
 QUOTED_FOLDERS = ("examples", "testdata", "tests/install")
 # Lines that start with one of these are run. None of them builds clrig or changes the machine.
-RUNNABLE = {"clrig", "./clrig", "./app", "cat", "cc", "clinfo", "cp", "echo", "sed"}
+RUNNABLE = {"clrig", "./clrig", "./app", "c++", "cat", "cc", "clinfo", "cp", "echo", "sed"}
 
 
 class Unaccounted(AssertionError):

@@ -79,6 +79,16 @@ BuildResult BuildToStandAlone(LlvmEngine& engine, const ProgramImage& image) {
   return result.module || !is_changed ? result : engine.Build(image);
 }
 
+void RequireKernels(const std::vector<KernelInfo>& kernels, const std::string& log) {
+  if (kernels.empty())
+    throw CompileError(log +
+                       "error: the sources define no kernel; in C++, a kernel is extern \"C\"\n");
+  for (const KernelInfo& kernel : kernels) {
+    if (std::ranges::count(kernels, kernel.name, &KernelInfo::name) > 1)
+      throw CompileError(log + "error: two sources define the kernel " + Quote(kernel.name) + "\n");
+  }
+}
+
 }  // namespace
 }  // namespace internal::engine
 
@@ -99,10 +109,7 @@ std::vector<std::byte> CompileStandIn(const StandInSources& sources, std::string
   engine::BuildResult built = engine::BuildToStandAlone(compiler, image);
   if (!built.module) throw CompileError(built.log);
   image = dynamic_cast<const engine::SourceModule&>(*built.module).image();
-  if (image.kernels.empty()) {
-    throw CompileError(built.log +
-                       "error: the sources define no kernel; in C++, a kernel is extern \"C\"\n");
-  }
+  engine::RequireKernels(image.kernels, built.log);
   image.design = connectivity.Apply(image.kernels);
 
   for (size_t i = 0; i < sources.sources.size(); ++i) {

@@ -299,6 +299,7 @@ void Connectivity::Read(const std::string& path, std::string_view text) {
       RejectSetting(place + ": a setting is KEY=VALUE, not " + Quote(line));
     if (key != "nk" && key != "sp" && key != "sc" && key != "stream_connect") continue;
     if (is_wanted || section.empty()) {
+      std::erase(value, '"');  // as copied from a command line
       settings_.push_back({place, key, value});
     } else if (FindNearestName(section, {&wanted, 1}).is_close) {
       RejectSetting(place + ": its section is " + Quote(section) +

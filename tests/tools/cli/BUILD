@@ -129,3 +129,13 @@ clrig_script_test(
         "//tests/support:clrig_command",
     ],
 )
+
+clrig_script_test(
+    name = "compile_test",
+    size = "medium",
+    src = "compile_test.py",
+    data = [
+        "//examples/vitis:host",
+        "//tests/support:clrig_command",
+    ],
+)

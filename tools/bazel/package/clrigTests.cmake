@@ -1,4 +1,4 @@
-# CTest tests that run the clrig command. docs/build-integration.md describes them.
+# CTest tests and targets that run the clrig command. docs/build-integration.md describes them.
 
 function(_clrig_check_arguments function)
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -71,4 +71,24 @@ function(clrig_add_program_test)
     # The outputs of the runs are compared, and must hold no times.
     set_tests_properties("${arg_NAME}" PROPERTIES ENVIRONMENT GTEST_PRINT_TIME=0)
   endif()
+endfunction()
+
+# clrig_add_stand_in(NAME target OUTPUT file SOURCES path... [CONFIGS path...]
+#                    [INCLUDES folder...] [DEFINES name[=value]...])
+function(clrig_add_stand_in)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;OUTPUT" "CONFIGS;DEFINES;INCLUDES;SOURCES")
+  _clrig_check_arguments(clrig_add_stand_in NAME OUTPUT SOURCES)
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+  cmake_path(GET arg_OUTPUT PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${folder}")
+  list(TRANSFORM arg_CONFIGS PREPEND --config=)
+  list(TRANSFORM arg_DEFINES PREPEND --define=)
+  list(TRANSFORM arg_INCLUDES PREPEND --include=)
+  # CMake does not know the sources' headers, so it runs in every build. A clean leaves the output,
+  # which may turn out to be a real bitstream.
+  add_custom_target("${arg_NAME}" ALL
+    COMMAND clrig::clrig compile ${arg_CONFIGS} ${arg_DEFINES} ${arg_INCLUDES} -o "${arg_OUTPUT}"
+            -- ${arg_SOURCES}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    VERBATIM)
 endfunction()

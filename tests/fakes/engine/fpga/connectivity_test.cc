@@ -43,6 +43,7 @@ TEST(Connectivity, NamesComputeUnits) {
   EXPECT_EQ(Planned(""), "add_1(;;;)");
   EXPECT_EQ(Planned("nk=add:2"), "add_1(;;;) add_2(;;;)");
   EXPECT_EQ(Planned("nk=add:2:x.y"), "x(;;;) y(;;;)");
+  EXPECT_EQ(Planned("nk=\"add:1:x\""), "x(;;;)");
   EXPECT_EQ(Planned("nk = add : 2 : x, y"), "x(;;;) y(;;;)");
   EXPECT_EQ(Planned("sp=y.b:DDR[1]\nnk=add:2:x.y"), "x(;;;) y(;DDR[1];;)");
 }
