@@ -73,6 +73,9 @@ void Refusals::Refused(const EndedCall& call, const RefusedCall& refusal, bool i
               // Memory that has run out is no fault until the program goes on without it.
               .is_named = refusal.code != CL_MEM_OBJECT_ALLOCATION_FAILURE,
               .is_lack = kind == RefusalKind::kLack};
+  if (call.code == CL_INVALID_BINARY)
+    entry.fix =
+        "load a whole binary that is made for this device, or a stand-in from clrig compile";
 
   if (Entry* const cause = CauseOf(call)) {
     Name(*cause);
@@ -205,7 +208,7 @@ Ticket Refusals::Report(const Entry& entry, Due due, const Site& victim) {
         finding.sites = entry.sites;
         finding.calls = {entry.site.As("refused")};
         if (victim.serial != 0) finding.calls.push_back(victim.As("then used by"));
-        finding.fix = FixFor(entry.rule);
+        finding.fix = entry.fix != nullptr ? entry.fix : FixFor(entry.rule);
       });
 }
 

@@ -57,7 +57,8 @@ class Refusals final : public RuleFamily {
     bool is_named = false;           // for good
     std::optional<Ticket> ticket{};  // of a finding that may yet be excused
     bool is_lack = false;
-    bool is_replaced = false;  // another object of its kind has been made since
+    bool is_replaced = false;   // another object of its kind has been made since
+    const char* fix = nullptr;  // if not the rule's own
   };
 
   // Calls with equal goals can stand in for each other.
