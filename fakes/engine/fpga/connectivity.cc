@@ -38,9 +38,9 @@ uint64_t SettingNumber(std::string_view text, const std::string& noun, uint64_t 
                        uint64_t most) {
   text = Trim(text);
   uint64_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end || number < least || number > most) {
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || stop != text.data() + text.size() || number < least ||
+      number > most) {
     RejectSetting(noun + " is a whole number from " + std::to_string(least) + " to " +
                   std::to_string(most) + ", not " + Quote(text));
   }
