@@ -59,6 +59,12 @@ class Version1(unittest.TestCase):
         self.change("program.bin", b"clrigbin\x01", b"clrigbin\x63")
         self.assertIn("CL_INVALID_BINARY", self.clrig(1, "golden", "binary.golden.toml"))
 
+    def test_stand_in(self):
+        for device in "strict", "xilinx-u250":
+            self.assertIn("1 passed", self.clrig(0, "golden", "--device", device, "stand_in"))
+        self.change("stand_in/kernels.xclbin", b"clrigxcl\x01", b"clrigxcl\x63")
+        self.assertIn("stand-in of version 99", self.clrig(1, "golden", "stand_in"))
+
     def test_a_report_keeps_every_field(self):
         self.clrig(1, "golden", "--report", "new.json", "race.golden.toml")
         kept, new = (json.loads((self.folder / name).read_text())

@@ -82,7 +82,8 @@ BuildResult BuildToStandAlone(LlvmEngine& engine, const ProgramImage& image) {
 void RequireKernels(const std::vector<KernelInfo>& kernels, const std::string& log) {
   if (kernels.empty())
     throw CompileError(log +
-                       "error: the sources define no kernel; in C++, a kernel is extern \"C\"\n");
+                       "error: the sources define no kernel; in HLS, that is an extern \"C\" "
+                       "function which no other calls\n");
   for (const KernelInfo& kernel : kernels) {
     if (std::ranges::count(kernels, kernel.name, &KernelInfo::name) > 1)
       throw CompileError(log + "error: two sources define the kernel " + Quote(kernel.name) + "\n");

@@ -95,11 +95,10 @@ bool ReachesBanks(const ParameterInfo& parameter) {
          parameter.address == CL_KERNEL_ARG_ADDRESS_CONSTANT;
 }
 
-// `rank` counts the pointers before it. With no bundle, `v++` gives all pointers one port, or with
-// --max_memory_ports each its own.
-Names PortsOf(const ParameterInfo& pointer, size_t rank) {
-  if (!pointer.bundle.empty()) return {"m_axi_" + pointer.bundle};
-  return {"m_axi_gmem", "m_axi_gmem" + std::to_string(rank)};
+constexpr std::string_view kDefaultPort = "m_axi_gmem";
+
+std::string PortOf(const ParameterInfo& pointer) {
+  return pointer.bundle.empty() ? std::string(kDefaultPort) : "m_axi_" + pointer.bundle;
 }
 
 // Makes a design a setting at a time: all `nk` first, since the others name their units.
@@ -170,7 +169,7 @@ class Planner {
   Design Finish() && {
     Names open_ends;
     for (uint32_t unit = 0; unit < design_.units.size(); ++unit) {
-      ShareBundles(unit);
+      SharePorts(unit);
       const std::vector<ParameterInfo>& parameters = ParametersOf(unit);
       for (uint32_t i = 0; i < parameters.size(); ++i) {
         if (parameters[i].is_stream && !connected_.contains({unit, i}))
@@ -213,23 +212,29 @@ class Planner {
     return static_cast<uint32_t>(found - parameters.begin());
   }
 
-  std::vector<uint32_t> PointersNamed(uint32_t unit, const std::string& name) const {
+  std::vector<uint32_t> PointersNamed(uint32_t unit, const std::string& name) {
     const std::vector<ParameterInfo>& parameters = ParametersOf(unit);
     const uint32_t named = ParameterNamed(unit, name);
     std::vector<uint32_t> on_port;
+    std::vector<uint32_t> unbundled;
     Names valid;
-    for (uint32_t i = 0, rank = 0; i < parameters.size(); ++i) {
+    for (uint32_t i = 0; i < parameters.size(); ++i) {
       if (!ReachesBanks(parameters[i])) continue;
       if (i == named) return {i};
-      valid.push_back(parameters[i].name);
-      for (const std::string& port : PortsOf(parameters[i], rank++)) {
-        if (Lower(port) == Lower(name)) on_port.push_back(i);
-        valid.push_back(port);
-      }
+      const std::string port = PortOf(parameters[i]);
+      if (Lower(port) == Lower(name)) on_port.push_back(i);
+      if (port == kDefaultPort) unbundled.push_back(i);
+      valid.insert(valid.end(), {parameters[i].name, port});
     }
-    if (on_port.empty())
-      RejectName(Quote(design_.units[unit].name) + " has no pointer or port", name, valid);
-    return on_port;
+    if (!on_port.empty()) return on_port;
+
+    // An option of the synthesis, which clrig does not see, gives each of these a port of its own.
+    for (size_t rank = 0; rank < unbundled.size(); ++rank) {
+      if (Lower(name) != std::string(kDefaultPort) + std::to_string(rank)) continue;
+      has_numbered_ports_.insert(unit);
+      return {unbundled[rank]};
+    }
+    RejectName(Quote(design_.units[unit].name) + " has no pointer or port", name, valid);
   }
 
   StreamEnd ClaimEnd(const std::string& text) {
@@ -250,14 +255,15 @@ class Planner {
   }
 
   // A pointer that has no `sp` of its own reaches what its port is wired to.
-  void ShareBundles(uint32_t unit) {
+  void SharePorts(uint32_t unit) {
     const std::vector<ParameterInfo>& parameters = ParametersOf(unit);
     std::vector<Names>& banks = design_.units[unit].banks;
-    std::map<std::string, Names> of_bundle;
-    for (size_t i = 0; i < banks.size(); ++i) AddBanks(banks[i], of_bundle[parameters[i].bundle]);
+    std::map<std::string, Names> of_port;
+    for (size_t i = 0; i < banks.size(); ++i) AddBanks(banks[i], of_port[PortOf(parameters[i])]);
+    if (has_numbered_ports_.contains(unit)) of_port.erase(std::string(kDefaultPort));
     for (size_t i = 0; i < banks.size(); ++i) {
-      if (banks[i].empty() && ReachesBanks(parameters[i]) && !parameters[i].bundle.empty())
-        banks[i] = of_bundle[parameters[i].bundle];
+      if (banks[i].empty() && ReachesBanks(parameters[i]))
+        banks[i] = of_port[PortOf(parameters[i])];
     }
   }
 
@@ -265,6 +271,7 @@ class Planner {
   std::map<std::string, Names> unit_names_;  // by kernel
   std::set<std::string> claimed_;
   std::set<std::pair<uint32_t, uint32_t>> connected_;
+  std::set<uint32_t> has_numbered_ports_;
   Design design_;
 };
 

@@ -81,7 +81,7 @@ class Compile(Project):
         self.clrig(0, "golden", "k.golden.toml")
 
     def test_each_source_is_compiled_by_itself(self):
-        self.write("src/other.cl", "int sum(int a, int b) { return a - b; }\n"
+        self.write("src/other.cl", "static int sum(int a, int b) { return a - b; }\n"
                                    "kernel void other(global int* x) { *x = sum(*x, 1); }")
         self.write("src/third.cpp", 'extern "C" void third(int* x) { *x = 1; }')
         self.compile(0, "src/other.cl", "src/third.cpp")
@@ -93,7 +93,8 @@ class Compile(Project):
         self.write("bad.cl", "\nkernel void bad() { oops; }")
         self.write("bad.cfg", "[connectivity]\nnk=pairsums:2")
         self.assertRegex(self.compile(1, "bad.cl"), r"bad\.cl:2:.*oops")
-        self.assertIn("pair_sums", self.compile(1, "src/k.cl"))
+        self.write("twin.cpp", 'extern "C" void twin(int* x) { *x = 1; }')
+        self.assertIn("twin", self.compile(1, "twin.cpp", "twin.cpp"))
         self.assertIn("absent.cpp: No such file", self.compile(2, "absent.cpp"))
         self.assertIn("ends in .cl", self.compile(2, "bad.cfg"))
         self.assertIn("NAME=VALUE", self.compile(2, "-D", "a b"))

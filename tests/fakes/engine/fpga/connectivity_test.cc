@@ -60,8 +60,9 @@ TEST(Connectivity, FindsPointersByNameOrPort) {
   EXPECT_EQ(Planned("sp=add_1.a:DDR[0]\nsp=add_1.out_r:DDR[1]"), "add_1(DDR[0];;DDR[1];)");
   EXPECT_EQ(Planned("sp=add_1.M_AXI_LEFT:DDR[3]"), "add_1(DDR[3];;DDR[3];)");
   EXPECT_EQ(Planned("sp=add_1.a:DDR[3]"), "add_1(DDR[3];;DDR[3];)");
-  const KernelInfo plain = KernelWith("k", {Int("n"), Pointer("x"), Pointer("x_r")});
-  EXPECT_EQ(Planned("sp=k_1.x_r:DDR[1]", {plain}), "k_1(;;DDR[1])");
+  const KernelInfo plain = KernelWith("k", {Int("n"), Pointer("x", "gmem"), Pointer("x_r")});
+  EXPECT_EQ(Planned("sp=k_1.x_r:DDR[1]\nsp=k_1.x:DDR[0]", {plain}), "k_1(;DDR[0];DDR[1])");
+  EXPECT_EQ(Planned("sp=k_1.x:DDR[1]", {plain}), "k_1(;DDR[1];DDR[1])");
   EXPECT_EQ(Planned("sp=k_1.m_axi_gmem:DDR[1]", {plain}), "k_1(;DDR[1];DDR[1])");
   EXPECT_EQ(Planned("sp=k_1.m_axi_gmem0:DDR[1]", {plain}), "k_1(;DDR[1];)");
 }

@@ -1,0 +1,1 @@
+void negate(int* x) { *x = -*x; }
