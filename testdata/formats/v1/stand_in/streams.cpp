@@ -1,5 +1,6 @@
 // What hls_stream.h leaves in a stored source, without the headers of the C++ library.
 #pragma clrig hls_stream
+#line 4
 
 extern "C" void feed(const int* x, hls::stream<int>& out) {
 #pragma HLS INTERFACE m_axi port = x bundle = wide
