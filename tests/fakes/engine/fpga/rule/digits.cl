@@ -1,0 +1,4 @@
+#include "ones.inc"
+#include "tens.inc"
+
+kernel void digits(global int* x) { *x = HUNDREDS + TENS + ONES; }
