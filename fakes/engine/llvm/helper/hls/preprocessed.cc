@@ -50,6 +50,8 @@ bool Preprocess(engine::Unit& unit, std::string& log) {
   std::vector<std::string> flags = {
       "-E",         "-x", IsC(unit) ? "c" : "c++", StandardOf(unit), "-DHLS_NO_XIL_FPO_LIB",
       "-idirafter", "."};
+  // The helper's C++ library is the system's, whatever headers this clang has come with.
+  flags.insert(flags.end(), {"--sysroot=/", "--gcc-toolchain=/usr"});
   std::vector<engine::Header> streams = {{"hls_stream.h", std::string(kStreamHeader)}};
   std::istringstream folders(unit.flags);
   for (std::string folder; std::getline(folders, folder);) {
