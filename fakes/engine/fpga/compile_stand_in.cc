@@ -97,7 +97,9 @@ std::vector<std::byte> CompileStandIn(const StandInSources& sources, std::string
   namespace engine = internal::engine;
   if (sources.sources.empty()) throw std::invalid_argument("a stand-in needs a source");
   std::ranges::for_each(sources.defines, engine::RequireMacro);
-  engine::ProgramImage image{.recipe = {.type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE}};
+  // Even an empty design makes the compiler keep the sources apart.
+  engine::ProgramImage image{.recipe = {.type = CL_PROGRAM_BINARY_TYPE_EXECUTABLE},
+                             .design = engine::Design()};
   for (const std::string& path : sources.sources)
     image.recipe.units.push_back(engine::UnitOfFile(path, sources));
   engine::Connectivity connectivity;

@@ -81,11 +81,15 @@ class Compile(Project):
         self.clrig(0, "golden", "k.golden.toml")
 
     def test_each_source_is_compiled_by_itself(self):
-        self.write("src/other.cl", "static int sum(int a, int b) { return a - b; }\n"
+        self.write("src/other.cl", "int sum(int a, int b) { return a - b; }\n"
                                    "kernel void other(global int* x) { *x = sum(*x, 1); }")
         self.write("src/third.cpp", 'extern "C" void third(int* x) { *x = 1; }')
         self.compile(0, "src/other.cl", "src/third.cpp")
         self.clrig(0, "golden", "k.golden.toml")
+        self.clrig(0, "compile", "-Imy headers", "-DSHIFT=0", "-o", "k.xclbin",
+                   "src/other.cl", "src/k.cl")
+        self.clrig(0, "golden", "k.golden.toml")
+        self.assertIn("pair_sums", self.compile(1, "src/k.cl"))
 
     def test_a_failure_leaves_the_output_alone(self):
         self.compile()

@@ -37,6 +37,21 @@ llvm::Module WithInlineBodies(llvm::Module unit) {
   return unit;
 }
 
+// `v++` compiles each source alone, so a later one keeps its own definition of a name to itself.
+void HideRedefinitions(const Ir& ir, llvm::Module part) {
+  const auto hide = [](Value own, Value earlier) {
+    if (earlier != nullptr && llvm::IsDeclaration(earlier) == 0 && llvm::IsDeclaration(own) == 0 &&
+        !NameOf(own).starts_with("llvm."))
+      llvm::SetLinkage(own, llvm::Linkage::kInternal);
+  };
+  for (Value f = llvm::GetFirstFunction(part); f != nullptr; f = llvm::GetNextFunction(f)) {
+    if (llvm::GetFunctionCallConv(f) != llvm::kKernelConvention)
+      hide(f, llvm::GetNamedFunction(ir.module(), NameOf(f).c_str()));
+  }
+  for (Value g = llvm::GetFirstGlobal(part); g != nullptr; g = llvm::GetNextGlobal(g))
+    hide(g, llvm::GetNamedGlobal(ir.module(), NameOf(g).c_str()));
+}
+
 // Makes ordinary functions of SPIR's, and drops the promises that a faulty kernel would break.
 void MakePlain(Value function) {
   constexpr std::array kDropped = {"convergent", "readnone", "readonly",  "memory",
@@ -119,7 +134,8 @@ Translation TranslatePart(const engine::Recipe& recipe, const engine::Unit& unit
   return made;
 }
 
-BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, const Cache& cache) {
+BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, bool is_stand_in,
+                            const Cache& cache) {
   BuiltProgram built;
   std::string& log = built.reply.log;
   std::optional<Ir> ir;
@@ -127,13 +143,16 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, con
     for (size_t i = 0; i < recipe.units.size(); ++i) {
       Translation unit = TranslatePart(recipe, recipe.units[i], cache);
       // The parts of a link had their warnings reported when they were compiled.
-      if (!unit.ir || recipe.units.size() == 1 || IsHls(recipe.units[i])) log += unit.log;
+      if (!unit.ir || recipe.units.size() == 1 || is_stand_in || IsHls(recipe.units[i]))
+        log += unit.log;
       if (!unit.ir) return built;
       const std::string text = Numbered(std::move(*unit.ir), i);
       llvm::Module part = ir ? ir->Parse(text) : ir.emplace(text).module();
       if (IsHls(recipe.units[i])) {
         AddEntries(*ir, part, text, recipe.units[i], built.hls_kernels);
         KeepUnitApart(*ir, part, i == 0);
+      } else if (is_stand_in && i > 0) {
+        HideRedefinitions(*ir, part);
       }
       part = WithInlineBodies(part);
       if (has_coverage && recipe.type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
@@ -159,11 +178,12 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, con
   return built;
 }
 
-BuiltProgram FindOrBuild(engine::Recipe recipe, bool has_coverage, const Cache& cache) {
+BuiltProgram FindOrBuild(engine::Recipe recipe, bool has_coverage, bool is_stand_in,
+                         const Cache& cache) {
   for (engine::Unit& unit : recipe.units) unit.flags += has_coverage ? kCoverageFlags : "";
-  const std::string inputs = Encoded(std::string("program"), recipe);
+  const std::string inputs = Encoded(std::string("program"), recipe, is_stand_in);
   if (std::optional<BuiltProgram> kept = cache.Find<BuiltProgram>(inputs)) return *kept;
-  BuiltProgram built = CompileAndLink(recipe, has_coverage, cache);
+  BuiltProgram built = CompileAndLink(recipe, has_coverage, is_stand_in, cache);
   if (built.reply.succeeded && std::ranges::all_of(recipe.units, StandsAlone))
     cache.Keep(inputs, built);
   return built;
@@ -180,7 +200,7 @@ BuiltProgram BuildProgram(const BuildRequest& request, const Cache& cache) {
     if (!Preprocess(unit, failed.reply.log)) return failed;
     is_changed = true;
   }
-  BuiltProgram built = FindOrBuild(recipe, request.has_coverage, cache);
+  BuiltProgram built = FindOrBuild(recipe, request.has_coverage, request.design.has_value(), cache);
   built.reply.log.insert(0, failed.reply.log);
   if (is_changed) built.reply.units = std::move(recipe.units);
   return built;
