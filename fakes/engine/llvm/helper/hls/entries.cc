@@ -22,6 +22,25 @@ struct Candidate {
   engine::KernelInfo info;
 };
 
+bool HasCLinkage(Value function) {
+  const std::string name = NameOf(function);
+  return llvm::GetLinkage(function) == llvm::Linkage::kExternal && !name.starts_with("_Z") &&
+         name != "main" && !name.starts_with(kEntryPrefix);
+}
+
+// Whether another function that could be a kernel needs it.
+bool IsHelper(Value function) {
+  std::vector<Value> callers = {function};
+  for (size_t i = 0; i < callers.size(); ++i) {
+    for (Value user : UsersOf(callers[i])) {
+      if (llvm::IsAInstruction(user) != nullptr &&
+          std::ranges::count(callers, FunctionOf(user)) == 0)
+        callers.push_back(FunctionOf(user));
+    }
+  }
+  return std::any_of(callers.begin() + 1, callers.end(), HasCLinkage);
+}
+
 engine::ParameterInfo InfoOf(const DebugNotes::Parameter& parameter) {
   engine::ParameterInfo info{parameter.name, parameter.type_name, CL_KERNEL_ARG_ADDRESS_PRIVATE,
                              CL_KERNEL_ARG_ACCESS_NONE};
@@ -145,8 +164,7 @@ void AddEntries(const Ir& ir, llvm::Module part, std::string_view text, const en
   for (Value f = llvm::GetFirstFunction(part); f != nullptr; f = llvm::GetNextFunction(f)) {
     llvm::Metadata subprogram = llvm::IsDeclaration(f) == 0 ? llvm::GetSubprogram(f) : nullptr;
     const std::string name = NameOf(f);
-    if (subprogram == nullptr || llvm::GetLinkage(f) != llvm::Linkage::kExternal ||
-        name.starts_with("_Z") || name == "main" || !UsersOf(f).empty() || IsOfLibrary(subprogram))
+    if (subprogram == nullptr || !HasCLinkage(f) || IsOfLibrary(subprogram) || IsHelper(f))
       continue;
     Candidate& candidate = candidates.emplace_back(
         Candidate{f,
@@ -169,7 +187,7 @@ void DropCalledEntries(const Ir& ir, std::vector<engine::KernelInfo>& kernels) {
     Value function = llvm::GetNamedFunction(ir.module(), kernel.name.c_str());
     Value entry =
         llvm::GetNamedFunction(ir.module(), (std::string(kEntryPrefix) + kernel.name).c_str());
-    if (UsersOf(function).size() > 1) return true;
+    if (IsHelper(function)) return true;
     SetName(function, kernel.name + ".body");
     SetName(entry, kernel.name);
     llvm::SetFunctionCallConv(entry, llvm::kKernelConvention);

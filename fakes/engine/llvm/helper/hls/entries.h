@@ -1,6 +1,6 @@
 // Finds the kernels of an HLS unit, and gives each an entry like that of an OpenCL C kernel.
 //
-// A kernel is a function of the user's with C linkage that nothing else in the program calls.
+// A kernel is a function of the user's with C linkage that no other such function needs.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_HLS_ENTRIES_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_HLS_ENTRIES_H_
