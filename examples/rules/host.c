@@ -143,9 +143,8 @@ void Unmap(cl_mem memory, cl_int* mapped) {
   Check(clEnqueueUnmapMemObject(queue, memory, mapped, 0, NULL, NULL));
 }
 
-static cl_command_queue NewQueue(cl_queue_properties flags) {
-  const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, flags, 0};
-  cl_command_queue made = clCreateCommandQueueWithProperties(context, device, properties, &error);
+static cl_command_queue NewQueue(cl_command_queue_properties properties) {
+  cl_command_queue made = clCreateCommandQueue(context, device, properties, &error);
   Check(error);
   return made;
 }

@@ -5,6 +5,7 @@
 #define CLRIG_EXAMPLES_RULES_HOST_H_
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
 #ifdef __cplusplus

@@ -35,13 +35,13 @@ def check(name, source):
     """The status and the broken rules of `source`, under the verb that its first line names."""
     path, program, report = (SCRATCH / f"{prefix}{name}" for prefix in ("", "run_", "report_"))
     path.write_text(source)
-    verb = re.match(r"//.*: clrig (\w+)\n", source)[1]
+    verb, *options = re.match(r"//.*: clrig (.+)\n", source)[1].split()
     if verb == "golden":
         program = path
     else:
         compile_with("cc" if path.suffix == ".c" else "c++", path, HOST, "-o", program, "-lOpenCL",
                      "-pthread")
-    result = execute(CLRIG, verb, "--strict", "--report", report, "--", program,
+    result = execute(CLRIG, verb, *options, "--strict", "--report", report, "--", program,
                      env={"STAND_IN": str(STAND_IN)})
     rules = {finding["rule"] for finding in json.loads(report.read_text())["findings"]}
     return result, rules

@@ -11,3 +11,7 @@ extern "C" void send(const int* in, hls::stream<int>& to) {
 extern "C" void receive(int* out, hls::stream<int>& from) {
   for (int i = 0; i < kCount; ++i) out[i] = from.read();
 }
+
+extern "C" void increment(int* values) {
+  for (int i = 0; i < kCount; ++i) ++values[i];
+}

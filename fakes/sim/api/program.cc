@@ -40,6 +40,7 @@ void TakeDevice(const Registry& objects, Program::Build& build) {
 void ProgramDevice(const Registry& objects, Program::Build& build) {
   const FpgaTraits& fpga = build.device->profile.fpga();
   if (fpga.one_binary_at_a_time) TakeDevice(objects, build);
+  build.device->loaded = build.module;
   if (!fpga.builds_at_creation || build.module->type() != CL_PROGRAM_BINARY_TYPE_EXECUTABLE) return;
   build.status = CL_BUILD_SUCCESS;
   build.has_argument_info = true;

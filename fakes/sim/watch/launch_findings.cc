@@ -38,11 +38,12 @@ FaultWording WordingOf(engine::KernelFault::Kind kind, const Launch::Binding* bi
               "only an element's alignment"};
     case kReadOnlyWritten:
       return {Rule::kReadOnlyWritten,
-              "create it with CL_MEM_READ_WRITE or CL_MEM_WRITE_ONLY: these flags say what kernels "
-              "do, not the host"};
+              "check the order of the arguments, or create it with CL_MEM_READ_WRITE or "
+              "CL_MEM_WRITE_ONLY: these flags say what kernels do, not the host"};
     case kWriteOnlyRead:
       return {Rule::kWriteOnlyRead,
-              "create it with CL_MEM_READ_WRITE: these flags say what kernels do, not the host"};
+              "check the order of the arguments, or create it with CL_MEM_READ_WRITE: these flags "
+              "say what kernels do, not the host"};
     case kRestrictAliased:
       return {Rule::kArgumentAliased, "give each argument memory of its own, or remove restrict"};
     case kImageMismatch:
