@@ -48,6 +48,11 @@ Wording WordingOf(const Evidence& evidence) {
     case Rule::kHostPtrNotMapped:
       return {"the outcome depends on whether the device works in the host's memory or in a copy",
               "created by", "map CL_MEM_USE_HOST_PTR memory before the host reads or changes it"};
+    case Rule::kMissingMigration:
+      return {"the program passes only if the host and the device share one copy of a buffer",
+              "created by",
+              "call clEnqueueMigrateMemObjects between one side's writes and the other's reads, "
+              "and wait for it before the host reads"};
     case Rule::kUninitializedMemory:
       if (IsAboutLaunchPoison(evidence)) {
         return {"the outcome depends on private or local memory that was never written",
@@ -270,10 +275,13 @@ bool Blame::Report(const Evidence& evidence) {
     const auto warning = std::ranges::find_if(reference.findings, [&](const Finding& theirs) {
       return WarnsOfLostOutput(theirs) && ShareAnything(theirs, finding);
     });
-    if (warning == reference.findings.end()) return true;
-    finding = *warning;
-    finding.severity = Severity::kError;
-    finding.message += ", and the outcome depends on that";
+    if (warning != reference.findings.end()) {
+      finding = *warning;
+      finding.severity = Severity::kError;
+      finding.message += ", and the outcome depends on that";
+    } else if (reference.passed || !other.passed) {
+      return true;
+    }
   }
   if (evidence.rule == Rule::kKernelOutOfBounds || evidence.rule == Rule::kUninitializedMemory)
     AdoptWarningOfPoison(evidence, finding);

@@ -201,8 +201,10 @@ void Search::VaryMemory() {
   topics_.push_back({"zero-copy", "no object uses a host pointer"});
   bool tried = Explore(Amending({ChoiceKind::kCopiedHostPtr}, {Kind::kZeroCopy}, blamed_memory_));
   tried |= Explore(Amending({ChoiceKind::kInPlaceHostPtr}, {Kind::kDiscrete}, blamed_memory_));
-  // A correct host may count on two copies, so they become one only to prove a suspicion.
-  if (std::ranges::any_of(Recall(base_)->findings, WarnsOfLostOutput))
+  // A correct host may count on two copies, so they become one only to explain a failure or to
+  // prove a suspicion.
+  const Known plain = Recall(base_);
+  if (!plain->passed || std::ranges::any_of(plain->findings, WarnsOfLostOutput))
     tried |= Explore(Amending({ChoiceKind::kHostCopy}, {Kind::kZeroCopy}, blamed_memory_));
   topics_.back().tried = tried;
 

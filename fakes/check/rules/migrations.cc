@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "fakes/check/rules/races.h"
+#include "fakes/check/state/host_bytes.h"
 
 namespace clrig::internal::check {
 namespace {
 
 struct Moves {
+  std::vector<const Access*> host_uses;  // of CL_MEM_USE_HOST_PTR's memory
   std::vector<const Access*> sends;
   std::vector<std::shared_ptr<Memory>> arrivals;  // that were not on the device before
   std::vector<std::shared_ptr<DeviceResult>> results;
@@ -40,6 +42,17 @@ void Arrive(const Access& access) {
   if (IsResident(*access.memory)) return;
   access.memory->is_resident = true;
   access.command->slots.Get<Moves>().arrivals.push_back(access.memory);
+}
+
+void UseHostCopy(const Access& access) {
+  if ((access.memory->Root().flags & CL_MEM_USE_HOST_PTR) == 0) return;
+  access.command->slots.Get<Moves>().host_uses.push_back(&access);
+  access.command->is_followed = true;
+}
+
+bool IsHostCopyGone(const Access* access) {
+  const size_t start = access->memory->Root().host_pointer->addresses.begin;
+  return ReadableBytes({start + access->range.begin, start + access->range.end}).empty();
 }
 
 void ForgetUnsent(const Access& access) {
@@ -81,7 +94,7 @@ void Migrations::Created(Memory& root) {
 
 void Migrations::Mapped(Memory& memory, const Rect& rect, cl_map_flags flags, size_t address) {
   Memory& root = memory.Root();
-  if (!root.host_pointer) {
+  if (!root.host_pointer && root.references > 0) {
     host_pointers_.Created(root, address - rect.offset - memory.offset, /*device_may_write=*/false);
     // They were issued while nobody could see what they do to the host's copy.
     for (const CommandPtr& user : root.users.Pending()) {
@@ -141,6 +154,7 @@ void Migrations::Migrate(Access& access) {
     command.is_followed = true;
     return;
   }
+  UseHostCopy(access);
   Fetch(access);
   if (moves.unwaited || !HostHoldsPointer(access)) return;
   moves.unwaited = reporter_.Report(
@@ -173,6 +187,7 @@ void Migrations::Transfer(const Access& access) {
                        command.accesses[1].memory != nullptr;
   const bool reaches_device = !command.stays_on_host && (is_copy || IsResident(*access.memory));
   TwoCopies& copies = CopiesOf(access);
+  if (!is_copy || command.stays_on_host) UseHostCopy(access);
   if (!access.writes) {
     if (!reaches_device) return;
     if (!is_copy) return Fetch(access);
@@ -204,6 +219,7 @@ bool Migrations::Send(const Access& access) {
   TwoCopies& copies = CopiesOf(access);
   const bool changes = !IsResident(*access.memory) || copies.device_has_more ||
                        !(copies.unsent & ByteSet(access.rect)).empty();
+  UseHostCopy(access);
   ForgetUnsent(access);
   if (access.range.size() == root.size) copies.device_has_more = false;
   HostPointer* const pointer = VisibleCopyOf(access);
@@ -275,6 +291,11 @@ void Migrations::ExcuseResults() {
 bool Migrations::WillRun(Command& command, bool /*awaited*/) {
   const auto* const moves = command.slots.Find<Moves>();
   if (moves == nullptr) return true;
+  if (const auto gone = std::ranges::find_if(moves->host_uses, IsHostCopyGone);
+      gone != moves->host_uses.end()) {
+    ReportFreedCopy(command, (*gone)->memory->Root());
+    return false;
+  }
   for (const Access* access : moves->sends) {
     HostPointer* const pointer = access->memory->Root().host_pointer.get();
     if (host_pointers_.CatchUp(*pointer, *access).value_or(false) && !IsWriteOnly(*access->memory))
@@ -334,6 +355,19 @@ void Migrations::ReportChangedSource(const Command& sender, const Memory& root) 
         finding.objects = {{root.Name()}};
         finding.calls = {sender.As("migrated by"), root.created.As("made by")};
         finding.fix = "wait for that command's event or its queue before the memory is reused";
+      });
+}
+
+void Migrations::ReportFreedCopy(const Command& command, const Memory& root) {
+  reporter_.Report(
+      {Rule::kUseAfterRelease, Severity::kError, command.site.stack.id(), root.created.stack.id()},
+      [&](Finding& finding) {
+        finding.message = "the host freed its copy of " + root.Name() + ", which " +
+                          command.Name() + " needs, so the command does not run";
+        finding.objects = {{root.Name()}};
+        finding.calls = {command.As("used by"), root.created.As("made by")};
+        finding.fix =
+            "free CL_MEM_USE_HOST_PTR memory only once the buffer's commands are complete";
       });
 }
 

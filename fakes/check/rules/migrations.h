@@ -1,5 +1,6 @@
 // Buffers that have a copy on the host and one on the device, as under an FPGA's runtime. Rules:
-// missing-migration, and for a migration write-source-changed and read-not-waited.
+// missing-migration, and for a migration write-source-changed, read-not-waited and
+// use-after-release.
 
 #ifndef CLRIG_FAKES_CHECK_RULES_MIGRATIONS_H_
 #define CLRIG_FAKES_CHECK_RULES_MIGRATIONS_H_
@@ -80,6 +81,7 @@ class Migrations final : public RuleFamily {
   void Withdraw(DeviceResult& result);
 
   void ReportChangedSource(const Command& sender, const Memory& root);
+  void ReportFreedCopy(const Command& command, const Memory& root);
   void ReportResult(const Access& access, const std::shared_ptr<DeviceResult>& result);
 
   HostPointers& host_pointers_;

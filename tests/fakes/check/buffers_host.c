@@ -4,6 +4,7 @@
 //   in=FLAGS, out=FLAGS  the flags of that buffer's extension pointer
 //   early                it migrates the input before it sets the arguments
 //   no-send, no-fetch    it leaves out that migration
+//   late-fetch           it migrates the output only after it has looked at it
 //   swap                 it exchanges the two arguments in the second round
 //   verify               it fails on a wrong result
 
@@ -97,10 +98,12 @@ int main(int argc, char** argv) {
     for (int i = 0; i < kCount; ++i) input[i] = 10 * round;
     if (!Word("no-send")) Migrate(in, 0);
     Check(clEnqueueTask(queue, kernel, 0, NULL, NULL));  // launch
-    if (!Word("no-fetch")) Migrate(out, CL_MIGRATE_MEM_OBJECT_HOST);
+    if (!Word("no-fetch") && !Word("late-fetch")) Migrate(out, CL_MIGRATE_MEM_OBJECT_HOST);
     Check(clFinish(queue));
     printf("%d\n", output[0]);
     if (Word("verify") && output[0] != input[0] + 1) status = 1;
+    if (Word("late-fetch")) Migrate(out, CL_MIGRATE_MEM_OBJECT_HOST);
+    Check(clFinish(queue));
   }
 
   Check(clReleaseMemObject(in));

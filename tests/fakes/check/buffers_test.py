@@ -106,6 +106,14 @@ class Buffers(unittest.TestCase):
                 self.assertIn(line_of("launch"), result.stderr)
                 self.assertIn("CL_MIGRATE_MEM_OBJECT_HOST", result.stderr)
 
+    def test_a_migration_back_that_comes_too_late(self):
+        result, findings = self.check([], "late-fetch", "verify", verb="explore")
+        self.assertEqual(findings, ["error[missing-migration]"], result.stderr)
+        self.assertIn("buffer 2", result.stderr)
+        # A host that passes may mean to look at the previous result.
+        result, findings = self.check([], "late-fetch", verb="explore")
+        self.assertEqual((result.stdout, findings), ("0\n11\n", []), result.stderr)
+
     def test_a_host_that_gives_up_at_a_fault_owes_no_migration(self):
         result, findings = self.check(TWO_BANKS, "in=2", "verify", verb="sweep")
         self.assertEqual((result.returncode, findings), (0, []), result.stderr)

@@ -1,5 +1,7 @@
 // Buffers with two copies, as docs/xrt.md describes them. Each planted bug has its correct twin.
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -216,6 +218,18 @@ TEST_P(TwoCopies, AMigrationBackThatIsNotWaitedForIsNamed) {
   card_.Launch(card_.queue, card_.Next(In(), out));
   card_.Migrate(out, kToHost);
   EXPECT_THAT(card_.Stop(), Contains("warning[read-not-waited]"));
+}
+
+TEST(LateMigration, IntoMemoryThatIsGoneIsNamedAndSkipped) {
+  Card card(Schedule::Late());
+  void* const memory =
+      mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  cl_mem buffer = card.Buffer(kSize, kGiven, memory);
+  card.Wait(card.Migrate(buffer, kToDevice));
+  card.Migrate(buffer, kToHost);
+  ASSERT_EQ(mprotect(memory, kSize, PROT_NONE), 0);
+  EXPECT_THAT(card.End(), ElementsAre("error[use-after-release]"));
+  munmap(memory, kSize);
 }
 
 TEST_P(TwoCopies, AMigrationBackOfWhatIsNotOnTheDeviceFails) {
