@@ -124,7 +124,8 @@ void Migrations::Issued(Command& command) {
     } else if (command.kind == kMigration || command.kind == kMigrationToHost) {
       Migrate(access);
     } else if (command.kind == kUnmap) {
-      access.writes = IsResident(*access.memory) && Send(access);
+      access.writes = false;
+      if (IsResident(*access.memory)) SendAlone(access);
     } else {
       Transfer(access);
     }
@@ -145,7 +146,7 @@ void Migrations::Migrate(Access& access) {
   // Under CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED no byte moves.
   if (std::exchange(access.writes, false)) return Arrive(access);
   if (command.kind == Command::Kind::kMigration) {
-    access.writes = Send(access);
+    SendAlone(access);
     return Arrive(access);
   }
   Moves& moves = command.slots.Get<Moves>();
@@ -212,13 +213,23 @@ void Migrations::Overwrite(const Access& access) {
     ChangeHostCopy(access);
 }
 
-// Returns whether the device's copy may change. Otherwise the command races with no reader.
+// For a command that does nothing else. If it only repeats the device's bytes, it races with no
+// reader.
+void Migrations::SendAlone(Access& access) {
+  const bool is_resident = IsResident(*access.memory);
+  const bool may_overwrite = CopiesOf(access).device_has_more;
+  const bool has_news = Send(access);
+  access.writes = !is_resident || has_news || may_overwrite;
+  // A launch migrates a buffer that is not on the device yet.
+  access.may_be_needless = is_resident ? !has_news : !IsWriteOnly(*access.memory);
+}
+
+// Returns whether the host's copy may have changed since the device last got it.
 bool Migrations::Send(const Access& access) {
   Command& command = *access.command;
   const Memory& root = access.memory->Root();
   TwoCopies& copies = CopiesOf(access);
-  const bool changes = !IsResident(*access.memory) || copies.device_has_more ||
-                       !(copies.unsent & ByteSet(access.rect)).empty();
+  const bool changes = !(copies.unsent & ByteSet(access.rect)).empty();
   UseHostCopy(access);
   ForgetUnsent(access);
   if (access.range.size() == root.size) copies.device_has_more = false;

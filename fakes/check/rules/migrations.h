@@ -72,6 +72,7 @@ class Migrations final : public RuleFamily {
   void Launch(const Access& access);
   void Transfer(const Access& access);
 
+  void SendAlone(Access& access);
   bool Send(const Access& access);
   void Fetch(const Access& access);
   void Overwrite(const Access& access);

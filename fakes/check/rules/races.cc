@@ -90,6 +90,8 @@ void DescribeRace(const RaceCandidate& candidate, const Conflict& conflict, Find
   finding.message = RaceMessage(earlier, later, conflict);
   if (candidate.key.severity == Severity::kWarning && StreamMayOrder(earlier, later))
     finding.message += ", unless a stream orders them";
+  if (ReadsBesideNeedlessMigration(candidate, conflict))
+    finding.message += ", which is harmless only if the buffer is new to the device or unchanged";
   finding.fix = "put the first command's event in the second's wait list";
   if (earlier.queue == later.queue)
     finding.fix += ", or a barrier between them: " + later.queue->Name() + " is out of order";

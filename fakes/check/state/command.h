@@ -43,6 +43,9 @@ struct Access {
   // pointer. Only a footprint that shows such a write makes a finding of it.
   bool may_write_indirectly = false;
 
+  // It is a migration whose bytes a kernel may find on the device without it.
+  bool may_be_needless = false;
+
   size_t argument = kExact;
   size_t svm_address = 0;  // that the argument points to, if it is a pointer into SVM
 

@@ -34,6 +34,7 @@ RaceSide RaceSide::Of(const Access& access) {
            .range = access.range,
            .writes = access.writes,
            .may_write_indirectly = access.may_write_indirectly,
+           .may_be_needless = access.may_be_needless,
            .argument = access.argument}};
 }
 
@@ -43,6 +44,15 @@ RaceSide RaceSide::OfHost(const Access& access, ByteSet bytes) {
                      .range = access.range,
                      .writes = true},
           .bytes = std::move(bytes)};
+}
+
+bool ReadsBesideNeedlessMigration(const RaceCandidate& candidate, const Conflict& conflict) {
+  const auto reads_beside = [&](size_t reader) {
+    const CommandPtr& command = candidate.sides.at(reader).command;
+    return command && command->kernel && !conflict.writes.at(reader) &&
+           candidate.sides.at(1 - reader).access.may_be_needless;
+  };
+  return reads_beside(0) || reads_beside(1);
 }
 
 bool Evidence::Wants(const Key& key, bool is_knowable) {
@@ -213,7 +223,9 @@ void Evidence::Decide(RaceCandidate& candidate, Mutex& mutex) {
 
 Ticket Evidence::Report(const RaceCandidate& candidate, const Conflict& conflict, Due due) {
   Key key = candidate.key;
-  if (!conflict.is_proven || conflict.is_atomic) key.severity = Severity::kWarning;
+  if (!conflict.is_proven || conflict.is_atomic ||
+      ReadsBesideNeedlessMigration(candidate, conflict))
+    key.severity = Severity::kWarning;
   if (key.rule == Rule::kReadWriteRace && conflict.writes[0] && conflict.writes[1] &&
       conflict.is_proven)
     key.rule = Rule::kWriteWriteRace;

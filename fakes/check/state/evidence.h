@@ -55,6 +55,9 @@ struct RaceCandidate {
   std::optional<Ticket> unsettled{};
 };
 
+// Such a race may well be harmless.
+bool ReadsBesideNeedlessMigration(const RaceCandidate& candidate, const Conflict& conflict);
+
 // Every member but HasWork needs the checker's lock.
 class Evidence {
  public:

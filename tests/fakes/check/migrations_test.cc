@@ -261,6 +261,8 @@ TEST_P(TwoCopies, AnOutOfOrderQueueNeedsBothEvents) {
     cl_mem in = card.Buffer(kSize, kGiven | CL_MEM_READ_ONLY, input_.data());
     cl_mem out = card.Buffer(kSize, kGiven | CL_MEM_WRITE_ONLY, output_.data());
     cl_kernel kernel = card.Next(in, out);
+    card.Wait(card.Migrate(in, kToDevice));
+    ++input_[0];
     const Host::Events sent = {card.Migrate(in, kToDevice)};
     const Host::Events ran = {
         card.Launch(card.queue, kernel, waits_for_input ? sent : Host::Events())};
@@ -271,6 +273,24 @@ TEST_P(TwoCopies, AnOutOfOrderQueueNeedsBothEvents) {
       EXPECT_THAT(card.End(), ElementsAre("error[read-write-race]"));
     }
   }
+}
+
+TEST_P(TwoCopies, ALaunchMakesUpForAFirstMigrationThatItDoesNotWaitFor) {
+  card_.queue = card_.Queue(kOutOfOrder);
+  cl_mem in = In();
+  cl_mem out = Out();
+  card_.Migrate(in, kToDevice);
+  card_.Compute(card_.Next(in, out), out);
+  EXPECT_THAT(output_, Each(2));
+  EXPECT_THAT(card_.End(), ElementsAre("warning[read-write-race]"));
+}
+
+TEST_P(TwoCopies, AFirstMigrationMayOverwriteWhatALaunchWrites) {
+  card_.queue = card_.Queue(kOutOfOrder);
+  cl_mem out = Out(CL_MEM_READ_WRITE);
+  cl_event sent = card_.Migrate(out, kToDevice);
+  card_.Migrate(out, kToHost, {sent, card_.Launch(card_.queue, card_.Next(In(), out))});
+  EXPECT_THAT(card_.End(), ElementsAre("error[write-write-race]"));
 }
 
 TEST_P(TwoCopies, MigratingTheSameBytesAgainRacesWithNoReader) {
