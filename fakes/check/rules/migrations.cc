@@ -41,6 +41,7 @@ bool IsWriteOnly(const Memory& memory) { return (memory.flags & CL_MEM_WRITE_ONL
 void Arrive(const Access& access) {
   if (IsResident(*access.memory)) return;
   access.memory->is_resident = true;
+  access.memory->bringer = access.command->shared_from_this();
   access.command->slots.Get<Moves>().arrivals.push_back(access.memory);
 }
 
@@ -150,9 +151,9 @@ void Migrations::Migrate(Access& access) {
     return Arrive(access);
   }
   Moves& moves = command.slots.Get<Moves>();
+  command.is_followed = true;
   if (!IsResident(*access.memory)) {
     moves.absent = access.memory;
-    command.is_followed = true;
     return;
   }
   UseHostCopy(access);
@@ -318,18 +319,14 @@ bool Migrations::WillRun(Command& command, bool /*awaited*/) {
              !IsWriteOnly(*access.memory);
     });
   }
-  if (const std::shared_ptr<Memory>& absent = moves->absent) {
-    reporter_.Report({Rule::kMissingMigration, Severity::kError, command.site.stack.id()},
-                     [&](Finding& finding) {
-                       finding.message =
-                           absent->Name() +
-                           " is not on the device, so its migration to the host fails";
-                       finding.objects = {{absent->Name()}};
-                       finding.calls = {command.As("migrated by"), absent->created.As("made by")};
-                       finding.fix =
-                           "enqueue it after the launch that writes the buffer, or after a "
-                           "clEnqueueMigrateMemObjects with flags 0";
-                     });
+  if (moves->absent) ReportAbsent(command, *moves->absent, nullptr);
+  if (command.kind != Command::Kind::kMigrationToHost) return true;
+  // The program may stop at the failure, before the launch could prove the race.
+  for (const Access& access : command.accesses) {
+    const CommandPtr launch = access.memory->bringer.lock();
+    if (launch && launch->kernel && launch->run == Command::Run::kNotYet &&
+        !launch->IsKnownComplete() && launch->site.serial < command.site.serial)
+      ReportAbsent(command, *access.memory, launch.get());
   }
   return true;
 }
@@ -354,6 +351,23 @@ void Migrations::Completed(Command& command, bool certain) {
       ReportResult(*access, result);
   }
   command.slots.Drop<Moves>();
+}
+
+// `launch` is the one that it has overtaken, if any.
+void Migrations::ReportAbsent(const Command& migration, const Memory& memory,
+                              const Command* launch) {
+  reporter_.Report(
+      {Rule::kMissingMigration, Severity::kError, migration.site.stack.id()},
+      [&](Finding& finding) {
+        finding.message =
+            memory.Name() + " is not on the device, so its migration to the host fails";
+        finding.objects = {{memory.Name()}};
+        finding.calls = {migration.As("migrated by"),
+                         launch ? launch->As("put there later by") : memory.created.As("made by")};
+        finding.fix = launch ? "put the launch's event in the migration's wait list"
+                             : "enqueue it after the launch that writes the buffer, or after a "
+                               "clEnqueueMigrateMemObjects with flags 0";
+      });
 }
 
 void Migrations::ReportChangedSource(const Command& sender, const Memory& root) {

@@ -81,6 +81,7 @@ class Migrations final : public RuleFamily {
   void UseResults(const Access& access);
   void Withdraw(DeviceResult& result);
 
+  void ReportAbsent(const Command& migration, const Memory& memory, const Command* launch);
   void ReportChangedSource(const Command& sender, const Memory& root);
   void ReportFreedCopy(const Command& command, const Memory& root);
   void ReportResult(const Access& access, const std::shared_ptr<DeviceResult>& result);

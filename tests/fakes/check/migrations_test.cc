@@ -232,6 +232,17 @@ TEST(LateMigration, IntoMemoryThatIsGoneIsNamedAndSkipped) {
   munmap(memory, kSize);
 }
 
+TEST(LateMigration, ThatOvertakesItsLaunchIsAnErrorEvenIfTheProgramStopsThere) {
+  Card card(Schedule::Late());
+  card.queue = card.Queue(kOutOfOrder);
+  cl_mem out = card.Buffer(kSize);
+  card.Launch(card.queue, card.Next(card.Zeros(kSize), out));
+  cl_event migrated = card.Migrate(out, kToHost);
+  EXPECT_NE(card.cl.clWaitForEvents(1, &migrated), CL_SUCCESS);
+  ASSERT_THAT(card.Stop(/*succeeded=*/false), Contains("error[missing-migration]"));
+  EXPECT_THAT(card.findings[0].fix, HasSubstr("wait list"));
+}
+
 TEST_P(TwoCopies, AMigrationBackOfWhatIsNotOnTheDeviceFails) {
   cl_event migrated = card_.Migrate(Out(), kToHost);
   EXPECT_EQ(card_.cl.clWaitForEvents(1, &migrated), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -243,7 +254,8 @@ TEST_P(TwoCopies, AMigrationBackOfWhatIsNotOnTheDeviceFails) {
 TEST_P(TwoCopies, SwappedArgumentsAreNamedByTheirFlags) {
   cl_mem out = Out();
   card_.Launch(card_.queue, card_.Next(out, In()));
-  EXPECT_THAT(card_.End(), Contains("error[read-only-written]"));
+  ASSERT_THAT(card_.End(), Contains("error[read-only-written]"));
+  EXPECT_THAT(card_.findings[0].fix, HasSubstr("order of the arguments"));
 }
 
 TEST_P(TwoCopies, SwappedArgumentsAreNamedWithoutFlags) {
@@ -270,7 +282,7 @@ TEST_P(TwoCopies, AnOutOfOrderQueueNeedsBothEvents) {
     if (waits_for_input && waits_for_launch) {
       EXPECT_THAT(card.End(), IsEmpty());
     } else {
-      EXPECT_THAT(card.End(), ElementsAre("error[read-write-race]"));
+      EXPECT_THAT(card.End(), Contains("error[read-write-race]"));
     }
   }
 }
