@@ -4,7 +4,8 @@
 
 // As in XRT's cl_ext_xilinx.h.
 #define CL_MEM_EXT_PTR_XILINX (1U << 31)
-enum { XCL_MEM_DDR_BANK0 = 1, XCL_MEM_DDR_BANK1 = 2 };
+#define XCL_MEM_DDR_BANK0 1
+#define XCL_MEM_DDR_BANK1 2
 typedef struct {
   unsigned flags;
   void* obj;
