@@ -2,10 +2,21 @@
 
 #include <string>
 
+#include "clrig/runtime/internal/check.h"
+
 namespace clrig::internal::engine {
 
 KernelFault DescribeBlockedStream(const FaultScene& scene) {
   const helper::SeenFault& seen = scene.seen();
+  if (seen.is_mild) {
+    KernelFault fault = scene.NewFault(
+        KernelFault::Kind::kStreamBlocked,
+        "it leaves " + Count(static_cast<size_t>(seen.details[0]), "element") +
+            " in a stream of its own, which blocks the writer on a card if they do not fit");
+    fault.fix = "read as many elements as are written";
+    scene.AddSites(fault, seen.lines, "written at", nullptr);
+    return fault;
+  }
   const bool writes = Writes(seen.access);
   KernelFault fault{KernelFault::Kind::kStreamBlocked};
   if (!seen.argument) {

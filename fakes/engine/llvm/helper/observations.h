@@ -134,8 +134,10 @@ struct SeenFault {
     kUnknownEvent,  // wait_group_events got one that no copy has returned
     kUndefined,     // the detail is an UndefinedUse
 
-    kStreamBlocked,  // of a stream to another kernel, `argument` is set and `text` is its far end
-    kAborted,        // `text` says why
+    // Of a stream to another kernel, `argument` is set and `text` is its far end. If it is mild,
+    // the detail is how many elements were left in a stream.
+    kStreamBlocked,
+    kAborted,  // `text` says why
   };
 
   static auto Fields(auto& self) {

@@ -48,8 +48,7 @@ ComputeUnit::ComputeUnit(Executable& program, const engine::KernelInfo& kernel, 
       kernel_(kernel),
       number_(number),
       moves_(moves),
-      ports_(kernel.parameters.size()),
-      write_sites_(ports_.size()) {
+      ports_(kernel.parameters.size()) {
   for (size_t i = 0; i < ports_.size(); ++i) {
     if (!kernel.parameters[i].is_stream) continue;
     ports_[i].fifo = std::make_shared<Fifo>();
@@ -134,7 +133,7 @@ std::optional<SeenFault> ComputeUnit::Blockage() {
   const Port* const port = error_ ? nullptr : Overfull(seen);
   if (port == nullptr || plan_ == nullptr) return std::nullopt;
   const auto stream = static_cast<uint64_t>(port - ports_.data());
-  return FaultAt(write_sites_[stream], stream, Access::kWrite);
+  return FaultAt(port->fifo->write_site, stream, Access::kWrite);
 }
 
 LaunchReply ComputeUnit::TakeReply() {
@@ -203,7 +202,12 @@ uint64_t ComputeUnit::Open() {
 
 void ComputeUnit::Close(uint64_t stream) {
   if (stream - ports_.size() >= own_streams_.size()) return;
-  own_streams_[stream - ports_.size()] = {};
+  const Fifo closed = std::exchange(own_streams_[stream - ports_.size()], {});
+  if (closed.size() != 0 && plan_ != nullptr && closed.write_site < plan_->sites.size()) {
+    Runner::Current().inspector().log().Note(SeenFault::Kind::kStreamBlocked, true,
+                                             closed.write_site, 0,
+                                             {static_cast<int64_t>(closed.size())});
+  }
   closed_.push_back(stream);
 }
 
@@ -248,11 +252,11 @@ void ComputeUnit::Write(uint32_t site, uint64_t stream, std::byte* element, size
     while (fifo.size() >= ports_[stream].depth + kBatch) Wait(site, stream, Access::kWrite);
     ++moves_;
     polls_ = 0;
-    write_sites_[stream] = site;
     NoteCause(fifo, element, size);
   } else if (fifo.size() * size > kMostOwnBytes) {
     Fail(FaultAt(site, stream, Access::kWrite));
   }
+  fifo.write_site = site;
   fifo.Push(element, size, Runner::Current().scene().sees_all);
 }
 

@@ -98,7 +98,6 @@ class ComputeUnit {
   uint64_t paused_at_ = 0;  // in moves
   uint64_t polls_ = 0;      // in vain, since it last moved an element
   SeenFault blockage_;
-  std::vector<uint32_t> write_sites_;  // the latest, for each port
   const Plan* plan_ = nullptr;
 };
 

@@ -52,6 +52,8 @@ class Fifo {
   UndefinedCause cause;
   uint32_t cause_tag = 0;
 
+  uint32_t write_site = 0;  // the latest
+
  private:
   static size_t RoomFor(size_t size, bool has_shadows) {
     return has_shadows ? 2 * ShadowDistance(size) + sizeof(uint32_t) : size;

@@ -80,6 +80,7 @@ std::vector<DebugNotes::Parameter> DebugNotes::ParametersOf(const std::string& f
     if (parameter.is_pointer) type = Plain(Note(FieldOf(type, "baseType")), parameter.is_const);
     parameter.size = parameter.is_pointer ? 0 : NumberIn(type, "size") / 8;
     parameter.is_stream = FieldOf(type, "identifier").starts_with("_ZTSN3hls6streamI");
+    parameter.is_manual_burst = FieldOf(type, "identifier").starts_with("_ZTSN3hls10burst_maxiI");
     parameters.push_back(std::move(parameter));
   }
   return parameters;

@@ -21,6 +21,7 @@ class DebugNotes {
     bool is_pointer = false;  // or a reference or an array
     bool is_const = false;    // what it points to
     bool is_stream = false;
+    bool is_manual_burst = false;
   };
 
   // The text must outlive it.

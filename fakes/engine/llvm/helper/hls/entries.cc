@@ -22,6 +22,11 @@ struct Candidate {
   engine::KernelInfo info;
 };
 
+[[noreturn]] void Refuse(const Candidate& kernel, const std::string& what) {
+  throw LinkError(kernel.line.file + ":" + std::to_string(kernel.line.line) + ": kernel " +
+                  kernel.info.name + " " + what);
+}
+
 bool HasCLinkage(Value function) {
   const std::string name = NameOf(function);
   return llvm::GetLinkage(function) == llvm::Linkage::kExternal && !name.starts_with("_Z") &&
@@ -119,14 +124,10 @@ void AddArguments(const Ir& ir, Value value, const engine::ParameterInfo& info,
 }
 
 void DefineEntry(const Ir& ir, llvm::Module part, const Candidate& kernel) {
-  const auto refuse = [&](const std::string& what) {
-    throw LinkError(kernel.line.file + ":" + std::to_string(kernel.line.line) + ": kernel " +
-                    kernel.info.name + " " + what);
-  };
   std::vector<Type> types;
   for (const engine::ParameterInfo& info : kernel.info.parameters) {
     if (info.address == CL_KERNEL_ARG_ADDRESS_PRIVATE && info.size == 0)
-      refuse("takes \"" + info.name + "\", whose size clrig cannot tell");
+      Refuse(kernel, "takes \"" + info.name + "\", whose size clrig cannot tell");
     types.push_back(TypeInEntry(ir, info));
   }
   Value entry = llvm::AddFunction(
@@ -145,7 +146,7 @@ void DefineEntry(const Ir& ir, llvm::Module part, const Candidate& kernel) {
     AddArguments(ir, info.is_stream ? ir.Int64(i) : values[i], info, PartsOf(given, next),
                  arguments);
   }
-  if (arguments.size() != given.size()) refuse("returns a struct, or takes an empty one");
+  if (arguments.size() != given.size()) Refuse(kernel, "returns a struct, or takes an empty one");
   Value construct = llvm::GetNamedFunction(part, kConstructFunction);
   if (construct == nullptr)
     construct =
@@ -170,8 +171,13 @@ void AddEntries(const Ir& ir, llvm::Module part, std::string_view text, const en
         Candidate{f,
                   LineIn(llvm::DIScopeGetFile(subprogram), llvm::DISubprogramGetLine(subprogram)),
                   {.name = name, .attributes = "", .required_local = {1, 1, 1}, .parameters = {}}});
-    for (const DebugNotes::Parameter& parameter : notes.ParametersOf(name))
+    for (const DebugNotes::Parameter& parameter : notes.ParametersOf(name)) {
+      if (parameter.is_manual_burst)
+        Refuse(candidate,
+               "takes an hls::burst_maxi, which clrig does not have; give it a pointer unless "
+               "__SYNTHESIS__ is defined");
       candidate.info.parameters.push_back(InfoOf(parameter));
+    }
   }
   ReadPragmas(unit, candidates);
   for (Candidate& candidate : candidates) {

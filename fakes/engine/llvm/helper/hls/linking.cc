@@ -5,10 +5,12 @@
 
 #include <cstdlib>
 #include <memory>
+#include <regex>
 #include <vector>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/coverage.h"
+#include "fakes/engine/llvm/helper/compile/lines.h"
 #include "fakes/engine/llvm/helper/hls/entries.h"
 
 namespace clrig::internal::helper {
@@ -36,6 +38,42 @@ void MoveToDeviceMemory(const Ir& ir, Value variable) {
   llvm::ReplaceAllUsesWith(variable, llvm::ConstAddrSpaceCast(moved, ir.Pointer()));
   llvm::DeleteGlobal(variable);
   SetName(moved, name.substr(name.rfind(':') + 1));
+}
+
+// Only a library of Vitis defines the functions of hls_math.h. Those of floats or doubles that have
+// a namesake in the C library get that.
+void BindMathFunction(const Ir& ir, Value function) {
+  static const std::regex kSignature(R"(hls::(\w+)\((float|double|int)(, \2)*\))");
+  const std::string signature = Demangled(NameOf(function));
+  std::smatch parts;
+  if (!signature.starts_with("hls::") || !std::regex_match(signature, parts, kSignature) ||
+      (parts[2] == "int" && parts[1] != "abs"))
+    return;
+  std::string name = parts[1] == "abs" && parts[2] != "int" ? "fabs" : parts[1].str();
+  const auto exists = [](const std::string& symbol) {
+    return dlsym(RTLD_DEFAULT, symbol.c_str()) != nullptr;
+  };
+  // Every such function has both forms, and one for floats may be called by either name.
+  if (parts[2] != "int" && !exists(name + "f") && !(parts[2] == "float" && name.ends_with('f')))
+    return;
+  if (parts[2] == "float" && exists(name + "f")) name += 'f';
+  if (!exists(name)) return;
+  if (Value known = llvm::GetNamedFunction(ir.module(), name.c_str())) {
+    llvm::ReplaceAllUsesWith(function, known);
+  } else {
+    SetName(function, name);
+  }
+}
+
+std::string UndefinedFunction(Value function) {
+  std::string error =
+      "error: the function " + Demangled(NameOf(function)) + " is called, but not defined\n";
+  for (Value call : UsersOf(function)) {
+    if (llvm::IsAInstruction(call) == nullptr) continue;
+    const std::vector<SourceLine> lines = LinesOf(call);
+    if (!lines.empty()) return lines[0].file + ":" + std::to_string(lines[0].line) + ": " + error;
+  }
+  return error;
 }
 
 // An assertion, abort and throw would end the whole process.
@@ -120,11 +158,13 @@ std::string BindLibraries(const Ir& ir) {
   std::string errors;
   for (Value function : ir.Functions()) {
     if (llvm::IsDeclaration(function) == 0 || !IsMarked(function, kForeign)) continue;
+    BindMathFunction(ir, function);
+    if (UsersOf(function).empty()) continue;
     const std::string name = NameOf(function);
     if (name == "pthread_create" || name.starts_with("_ZNSt6thread")) {
       errors += "error: a kernel starts a thread, as hls::task does, and clrig cannot run that\n";
     } else if (dlsym(RTLD_DEFAULT, name.c_str()) == nullptr) {
-      errors += "error: the function " + Demangled(name) + " is called, but not defined\n";
+      errors += UndefinedFunction(function);
     } else if (IsMarked(function, "noreturn")) {
       EndLaunchAtCallsOf(ir, function);
     }

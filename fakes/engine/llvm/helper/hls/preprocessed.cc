@@ -1,9 +1,11 @@
 #include "fakes/engine/llvm/helper/hls/preprocessed.h"
 
+#include <array>
 #include <filesystem>
 #include <iomanip>
 #include <set>
 #include <sstream>
+#include <utility>
 #include <vector>
 
 #include "clrig/fakes/base/file.h"
@@ -14,6 +16,11 @@
 
 namespace clrig::internal::helper {
 namespace {
+
+constexpr std::array<std::pair<const char*, std::string_view>, 3> kReplacedHeaders = {
+    {{"hls_stream.h", kStreamHeader},
+     {"hls_task.h", "#error clrig cannot run hls::task, which needs threads"},
+     {"hls_streamofblocks.h", "#error clrig does not have hls::stream_of_blocks"}}};
 
 bool IsC(const engine::Unit& unit) { return unit.language == engine::Language::kHlsC; }
 
@@ -52,14 +59,16 @@ bool Preprocess(engine::Unit& unit, std::string& log) {
       "-idirafter", "."};
   // The helper's C++ library is the system's, whatever headers this clang has come with.
   flags.insert(flags.end(), {"--sysroot=/", "--gcc-toolchain=/usr"});
-  std::vector<engine::Header> streams = {{"hls_stream.h", std::string(kStreamHeader)}};
+  std::vector<engine::Header> replaced = {{"hls_stream.h", std::string(kStreamHeader)}};
   std::istringstream folders(unit.flags);
   for (std::string folder; std::getline(folders, folder);) {
     std::error_code error;
     const bool is_vendors = std::filesystem::exists(directory / folder / "ap_int.h", error);
     flags.insert(flags.end(), {is_vendors ? "-isystem" : "-I", folder});
-    if (std::filesystem::exists(directory / folder / "hls_stream.h", error))
-      streams.push_back({directory / folder / "hls_stream.h", std::string(kStreamHeader)});
+    for (const auto& [name, text] : kReplacedHeaders) {
+      if (std::filesystem::exists(directory / folder / name, error))
+        replaced.push_back({directory / folder / name, std::string(text)});
+    }
   }
   const engine::Header own = unit.headers.at(0);
   const std::filesystem::path parent = std::filesystem::path(own.name).parent_path();
@@ -67,8 +76,10 @@ bool Preprocess(engine::Unit& unit, std::string& log) {
   std::ostringstream source;
   source << unit.prelude << "#line 1 " << std::quoted(own.name) << '\n' << own.text << '\n';
   const Clang::Result result =
-      Clang(unit.directory, streams, Clang::Part::kDriver).Run(flags, source.str());
+      Clang(unit.directory, replaced, Clang::Part::kDriver).Run(flags, source.str());
   log += result.log;
+  if (result.log.find("'ap_") != std::string::npos || result.log.find("'hls_") != std::string::npos)
+    log += "note: name the folder of Xilinx's headers with -I\n";
   if (!result.succeeded) return false;
 
   unit = {.headers = {own}, .language = unit.language};

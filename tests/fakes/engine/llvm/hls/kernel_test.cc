@@ -121,6 +121,18 @@ TEST(HlsKernels, GetTheChecksAtTheUsersOwnLines) {
   EXPECT_THAT(said("check", 4), Says("kernel-failed k.cpp:9", "does not hold: n < 4"));
 }
 
+TEST(HlsKernels, TakeTheVendorsMathFromTheCLibrary) {
+  HlsHost host(ProjectFiles{{"k.cpp", R"(#include <cmath>
+    namespace hls { float sqrt(float); float sqrtf(float); double pow(double, double); int abs(int); float abs(float); }
+    extern "C" void k(int* x) {
+      x[0] = hls::sqrt(float(x[0])) + hls::sqrtf(16) + std::sqrt(float(x[1]));
+      x[1] = hls::pow(x[1], 2) + hls::abs(-x[1]) + hls::abs(-0.5f * x[1]);
+    })"}});
+  const Buffer x(host.context, std::vector{9, 4});
+  host.Call("k", x);
+  EXPECT_THAT(host.queue.Read(x), ElementsAre(9, 22));
+}
+
 TEST(HlsKernels, HaveAnExactFootprint) {
   HlsHost host(ProjectFiles{{"k.c", "void k(int* x) { x[3] = x[1]; }"}});
   host.observer->plan.footprint.need = internal::FootprintRequest::Need::kCertain;
@@ -135,7 +147,11 @@ TEST(HlsKernels, ThatCannotRunAreRefusedWithTheCause) {
               HasSubstr("'missing.h' file not found"));
   EXPECT_THAT(ErrorOf({{"k.cpp", "\nextern \"C\" void k() { oops; }"}}), HasSubstr("k.cpp:2:"));
   EXPECT_THAT(ErrorOf({{"k.cpp", "int far(int); extern \"C\" void k(int* x) { *x = far(1); }"}}),
-              HasSubstr("far(int) is called, but not defined"));
+              HasSubstr("k.cpp:1: error: the function far(int) is called, but not defined"));
+  EXPECT_THAT(ErrorOf({{"k.cpp",
+                        "namespace hls { template <class T> struct burst_maxi { T* p; }; }"
+                        "extern \"C\" void k(hls::burst_maxi<int> x) { *x.p = 0; }"}}),
+              HasSubstr("takes an hls::burst_maxi"));
   EXPECT_THAT(ErrorOf({{"a.c", "void k(void) {}"}, {"b.c", "void k(void) {}"}}),
               HasSubstr("two sources define the kernel k"));
   EXPECT_THAT(

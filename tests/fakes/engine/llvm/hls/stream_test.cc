@@ -49,6 +49,8 @@ TEST(HlsStreams, InsideAKernelKeepOrderAndWhatIsUndefined) {
   EXPECT_THAT(host.Said(), IsEmpty());
   host.Call("k", x, 3, 0);
   EXPECT_THAT(host.Said(), Says("uninitialized-memory k.cpp:7", "variable \"b\""));
+  host.Call("k", Buffer(host.context, std::vector<int>(5)), 5, 1);
+  EXPECT_THAT(host.Said(), Says("stream-deadlock k.cpp:5", "leaves 2 elements"));
   host.Call("k", x, 2, 1);
   EXPECT_THAT(host.Said(), Says("stream-deadlock k.cpp:6", "a stream of its own that is empty"));
 }
