@@ -125,6 +125,7 @@ struct Suspension {
   virtual ~Suspension() = default;
 
   KernelFault fault{KernelFault::Kind::kStreamBlocked};  // to report, if nothing will free it
+  std::vector<KernelFault> earlier{};  // and with that, what it has done wrong so far
 };
 
 struct RunResult {

@@ -39,6 +39,9 @@ KernelFault DescribeBlockedStream(const FaultScene& scene) {
 
 KernelFault DescribeAbort(const FaultScene& scene) {
   KernelFault fault{KernelFault::Kind::kFailed, scene.seen().text};
+  if (!scene.seen().kernel.empty())
+    fault.message = "it shares a stream with the free-running kernel \"" + scene.seen().kernel +
+                    "\", and " + fault.message;
   scene.AddSites(fault, scene.seen().lines, "stopped at", nullptr);
   return fault;
 }

@@ -179,6 +179,7 @@ RunResult Worker::Run(const Program& program, const Launch& launch) {
   flight->is_held_up = result.suspended != nullptr;
   if (!flight->is_held_up) return result;
   flight->fault = std::move(result.suspended->fault);
+  flight->earlier = std::move(result.suspended->earlier);
   result.suspended = flight;
   return result;
 }
@@ -223,6 +224,9 @@ RunResult Worker::Fly(const Program& program, const Launch& launch, LaunchMemory
     if (reply.blockage) {
       const auto suspended = std::make_shared<Suspension>();
       suspended->fault = DescribeBlockedStream(FaultScene(*reply.blockage, launch, program.lines_));
+      suspended->earlier = causes.TakeFrom(reply);
+      std::ranges::move(DescribeFaults(reply.faults, launch, program.lines_),
+                        std::back_inserter(suspended->earlier));
       return {.suspended = suspended, .moved_streams = reply.moved_streams};
     }
     undefined_uses = causes.TakeFrom(reply);

@@ -114,8 +114,9 @@ void Scheduler::BreakStandstill(const std::string& remark) {
     if (runner_ != std::thread::id() || !streams_.TakeSuspended(*command)) continue;
     if (streams_.has_failed_on_purpose()) command->work->planned_failure = CL_OUT_OF_RESOURCES;
     command->work->action = [&launch = *command->work->launch, remark] {
-      launch.result.faults = {launch.suspended->fault};
-      launch.result.faults.front().message += remark;
+      launch.result.faults = launch.suspended->earlier;
+      launch.result.faults.push_back(launch.suspended->fault);
+      launch.result.faults.back().message += remark;
     };
     Run(*command);
   }

@@ -212,7 +212,7 @@ struct LaunchReply {
 
   std::vector<coverage::Tally> tallies;
 
-  std::optional<SeenFault> blockage;  // a stream holds it up, and nothing above is set
+  std::optional<SeenFault> blockage;  // a stream holds it up, and only `faults` is set: all so far
   bool moved_streams = false;
 };
 

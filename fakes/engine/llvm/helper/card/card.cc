@@ -68,6 +68,18 @@ bool Card::LetAllGoOn() {
   return has_run;
 }
 
+void Card::RunTowards(ComputeUnit& unit) {
+  // Free-running units may keep each other busy for ever, as a counter and its reader do.
+  constexpr uint64_t kMostIdleMoves = uint64_t{1} << 18;
+  ComputeUnit::Moves at_progress = moves_;
+  while (LetAllGoOn() && unit.Blockage()) {
+    if (moves_.of_launches != at_progress.of_launches) at_progress = moves_;
+    if (moves_.all - at_progress.all > kMostIdleMoves) return;
+  }
+  // What the kernel has written is passed on, as far as it can be.
+  for (size_t round = 0; round < units_.size() && LetAllGoOn();) ++round;
+}
+
 ComputeUnit& Card::UnitOf(const std::string& kernel, std::optional<uint32_t> number) {
   for (size_t i = number.value_or(0); i < units_.size(); ++i) {
     std::optional<ComputeUnit>& unit = units_[i];
@@ -83,17 +95,15 @@ LaunchReply Card::Run(Launcher& launcher, const LaunchRequest& request) {
   if (!request.goes_on) unit->Start(request);
   if (!unit->is_started()) throw std::runtime_error("it was lost when another kernel crashed");
   StartFreeRunning(request);
-  const uint64_t moves_before = moves_;
+  const uint64_t moves_before = moves_.of_launches;
   launcher.watchdog().Begin({request.scrutiny != Scrutiny::kNone, false, [] { return false; }});
-  // What the kernel has written is passed on first, as far as it can be.
-  bool has_run = LetAllGoOn();
-  for (int extra = 0; has_run && (unit->Blockage() || extra++ < std::ssize(units_));)
-    has_run = LetAllGoOn();
+  RunTowards(*unit);
   launcher.watchdog().End();
 
   LaunchReply reply;
   if (const std::optional<SeenFault> blockage = unit->Blockage()) {
     reply.blockage = blockage;
+    reply.faults = unit->FaultsSoFar();
   } else {
     reply = unit->TakeReply();
     for (std::optional<ComputeUnit>& other : units_) {
@@ -105,7 +115,7 @@ LaunchReply Card::Run(Launcher& launcher, const LaunchRequest& request) {
       std::ranges::move(news.tallies, std::back_inserter(reply.tallies));
     }
   }
-  reply.moved_streams = moves_ != moves_before;
+  reply.moved_streams = moves_.of_launches != moves_before;
   return reply;
 }
 

@@ -34,9 +34,10 @@ class Card {
   void Connect(const engine::Design& design, const engine::Stream& stream);
   void StartFreeRunning(const LaunchRequest& request);
   bool LetAllGoOn();
+  void RunTowards(ComputeUnit& unit);
 
   const std::vector<KernelInfo> kernels_;
-  uint64_t moves_ = 0;
+  ComputeUnit::Moves moves_;
   std::deque<std::optional<ComputeUnit>> units_;  // nothing for a kernel of OpenCL C
 };
 

@@ -43,7 +43,7 @@ void NoteCause(Fifo& fifo, std::byte* element, size_t size) {
 }  // namespace
 
 ComputeUnit::ComputeUnit(Executable& program, const engine::KernelInfo& kernel, uint32_t number,
-                         uint64_t& moves)
+                         Moves& moves)
     : program_(program),
       kernel_(kernel),
       number_(number),
@@ -82,7 +82,7 @@ void ComputeUnit::Start(const LaunchRequest& request) {
 
 void ComputeUnit::RunFreely() {
   while (!is_given_up_) {
-    const uint64_t before = moves_;
+    const uint64_t before = moves_.all;
     LaunchReply round = launcher_->Run(program_, request_, number_);
     reply_.printed += round.printed;
     reply_.tallies.insert(reply_.tallies.end(), round.tallies.begin(), round.tallies.end());
@@ -94,8 +94,8 @@ void ComputeUnit::RunFreely() {
     }
     // Its static variables may yet lead somewhere, as a counter's do.
     constexpr uint64_t kPollsForRound = 1 << 10;
-    if (moves_ != before || is_given_up_ || (polls_ += kPollsForRound) < kMostPolls) continue;
-    paused_at_ = moves_;
+    if (moves_.all != before || is_given_up_ || (polls_ += kPollsForRound) < kMostPolls) continue;
+    paused_at_ = moves_.all;
     fiber_.Pause();
     polls_ = 0;
   }
@@ -136,6 +136,10 @@ std::optional<SeenFault> ComputeUnit::Blockage() {
   return FaultAt(port->fifo->write_site, stream, Access::kWrite);
 }
 
+std::vector<SeenFault> ComputeUnit::FaultsSoFar() {
+  return fiber_.is_active() ? launcher_->FaultsSoFar() : reply_.faults;
+}
+
 LaunchReply ComputeUnit::TakeReply() {
   is_started_ = fiber_.is_active();
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
@@ -173,9 +177,15 @@ void ComputeUnit::Pause() {
   if (is_given_up_) runner.GiveUp();
 }
 
+void ComputeUnit::NoteMove() {
+  ++moves_.all;
+  if (!kernel_.is_free_running) ++moves_.of_launches;
+  polls_ = 0;
+}
+
 void ComputeUnit::Wait(uint32_t site, uint64_t stream, Access access) {
   blockage_ = FaultAt(site, stream, access);
-  paused_at_ = moves_;
+  paused_at_ = moves_.all;
   Pause();
 }
 
@@ -240,8 +250,7 @@ void ComputeUnit::Read(uint32_t site, uint64_t stream, std::byte* element, size_
   Runner& runner = Runner::Current();
   fifo.Pop(element, runner.scene().sees_all);
   if (!is_port) return;
-  ++moves_;
-  polls_ = 0;
+  NoteMove();
   if (uint32_t* const tag = runner.scene().sees_all ? Fifo::TagOf(element, size) : nullptr)
     *tag = runner.inspector().definedness().TagOf({.streamed = &fifo.cause});
 }
@@ -250,8 +259,7 @@ void ComputeUnit::Write(uint32_t site, uint64_t stream, std::byte* element, size
   Fifo& fifo = FifoOf(site, stream);
   if (stream < ports_.size()) {
     while (fifo.size() >= ports_[stream].depth + kBatch) Wait(site, stream, Access::kWrite);
-    ++moves_;
-    polls_ = 0;
+    NoteMove();
     NoteCause(fifo, element, size);
   } else if (fifo.size() * size > kMostOwnBytes) {
     Fail(FaultAt(site, stream, Access::kWrite));

@@ -30,9 +30,13 @@ class ComputeUnit {
     uint64_t depth = 0;
   };
 
-  // `moves` counts the elements that any unit of the card has passed through a port.
-  ComputeUnit(Executable& program, const engine::KernelInfo& kernel, uint32_t number,
-              uint64_t& moves);
+  // The elements that the card's units have passed through their ports.
+  struct Moves {
+    uint64_t all = 0;
+    uint64_t of_launches = 0;
+  };
+
+  ComputeUnit(Executable& program, const engine::KernelInfo& kernel, uint32_t number, Moves& moves);
   ComputeUnit(const ComputeUnit&) = delete;
   ComputeUnit& operator=(const ComputeUnit&) = delete;
   ~ComputeUnit() { GiveUp(); }
@@ -49,13 +53,15 @@ class ComputeUnit {
 
   // For the others. A free-running one starts again whenever it ends.
   void Start(const LaunchRequest& request);
-  bool MayGoOn() const { return fiber_.is_active() && paused_at_ != moves_; }
+  bool MayGoOn() const { return fiber_.is_active() && paused_at_ != moves_.all; }
   void GoOn();
   void GiveUp();
   bool is_started() const { return is_started_; }
 
   // Nothing once the kernel has ended, and what it has written would fit into the card's streams.
   std::optional<SeenFault> Blockage();
+
+  std::vector<SeenFault> FaultsSoFar();
 
   // What it has to say so far. Throws what the launch has thrown.
   LaunchReply TakeReply();
@@ -75,6 +81,7 @@ class ComputeUnit {
   SeenFault FaultAt(uint32_t site, uint64_t stream, Access access) const;
   void RunFreely();
   void Pause();
+  void NoteMove();
   void Wait(uint32_t site, uint64_t stream, Access access);
   void Poll(uint32_t site, uint64_t stream, Access access);
   const Port* Overfull(std::vector<const ComputeUnit*>& seen) const;
@@ -82,7 +89,7 @@ class ComputeUnit {
   Executable& program_;
   const engine::KernelInfo& kernel_;
   const uint32_t number_;
-  uint64_t& moves_;
+  Moves& moves_;
 
   std::vector<Port> ports_;
   std::vector<Fifo> own_streams_;  // numbered after the ports

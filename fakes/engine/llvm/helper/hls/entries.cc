@@ -33,6 +33,11 @@ bool HasCLinkage(Value function) {
          name != "main" && !name.starts_with(kEntryPrefix);
 }
 
+bool ReturnsNothing(Value function) {
+  return KindOf(llvm::GetReturnType(llvm::GlobalGetValueType(function))) == TypeKind::kVoid &&
+         llvm::GetEnumAttributeAtIndex(function, 1, AttributeKind("sret")) == nullptr;
+}
+
 // Whether another function that could be a kernel needs it.
 bool IsHelper(Value function) {
   std::vector<Value> callers = {function};
@@ -43,7 +48,8 @@ bool IsHelper(Value function) {
         callers.push_back(FunctionOf(user));
     }
   }
-  return std::any_of(callers.begin() + 1, callers.end(), HasCLinkage);
+  return std::any_of(callers.begin() + 1, callers.end(),
+                     [](Value each) { return HasCLinkage(each) && ReturnsNothing(each); });
 }
 
 engine::ParameterInfo InfoOf(const DebugNotes::Parameter& parameter) {
@@ -58,8 +64,10 @@ engine::ParameterInfo InfoOf(const DebugNotes::Parameter& parameter) {
   return info;
 }
 
-// An interface pragma belongs to the kernel that begins last before it.
-void ReadPragmas(const engine::Unit& unit, std::vector<Candidate>& candidates) {
+// An interface pragma belongs to the function that begins last before it. `starts` has those of
+// all.
+void ReadPragmas(const engine::Unit& unit, const std::vector<SourceLine>& starts,
+                 std::vector<Candidate>& candidates) {
   const auto pattern = [](const char* text) { return std::regex(text, std::regex::icase); };
   const std::regex interface = pattern(R"(^#pragma\s+HLS\s+interface\b)");
   const std::regex no_control = pattern(R"(\bap_ctrl_none\b)");
@@ -70,13 +78,14 @@ void ReadPragmas(const engine::Unit& unit, std::vector<Candidate>& candidates) {
     constexpr size_t kLongestPragma = 1000;
     const std::string line(text.substr(0, text.starts_with("#pragma") ? kLongestPragma : 0));
     if (line.empty() || !std::regex_search(line, interface)) return;
-    Candidate* owner = nullptr;
-    for (Candidate& each : candidates) {
-      if (file.ends_with(each.line.file) && each.line.line <= number &&
-          (owner == nullptr || each.line.line > owner->line.line))
-        owner = &each;
+    uint32_t start = 0;
+    for (const SourceLine& each : starts) {
+      if (file.ends_with(each.file) && each.line <= number) start = std::max(start, each.line);
     }
-    if (owner == nullptr) return;
+    const auto owner = std::ranges::find_if(candidates, [&](const Candidate& each) {
+      return file.ends_with(each.line.file) && each.line.line == start;
+    });
+    if (owner == candidates.end()) return;
     owner->info.is_free_running |= std::regex_search(line, no_control);
     std::smatch port_name;
     std::smatch bundle_name;
@@ -146,7 +155,7 @@ void DefineEntry(const Ir& ir, llvm::Module part, const Candidate& kernel) {
     AddArguments(ir, info.is_stream ? ir.Int64(i) : values[i], info, PartsOf(given, next),
                  arguments);
   }
-  if (arguments.size() != given.size()) Refuse(kernel, "returns a struct, or takes an empty one");
+  if (arguments.size() != given.size()) Refuse(kernel, "takes an empty struct");
   Value construct = llvm::GetNamedFunction(part, kConstructFunction);
   if (construct == nullptr)
     construct =
@@ -162,14 +171,17 @@ void AddEntries(const Ir& ir, llvm::Module part, std::string_view text, const en
                 std::vector<engine::KernelInfo>& kernels) {
   const DebugNotes notes(text);
   std::vector<Candidate> candidates;
+  std::vector<SourceLine> starts;
   for (Value f = llvm::GetFirstFunction(part); f != nullptr; f = llvm::GetNextFunction(f)) {
     llvm::Metadata subprogram = llvm::IsDeclaration(f) == 0 ? llvm::GetSubprogram(f) : nullptr;
     const std::string name = NameOf(f);
-    if (subprogram == nullptr || !HasCLinkage(f) || IsOfLibrary(subprogram) || IsHelper(f))
-      continue;
+    if (subprogram == nullptr || IsOfLibrary(subprogram)) continue;
+    starts.push_back(
+        LineIn(llvm::DIScopeGetFile(subprogram), llvm::DISubprogramGetLine(subprogram)));
+    if (!HasCLinkage(f) || !ReturnsNothing(f) || IsHelper(f)) continue;
     Candidate& candidate = candidates.emplace_back(
         Candidate{f,
-                  LineIn(llvm::DIScopeGetFile(subprogram), llvm::DISubprogramGetLine(subprogram)),
+                  starts.back(),
                   {.name = name, .attributes = "", .required_local = {1, 1, 1}, .parameters = {}}});
     for (const DebugNotes::Parameter& parameter : notes.ParametersOf(name)) {
       if (parameter.is_manual_burst)
@@ -179,7 +191,7 @@ void AddEntries(const Ir& ir, llvm::Module part, std::string_view text, const en
       candidate.info.parameters.push_back(InfoOf(parameter));
     }
   }
-  ReadPragmas(unit, candidates);
+  ReadPragmas(unit, starts, candidates);
   for (Candidate& candidate : candidates) {
     if (std::ranges::count(kernels, candidate.info.name, &engine::KernelInfo::name) != 0)
       throw LinkError("two sources define the kernel " + candidate.info.name);

@@ -11,14 +11,19 @@ namespace clrig::internal::helper {
 // A stored unit has only this line, so the class may change from release to release.
 inline constexpr std::string_view kStreamMarker = "#pragma clrig hls_stream";
 
-// With the headers that the vendor's brings along.
+// With those of the vendor's includes that kernels count on.
 inline constexpr std::string_view kStreamHeader = R"(#pragma clang system_header
 #ifndef CLRIG_HLS_STREAM_H
 #define CLRIG_HLS_STREAM_H
 #define X_HLS_STREAM_SIM_H
+#include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <iostream>
+#include <limits>
+#include <queue>
+#include <sstream>
 #include <string>
 #pragma clrig hls_stream
 #endif

@@ -32,6 +32,7 @@ class Launcher {
   // so far.
   void GoOn();
   void TakeNews(LaunchReply& reply);
+  std::vector<SeenFault> FaultsSoFar() { return runners_[0].inspector().log().faults(); }
 
   Watchdog& watchdog() { return watchdog_; }
 

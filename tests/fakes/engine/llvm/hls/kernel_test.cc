@@ -60,7 +60,9 @@ TEST(HlsKernels, AreWhatNothingCallsInSourcesOfAnyLanguage) {
                     extern "C" { int shared(int); void a(int* x) { *x += shared(step()); } })"},
                 {"b.cpp", R"(int step() { return 20; } extern "C" void b(int& x) { x += step(); }
                     void bench(int x) { b(x); })"},
-                {"c.c", "int shared(int x) { return 300 * x; } void c(int* x) { *x += 4000; }"},
+                {"c.c",
+                 "int shared(int x) { return 300 * x; } void c(int* x) { *x += 4000; }\n"
+                 "int unused(void) {\n#pragma HLS interface ap_ctrl_none port=return\nreturn 0; }"},
                 {"d.cl", R"(kernel void d(global int* x) {
                     __attribute__((opencl_unroll_hint(2))) __attribute__((xcl_pipeline_loop(1)))
                     add: for (int i = 0; i < 5; ++i) *x += 10000 * abs(-1); })"}});

@@ -95,6 +95,32 @@ TEST(HlsStreams, CarryWhatIsUndefinedToAFreeRunningKernel) {
           "\"drain\", which branched on an undefined value, from bytes of private variable \"b\""));
 }
 
+TEST(HlsStreams, AreNotKeptWaitingByKernelsThatNeverRest) {
+  ProjectFiles files = Pipeline();
+  files["clock.cpp"] = R"(#include <hls_stream.h>
+    extern "C" void tick(hls::stream<int>& out) {
+    #pragma HLS interface ap_ctrl_none port=return
+      for (int i = 0;; ++i) out << i; }
+    extern "C" void watch(hls::stream<int>& in) {
+    #pragma HLS interface ap_ctrl_none port=return
+      for (;;) in.read(); })";
+  files["k.cfg"] += "sc=tick_1.out:watch_1.in\n";
+  HlsHost host(files);
+  const Queue other(host.context, host.device);
+  const Buffer<int> sums(host.context, 2);
+  Enqueue(host, host.queue, "sink", sums, 2);
+  Enqueue(host, other, "source", Buffer(host.context, std::vector{3, 4}), 2);
+  other.Flush();
+  EXPECT_THAT(host.queue.Read(sums), ElementsAre(3, 7));
+}
+
+TEST(HlsStreams, ShowWhatWentWrongBeforeADeadlock) {
+  HlsHost host(Pipeline());
+  Enqueue(host, host.queue, "source", Buffer(host.context, std::vector<int>(50)), 200);
+  host.simulator.clFinish(host.queue.get());
+  EXPECT_EQ(host.Rules(), "stream-deadlock kernel-out-of-bounds");
+}
+
 TEST(HlsStreams, ThatNothingFreesAreADeadlock) {
   HlsHost host(Pipeline());
   const Buffer x(host.context, std::vector<int>(1000));
