@@ -38,7 +38,16 @@ bool HostHoldsPointer(const Access& access) {
 bool IsResident(const Memory& memory) { return memory.is_resident || memory.Root().is_resident; }
 bool IsWriteOnly(const Memory& memory) { return (memory.flags & CL_MEM_WRITE_ONLY) != 0; }
 
+bool IsOnItsDevice(const Access& access) {
+  const auto has = [&](const Memory& memory) {
+    return memory.is_resident &&
+           std::ranges::count(memory.residences, access.command->queue->device) != 0;
+  };
+  return has(*access.memory) || has(access.memory->Root());
+}
+
 void Arrive(const Access& access) {
+  if (!IsOnItsDevice(access)) access.memory->residences.push_back(access.command->queue->device);
   if (IsResident(*access.memory)) return;
   access.memory->is_resident = true;
   access.memory->bringer = access.command->shared_from_this();
@@ -172,7 +181,7 @@ void Migrations::Migrate(Access& access) {
 void Migrations::Launch(const Access& access) {
   if (IsWriteOnly(*access.memory)) {
     Overwrite(access);
-  } else if (IsResident(*access.memory)) {
+  } else if (IsOnItsDevice(access)) {
     CheckSent(access);
   } else {
     Send(access);

@@ -127,8 +127,9 @@ struct Memory final : Object {
   cl_mem_flags flags = 0;
   cl_mem_object_type memory_type = CL_MEM_OBJECT_BUFFER;
   Copies copies = Copies::kUnspecified;
-  bool is_resident = false;        // if those are separate: an issued command puts it on the device
-  std::weak_ptr<Command> bringer;  // that command
+  bool is_resident = false;  // if those are separate: an issued command puts it on the device
+  std::vector<cl_device_id> residences;  // on which of them
+  std::weak_ptr<Command> bringer;        // that command
   ImageLayout image;
   Users users;
   bool is_being_freed = false;  // by the function of a clEnqueueSVMFree

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "clrig/fakes/base/words.h"
+#include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/rules.h"
 
 namespace clrig::internal::sim {
@@ -91,6 +92,20 @@ void ReportUnreachable(DeviceObserver& observer, const Memory& buffer, const Pla
   observer.Found(std::move(finding));
 }
 
+// For a buffer whose bank the host has named.
+void ReportUnknownReach(DeviceObserver& observer, const Memory& buffer, const Placement& placement,
+                        const Kernel& kernel, cl_uint index, bool is_of_other_card) {
+  Finding finding = report::NotChecked(
+      "the bank of " + observer.NameOf(buffer.raw()) + " is not checked, since " +
+          (is_of_other_card
+               ? "the configuration names a bank that this device lacks"
+               : "no sp= line connects " + engine::DescribeArgument(*kernel.code, index) +
+                     ", and the linker's default may be another"),
+      "connect the argument to the bank with sp=, and give that file to clrig compile --config");
+  finding.calls = {report::CallScope::Current().As("set by"), placement.call.As("placed by")};
+  observer.Found(std::move(finding));
+}
+
 }  // namespace
 
 void PlaceAsAsked(Memory& buffer, const ExtensionPointer& request) {
@@ -152,6 +167,10 @@ void PlaceForArgument(Memory& buffer, Kernel& kernel, cl_uint index, DeviceObser
                  .remedy = "give each bank a buffer of its own"};
   }
   const Banks banks = BanksFor(*placement, *design, own);
+  const bool is_unconnected = std::ranges::all_of(
+      kernel.units, [&](const engine::ComputeUnit* unit) { return ReachOf(*unit, index).empty(); });
+  if (observer != nullptr && placement->index && (banks.empty() || is_unconnected))
+    ReportUnknownReach(*observer, buffer, *placement, kernel, index, banks.empty());
   if (banks.empty()) return;
   const auto misses = [&](const engine::ComputeUnit* unit) {
     const Banks reach = ReachOf(*unit, index);

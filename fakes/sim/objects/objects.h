@@ -12,6 +12,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -178,7 +179,10 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   // The same in the host's copy, if it has one. The first may allocate that.
   std::byte* HostData() const;
   Stretch HostAt(const Rect& rect) const;
-  bool IsResident() const { return resident || (parent && parent->resident); }
+  bool IsResident() const { return !residences.empty() || (parent && parent->IsResident()); }
+  bool IsResidentOn(const Device* device) const {
+    return residences.contains(device) || (parent && parent->IsResidentOn(device));
+  }
 
   std::shared_ptr<Context> context;
   std::shared_ptr<Memory> parent;
@@ -198,8 +202,8 @@ struct Memory final : ObjectOf<cl_mem, CL_INVALID_MEM_OBJECT> {
   bool over_svm = false;
 
   Copies copies = Copies::kUnspecified;
-  std::shared_ptr<HostCopy> host_copy;  // if they are separate; shared with the parent
-  mutable bool resident = false;        // a command has put it on the device
+  std::shared_ptr<HostCopy> host_copy;         // if they are separate; shared with the parent
+  mutable std::set<const Device*> residences;  // where commands have put it
   bool is_peer_to_peer = false;
   std::optional<Placement> placement;  // a root's
 

@@ -24,19 +24,21 @@ void SyncToHost(const Memory& buffer, const Rect& rect) {
 
 bool SyncBefore(const Event& command, DeviceObserver* observer) {
   using enum Sync::Kind;
+  const Device* const device = command.queue->device.get();
   for (const auto& [kind, buffer, rect] : command.work->syncs) {
     const bool is_resident = buffer->IsResident();
     switch (kind) {
       case kArgument:
-        if (!is_resident && (buffer->flags & CL_MEM_WRITE_ONLY) == 0) SyncToDevice(*buffer, rect);
-        buffer->resident = true;
+        if (!buffer->IsResidentOn(device) && (buffer->flags & CL_MEM_WRITE_ONLY) == 0)
+          SyncToDevice(*buffer, rect);
+        buffer->residences.insert(device);
         break;
       case kToDevice:
         SyncToDevice(*buffer, rect);
-        buffer->resident = true;
+        buffer->residences.insert(device);
         break;
       case kArrival:
-        buffer->resident = true;
+        buffer->residences.insert(device);
         break;
       case kToHost:
         if (!is_resident) return false;

@@ -70,8 +70,11 @@ class Buffers(unittest.TestCase):
         self.assert_clean(hbm, f"in={INDEX | 3}", f"out={INDEX | 30}")
         self.assert_wrong_bank(hbm, f"in={INDEX | 4}", saying=["HBM[4]", "HBM[0] to HBM[3]"])
 
-    def test_an_argument_that_is_not_connected_takes_any_bank(self):
-        self.assert_clean([], "in=8", f"out={INDEX | 17}")
+    def test_an_argument_that_is_not_connected_takes_any_bank_with_a_warning(self):
+        for connectivity, cause in ([], "no sp= line"), (["sp=next_1.in:DRR[0]"], "device lacks"):
+            result, findings = self.check(connectivity, "in=8")
+            self.assertEqual((result.stdout, findings), (RIGHT, ["warning[not-checked]"]))
+            self.assertIn(cause, result.stderr)
 
     def test_a_buffer_keeps_the_bank_of_its_first_argument(self):
         self.assert_wrong_bank(TWO_BANKS, "swap", saying=["is in DDR[1]", "a buffer of its own"])
