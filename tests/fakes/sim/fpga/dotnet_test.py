@@ -30,8 +30,11 @@ class Dotnet(unittest.TestCase):
         LEAKS.write_text("version 1\nleak *\n")
         source = SCRATCH / "cells.cpp"
         source.write_text(KERNEL)
+        config = SCRATCH / "link.cfg"
+        config.write_text("[connectivity]\nsp=square_cells_1.cells:DDR[0]\n")
         for name, beyond in ("right", 0), ("overrun", 1):
-            succeed(CLRIG, "compile", f"-DBEYOND={beyond}", "-o", SCRATCH / name, source)
+            succeed(CLRIG, "compile", f"-DBEYOND={beyond}", "--config", config,
+                    "-o", SCRATCH / name, source)
 
     def check(self, *options, binary="right", words=(), suppressions=LEAKS):
         report = SCRATCH / "report.json"
