@@ -28,7 +28,7 @@ constexpr std::string_view kNotForCompiler =
 
 // Quotes keep a path or a definition together, as in a shell. Single ones inside a word stay, since
 // there they make a character constant.
-std::vector<std::string> Split(std::string_view text, cl_int code) {
+std::vector<std::string> SplitOptions(std::string_view text, cl_int code) {
   std::vector<std::string> words(1);
   char quote = 0;
   for (size_t i = 0; i < text.size(); ++i) {
@@ -79,7 +79,7 @@ cl_version LanguageOf(std::string_view word) {
 
 BuildOptions::BuildOptions(const char* text, cl_int code) : text_(text == nullptr ? "" : text) {
   const bool links = code == CL_INVALID_LINKER_OPTIONS;
-  const std::vector<std::string> words = Split(text_, code);
+  const std::vector<std::string> words = SplitOptions(text_, code);
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     if (!links && (word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I"))) {

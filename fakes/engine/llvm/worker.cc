@@ -139,8 +139,8 @@ void Worker::Load(const Program& program) {
 // A launch of a kernel with streams to others. It keeps what the helper is working on.
 class Worker::Flight final : public Suspension {
  public:
-  Flight(Worker& worker, const Program& program, const Launch& given)
-      : launch(given),
+  Flight(Worker& worker, const Program& program, Launch given)
+      : launch(std::move(given)),
         memory(worker.shared_, true),
         causes(launch, program.lines_),
         worker_(worker),

@@ -20,6 +20,20 @@ Type ParcelType(const Ir& ir, uint64_t size) {
   return llvm::VectorType(ir.Integer(lane * 8), bytes / lane);
 }
 
+WatchShape::Cells CheckPlacer::CellsOf(const SurveyedAccess& access, const Site& site) const {
+  if (access.memory == AddressSpace::kPrivate || plan_.manner.is_hls ||
+      (access.memory == AddressSpace::kLocal && !site.sharing.may_race)) {
+    return WatchShape::Cells::kNone;
+  }
+  if (IsAtomic(access.kind) || site.sharing.is_seed ||
+      (site.sharing.is_stepped && Writes(access.kind))) {
+    return WatchShape::Cells::kLeftToEngine;
+  }
+  if (!site.sharing.is_copy) return WatchShape::Cells::kTested;
+  const bool is_shared = variant_.is_concurrent && access.memory != AddressSpace::kLocal;
+  return is_shared ? WatchShape::Cells::kLeftToEngine : WatchShape::Cells::kTestedAsCopy;
+}
+
 CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
   const Site& site = plan_.sites.at(access.site.value_or(0));
   const int parameter = origins_.ParameterOf(access.root);
@@ -38,16 +52,7 @@ CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
   watch.type = is_parcel ? TextOf(ParcelType(ir_, access.size)) : "i64";
   watch.is_always_slow = !is_parcel || site.sharing.synchronizes ||
                          (access.memory == AddressSpace::kGeneric && !plan_.manner.is_hls);
-  if (access.memory == AddressSpace::kPrivate || plan_.manner.is_hls ||
-      (access.memory == AddressSpace::kLocal && !site.sharing.may_race)) {
-    watch.cells = WatchShape::Cells::kNone;
-  } else if (IsAtomic(access.kind) || site.sharing.is_seed ||
-             (site.sharing.is_stepped && Writes(access.kind))) {
-    watch.cells = WatchShape::Cells::kLeftToEngine;
-  } else if (site.sharing.is_copy) {
-    const bool is_shared = variant_.is_concurrent && access.memory != AddressSpace::kLocal;
-    watch.cells = is_shared ? WatchShape::Cells::kLeftToEngine : WatchShape::Cells::kTestedAsCopy;
-  }
+  watch.cells = CellsOf(access, site);
   watch.cell_shift = access.memory == AddressSpace::kLocal ? plan_.local_cell_shift
                      : parameter >= 0                      ? plan_.cell_shifts.at(parameter)
                                                            : plan_.cell_shifts.back();

@@ -26,6 +26,7 @@ class CheckPlacer {
 
  private:
   CheckShape ShapeOf(const SurveyedAccess& access) const;
+  WatchShape::Cells CellsOf(const SurveyedAccess& access, const Site& site) const;
   Value ValueFor(const SurveyedAccess& access) const;
   void CheckIndices(const SurveyedAccess& access, const Origin& origin) const;
 
