@@ -24,14 +24,19 @@ struct Finding {
   // Each Fields lists the members that pass from one of clrig's processes to another.
   static auto Fields(auto& self) {
     return std::tie(self.rule, self.kind, self.severity, self.message, self.objects, self.calls,
-                    self.fix, self.repeat, self.count, self.process, self.sites, self.subject);
+                    self.fix, self.repeat, self.count, self.process, self.sites, self.subject,
+                    self.tests, self.devices);
   }
 
   // A function on a call stack. Without debug information, `file` is empty.
   struct Frame {
+    // A script is whatever a language's runtime runs, C# included. Its binding is the code that
+    // offers it OpenCL, together with the language's own library.
+    enum class Origin : uint8_t { kNative, kScript, kBinding };
+
     static auto Fields(auto& self) {
       return std::tie(self.function, self.file, self.line, self.module, self.address,
-                      self.is_wrapper);
+                      self.is_wrapper, self.origin);
     }
 
     std::string function{};
@@ -40,12 +45,14 @@ struct Finding {
     std::string module{};     // the executable or library
     uint64_t address = 0;     // from the start of `module`, or in this process while that is empty
     bool is_wrapper = false;  // it does little but make the call, so its caller's line matters too
+    Origin origin = Origin::kNative;
   };
 
   // One of the calls at fault.
   struct Call {
     static auto Fields(auto& self) {
-      return std::tie(self.role, self.function, self.queue, self.serial, self.stack, self.kernel);
+      return std::tie(self.role, self.function, self.queue, self.serial, self.stack, self.kernel,
+                      self.hidden, self.test);
     }
 
     std::string role{};      // "written by"
@@ -58,6 +65,12 @@ struct Finding {
 
     // The kernel that it launches, if that is at fault. One place may launch many.
     std::string kernel{};
+
+    // Frames that are left out of `stack`, but which a suppression may name: those of a script's
+    // binding, and the inner workings of a dependency.
+    std::vector<Frame> hidden{};
+
+    uint32_t test = 0;  // the number, within its run, of the test that made it; 0 for none
   };
 
   // A line of a kernel's code.
@@ -102,6 +115,12 @@ struct Finding {
 
   // The kernel's argument or variable, if findings at the same sites stay apart for each.
   std::string subject{};
+
+  // The names of the tests in which it happened, where they are known.
+  std::vector<std::string> tests{};
+
+  // The devices on which it happened, if several were tried.
+  std::vector<std::string> devices{};
 };
 
 // As a compiler would print it, without colour.

@@ -1,5 +1,6 @@
 #include "clrig/fakes/report/finding_list.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "clrig/fakes/report/places.h"
@@ -16,6 +17,15 @@ std::set<std::string> KeysOfWarningsAbout(Finding error) {
     keys.insert(FoldingKey(error));
   }
   return keys;
+}
+
+void AddNew(std::vector<std::string>& names, const std::vector<std::string>& more) {
+  // A finding in a shared helper may come in every test.
+  constexpr size_t kMostNames = 100;
+  for (const std::string& name : more) {
+    if (names.size() < kMostNames && std::ranges::find(names, name) == names.end())
+      names.push_back(name);
+  }
 }
 
 }  // namespace
@@ -40,7 +50,10 @@ bool FindingList::Add(Finding finding) {
     if (finding.severity == Severity::kError) proven_.merge(KeysOfWarningsAbout(finding));
     findings_.push_back(std::move(finding));
   } else {
-    findings_[entry->second].count += finding.count;
+    Finding& first = findings_[entry->second];
+    first.count += finding.count;
+    AddNew(first.tests, finding.tests);
+    AddNew(first.devices, finding.devices);
   }
   return is_new;
 }

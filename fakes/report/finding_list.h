@@ -19,8 +19,9 @@ std::string FoldingKey(const Finding& finding);
 
 class FindingList {
  public:
-  // Returns whether it is new. A repeat only adds its count to the first. A warning is dropped if
-  // it has the rule of an earlier error, and either its calls or just one of them.
+  // Returns whether it is new. A repeat only adds its count, tests and devices to the first. A
+  // warning is dropped if it has the rule of an earlier error, and either its calls or just one of
+  // them.
   bool Add(Finding finding);
 
   // In the order in which they first came.

@@ -63,7 +63,9 @@ Json FromFinding(const Finding& finding) {
           {"sites", ArrayOf(finding.sites, FromSite)},
           {"calls", ArrayOf(finding.calls, FromCall)},
           {"fix", OrNull(finding.fix)},
-          {"repeat", OrNull(finding.repeat)}};
+          {"repeat", OrNull(finding.repeat)},
+          {"tests", finding.tests},
+          {"devices", finding.devices}};
 }
 
 }  // namespace

@@ -104,6 +104,12 @@ bool IsSystemModule(std::string_view path) {
                         "libtsan.so", "libgtest", "libgmock", "libffi.so"});
 }
 
+bool IsDependency(const Finding::Frame& frame) {
+  return ContainsAny(frame.file.empty() ? frame.module : frame.file,
+                     {"/site-packages/", "/dist-packages/", "/.nuget/packages/"}) ||
+         StartsWithAny(frame.module, {"/usr/lib", "/usr/local/lib", "/lib/", "/lib64/"});
+}
+
 void Resolve(Finding& finding) {
   FindModules(finding);
   for (Finding::Call& call : finding.calls) call.stack = UsersFrames(call.stack);

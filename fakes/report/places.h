@@ -30,6 +30,9 @@ inline constexpr std::string_view kClangsTerminate = "__clang_call_terminate";
 // A library that never holds the user's code.
 bool IsSystemModule(std::string_view path);
 
+// Whether a resolved frame lies in code that was installed, and is not the user's to change.
+bool IsDependency(const Finding::Frame& frame);
+
 // A kernel's line as a place, whose function is the kernel.
 Finding::Frame FrameOf(const Finding::Site& site);
 

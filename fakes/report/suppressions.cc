@@ -64,7 +64,7 @@ bool IsAt(const Finding& finding, const std::string& place) {
   const auto fits = [&](const Finding::Frame& frame) { return IsAt(frame, pattern); };
   return pattern == "*" || std::ranges::any_of(finding.sites, fits, FrameOf) ||
          std::ranges::any_of(finding.calls, [&](const Finding::Call& call) {
-           return std::ranges::any_of(call.stack, fits);
+           return std::ranges::any_of(call.stack, fits) || std::ranges::any_of(call.hidden, fits);
          });
 }
 

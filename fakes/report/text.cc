@@ -88,6 +88,16 @@ std::string CallLines(const std::vector<Finding::Call>& calls, Colour colour) {
   return AlignedLines(rows, {1, 2, 3});
 }
 
+// "  in tests a, b, c and others"
+std::string NamesLine(const std::string& label, const std::vector<std::string>& names,
+                      size_t most) {
+  if (names.empty()) return "";
+  std::string line = "  " + label + (names.size() > 1 ? "s" : "");
+  for (size_t i = 0; i < std::min(names.size(), most); ++i)
+    line += (i == 0 ? " " : ", ") + Printable(names[i]);
+  return line + (names.size() > most ? " and others\n" : "\n");
+}
+
 }  // namespace
 
 bool IsTerminal(std::FILE* stream) {
@@ -153,6 +163,8 @@ std::string Format(const Finding& finding, Colour colour) {
   text += '\n';
   for (const Finding::Object& object : finding.objects) text += ObjectLine(object);
   text += SiteLines(finding.sites) + CallLines(finding.calls, colour);
+  text += NamesLine("in test", finding.tests, 3);
+  text += NamesLine("on device", finding.devices, finding.devices.size());
   if (!finding.fix.empty())
     text += "  " + Paint("fix:", kGreen, colour) + ' ' + Printable(finding.fix) + '\n';
   if (!finding.repeat.empty())
