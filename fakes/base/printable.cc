@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdio>
+#include <cstdlib>
 
 namespace clrig::internal {
 namespace {
@@ -58,6 +59,32 @@ std::string Printable(std::string_view text) { return Escape(text, "\n    "); }
 
 std::string PrintableLines(std::string_view text) { return Escape(text, "\n"); }
 
-void Say(std::string_view text) { std::fprintf(stderr, "clrig: %s\n", Printable(text).c_str()); }
+bool IsUnderGitHubActions() {
+  const char* const value = std::getenv("GITHUB_ACTIONS");
+  return value != nullptr && std::string_view(value) == "true";
+}
+
+std::string WithoutCommands(std::string_view text) {
+  if (!IsUnderGitHubActions()) return std::string(text);
+  std::string inert;
+  bool begins_line = true;
+  for (const char c : text) {
+    if (c == ':' && begins_line) {
+      inert += "\\x3a";
+    } else if (c == '[' && inert.ends_with("##")) {
+      inert += "\\x5b";
+    } else {
+      inert += c;
+    }
+    // The runner skips blanks, those of Unicode too.
+    const bool is_visible = c > ' ' && c <= '~';
+    begins_line = c == '\n' || c == '\r' || (begins_line && !is_visible);
+  }
+  return inert;
+}
+
+void Say(std::string_view text) {
+  std::fputs(WithoutCommands("clrig: " + Printable(text) + '\n').c_str(), stderr);
+}
 
 }  // namespace clrig::internal

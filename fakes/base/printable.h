@@ -15,6 +15,12 @@ std::string Printable(std::string_view text);
 // The same without indenting, for text that is laid out already.
 std::string PrintableLines(std::string_view text);
 
+bool IsUnderGitHubActions();
+
+// Under GitHub Actions, writes as \xNN what would make the runner take a line for a command: a
+// colon that begins it, and the bracket of "##[". Elsewhere the text stays as it is.
+std::string WithoutCommands(std::string_view text);
+
 // Writes "clrig: TEXT" as a line to standard error, which may be closed or full. Unlike std::cerr,
 // it works in any global constructor, and keeps threads' lines apart.
 void Say(std::string_view text);

@@ -1,3 +1,4 @@
+load("//:version.bzl", "VERSION")
 load("//tools/bazel:cc.bzl", "clrig_library")
 
 RAW = [
@@ -12,6 +13,12 @@ RAW = [
     "sink",
     "site_key",
     "thrown",
+]
+
+JSON = [
+    "json",
+    "report_file",
+    "sarif",
 ]
 
 # Making a finding, which the simulator and the wrappers do in the program's own process.
@@ -32,11 +39,11 @@ clrig_library(
             "*.cc",
             "internal/*",
         ],
-        exclude = [part + ".cc" for part in RAW + ["json"]],
+        exclude = [part + ".cc" for part in RAW + JSON],
     ),
     hdrs = glob(
         ["*.h"],
-        exclude = [part + ".h" for part in RAW + ["json"]],
+        exclude = [part + ".h" for part in RAW + JSON],
     ),
     visibility = ["//visibility:public"],
     deps = [
@@ -44,18 +51,21 @@ clrig_library(
         "//fakes/base",
         "//fakes/model",
         "//tools/bazel/deps:dw",
+        "//tools/bazel/deps:xxhash",
     ],
 )
 
 # The JSON library compiles several times faster unoptimised, and runs once.
 clrig_library(
     name = "json",
-    srcs = ["json.cc"],
-    hdrs = ["json.h"],
+    srcs = [part + ".cc" for part in JSON],
+    hdrs = [part + ".h" for part in JSON],
     copts = ["-O0"],
+    local_defines = ["CLRIG_VERSION='\"%s\"'" % VERSION],
     visibility = ["//fakes:above_report"],
     deps = [
         ":report",
+        "//fakes/base",
         "//tools/bazel/deps:json",
     ],
 )

@@ -1,10 +1,8 @@
 #include "clrig/fakes/report/json.h"
 
-#include <algorithm>
-#include <string_view>
-
 #include <nlohmann/json.hpp>
 
+#include "clrig/fakes/report/dependencies.h"
 #include "clrig/fakes/report/text.h"
 
 namespace clrig::internal::report {
@@ -65,7 +63,8 @@ Json FromFinding(const Finding& finding) {
           {"fix", OrNull(finding.fix)},
           {"repeat", OrNull(finding.repeat)},
           {"tests", finding.tests},
-          {"devices", finding.devices}};
+          {"devices", finding.devices},
+          {"dependency", OrNull(MakerOfLeak(finding))}};
 }
 
 }  // namespace
@@ -74,13 +73,6 @@ std::string ToJson(const std::vector<Finding>& findings, size_t suppressed) {
   const Json report = {
       {"version", 1}, {"findings", ArrayOf(findings, FromFinding)}, {"suppressed", suppressed}};
   return report.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
-}
-
-bool IsReport(std::istream& file) {
-  return std::ranges::all_of(std::string_view(R"({"version":1,"findings":[)"), [&](char expected) {
-    char next = 0;
-    return file >> next && next == expected;
-  });
 }
 
 }  // namespace clrig::internal::report

@@ -1,10 +1,9 @@
-// The file that --report writes. docs/findings.md has the format.
+// Findings as clrig's own JSON. docs/findings.md has the format.
 
 #ifndef CLRIG_FAKES_REPORT_JSON_H_
 #define CLRIG_FAKES_REPORT_JSON_H_
 
 #include <cstddef>
-#include <istream>
 #include <string>
 #include <vector>
 
@@ -14,9 +13,6 @@ namespace clrig::internal::report {
 
 // It is ASCII, so it is safe on a terminal. A byte that is not UTF-8 becomes U+FFFD.
 std::string ToJson(const std::vector<Finding>& findings, size_t suppressed);
-
-// Whether it begins as a report does. One that was cut short counts.
-bool IsReport(std::istream& file);
 
 }  // namespace clrig::internal::report
 

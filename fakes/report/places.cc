@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "clrig/fakes/model/call_table.h"
+#include "clrig/fakes/report/dependencies.h"
 #include "clrig/fakes/report/modules.h"
 #include "clrig/fakes/report/symbolizer.h"
 
@@ -104,15 +105,10 @@ bool IsSystemModule(std::string_view path) {
                         "libtsan.so", "libgtest", "libgmock", "libffi.so"});
 }
 
-bool IsDependency(const Finding::Frame& frame) {
-  return ContainsAny(frame.file.empty() ? frame.module : frame.file,
-                     {"/site-packages/", "/dist-packages/", "/.nuget/packages/"}) ||
-         StartsWithAny(frame.module, {"/usr/lib", "/usr/local/lib", "/lib/", "/lib64/"});
-}
-
 void Resolve(Finding& finding) {
   FindModules(finding);
   for (Finding::Call& call : finding.calls) call.stack = UsersFrames(call.stack);
+  AttributeToDependencies(finding);
 }
 
 std::span<const Finding::Frame> ShownFrames(const Finding::Call& call) {
@@ -132,7 +128,9 @@ const Finding::Frame* MainPlace(const Finding& finding) {
   for (const Finding::Call& call : finding.calls) {
     if (!call.stack.empty() && (latest == nullptr || time(call) > time(*latest))) latest = &call;
   }
-  return latest == nullptr ? nullptr : &latest->stack.front();
+  if (latest == nullptr) return nullptr;
+  const auto own = std::ranges::find_if_not(latest->stack, IsDependency);
+  return own == latest->stack.end() ? &latest->stack.front() : &*own;
 }
 
 std::string PlaceOf(const Finding::Frame& frame) {

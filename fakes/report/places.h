@@ -18,7 +18,7 @@ void Resolve(Finding& finding);
 // The call's place, followed by the callers of thin wrappers.
 std::span<const Finding::Frame> ShownFrames(const Finding::Call& call);
 
-// That of the latest call that has one, or null.
+// That of the latest call that has one, or null. For a call by a dependency, it is the user's line.
 const Finding::Frame* MainPlace(const Finding& finding);
 
 // "blur.cc:41", or without debug information "Blur::Run (app+0x1f2c)".
@@ -29,9 +29,6 @@ inline constexpr std::string_view kClangsTerminate = "__clang_call_terminate";
 
 // A library that never holds the user's code.
 bool IsSystemModule(std::string_view path);
-
-// Whether a resolved frame lies in code that was installed, and is not the user's to change.
-bool IsDependency(const Finding::Frame& frame);
 
 // A kernel's line as a place, whose function is the kernel.
 Finding::Frame FrameOf(const Finding::Site& site);

@@ -148,6 +148,7 @@ class Module {
     Symbol& symbol = entry->second;
     if (!is_new) return symbol;
     symbol.frames = Frames(address - bias_);
+    symbol.compiled_in = FolderOfUnit(address - bias_);
     if (const auto* const name = ExtentAt(names_, address)) {
       symbol.mangled_name = name->value;
       symbol.size = name->end - name->begin;
@@ -171,6 +172,15 @@ class Module {
       SortExtents(entry->second);
     }
     return entry->second;
+  }
+
+  std::string FolderOfUnit(uint64_t address) {
+    auto* const unit = ExtentAt(units_, address);
+    Dwarf_Attribute value{};
+    const char* const folder =
+        unit == nullptr ? nullptr
+                        : dwarf_formstring(dwarf_attr(&unit->value, DW_AT_comp_dir, &value));
+    return folder == nullptr ? "" : Tidy((folder + std::string("/")).c_str());
   }
 
   std::vector<Finding::Frame> Frames(uint64_t address) {

@@ -14,6 +14,8 @@ namespace clrig::internal::report {
 struct Symbol {
   std::string mangled_name{};  // empty in a stripped file
   uint64_t size = 0;
+  std::string
+      compiled_in{};  // the folder at which its frames' relative files start, if it is known
 
   // The functions that were inlined there, innermost first, and then the symbol's own. Their names
   // have no parameters.

@@ -39,13 +39,6 @@ std::string Label(const Finding& finding) {
   return NameOf(finding.severity) + ('[' + Printable(finding.rule) + ']');
 }
 
-std::string ObjectLine(const Finding::Object& object) {
-  std::string line = "  " + Printable(object.name);
-  if (const auto& bytes = object.bytes)
-    line += ", bytes " + std::to_string(bytes->begin) + ".." + std::to_string(bytes->end);
-  return line + '\n';
-}
-
 // Three cells that are aligned, and the rest of the line.
 using Row = std::array<std::string, 4>;
 
@@ -114,9 +107,15 @@ Colour ColourFor(std::FILE* stream) {
 
 const char* NameOf(Severity severity) { return severity == Severity::kError ? "error" : "warning"; }
 
+std::string NameOf(const Finding::Object& object) {
+  if (!object.bytes) return object.name;
+  return object.name + ", bytes " + std::to_string(object.bytes->begin) + ".." +
+         std::to_string(object.bytes->end);
+}
+
 std::string Mention(const Finding& finding) {
   const Finding::Frame* const place = MainPlace(finding);
-  return Label(finding) + (place == nullptr ? "" : " at " + ShortPlace(*place));
+  return WithoutCommands(Label(finding) + (place == nullptr ? "" : " at " + ShortPlace(*place)));
 }
 
 bool Quota::Allows(Severity severity) {
@@ -155,13 +154,14 @@ std::string ExcerptOf(const Finding::Site& site) {
   return size < site.text.size() ? text + "..." : text;
 }
 
-std::string Format(const Finding& finding, Colour colour) {
+std::string Layout(const Finding& finding, Colour colour) {
   std::string text =
       Paint(Label(finding) + ':', finding.severity == Severity::kError ? kRed : kMagenta, colour) +
       ' ' + Paint(Printable(finding.message), kBold, colour);
   if (finding.count > 1) text += " (" + std::to_string(finding.count) + " times)";
   text += '\n';
-  for (const Finding::Object& object : finding.objects) text += ObjectLine(object);
+  for (const Finding::Object& object : finding.objects)
+    text += "  " + Printable(NameOf(object)) + '\n';
   text += SiteLines(finding.sites) + CallLines(finding.calls, colour);
   text += NamesLine("in test", finding.tests, 3);
   text += NamesLine("on device", finding.devices, finding.devices.size());
@@ -170,6 +170,10 @@ std::string Format(const Finding& finding, Colour colour) {
   if (!finding.repeat.empty())
     text += "  " + Paint("repeat:", kGreen, colour) + ' ' + Printable(finding.repeat) + '\n';
   return text;
+}
+
+std::string Format(const Finding& finding, Colour colour) {
+  return WithoutCommands(Layout(finding, colour));
 }
 
 }  // namespace clrig::internal::report

@@ -22,6 +22,9 @@ Colour ColourFor(std::FILE* stream);
 // "error" or "warning".
 const char* NameOf(Severity severity);
 
+// "buffer 2, bytes 0..16"
+std::string NameOf(const Finding::Object& object);
+
 // "error[leak] at blur.cc:41"
 std::string Mention(const Finding& finding);
 
@@ -50,6 +53,9 @@ std::string WorkItemOf(const Finding::Site& site);
 std::string ExcerptOf(const Finding::Site& site);
 
 // Whole lines.
+std::string Layout(const Finding& finding, Colour colour = Colour::kOff);
+
+// The same, fit to be printed in a log.
 std::string Format(const Finding& finding, Colour colour = Colour::kOff);
 
 }  // namespace clrig::internal::report

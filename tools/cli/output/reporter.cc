@@ -10,9 +10,9 @@
 
 #include <fmt/core.h>
 
-#include "clrig/fakes/report/json.h"
 #include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/places.h"
+#include "clrig/fakes/report/report_file.h"
 #include "clrig/fakes/report/text.h"
 #include "clrig/fakes/trace/timeline_file.h"
 #include "clrig/runtime/internal/check.h"
@@ -35,7 +35,7 @@ std::vector<Option> ReportOptions::Declare() {
            .help = "Leave the checker out, and run kernels unchecked",
            .target = &no_check},
           {.name = "--report",
-           .help = "Write the findings to this file, as JSON",
+           .help = "Write the findings to this file: SARIF for .sarif, and otherwise JSON",
            .target = &report,
            .value_name = "FILE"},
           {.name = "--timeline",
@@ -189,7 +189,7 @@ void Reporter::Finish() {
 
 void Reporter::WriteReport() {
   const std::unique_ptr<OutputFile> file = std::move(report_);
-  file->Write(report::ToJson(findings(), suppressed_.findings().size()));
+  file->Write(report::ReportText(options_.report, findings(), suppressed_.findings().size()));
 }
 
 void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,

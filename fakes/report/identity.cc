@@ -1,0 +1,102 @@
+#include "clrig/fakes/report/identity.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+// Inlined, so that users need not link the library.
+#define XXH_INLINE_ALL
+#define XXH_NO_XXH3
+#include <xxhash.h>
+
+#include "clrig/fakes/base/words.h"
+#include "clrig/fakes/report/dependencies.h"
+#include "clrig/fakes/report/places.h"
+#include "clrig/fakes/report/text.h"
+#include "fakes/report/internal/source_files.h"
+
+namespace clrig::internal::report {
+namespace {
+
+// No fewer than are shown, so that an identity is never wider than a folded finding. Whether a
+// function is thin has no say, since that changes with its size.
+constexpr size_t kFramesOfIdentity = 3;
+
+// Threads and work-items may come in either order.
+std::string InAnyOrder(std::vector<std::string> parts) {
+  std::ranges::sort(parts);
+  return Join(parts, "\n");
+}
+
+std::string ShortHash(std::string_view text) {
+  uint64_t hash = XXH64(text.data(), text.size(), 0);
+  std::string digits;
+  for (; digits.size() < Identity::kDigits; hash /= 16) digits += "0123456789abcdef"[hash % 16];
+  return digits;
+}
+
+std::string WithoutBlanks(std::string text) {
+  std::erase_if(text, [](char c) { return c == ' ' || IsControl(c); });
+  return text;
+}
+
+// A new lambda renumbers those after it, as in "main::{lambda()#2}::operator()".
+std::string WithoutLambdaNumbers(const std::string& function) {
+  std::string name;
+  for (const char c : function) {
+    if (!name.ends_with('#') || std::isdigit(static_cast<unsigned char>(c)) == 0) name += c;
+  }
+  return name;
+}
+
+// Its parts are not hashed yet. Clears `is_read` if a line cannot be read.
+Identity PartsOf(const Finding::Call& call, bool& is_read) {
+  Identity parts = {.shape = call.function + '\t' + call.kernel};
+  // By its name alone, so that an upgrade changes nothing.
+  if (!call.stack.empty()) parts.shape += '\t' + DependencyOf(call.stack.front());
+  size_t count = 0;
+  for (const Finding::Frame& frame : call.stack) {
+    if (IsDependency(frame)) continue;
+    parts.shape += '\t' + std::string(BaseName(frame.file.empty() ? frame.module : frame.file)) +
+                   '\t' + WithoutLambdaNumbers(frame.function);
+    parts.place += '\t' + PlaceOf(frame);
+    if (frame.line > 0) {
+      const std::optional<std::string> line = TextOfLine(frame);
+      is_read = is_read && line.has_value();
+      parts.text += '\t' + WithoutBlanks(line.value_or(""));
+    }
+    if (++count == kFramesOfIdentity) break;
+  }
+  return parts;
+}
+
+}  // namespace
+
+Identity IdentityOf(const Finding& finding) {
+  std::vector<std::string> shapes;
+  std::vector<std::string> texts;
+  std::vector<std::string> places;
+  for (const Finding::Site& site : finding.sites) {
+    shapes.push_back(site.kernel + '\t' + WithoutBlanks(site.text));
+    places.push_back(shapes.back() + PlaceOf(FrameOf(site)));
+  }
+  bool is_read = true;
+  bool has_place = !finding.sites.empty();
+  for (const Finding::Call& call : finding.calls) {
+    const Identity parts = PartsOf(call, is_read);
+    shapes.push_back(parts.shape);
+    texts.push_back(parts.shape + parts.text);
+    places.push_back(parts.shape + parts.place);
+    has_place = has_place || !call.stack.empty();
+  }
+  const std::string head = finding.rule + '\t' + NameOf(finding.severity) + '\t' +
+                           (has_place ? finding.subject : finding.message) + '\n';
+  return {.shape = ShortHash(head + InAnyOrder(shapes)),
+          .text = is_read ? ShortHash(InAnyOrder(texts)) : "",
+          .place = head + InAnyOrder(places)};
+}
+
+}  // namespace clrig::internal::report
