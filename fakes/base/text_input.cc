@@ -85,12 +85,11 @@ std::string TextInput::TakeAll(size_t most_mebibytes) {
 }
 
 std::string ReadSettingsFile(const std::string& path) {
-  // A device's profile takes about 20 KiB.
-  constexpr size_t kMostMebibytes = 4;
   try {
     std::ifstream file(path, std::ios::binary);
     if (!file) throw std::invalid_argument(std::generic_category().message(errno));
-    const std::string text = TextInput(file, Throw<std::invalid_argument>).TakeAll(kMostMebibytes);
+    const std::string text =
+        TextInput(file, Throw<std::invalid_argument>).TakeAll(kMostSettingsMebibytes);
     // Joined files have marks within, and web pages keep columns with no-break spaces.
     return Replaced(Replaced(text, kUtf8Mark, ""), "\xC2\xA0", " ");
   } catch (const std::invalid_argument& error) {

@@ -85,6 +85,9 @@ class TextInput {
   bool after_return_ = false;
 };
 
+// A device's profile takes about 20 KiB.
+inline constexpr size_t kMostSettingsMebibytes = 4;
+
 // A profile or a list of suppressions, which may have been pasted together. Throws
 // std::invalid_argument, which begins with the path.
 std::string ReadSettingsFile(const std::string& path);

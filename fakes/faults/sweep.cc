@@ -121,9 +121,12 @@ void Sweep::Judge(const Trial& trial, TrialResult result) {
         "\nwhen " + SpecOf(trial.fault).Describe(result.failed->function, options_.simulated));
     finding.calls.insert(finding.calls.begin(), failed);
     finding.repeat = options_.option + trial.fault.ToString();
-    is_failure |= options_.fails(finding);
-    if (IsHang(finding) && options_.fails(finding)) hanging_series_.insert(trial.series);
-    if (reported_.insert(RepeatKey(finding)).second) options_.on_finding(finding);
+    const bool fails = options_.fails(finding);
+    is_failure |= fails;
+    if (IsHang(finding) && fails) hanging_series_.insert(trial.series);
+    // A suppressed finding must not stand for a repeat that other callers make fail.
+    if (reported_.insert(RepeatKey(finding) + (fails ? "!" : "")).second)
+      options_.on_finding(finding);
   }
   table_.Add(failed, is_failure       ? Verdict::kFailed
                      : result.gave_up ? Verdict::kHandled

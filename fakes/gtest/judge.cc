@@ -36,7 +36,9 @@ void FailWith(const Finding& finding) {
   if (place == nullptr || place->file.empty()) {
     Fail(text);
   } else {
-    ADD_FAILURE_AT(Printable(place->file).c_str(), place->line > 0 ? place->line : -1) << text;
+    ADD_FAILURE_AT(WithoutCommands(Printable(place->file)).c_str(),
+                   place->line > 0 ? place->line : -1)
+        << text;
   }
 }
 

@@ -24,6 +24,8 @@ class FindingList {
   // them.
   bool Add(Finding finding);
 
+  bool Has(const Finding& finding) const { return indices_.contains(FoldingKey(finding)); }
+
   // In the order in which they first came.
   const std::vector<Finding>& findings() const { return findings_; }
 

@@ -21,10 +21,6 @@
 namespace clrig::internal::report {
 namespace {
 
-// No fewer than are shown, so that an identity is never wider than a folded finding. Whether a
-// function is thin has no say, since that changes with its size.
-constexpr size_t kFramesOfIdentity = 3;
-
 // Threads and work-items may come in either order.
 std::string InAnyOrder(std::vector<std::string> parts) {
   std::ranges::sort(parts);
@@ -57,23 +53,32 @@ Identity PartsOf(const Finding::Call& call, bool& is_read) {
   Identity parts = {.shape = call.function + '\t' + call.kernel};
   // By its name alone, so that an upgrade changes nothing.
   if (!call.stack.empty()) parts.shape += '\t' + DependencyOf(call.stack.front());
-  size_t count = 0;
-  for (const Finding::Frame& frame : call.stack) {
-    if (IsDependency(frame)) continue;
+  for (const Finding::Frame& frame : OwnFramesOf(call)) {
     parts.shape += '\t' + std::string(BaseName(frame.file.empty() ? frame.module : frame.file)) +
                    '\t' + WithoutLambdaNumbers(frame.function);
     parts.place += '\t' + PlaceOf(frame);
-    if (frame.line > 0) {
+    // Such as Python's "<string>".
+    if (frame.line > 0 && !frame.file.starts_with('<')) {
       const std::optional<std::string> line = TextOfLine(frame);
       is_read = is_read && line.has_value();
       parts.text += '\t' + WithoutBlanks(line.value_or(""));
     }
-    if (++count == kFramesOfIdentity) break;
   }
   return parts;
 }
 
 }  // namespace
+
+std::vector<Finding::Frame> OwnFramesOf(const Finding::Call& call) {
+  // No fewer than are shown, so that an identity is never wider than a folded finding. Whether a
+  // function is thin has no say, since that changes with its size.
+  constexpr size_t kMost = 3;
+  std::vector<Finding::Frame> frames;
+  for (const Finding::Frame& frame : call.stack) {
+    if (frames.size() < kMost && !IsDependency(frame)) frames.push_back(frame);
+  }
+  return frames;
+}
 
 Identity IdentityOf(const Finding& finding) {
   std::vector<std::string> shapes;
@@ -91,6 +96,8 @@ Identity IdentityOf(const Finding& finding) {
     texts.push_back(parts.shape + parts.text);
     places.push_back(parts.shape + parts.place);
     has_place = has_place || !call.stack.empty();
+    // After the failed call, a loop is stopped now in one line and now in another.
+    if (finding.kind == "error-path") break;
   }
   const std::string head = finding.rule + '\t' + NameOf(finding.severity) + '\t' +
                            (has_place ? finding.subject : finding.message) + '\n';

@@ -5,7 +5,9 @@
 #ifndef CLRIG_FAKES_REPORT_IDENTITY_H_
 #define CLRIG_FAKES_REPORT_IDENTITY_H_
 
+#include <cstddef>
 #include <string>
+#include <vector>
 
 #include "clrig/fakes/report/finding.h"
 
@@ -18,7 +20,7 @@ struct Identity {
   std::string ToString() const { return text.empty() ? shape : shape + '-' + text; }
 
   // A hash of the rule, the severity, the kernel's lines and the calls, each with the files and
-  // functions of the user's three innermost frames.
+  // functions of its own frames.
   std::string shape{};
 
   // A hash of those frames' lines, without their blanks. Empty if one of them cannot be read.
@@ -27,6 +29,9 @@ struct Identity {
   // Tells apart, within one build, findings at lines that look alike.
   std::string place{};
 };
+
+// The three innermost frames that are not a dependency's.
+std::vector<Finding::Frame> OwnFramesOf(const Finding::Call& call);
 
 // Of a resolved finding.
 Identity IdentityOf(const Finding& finding);

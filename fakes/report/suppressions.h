@@ -3,6 +3,8 @@
 #ifndef CLRIG_FAKES_REPORT_SUPPRESSIONS_H_
 #define CLRIG_FAKES_REPORT_SUPPRESSIONS_H_
 
+#include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,23 +21,42 @@ void RequireRule(const std::string& rule);
 
 bool HasRule(const Finding& finding, const std::string& rule);
 
+// The line of a file of version 2 that covers just this finding.
+std::string EntryFor(const Finding& finding);
+
 class Suppressions {
  public:
   // Both throw std::invalid_argument. Load's begins with the file and the line.
   void Add(const std::string& rule, const std::string& place);
   void Load(const std::string& path);
 
+  // Thread-safe. An entry for one finding goes to the first that fits it, so the answer for a
+  // finding never changes.
   bool Covers(const Finding& finding) const;
+
+  // Whole lines about the files' entries that have covered nothing, and about findings that look
+  // like a covered one.
+  std::string Notes() const;
 
  private:
   struct Entry {
     std::string rule;
     std::string place;
+    std::string origin{};  // "known.supp:4"
+    mutable bool is_used = false;
   };
 
-  void AddLine(const std::string& line);
+  void AddLine(const std::string& line, const std::string& origin, bool& has_identities);
+  bool Claim(const Finding& finding) const;
 
+  std::vector<std::string> files_;
   std::vector<Entry> entries_;
+  std::vector<size_t> patterns_;  // the entries that are not for one finding
+
+  mutable std::multimap<std::string, size_t> unclaimed_;  // the others, by their identities
+  mutable std::map<std::string, bool> answers_;           // by the identities' places
+  mutable std::map<std::string, std::string> claimants_;  // their mentions, by their identities
+  mutable std::vector<std::string> doubts_;
 };
 
 }  // namespace clrig::internal::report

@@ -26,6 +26,7 @@ clrig_library(
         srcs = [name + ".cc"],
         data = [
             "//testdata/devices",
+            "//testdata/formats",
             "//testdata/golden",
         ],
         tags = [
@@ -50,6 +51,7 @@ clrig_library(
         "printf": ["//fakes/engine/llvm/functions"],
         "profile": ["//fakes/sim/profile"],
         "raw": ["//tools/golden/parse"],
+        "suppressions": ["//fakes/report"],
         "xclbin": ["//tests/fakes/engine/fpga:samples"],
     }.items()
 ]

@@ -16,7 +16,7 @@ const testing::TestInfo* CurrentTest() {
 void Fail(const std::string& message) {
   const testing::TestInfo* const test = CurrentTest();
   ADD_FAILURE_AT(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line())
-      << PrintableLines(message);
+      << WithoutCommands(PrintableLines(message));
 }
 
 void ReportFailures(Simulator& simulator) {

@@ -139,3 +139,20 @@ clrig_script_test(
         "//tests/support:clrig_command",
     ],
 )
+
+[
+    clrig_script_test(
+        name = name,
+        size = "medium",
+        src = name + ".py",
+        data = [
+            "project.py",
+            "//testdata/formats",
+            "//tests/support:clrig_command",
+        ],
+    )
+    for name in [
+        "adopting_test",
+        "ci_test",
+    ]
+]

@@ -132,7 +132,8 @@ int GoldenResults::Finish() {
 // Flushing keeps standard output in step with standard error.
 void GoldenResults::Print(const std::string& text, std::FILE* stream) {
   progress_.Hide();
-  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
+  const std::string inert = WithoutCommands(text);
+  static_cast<void>(std::fwrite(inert.data(), 1, inert.size(), stream));
   static_cast<void>(std::fflush(stream));
 }
 

@@ -10,12 +10,14 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/report/annotations.h"
 #include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/report_file.h"
 #include "clrig/fakes/report/text.h"
 #include "clrig/fakes/trace/timeline_file.h"
 #include "clrig/runtime/internal/check.h"
+#include "tools/cli/output/kept_objects.h"
 
 namespace clrig::internal::cli {
 namespace {
@@ -30,34 +32,39 @@ bool IsSameFile(const std::string& one, const std::string& other) {
 }  // namespace
 
 std::vector<Option> ReportOptions::Declare() {
-  return {{.name = "--strict", .help = "Warnings fail too", .target = &strict},
-          {.name = "--no-check",
-           .help = "Leave the checker out, and run kernels unchecked",
-           .target = &no_check},
-          {.name = "--report",
-           .help = "Write the findings to this file: SARIF for .sarif, and otherwise JSON",
-           .target = &report,
-           .value_name = "FILE"},
-          {.name = "--timeline",
-           .help = "Draw the run in this file: .html for a page, .json for Perfetto",
-           .target = &timeline,
-           .value_name = "FILE"},
-          {.name = "--coverage",
-           .help = "Write which lines and branches of kernels ran to this file, in lcov's format",
-           .target = &coverage,
-           .value_name = "FILE"},
-          {.name = "--suppressions",
-           .help = "Leave out the findings that this file lists, by rule and place",
-           .target = &suppressions,
-           .value_name = "FILE"}};
+  return {
+      {.name = "--strict", .help = "Warnings fail too", .target = &strict},
+      {.name = "--no-check",
+       .help = "Leave the checker out, and run kernels unchecked",
+       .target = &no_check},
+      {.name = "--report",
+       .help = "Write the findings to this file: SARIF for .sarif, and otherwise JSON",
+       .target = &report,
+       .value_name = "FILE"},
+      {.name = "--timeline",
+       .help = "Draw the run in this file: .html for a page, .json for Perfetto",
+       .target = &timeline,
+       .value_name = "FILE"},
+      {.name = "--coverage",
+       .help = "Write which lines and branches of kernels ran to this file, in lcov's format",
+       .target = &coverage,
+       .value_name = "FILE"},
+      {.name = "--suppressions",
+       .help = "Leave out the findings that this file lists, by rule and place",
+       .target = &suppressions,
+       .value_name = "FILE"},
+      {.name = "--write-suppressions",
+       .help = "Add today's findings to this file, so that with --suppressions only new ones fail",
+       .target = &write_suppressions,
+       .value_name = "FILE"}};
 }
 
-bool ReportOptions::IsCoverage(const std::string& path) const {
+bool IsSamePath(const std::string& one, const std::string& other) {
   std::error_code error;
   const auto real = [&error](const std::string& name) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(name, error), error);
   };
-  return !coverage.empty() && !path.empty() && real(coverage) == real(path) && !error;
+  return !one.empty() && !other.empty() && real(one) == real(other) && !error;
 }
 
 Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs)
@@ -67,6 +74,7 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
   } catch (const std::invalid_argument& error) {
     throw UsageError(error.what());
   }
+  if (!options_.write_suppressions.empty()) StartWritingSuppressions(inputs);
   inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
   RefuseToReplace(inputs);
   RefuseOtherWork();
@@ -122,8 +130,24 @@ void Reporter::RefuseOtherWork() const {
   }
 }
 
+void Reporter::StartWritingSuppressions(std::vector<std::string> others) {
+  const std::string& path = options_.write_suppressions;
+  others.insert(others.end(), {options_.report, options_.timeline, options_.coverage});
+  if (std::ranges::any_of(others, [&](const auto& other) { return IsSamePath(path, other); }))
+    throw UsageError(
+        fmt::format(R"(--write-suppressions names "{}", which has another use)", path));
+  suppressions_writer_ = std::make_unique<SuppressionsWriter>(path);
+  try {
+    if (OutputFile::HasContents(path)) suppressions_.Load(path);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(
+        fmt::format("--write-suppressions adds only to a file of suppressions: {}", error.what()));
+  }
+}
+
 void Reporter::StartCoverage() {
-  if (options_.IsCoverage(options_.report) || options_.IsCoverage(options_.timeline))
+  if (IsSamePath(options_.coverage, options_.report) ||
+      IsSamePath(options_.coverage, options_.timeline))
     throw UsageError("--coverage names the same file as --report or --timeline");
   try {
     coverage_.emplace(options_.coverage);
@@ -146,7 +170,12 @@ void Reporter::Print(const std::string& text) const {
 }
 
 void Reporter::Show(const Finding& finding) {
-  if (!suppressions_.Covers(finding) && seen_.Add(finding)) PrintOnce(finding);
+  if (!Suppresses(finding) && !IsSummed(finding) && seen_.Add(finding)) PrintOnce(finding);
+}
+
+// One that fails the run is always shown in full.
+bool Reporter::IsSummed(const Finding& finding) const {
+  return IsKeptUntilExit(finding) && !options_.strict;
 }
 
 void Reporter::PrintOnce(const Finding& finding) {
@@ -157,12 +186,24 @@ void Reporter::PrintOnce(const Finding& finding) {
 }
 
 void Reporter::Add(const Finding& finding) {
-  (suppressions_.Covers(finding) ? suppressed_ : findings_).Add(finding);
+  (Suppresses(finding) ? suppressed_ : findings_).Add(finding);
+}
+
+void Reporter::AddIfFoldedAway(const Finding& finding) {
+  if (!Suppresses(finding) && suppressed_.Has(finding) && !findings_.Has(finding)) Add(finding);
+}
+
+bool Reporter::Suppresses(const Finding& finding) const {
+  return suppressions_.Covers(finding) ||
+         (suppressions_writer_ && suppressions_writer_->Take(finding));
 }
 
 bool Reporter::Fails(const Finding& finding) const {
-  return (finding.severity == Severity::kError || options_.strict) &&
-         !suppressions_.Covers(finding);
+  return !Suppresses(finding) && IsGrave(finding);
+}
+
+bool Reporter::IsGrave(const Finding& finding) const {
+  return finding.severity == Severity::kError || options_.strict;
 }
 
 bool Reporter::Fails() const {
@@ -171,9 +212,12 @@ bool Reporter::Fails() const {
 
 void Reporter::Finish() {
   NoteStart();
-  for (const Finding& finding : findings()) PrintOnce(finding);
+  std::vector<Finding> listed;
+  std::vector<Finding> kept;
+  for (const Finding& finding : findings()) (IsSummed(finding) ? kept : listed).push_back(finding);
+  for (const Finding& finding : listed) PrintOnce(finding);
   size_t hidden = 0;
-  for (const Finding& finding : findings()) {
+  for (const Finding& finding : listed) {
     const uint64_t shown = shown_counts_[report::FoldingKey(finding)];
     if (shown == 0) {
       ++hidden;
@@ -183,8 +227,13 @@ void Reporter::Finish() {
     }
   }
   if (hidden > 0) Print(report::NotShown(hidden) + "; --report has them all\n");
+  if (!kept.empty())
+    Print(report::Format(listed.emplace_back(SumOfKept(kept)), report::ColourFor(stream_)));
+  if (!options_.no_check) Print(suppressions_.Notes());
+  Print(report::Annotations(listed, [this](const Finding& finding) { return IsGrave(finding); }));
   if (report_) WriteReport();
   if (coverage_) WriteCoverage();
+  if (suppressions_writer_) Say(suppressions_writer_->Write());
 }
 
 void Reporter::WriteReport() {
@@ -198,7 +247,7 @@ void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> mark
   std::string title;
   for (const std::string& word : command)
     title += title.empty() ? std::string(report::BaseName(word)) : ' ' + word;
-  std::erase_if(marked, [this](const Finding& finding) { return suppressions_.Covers(finding); });
+  std::erase_if(marked, [this](const Finding& finding) { return Suppresses(finding); });
   trace::WriteTimelineFile(options_.timeline, run, marked,
                            {std::move(title), std::move(setting), !options_.no_check});
 }

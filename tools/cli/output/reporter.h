@@ -27,15 +27,16 @@
 #include "clrig/fakes/trace/log.h"
 #include "clrig/tools/cli/verb.h"
 #include "tools/cli/output/output_file.h"
+#include "tools/cli/output/suppressions_writer.h"
 
 namespace clrig::internal::cli {
+
+// Whether both name one file, which need not exist.
+bool IsSamePath(const std::string& one, const std::string& other);
 
 struct ReportOptions {
   // The options point into this object.
   std::vector<Option> Declare();
-
-  // Whether `coverage` names that file, which need not exist.
-  bool IsCoverage(const std::string& path) const;
 
   bool strict = false;
   bool no_check = false;
@@ -43,6 +44,7 @@ struct ReportOptions {
   std::string timeline;
   std::string coverage;
   std::vector<std::string> suppressions;
+  std::string write_suppressions;
 };
 
 // It takes resolved findings.
@@ -67,13 +69,18 @@ class Reporter {
 
   void Add(const Finding& finding);
 
-  bool Suppresses(const Finding& finding) const { return suppressions_.Covers(finding); }
+  // For one of the repeats that were folded before Add. It counts only if a suppression has covered
+  // the repeat that stood for it, and does not cover this one.
+  void AddIfFoldedAway(const Finding& finding);
+
+  // Under --write-suppressions, it gets an entry if it has none.
+  bool Suppresses(const Finding& finding) const;
 
   // Whether it would make the verdict a failure.
   bool Fails(const Finding& finding) const;
 
-  // Prints what has not been, and writes the report and the coverage. Throws std::runtime_error if
-  // that fails.
+  // Prints what has not been, and writes the report, the coverage and the suppressions. Throws
+  // std::runtime_error if that fails.
   void Finish();
 
   // Draws a run with the findings so far, if that was asked for. `command` is its title. Throws
@@ -102,15 +109,19 @@ class Reporter {
  private:
   void RefuseToReplace(const std::vector<std::string>& inputs) const;
   void RefuseOtherWork() const;
+  void StartWritingSuppressions(std::vector<std::string> others);
   void StartCoverage();
   void WriteCoverage();
   void WriteReport();
   void Print(const std::string& text) const;
   void PrintOnce(const Finding& finding);
+  bool IsSummed(const Finding& finding) const;
+  bool IsGrave(const Finding& finding) const;
 
   const ReportOptions options_;
   std::FILE* const stream_;
   report::Suppressions suppressions_;
+  std::unique_ptr<SuppressionsWriter> suppressions_writer_;
   std::unique_ptr<OutputFile> report_;  // until it is written
   std::unique_ptr<OutputFile> timeline_;
   std::optional<coverage::CoverageFile> coverage_;  // until it is written

@@ -56,13 +56,13 @@ class CompileVerb : public Verb {
     try {
       binary = CompileStandIn(project_, &warnings);
     } catch (const CompileError& error) {
-      fmt::print(stderr, "{}", PrintableLines(error.what()));
+      fmt::print(stderr, "{}", WithoutCommands(PrintableLines(error.what())));
       Say("the sources do not compile, so " + output_ + " is not written");
       return kExitFailed;
     } catch (const std::invalid_argument& error) {
       throw UsageError(error.what());
     }
-    fmt::print(stderr, "{}", PrintableLines(warnings));
+    fmt::print(stderr, "{}", WithoutCommands(PrintableLines(warnings)));
     Write(binary);
     return kExitClean;
   }

@@ -101,6 +101,7 @@ class ExploreVerb : public Verb {
     int interruption = Explore(subject, search, [&search] { search.Run(); });
 
     for (const Finding& finding : search.Findings()) reporter.Add(finding);
+    for (const Finding& finding : subject.first().findings) reporter.AddIfFoldedAway(finding);
     const bool has_error =
         std::ranges::count(reporter.findings(), Severity::kError, &Finding::severity) > 0;
     for (const auto& unchecked : {search.Unchecked(), subject.Unchecked()}) {

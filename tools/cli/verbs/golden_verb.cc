@@ -150,8 +150,10 @@ class GoldenVerb : public Verb {
       if (std::error_code ignored; std::filesystem::equivalent(junit_, other, ignored))
         throw UsageError("--junit names the same file as --report or --timeline");
     }
-    if (report_options_.IsCoverage(junit_))
+    if (IsSamePath(report_options_.coverage, junit_))
       throw UsageError("--junit names the same file as --coverage");
+    if (IsSamePath(report_options_.write_suppressions, junit_))
+      throw UsageError("--junit names the same file as --write-suppressions");
     ClearJunitFile(junit_);
   }
 
