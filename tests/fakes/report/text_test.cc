@@ -247,7 +247,8 @@ TEST(Suppressions, NameTheLineOfAMistake) {
       R"(:1: "blur.cc:41" is not a rule; a finding names its rule in brackets, as in error[read-write-race])");
   EXPECT_EQ(Load("leak  # a.c"),
             R"(:1: "leak" needs a place: a file, file:line, function or module, or *)");
-  EXPECT_EQ(Load("version 2"), R"(:1: this clrig reads version 1 of suppressions, not "2")");
+  EXPECT_EQ(Load("version 3"),
+            R"(:1: this clrig reads version 1 of suppressions and version 2, not "3")");
   EXPECT_EQ(Load(std::string("leak \0", 6)),
             ": the file is binary, or UTF-16 with no byte order mark; save it as UTF-8");
 }
