@@ -2,6 +2,7 @@ name: OpenCL without hardware
 on: [push, pull_request]
 permissions:
   contents: read
+  security-events: write
 
 jobs:
   test:
@@ -27,9 +28,10 @@ jobs:
       - name: Check the kernels against golden data
         run: clrig golden tests/golden
       - name: Check the host on many schedules
-        run: clrig explore --report findings.json -- build/app
-      - uses: actions/upload-artifact@v4
-        if: failure()
+        run: clrig explore --report findings.sarif -- build/app
+      - name: Send the findings to code scanning
+        uses: github/codeql-action/upload-sarif@v3
+        if: ${{ !cancelled() && hashFiles('findings.sarif') != '' }}
         with:
-          name: findings
-          path: findings.json
+          sarif_file: findings.sarif
+          category: clrig-explore

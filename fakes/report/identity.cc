@@ -50,7 +50,10 @@ std::string WithoutLambdaNumbers(const std::string& function) {
 
 // Its parts are not hashed yet. Clears `is_read` if a line cannot be read.
 Identity PartsOf(const Finding::Call& call, bool& is_read) {
-  Identity parts = {.shape = call.function + '\t' + call.kernel};
+  // A program comes from its source at first, and later from a cache.
+  const bool makes_program = call.function.starts_with("clCreateProgram");
+  Identity parts = {.shape =
+                        (makes_program ? "clCreateProgram" : call.function) + '\t' + call.kernel};
   // By its name alone, so that an upgrade changes nothing.
   if (!call.stack.empty()) parts.shape += '\t' + DependencyOf(call.stack.front());
   for (const Finding::Frame& frame : OwnFramesOf(call)) {

@@ -79,6 +79,9 @@ Sarif PrimaryOf(const std::vector<Location>& locations, const Project& project) 
 std::string ParagraphsOf(const Finding& finding) {
   std::string text = finding.message;
   for (const Finding::Object& object : finding.objects) text += '\n' + NameOf(object);
+  for (const Finding::Site& site : finding.sites)
+    text += '\n' + site.role + ' ' + std::string(BaseName(PlaceOf(FrameOf(site)))) + ": " +
+            ExcerptOf(site);
   if (!finding.tests.empty()) text += "\ntests: " + Join(finding.tests, ", ");
   if (!finding.devices.empty()) text += "\ndevices: " + Join(finding.devices, ", ");
   if (!finding.fix.empty()) text += "\nfix: " + finding.fix;
@@ -106,16 +109,19 @@ Sarif RuleOf(const Finding& finding) {
 Sarif ResultOf(const Finding& finding, size_t rule, const std::string& fingerprint,
                const Project& project) {
   const std::vector<Location> locations = LocationsOf(finding, project);
+  const Sarif primary = PrimaryOf(locations, project);
   Sarif related = Sarif::array();
   for (size_t i = 1; i < locations.size(); ++i) {
     related.push_back(FromLocation(locations[i]));
     related.back()["id"] = i;
+    // Viewers need a file. The message has the place of one that has none.
+    related.back().emplace("physicalLocation", Sarif(primary["physicalLocation"]));
   }
   return {{"ruleId", finding.rule},
           {"ruleIndex", rule},
           {"level", NameOf(finding.severity)},
           {"message", Message(ParagraphsOf(finding))},
-          {"locations", Sarif::array({PrimaryOf(locations, project)})},
+          {"locations", Sarif::array({primary})},
           {"relatedLocations", related},
           {"partialFingerprints", {{"clrigFinding/v1", fingerprint}}},
           {"occurrenceCount", std::max<uint64_t>(finding.count, 1)},

@@ -75,5 +75,15 @@ class Version1(unittest.TestCase):
             self.assertEqual(new["findings"][0][key], kept["findings"][0][key])
 
 
+class Version2(unittest.TestCase):
+    def test_suppressions(self):
+        folder = shutil.copytree(Path("testdata/formats/v2"), SCRATCH / self.id())
+        execute("gcc", "-g", "overrun.c", "-lOpenCL", cwd=folder, check=True)
+        result = execute(CLRIG, "run", "--strict", "--suppressions", "known.supp", "./a.out",
+                         cwd=folder)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("0 findings, 6 suppressed", result.stderr)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -52,7 +52,9 @@ std::string SuppressionsWriter::CannotWrite(const std::string& cause) const {
 
 bool SuppressionsWriter::Take(const Finding& finding) {
   if (finding.rule == "not-checked" && finding.calls.empty() && finding.sites.empty()) return false;
-  const auto [entry, is_new] = entries_.try_emplace(report::IdentityOf(finding).place);
+  const report::Identity identity = report::IdentityOf(finding);
+  lacks_sources_ |= identity.text.empty();
+  const auto [entry, is_new] = entries_.try_emplace(identity.place);
   if (is_new) entry->second = report::EntryFor(finding);
   return true;
 }
@@ -76,8 +78,11 @@ std::string SuppressionsWriter::Write() const {
   } catch (const std::system_error& error) {
     throw std::runtime_error(CannotWrite(error.code().message()));
   }
-  return fmt::format("{} {} added to {}; with --suppressions, only new findings fail",
-                     entries_.size(), entries_.size() == 1 ? "entry" : "entries", path_);
+  return fmt::format("{} {} added to {}; with --suppressions, only new findings fail{}",
+                     entries_.size(), entries_.size() == 1 ? "entry" : "entries", path_,
+                     lacks_sources_ ? "\nsome source files were not found, so their findings are "
+                                      "known only by function and number"
+                                    : "");
 }
 
 }  // namespace clrig::internal::cli

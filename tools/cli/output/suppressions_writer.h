@@ -26,6 +26,7 @@ class SuppressionsWriter {
 
   const std::string path_;
   std::map<std::string, std::string> entries_;  // by their identities' places
+  bool lacks_sources_ = false;
 };
 
 }  // namespace clrig::internal::cli
