@@ -36,6 +36,7 @@ bool IsLibrarySymbol(std::string_view mangled) {
   if (!mangled.starts_with("_Z"))
     return mangled == "_start" || mangled == kClangsTerminate || IsEntryPoint(mangled);
   if (ContainsAny(mangled, {"_Test8TestBodyEv"})) return false;
+  if (mangled.starts_with("_ZL") && ContainsAny(mangled, {"__gthread_"})) return true;
   // The outermost namespace follows the marks of local, nested and qualified names.
   mangled.remove_prefix(std::min(mangled.find_first_not_of("_ZNKRO"), mangled.size()));
   return StartsWithAny(mangled,
@@ -46,11 +47,24 @@ bool IsLibrarySymbol(std::string_view mangled) {
 constexpr std::string_view kSourceRoot =
     std::string_view(__FILE__).substr(0, std::string_view(__FILE__).rfind("fakes/report/"));
 
+// Of C++, of C or of the compiler. Some lie in a folder for the target, as in
+// /usr/include/x86_64-linux-gnu/c++/12/bits/gthr-default.h.
+bool IsStandardHeader(const std::string& file) {
+  if (ContainsAny(file, {"/include/c++/", "/lib/gcc/", "/lib64/gcc/", "/lib/clang/"})) return true;
+  const size_t folder = file.rfind("/include/");
+  if (folder == std::string::npos) return false;
+  const std::string_view name = std::string_view(file).substr(folder + sizeof("/include"));
+  if (ContainsAny(name, {"/c++/"}) && ContainsAny(name, {"/bits/", "/ext/", "/v1/"})) return true;
+  return file.substr(0, folder).ends_with("/usr") &&
+         (ContainsAny('/' + std::string(name), {"/bits/"}) ||
+          StartsWithAny(name, {"pthread.h", "stdio.h", "stdlib.h", "string.h", "wchar.h"}));
+}
+
 bool IsLibraryFile(const std::string& file, std::string_view mangled) {
-  if (ContainsAny('/' + file,
-                  {"/clrig/runtime/", "/clrig/fakes/", "/clrig/tools/", "/include/c++/",
-                   "/bits/c++config.h", "/opencl.hpp", "/cl2.hpp", "/cl.hpp", "/boost/compute/",
-                   "/include/gtest/", "/include/gmock/", "/googletest/src/"})) {
+  if (IsStandardHeader('/' + file) ||
+      ContainsAny('/' + file, {"/clrig/runtime/", "/clrig/fakes/", "/clrig/tools/", "/opencl.hpp",
+                               "/cl2.hpp", "/cl.hpp", "/boost/compute/", "/include/gtest/",
+                               "/include/gmock/", "/googletest/src/"})) {
     return true;
   }
   // A user's workspace may have folders of these names too.
