@@ -136,6 +136,26 @@ void Checker::Settle() { decoder_->state().Settle(); }
 
 void Checker::StartAnew() { decoder_->state().StartAnew(); }
 
+std::vector<const void*> Checker::Held() {
+  CheckerState& state = decoder_->state();
+  const internal::Lock lock(state.mutex);
+  return state.lifetimes.Held();
+}
+
+Finding Checker::SetAside(const void* handle) {
+  CheckerState& state = decoder_->state();
+  const internal::Lock lock(state.mutex);
+  return state.lifetimes.SetAside(handle);
+}
+
+void Checker::EndTest() {
+  CheckerState& state = decoder_->state();
+  StartAnew();
+  const internal::Lock lock(state.mutex);
+  state.order.FinishAll();
+  state.lifetimes.CountOnFromHeld();
+}
+
 #define CLRIG_DEFINE(Result, name, parameters, arguments)           \
   Result Checker::name parameters {                                 \
     return [this](auto... args) {                                   \

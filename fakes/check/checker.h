@@ -59,6 +59,9 @@ class Checker final : public ForwardingApi, public internal::check::CheckerContr
   void CheckMappedMemory() override;
   void Settle() override;
   void StartAnew() override;
+  std::vector<const void*> Held() override;
+  Finding SetAside(const void* handle) override;
+  void EndTest() override;
 
   std::shared_ptr<internal::report::Collector> collector_;  // only its maker needs the type
   std::unique_ptr<internal::check::CallDecoder> decoder_;

@@ -3,7 +3,10 @@
 #ifndef CLRIG_FAKES_CHECK_CHECKER_CONTROL_H_
 #define CLRIG_FAKES_CHECK_CHECKER_CONTROL_H_
 
+#include <vector>
+
 #include "clrig/fakes/device/device_control.h"
+#include "clrig/fakes/report/finding.h"
 
 namespace clrig::internal::check {
 
@@ -30,6 +33,15 @@ class CheckerControl {
 
   // For an interpreter between two scripts, whose calls all come from the same stacks.
   virtual void StartAnew() = 0;
+
+  // The objects and SVM allocations that the program has made and not released.
+  virtual std::vector<const void*> Held() = 0;
+
+  // One of those no longer counts as a leak. Returns that leak, with raw frames.
+  virtual Finding SetAside(const void* handle) = 0;
+
+  // Between two tests that share objects: no command is pending any more, and it starts anew.
+  virtual void EndTest() = 0;
 };
 
 }  // namespace clrig::internal::check

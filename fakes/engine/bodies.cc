@@ -7,6 +7,13 @@
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::engine {
+namespace {
+
+bool IsAlike(const KernelParameter& one, const KernelParameter& other) {
+  return one.kind == other.kind && one.size == other.size;
+}
+
+}  // namespace
 
 void Bodies::Define(KernelCode code) {
   const size_t names = code.options.argument_names.size();
@@ -38,6 +45,21 @@ void Bodies::DropCaptures() {
   const Lock lock(mutex_);
   for (const auto& [name, body] : bodies_) drop(*body);
   for (const auto& body : replaced_) drop(*body);
+}
+
+void Bodies::Clear() {
+  DropCaptures();
+  const Lock lock(mutex_);
+  for (auto& [name, body] : std::exchange(bodies_, {})) replaced_.push_back(std::move(body));
+  stand_ins_.clear();
+  for (const auto& old : replaced_) {
+    old->body = [this, &code = *old](const NDRange& range, std::span<const Argument> arguments) {
+      const std::shared_ptr<const KernelCode> now = Find(code.name);
+      if (now == nullptr || !std::ranges::equal(now->parameters, code.parameters, IsAlike))
+        throw std::logic_error("its body was an earlier test's; define one like it in this test");
+      now->body(range, arguments);
+    };
+  }
 }
 
 void Bodies::DefineBinary(std::span<const std::byte> binary, std::vector<std::string> kernels) {

@@ -26,6 +26,10 @@ class Bodies {
   // Empties every body, while what it has captured can still call the table. None may be running.
   void DropCaptures();
 
+  // The same, and forgets all that was defined. A kernel object that lives on runs whatever body
+  // its name has by then.
+  void Clear();
+
   // Null if there is none.
   std::shared_ptr<const KernelCode> Find(const std::string& name) const;
   std::vector<std::string> Names() const;

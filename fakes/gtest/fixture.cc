@@ -16,10 +16,14 @@ Backend RigTest::ChooseBackend() const {
 void RigTest::SetUp() {
   const bool demands_pocl =
       internal::ChosenBackend() == Backend::kPocl || internal::PoclIsRequired();
-  SimulatorOptions options = internal::WithChosenSimulator(Options());
+  const Backend backend = ChooseBackend();
+  SimulatorOptions options = Options();
+  if (backend == Backend::kSimulator) options = internal::WithChosenSimulator(std::move(options));
   try {
-    rig_ = std::make_unique<Rig>(ChooseBackend(), std::move(options), Checks());
+    rig_ = std::make_unique<Rig>(backend, std::move(options), Checks());
   } catch (const Error& error) {
+    if (backend == Backend::kSystem)
+      FAIL() << "the system has no OpenCL device: " << internal::Printable(error.what());
     if (demands_pocl)
       FAIL() << "POCL is required but missing: " << internal::Printable(error.what());
     GTEST_SKIP() << "POCL is missing: " << internal::Printable(error.what());

@@ -1,4 +1,4 @@
-// Fixtures that run one test body on the simulator and on POCL.
+// Fixtures that run one test body on the simulator and on a real device.
 //
 //   class SaxpyTest : public clrig::BackendTest {};
 //   CLRIG_INSTANTIATE_ON_BACKENDS(SaxpyTest);
@@ -10,11 +10,12 @@
 //
 // A test program takes these flags, or the variables CLRIG_BACKEND and so on:
 //
-//   --clrig_backend=sim|pocl           --clrig_schedule=eager|late|SEED
-//   --clrig_require_pocl               --clrig_device=NAME|FILE
+//   --clrig_backend=sim|pocl|system    --clrig_schedule=eager|late|SEED
+//   --clrig_require_pocl               --clrig_device=NAME|FILE,...
 //   --clrig_strict                     --clrig_suppressions=FILE
 //   --clrig_no_check                   --clrig_timeline=FILE
 //   --clrig_fail=FAULT                 --clrig_device_count=N
+//   --clrig_report=FILE                --clrig_coverage=FILE
 
 #ifndef CLRIG_FAKES_GTEST_FIXTURE_H_
 #define CLRIG_FAKES_GTEST_FIXTURE_H_
@@ -57,7 +58,7 @@ class BackendTest : public RigTest, public testing::WithParamInterface<Backend> 
   Backend ChooseBackend() const override { return GetParam(); }
 };
 
-// Both, or the one that --clrig_backend names.
+// The simulator and POCL, or the one that --clrig_backend names.
 std::vector<Backend> Backends();
 
 }  // namespace clrig

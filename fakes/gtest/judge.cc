@@ -1,18 +1,27 @@
 #include "clrig/fakes/gtest/judge.h"
 
+#include <unistd.h>
+
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include <gtest/gtest.h>
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/report/finding_list.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/text.h"
+#include "fakes/gtest/internal/device_rounds.h"
+#include "fakes/gtest/internal/interception.h"
 #include "fakes/gtest/internal/settings.h"
+#include "fakes/gtest/internal/station.h"
 #include "fakes/gtest/internal/test_coverage.h"
+#include "fakes/gtest/internal/test_report.h"
 #include "fakes/gtest/internal/test_result.h"
 
 namespace clrig::internal {
@@ -25,7 +34,8 @@ void PrintOnce(const Finding& finding, const std::string& text) {
   static auto* const printed = new std::set<Key>;
   const Lock lock(mutex);
   const testing::TestInfo* const test = testing::UnitTest::GetInstance()->current_test_info();
-  if (printed->emplace(test, report::FoldingKey(finding)).second) std::cout << text << std::flush;
+  if (printed->emplace(test, report::FoldingKey(finding) + Join(DeviceOfRunningTest(), "")).second)
+    std::cout << text << std::flush;
 }
 
 void FailWith(const Finding& finding) {
@@ -42,23 +52,62 @@ void FailWith(const Finding& finding) {
   }
 }
 
+// No test is left to fail, so the program's status does.
+void JudgeAtExit(int status, void* /*unused*/) {
+  std::vector<std::string> places;
+  bool fails = false;
+  for (const Finding& finding : Station::FindingsAtExit()) {
+    if (ChosenSuppressions().Covers(finding)) {
+      CountAsSuppressed(finding);
+      continue;
+    }
+    AddToReport(finding);
+    const bool is_failure = finding.severity == Severity::kError || WithChosenChecks({}).strict;
+    fails |= is_failure;
+    if (is_failure || finding.rule != "leak") {
+      std::cout << report::Format(finding, report::ColourFor(stdout));
+    } else {
+      places.push_back(report::PlacesOf(finding.calls.front()));
+    }
+  }
+  if (!places.empty()) {
+    std::cout << "note: static variables never release what is made at "
+              << Shortened(Join(places, "; "), 400) << '\n';
+  }
+  if (fails) std::cout << "clrig: the program fails for what its static variables have kept\n";
+  std::cout << std::flush;
+  FinishReport();
+  if (!fails || status != 0) return;
+  std::ignore = std::fflush(nullptr);
+  _exit(EXIT_FAILURE);
+}
+
+// A handler that is added this late comes after the static variables of every library.
+[[gnu::destructor]] void AwaitExit() { on_exit(JudgeAtExit, nullptr); }
+
 }  // namespace
 
 Judge::Judge(CheckOptions options)
     : options_(WithChosenChecks(options)), from_file_(ChosenSuppressions()) {
   CountChosenCoverage();
+  std::ignore = ChosenReport();
 }
 
 bool Judge::Admits(const Finding& finding) const {
+  if (!Suppresses(finding)) return true;
+  CountAsSuppressed(finding);
   if (own_.Covers(finding)) return false;
-  if (!from_file_.Covers(finding)) return true;
   PrintOnce(finding, "note: " + report::Mention(finding) + " is suppressed\n");
   return false;
 }
 
 void Judge::Report(const std::vector<Finding>& findings) const {
   report::Quota quota;
-  for (const Finding& finding : findings) {
+  for (Finding finding : findings) {
+    finding.tests = RunningTest();
+    finding.devices = DeviceOfRunningTest();
+    if (!Interception::IsActive()) AddToReport(finding);
+    finding.tests.clear();  // GoogleTest names it
     const bool fails = Fails(finding);
     if (!quota.Allows(fails ? Severity::kError : Severity::kWarning)) continue;
     if (fails) {

@@ -8,7 +8,8 @@
 #include <gtest/gtest.h>
 
 #include "clrig/fakes/base/printable.h"
-#include "clrig/fakes/pocl/pocl_api.h"
+#include "clrig/fakes/faults/spec.h"
+#include "fakes/gtest/internal/chosen_backend.h"
 #include "fakes/gtest/internal/rig_parts.h"
 #include "fakes/gtest/internal/settings.h"
 #include "fakes/gtest/internal/test_result.h"
@@ -19,6 +20,7 @@ using internal::ProblemsSoFar;
 using internal::ReportFailures;
 
 std::ostream& operator<<(std::ostream& out, Backend backend) {
+  if (backend == Backend::kSystem) return out << "system";
   return out << (backend == Backend::kPocl ? "pocl" : "sim");
 }
 
@@ -28,15 +30,9 @@ Rig::Rig(SimulatorOptions options, CheckOptions checks)
     : Rig(Backend::kSimulator, std::move(options), checks) {}
 
 Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
-    : earlier_problems_(ProblemsSoFar()) {
-  if (backend == Backend::kPocl) {
-    backend_ = std::make_unique<PoclApi>();
-  } else {
-    auto simulator = std::make_unique<Simulator>(std::move(options));
-    simulator_ = simulator.get();
-    backend_ = std::move(simulator);
-  }
-  parts_ = std::make_unique<internal::RigParts>(*backend_, checks);
+    : parts_(std::make_unique<internal::RigParts>(backend, std::move(options), checks)),
+      simulator_(parts_->station->simulator()),
+      earlier_problems_(ProblemsSoFar()) {
   if (const std::optional<std::string> path = internal::ChosenTimeline()) {
     parts_->timeline.emplace(*path, simulator_);
     parts_->stack.Trace(std::make_unique<internal::trace::Log>());
@@ -49,11 +45,15 @@ Rig::~Rig() {
     return ProblemsSoFar() > earlier_problems_ || std::uncaught_exceptions() > 0;
   };
   ReportFindings();
-  // What a body has captured is released here, through wrappers that are still there, and is no
-  // leak.
-  if (simulated()) parts_->stack.device()->Stop();
+  parts_->station->EndTest();
+  if (simulated()) {
+    internal::NoteSimulator();
+    ReportFailures(*simulator_);
+  } else {
+    internal::NoteRealDevice(parts_->station->real_driver()->TakeDevices());
+  }
   if (testing::Test::IsSkipped()) return;
-  parts_->judge.Report(parts_->collector.Finish(!failed()));
+  parts_->judge.Report(parts_->Settled().Finish(!failed()));
   if (!failed()) {
     for (const Fault& fault : parts_->stack.injection()->Unreached())
       internal::Fail("the fault " + fault.ToString() + " was injected, but made no call fail");
@@ -65,14 +65,24 @@ Rig::~Rig() {
   if (!refusal.empty() && failed())
     std::cout << "note: the last call that the simulator refused: " << internal::Printable(refusal)
               << "\n";
+  if (failed() && internal::Station::IsAnyWaiting()) {
+    std::cout << "note: static variables keep objects of an earlier test, which this one cannot "
+                 "use, since it has another backend, engine, poison or time limit, or a second "
+                 "Rig; if it needs them, run it apart\n";
+  }
 }
 
 Simulator& Rig::simulator() const {
-  if (!simulated()) throw std::logic_error("this Rig runs on POCL; ask simulated() first");
-  return *simulator_;
+  if (simulated()) return *simulator_;
+  internal::LeaveTestOnChosenBackend("Rig::simulator()");
+  throw std::logic_error("this Rig runs on a real driver; ask simulated() first");
 }
 
-void Rig::Inject(const Fault& fault) { parts_->stack.injection()->Add(fault); }
+void Rig::Inject(const Fault& fault) {
+  if (!simulated() && SpecOf(fault).NeedsSimulator())
+    internal::LeaveTestOnChosenBackend("the fault " + fault.ToString());
+  parts_->stack.injection()->Add(fault);
+}
 
 void Rig::Suppress(const std::string& rule, const std::string& place) {
   parts_->judge.Suppress(rule, place);
@@ -80,7 +90,7 @@ void Rig::Suppress(const std::string& rule, const std::string& place) {
 
 std::vector<Finding> Rig::TakeFindings() { return parts_->Settled().Take(); }
 
-std::vector<Finding> Rig::TakeFinalFindings() { return parts_->Settled().Finish(true); }
+std::vector<Finding> Rig::TakeFinalFindings() { return parts_->FinalFindings(true); }
 
 void Rig::ReportFindings() {
   parts_->judge.Report(TakeFindings());

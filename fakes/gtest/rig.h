@@ -1,4 +1,4 @@
-// A simulator or POCL under the checker, joined to GoogleTest.
+// A simulator or a real driver under the checker, joined to GoogleTest.
 //
 //   TEST(Blur, WaitsForTheUploadOnEverySchedule) {
 //     clrig::ForEachSchedule([](clrig::Rig& rig) {
@@ -31,19 +31,21 @@ struct RigParts;
 
 }  // namespace internal
 
-enum class Backend { kSimulator, kPocl };
+// The last is the ICD loader, with all the devices that it finds.
+enum class Backend { kSimulator, kPocl, kSystem };
 
-// "sim" or "pocl".
+// "sim", "pocl" or "system".
 std::ostream& operator<<(std::ostream& out, Backend backend);
 
-// Create and destroy it on the test's thread, and let it outlive the objects made through it.
+// Create and destroy it on the test's thread, and let it outlive the objects made through it. Those
+// that static variables keep are the exception: they pass to the next Rig of the same backend.
 class Rig {
  public:
   // Each throws std::invalid_argument for a flag or a file of suppressions that is not valid.
   Rig();
   explicit Rig(SimulatorOptions options, CheckOptions checks = {});
 
-  // POCL ignores `options`. Throws Error if it is missing.
+  // A real driver ignores `options`. Throws Error if it is missing, or has no device.
   explicit Rig(Backend backend, SimulatorOptions options = {}, CheckOptions checks = {});
 
   // Calls ReportFindings, and then fails the test for each leak. If the test has failed, prints why
@@ -53,17 +55,17 @@ class Rig {
   Api& api() const { return *api_; }
   bool simulated() const { return simulator_ != nullptr; }
 
-  // Throws std::logic_error on POCL.
+  // On a real driver it throws std::logic_error, or skips the test if --clrig_backend chose that.
   Simulator& simulator() const;
 
-  // Does nothing on POCL, which runs the program's own OpenCL C.
+  // Does nothing on a real driver, which runs the program's own OpenCL C.
   template <class Body>
   void DefineKernel(std::string name, Body body, KernelOptions options = {}) {
     if (simulated()) simulator_->DefineKernel(std::move(name), std::move(body), std::move(options));
   }
 
-  // Its calls count from now, and the test fails if it makes none of them fail. Throws
-  // std::invalid_argument on POCL for one that needs the simulator.
+  // Its calls count from now, and the test fails if it makes none of them fail. For one that
+  // needs the simulator, a real driver throws std::invalid_argument, or skips as simulator() does.
   void Inject(const Fault& fault);
 
   // Drops the findings that IsError(rule, place) or IsWarning would match, also those that have
@@ -84,8 +86,7 @@ class Rig {
  private:
   friend internal::RigParts& PartsOf(Rig& rig) { return *rig.parts_; }
 
-  std::unique_ptr<Api> backend_;
-  std::unique_ptr<internal::RigParts> parts_;  // destroyed before the backend
+  std::unique_ptr<internal::RigParts> parts_;
   Api* api_ = nullptr;
   Simulator* simulator_ = nullptr;
   int earlier_problems_;

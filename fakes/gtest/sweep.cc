@@ -127,11 +127,17 @@ class Sweeper {
 SweepCounts SweepFaults(const std::function<bool(Rig&)>& test, SweepOptions options) {
   options.simulator = WithChosenSimulator(std::move(options.simulator));
   const std::optional<Fault> chosen = ChosenFault();
-  const SweptTest swept(test, options);
+  SweptTest swept(test, options);
   const auto start = std::chrono::steady_clock::now();
   std::optional<SweptTest::CleanRun> clean = swept.RunClean();
   const auto time_limit = options.time_limit.value_or(
       faults::DefaultTimeLimit(std::chrono::steady_clock::now() - start));
+  if (clean && swept.fills_statics()) {
+    std::cout
+        << "note: the first run fills static variables, so only the second's calls are swept\n";
+    clean.reset();
+    if (auto second = swept.RunClean()) clean.emplace(*std::move(second));
+  }
   if (!clean) return {};
   if (clean->sites.empty()) {
     Fail("the test makes no call through rig.api(), so there is nothing to sweep");

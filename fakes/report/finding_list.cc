@@ -44,7 +44,8 @@ std::string FoldingKey(const Finding& finding) {
 
 bool FindingList::Add(Finding finding) {
   std::string key = FoldingKey(finding);
-  if (proven_.contains(key) && !indices_.contains(key)) return false;
+  // An error on one device proves nothing of another.
+  if (finding.devices.empty() && proven_.contains(key) && !indices_.contains(key)) return false;
   const auto [entry, is_new] = indices_.try_emplace(std::move(key), findings_.size());
   if (is_new) {
     if (finding.severity == Severity::kError) proven_.merge(KeysOfWarningsAbout(finding));

@@ -20,8 +20,8 @@ std::string FoldingKey(const Finding& finding);
 class FindingList {
  public:
   // Returns whether it is new. A repeat only adds its count, tests and devices to the first. A
-  // warning is dropped if it has the rule of an earlier error, and either its calls or just one of
-  // them.
+  // warning with no devices is dropped if it has the rule of an earlier error, and either its calls
+  // or just one of them.
   bool Add(Finding finding);
 
   bool Has(const Finding& finding) const { return indices_.contains(FoldingKey(finding)); }

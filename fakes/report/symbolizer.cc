@@ -130,7 +130,8 @@ class Module {
       GElf_Addr begin = 0;
       const char* const name =
           dwfl_module_getsym_info(file_.module, i, &entry, &begin, nullptr, nullptr, nullptr);
-      if (name != nullptr && GELF_ST_TYPE(entry.st_info) == STT_FUNC)
+      const int type = GELF_ST_TYPE(entry.st_info);
+      if (name != nullptr && (type == STT_FUNC || type == STT_OBJECT))
         names_.push_back({begin, begin + entry.st_size, name});
     }
     SortExtents(names_);

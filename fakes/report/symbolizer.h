@@ -12,7 +12,7 @@
 namespace clrig::internal::report {
 
 struct Symbol {
-  std::string mangled_name{};  // empty in a stripped file
+  std::string mangled_name{};  // of a function or a variable; empty in a stripped file
   uint64_t size = 0;
   std::string
       compiled_in{};  // the folder at which its frames' relative files start, if it is known

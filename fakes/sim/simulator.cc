@@ -59,21 +59,12 @@ auto Answer(Driver& driver, internal::Function function, Result (Driver::*member
   };
 }
 
-SimulatorOptions Checked(SimulatorOptions options) {
-  if (options.devices.empty()) throw std::invalid_argument("a Simulator needs at least one device");
-  if (options.pause.count() <= 0)
-    throw std::invalid_argument("a Simulator's pause must be positive");
-  if (options.kernel_time_limit.count() < 0)
-    throw std::invalid_argument("a Simulator's kernel time limit cannot be negative");
-  return options;
-}
-
 }  // namespace
 
 Simulator::Simulator() : Simulator(SimulatorOptions()) {}
 
 Simulator::Simulator(SimulatorOptions options)
-    : driver_(std::make_unique<Driver>(*this, Checked(std::move(options)))) {}
+    : driver_(std::make_unique<Driver>(*this, internal::sim::Checked(std::move(options)))) {}
 
 Simulator::~Simulator() {
   Stop();

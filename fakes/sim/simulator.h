@@ -34,6 +34,7 @@ namespace clrig {
 namespace internal::sim {
 
 struct Driver;
+class Handover;
 
 }  // namespace internal::sim
 
@@ -69,7 +70,8 @@ struct SimulatorOptions {
   std::vector<StandIn> stand_ins{};
 };
 
-// Thread-safe. Simulators share nothing, and one refuses another's handles.
+// Thread-safe. Simulators share nothing, and one refuses another's handles. But the platform and
+// devices of one that has ended stand for those of the next.
 class Simulator final : public Api, public internal::DeviceControl {
  public:
   Simulator();
@@ -123,6 +125,8 @@ class Simulator final : public Api, public internal::DeviceControl {
 #undef CLRIG_DECLARE
 
  private:
+  friend class internal::sim::Handover;
+
   // For clrig's own wrappers, in device_control.cc.
   void Observe(std::shared_ptr<internal::DeviceObserver> observer) override;
   void Subscribe(internal::DeviceListener& listener) override;

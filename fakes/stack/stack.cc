@@ -16,6 +16,10 @@ void Stack::Trace(std::unique_ptr<trace::Log> log) {
   tracer_.emplace(*untraced_, driver_, std::move(log));
 }
 
+void Stack::ClearFaults() {
+  if (injector_) injector_.emplace(injector_->target());
+}
+
 void Stack::Settle() {
   if (checker_) checker()->Settle();
 }

@@ -35,6 +35,9 @@ class Stack {
   // Puts a tracer on top, in place of any earlier one. Only while no call is under way.
   void Trace(std::unique_ptr<trace::Log> log);
 
+  // Forgets the faults and the counts of calls. Only while no call is under way.
+  void ClearFaults();
+
   // The table that the program calls.
   Api& top() { return tracer_ ? *tracer_ : *untraced_; }
 

@@ -8,6 +8,7 @@
 
 #include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/device/find_below.h"
+#include "clrig/fakes/gtest/chosen_device.h"
 #include "clrig/fakes/gtest/judge.h"
 #include "clrig/tools/golden/checked_case.h"
 #include "clrig/tools/golden/printable_problem.h"
@@ -30,6 +31,20 @@ class FunctionTest : public testing::Test {
   std::function<void()> body_;
 };
 
+// Counts anew when GoogleTest repeats the tests, as on the next device.
+struct Skips {
+  // Returns whether all cases are skipped now.
+  bool Note(const std::string& name, bool is_skipped) {
+    if (!seen.insert(name).second) *this = {.cases = cases, .seen = {name}};
+    skipped += is_skipped ? 1 : 0;
+    return skipped == cases;
+  }
+
+  size_t cases = 0;
+  std::set<std::string> seen{};
+  size_t skipped = 0;
+};
+
 // "blur/wide-edge.golden.toml" below `root` gives "blur/wide_edge".
 std::string TestName(std::string_view root, const internal::golden::CaseId& id) {
   std::string_view file = id.path;
@@ -49,6 +64,7 @@ std::optional<std::string> RunAsTest(Api& api, const internal::golden::CaseId& i
                                      const GoldenOptions& options, CheckOptions checks) {
   using internal::golden::PrintableProblem;
   const internal::Judge judge(checks);
+  internal::FollowDeviceFlags(api);
   const internal::golden::Watchers watchers{
       .checker = judge.enabled(),
       .suppresses = [&judge](const Finding& finding) { return judge.Suppresses(finding); }};
@@ -86,23 +102,23 @@ std::vector<std::string> RegisterGoldenTests(const std::string& suite, const std
 
   std::vector<std::string> names;
   std::set<std::string> taken;
-  const auto never_skipped = std::make_shared<std::set<std::string>>();
+  const auto skips = std::make_shared<Skips>();
   for (const std::string& file : files) {
     for (const internal::golden::CaseId& id : internal::golden::ListCases(file)) {
       std::string name = TestName(path, id);
       while (!taken.insert(name).second) name += '_';
       FunctionTest::Register(suite, name, file, [=] {
         const std::optional<std::string> reason = RunAsTest(*make_api(), id, options, checks);
+        const bool are_all_skipped = skips->Note(name, reason.has_value());
         if (!reason) return;
-        never_skipped->erase(name);
-        if (never_skipped->empty())
+        if (are_all_skipped)
           FAIL() << "every case was skipped, so nothing was checked: " << *reason;
         GTEST_SKIP() << *reason;
       });
       names.push_back(std::move(name));
     }
   }
-  *never_skipped = std::move(taken);
+  skips->cases = names.size();
   return names;
 }
 

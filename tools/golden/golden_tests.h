@@ -20,8 +20,8 @@ namespace clrig {
 
 // Adds a test to `suite` for each case that FindGoldenCases(path) finds, or one failing test if it
 // finds none, and returns their names. Each test calls `make_api` for a table of its own, and puts
-// the checker over it. If all of them are skipped, the last fails. Call this from a static
-// initializer or from main, before RUN_ALL_TESTS.
+// the checker over it. A simulator gets the devices of --clrig_device. If all of them are skipped,
+// the last fails. Call this from a static initializer or from main, before RUN_ALL_TESTS.
 std::vector<std::string> RegisterGoldenTests(const std::string& suite, const std::string& path,
                                              const std::function<std::unique_ptr<Api>()>& make_api,
                                              const GoldenOptions& options = {},

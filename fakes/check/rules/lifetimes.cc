@@ -86,6 +86,33 @@ void Lifetimes::ExcuseLeak(const void* handle) {
   if (Object* const object = FindAny(handle)) StopCounting(*object);
 }
 
+std::vector<const void*> Lifetimes::Held() const {
+  std::vector<const Object*> held;
+  for (const auto& [handle, object] : objects_) {
+    if (object->references > 0) held.push_back(object.get());
+  }
+  std::ranges::sort(held, {}, [](const Object* object) { return object->created.serial; });
+  std::vector<const void*> handles(held.size());
+  std::ranges::transform(held, handles.begin(), &Object::handle);
+  return handles;
+}
+
+Finding Lifetimes::SetAside(const void* handle) {
+  Object& object = *objects_.at(handle);
+  StopCounting(object);
+  Finding leak = report::NewFinding(
+      Rule::kLeak, SeverityOfLeak(object.context ? *object.context : no_context_), "");
+  DescribeLeak({.noun = object.noun, .site = object.created}, leak);
+  return leak;
+}
+
+void Lifetimes::CountOnFromHeld() {
+  for (const auto& [handle, object] : objects_) {
+    uint64_t& number = numbers_[object->noun];
+    if (object->references > 0) number = std::max(number, object->number);
+  }
+}
+
 void Lifetimes::Recount(Holdings& holdings, Severity severity) {
   reporter_.Add(holdings.leak, -holdings.count);
   const Due due =

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <tuple>
 #include <unordered_map>
+#include <vector>
 
 #include "fakes/check/state/objects.h"
 #include "fakes/check/state/reporter.h"
@@ -50,6 +51,10 @@ class Lifetimes {
   // The program has tried to release it, and was made to fail.
   void ExcuseLeak(const void* handle);
 
+  // As in CheckerControl.
+  std::vector<const void*> Held() const;
+  Finding SetAside(const void* handle);
+
   // For when a driver can make objects behind the table's back, at the addresses of released ones:
   // this one, any during the current call, or any from now on.
   void Forget(const void* handle) { objects_.erase(handle); }
@@ -58,6 +63,8 @@ class Lifetimes {
 
   // The next object of each kind is number 1 again.
   void CountAnew() { numbers_.clear(); }
+  // After that, so that no new object has the number of one that is still in use.
+  void CountOnFromHeld();
 
  private:
   // The objects that one place has made and another has released, long ago.

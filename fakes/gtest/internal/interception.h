@@ -28,7 +28,14 @@ class Interception {
  public:
   explicit Interception(Results& results)
       : others_(Reporter::INTERCEPT_ALL_THREADS, results),
-        own_(Reporter::INTERCEPT_ONLY_CURRENT_THREAD, results) {}
+        own_(Reporter::INTERCEPT_ONLY_CURRENT_THREAD, results) {
+    ++count_;
+  }
+  Interception(const Interception&) = delete;
+  Interception& operator=(const Interception&) = delete;
+  ~Interception() { --count_; }
+
+  static bool IsActive() { return count_ > 0; }
 
  private:
   class Reporter final : public testing::ScopedFakeTestPartResultReporter {
@@ -43,6 +50,8 @@ class Interception {
    private:
     Results& results_;
   };
+
+  static inline std::atomic<int> count_ = 0;
 
   Reporter others_;
   Reporter own_;

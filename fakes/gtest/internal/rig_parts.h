@@ -1,37 +1,56 @@
-// The tables above a Rig's backend, and what judges their findings.
+// The tables below a Rig, and what judges their findings.
 
 #ifndef CLRIG_FAKES_GTEST_INTERNAL_RIG_PARTS_H_
 #define CLRIG_FAKES_GTEST_INTERNAL_RIG_PARTS_H_
 
+#include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "clrig/fakes/gtest/check_options.h"
 #include "clrig/fakes/gtest/judge.h"
 #include "clrig/fakes/report/collector.h"
 #include "clrig/fakes/stack/stack.h"
+#include "fakes/gtest/internal/station.h"
+#include "fakes/gtest/internal/test_result.h"
 #include "fakes/gtest/internal/test_timeline.h"
 
 namespace clrig::internal {
 
 struct RigParts {
-  RigParts(Api& backend, CheckOptions options)
-      : judge(options),
-        stack(backend, {.findings = judge.enabled() ? &collector : nullptr, .faults = true}) {}
+  RigParts(Backend backend, SimulatorOptions options, CheckOptions checks)
+      : judge(checks), station(Station::Open(backend, std::move(options), judge.enabled())) {
+    station->filter = [this](Finding& finding) { return Admits(finding); };
+  }
+  RigParts(const RigParts&) = delete;
+  RigParts& operator=(const RigParts&) = delete;
+  ~RigParts() { Station::Close(std::move(station)); }
 
   report::Collector& Settled() {
     stack.Settle();
-    return collector;
+    return station->collector();
   }
 
-  bool Admits(const Finding& finding) {
+  std::vector<Finding> FinalFindings(bool succeeded) {
+    station->SetKeptAside();
+    return Settled().Finish(succeeded);
+  }
+
+  bool Admits(Finding& finding) {
+    // An earlier test's checker stays, and the simulator then tells it of a kernel that fails.
+    if (!judge.enabled() &&
+        (finding.severity != Severity::kError || !finding.rule.starts_with("kernel-")))
+      return false;
+    finding.tests = RunningTest();
     const bool admitted = judge.Admits(finding);
     if (admitted && timeline) timeline->Mark(finding);
     return admitted;
   }
 
   Judge judge;
-  report::Collector collector{[this](Finding& finding) { return Admits(finding); }};
-  stack::Stack stack;
+  std::unique_ptr<Station> station;
+  stack::Stack& stack = station->stack();
   std::optional<TestTimeline> timeline;
   bool is_drawn = true;  // if there is a timeline
 };

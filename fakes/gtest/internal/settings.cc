@@ -10,6 +10,8 @@
 
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/spelling.h"
+#include "clrig/fakes/sim/profile/device_list.h"
+#include "fakes/gtest/internal/device_rounds.h"
 
 namespace clrig::internal {
 namespace {
@@ -17,9 +19,9 @@ namespace {
 // A misspelt flag would leave a check out, and the test would pass.
 void RequireKnown(const std::string& argument) {
   const std::vector<std::string> known = {
-      "--clrig_backend", "--clrig_coverage",     "--clrig_device",       "--clrig_device_count",
-      "--clrig_fail",    "--clrig_no_check",     "--clrig_require_pocl", "--clrig_schedule",
-      "--clrig_strict",  "--clrig_suppressions", "--clrig_timeline"};
+      "--clrig_backend",  "--clrig_coverage", "--clrig_device",       "--clrig_device_count",
+      "--clrig_fail",     "--clrig_no_check", "--clrig_report",       "--clrig_require_pocl",
+      "--clrig_schedule", "--clrig_strict",   "--clrig_suppressions", "--clrig_timeline"};
   const std::string flag = argument.substr(0, argument.find('='));
   if (std::ranges::count(known, flag) == 0) {
     throw std::invalid_argument(flag + " is not a flag of clrig's; the nearest is " +
@@ -54,6 +56,12 @@ struct Setting {
     return value;
   }
 
+  std::optional<std::string> File() const {
+    std::optional<std::string> path = Value();
+    if (path && path->empty()) Refuse(*path, "a file");
+    return path;
+  }
+
   bool IsOn() const {
     const std::string value = Value().value_or("0");
     if (value.empty() || value == "1" || value == "true") return true;
@@ -78,7 +86,17 @@ std::optional<Backend> ChosenBackend() {
   if (!value) return std::nullopt;
   if (value == "sim") return Backend::kSimulator;
   if (value == "pocl") return Backend::kPocl;
-  kSetting.Refuse(*value, "sim or pocl");
+  if (value == "system") return Backend::kSystem;
+  kSetting.Refuse(*value, "sim, pocl or system");
+}
+
+bool RealBackendIsChosen() {
+  return ChosenBackend().value_or(Backend::kSimulator) != Backend::kSimulator;
+}
+
+std::vector<std::string> ChosenDevices() {
+  const std::optional<std::string> list = Setting{"--clrig_device", "CLRIG_DEVICE"}.Value();
+  return list ? SplitDevices(*list) : std::vector<std::string>();
 }
 
 std::optional<Schedule> ChosenSchedule() {
@@ -94,10 +112,11 @@ std::optional<std::string> ChosenTimeline() {
 }
 
 std::optional<std::string> ChosenCoverage() {
-  constexpr Setting kSetting = {"--clrig_coverage", "CLRIG_COVERAGE"};
-  std::optional<std::string> path = kSetting.Value();
-  if (path && path->empty()) kSetting.Refuse(*path, "a file");
-  return path;
+  return Setting{"--clrig_coverage", "CLRIG_COVERAGE"}.File();
+}
+
+std::optional<std::string> ChosenReport() {
+  return Setting{"--clrig_report", "CLRIG_REPORT"}.File();
 }
 
 std::optional<Fault> ChosenFault() {
@@ -111,9 +130,8 @@ std::optional<Fault> ChosenFault() {
 
 SimulatorOptions WithChosenSimulator(SimulatorOptions options) {
   options.schedule = ChosenSchedule().value_or(options.schedule);
-  constexpr Setting kDevice = {"--clrig_device", "CLRIG_DEVICE"};
-  if (const std::optional<std::string> device = kDevice.Value())
-    std::ranges::fill(options.devices, Profile::Load(*device));
+  if (const std::optional<Profile> device = UseChosenDevice())
+    std::ranges::fill(options.devices, *device);
   constexpr Setting kCount = {"--clrig_device_count", "CLRIG_DEVICE_COUNT"};
   if (const std::optional<std::string> text = kCount.Value(); text && !options.devices.empty()) {
     size_t count = 0;
@@ -137,10 +155,7 @@ const report::Suppressions& ChosenSuppressions() {
   static const auto* const chosen = [] {
     constexpr Setting kSetting = {"--clrig_suppressions", "CLRIG_SUPPRESSIONS"};
     report::Suppressions suppressions;
-    if (const std::optional<std::string> path = kSetting.Value()) {
-      if (path->empty()) kSetting.Refuse(*path, "a file");
-      suppressions.Load(*path);
-    }
+    if (const std::optional<std::string> path = kSetting.File()) suppressions.Load(*path);
     return new report::Suppressions(suppressions);
   }();
   return *chosen;

@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "clrig/fakes/gtest/rig.h"
 #include "clrig/fakes/report/suppressions.h"
@@ -14,9 +15,12 @@
 namespace clrig::internal {
 
 std::optional<Backend> ChosenBackend();
+bool RealBackendIsChosen();
+std::vector<std::string> ChosenDevices();  // throws ProfileError
 std::optional<Schedule> ChosenSchedule();
 std::optional<std::string> ChosenTimeline();
 std::optional<std::string> ChosenCoverage();
+std::optional<std::string> ChosenReport();
 std::optional<Fault> ChosenFault();
 bool PoclIsRequired();
 CheckOptions WithChosenChecks(CheckOptions options);

@@ -31,7 +31,7 @@ Finding WrongResult(const testing::TestPartResult& failure, bool gave_up) {
 
 }  // namespace
 
-std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
+std::optional<SweptTest::CleanRun> SweptTest::RunClean() {
   const auto run_record = MakeShared<faults::RunRecord>();
   const auto survey = MakeShared<faults::SiteSurvey>();
   Results results;
@@ -52,7 +52,8 @@ std::optional<SweptTest::CleanRun> SweptTest::RunClean() const {
       complaint = std::string("the test throws without a fault: ") + error.what();
     }
     if (results.skipped) return std::nullopt;
-    run.emplace(CleanRun{survey->Sites(), parts.Settled().Finish(complaint.empty()), parts.judge});
+    run.emplace(CleanRun{survey->Sites(), parts.FinalFindings(complaint.empty()), parts.judge});
+    fills_statics_ = parts.station->keeps_new_objects();
     parts.judge.Report(run->findings);
     if (!complaint.empty()) Fail(complaint);
   }
@@ -70,6 +71,8 @@ faults::TrialResult SweptTest::Try(const FaultPlan& plan, faults::RunRecord& run
   Rig rig(options_.backend, options_.simulator, options_.checks);
   RigParts& parts = PartsOf(rig);
   parts.is_drawn = is_drawn;
+  // If the host releases what its global variables hold, it must also do so when it gives up.
+  parts.station->may_keep_new_objects = fills_statics_;
   parts.stack.injection()->Follow(plan, run_record);
 
   faults::TrialResult trial;

@@ -28,7 +28,10 @@ class SweptTest {
       : test_(test), options_(options) {}
 
   // GoogleTest hears of this run. Returns nothing if it has failed, or was skipped.
-  std::optional<CleanRun> RunClean() const;
+  std::optional<CleanRun> RunClean();
+
+  // Whether that run has left new objects in static variables.
+  bool fills_statics() const { return fills_statics_; }
 
   // GoogleTest hears nothing. `plan` has one fault or none.
   faults::TrialResult Try(const FaultPlan& plan, faults::RunRecord& run_record,
@@ -37,6 +40,7 @@ class SweptTest {
  private:
   const std::function<bool(Rig&)>& test_;
   const SweepOptions& options_;
+  bool fills_statics_ = false;
 };
 
 }  // namespace clrig::internal

@@ -13,6 +13,18 @@ const testing::TestInfo* CurrentTest() {
 
 }  // namespace
 
+std::vector<std::string> RunningTest() {
+  const testing::TestInfo* const test = CurrentTest();
+  if (test == nullptr) return {};
+  return {std::string(test->test_suite_name()) + '.' + test->name()};
+}
+
+void Skip(const std::string& reason) {
+  const testing::TestInfo* const test = CurrentTest();
+  GTEST_MESSAGE_AT_(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line(),
+                    PrintableLines(reason).c_str(), testing::TestPartResult::kSkip);
+}
+
 void Fail(const std::string& message) {
   const testing::TestInfo* const test = CurrentTest();
   ADD_FAILURE_AT(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line())

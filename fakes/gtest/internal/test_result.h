@@ -4,10 +4,17 @@
 #define CLRIG_FAKES_GTEST_INTERNAL_TEST_RESULT_H_
 
 #include <string>
+#include <vector>
 
 #include "clrig/fakes/sim/simulator.h"
 
 namespace clrig::internal {
+
+// Its name, as "Suite.Test", or none outside a test.
+std::vector<std::string> RunningTest();
+
+// Leaves it to the caller to end the test.
+void Skip(const std::string& reason);
 
 // Points at the user's test, since a line of clrig's would tell them nothing.
 void Fail(const std::string& message);

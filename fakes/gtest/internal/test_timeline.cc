@@ -4,8 +4,6 @@
 #include <iostream>
 #include <utility>
 
-#include <gtest/gtest.h>
-
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/trace/timeline_file.h"
@@ -19,15 +17,12 @@ constinit bool file_is_cleared = false;
 constinit bool file_shows_a_failure = false;
 
 std::string SettingOf(const Simulator* simulator) {
-  if (simulator == nullptr) return "POCL";
+  if (simulator == nullptr) return "a real driver";
   const SimulatorOptions& options = simulator->options();
   return "device " + options.devices.front().name() + ", schedule " + options.schedule.ToString();
 }
 
-std::string TestName() {
-  const testing::TestInfo* const test = testing::UnitTest::GetInstance()->current_test_info();
-  return test == nullptr ? "Rig" : std::string(test->test_suite_name()) + '.' + test->name();
-}
+std::string TestName() { return RunningTest().empty() ? "Rig" : RunningTest().front(); }
 
 }  // namespace
 

@@ -70,6 +70,9 @@ Api* TableInScope() { return newest_table; }
 cl_int AnswerWithNoTable(Function function) {
   // No test can keep a scope around the destructors of a host's globals, or of opencl.hpp's.
   if (exiting && a_scope_has_ended && OnlyTidiesUp(function)) return CL_SUCCESS;
+  // Boost.Compute asks whether a device needs a release, and takes an error for a no.
+  if (exiting && a_scope_has_ended && function == Function::clGetDeviceInfo)
+    return CL_INVALID_OPERATION;
   return ReportFailure(
       NameOf(function), CL_INVALID_OPERATION,
       a_scope_has_ended

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "clrig/fakes/model/call_arguments.h"
+#include "clrig/fakes/model/kept_objects.h"
 #include "clrig/runtime/forwarding_api.h"
 #include "fakes/icd/internal/c_boundary.h"
 #include "fakes/icd/internal/scopes.h"
@@ -46,6 +48,8 @@ template <typename Result, typename... Args>
 auto Symbol(Function function, Result (Api::*member)(Args...)) {
   return [=](Args... args) -> Result {
     Api* table = TableInScope();
+    if (const auto find = table_of_kept_object.load(); table == nullptr && find != nullptr)
+      table = find(CallArguments(function, args...).Subject());
     if (table == nullptr) return ResultFor<Result>(AnswerWithNoTable(function), args...);
     Loader loader(*table);
     return CatchForC<Result>(NameOf(function), [&] { return (loader.*member)(args...); }, args...);

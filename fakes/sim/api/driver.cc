@@ -2,38 +2,55 @@
 
 #include <algorithm>
 #include <ranges>
+#include <stdexcept>
 #include <utility>
 
 #include "clrig/runtime/internal/check.h"
 
 namespace clrig::internal::sim {
-namespace {
-
-constexpr int kPausesToWaitForCallback = 20;
 
 // A longer one, such as milliseconds::max(), would overflow the clock and run out at once.
 std::chrono::milliseconds PauseOf(const SimulatorOptions& options) {
   return std::min<std::chrono::milliseconds>(options.pause, std::chrono::years(1));
 }
 
-}  // namespace
+std::chrono::milliseconds PatienceOf(const SimulatorOptions& options) {
+  constexpr int kPauses = 20;
+  return kPauses * PauseOf(options);
+}
+
+SimulatorOptions Checked(SimulatorOptions options) {
+  if (options.devices.empty()) throw std::invalid_argument("a Simulator needs at least one device");
+  if (options.pause.count() <= 0)
+    throw std::invalid_argument("a Simulator's pause must be positive");
+  if (options.kernel_time_limit.count() < 0)
+    throw std::invalid_argument("a Simulator's kernel time limit cannot be negative");
+  return options;
+}
 
 Driver::Driver(Api& api, SimulatorOptions simulator_options)
     : table(api),
       options(std::move(simulator_options)),
       poison(options.poison),
       journal(options.history_limit),
-      callbacks(mutex, journal, kPausesToWaitForCallback * PauseOf(options)),
+      callbacks(mutex, journal, PatienceOf(options)),
       platform(std::make_shared<Platform>()),
       scheduler(mutex, objects, journal, callbacks, options.schedule, PauseOf(options),
                 options.kernel_time_limit) {
   objects.Pin(*platform);
-  for (const Profile& profile : options.devices) {
-    const auto& device = devices.emplace_back(std::make_shared<Device>());
-    device->profile = profile;
-    device->compute_units = profile.Get<CL_DEVICE_MAX_COMPUTE_UNITS>();
-    device->budget.capacity = profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>();
-    objects.Pin(*device);
+  const Lock lock(mutex);
+  SetUpDevices();
+}
+
+void Driver::SetUpDevices() {
+  devices.resize(options.devices.size());
+  for (size_t i = 0; i < devices.size(); ++i) {
+    if (!devices[i]) objects.Pin(*(devices[i] = std::make_shared<Device>()));
+    Device& device = *devices[i];
+    device.profile = options.devices[i];
+    device.compute_units = device.profile.Get<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    device.budget.capacity = device.profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    device.available = true;
   }
 }
 

@@ -4,6 +4,7 @@
 #ifndef CLRIG_FAKES_SIM_API_DRIVER_H_
 #define CLRIG_FAKES_SIM_API_DRIVER_H_
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <optional>
@@ -28,6 +29,9 @@ struct Driver {
   Result name parameters CLRIG_REQUIRES(mutex);
   CLRIG_ENTRY_POINTS(CLRIG_DECLARE)
 #undef CLRIG_DECLARE
+
+  // Gives the platform the devices of `options`. Those that it has already keep their handles.
+  void SetUpDevices() CLRIG_REQUIRES(mutex);
 
   // The root devices of a type; refuses if there is none.
   Devices DevicesOfType(cl_device_type type) const CLRIG_REQUIRES(mutex);
@@ -56,7 +60,7 @@ struct Driver {
   uint64_t ItemOrderOf(uint64_t command) const;
 
   Api& table;
-  SimulatorOptions options;  // only Simulator::Reschedule changes it
+  SimulatorOptions options;  // only Simulator::Reschedule and Handover change it
   engine::Bodies bodies;
   const std::unique_ptr<engine::Engine> kernel_engine = engine::MakeEngine(
       {options.engine, options.kernel_time_limit, options.all_cores, options.check_kernels},
@@ -73,12 +77,18 @@ struct Driver {
   std::string last_refusal CLRIG_GUARDED_BY(mutex);
   CallbackThread callbacks CLRIG_GUARDED_BY(mutex);
   Registry objects CLRIG_GUARDED_BY(mutex);
-  const VersionGate versions{options.devices, objects};
+  VersionGate versions{options.devices, objects};
   std::shared_ptr<Platform> platform CLRIG_GUARDED_BY(mutex);
   Devices devices CLRIG_GUARDED_BY(mutex);
   bool has_lost_a_device CLRIG_GUARDED_BY(mutex) = false;
   Scheduler scheduler CLRIG_GUARDED_BY(mutex);
 };
+
+std::chrono::milliseconds PauseOf(const SimulatorOptions& options);
+std::chrono::milliseconds PatienceOf(const SimulatorOptions& options);  // with a callback
+
+// Throws std::invalid_argument for those that a Simulator cannot have.
+SimulatorOptions Checked(SimulatorOptions options);
 
 // Ends what clGetExtensionFunctionAddress began: its functions no longer look in this driver.
 void ForgetExtensionFunctions(const Driver& driver);

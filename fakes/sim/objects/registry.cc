@@ -1,5 +1,6 @@
 #include "fakes/sim/objects/registry.h"
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 
@@ -10,11 +11,16 @@ namespace {
 
 constinit HandleSource* handle_source = nullptr;
 
-// Far from small numbers and from real addresses, so that neither is mistaken for a handle.
+constexpr uintptr_t kStep = alignof(std::max_align_t);
+
+// The lowest numbers are for platforms and devices, a block for each simulator that lives.
+constexpr size_t kBlocks = 64;
+constexpr size_t kBlockSize = 128;
+constinit std::array<std::atomic<bool>, kBlocks> blocks_taken{};
+
 void* NewNumber() {
-  static std::atomic<uintptr_t> next = 0xC1'0000'0000'0000;
-  return reinterpret_cast<void*>(
-      next.fetch_add(alignof(std::max_align_t), std::memory_order_relaxed));
+  static std::atomic<uintptr_t> next = kFirstNumber + kBlocks * kBlockSize * kStep;
+  return reinterpret_cast<void*>(next.fetch_add(kStep, std::memory_order_relaxed));
 }
 
 }  // namespace
@@ -31,8 +37,23 @@ void Registry::Enter(Object& object, void* handle) {
   object.registry_ = this;
 }
 
+Registry::~Registry() {
+  if (block_ != nullptr) *block_ = false;
+}
+
+void* Registry::NextPinned() {
+  const size_t index = pinned_++;
+  if (handle_source != nullptr) return handle_source->Pinned(index);
+  for (std::atomic<bool>& is_taken : blocks_taken) {
+    if (block_ == nullptr && !is_taken.exchange(true)) block_ = &is_taken;
+  }
+  if (block_ == nullptr || index >= kBlockSize) return NewNumber();
+  const auto block = static_cast<size_t>(block_ - blocks_taken.data());
+  return reinterpret_cast<void*>(kFirstNumber + (block * kBlockSize + index) * kStep);
+}
+
 void Registry::Pin(Object& object) {
-  Enter(object, handle_source != nullptr ? handle_source->Pinned(pinned_++) : NewNumber());
+  Enter(object, NextPinned());
   object.reachable_ = true;
 }
 
@@ -68,9 +89,22 @@ void Registry::RefuseHandle(const void* handle, const char* noun, cl_int code) c
 std::vector<std::string> Registry::DescribeHeld() const {
   std::vector<std::string> descriptions;
   for (const auto& object : All<Object>()) {
-    if (object->references_ > 0) descriptions.push_back(object->Describe());
+    if (object->references_ > 0 && !object->is_inherited_)
+      descriptions.push_back(object->Describe());
   }
   return descriptions;
+}
+
+void Registry::Inherit() {
+  for (const auto& [handle, object] : objects_) object->is_inherited_ = true;
+}
+
+std::vector<const void*> Registry::Held() const {
+  std::vector<const void*> held;
+  for (const auto& [handle, object] : objects_) {
+    if (object->references_ > 0) held.push_back(handle);
+  }
+  return held;
 }
 
 void Registry::ReleaseAll() {

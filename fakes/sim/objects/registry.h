@@ -1,10 +1,12 @@
 // Handles and reference counts. A handle is a number that is never used twice in a process and is
-// never dereferenced, so a released, foreign or wrong-type one is simply not found.
+// never dereferenced, so a released, foreign or wrong-type one is simply not found. Only those of
+// the platform and its devices pass to the next simulator, since hosts keep them for good.
 
 #ifndef CLRIG_FAKES_SIM_OBJECTS_REGISTRY_H_
 #define CLRIG_FAKES_SIM_OBJECTS_REGISTRY_H_
 
 #include <algorithm>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -42,6 +44,7 @@ class Object : public std::enable_shared_from_this<Object> {
   void* handle_ = nullptr;
   cl_uint references_ = 0;
   bool reachable_ = false;
+  bool is_inherited_ = false;
   std::shared_ptr<Object> held_by_host_;
 };
 
@@ -63,6 +66,11 @@ class ObjectOf : public Object {
 
 class Registry {
  public:
+  Registry() = default;
+  Registry(const Registry&) = delete;
+  Registry& operator=(const Registry&) = delete;
+  ~Registry();
+
   // Gives the object a handle, and the host one reference to it.
   template <class T>
   T::Raw Publish(const std::shared_ptr<T>& object) {
@@ -113,12 +121,17 @@ class Registry {
   // For the platform and root devices, which the host neither owns nor releases.
   void Pin(Object& object);
 
+  // Leaves out the objects that were there at the latest Inherit.
   std::vector<std::string> DescribeHeld() const;
+  void Inherit();
+
+  std::vector<const void*> Held() const;
   void ReleaseAll();
 
  private:
   friend class Object;
 
+  void* NextPinned();
   void Enter(Object& object, void* handle);
   void Add(Object& object);
   static void AddReference(Object& object);
@@ -128,6 +141,7 @@ class Registry {
 
   std::unordered_map<const void*, Object*> objects_;
   size_t pinned_ = 0;
+  std::atomic<bool>* block_ = nullptr;  // of numbers for those, which it has taken
 };
 
 }  // namespace clrig::internal::sim

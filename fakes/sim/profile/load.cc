@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "clrig/fakes/base/words.h"
+#include "clrig/fakes/sim/profile/device_list.h"
 #include "clrig/fakes/sim/profile/profile.h"
 #include "clrig/runtime/internal/text.h"
 #include "fakes/sim/profile/internal/clinfo.h"
@@ -27,11 +29,33 @@ bool IsBuiltIn(const std::string& name) {
   return std::ranges::count(Profile::BuiltInNames(), name) != 0;
 }
 
-Location Locate(const std::string& name) {
-  if (Exists(name)) return {.path = name, .choice = ""};
+std::optional<Location> FindFile(const std::string& name) {
+  if (Exists(name)) return Location{.path = name, .choice = ""};
   const size_t mark = name.rfind('#');
   if (mark != std::string::npos && Exists(name.substr(0, mark)))
-    return {.path = name.substr(0, mark), .choice = name.substr(mark + 1)};
+    return Location{.path = name.substr(0, mark), .choice = name.substr(mark + 1)};
+  return std::nullopt;
+}
+
+// The longest start of the list that is a device, up to a comma or the end. If there is none, what
+// comes before the first comma.
+size_t FirstDeviceLength(const std::string& list) {
+  const auto is_device = [](const std::string& name) { return IsBuiltIn(name) || FindFile(name); };
+  size_t length = std::min(list.find(','), list.size());
+  for (size_t end = length; end < list.size();) {
+    const size_t start = end + 1;
+    end = std::min(list.find(',', start), list.size());
+    const std::optional<Location> file = FindFile(list.substr(0, end));
+    if (!file) continue;
+    const std::string piece(Trim(std::string_view(list).substr(start, end - start)));
+    if (file->choice.find(',') != std::string::npos && is_device(piece)) break;
+    length = end;
+  }
+  return length;
+}
+
+Location Locate(const std::string& name) {
+  if (std::optional<Location> file = FindFile(name)) return *std::move(file);
   throw ProfileError('"' + name + "\" is neither a file nor a built-in device (" +
                      Join(Profile::BuiltInNames(), ", ") + ")");
 }
@@ -119,6 +143,20 @@ Source LoadFile(const std::string& name) {
 
 }  // namespace
 }  // namespace internal::profile
+
+std::vector<std::string> internal::SplitDevices(const std::string& list) {
+  if (list.find(',') == std::string::npos) return {list};
+  std::vector<std::string> names;
+  for (size_t start = 0; start <= list.size();) {
+    std::string name = list.substr(start, profile::FirstDeviceLength(list.substr(start)));
+    start += name.size() + 1;
+    if (!profile::Exists(name)) name = std::string(Trim(name));
+    if (name.empty())
+      throw ProfileError(Quote(list) + " needs a device on each side of each comma");
+    if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+  }
+  return names;
+}
 
 Profile Profile::Load(const std::string& name_or_file) {
   if (internal::profile::IsBuiltIn(name_or_file)) return BuiltIn(name_or_file);

@@ -39,3 +39,24 @@ clrig_script_test(
     src = "flags_test.py",
     data = [":specimen"],
 )
+
+clrig_binary(
+    name = "statics_specimen",
+    testonly = True,
+    srcs = ["statics_specimen.cc"],
+    deps = [
+        "//fakes/check",
+        "//fakes/gtest",
+        "//fakes/icd:link_seam",
+        "//runtime",
+        "//tools/bazel/deps:gtest_main",
+        "//tools/bazel/deps:opencl_hpp",
+    ],
+)
+
+clrig_script_test(
+    name = "statics_test",
+    size = "medium",
+    src = "statics_test.py",
+    data = [":statics_specimen"],
+)

@@ -1,11 +1,13 @@
 #!/usr/bin/python3
 """What a user of the fixtures sees: flags, skips and failures."""
 
+import json
 import os
 import re
 import subprocess
 import tempfile
 import unittest
+from pathlib import Path
 
 POCL = "Portable Computing Language"
 
@@ -68,6 +70,84 @@ class Fixtures(unittest.TestCase):
             self.assertRegex(run(test)[1], r"note: the last call .* refused: .*argument 0")
         status, output = run("Refusal.Expected")
         self.assertEqual((status, said("note", output)), (0, []))
+
+
+class RealDevice(unittest.TestCase):
+    def test_the_system_answers_and_is_named(self):
+        status, output = run("RigTest.LaunchesALargeGroup:BackendTest.Introduces*",
+                             "--clrig_backend=system")
+        self.assertEqual(status, 0, output)
+        self.assertRegex(output, r'(?m)^clrig: device ".+" of platform ".+"$')
+        self.assertIn("[       OK ] BackendTest.Introduces/system", output)
+
+    def test_a_system_without_a_device_fails(self):
+        with tempfile.TemporaryDirectory() as empty:
+            status, output = run("RigTest.Introduces", "--clrig_backend=system",
+                                 OCL_ICD_VENDORS=empty)
+        self.assertEqual(status, 1)
+        self.assertIn("the system has no OpenCL device", output)
+
+    def test_a_test_that_needs_the_simulator_is_skipped(self):
+        for test, reason in (("RigTest.NeedsTheHistory", "simulator() needs the simulator"),
+                             ("RigTest.NeedsALateFault", ":late needs the simulator"),
+                             ("Findings.Warning", "it has not run on the device")):
+            status, output = run(test, "--clrig_backend=system")
+            self.assertEqual(status, 0, output)
+            self.assertIn(f"[  SKIPPED ] {test}", output)
+            self.assertIn(reason, output)
+
+    def test_a_failure_on_its_own_simulator_still_counts(self):
+        self.assertEqual(run("Schedules.MissAnEvent", "--clrig_backend=pocl")[0], 1)
+
+
+class Report(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.report = self.folder / "report.json"
+
+    def findings(self, tests, *flags):
+        run(tests, f"--clrig_report={self.report}", *flags)
+        return json.loads(self.report.read_text())["findings"]
+
+    def test_names_the_tests_of_a_finding(self):
+        self.assertEqual([(finding["rule"], finding["tests"], finding["devices"])
+                          for finding in self.findings("BackendTest.Leaks*")],
+                         [("leak", ["BackendTest.Leaks/sim", "BackendTest.Leaks/pocl"], [])])
+        self.assertEqual(self.findings("RigTest.Introduces"), [])
+
+    def test_outlasts_a_crash(self):
+        rules = [finding["rule"] for finding in self.findings("Findings.Warning:Coverage.Crashes")]
+        self.assertEqual(rules, ["missing-flush", "not-checked"])
+
+    def test_is_sarif_by_its_name(self):
+        run("BackendTest.Leaks/sim", CLRIG_REPORT=f"{self.folder}/report.sarif")
+        results = json.loads((self.folder / "report.sarif").read_text())["runs"][0]["results"]
+        self.assertEqual([result["ruleId"] for result in results], ["leak"])
+
+    def test_refuses_a_bad_path_before_any_test(self):
+        self.report.write_text("my notes")
+        for path, cause in ((self.report, "no report of clrig's"), (self.folder, "cannot write"),
+                            (self.folder / "no/report.json", "cannot write")):
+            status, output = run("RigTest.Introduces", f"--clrig_report={path}")
+            self.assertEqual((status, said("platform", output)), (1, []))
+            self.assertIn(cause, output)
+        self.assertEqual(self.report.read_text(), "my notes")
+
+    def test_names_the_devices_of_a_finding(self):
+        findings = self.findings("RigTest.LaunchesALargeGroup",
+                                 "--clrig_device=strict,nvidia-h100,opencl-1.2")
+        self.assertEqual([(finding["rule"], finding["devices"]) for finding in findings],
+                         [("work-group-size", ["strict", "opencl-1.2"])])
+
+    def test_a_failure_on_an_earlier_device_reaches_the_xml(self):
+        status, output = run("RigTest.LaunchesALargeGroup:RigTest.Introduces",
+                             "--clrig_device=strict,nvidia-h100",
+                             f"--gtest_output=xml:{self.folder}/tests.xml")
+        self.assertEqual((status, said("platform", output)), (1, ["clrig", "NVIDIA CUDA"]))
+        self.assertEqual(said("clrig", output)[-2:], [
+            "device strict: 1 passed, 0 skipped, 1 failed: RigTest.LaunchesALargeGroup",
+            "device nvidia-h100: 2 passed, 0 skipped, 0 failed"])
+        self.assertIn("earlier, on device strict", (self.folder / "tests.xml").read_text())
 
 
 class Findings(unittest.TestCase):

@@ -124,6 +124,22 @@ void LaunchFourItems() {
   std::abort();
 }
 
+TEST_F(RigTest, LaunchesALargeGroup) {
+  const Context context(FindDevices(api()).front());
+  const Queue queue(context, context.Devices().front());
+  const auto program = Program::FromSource(context, "kernel void k() {}");
+  program.Build();
+  queue.Launch(Kernel(program, "k"), NDRange(512).WithLocal({512}));
+  queue.Finish();
+}
+
+TEST_F(RigTest, NeedsTheHistory) { EXPECT_THAT(rig().simulator().History(), testing::IsEmpty()); }
+
+TEST_F(RigTest, NeedsALateFault) {
+  rig().Inject(Fault::Nth("clEnqueueNDRangeKernel", 1).Late());
+  ADD_FAILURE() << "the test goes on";
+}
+
 TEST(Coverage, Twice) {
   LaunchFourItems();
   LaunchFourItems();

@@ -1,0 +1,188 @@
+#include "fakes/gtest/internal/station.h"
+
+#include <algorithm>
+#include <iostream>
+#include <iterator>
+#include <span>
+#include <utility>
+
+#include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/model/kept_objects.h"
+#include "clrig/fakes/report/not_checked.h"
+#include "clrig/fakes/sim/handover.h"
+#include "clrig/runtime/internal/check.h"
+#include "fakes/gtest/internal/statics.h"
+#include "fakes/gtest/internal/test_result.h"
+
+namespace clrig::internal {
+namespace {
+
+constinit Mutex waiting_mutex;
+
+// Never destroyed, since static variables call them as they end.
+std::vector<std::unique_ptr<Station>>& Waiting() CLRIG_REQUIRES(waiting_mutex) {
+  static auto& stations = *new std::vector<std::unique_ptr<Station>>;
+  return stations;
+}
+
+std::span<const std::byte> FirstByteOf(const void* object) {
+  return {static_cast<const std::byte*>(object), 1};
+}
+
+}  // namespace
+
+Station::Station(Backend backend, SimulatorOptions options) : backend_(backend) {
+  if (backend == Backend::kSimulator) {
+    simulator_ = std::make_unique<Simulator>(std::move(options));
+  } else {
+    real_driver_ = std::make_unique<RealDriver>(backend);
+  }
+}
+
+std::unique_ptr<Station> Station::Open(Backend backend, SimulatorOptions options, bool checked) {
+  std::unique_ptr<Station> station;
+  {
+    const Lock lock(waiting_mutex);
+    const auto fits = [&](const std::unique_ptr<Station>& other) {
+      return other->backend_ == backend && other->process_ == getpid() &&
+             (!other->simulator_ || sim::Handover(*other->simulator_).CanTake(options));
+    };
+    if (const auto found = std::ranges::find_if(Waiting(), fits); found != Waiting().end()) {
+      if ((*found)->simulator_) sim::Handover(*(*found)->simulator_).Renew(options);
+      station = std::move(*found);
+      Waiting().erase(found);
+    }
+  }
+  if (!station) station = std::make_unique<Station>(backend, std::move(options));
+  station->BuildStack(checked);
+  return station;
+}
+
+// In the place of any earlier one, since the runtime's objects remember their table.
+void Station::BuildStack(bool checked) {
+  if (stack_ && (!checked || stack_->checker() != nullptr)) return;
+  stack_.emplace(simulator_ ? static_cast<Api&>(*simulator_) : *real_driver_,
+                 stack::Wrappers{.findings = checked ? &collector_ : nullptr, .faults = true});
+  if (kept_.empty()) return;
+  collector_.Enter(
+      report::NotChecked("static variables keep objects that a test without the checker has made, "
+                         "so their use is not checked",
+                         "run that test apart from the others"),
+      report::Due::kAtOnce);
+}
+
+std::vector<const void*> Station::Held() {
+  std::vector<const void*> held;
+  if (stack().checker() != nullptr) held = stack().checker()->Held();
+  // A checker knows nothing of what was made before it.
+  const bool has_unknown = std::ranges::any_of(kept_, [](const auto& one) { return !one.second; });
+  if (simulator_ && (stack().checker() == nullptr || has_unknown)) {
+    for (const void* const handle : sim::Handover(*simulator_).Held()) {
+      if (stack().checker() == nullptr || (kept_.contains(handle) && !kept_[handle]))
+        held.push_back(handle);
+    }
+  }
+  std::erase_if(held, [this](const void* handle) { return leaked_.contains(handle); });
+  return held;
+}
+
+void Station::SetKeptAside() {
+  const std::vector<const void*> held = Held();
+  auto before = std::exchange(kept_, {});
+  // A driver may give a new object the handle of an old one.
+  const bool is_as_before =
+      (simulator_ || held.empty()) &&
+      std::ranges::all_of(held, [&](const void* handle) { return before.contains(handle); });
+  std::set<const void*> found(held.begin(), held.end());
+  if (!is_as_before) {
+    std::vector barred = {std::as_bytes(std::span(this, 1))};
+    if (simulator_) barred.push_back(std::as_bytes(std::span(simulator_.get(), 1)));
+    if (real_driver_)
+      std::ranges::transform(real_driver_->roots(), std::back_inserter(barred), FirstByteOf);
+    found = FindInStatics(held, barred);
+  }
+  for (const void* const handle : held) {
+    auto known = before.extract(handle);
+    if (!found.contains(handle)) {
+      if (!known || !known.mapped()) continue;
+      collector_.Enter(*known.mapped(), report::Due::kAtCleanEnd);
+      leaked_.insert(handle);
+    } else if (known && (simulator_ || !known.mapped())) {
+      kept_.insert(std::move(known));
+    } else if (known || may_keep_new_objects) {
+      keeps_new_objects_ |= !known;
+      std::optional<Finding>& leak = kept_[handle];
+      if (stack().checker() == nullptr) continue;
+      leak = stack().checker()->SetAside(handle);
+      leak->tests = known ? known.mapped()->tests : RunningTest();
+    }
+  }
+}
+
+void Station::EndTest() {
+  SetKeptAside();
+  if (!simulator_) return;
+  // What a body has captured is released here, through wrappers that are still there, and is no
+  // leak.
+  if (kept_.empty()) return stack().device()->Stop();
+  if (const size_t count = sim::Handover(*simulator_).EndTest(); count > 0) {
+    std::cout << "note: " << Count(count, "command")
+              << " that nobody waited for cannot run without the test's memory or code\n";
+  }
+}
+
+void Station::Close(std::unique_ptr<Station> station) {
+  check::CheckerControl* const checker = station->stack().checker();
+  station->filter = nullptr;
+  // Without a checker, nothing knows which of a real driver's objects are left.
+  if (station->kept_.empty() && (station->simulator_ || checker != nullptr)) return;
+
+  for (const void* const handle : station->Held()) {
+    if (station->kept_.contains(handle)) continue;
+    station->leaked_.insert(handle);
+    if (checker != nullptr) checker->SetAside(handle);
+  }
+  if (Simulator* const simulator = station->simulator())
+    sim::Handover(*simulator).Renew(simulator->options());
+  if (checker != nullptr) checker->EndTest();
+  station->stack().Settle();
+  station->stack().ClearFaults();
+  station->collector_.DropUntaken();
+  station->keeps_new_objects_ = false;
+  station->may_keep_new_objects = true;
+
+  const Lock lock(waiting_mutex);
+  Waiting().insert(Waiting().begin(), std::move(station));
+  table_of_kept_object = TableOf;
+}
+
+bool Station::IsAnyWaiting() {
+  const Lock lock(waiting_mutex);
+  return std::ranges::any_of(Waiting(), [](const auto& one) { return !one->kept_.empty(); });
+}
+
+Api* Station::TableOf(const void* handle) {
+  const Lock lock(waiting_mutex);
+  for (const auto& station : Waiting()) {
+    if (station->process_ == getpid() && station->kept_.contains(handle))
+      return &station->stack().top();
+  }
+  return nullptr;
+}
+
+std::vector<Finding> Station::FindingsAtExit() {
+  std::vector<Finding> findings;
+  const Lock lock(waiting_mutex);
+  for (const auto& station : Waiting()) {
+    if (station->process_ != getpid()) continue;
+    for (const void* const handle : station->Held()) {
+      if (const std::optional<Finding>& leak = station->kept_[handle])
+        station->collector_.Enter(*leak, report::Due::kAtOnce);
+    }
+    station->stack().Settle();
+    for (Finding& finding : station->collector_.Take()) findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+}  // namespace clrig::internal
