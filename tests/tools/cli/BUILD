@@ -156,3 +156,23 @@ clrig_script_test(
         "ci_test",
     ]
 ]
+
+cc_binary(
+    name = "large_group",
+    testonly = True,
+    srcs = ["large_group.c"],
+    copts = ["-O0"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+clrig_script_test(
+    name = "devices_test",
+    size = "medium",
+    src = "devices_test.py",
+    data = [
+        ":large_group",
+        "//testdata/devices",
+        "//tests/support:clrig_command",
+        "//tests/tools/golden:cases_as_tests",
+    ],
+)

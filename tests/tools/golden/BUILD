@@ -47,7 +47,9 @@ clrig_binary(
     name = "cases_as_tests",
     testonly = True,
     srcs = ["cases_as_tests.cc"],
+    visibility = ["//tests/tools/cli:__pkg__"],
     deps = [
+        "//fakes/sim",
         "//runtime",
         "//tools/golden:gtest",
     ],

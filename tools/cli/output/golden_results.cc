@@ -123,6 +123,7 @@ int GoldenResults::Finish() {
     if (counts_[status] != 0)
       line += fmt::format(", {} {}", counts_[status], kWords.at(static_cast<size_t>(status)));
   }
+  if (!reporter_.device().empty()) line = "device " + Printable(reporter_.device()) + ": " + line;
   Print(line + (reporter_.IsEmpty() ? "" : "; " + reporter_.Summary()) + '\n');
   if (counts_[Status::kInvalid] != 0 || checked_nothing_) return kExitBadInput;
   // A finding about the run as a whole belongs to no case.

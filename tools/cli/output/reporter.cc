@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/report/annotations.h"
 #include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/places.h"
@@ -17,6 +18,7 @@
 #include "clrig/fakes/report/text.h"
 #include "clrig/fakes/trace/timeline_file.h"
 #include "clrig/runtime/internal/check.h"
+#include "tools/cli/files/file_store.h"
 #include "tools/cli/output/kept_objects.h"
 
 namespace clrig::internal::cli {
@@ -92,6 +94,7 @@ Reporter::~Reporter() {
   if (coverage_ && has_started_) Quietly([this] { WriteCoverage(); });
   if (!report_ || !has_started_) return;
   Quietly([this] {
+    JoinDevices();
     findings_.Add(
         report::NotChecked("clrig gave up before the end, so this report is not complete"));
     WriteReport();
@@ -182,7 +185,7 @@ void Reporter::PrintOnce(const Finding& finding) {
   const auto [shown, is_new] = shown_counts_.try_emplace(report::FoldingKey(finding), 0);
   if (!is_new || !quota_.Allows(finding.severity)) return;
   shown->second = finding.count;
-  Print(report::Format(finding, report::ColourFor(stream_)));
+  Print(report::Format(OnDevice(finding), report::ColourFor(stream_)));
 }
 
 void Reporter::Add(const Finding& finding) {
@@ -210,11 +213,16 @@ bool Reporter::Fails() const {
   return std::ranges::any_of(findings(), [this](const Finding& finding) { return Fails(finding); });
 }
 
+std::vector<Finding> Reporter::Listed(std::vector<Finding>& kept) const {
+  std::vector<Finding> listed;
+  for (const Finding& finding : findings()) (IsSummed(finding) ? kept : listed).push_back(finding);
+  return listed;
+}
+
 void Reporter::Finish() {
   NoteStart();
-  std::vector<Finding> listed;
   std::vector<Finding> kept;
-  for (const Finding& finding : findings()) (IsSummed(finding) ? kept : listed).push_back(finding);
+  const std::vector<Finding> listed = Listed(kept);
   for (const Finding& finding : listed) PrintOnce(finding);
   size_t hidden = 0;
   for (const Finding& finding : listed) {
@@ -227,13 +235,62 @@ void Reporter::Finish() {
     }
   }
   if (hidden > 0) Print(report::NotShown(hidden) + "; --report has them all\n");
-  if (!kept.empty())
-    Print(report::Format(listed.emplace_back(SumOfKept(kept)), report::ColourFor(stream_)));
+  if (!kept.empty()) Print(report::Format(SumOfKept(kept), report::ColourFor(stream_)));
+  if (device_.empty()) Conclude();
+}
+
+void Reporter::Conclude() {
+  std::vector<Finding> kept;
+  std::vector<Finding> listed = Listed(kept);
+  if (!kept.empty()) listed.push_back(SumOfKept(kept));
   if (!options_.no_check) Print(suppressions_.Notes());
   Print(report::Annotations(listed, [this](const Finding& finding) { return IsGrave(finding); }));
   if (report_) WriteReport();
   if (coverage_) WriteCoverage();
   if (suppressions_writer_) Say(suppressions_writer_->Write());
+}
+
+Finding Reporter::OnDevice(Finding finding) const {
+  if (device_.empty()) return finding;
+  finding.devices = {device_};
+  if (finding.repeat.empty()) return finding;
+  const bool is_plain = std::ranges::all_of(
+      device_, [](char c) { return IsWordCharacter(c) || c == '-' || c == '.' || c == '/'; });
+  finding.repeat =
+      fmt::format("--device {} {}", is_plain ? device_ : QuotedForShell(device_), finding.repeat);
+  return finding;
+}
+
+void Reporter::SetDeviceAside() {
+  for (const Finding& finding : findings()) of_earlier_devices_.Add(OnDevice(finding));
+  for (const Finding& finding : suppressed_.findings()) suppressed_earlier_.Add(finding);
+  findings_ = suppressed_ = seen_ = {};
+  shown_counts_.clear();
+  quota_ = {};
+}
+
+void Reporter::StartDevice(std::string name) {
+  SetDeviceAside();
+  device_ = std::move(name);
+}
+
+void Reporter::JoinDevices() {
+  if (device_.empty()) return;
+  StartDevice("");
+  findings_ = std::move(of_earlier_devices_);
+  suppressed_ = std::move(suppressed_earlier_);
+}
+
+void Reporter::FinishDevices() {
+  JoinDevices();
+  std::vector<Finding> kept;
+  for (const Finding& finding : Listed(kept)) {
+    if (quota_.Allows(finding.severity))
+      Tell(report::Mention(finding) + " appears on " + Join(finding.devices, ", "));
+  }
+  if (quota_.refused() > 0) Print(report::NotShown(quota_.refused()) + "; --report has them all\n");
+  Conclude();
+  if (draw_) draw_();
 }
 
 void Reporter::WriteReport() {
@@ -242,14 +299,19 @@ void Reporter::WriteReport() {
 }
 
 void Reporter::WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,
-                             const std::vector<std::string>& command, std::string setting) const {
-  if (options_.timeline.empty()) return;
+                             const std::vector<std::string>& command, std::string setting) {
+  if (options_.timeline.empty() || keeps_timeline_) return;
   std::string title;
   for (const std::string& word : command)
     title += title.empty() ? std::string(report::BaseName(word)) : ' ' + word;
   std::erase_if(marked, [this](const Finding& finding) { return Suppresses(finding); });
-  trace::WriteTimelineFile(options_.timeline, run, marked,
-                           {std::move(title), std::move(setting), !options_.no_check});
+  const auto draw = [this, marked = std::move(marked), title,
+                     setting = std::move(setting)](const trace::Chunks& chunks) {
+    trace::WriteTimelineFile(options_.timeline, chunks, marked,
+                             {title, setting, !options_.no_check});
+  };
+  if (device_.empty()) return draw(run);
+  draw_ = std::bind_front(draw, run);
 }
 
 std::string Reporter::Summary() const {

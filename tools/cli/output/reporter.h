@@ -12,6 +12,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -61,6 +62,23 @@ class Reporter {
   // Until this or Finish is called, a verb that gives up leaves an earlier report and timeline.
   void NoteStart();
 
+  // With several devices, before each. From here on, all that follows is about this one alone, and
+  // files are written only by FinishDevices.
+  void StartDevice(std::string name);
+
+  // Empty unless it is one of several.
+  const std::string& device() const { return device_; }
+
+  // No later device's timeline replaces this one's.
+  void KeepTimeline() { keeps_timeline_ = true; }
+
+  // Says on which devices each finding has appeared, and writes the files. All that follows is
+  // about them all. Throws as Finish does.
+  void FinishDevices();
+
+  // A line of clrig's own, among the findings.
+  void Tell(const std::string& text) const { Print("clrig: " + Printable(text) + '\n'); }
+
   // Prints it now, unless it is suppressed or a repeat. Only Add counts it.
   void Show(const Finding& finding);
 
@@ -86,13 +104,13 @@ class Reporter {
   // Draws a run with the findings so far, if that was asked for. `command` is its title. Throws
   // std::runtime_error if that fails.
   void WriteTimeline(const trace::Chunks& run, const std::vector<std::string>& command,
-                     std::string setting) const {
+                     std::string setting) {
     WriteTimeline(run, findings(), command, std::move(setting));
   }
 
   // The same, with those of `marked` that are not suppressed.
   void WriteTimeline(const trace::Chunks& run, std::vector<Finding> marked,
-                     const std::vector<std::string>& command, std::string setting) const;
+                     const std::vector<std::string>& command, std::string setting);
 
   // The verdict on all that were added.
   bool Fails() const;
@@ -113,6 +131,11 @@ class Reporter {
   void StartCoverage();
   void WriteCoverage();
   void WriteReport();
+  void Conclude();
+  Finding OnDevice(Finding finding) const;
+  void SetDeviceAside();
+  void JoinDevices();
+  std::vector<Finding> Listed(std::vector<Finding>& kept) const;
   void Print(const std::string& text) const;
   void PrintOnce(const Finding& finding);
   bool IsSummed(const Finding& finding) const;
@@ -132,6 +155,12 @@ class Reporter {
   report::FindingList seen_;                      // by Show
   std::map<std::string, uint64_t> shown_counts_;  // by folding key; 0 if over the quota
   report::Quota quota_;
+
+  std::string device_;
+  report::FindingList of_earlier_devices_;
+  report::FindingList suppressed_earlier_;
+  std::function<void()> draw_;  // the timeline that waits for the last device
+  bool keeps_timeline_ = false;
 };
 
 }  // namespace clrig::internal::cli

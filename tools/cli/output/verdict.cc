@@ -53,9 +53,12 @@ Ending Verdict::Give(const RunResult& result, bool simulated, const Reporter& re
   }
   Say(summary + ", " + reporter.Summary() + Failure(result.ending));
 
-  if (reporter.Fails() || result.ending.timed_out) return {.status = kExitFailed};
-  if (result.met_a_limit) return {.status = kExitBroken};
-  return result.ending.Succeeded() && too_few ? Ending{.status = kExitFailed} : result.ending;
+  const auto with = [&result](int status) {
+    return Ending{.status = status, .interruption = result.ending.interruption};
+  };
+  if (reporter.Fails() || result.ending.timed_out) return with(kExitFailed);
+  if (result.met_a_limit) return with(kExitBroken);
+  return result.ending.Succeeded() && too_few ? with(kExitFailed) : result.ending;
 }
 
 }  // namespace clrig::internal::cli

@@ -127,7 +127,7 @@ void RepeatedProgram::SaveInherited(const RunStreams& streams) {
 }
 
 RepeatedProgram::Capture RepeatedProgram::RunAndWatch(RunRequest request, bool shown) {
-  RunStreams streams(input_, inherited_, shown);
+  RunStreams streams(shown);
   std::string run_folder;
   FileWatch watch([&](const FileChange& change) {
     if (!IsAtOrBelow(change.path, run_folder)) Save(change);
@@ -159,8 +159,6 @@ RepeatedProgram::Capture RepeatedProgram::RunAndWatch(RunRequest request, bool s
     if (is_worker_) throw NeedsToRunAlone();
     blind_spots_.merge(spots);
   }
-  // Nobody is asked to type what no run shows a prompt for.
-  if (isatty(STDIN_FILENO) != 0) input_.Seal();
   std::map<int, std::string> texts = std::move(streams).Finish();
   Capture run{std::move(result), std::move(texts[STDOUT_FILENO]), std::move(texts[STDERR_FILENO])};
   for (const int number : inherited_.outputs)
@@ -213,7 +211,7 @@ std::vector<Finding> RepeatedProgram::Unchecked() const {
 
 void RepeatedProgram::BecomeWorker() {
   is_worker_ = true;
-  input_.Seal();
+  SharedInput::Get().Seal();
   Orphanage::Adopt();
 }
 

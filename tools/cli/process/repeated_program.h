@@ -74,8 +74,7 @@ class RepeatedProgram {
   void Save(const FileChange& change);
   void SaveInherited(const RunStreams& streams);
 
-  SharedInput input_;
-  const InheritedStreams inherited_;
+  const InheritedStreams& inherited_ = InheritedStreams::Get();
   WrittenFiles files_;
   std::optional<FileSearch> search_;
   const std::vector<std::string> ignored_;

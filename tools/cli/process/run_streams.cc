@@ -93,6 +93,11 @@ std::string Digest::Text() && {
   return std::move(start_);
 }
 
+SharedInput& SharedInput::Get() {
+  static SharedInput input;
+  return input;
+}
+
 SharedInput::SharedInput() : is_file_(CanReopen(STDIN_FILENO)) {
   if (fcntl(STDIN_FILENO, F_GETFD) < 0) Seal();
 }
@@ -124,6 +129,11 @@ void SharedInput::TakeUpTo(size_t end) {
   if (StateOfInput() != 0) std::ignore = read(STDIN_FILENO, bytes.data(), bytes.size());
 }
 
+const InheritedStreams& InheritedStreams::Get() {
+  static const InheritedStreams inherited;
+  return inherited;
+}
+
 InheritedStreams::InheritedStreams() {
   std::set<std::filesystem::path> read;
   std::error_code error;
@@ -151,12 +161,12 @@ RunStreams::Pipe RunStreams::NewPipe(bool program_reads) {
   return pipe;
 }
 
-RunStreams::RunStreams(SharedInput& input, const InheritedStreams& inherited, bool shown)
-    : input_(input), inherited_(inherited), shown_(shown) {
-  feed_ = input.is_file_ ? Pipe{Reopen(STDIN_FILENO, PositionOf(STDIN_FILENO)), {}} : NewPipe(true);
+RunStreams::RunStreams(bool shown) : shown_(shown) {
+  feed_ =
+      input_.is_file_ ? Pipe{Reopen(STDIN_FILENO, PositionOf(STDIN_FILENO)), {}} : NewPipe(true);
   Feed();
   for (const int number : {STDOUT_FILENO, STDERR_FILENO}) outputs_[number].pipe = NewPipe(false);
-  for (const int number : inherited.outputs) {
+  for (const int number : inherited_.outputs) {
     Output& output = outputs_[number];
     output.is_file = PositionOf(number) >= 0 && ModeOf(number) == O_WRONLY;
     if (output.is_file) {
@@ -166,7 +176,7 @@ RunStreams::RunStreams(SharedInput& input, const InheritedStreams& inherited, bo
       output.pipe = NewPipe(false);
     }
   }
-  for (const auto& [number, start] : inherited.files) files_[number] = Reopen(number, start);
+  for (const auto& [number, start] : inherited_.files) files_[number] = Reopen(number, start);
 }
 
 Streams RunStreams::ForProgram() const {
@@ -235,6 +245,8 @@ std::map<int, std::string> RunStreams::Finish() && {
     if (shown_ && HasUsed(number)) lseek(number, PositionOf(file.get()), SEEK_SET);
   }
   input_.TakeUpTo(Consumed());
+  // Nobody is asked to type again, or what no run shows a prompt for.
+  if (isatty(STDIN_FILENO) != 0) input_.Seal();
   std::map<int, std::string> texts;
   for (auto& [number, output] : outputs_) {
     while (output.is_file && Drain(number, output)) {

@@ -41,7 +41,7 @@ class Digest {
 // and what no run reads is left for whoever comes after clrig.
 class SharedInput {
  public:
-  SharedInput();
+  static SharedInput& Get();
 
   // Later runs get what has been seen, and then the end. No more is taken.
   void Seal() {
@@ -51,6 +51,8 @@ class SharedInput {
 
  private:
   friend class RunStreams;
+
+  SharedInput();
 
   void SeeMore();
   void TakeUpTo(size_t end);
@@ -63,7 +65,9 @@ class SharedInput {
 
 // The descriptors above 2 that clrig has inherited, of those kinds that each run can have its own.
 struct InheritedStreams {
-  // Before clrig opens any that it would pass on.
+  // The first call must come before clrig opens any that it would pass on.
+  static const InheritedStreams& Get();
+
   InheritedStreams();
 
   std::vector<int> outputs;    // pipes and files that can only be written
@@ -73,7 +77,7 @@ struct InheritedStreams {
 class RunStreams {
  public:
   // If `shown`, the program's output also goes to clrig's, and the inherited files move on with it.
-  RunStreams(SharedInput& input, const InheritedStreams& inherited, bool shown);
+  explicit RunStreams(bool shown);
 
   Streams ForProgram() const;
 
@@ -105,8 +109,8 @@ class RunStreams {
   void Feed();
   bool Drain(int number, Output& output) const;
 
-  SharedInput& input_;
-  const InheritedStreams& inherited_;
+  SharedInput& input_ = SharedInput::Get();
+  const InheritedStreams& inherited_ = InheritedStreams::Get();
   const bool shown_;
   Pipe feed_;
   size_t fed_ = 0;

@@ -13,6 +13,7 @@
 #include "clrig/fakes/faults/spec.h"
 #include "clrig/fakes/pocl/cache_folder.h"
 #include "clrig/fakes/pocl/library.h"
+#include "clrig/fakes/sim/profile/device_list.h"
 #include "clrig/runtime/program.h"
 #include "clrig/runtime/system_api.h"
 #include "tools/cli/verbs/option_values.h"
@@ -20,12 +21,15 @@
 namespace clrig::internal::cli {
 namespace {
 
-Profile ReadDevice(const std::string& name_or_file) {
+std::vector<Profile> ReadDevices(const std::string& list) {
   try {
-    const Profile profile = Profile::Load(name_or_file);
-    for (const std::string& note : profile.notes())
-      Say(fmt::format("device {}: {}", profile.name(), note));
-    return profile;
+    std::vector<Profile> profiles;
+    for (const std::string& name_or_file : SplitDevices(list)) {
+      const Profile& profile = profiles.emplace_back(Profile::Load(name_or_file));
+      for (const std::string& note : profile.notes())
+        Say(fmt::format("device {}: {}", profile.name(), note));
+    }
+    return profiles;
   } catch (const ProfileError& error) {
     throw UsageError(error.what());
   }
@@ -81,7 +85,8 @@ std::vector<Option> BackendOptions::Declare() {
            .value_name = "NAME",
            .choices = {"sim", "pocl", "system"}},
           {.name = "--device",
-           .help = "The simulated device: one of clrig devices (strict), clinfo's output, or TOML",
+           .help = "The simulated device: one of clrig devices (strict), clinfo's output, or TOML; "
+                   "A,B,... for a run on each",
            .target = &device_,
            .value_name = "NAME|FILE"},
           {.name = "--device-count",
@@ -116,14 +121,21 @@ bool BackendOptions::RequireSimulator(const char* option, bool is_given) const {
   return is_given;
 }
 
-SimulatorOptions BackendOptions::ReadSimulatorOptions() const {
+void BackendOptions::RequireOneDevice(const char* option, const char* reason) const {
+  if (devices_.size() > 1) throw UsageError(fmt::format("{} takes one device: {}", option, reason));
+}
+
+SimulatorOptions BackendOptions::ReadSimulatorOptions() {
   SimulatorOptions options;
   if (RequireSimulator("--schedule", !schedule_.empty()))
     options.schedule = ReadSchedule(schedule_);
   if (RequireSimulator("--kernel-time-limit", !kernel_time_limit_.empty()))
     options.kernel_time_limit = ReadTimeLimit("--kernel-time-limit", kernel_time_limit_);
   options.all_cores = RequireSimulator("--all-cores", all_cores_);
-  if (RequireSimulator("--device", !device_.empty())) options.devices = {ReadDevice(device_)};
+  if (RequireSimulator("--device", !device_.empty())) {
+    devices_ = ReadDevices(device_);
+    options.devices = {devices_.front()};
+  }
   if (RequireSimulator("--device-count", !device_count_.empty()))
     options.devices.resize(ReadDeviceCount(device_count_), Profile(options.devices.front()));
   RequireSimulator("--binary", !binaries_.empty());
@@ -149,7 +161,7 @@ FaultPlan BackendOptions::ReadFaults() const {
   return plan;
 }
 
-RunRequest BackendOptions::ReadRequest(std::vector<std::string> command) const {
+RunRequest BackendOptions::ReadRequest(std::vector<std::string> command) {
   RunRequest request{.program = {.command = std::move(command)}, .backend = backend_};
   if (backend_ == "pocl") GivePoclACache();
   request.settings.faults = ReadFaults();

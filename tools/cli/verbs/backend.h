@@ -34,26 +34,27 @@ class BackendOptions {
 
   bool has_schedule() const { return !schedule_.empty(); }
 
-  // What Profile::Load takes.
-  std::string device() const { return device_.empty() ? Profile().name() : device_; }
+  // Those that --device names, once ReadSimulatorOptions has read them. It takes the first.
+  const std::vector<Profile>& devices() const { return devices_; }
+
+  // Throws UsageError if there are several.
+  void RequireOneDevice(const char* option, const char* reason) const;
 
   // Returns `is_given`. Throws UsageError if the option is given with another backend.
   bool RequireSimulator(const char* option, bool is_given) const;
 
   // Prints the notes of a profile that --device names to standard error. Throws UsageError for a
   // bad value, and for an option of the simulator's with another backend.
-  SimulatorOptions ReadSimulatorOptions() const;
+  SimulatorOptions ReadSimulatorOptions();
 
   // Throws UsageError for a bad one, and for one that needs the simulator on another backend.
   FaultPlan ReadFaults() const;
 
   // To run a program with these options. Throws as the two above do.
-  RunRequest ReadRequest(std::vector<std::string> command) const;
+  RunRequest ReadRequest(std::vector<std::string> command);
 
-  // Throws as ReadSimulatorOptions does, or if the backend has no device.
-  Backend Open() const { return Open(ReadSimulatorOptions()); }
-
-  // With options that were read before, so that each of many processes does not print their notes.
+  // Takes options that were read before, so that each of many processes does not print their notes.
+  // Throws if the backend has no device.
   Backend Open(SimulatorOptions options) const;
 
  private:
@@ -65,6 +66,8 @@ class BackendOptions {
   std::string kernel_time_limit_;
   bool all_cores_ = false;
   std::vector<std::string> faults_;
+
+  std::vector<Profile> devices_;
 };
 
 }  // namespace clrig::internal::cli

@@ -13,6 +13,7 @@
 #include "clrig/runtime/internal/check.h"
 #include "clrig/tools/cli/verbs.h"
 #include "tools/cli/output/reporter.h"
+#include "tools/cli/verbs/each_device.h"
 #include "tools/cli/verbs/explore_subject.h"
 #include "tools/cli/verbs/option_values.h"
 #include "tools/cli/verbs/shared_options.h"
@@ -67,7 +68,7 @@ class ExploreVerb : public Verb {
             .passes_status_on = true};
   }
 
-  int Run() override { return EndLike(ExploreAndJudge()); }
+  int Run() override { return EndLike(ExploreOnEachDevice()); }
 
  private:
   ProgramSubject::Options ReadOptions() {
@@ -85,11 +86,18 @@ class ExploreVerb : public Verb {
     return options;
   }
 
-  Ending ExploreAndJudge() {
+  Ending ExploreOnEachDevice() {
     ProgramSubject::Options options = ReadOptions();
-    const SimulatorOptions simulator = options.first.settings.simulator.value();
     const uint64_t seeds = ReadWholeNumber("--seeds", seeds_);
     Reporter reporter(shared_.report, stderr, shared_.command);
+    return OnEachDevice(shared_.backend.devices(), options.first.settings.simulator, reporter,
+                        [&] { return ExploreAndJudge(options, seeds, reporter); });
+  }
+
+  Ending ExploreAndJudge(ProgramSubject::Options options, uint64_t seeds,
+                         Reporter& reporter) const {
+    const SimulatorOptions simulator = options.first.settings.simulator.value();
+    options.later.settings.simulator = simulator;
 
     // A warning waits for the end, since an error may replace it.
     options.first.on_finding = [&reporter](const Finding& finding) {
@@ -124,7 +132,7 @@ class ExploreVerb : public Verb {
     if (interruption != 0) {
       Say(fmt::format("interrupted after {}, {}", Count(subject.runs(), "run"),
                       reporter.Summary()));
-      return {.signal = interruption};
+      return {.signal = interruption, .interruption = interruption};
     }
     for (const std::string& note : search.Notes()) Say("note: " + note);
     for (const std::string& note : subject.Notes()) Say(note);

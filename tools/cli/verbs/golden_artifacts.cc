@@ -41,8 +41,10 @@ void GoldenArtifacts::Validate() {
 }
 
 int GoldenArtifacts::WriteNewCases(const std::vector<std::string>& paths,
-                                   const BackendOptions& backend_options) {
-  const Backend backend = backend_options.Open();
+                                   BackendOptions& backend_options) {
+  const SimulatorOptions options = backend_options.ReadSimulatorOptions();
+  backend_options.RequireOneDevice("--new", "it writes one case");
+  const Backend backend = backend_options.Open(options);
   int status = kExitClean;
   for (const std::string& path : paths) status = std::max(status, WriteNewCase(path, backend));
   return status;
@@ -56,14 +58,18 @@ void GoldenArtifacts::SpareInputsOf(const std::vector<std::string>& case_files) 
 }
 
 GoldenArtifacts::Handled GoldenArtifacts::Handle(const golden::CaseId& id,
-                                                 const golden::CheckedResult& checked) {
+                                                 const golden::CheckedResult& checked,
+                                                 const std::string& device) {
   if (checked.disagreements.empty() && checked.result.outcome != GoldenOutcome::kPassed) return {};
   Handled handled;
   const auto say = [&](const std::vector<std::string>& lines) {
     for (const std::string& line : lines) handled.text += "  " + Printable(line) + '\n';
   };
   if (!update_) {
-    for (const golden::Disagreement& each : checked.disagreements) say(folder_->Save(id, each));
+    golden::CaseId on_device = id;
+    if (!device.empty()) on_device.name += (id.name.empty() ? "" : "-") + device;
+    for (const golden::Disagreement& each : checked.disagreements)
+      say(folder_->Save(on_device, each));
     return handled;
   }
   const golden::Updater::Outcome outcome = updater_.Update(id, checked.disagreements);

@@ -29,7 +29,7 @@ class GoldenArtifacts {
   bool starts_new_cases() const { return new_; }
 
   // Writes a case beside each source, prints what it did, and returns the exit status.
-  int WriteNewCases(const std::vector<std::string>& paths, const BackendOptions& backend_options);
+  int WriteNewCases(const std::vector<std::string>& paths, BackendOptions& backend_options);
 
   // Before the first case: an update leaves alone what any case of these files reads.
   void SpareInputsOf(const std::vector<std::string>& case_files);
@@ -39,8 +39,9 @@ class GoldenArtifacts {
     bool updated = false;  // it had disagreements, and all were rewritten
   };
 
-  // After each case, also one that passed.
-  Handled Handle(const golden::CaseId& id, const golden::CheckedResult& checked);
+  // After each case, also one that passed. `device` is one of several, or empty.
+  Handled Handle(const golden::CaseId& id, const golden::CheckedResult& checked,
+                 const std::string& device);
 
  private:
   bool update_ = false;

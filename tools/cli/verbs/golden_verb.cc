@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -23,6 +24,7 @@
 #include "tools/cli/output/reporter.h"
 #include "tools/cli/process/unchecked.h"
 #include "tools/cli/verbs/backend.h"
+#include "tools/cli/verbs/each_device.h"
 #include "tools/cli/verbs/golden_artifacts.h"
 #include "tools/cli/verbs/golden_selection.h"
 #include "tools/cli/verbs/golden_workers.h"
@@ -57,15 +59,28 @@ class GoldenVerb : public Verb {
     const std::vector<std::string> files = FindFiles();
     if (list_) return List(files);
     Reporter reporter(report_options_, stdout, files);
-    const auto [chosen, of_other_shards] = selection_.Select(files);
+    const auto selected = selection_.Select(files);
     if (!junit_.empty()) ClearJunit();
     watchers_.suppresses = [&reporter](const Finding& each) { return reporter.Suppresses(each); };
     artifacts_.SpareInputsOf(files);
-    GoldenResults results(chosen, bad_paths_, reporter);
-    if (!files.empty()) RunAll(chosen, results, reporter);
-    if (results.SkippedAll() && SkipsAll(of_other_shards)) results.RefuseToPass();
-    if (!junit_.empty()) WriteJunitFile(junit_, "clrig golden", results.junit_cases());
-    return files.empty() ? kExitBadInput : results.Finish();
+    std::vector<JunitCase> junit_cases;
+    const auto on_one_device = [&] {
+      device_ = reporter.device();
+      run_record_->Clear();
+      GoldenResults results(selected.own, bad_paths_, reporter);
+      if (!files.empty()) RunAll(selected.own, results, reporter);
+      if (results.SkippedAll() && SkipsAll(selected.of_other_shards)) results.RefuseToPass();
+      for (JunitCase test : results.junit_cases()) {
+        if (!device_.empty()) test.name += " on " + device_;
+        junit_cases.push_back(std::move(test));
+      }
+      return Ending{.status = files.empty() ? kExitBadInput : results.Finish()};
+    };
+    const Ending ending = files.empty() ? on_one_device()
+                                        : OnEachDevice(backend_options_.devices(),
+                                                       simulator_options_, reporter, on_one_device);
+    if (!junit_.empty()) WriteJunitFile(junit_, "clrig golden", junit_cases);
+    return ending.status;
   }
 
  private:
@@ -95,9 +110,12 @@ class GoldenVerb : public Verb {
   void ReadOptions() {
     selection_.ReadOptions();
     if (bazel_) FollowBazel();
-    simulator_options_ = backend_options_.ReadSimulatorOptions();
+    SimulatorOptions& simulator =
+        simulator_options_.emplace(backend_options_.ReadSimulatorOptions());
+    if (artifacts_.updating())
+      backend_options_.RequireOneDevice("--update", "update on one, and then check on all");
     backend_options_.RequireSimulator("--coverage", !report_options_.coverage.empty());
-    simulator_options_.check_kernels = !report_options_.no_check;
+    simulator.check_kernels = !report_options_.no_check;
     watchers_ = {.checker = !report_options_.no_check,
                  .tracer = !report_options_.timeline.empty(),
                  .faults = backend_options_.ReadFaults(),
@@ -213,7 +231,7 @@ class GoldenVerb : public Verb {
   // In a worker.
   std::string Open() {
     GivePoclACache();
-    backend_ = backend_options_.Open(simulator_options_);
+    backend_ = backend_options_.Open(simulator_options_.value_or(SimulatorOptions()));
     // The simulator's engine does without its cache, but POCL's builds fail.
     if (backend_.simulator == nullptr &&
         backend_.description.find(kPoclPlatformName) != std::string::npos)
@@ -235,7 +253,7 @@ class GoldenVerb : public Verb {
       if (checked.result.outcome != GoldenOutcome::kInvalid)
         checked.result.outcome = GoldenOutcome::kFailed;
     }
-    auto [notes, updated] = artifacts_.Handle(id, checked);
+    auto [notes, updated] = artifacts_.Handle(id, checked, device_);
     CaseReport report{
         .outcome = checked.result.outcome, .updated = updated, .notes = std::move(notes)};
     // The notes say what has changed.
@@ -261,7 +279,8 @@ class GoldenVerb : public Verb {
   std::vector<std::string> paths_;
 
   const std::shared_ptr<faults::RunRecord> run_record_ = MakeShared<faults::RunRecord>();
-  SimulatorOptions simulator_options_;
+  std::optional<SimulatorOptions> simulator_options_;
+  std::string device_;  // if it is one of several
   golden::Watchers watchers_;
   CaseWork work_;
   std::vector<BadPath> bad_paths_;

@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <fmt/core.h>
@@ -10,6 +11,8 @@
 #include "tools/cli/output/reporter.h"
 #include "tools/cli/output/verdict.h"
 #include "tools/cli/process/one_run.h"
+#include "tools/cli/process/run_streams.h"
+#include "tools/cli/verbs/each_device.h"
 #include "tools/cli/verbs/option_values.h"
 #include "tools/cli/verbs/shared_options.h"
 
@@ -32,19 +35,34 @@ class RunVerb : public Verb {
             .passes_status_on = true};
   }
 
-  int Run() override { return EndLike(RunAndJudge()); }
+  int Run() override { return EndLike(RunOnEachDevice()); }
 
  private:
-  Ending RunAndJudge() {
+  Ending RunOnEachDevice() {
     RunRequest request = shared_.ReadRequest();
     if (const auto limit = ReadTimeLimit("--time-limit", time_limit_); limit.count() > 0)
       request.program.time_limit = limit;
     Reporter reporter(shared_.report, stderr, shared_.command);
+    return OnEachDevice(shared_.backend.devices(), request.settings.simulator, reporter,
+                        [&] { return RunAndJudge(request, reporter); });
+  }
 
+  static RunResult RunWithSharedInput(RunRequest request) {
+    RunStreams streams(/*shown=*/true);
+    request.program.streams = streams.ForProgram();
+    request.program.awaited = [&streams] { return streams.Awaited(); };
+    request.on_tick = [&streams] { streams.Pump(); };
+    RunResult result = RunOnce(request);
+    std::move(streams).Finish();
+    return result;
+  }
+
+  Ending RunAndJudge(RunRequest request, Reporter& reporter) const {
     request.settings.trace = !shared_.report.timeline.empty();
     request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
     MakeJudged(request, reporter);
-    const RunResult result = RunOnce(request);
+    const RunResult result =
+        reporter.device().empty() ? RunOnce(request) : RunWithSharedInput(request);
 
     for (const Finding& finding : result.findings) reporter.Add(finding);
     if (shared_.report.strict && shared_.report.no_check && result.calls > 0) {

@@ -19,6 +19,7 @@
 #include "clrig/tools/cli/verbs.h"
 #include "tools/cli/output/reporter.h"
 #include "tools/cli/output/verdict.h"
+#include "tools/cli/verbs/each_device.h"
 #include "tools/cli/verbs/option_values.h"
 #include "tools/cli/verbs/shared_options.h"
 #include "tools/cli/verbs/sweep_subject.h"
@@ -133,16 +134,23 @@ class SweepVerb : public Verb {
             .runs_a_program = true};
   }
 
-  int Run() override { return EndLike(SweepUnlessInterrupted()); }
+  int Run() override { return EndLike(SweepOnEachDevice()); }
 
  private:
-  Ending SweepUnlessInterrupted() {
+  Ending SweepOnEachDevice() {
     const size_t jobs = jobs_.empty() ? faults::UsableCores() : ReadJobs(jobs_);
     std::optional<std::chrono::milliseconds> time_limit;
     if (!time_limit_.empty()) time_limit = ReadTimeLimit("--time-limit", time_limit_);
     RunRequest request = shared_.ReadRequest();
     Reporter reporter(shared_.report, stderr, shared_.command);
-    SweptProgram subject(request, {comparison_options_, time_limit});
+    return OnEachDevice(shared_.backend.devices(), request.settings.simulator, reporter, [&] {
+      return SweepUnlessInterrupted(request, {comparison_options_, time_limit}, jobs, reporter);
+    });
+  }
+
+  Ending SweepUnlessInterrupted(RunRequest request, SweptProgram::Options options, size_t jobs,
+                                Reporter& reporter) {
+    SweptProgram subject(request, std::move(options));
     try {
       return {.status = SweepAndJudge(std::move(request), subject, jobs, reporter)};
     } catch (const Interruption& interruption) {
@@ -150,7 +158,7 @@ class SweepVerb : public Verb {
       reporter.Finish();
       subject.program().LeaveFiles(/*first_was_clean=*/false);
       Say("interrupted, " + reporter.Summary());
-      return {.signal = interruption.signal};
+      return {.signal = interruption.signal, .interruption = interruption.signal};
     }
   }
 
@@ -251,7 +259,7 @@ class SweepVerb : public Verb {
 
   // The first run that has failed, or else the clean one.
   void Draw(SweptProgram& subject, const RunResult& clean, const std::string& setting,
-            const Reporter& reporter) const {
+            Reporter& reporter) const {
     if (shared_.report.timeline.empty()) return;
     const auto failure = std::ranges::find_if(reporter.findings(), [&](const Finding& finding) {
       return reporter.Fails(finding) && !finding.repeat.empty();
