@@ -11,7 +11,10 @@ layers([
         "pocl",
     ],
     ["report"],
-    ["device"],
+    [
+        "device",
+        "scripts",
+    ],
     ["sim/profile"],
     ["engine"],
     ["sim"],

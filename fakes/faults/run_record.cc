@@ -12,17 +12,15 @@ void RunRecord::Firing::Note(Function function) {
   if (count_++ > 0) return;
   SuspectThisThread();
   function_ = function;
-  std::vector<uintptr_t> addresses;
-  for (const Finding::Frame& frame : report::CallScope::Current().stack.Frames())
-    addresses.push_back(frame.address);
-  StackNote::Prepare();
-  stack_.Write(addresses);
+  const report::CallStack stack = report::CallScope::Current().stack;
+  test_ = stack.test();
+  stack_.WriteFrames(stack.Frames());
 }
 
 std::optional<FailedCall> RunRecord::Firing::First() const {
   if (count_ == 0 || function_ >= Function::kAny) return std::nullopt;
   return FailedCall{function_,
-                    {.role = "failed call", .function = NameOf(function_), .stack = stack_.Read()}};
+                    {.role = "failed call", .function = NameOf(function_), .stack = stack_.Read(), .test = test_}};
 }
 
 std::vector<Firings> RunRecord::FiringsOf(const FaultPlan& plan) const {

@@ -53,6 +53,7 @@ struct RunRecord {
 
     std::atomic<uint64_t> count_;
     Function function_;
+    uint32_t test_;
     StackNote stack_;
   };
 

@@ -38,6 +38,7 @@ RUN = [
     "finding_stream",
     "run_directory",
     "survey_file",
+    "test_channel",
 ]
 
 # What the clrig command shares with the processes of a program that it runs.
@@ -58,6 +59,7 @@ clrig_library(
 )
 
 STACK = [
+    "internal/callers",
     "internal/dispatch",
     "internal/handle_pages",
     "internal/loader_api",
@@ -75,6 +77,7 @@ clrig_library(
         ":run_directory",
         "//fakes/device",
         "//fakes/faults",
+        "//fakes/scripts",
         "//fakes/sim",
         "//fakes/stack",
         "//runtime:api",
@@ -84,7 +87,10 @@ clrig_library(
 # The ICD and the layer, in one library.
 clrig_binary(
     name = "libclrig_icd.so",
-    srcs = ["internal/exports.cc"],
+    srcs = [
+        "internal/exports.cc",
+        "internal/test_exports.cc",
+    ],
     linkopts = [
         # Profiles arrive already read, so the program need not load a TOML library.
         "-Wl,--as-needed",

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "clrig/fakes/base/codec.h"
+#include "clrig/fakes/report/latest_call.h"
 #include "clrig/fakes/report/modules.h"
 #include "clrig/fakes/report/not_checked.h"
 
@@ -85,6 +86,10 @@ void FindingReceiver::Receive(const Notice& notice) {
   entry->counter = notice.counter;
   entry->finding.process = entry->process;
   if (entry->due == Due::kAtOnce) untaken_.push_back(entries_.size());
+  const Counter test = report::TestOf(entry->finding);
+  if (test != 0 && (entry->due == Due::kAtOnce || entry->due == Due::kAtEnd) &&
+      entry->finding.rule != "leak")
+    untaken_of_tests_[test].push_back(entries_.size());
   entries_.push_back(*std::move(entry));
 }
 
@@ -93,9 +98,15 @@ void FindingReceiver::AppendIfCounted(const Entry& entry, std::vector<Finding>& 
   if (count > 0) findings.emplace_back(entry.finding).count = static_cast<uint64_t>(count);
 }
 
-std::vector<Finding> FindingReceiver::TakeNew() {
+std::vector<Finding> FindingReceiver::TakeNew() { return TakeCounted(untaken_); }
+
+std::vector<Finding> FindingReceiver::TakeOfTest(Counter test) {
+  return TakeCounted(untaken_of_tests_[test]);
+}
+
+std::vector<Finding> FindingReceiver::TakeCounted(std::vector<size_t>& indices) const {
   std::vector<Finding> findings;
-  std::erase_if(untaken_, [&](size_t index) {
+  std::erase_if(indices, [&](size_t index) {
     const size_t before = findings.size();
     AppendIfCounted(entries_[index], findings);
     return findings.size() > before;

@@ -6,6 +6,7 @@
 
 #include <sys/types.h>
 
+#include <map>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -40,6 +41,10 @@ class FindingReceiver {
   // Those due at once that have happened, and were not returned before.
   std::vector<Finding> TakeNew();
 
+  // Those of a test that have happened and were not returned here before, but for leaks and others
+  // that depend on how the program ends.
+  std::vector<Finding> TakeOfTest(Counter test);
+
   // All that stand once the program's first process has ended, with their last counts. Those that
   // depend on a child's unknown end give way to a warning that says so.
   std::vector<Finding> Finish(pid_t first_process, bool succeeded) const;
@@ -63,10 +68,12 @@ class FindingReceiver {
   bool HasUnknownEnd(const Entry& entry, pid_t first_process) const;
   bool IsDue(const Entry& entry, pid_t first_process, bool succeeded) const;
   void AppendIfCounted(const Entry& entry, std::vector<Finding>& findings) const;
+  std::vector<Finding> TakeCounted(std::vector<size_t>& indices) const;
 
   const RunDirectory& run_directory_;
   std::vector<Entry> entries_;
   std::vector<size_t> untaken_;  // the entries that TakeNew may yet return
+  std::map<Counter, std::vector<size_t>> untaken_of_tests_;
 };
 
 }  // namespace clrig::internal::icd

@@ -134,6 +134,15 @@ std::atomic<int64_t>& RunDirectory::counter(Counter index) const {
   return *static_cast<std::atomic<int64_t>*>(file_->At(index * kWord));
 }
 
+std::atomic<int64_t>* RunDirectory::FindCounter(Counter index) const {
+  const size_t offset = size_t{index} * kWord;
+  const size_t first = sizeof(Shared) + sizeof(faults::SiteSurvey);
+  if (offset < first || offset - first >= shared_->letter_bytes) return nullptr;
+  return static_cast<std::atomic<int64_t>*>(file_->Claim(offset, kWord));
+}
+
+int64_t RunDirectory::bytes_sent() const { return static_cast<int64_t>(shared_->letter_bytes); }
+
 Counts& RunDirectory::counts() const { return shared_->counts; }
 faults::RunRecord& RunDirectory::run_record() const { return shared_->run_record; }
 

@@ -52,6 +52,10 @@ struct Notice {
     kFinding,    // as a FindingSender writes it
     kOrigin,     // of a survey's items, which name it by its counter
     kCounter,    // sent only for its counter
+    kRuntime,    // the name of one whose lines cannot be read
+    kTest,       // the name of one that begins; test_channel.h has these three
+    kExcuse,
+    kQuestion,
   };
 
   Kind kind;
@@ -103,6 +107,12 @@ class RunDirectory {
   // In shared memory too, and zero at first.
   std::atomic<int64_t>& counter(Counter index) const;
   faults::RunRecord& run_record() const;
+
+  // For a number that the program has passed on. Null unless a notice may have it.
+  std::atomic<int64_t>* FindCounter(Counter index) const;
+
+  // It grows with each notice of any process.
+  int64_t bytes_sent() const;
 
   // Throws std::runtime_error if there is no room for it.
   faults::SiteSurvey& sites() const;

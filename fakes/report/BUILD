@@ -4,14 +4,18 @@ load("//tools/bazel:cc.bzl", "clrig_library")
 RAW = [
     "call_scope",
     "call_stack",
+    "caller",
     "finding",
     "host_fault",
+    "lasting_table",
+    "latest_call",
     "modules",
     "name_scope",
     "not_checked",
     "rules",
     "sink",
     "site_key",
+    "stack_memo",
     "thrown",
 ]
 

@@ -13,7 +13,7 @@ constinit std::atomic<uint64_t> calls = 0;
 }  // namespace
 
 Finding::Call Site::As(std::string role, std::string queue) const {
-  return {std::move(role), function, std::move(queue), serial, stack.Frames()};
+  return {.role = std::move(role), .function = function, .queue = std::move(queue), .serial = serial, .stack = stack.Frames(), .test = stack.test()};
 }
 
 CallScope::CallScope(const char* function, const void* table)

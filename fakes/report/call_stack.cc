@@ -1,6 +1,3 @@
-// Unwinding costs some 100 ns a frame. So a stack is unwound once, and remembered with the slots
-// that held its return addresses. From then on, comparing those slots recognises it.
-
 #include "clrig/fakes/report/call_stack.h"
 
 #include <unwind.h>
@@ -8,11 +5,21 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <memory>
 #include <span>
 #include <utility>
 
+#include "clrig/fakes/report/caller.h"
+#include "clrig/fakes/report/lasting_table.h"
+#include "clrig/fakes/report/stack_memo.h"
+
 namespace clrig::internal::report {
+
+struct CallStack::Stored {
+  std::vector<uintptr_t> addresses{};
+  std::vector<const Finding::Frame*> script{};
+  uint32_t test = 0;
+};
+
 namespace {
 
 #ifdef __x86_64__
@@ -28,81 +35,12 @@ constexpr size_t kMostFrames = 48;
 constexpr size_t kMostWholeStacks = 16'384;
 constexpr size_t kFramesOfAShortStack = 16;
 
-// A stack without one is unwound each time.
-constexpr size_t kMostLayouts = 32'768;
+using Stack = CallStack::Stored;
 
-uint64_t Mix(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * 0x9e37'79b9'7f4a'7c15;
-  return hash ^ (hash >> 32);
-}
-
-// Entries are never removed. With no lock and no destructor, it works after a fork and at exit.
-template <class Entry>
-class Table {
- public:
-  size_t size() const { return size_.load(std::memory_order_relaxed); }
-
-  const Entry* Find(uint64_t key) const {
-    return FindFrom(chains_[key % chains_.size()].load(std::memory_order_acquire), key);
-  }
-
-  // Returns the first entry that had this key.
-  const Entry* Insert(Entry entry) {
-    std::atomic<const Node*>& chain = chains_[entry.key % chains_.size()];
-    auto node = std::make_unique<Node>(Node{std::move(entry), chain.load()});
-    for (;;) {
-      if (const Entry* const present = FindFrom(node->next, node->entry.key)) return present;
-      if (chain.compare_exchange_weak(node->next, node.get())) break;
-    }
-    ++size_;
-    return &node.release()->entry;
-  }
-
- private:
-  struct Node {
-    Entry entry;
-    const Node* next;
-  };
-
-  static const Entry* FindFrom(const Node* node, uint64_t key) {
-    while (node != nullptr && node->entry.key != key) node = node->next;
-    return node == nullptr ? nullptr : &node->entry;
-  }
-
-  std::array<std::atomic<const Node*>, 65'536> chains_{};
-  std::atomic<size_t> size_ = 0;
-};
-
-struct Stack {
-  uint64_t key;  // a hash of the addresses
-  std::vector<uintptr_t> addresses;
-};
-
-// Where a stack once lay. The first seen at a depth has that depth as its key. Each later one is
-// keyed by how it differs from the one that was found in its stead.
-struct Layout {
-  uint64_t key;
-  uintptr_t depth;  // the address of Capture's frame
-  const Stack* stack;
-  std::vector<const uintptr_t*> slots;
-};
-
-constinit Table<Stack> stacks;
-constinit Table<Layout> layouts;
-
-// Returns the remembered stack, or else null and the key to remember it by. A slot may by now lie
-// between another frame's variables, where sanitizers allow no reads.
-[[gnu::no_sanitize("address", "thread")]] const Stack* Recognize(uintptr_t depth, uint64_t& key) {
-  for (key = Mix(0, depth); const Layout* const layout = layouts.Find(key);) {
-    if (layout->depth != depth) break;
-    const std::vector<uintptr_t>& addresses = layout->stack->addresses;
-    size_t i = 0;
-    while (i < addresses.size() && *layout->slots[i] == addresses[i]) ++i;
-    if (i == addresses.size()) return layout->stack;
-    key = Mix(key + i + 1, *layout->slots[i]);
-  }
-  return nullptr;
-}
+constinit LastingTable<Stack> native_stacks;
+constinit LastingTable<Stack> stacks_with_callers;
+constinit StackMemo<Stack> unwound_stacks;
+constinit std::atomic<CallerFinder> caller_finder = nullptr;
 
 struct Unwound {
   uintptr_t depth;
@@ -137,38 +75,70 @@ uint64_t Hash(std::span<const uintptr_t> addresses) {
 }
 
 const Stack* Intern(std::span<const uintptr_t> addresses) {
-  if (const Stack* const known = stacks.Find(Hash(addresses))) return known;
-  if (stacks.size() >= kMostWholeStacks && addresses.size() > kFramesOfAShortStack)
+  if (const Stack* const known = native_stacks.Find(Hash(addresses))) return known;
+  if (native_stacks.size() >= kMostWholeStacks && addresses.size() > kFramesOfAShortStack)
     return Intern(addresses.first(kFramesOfAShortStack));
-  return stacks.Insert({Hash(addresses), {addresses.begin(), addresses.end()}});
+  return native_stacks.Insert(Hash(addresses), {{addresses.begin(), addresses.end()}});
 }
 
+const Stack* Intern(const Stack& native, std::span<const Finding::Frame* const> script,
+                    uint32_t test) {
+  uint64_t key = Mix(Mix(0, reinterpret_cast<uintptr_t>(&native)), test);
+  for (const Finding::Frame* const frame : script)
+    key = Mix(key, reinterpret_cast<uintptr_t>(frame));
+  if (const Stack* const known = stacks_with_callers.Find(key)) return known;
+  if (stacks_with_callers.size() >= kMostWholeStacks && script.size() > kFramesOfAShortStack)
+    return Intern(native, script.first(kFramesOfAShortStack), test);
+  return stacks_with_callers.Insert(key, {native.addresses, {script.begin(), script.end()}, test});
+}
+
+[[gnu::noinline]] const Stack* WithCaller(const Stack& native, CallerFinder find) {
+  Caller caller;
+  find(native.addresses, caller);
+  if (caller.script.all().empty() && caller.test == 0) return &native;
+  return Intern(native, caller.script.all(), caller.test);
+}
+
+const Stack* WithCaller(const Stack& native) {
+  const CallerFinder find = caller_finder.load(std::memory_order_acquire);
+  return find == nullptr ? &native : WithCaller(native, find);
+}
+
+// It costs some 100 ns a frame.
 [[gnu::noinline]] const Stack* Unwind(uintptr_t depth, uint64_t key) {
   Unwound unwound{.depth = depth};
   _Unwind_Backtrace(AddFrame, &unwound);
   const Stack* const stack = Intern(std::span(unwound.addresses).first(unwound.size));
-  if (kCallsPushTheirAddress && layouts.size() < kMostLayouts) {
-    const auto slots = std::span(unwound.slots).first(stack->addresses.size());
-    layouts.Insert({key, depth, stack, {slots.begin(), slots.end()}});
+  if (kCallsPushTheirAddress && !unwound_stacks.IsFull()) {
+    std::vector<StackSlot> slots(stack->addresses.size());
+    for (size_t i = 0; i < slots.size(); ++i) slots[i] = {unwound.slots[i], unwound.addresses[i]};
+    unwound_stacks.Remember(depth, key, std::move(slots), stack);
   }
   return stack;
 }
 
 }  // namespace
 
+void FindCallersWith(CallerFinder finder) { caller_finder = finder; }
+
 [[gnu::noinline]] CallStack CallStack::Capture() {
   const auto depth = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   uint64_t key = 0;
-  const Stack* stack = Recognize(depth, key);
+  const Stack* stack = unwound_stacks.Recognize(depth, key);
   if (stack == nullptr) stack = Unwind(depth, key);
-  return CallStack(&stack->addresses);
+  return CallStack(WithCaller(*stack));
 }
 
+CallStack CallStack::CaptureCaller() { return CallStack(WithCaller(*Intern({}))); }
+
 std::vector<Finding::Frame> CallStack::Frames() const {
-  if (addresses_ == nullptr) return {};
-  std::vector<Finding::Frame> frames(addresses_->size());
-  for (size_t i = 0; i < frames.size(); ++i) frames[i].address = (*addresses_)[i] - 1;
+  if (stack_ == nullptr) return {};
+  std::vector<Finding::Frame> frames(stack_->addresses.size());
+  for (size_t i = 0; i < frames.size(); ++i) frames[i].address = stack_->addresses[i] - 1;
+  for (const Finding::Frame* const frame : stack_->script) frames.push_back(*frame);
   return frames;
 }
+
+uint32_t CallStack::test() const { return stack_ == nullptr ? 0 : stack_->test; }
 
 }  // namespace clrig::internal::report

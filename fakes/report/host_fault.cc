@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
+
+#include "clrig/fakes/report/call_stack.h"
 
 namespace clrig::internal::report {
 
@@ -26,6 +29,9 @@ Finding::Call CallOf(const HostFault& fault) {
   }
   for (; frame != stack.end(); ++frame)
     call.stack.push_back({.address = reinterpret_cast<uintptr_t>(*frame) - 1});
+  const CallStack caller = CallStack::CaptureCaller();
+  for (Finding::Frame& line : caller.Frames()) call.stack.push_back(std::move(line));
+  call.test = caller.test();
   return call;
 }
 

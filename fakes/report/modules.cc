@@ -4,6 +4,7 @@
 #include <link.h>
 #include <sys/auxv.h>
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <fstream>
@@ -15,15 +16,8 @@ namespace {
 
 // The kernel's name for a file stays right when the process changes its folder.
 std::string FileMappedAt(uintptr_t address) {
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    const char* const stop = line.data() + line.size();
-    uintptr_t begin = 0;
-    uintptr_t end = 0;
-    const char* const dash = std::from_chars(line.data(), stop, begin, 16).ptr;
-    if (dash != stop) std::from_chars(dash + 1, stop, end, 16);
-    const size_t path = line.find('/');
-    if (begin <= address && address < end && path != std::string::npos) return line.substr(path);
+  for (const MappedRange& range : MappedRanges()) {
+    if (range.Holds(address)) return range.path;
   }
   return "";
 }
@@ -49,6 +43,20 @@ std::string PathOf(const link_map& module, uintptr_t address) {
 
 }  // namespace
 
+std::vector<MappedRange> MappedRanges() {
+  std::vector<MappedRange> ranges;
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    const char* const stop = line.data() + line.size();
+    MappedRange& range = ranges.emplace_back();
+    const char* const dash = std::from_chars(line.data(), stop, range.begin, 16).ptr;
+    if (dash != stop) std::from_chars(dash + 1, stop, range.end, 16);
+    range.is_code = line.find('x') == line.find(' ') + 3;
+    range.path = line.substr(std::min(line.find('/'), line.size()));
+  }
+  return ranges;
+}
+
 // It is on most stacks, and never changes.
 const std::string& ExecutablePath() {
   static constinit std::atomic<const std::string*> executable = nullptr;
@@ -70,7 +78,8 @@ LoadedModule ModuleOf(uintptr_t address) {
 void FindModules(Finding& finding) {
   for (Finding::Call& call : finding.calls) {
     for (Finding::Frame& frame : call.stack) {
-      const link_map* const module = frame.module.empty() ? ModuleAt(frame.address) : nullptr;
+      if (frame.origin != Finding::Frame::Origin::kNative || !frame.module.empty()) continue;
+      const link_map* const module = ModuleAt(frame.address);
       if (module == nullptr) continue;
       frame.module = PathOf(*module, frame.address);
       if (!frame.module.empty()) frame.address -= module->l_addr;

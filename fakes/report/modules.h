@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "clrig/fakes/report/finding.h"
 
@@ -17,6 +18,18 @@ void FindModules(Finding& finding);
 
 // Thread-safe.
 const std::string& ExecutablePath();
+
+struct MappedRange {
+  bool Holds(uintptr_t address) const { return begin <= address && address < end; }
+
+  uintptr_t begin = 0;
+  uintptr_t end = 0;
+  bool is_code = false;
+  std::string path{};  // empty if it is of no file
+};
+
+// This process's, in the order of their addresses.
+std::vector<MappedRange> MappedRanges();
 
 struct LoadedModule {
   std::string_view path{};  // empty if there is none

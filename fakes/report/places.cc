@@ -9,7 +9,9 @@
 
 #include "clrig/fakes/model/call_table.h"
 #include "clrig/fakes/report/dependencies.h"
+#include "clrig/fakes/report/latest_call.h"
 #include "clrig/fakes/report/modules.h"
+#include "clrig/fakes/report/script_places.h"
 #include "clrig/fakes/report/symbolizer.h"
 
 namespace clrig::internal::report {
@@ -121,7 +123,10 @@ bool IsSystemModule(std::string_view path) {
 
 void Resolve(Finding& finding) {
   FindModules(finding);
-  for (Finding::Call& call : finding.calls) call.stack = UsersFrames(call.stack);
+  for (Finding::Call& call : finding.calls) {
+    call.stack = UsersFrames(call.stack);
+    PreferScriptLines(call);
+  }
   AttributeToDependencies(finding);
 }
 
@@ -134,14 +139,7 @@ std::span<const Finding::Frame> ShownFrames(const Finding::Call& call) {
 }
 
 const Finding::Frame* MainPlace(const Finding& finding) {
-  // The host's own load or store has no number, and comes after the calls that it offends.
-  const auto time = [](const Finding::Call& call) {
-    return call.serial == 0 ? UINT64_MAX : call.serial;
-  };
-  const Finding::Call* latest = nullptr;
-  for (const Finding::Call& call : finding.calls) {
-    if (!call.stack.empty() && (latest == nullptr || time(call) > time(*latest))) latest = &call;
-  }
+  const Finding::Call* const latest = LatestCall(finding);
   if (latest == nullptr) return nullptr;
   const auto own = std::ranges::find_if_not(latest->stack, IsDependency);
   return own == latest->stack.end() ? &latest->stack.front() : &*own;

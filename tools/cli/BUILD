@@ -36,6 +36,7 @@ clrig_library(
         "//fakes/pocl:files",
         "//fakes/report",
         "//fakes/report:json",
+        "//fakes/scripts:guest_files",
         "//fakes/sim",
         "//fakes/sim/profile",
         "//fakes/trace",

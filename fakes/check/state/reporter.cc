@@ -12,9 +12,8 @@ void Reporter::Report(Finding finding) {
   if (finding.severity == Severity::kError) CallOutcome::NoteExplained();
   std::string key = finding.rule + (finding.severity == Severity::kError ? "!" : "?");
   for (const Finding::Call& call : finding.calls) {
-    key += Encoded(call.kernel);
-    for (const Finding::Frame& frame : call.stack)
-      key.append(" ").append(std::to_string(frame.address));
+    key += Encoded(call.kernel, call.test);
+    for (const Finding::Frame& frame : call.stack) key += Encoded(frame.address, frame.file, frame.line);
   }
   key += report::KeyOfSites(finding);
   if (const auto known = worded_.find(key); known != worded_.end()) {

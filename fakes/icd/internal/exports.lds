@@ -6,6 +6,9 @@
     clIcdGetPlatformIDsKHR;
     clInitLayer;
     clInitLayerWithProperties;
+    clrig*Test;
+    clrigExcuse;
+    clrigShareTests;
   local:
     *;
 };

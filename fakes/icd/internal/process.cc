@@ -14,6 +14,7 @@
 
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/coverage/record.h"
+#include "fakes/icd/internal/callers.h"
 #include "fakes/icd/internal/dispatch.h"
 
 namespace clrig::internal::icd {
@@ -65,6 +66,7 @@ Process* Process::Get() {
 
 Process::Process(RunDirectory run_directory)
     : run_directory_(std::move(run_directory)), settings_(run_directory_.ReadSettings()) {
+  StartFindingCallers(run_directory_);
   if (settings_.coverage) coverage::Record::Activate(run_directory_.coverage_record());
   if (simulates()) sim::TakeHandlesFrom(handles_.emplace(&DriverDispatch()));
 }

@@ -24,12 +24,17 @@ class Process {
 
   bool simulates() const { return settings_.simulator.has_value(); }
 
+  const RunDirectory& run_directory() const { return run_directory_; }
+
   // A forked child gets a stack of its own, because its parent's may be locked, and has lost its
   // threads.
   RunStack& stack() {
     RunStack* const stack = stack_.load(std::memory_order_acquire);
     return stack != nullptr ? *stack : BuildStack();
   }
+
+  // Null until the first OpenCL call.
+  RunStack* built_stack() const { return stack_; }
 
   // Puts the stack over a loader whose table has `count` entries, and whose code holds the address
   // `caller`. Of several loaders in a process, the first serves all.

@@ -77,6 +77,12 @@ void RunStack::AtExit() {
     stack_->checker()->CheckMappedMemory();
 }
 
+void RunStack::AtEndOfTest() {
+  if (!stack_ || stack_->checker() == nullptr) return;
+  if (DeviceControl* const device = stack_->device()) device->RunPendingWork();
+  stack_->checker()->CheckMappedMemory();
+}
+
 void RunStack::Push(std::unique_ptr<Api> table) {
   top_ = tables_.emplace_back(std::move(table)).get();
 }

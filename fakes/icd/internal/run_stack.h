@@ -32,6 +32,9 @@ class RunStack {
   // The process is in `exit`, and may make no further call.
   void AtExit();
 
+  // Brings out what a test has left to be found. Not within a call.
+  void AtEndOfTest();
+
  private:
   void Push(std::unique_ptr<Api> table);
 

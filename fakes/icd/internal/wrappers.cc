@@ -8,6 +8,7 @@
 #include "clrig/fakes/model/call_arguments.h"
 #include "clrig/fakes/report/call_scope.h"
 #include "clrig/runtime/forwarding_api.h"
+#include "fakes/icd/internal/callers.h"
 
 namespace clrig::internal::icd {
 namespace {
@@ -21,6 +22,7 @@ class CallCounter final : public Api {
 #define CLRIG_DEFINE(Result, name, parameters, arguments)     \
   Result name parameters override {                           \
     const report::CallScope scope(#name, this);               \
+    TakeScriptFramesNow();                                    \
     counts_.calls.fetch_add(1, std::memory_order_relaxed);    \
     if (inherited_.begin != inherited_.end &&                 \
         Excuses(CallArguments::Of(Function::name) arguments)) \

@@ -289,7 +289,8 @@ size_t ProcessLayout::SiteOf(const Began& call) {
   const auto [site, is_new] = sites_.try_emplace(call.stack, timeline_.sites.size());
   if (is_new) {
     Finding unresolved{.calls = {{.stack = logged->second.frames}}};
-    std::erase_if(unresolved.calls[0].stack, [](auto& frame) { return frame.module.empty(); });
+    std::erase_if(unresolved.calls[0].stack,
+                  [](auto& frame) { return frame.module.empty() && frame.file.empty(); });
     report::Resolve(unresolved);
     timeline_.sites.push_back(std::move(unresolved.calls[0]));
   }

@@ -9,6 +9,7 @@ clrig_package(
         "//docs:manual": "share/doc/clrig/docs",
         "//examples/command:sources": "share/doc/clrig/examples/command",
         "//fakes/icd:libclrig_icd.so": "lib/clrig",
+        "//fakes/scripts:guests/ClrigTest.cs": "share/clrig/dotnet",
         "//testdata/golden": "share/clrig/golden",
         "//tools/cli:clrig": "bin",
     },

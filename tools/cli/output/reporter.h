@@ -86,6 +86,7 @@ class Reporter {
   void StartAnew() { quota_ = {}; }
 
   void Add(const Finding& finding);
+  void AddSuppressed(const Finding& finding) { suppressed_.Add(finding); }
 
   // For one of the repeats that were folded before Add. It counts only if a suppression has covered
   // the repeat that stood for it, and does not cover this one.

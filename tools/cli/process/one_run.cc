@@ -4,14 +4,17 @@
 #include <optional>
 #include <utility>
 
+#include "clrig/fakes/base/codec.h"
 #include "clrig/fakes/coverage/record.h"
 #include "clrig/fakes/icd/finding_stream.h"
+#include "clrig/fakes/icd/test_channel.h"
 #include "clrig/fakes/report/not_checked.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/rules.h"
 #include "clrig/fakes/trace/log_reader.h"
 #include "clrig/runtime/internal/check.h"
 #include "tools/cli/process/run_environment.h"
+#include "tools/cli/process/test_ledger.h"
 #include "tools/cli/process/unchecked.h"
 
 namespace clrig::internal::cli {
@@ -26,11 +29,14 @@ class Run {
         folder_(request.backend),
         run_directory_(icd::RunDirectory::Create(folder_.path(), request.settings)) {
     if (request.settings.coverage) coverage_.emplace(run_directory_.coverage_record());
+    if (request.fails_a_test) desk_.emplace(run_directory_);
   }
 
   RunResult ToItsEnd() && {
     if (request_.on_start) request_.on_start(folder_.path());
-    result_.ending = RunProgram(request_.program, folder_.environment(), [this] { Listen(); });
+    ProgramOptions program = request_.program;
+    if (desk_) program.awaited = [bell = desk_->Awaited()] { return std::vector{bell}; };
+    result_.ending = RunProgram(program, folder_.environment(), [this] { Listen(); });
     if (coverage_) coverage::Record::Active()->Absorb(*coverage_);
     const icd::Counts& counts = run_directory_.counts();
     result_.processes = counts.processes;
@@ -50,8 +56,8 @@ class Run {
     if (const uint64_t errors = counts.errors; errors > failures_)
       Fail(Count(errors - failures_, "more failure") + " could not be passed on");
     for (Finding& finding : receiver_.Finish(result_.ending.process, result_.ending.Succeeded())) {
-      report::Resolve(finding);
-      result_.findings.push_back(std::move(finding));
+      Resolve(finding);
+      (tests_.Excuses(finding) ? result_.excused : result_.findings).push_back(std::move(finding));
     }
     CheckDelivery();
     if (request_.is_judged) AddWhatWentUnchecked(request_.settings, result_);
@@ -62,12 +68,18 @@ class Run {
   }
 
  private:
+  void Resolve(Finding& finding) const {
+    report::Resolve(finding);
+    tests_.Name(finding);
+  }
+
   void Listen() {
+    if (desk_) desk_->Reset();
     for (const Notice& notice : run_directory_.Receive()) Hear(notice);
     if (request_.on_finding) {
       for (Finding& finding : receiver_.TakeNew()) {
-        report::Resolve(finding);
-        request_.on_finding(finding);
+        Resolve(finding);
+        if (!tests_.Excuses(finding)) request_.on_finding(finding);
       }
     }
     if (request_.on_tick) request_.on_tick();
@@ -97,7 +109,28 @@ class Run {
         break;
       case Notice::Kind::kCounter:
         break;
+      case Notice::Kind::kRuntime:
+        Remark(
+            "note: clrig cannot read the lines of " + notice.text +
+            ", so places are those of its native code, and calls from different lines look alike");
+        break;
+      case Notice::Kind::kTest:
+        tests_.Begin(notice);
+        break;
+      case Notice::Kind::kExcuse:
+        if (const auto excuse = TryDecode<icd::Excuse>(notice.text)) tests_.Add(*excuse);
+        break;
+      case Notice::Kind::kQuestion:
+        if (desk_) desk_->Answer(notice, VerdictOn(notice));
+        break;
     }
+  }
+
+  std::string VerdictOn(const Notice& notice) {
+    const auto question = TryDecode<icd::Question>(notice.text).value_or(icd::Question());
+    std::vector<Finding> findings = receiver_.TakeOfTest(question.test);
+    for (Finding& finding : findings) Resolve(finding);
+    return tests_.Judge(question, findings, request_.fails_a_test);
   }
 
   void CheckDelivery() {
@@ -146,6 +179,8 @@ class Run {
   icd::RunDirectory run_directory_;
   icd::FindingReceiver receiver_{run_directory_};
   std::optional<coverage::Record> coverage_;
+  std::optional<icd::VerdictDesk> desk_;
+  TestLedger tests_;
   std::vector<Notice> origins_;
   uint64_t failures_ = 0;
   RunResult result_;

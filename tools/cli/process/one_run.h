@@ -30,6 +30,9 @@ struct RunRequest {
   std::function<void(const Finding&)> on_finding{};
   std::function<void(const std::string&)> on_remark{};
 
+  // If it is set, a test of pytest or .NET fails for each of its findings that this accepts.
+  std::function<bool(const Finding&)> fails_a_test{};
+
   // Called every tenth of a second or so.
   std::function<void()> on_tick{};
 
@@ -52,6 +55,9 @@ struct RunResult {
 
   // Resolved, but neither suppressed nor folded. Those that on_finding heard of are here too.
   std::vector<Finding> findings{};
+
+  // Those that their tests expect or suppress, which are not among the above.
+  std::vector<Finding> excused{};
 
   // What is no finding but should be said, such as clrig's own limits.
   std::vector<std::string> remarks{};

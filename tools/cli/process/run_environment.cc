@@ -9,7 +9,9 @@
 
 #include "clrig/fakes/base/file.h"
 #include "clrig/fakes/icd/run_directory.h"
+#include "clrig/fakes/icd/test_channel.h"
 #include "clrig/fakes/pocl/library.h"
+#include "clrig/fakes/scripts/guest_files.h"
 #include "tools/cli/process/installation.h"
 
 namespace clrig::internal::cli {
@@ -61,6 +63,8 @@ RunEnvironment::RunEnvironment(const std::string& backend)
     if (const auto pocl = FindPoclLibrary()) environment_[kPoclLibraryVariable] = *pocl;
     AddLayer(library);
     environment_[icd::kRunDirectoryVariable] = path_;
+    environment_.erase(icd::kTestsVariable);
+    scripts::PrepareForRuntimes(path_, environment_);
   } catch (...) {
     Remove();
     throw;

@@ -60,11 +60,13 @@ class RunVerb : public Verb {
   Ending RunAndJudge(RunRequest request, Reporter& reporter) const {
     request.settings.trace = !shared_.report.timeline.empty();
     request.on_finding = [&reporter](const Finding& finding) { reporter.Show(finding); };
+    request.fails_a_test = [&reporter](const Finding& finding) { return reporter.Fails(finding); };
     MakeJudged(request, reporter);
     const RunResult result =
         reporter.device().empty() ? RunOnce(request) : RunWithSharedInput(request);
 
     for (const Finding& finding : result.findings) reporter.Add(finding);
+    for (const Finding& finding : result.excused) reporter.AddSuppressed(finding);
     if (shared_.report.strict && shared_.report.no_check && result.calls > 0) {
       reporter.Add(report::NotChecked("--no-check leaves nothing for --strict to judge",
                                       "leave one of them out"));

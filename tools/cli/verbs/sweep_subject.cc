@@ -1,6 +1,7 @@
 #include "tools/cli/verbs/sweep_subject.h"
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <string_view>
 #include <utility>
@@ -48,13 +49,25 @@ bool DiedOfAnException(const Demise& demise, const std::string& error) {
          !is_in("libgcc_s") && std::ranges::none_of(demise.stack, IsClangsTerminate);
 }
 
+// .NET aborts for an exception out of any thread, and its last line shows where that one began.
+bool HasLeftManagedMain(const std::string& error) {
+  const size_t report = error.rfind("Unhandled exception.");
+  if (report == std::string::npos) return false;
+  const std::string outermost = LastLineWith(std::string_view(error).substr(report), "   at ");
+  return std::ranges::any_of(
+      std::array{".Main(", ".<Main>", ".main(", ".main@"},
+      [&](const char* name) { return outermost.find(name) != std::string::npos; });
+}
+
 // Also of a process that a script has started, and whose signal it hides.
 std::optional<Finding> CrashIn(const RepeatedProgram::Capture& run) {
   const Demise& demise = run.result.demise;
   const int signal = demise.kind == Demise::Kind::kFatal ? demise.signal : run.result.ending.signal;
   if (demise.kind == Demise::Kind::kSanitizer)
     return faults::Crashed(kSubject, signal, demise, LastLineWith(run.error, "SUMMARY: "));
-  if (signal == 0 || DiedOfAnException(demise, run.error)) return std::nullopt;
+  if (signal == 0 || DiedOfAnException(demise, run.error) ||
+      (signal == SIGABRT && HasLeftManagedMain(run.error)))
+    return std::nullopt;
   return faults::Crashed(kSubject, signal, demise,
                          signal == SIGABRT ? LastLineWith(run.error, "") : "");
 }

@@ -1,0 +1,60 @@
+#include "clrig/fakes/report/script_places.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "clrig/fakes/report/places.h"
+
+namespace clrig::internal::report {
+namespace {
+
+using Origin = Finding::Frame::Origin;
+
+// By how the name of its executable or library begins.
+constexpr std::array<std::string_view, 6> kRuntimeModules = {
+    "python", "libpython", "_ctypes.", "_cffi_backend.", "mono", "libmono"};
+
+bool IsInRuntime(const Finding::Frame& frame) {
+  // A program may have the interpreter linked in.
+  return frame.function.starts_with("_PyEval_") ||
+         std::ranges::any_of(kRuntimeModules, [&frame](std::string_view prefix) {
+           return BaseName(frame.module).starts_with(prefix);
+         });
+}
+
+// Of those that a stack begins with, the innermost stays to say what made the call.
+void HideFramesWithoutLines(Finding::Call& call) {
+  std::vector<Finding::Frame>& stack = call.stack;
+  const auto line = std::ranges::find_if(stack, [](auto& frame) { return !frame.file.empty(); });
+  if (line == stack.begin() || line == stack.end()) return;
+  stack.front().is_wrapper = true;
+  call.hidden.insert(call.hidden.end(), stack.begin() + 1, line);
+  stack.erase(stack.begin() + 1, line);
+}
+
+}  // namespace
+
+void PreferScriptLines(Finding::Call& call) {
+  const bool has_script =
+      std::ranges::count(call.stack, Origin::kScript, &Finding::Frame::origin) > 0;
+  bool is_beyond_runtime = false;
+  for (Finding::Frame& frame : std::exchange(call.stack, {})) {
+    bool is_hidden = frame.origin == Origin::kBinding;
+    if (has_script && frame.origin == Origin::kNative) {
+      is_beyond_runtime |= IsInRuntime(frame);
+      is_hidden = is_beyond_runtime || frame.module.find("/pyopencl/") != std::string::npos;
+    }
+    (is_hidden ? call.hidden : call.stack).push_back(std::move(frame));
+  }
+  if (!has_script) return;
+  // The line of the script matters, however large the native function is.
+  const auto first = std::ranges::find(call.stack, Origin::kScript, &Finding::Frame::origin);
+  if (first != call.stack.begin()) std::prev(first)->is_wrapper = true;
+  HideFramesWithoutLines(call);
+}
+
+}  // namespace clrig::internal::report
