@@ -43,7 +43,7 @@ void Write(const std::string& path, const std::string& text) {
 
 std::string EncodeSettings(const Settings& settings) {
   std::string out = Encoded(settings.sites, settings.crash_report, settings.check, settings.trace,
-                            settings.survey, settings.coverage, uint64_t{settings.faults.size()});
+                            settings.survey, settings.coverage, settings.script_lines, uint64_t{settings.faults.size()});
   for (const Fault& fault : settings.faults) Encode(out, fault.ToString());
   Encode(out, settings.simulator.has_value());
   if (const auto& options = settings.simulator) {
@@ -58,7 +58,7 @@ Settings DecodeSettings(std::string_view in) try {
   const auto read = [&in](auto&... fields) { (Decode(in, fields), ...); };
   Settings settings;
   read(settings.sites, settings.crash_report, settings.check, settings.trace, settings.survey,
-       settings.coverage);
+       settings.coverage, settings.script_lines);
   for (const std::string& fault : Decoded<std::vector<std::string>>(in))
     settings.faults.push_back(Fault::Parse(fault));
   if (!Decoded<bool>(in)) return settings;

@@ -33,6 +33,8 @@ struct Settings {
   bool trace = false;   // each process leaves a log for a timeline in the folder
   bool survey = false;  // and notes there what another schedule could change
 
+  bool script_lines = true;
+
   bool coverage = false;  // each process counts in the folder's record
 
   FaultPlan faults{};         // without predicates, and at most RunRecord::kMostFaults

@@ -49,8 +49,9 @@ void FollowTestsIn(Counter counter) {
 
 }  // namespace
 
-void StartFindingCallers(const RunDirectory& run_directory) {
+void StartFindingCallers(const RunDirectory& run_directory, bool script_lines) {
   joined_run = &run_directory;
+  if (!script_lines) runtimes = new scripts::Runtimes();
   if (const char* const counter = std::getenv(kTestsVariable))
     FollowTestsIn(static_cast<Counter>(std::strtoul(counter, nullptr, 10)));
 }

@@ -8,7 +8,7 @@
 namespace clrig::internal::icd {
 
 // Once, when the process joins the run, which must last as long as the process.
-void StartFindingCallers(const RunDirectory& run_directory);
+void StartFindingCallers(const RunDirectory& run_directory, bool script_lines);
 
 // Within a call's first CallScope, before any lock is taken. A runtime may run code of its own to
 // give its frames, and must not do that under the checker's lock.

@@ -66,7 +66,7 @@ Process* Process::Get() {
 
 Process::Process(RunDirectory run_directory)
     : run_directory_(std::move(run_directory)), settings_(run_directory_.ReadSettings()) {
-  StartFindingCallers(run_directory_);
+  StartFindingCallers(run_directory_, settings_.script_lines);
   if (settings_.coverage) coverage::Record::Activate(run_directory_.coverage_record());
   if (simulates()) sim::TakeHandlesFrom(handles_.emplace(&DriverDispatch()));
 }

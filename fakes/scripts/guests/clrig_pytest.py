@@ -61,28 +61,30 @@ class Judge:
 
     # It wraps the hook that applies xfail, so that an expected failure cannot hide a finding.
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
+    def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
         report = (yield).get_result()
         verdict = self.library.clrigJudgeTest(self.test, call.when == "call" and report.passed)
         if verdict:
-            fail(item, report, verdict.decode("utf-8", "replace").rstrip())
+            fail(report, verdict.decode("utf-8", "replace").rstrip())
 
 
-def fail(item: Any, report: Any, verdict: str) -> None:
+def fail(report: Any, verdict: str) -> None:
     place, _, text = verdict.partition("\n")
     if report.failed and hasattr(report.longrepr, "addsection"):
         report.longrepr.addsection("clrig", text)
         return
     try:
-        pytest.fail(text, pytrace=False)
-    except pytest.fail.Exception:
-        failure = item.repr_failure(pytest.ExceptionInfo.from_current())
+        raise AssertionError(text)
+    except AssertionError:
+        error = pytest.ExceptionInfo.from_current()
+    # The short summary, --tb=line and JUnit's message come from this.
+    crash: Any = error.getrepr(style="line").reprcrash
     file, _, line = place.rpartition(":")
-    crash = failure.reprcrash
-    crash.message = text
-    if file and line.isdigit():
-        crash.path, crash.lineno = file, int(line)
-    else:
-        crash.path, crash.lineno = report.location[0], (report.location[1] or 0) + 1
+    if not line.isdigit():
+        file, line = report.location[0], str((report.location[1] or 0) + 1)
+    crash.path, crash.lineno, crash.message = file, int(line), text
+    failure: Any = error.getrepr(style="value", chain=False)
+    failure.reprcrash = crash
+    failure.chain = [(failure.reprtraceback, crash, None)]
     report.outcome, report.longrepr = "failed", failure
     vars(report).pop("wasxfail", None)

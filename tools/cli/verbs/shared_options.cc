@@ -6,6 +6,9 @@ std::vector<Option> SharedOptions::Declare(std::initializer_list<std::vector<Opt
   std::vector<Option> options = backend.Declare();
   for (const Option& option : report.Declare()) options.push_back(option);
   options.push_back(verdict.Declare());
+  options.push_back({.name = "--native-places",
+                     .help = "Name places in native code, and not the lines of Python or .NET",
+                     .target = &native_places});
   for (const std::vector<Option>& group : own)
     options.insert(options.end(), group.begin(), group.end());
   options.push_back({.name = "PROGRAM",
@@ -20,6 +23,7 @@ RunRequest SharedOptions::ReadRequest() {
   RunRequest request = backend.ReadRequest(command);
   request.settings.coverage = !report.coverage.empty();
   backend.RequireSimulator("--coverage", request.settings.coverage);
+  request.settings.script_lines = !native_places;
   request.settings.check = !report.no_check;
   if (request.settings.simulator) request.settings.simulator->check_kernels = !report.no_check;
   return request;

@@ -26,6 +26,7 @@ struct SharedOptions {
   BackendOptions backend;
   ReportOptions report;
   Verdict verdict;
+  bool native_places = false;
   std::vector<std::string> command;
 };
 
