@@ -97,6 +97,8 @@ clrig_binary(
         "-Wl,--version-script=$(location internal/exports.lds)",
         "-Wl,--wrap=__cxa_atexit",
         "-Wl,--wrap=__cxa_throw",
+        # ClrigTest.cs loads it by its path, and then calls it by this name.
+        "-Wl,-soname,libclrig_icd.so",
         "-Wl,-z,defs",
         # Khronos' loader unloads layers, and this one has threads.
         "-Wl,-z,nodelete",

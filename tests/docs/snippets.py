@@ -14,7 +14,7 @@ from pages import Block, Page
 CHECKOUT = Path(__file__).resolve().parents[2]
 QUOTED_FOLDERS = ("examples", "testdata", "tests/install")
 # Lines that start with one of these are run. None of them builds clrig or changes the machine.
-RUNNABLE = {"clrig", "./clrig", "./app", "c++", "cat", "cc", "clinfo", "cp", "echo", "sed"}
+RUNNABLE = {"clrig", "./clrig", "./app", "c++", "cat", "cc", "clinfo", "cp", "echo", "mcs", "sed"}
 
 
 class Unaccounted(AssertionError):
@@ -89,6 +89,7 @@ class Shell:
         self.folder = Path(tempfile.mkdtemp(dir=SCRATCH))
         for name in ("examples", "testdata"):
             shutil.copytree(CHECKOUT / name, self.folder / name)
+        shutil.copy(CHECKOUT / "fakes/scripts/guests/ClrigTest.cs", self.folder)
         (self.folder / "clrig").symlink_to(CLRIG)
         (self.folder / "app").symlink_to(Path("examples/link_seam/c_host").absolute())
 
@@ -110,7 +111,7 @@ class Shell:
     def run(self, command: str, shown: str) -> None:
         result = subprocess.run(
             ["bash", "-c", command], cwd=self.folder, stdin=subprocess.DEVNULL,
-            env=ENVIRONMENT | {"PATH": f"{self.folder}:{ENVIRONMENT['PATH']}"},
+            env=ENVIRONMENT | {"PATH": f"{self.folder}:/usr/bin:{ENVIRONMENT['PATH']}"},
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=250)
         if shown and not re.fullmatch(pattern(shown), unindented(result.stdout)):
             raise Unaccounted(f"`{command}` prints something else:\n{result.stdout}")

@@ -68,7 +68,7 @@ namespace Clrig {
       if (number != 0) clrigExcuse(number, Encoded(rule), Encoded(at), expected);
     }
 
-    // Once it is loaded, the runtime finds it by its name alone.
+    // Once it is loaded, the runtime finds it by the name that it has inside.
     static bool LoadLibrary() {
       const int Lazily = 1;
       string path = Path.Combine(Environment.GetEnvironmentVariable("CLRIG_CHANNEL") ?? "/dev/null", Library);

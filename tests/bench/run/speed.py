@@ -172,6 +172,19 @@ def clients(built: Path, folder: Path, rounds: int) -> list[bool]:
     return met
 
 
+def script_lines(built: Path, folder: Path, rounds: int) -> list[bool]:
+    """With the lines of scripts, against native places alone."""
+    native = Clrig(folder / "native", built, ["--native-places"])
+    drivers = Clrig(folder / "lines", built, []), native
+    suites = [client for client in all_clients(built) if client.name.startswith("PyOpenCL")]
+
+    def seconds(driver: Driver) -> float:
+        return sum(client_seconds(driver, client) for client in suites)
+
+    times = take_turns(2 * rounds, *(partial(seconds, driver) for driver in drivers))
+    return [report("PyOpenCL, native places", times[0], times[1], 1.15)]
+
+
 def output_of(driver: Driver, *command: str | Path) -> str:
     ended = subprocess.run(command, env=driver.environment, capture_output=True, text=True)
     if ended.returncode != 0:
@@ -357,6 +370,7 @@ BENCHMARKS = {
     "long-kernel": long_kernel,
     "crowds": crowds,
     "clients": clients,
+    "script-lines": script_lines,
 }
 
 

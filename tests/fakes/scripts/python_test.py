@@ -153,7 +153,12 @@ class UnknownRuntime(unittest.TestCase):
         project.write("python.c", """
             #include <CL/cl.h>
             const char* Py_GetVersion(void) { return "3.99.1 (main)"; }
-            int main(void) { return clReleaseContext((cl_context)main) == 0; }  // one
+            int main(void) {
+              cl_uint count;
+              clGetPlatformIDs(0, NULL, &count);
+              clReleaseContext((cl_context)main);  // one
+              return 0;
+            }
         """)
         execute("cc", "-g", "-rdynamic", "python.c", "-lOpenCL", cwd=project.folder, check=True)
         result = project.clrig("run", "./a.out")

@@ -64,6 +64,8 @@ static class Program {
     GC.KeepAlive(callback);
     AppDomain.CurrentDomain.ProcessExit += delegate { new Lane().Race(); };  // at exit
     Console.WriteLine(callbacks);
+    // After Main, Mono would wait for ever for any driver's thread that has run a callback.
+    Environment.Exit(0);
   }
 
   // All are under way at once, as under a runner that works in parallel.
