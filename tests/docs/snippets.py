@@ -111,7 +111,8 @@ class Shell:
     def run(self, command: str, shown: str) -> None:
         result = subprocess.run(
             ["bash", "-c", command], cwd=self.folder, stdin=subprocess.DEVNULL,
-            env=ENVIRONMENT | {"PATH": f"{self.folder}:/usr/bin:{ENVIRONMENT['PATH']}"},
+            env=ENVIRONMENT | {"PATH": f"{self.folder}:/usr/bin:{ENVIRONMENT['PATH']}",
+                               "XDG_CACHE_HOME": str(SCRATCH / "cache")},
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", timeout=250)
         if shown and not re.fullmatch(pattern(shown), unindented(result.stdout)):
             raise Unaccounted(f"`{command}` prints something else:\n{result.stdout}")

@@ -8,6 +8,7 @@ using Clrig;
 
 static class Program {
   [DllImport("libOpenCL.so.1")] static extern int clGetPlatformIDs(uint size, out IntPtr platform, IntPtr count);
+  [DllImport("libc")] static extern void _exit(int status);
 
   static void Main(string[] words) {
     switch (words[0]) {
@@ -64,8 +65,8 @@ static class Program {
     GC.KeepAlive(callback);
     AppDomain.CurrentDomain.ProcessExit += delegate { new Lane().Race(); };  // at exit
     Console.WriteLine(callbacks);
-    // After Main, Mono would wait for ever for any driver's thread that has run a callback.
-    Environment.Exit(0);
+    // Mono would go on to wait for ever for any driver's thread that has run a callback.
+    if (Type.GetType("Mono.Runtime") != null) AppDomain.CurrentDomain.ProcessExit += delegate { _exit(0); };
   }
 
   // All are under way at once, as under a runner that works in parallel.
