@@ -67,7 +67,15 @@ Dependency DependencyAt(const Finding::Frame& frame) {
 Dependency MakerOf(const Finding& finding) {
   if (finding.rule != "leak" || finding.calls.empty() || finding.calls.back().stack.empty())
     return {};
-  return DependencyAt(finding.calls.back().stack.front());
+  const Finding::Call& call = finding.calls.back();
+  // A binding that is an extension module releases for the script. It makes all of the script's
+  // objects, so those that are merely kept are not its fault.
+  if (finding.severity == Severity::kError && !call.hidden.empty() &&
+      call.stack.front().origin == Finding::Frame::Origin::kScript) {
+    Dependency binding = PackageAt(call.hidden.front().module);
+    if (!binding.name.empty() && binding.name != "_cffi_backend") return binding;
+  }
+  return DependencyAt(call.stack.front());
 }
 
 void ShowCaller(Finding::Call& call) {

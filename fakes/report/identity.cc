@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -75,11 +76,11 @@ Identity PartsOf(const Finding::Call& call, bool& is_read) {
 std::vector<Finding::Frame> OwnFramesOf(const Finding::Call& call) {
   // No fewer than are shown, so that an identity is never wider than a folded finding. Whether a
   // function is thin has no say, since that changes with its size.
-  constexpr size_t kMost = 3;
-  std::vector<Finding::Frame> frames;
-  for (const Finding::Frame& frame : call.stack) {
-    if (frames.size() < kMost && !IsDependency(frame)) frames.push_back(frame);
-  }
+  constexpr std::ptrdiff_t kMost = 3;
+  const auto first = std::ranges::find_if_not(call.stack, IsDependency);
+  std::vector<Finding::Frame> frames(first, first + std::min(kMost, call.stack.end() - first));
+  // What lies beyond a test's runner depends on how that was started.
+  std::erase_if(frames, IsDependency);
   return frames;
 }
 

@@ -30,7 +30,7 @@ struct Identity {
   std::string place{};
 };
 
-// The three innermost frames that are not a dependency's.
+// The user's innermost frame and its two callers, unless they are a dependency's.
 std::vector<Finding::Frame> OwnFramesOf(const Finding::Call& call);
 
 // Of a resolved finding.
