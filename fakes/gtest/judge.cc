@@ -13,6 +13,7 @@
 
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/words.h"
+#include "clrig/fakes/report/annotations.h"
 #include "clrig/fakes/report/finding_list.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/text.h"
@@ -23,6 +24,7 @@
 #include "fakes/gtest/internal/test_coverage.h"
 #include "fakes/gtest/internal/test_report.h"
 #include "fakes/gtest/internal/test_result.h"
+#include "fakes/gtest/internal/test_suppressions.h"
 
 namespace clrig::internal {
 namespace {
@@ -36,6 +38,18 @@ void PrintOnce(const Finding& finding, const std::string& text) {
   const testing::TestInfo* const test = testing::UnitTest::GetInstance()->current_test_info();
   if (printed->emplace(test, report::FoldingKey(finding) + Join(DeviceOfRunningTest(), "")).second)
     std::cout << text << std::flush;
+}
+
+// Once in a program, however many tests have it.
+void Annotate(const Finding& finding, bool fails) {
+  if (!IsUnderGitHubActions()) return;
+  static constinit Mutex mutex;
+  static constinit report::Quota quota;
+  static auto* const annotated = new report::FindingList;
+  const Lock lock(mutex);
+  if (annotated->Add(finding) && quota.Allows(fails ? Severity::kError : Severity::kWarning))
+    std::cout << report::Annotations({finding}, [fails](const Finding&) { return fails; })
+              << std::flush;
 }
 
 void FailWith(const Finding& finding) {
@@ -57,7 +71,7 @@ void JudgeAtExit(int status, void* /*unused*/) {
   std::vector<std::string> places;
   bool fails = false;
   for (const Finding& finding : Station::FindingsAtExit()) {
-    if (ChosenSuppressions().Covers(finding)) {
+    if (IsSuppressedByFile(finding) || WriteSuppression(finding)) {
       CountAsSuppressed(finding);
       continue;
     }
@@ -66,6 +80,7 @@ void JudgeAtExit(int status, void* /*unused*/) {
     fails |= is_failure;
     if (is_failure || finding.rule != "leak") {
       std::cout << report::Format(finding, report::ColourFor(stdout));
+      Annotate(finding, is_failure);
     } else {
       places.push_back(report::PlacesOf(finding.calls.front()));
     }
@@ -77,6 +92,7 @@ void JudgeAtExit(int status, void* /*unused*/) {
   if (fails) std::cout << "clrig: the program fails for what its static variables have kept\n";
   std::cout << std::flush;
   FinishReport();
+  fails |= !FinishSuppressions();
   if (!fails || status != 0) return;
   std::ignore = std::fflush(nullptr);
   _exit(EXIT_FAILURE);
@@ -87,10 +103,14 @@ void JudgeAtExit(int status, void* /*unused*/) {
 
 }  // namespace
 
-Judge::Judge(CheckOptions options)
-    : options_(WithChosenChecks(options)), from_file_(ChosenSuppressions()) {
+Judge::Judge(CheckOptions options) : options_(WithChosenChecks(options)) {
+  RequireValidSuppressions();
   CountChosenCoverage();
   std::ignore = ChosenReport();
+}
+
+bool Judge::Suppresses(const Finding& finding) const {
+  return own_.Covers(finding) || IsSuppressedByFile(finding);
 }
 
 bool Judge::Admits(const Finding& finding) const {
@@ -104,17 +124,24 @@ bool Judge::Admits(const Finding& finding) const {
 void Judge::Report(const std::vector<Finding>& findings) const {
   report::Quota quota;
   for (Finding finding : findings) {
+    if (WriteSuppression(finding)) {
+      CountAsSuppressed(finding);
+      continue;
+    }
     finding.tests = RunningTest();
     finding.devices = DeviceOfRunningTest();
     if (!Interception::IsActive()) AddToReport(finding);
     finding.tests.clear();  // GoogleTest names it
     const bool fails = Fails(finding);
     if (!quota.Allows(fails ? Severity::kError : Severity::kWarning)) continue;
+    const int problems = ProblemsSoFar();
     if (fails) {
       FailWith(finding);
     } else {
       PrintOnce(finding, report::Format(finding, report::ColourFor(stdout)));
     }
+    // The failure may be intercepted, as by EXPECT_NONFATAL_FAILURE.
+    if (!fails || ProblemsSoFar() > problems || RunningTest().empty()) Annotate(finding, fails);
   }
   if (quota.refused() > 0) std::cout << report::NotShown(quota.refused()) << '\n';
 }

@@ -22,9 +22,7 @@ class Judge {
 
   void Suppress(const std::string& rule, const std::string& place) { own_.Add(rule, place); }
 
-  bool Suppresses(const Finding& finding) const {
-    return own_.Covers(finding) || from_file_.Covers(finding);
-  }
+  bool Suppresses(const Finding& finding) const;
 
   // If it is not suppressed.
   bool Fails(const Finding& finding) const {
@@ -39,7 +37,6 @@ class Judge {
 
  private:
   CheckOptions options_;
-  const report::Suppressions& from_file_;
   report::Suppressions own_;
 };
 

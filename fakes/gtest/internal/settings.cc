@@ -18,10 +18,19 @@ namespace {
 
 // A misspelt flag would leave a check out, and the test would pass.
 void RequireKnown(const std::string& argument) {
-  const std::vector<std::string> known = {
-      "--clrig_backend",  "--clrig_coverage", "--clrig_device",       "--clrig_device_count",
-      "--clrig_fail",     "--clrig_no_check", "--clrig_report",       "--clrig_require_pocl",
-      "--clrig_schedule", "--clrig_strict",   "--clrig_suppressions", "--clrig_timeline"};
+  const std::vector<std::string> known = {"--clrig_backend",
+                                          "--clrig_coverage",
+                                          "--clrig_device",
+                                          "--clrig_device_count",
+                                          "--clrig_fail",
+                                          "--clrig_no_check",
+                                          "--clrig_report",
+                                          "--clrig_require_pocl",
+                                          "--clrig_schedule",
+                                          "--clrig_strict",
+                                          "--clrig_suppressions",
+                                          "--clrig_timeline",
+                                          "--clrig_write_suppressions"};
   const std::string flag = argument.substr(0, argument.find('='));
   if (std::ranges::count(known, flag) == 0) {
     throw std::invalid_argument(flag + " is not a flag of clrig's; the nearest is " +
@@ -151,14 +160,12 @@ CheckOptions WithChosenChecks(CheckOptions options) {
   return options;
 }
 
-const report::Suppressions& ChosenSuppressions() {
-  static const auto* const chosen = [] {
-    constexpr Setting kSetting = {"--clrig_suppressions", "CLRIG_SUPPRESSIONS"};
-    report::Suppressions suppressions;
-    if (const std::optional<std::string> path = kSetting.File()) suppressions.Load(*path);
-    return new report::Suppressions(suppressions);
-  }();
-  return *chosen;
+std::optional<std::string> ChosenSuppressions() {
+  return Setting{"--clrig_suppressions", "CLRIG_SUPPRESSIONS"}.File();
+}
+
+std::optional<std::string> ChosenSuppressionsToWrite() {
+  return Setting{"--clrig_write_suppressions", "CLRIG_WRITE_SUPPRESSIONS"}.File();
 }
 
 }  // namespace clrig::internal

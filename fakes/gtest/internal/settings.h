@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "clrig/fakes/gtest/rig.h"
-#include "clrig/fakes/report/suppressions.h"
 
 namespace clrig::internal {
 
@@ -21,13 +20,12 @@ std::optional<Schedule> ChosenSchedule();
 std::optional<std::string> ChosenTimeline();
 std::optional<std::string> ChosenCoverage();
 std::optional<std::string> ChosenReport();
+std::optional<std::string> ChosenSuppressions();
+std::optional<std::string> ChosenSuppressionsToWrite();
 std::optional<Fault> ChosenFault();
 bool PoclIsRequired();
 CheckOptions WithChosenChecks(CheckOptions options);
 SimulatorOptions WithChosenSimulator(SimulatorOptions options);
-
-// The file is read once in a process.
-const report::Suppressions& ChosenSuppressions();
 
 }  // namespace clrig::internal
 

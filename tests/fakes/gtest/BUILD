@@ -60,3 +60,24 @@ clrig_script_test(
     src = "statics_test.py",
     data = [":statics_specimen"],
 )
+
+clrig_binary(
+    name = "adopting_specimen",
+    testonly = True,
+    srcs = ["adopting_specimen.cc"],
+    deps = [
+        "//fakes/gtest",
+        "//runtime",
+        "//tools/bazel/deps:gtest_main",
+    ],
+)
+
+clrig_script_test(
+    name = "adopting_test",
+    size = "small",
+    src = "adopting_test.py",
+    data = [
+        "adopting_specimen.cc",
+        ":adopting_specimen",
+    ],
+)

@@ -73,10 +73,10 @@ Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::st
     : options_(std::move(options)), stream_(stream) {
   try {
     for (const std::string& path : options_.suppressions) suppressions_.Load(path);
+    if (!options_.write_suppressions.empty()) StartWritingSuppressions(inputs);
   } catch (const std::invalid_argument& error) {
     throw UsageError(error.what());
   }
-  if (!options_.write_suppressions.empty()) StartWritingSuppressions(inputs);
   inputs.insert(inputs.end(), options_.suppressions.begin(), options_.suppressions.end());
   RefuseToReplace(inputs);
   RefuseOtherWork();
@@ -139,13 +139,7 @@ void Reporter::StartWritingSuppressions(std::vector<std::string> others) {
   if (std::ranges::any_of(others, [&](const auto& other) { return IsSamePath(path, other); }))
     throw UsageError(
         fmt::format(R"(--write-suppressions names "{}", which has another use)", path));
-  suppressions_writer_ = std::make_unique<SuppressionsWriter>(path);
-  try {
-    if (OutputFile::HasContents(path)) suppressions_.Load(path);
-  } catch (const std::invalid_argument& error) {
-    throw UsageError(
-        fmt::format("--write-suppressions adds only to a file of suppressions: {}", error.what()));
-  }
+  suppressions_writer_ = std::make_unique<report::SuppressionsWriter>(path, suppressions_);
 }
 
 void Reporter::StartCoverage() {

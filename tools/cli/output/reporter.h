@@ -24,11 +24,11 @@
 #include "clrig/fakes/report/finding.h"
 #include "clrig/fakes/report/finding_list.h"
 #include "clrig/fakes/report/suppressions.h"
+#include "clrig/fakes/report/suppressions_writer.h"
 #include "clrig/fakes/report/text.h"
 #include "clrig/fakes/trace/log.h"
 #include "clrig/tools/cli/verb.h"
 #include "tools/cli/output/output_file.h"
-#include "tools/cli/output/suppressions_writer.h"
 
 namespace clrig::internal::cli {
 
@@ -145,7 +145,7 @@ class Reporter {
   const ReportOptions options_;
   std::FILE* const stream_;
   report::Suppressions suppressions_;
-  std::unique_ptr<SuppressionsWriter> suppressions_writer_;
+  std::unique_ptr<report::SuppressionsWriter> suppressions_writer_;
   std::unique_ptr<OutputFile> report_;  // until it is written
   std::unique_ptr<OutputFile> timeline_;
   std::optional<coverage::CoverageFile> coverage_;  // until it is written

@@ -1,19 +1,21 @@
 // What --write-suppressions does. It only ever adds to the file, which people and other runs share.
 
-#ifndef CLRIG_TOOLS_CLI_OUTPUT_SUPPRESSIONS_WRITER_H_
-#define CLRIG_TOOLS_CLI_OUTPUT_SUPPRESSIONS_WRITER_H_
+#ifndef CLRIG_FAKES_REPORT_SUPPRESSIONS_WRITER_H_
+#define CLRIG_FAKES_REPORT_SUPPRESSIONS_WRITER_H_
 
 #include <map>
 #include <string>
 
 #include "clrig/fakes/report/finding.h"
+#include "clrig/fakes/report/suppressions.h"
 
-namespace clrig::internal::cli {
+namespace clrig::internal::report {
 
 class SuppressionsWriter {
  public:
-  // Throws UsageError if the file cannot be written.
-  explicit SuppressionsWriter(std::string path);
+  // Adds what the file holds to `known`. Throws std::invalid_argument if it holds anything else, or
+  // cannot be written.
+  SuppressionsWriter(std::string path, Suppressions& known);
 
   // False for one that says that a run went unchecked, which a later run must say again.
   bool Take(const Finding& finding);
@@ -29,6 +31,6 @@ class SuppressionsWriter {
   bool lacks_sources_ = false;
 };
 
-}  // namespace clrig::internal::cli
+}  // namespace clrig::internal::report
 
-#endif  // CLRIG_TOOLS_CLI_OUTPUT_SUPPRESSIONS_WRITER_H_
+#endif  // CLRIG_FAKES_REPORT_SUPPRESSIONS_WRITER_H_

@@ -1,4 +1,4 @@
-#include "tools/cli/output/suppressions_writer.h"
+#include "clrig/fakes/report/suppressions_writer.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,16 +10,12 @@
 #include <system_error>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "clrig/fakes/base/file.h"
 #include "clrig/fakes/base/text_input.h"
 #include "clrig/fakes/base/words.h"
 #include "clrig/fakes/report/identity.h"
-#include "clrig/fakes/report/suppressions.h"
-#include "clrig/tools/cli/verb.h"
 
-namespace clrig::internal::cli {
+namespace clrig::internal::report {
 namespace {
 
 // With the line ends and the encoding of the file that it is added to.
@@ -38,24 +34,31 @@ std::string SavedLike(const std::string& earlier, std::string text) {
 
 }  // namespace
 
-SuppressionsWriter::SuppressionsWriter(std::string path) : path_(std::move(path)) {
+SuppressionsWriter::SuppressionsWriter(std::string path, Suppressions& known)
+    : path_(std::move(path)) {
   if (std::error_code error; std::filesystem::is_directory(path_, error))
-    throw UsageError(CannotWrite(std::strerror(EISDIR)));
+    throw std::invalid_argument(CannotWrite(std::strerror(EISDIR)));
   const std::filesystem::path folder = std::filesystem::path(path_).parent_path() / ".";
   if (access(path_.c_str(), W_OK) != 0 && (errno != ENOENT || access(folder.c_str(), W_OK) != 0))
-    throw UsageError(CannotWrite(std::strerror(errno)));
+    throw std::invalid_argument(CannotWrite(std::strerror(errno)));
+  try {
+    if (!IsStream(path_) && access(path_.c_str(), F_OK) == 0) known.Load(path_);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(
+        CannotWrite(std::string("the file holds something else: ") + error.what()));
+  }
 }
 
 std::string SuppressionsWriter::CannotWrite(const std::string& cause) const {
-  return fmt::format(R"(cannot write the suppressions "{}": {})", path_, cause);
+  return "cannot write the suppressions \"" + path_ + "\": " + cause;
 }
 
 bool SuppressionsWriter::Take(const Finding& finding) {
   if (finding.rule == "not-checked" && finding.calls.empty() && finding.sites.empty()) return false;
-  const report::Identity identity = report::IdentityOf(finding);
+  const Identity identity = IdentityOf(finding);
   lacks_sources_ |= identity.text.empty();
   const auto [entry, is_new] = entries_.try_emplace(identity.place);
-  if (is_new) entry->second = report::EntryFor(finding);
+  if (is_new) entry->second = EntryFor(finding);
   return true;
 }
 
@@ -68,9 +71,9 @@ std::string SuppressionsWriter::Write() const {
   for (const auto& [place, entry] : entries_) text += entry;
   text = SavedLike(earlier, std::move(text));
   if (earlier.size() + text.size() > kMostSettingsMebibytes << 20U) {
-    throw std::runtime_error(CannotWrite(
-        fmt::format("they would be longer than {} MiB; cover many findings with a pattern",
-                    kMostSettingsMebibytes)));
+    throw std::runtime_error(CannotWrite("they would be longer than " +
+                                         std::to_string(kMostSettingsMebibytes) +
+                                         " MiB; cover many findings with a pattern"));
   }
   try {
     const File file(open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_APPEND, 0666));
@@ -78,11 +81,14 @@ std::string SuppressionsWriter::Write() const {
   } catch (const std::system_error& error) {
     throw std::runtime_error(CannotWrite(error.code().message()));
   }
-  return fmt::format("{} {} added to {}; with --suppressions, only new findings fail{}",
-                     entries_.size(), entries_.size() == 1 ? "entry" : "entries", path_,
-                     lacks_sources_ ? "\nsome source files were not found, so their findings are "
-                                      "known only by function and number"
-                                    : "");
+  std::string news = std::to_string(entries_.size()) +
+                     (entries_.size() == 1 ? " entry" : " entries") + " added to " + path_ +
+                     "; with these suppressions, only new findings fail";
+  if (lacks_sources_)
+    news +=
+        "\nsome source files were not found, so their findings are known only by function and "
+        "number";
+  return news;
 }
 
-}  // namespace clrig::internal::cli
+}  // namespace clrig::internal::report
