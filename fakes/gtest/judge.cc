@@ -68,28 +68,34 @@ void FailWith(const Finding& finding) {
 
 // No test is left to fail, so the program's status does.
 void JudgeAtExit(int status, void* /*unused*/) {
-  std::vector<std::string> places;
+  const auto admits = [](const Finding& finding) {
+    const bool is_suppressed = IsSuppressedByFile(finding) || WriteSuppression(finding);
+    (is_suppressed ? CountAsSuppressed : AddToReport)(finding);
+    return !is_suppressed;
+  };
+  auto [findings, kept] = Station::RemainsAtExit();
+  const bool is_strict = findings.size() + kept.size() > 0 && WithChosenChecks({}).strict;
+  if (is_strict) {
+    findings.insert(findings.end(), kept.begin(), kept.end());
+    kept.clear();
+  }
   bool fails = false;
-  for (const Finding& finding : Station::FindingsAtExit()) {
-    if (IsSuppressedByFile(finding) || WriteSuppression(finding)) {
-      CountAsSuppressed(finding);
-      continue;
-    }
-    AddToReport(finding);
-    const bool is_failure = finding.severity == Severity::kError || WithChosenChecks({}).strict;
+  for (const Finding& finding : findings) {
+    if (!admits(finding)) continue;
+    const bool is_failure = is_strict || AlwaysFails(finding);
     fails |= is_failure;
-    if (is_failure || finding.rule != "leak") {
-      std::cout << report::Format(finding, report::ColourFor(stdout));
-      Annotate(finding, is_failure);
-    } else {
-      places.push_back(report::PlacesOf(finding.calls.front()));
-    }
+    std::cout << report::Format(finding, report::ColourFor(stdout));
+    Annotate(finding, is_failure);
+  }
+  std::vector<std::string> places;
+  for (const Finding& finding : kept) {
+    if (admits(finding)) places.push_back(report::PlacesOf(finding.calls.front()));
   }
   if (!places.empty()) {
     std::cout << "note: static variables never release what is made at "
               << Shortened(Join(places, "; "), 400) << '\n';
   }
-  if (fails) std::cout << "clrig: the program fails for what its static variables have kept\n";
+  if (fails) std::cout << "clrig: the program fails for what was found at its exit\n";
   std::cout << std::flush;
   FinishReport();
   fails |= !FinishSuppressions();

@@ -12,6 +12,10 @@
 
 namespace clrig::internal {
 
+inline bool AlwaysFails(const Finding& finding) {
+  return finding.severity == Severity::kError || finding.rule == "leak";
+}
+
 // For the test's thread. It takes resolved findings.
 class Judge {
  public:
@@ -21,13 +25,12 @@ class Judge {
   bool enabled() const { return options_.enabled; }
 
   void Suppress(const std::string& rule, const std::string& place) { own_.Add(rule, place); }
+  const report::Suppressions& own() const { return own_; }
 
   bool Suppresses(const Finding& finding) const;
 
   // If it is not suppressed.
-  bool Fails(const Finding& finding) const {
-    return finding.severity == Severity::kError || finding.rule == "leak" || options_.strict;
-  }
+  bool Fails(const Finding& finding) const { return AlwaysFails(finding) || options_.strict; }
 
   // False if it is suppressed. The test's output notes what the flag's file suppresses.
   bool Admits(const Finding& finding) const;

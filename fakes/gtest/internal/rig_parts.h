@@ -22,6 +22,7 @@ struct RigParts {
   RigParts(Backend backend, SimulatorOptions options, CheckOptions checks)
       : judge(checks), station(Station::Open(backend, std::move(options), judge.enabled())) {
     station->filter = [this](Finding& finding) { return Admits(finding); };
+    station->suppressions = &judge.own();
   }
   RigParts(const RigParts&) = delete;
   RigParts& operator=(const RigParts&) = delete;

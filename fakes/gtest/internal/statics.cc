@@ -1,83 +1,22 @@
 #include "fakes/gtest/internal/statics.h"
 
-#include <fcntl.h>
-#include <link.h>
-#include <unistd.h>
-
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <deque>
-#include <map>
-#include <sstream>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <unordered_set>
 #include <utility>
 
-#include "clrig/fakes/base/file.h"
 #include "clrig/fakes/report/modules.h"
-#include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/symbolizer.h"
-
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" [[gnu::weak]] int __sanitizer_get_ownership(const volatile void* block);
-extern "C" [[gnu::weak]] size_t __sanitizer_get_allocated_size(const volatile void* block);
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+#include "fakes/gtest/internal/own_memory.h"
 
 namespace clrig::internal {
 namespace {
-
-constexpr size_t kWord = sizeof(uintptr_t);
-
-struct Extent {
-  uintptr_t begin = 0;
-  size_t size = 0;
-};
-
-std::vector<dl_phdr_info> LoadedModules() {
-  std::vector<dl_phdr_info> modules;
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, size_t /*size*/, void* list) {
-        static_cast<std::vector<dl_phdr_info>*>(list)->push_back(*module);
-        return 0;
-      },
-      &modules);
-  return modules;
-}
-
-// Those that come later are drivers, whose variables lead to all of their objects.
-const size_t kModulesAtStart = LoadedModules().size();
-
-// The writable data of the program and its libraries, with that of this thread.
-std::vector<Extent> StaticStorage() {
-  std::vector<Extent> extents;
-  std::vector<dl_phdr_info> modules = LoadedModules();
-  if (kModulesAtStart != 0) modules.resize(kModulesAtStart);
-  for (const dl_phdr_info& module : modules) {
-    if (report::IsSystemModule(module.dlpi_name)) continue;
-    for (const auto& segment : std::span(module.dlpi_phdr, module.dlpi_phnum)) {
-      if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0)
-        extents.push_back({module.dlpi_addr + segment.p_vaddr, segment.p_memsz});
-      if (segment.p_type == PT_TLS && module.dlpi_tls_data != nullptr)
-        extents.push_back({reinterpret_cast<uintptr_t>(module.dlpi_tls_data), segment.p_memsz});
-    }
-  }
-  return extents;
-}
-
-// Where a heap may lie: the beginning of each such mapping, by its end.
-std::map<uintptr_t, uintptr_t> AnonymousMappings() {
-  std::map<uintptr_t, uintptr_t> mappings;
-  std::istringstream lines(ReadWholeFile("/proc/self/maps"));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.find(" rw-p ") == std::string::npos || line.find('/') != std::string::npos) continue;
-    constexpr int kHex = 16;
-    mappings[std::stoull(line.substr(line.find('-') + 1), nullptr, kHex)] =
-        std::stoull(line, nullptr, kHex);
-  }
-  return mappings;
-}
 
 // Empty if it is not known.
 std::string_view VariableAt(uintptr_t address) {
@@ -86,62 +25,58 @@ std::string_view VariableAt(uintptr_t address) {
   return report::Symbolize(std::string(module.path), address - module.bias).mangled_name;
 }
 
+// The spare bytes of their blocks may hold anything that was freed, such as a leaked handle.
 bool IsOwnVariable(std::string_view mangled) {
+  // TEST gives each test's class this member.
+  if (mangled.ends_with("10test_info_E")) return true;
   mangled.remove_prefix(std::min(mangled.find_first_not_of("_ZNK"), mangled.size()));
   return mangled.starts_with("5clrig8internal") || mangled.starts_with("7testing");
 }
 
+// Whether it points into the virtual table of one of the simulator's or the checker's classes, or
+// of a shared_ptr's block for one.
+bool IsOwnClass(uintptr_t word) {
+  const std::string_view name = VariableAt(word);
+  return name.starts_with("_ZTV") &&
+         std::ranges::any_of(
+             std::array{"5clrig8internal3sim", "5clrig8internal5check", "5clrig8internal6engine",
+                        "5clrig8internal5trace"},
+             [&](const char* scope) { return name.find(scope) != std::string_view::npos; });
+}
+
+// The spare bytes of the program's blocks often point to what was freed, and is clrig's or a
+// driver's by now. All handles can be found from there, so the search turns back wherever it meets
+// their data.
 class StaticsSearch {
  public:
   StaticsSearch(const std::vector<const void*>& handles,
-                const std::vector<std::span<const std::byte>>& barred)
-      : wanted_(handles.begin(), handles.end()), barred_(barred) {}
+                std::vector<std::span<const std::byte>> barred)
+      : wanted_(handles.begin(), handles.end(), 0, &arena_), barred_(std::move(barred)) {
+    barred_.push_back(std::as_bytes(std::span(handles)));
+  }
 
   std::set<const void*> Run() && {
-    std::vector<Extent> variables;
-    for (const Extent& storage : StaticStorage()) {
-      ForEachWord(storage, [&](uintptr_t address, uintptr_t word) {
-        if (IsHandle(word) || MayBeInHeap(word)) variables.push_back({address, kWord});
+    for (const Extent& storage : memory_.static_storage()) {
+      memory_.ForEachWord(storage, [this](uintptr_t address, uintptr_t word) {
+        if (!IsHandle(word) && !memory_.MayBeInHeap(word)) return;
+        const std::string_view name = VariableAt(address);
+        const bool is_threads = report::ModuleOf(address).path.empty();
+        if (!IsOwnVariable(name) && (IsHandle(word) || !name.empty() || is_threads))
+          Visit(address, word);
       });
     }
-    for (const Extent& variable : variables) {
-      const std::string_view name = VariableAt(variable.begin);
-      if (!IsOwnVariable(name)) Visit(variable, /*follows=*/!name.empty());
-    }
     for (; !blocks_.empty() && found_.size() < wanted_.size(); blocks_.pop_front())
-      Visit(blocks_.front(), /*follows=*/true);
-    return std::move(found_);
+      memory_.ForEachWord(blocks_.front(),
+                          [this](uintptr_t at, uintptr_t word) { Visit(at, word); });
+    return {found_.begin(), found_.end()};
   }
 
  private:
-  // By a system call, since a pointer may be stale and a sanitizer would object.
-  template <class Visitor>
-  void ForEachWord(Extent extent, const Visitor& visit) const {
-    constexpr size_t kMostWords = size_t{1} << 15U;
-    std::vector<uintptr_t> words(std::min(extent.size / kWord, kMostWords));
-    const uintptr_t end = extent.begin + extent.size;
-    for (uintptr_t at = (extent.begin + kWord - 1) / kWord * kWord; at + kWord <= end;) {
-      const ssize_t size = pread(descriptor_, words.data(),
-                                 std::min(words.size() * kWord, end - at), static_cast<off_t>(at));
-      if (size < static_cast<ssize_t>(kWord)) return;
-      for (size_t i = 0; i < static_cast<size_t>(size) / kWord; ++i, at += kWord)
-        visit(at, words[i]);
-    }
-  }
-
-  uintptr_t WordAt(uintptr_t address) const {
-    uintptr_t result = 0;
-    ForEachWord({address, kWord}, [&](uintptr_t /*address*/, uintptr_t word) { result = word; });
-    return result;
-  }
+  using Extent = OwnMemory::Extent;
+  static constexpr size_t kWord = OwnMemory::kWord;
 
   bool IsHandle(uintptr_t word) const {
     return word != 0 && wanted_.contains(reinterpret_cast<const void*>(word));
-  }
-
-  bool MayBeInHeap(uintptr_t word) const {
-    const auto mapping = mappings_.upper_bound(word);
-    return word % kWord == 0 && mapping != mappings_.end() && mapping->second <= word;
   }
 
   bool IsBarred(uintptr_t word) const {
@@ -150,44 +85,44 @@ class StaticsSearch {
     });
   }
 
-  // Zero unless an allocated block begins there.
-  size_t SizeOfBlock(uintptr_t block) const {
-    if (__sanitizer_get_ownership != nullptr) {
-      const auto* const pointer = reinterpret_cast<const void*>(block);
-      return __sanitizer_get_ownership(pointer) != 0 ? __sanitizer_get_allocated_size(pointer) : 0;
-    }
-    // glibc puts the size before a block, and a flag for it into that of the next.
-    constexpr uintptr_t kFlags = 7;
-    constexpr uintptr_t kPreviousIsInUse = 1;
-    constexpr uintptr_t kIsMapped = 2;
-    const uintptr_t header = WordAt(block - kWord);
-    const size_t size = header & ~kFlags;
-    const uintptr_t end = mappings_.upper_bound(block)->first;
-    if (size < 4 * kWord || size % (2 * kWord) != 0 || size - 2 * kWord > end - block) return 0;
-    if ((header & kIsMapped) != 0) return size - 2 * kWord;
-    return (WordAt(block - kWord + size) & kPreviousIsInUse) != 0 ? size - kWord : 0;
+  // A driver's object begins with its dispatch table or its virtual table. The program's may begin
+  // with a platform, which is barred.
+  bool IsForeign(uintptr_t block) const {
+    const uintptr_t first = memory_.WordAt(block);
+    return memory_.IsInDriversData(first) ? !IsBarred(first) : IsOwnClass(first);
   }
 
-  void Visit(Extent extent, bool follows) {
-    ForEachWord(extent, [&](uintptr_t /*address*/, uintptr_t word) {
-      if (IsHandle(word)) {
-        found_.insert(reinterpret_cast<const void*>(word));
-      } else if (follows && MayBeInHeap(word) && !IsBarred(word)) {
-        // An array's length or a first base class may come before what it points to.
-        const uintptr_t block = word - word % (2 * kWord);
-        if (seen_.insert(block).second) blocks_.push_back({block, SizeOfBlock(block)});
-      }
+  // Whether the handle lies in an entry of clrig's own tables, before a pointer to its object.
+  bool IsOwnEntry(uintptr_t address, uintptr_t handle) const {
+    const uintptr_t object = memory_.WordAt(address + kWord);
+    if (!memory_.MayBeInHeap(object) || !IsOwnClass(memory_.WordAt(object))) return false;
+    bool has_handle = false;
+    memory_.ForEachWord({object, 8 * kWord}, [&](uintptr_t /*address*/, uintptr_t word) {
+      has_handle |= word == handle;
     });
+    return has_handle;
   }
 
-  const std::unordered_set<const void*> wanted_;
-  const std::vector<std::span<const std::byte>>& barred_;
-  const std::map<uintptr_t, uintptr_t> mappings_ = AnonymousMappings();
-  const File memory_{open("/proc/self/mem", O_RDONLY | O_CLOEXEC)};
-  const int descriptor_ = memory_.get();
-  std::unordered_set<uintptr_t> seen_;
-  std::deque<Extent> blocks_;
-  std::set<const void*> found_;
+  void Visit(uintptr_t address, uintptr_t word) {
+    if (IsHandle(word)) {
+      if (!IsOwnEntry(address, word)) found_.insert(reinterpret_cast<const void*>(word));
+    } else if (memory_.MayBeInHeap(word) && !IsBarred(word)) {
+      // An array's length or a first base class may come before what it points to.
+      const uintptr_t block = word - word % (2 * kWord);
+      const size_t size = seen_.insert(block).second ? memory_.SizeOfBlock(block) : 0;
+      if (size > 0 && !IsForeign(block)) blocks_.push_back({block, size});
+    }
+  }
+
+  // Its own lists must not take the place of blocks that were just freed.
+  std::pmr::monotonic_buffer_resource arena_{size_t{1} << 20U};
+  const std::pmr::unordered_set<const void*> wanted_;
+  std::pmr::unordered_set<const void*> found_{std::pmr::polymorphic_allocator<>(&arena_)};
+  std::pmr::unordered_set<uintptr_t> seen_{&arena_};
+  std::pmr::deque<Extent> blocks_{&arena_};
+
+  std::vector<std::span<const std::byte>> barred_;
+  const OwnMemory memory_;
 };
 
 }  // namespace

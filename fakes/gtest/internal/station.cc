@@ -9,6 +9,7 @@
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/model/kept_objects.h"
 #include "clrig/fakes/report/not_checked.h"
+#include "clrig/fakes/report/places.h"
 #include "clrig/fakes/sim/handover.h"
 #include "clrig/runtime/internal/check.h"
 #include "fakes/gtest/internal/statics.h"
@@ -86,6 +87,23 @@ std::vector<const void*> Station::Held() {
   return held;
 }
 
+std::set<const void*> Station::InStatics(const std::vector<const void*>& handles) const {
+  std::vector barred = {std::as_bytes(std::span(this, 1))};
+  if (simulator_) barred.push_back(std::as_bytes(std::span(simulator_.get(), 1)));
+  if (real_driver_)
+    std::ranges::transform(real_driver_->roots(), std::back_inserter(barred), FirstByteOf);
+  return FindInStatics(handles, barred);
+}
+
+Finding Station::LeakOf(const void* handle) {
+  Finding leak = stack().checker()->SetAside(handle);
+  leak.tests = RunningTest();
+  Finding resolved = leak;
+  report::Resolve(resolved);
+  if (suppressions->Covers(resolved)) leak.count = 0;
+  return leak;
+}
+
 void Station::SetKeptAside() {
   const std::vector<const void*> held = Held();
   auto before = std::exchange(kept_, {});
@@ -93,14 +111,8 @@ void Station::SetKeptAside() {
   const bool is_as_before =
       (simulator_ || held.empty()) &&
       std::ranges::all_of(held, [&](const void* handle) { return before.contains(handle); });
-  std::set<const void*> found(held.begin(), held.end());
-  if (!is_as_before) {
-    std::vector barred = {std::as_bytes(std::span(this, 1))};
-    if (simulator_) barred.push_back(std::as_bytes(std::span(simulator_.get(), 1)));
-    if (real_driver_)
-      std::ranges::transform(real_driver_->roots(), std::back_inserter(barred), FirstByteOf);
-    found = FindInStatics(held, barred);
-  }
+  const std::set<const void*> found =
+      is_as_before ? std::set(held.begin(), held.end()) : InStatics(held);
   for (const void* const handle : held) {
     auto known = before.extract(handle);
     if (!found.contains(handle)) {
@@ -113,8 +125,9 @@ void Station::SetKeptAside() {
       keeps_new_objects_ |= !known;
       std::optional<Finding>& leak = kept_[handle];
       if (stack().checker() == nullptr) continue;
-      leak = stack().checker()->SetAside(handle);
-      leak->tests = known ? known.mapped()->tests : RunningTest();
+      Finding now = LeakOf(handle);
+      const bool is_same = known && known.mapped()->calls[0].serial == now.calls[0].serial;
+      leak = is_same ? *std::move(known.mapped()) : std::move(now);
     }
   }
 }
@@ -134,6 +147,7 @@ void Station::EndTest() {
 void Station::Close(std::unique_ptr<Station> station) {
   check::CheckerControl* const checker = station->stack().checker();
   station->filter = nullptr;
+  station->suppressions = nullptr;
   // Without a checker, nothing knows which of a real driver's objects are left.
   if (station->kept_.empty() && (station->simulator_ || checker != nullptr)) return;
 
@@ -170,19 +184,28 @@ Api* Station::TableOf(const void* handle) {
   return nullptr;
 }
 
-std::vector<Finding> Station::FindingsAtExit() {
-  std::vector<Finding> findings;
+Station::Remains Station::RemainsAtExit() {
+  Remains remains;
   const Lock lock(waiting_mutex);
   for (const auto& station : Waiting()) {
-    if (station->process_ != getpid()) continue;
-    for (const void* const handle : station->Held()) {
-      if (const std::optional<Finding>& leak = station->kept_[handle])
-        station->collector_.Enter(*leak, report::Due::kAtOnce);
-    }
-    station->stack().Settle();
-    for (Finding& finding : station->collector_.Take()) findings.push_back(std::move(finding));
+    if (station->process_ == getpid()) station->AddRemains(remains);
   }
-  return findings;
+  return remains;
+}
+
+void Station::AddRemains(Remains& remains) {
+  const std::vector<const void*> held = Held();
+  const std::set<const void*> found = held.empty() ? std::set<const void*>() : InStatics(held);
+  stack().Settle();
+  for (const bool is_kept : {false, true}) {
+    for (const void* const handle : held) {
+      const std::optional<Finding>& leak = kept_[handle];
+      if (leak && is_kept == (found.contains(handle) && leak->severity == Severity::kWarning))
+        collector_.Enter(*leak, report::Due::kAtOnce);
+    }
+    std::ranges::move(collector_.Take(),
+                      std::back_inserter(is_kept ? remains.kept : remains.findings));
+  }
 }
 
 }  // namespace clrig::internal

@@ -17,6 +17,7 @@
 
 #include "clrig/fakes/gtest/rig.h"
 #include "clrig/fakes/report/collector.h"
+#include "clrig/fakes/report/suppressions.h"
 #include "clrig/fakes/stack/stack.h"
 #include "fakes/gtest/internal/real_driver.h"
 
@@ -33,9 +34,14 @@ class Station {
   // Whether one waits, and so holds objects that no Rig can use now.
   static bool IsAnyWaiting();
 
-  // Once the static variables are destroyed: what they did wrong, and the leaks of what they never
-  // released. Resolved.
-  static std::vector<Finding> FindingsAtExit();
+  // Resolved.
+  struct Remains {
+    std::vector<Finding> findings;  // what destructors did wrong, and the leaks of what they lost
+    std::vector<Finding> kept;      // the leaks of what a variable holds to the very end
+  };
+
+  // Once the static variables are destroyed.
+  static Remains RemainsAtExit();
 
   Station(Backend backend, SimulatorOptions options);
 
@@ -57,6 +63,7 @@ class Station {
 
   // These last until it is closed.
   report::Collector::Filter filter;
+  const report::Suppressions* suppressions = nullptr;  // the test's, also for what it keeps
   bool may_keep_new_objects = true;
 
  private:
@@ -64,6 +71,9 @@ class Station {
 
   void BuildStack(bool checked);
   std::vector<const void*> Held();  // but for those in leaked_
+  std::set<const void*> InStatics(const std::vector<const void*>& handles) const;
+  Finding LeakOf(const void* handle);
+  void AddRemains(Remains& remains);
 
   const Backend backend_;
   const pid_t process_ = getpid();  // a fork lacks its threads, and shares its memory

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <list>
 #include <map>
 #include <memory>
 #include <span>
@@ -129,9 +130,12 @@ class Kept : public Statics, public testing::WithParamInterface<int> {};
 INSTANTIATE_TEST_SUITE_P(Twice, Kept, testing::Values(1, 2));
 
 TEST_P(Kept, InTheHeap) {
-  static const auto kernels = std::make_unique<std::map<std::string, cl::Kernel>>();
-  if (kernels->empty()) kernels->emplace("twice", Build(kTwice));
-  EXPECT_THAT(Launch(kernels->at("twice"), 4), Each(2));
+  struct Runtime {
+    cl::Platform platform = cl::Platform::getDefault();
+    std::map<std::string, cl::Kernel> kernels = {{"twice", Build(kTwice)}};
+  };
+  static const auto runtime = std::make_unique<Runtime>();
+  EXPECT_THAT(Launch(runtime->kernels.at("twice"), 4), Each(2));
 }
 
 // As Boost.Compute's cache does, also for a context that each test makes and releases.
@@ -166,6 +170,19 @@ TEST_P(Kept, WithABodyOfEachTest) {
   EXPECT_THAT(Launch(kernel, 4), Each(value));
 }
 
+TEST_P(Kept, ByAThread) {
+  thread_local const std::list<cl::Kernel> kernels = {Build(kTwice), Build(kTwice), Build(kTwice)};
+  for (const cl::Kernel& kernel : kernels) EXPECT_THAT(Launch(kernel, 4), Each(2));
+}
+
+// The spare bytes of its blocks hold pointers to whatever was freed before.
+TEST_F(Statics, BadLeakBesideALog) {
+  static std::map<std::string, std::vector<std::string>> lines;
+  Twice();
+  clCreateBuffer(cl::Context::getDefault()(), 0, 4, nullptr, nullptr);
+  lines[std::to_string(lines.size())].emplace_back("a line that is too long for a string itself");
+}
+
 class Global : public Statics {
  protected:
   static inline cl_context context_ = nullptr;
@@ -179,10 +196,21 @@ class Global : public Statics {
 TEST_F(Global, NeverReleased) { MakeContext(); }
 TEST_F(Global, BadIfItReplacesAnother) { MakeContext(); }
 
+TEST_F(Global, LostAtExit) {
+  static std::vector<cl_context> contexts;
+  contexts.push_back(
+      clCreateContextFromType(nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr));
+}
+
 TEST_F(Global, OutlivesItsContext) {
   MakeContext();
   buffer_ = clCreateBuffer(context_, 0, 4, nullptr, nullptr);
   clReleaseContext(context_);
+}
+
+TEST_F(Global, SuppressedByItsTest) {
+  rig().Suppress("leak");
+  MakeContext();
 }
 
 TEST_F(Global, ReleasedTwiceAtExit) {

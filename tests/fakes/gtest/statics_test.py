@@ -45,7 +45,8 @@ class Statics(unittest.TestCase):
 
     def test_in_any_order(self):
         for seed in range(1, 5):
-            output = run(f"{ALL}-*ByTheRuntime*", "--gtest_shuffle", f"--gtest_random_seed={seed}")[1]
+            output = run(f"{ALL}-*ByTheRuntime*", "--gtest_shuffle",
+                         f"--gtest_random_seed={seed}")[1]
             self.assertEqual(failed(output), BAD, output)
             self.assertIn("5 FAILED TESTS", output)
 
@@ -81,21 +82,28 @@ class Statics(unittest.TestCase):
         self.assertEqual(status, 0, output)
         self.assertRegex(output, r"never release what is made at \S*statics_specimen.cc:\d+")
         self.assertEqual(run("Global.NeverReleased", "--clrig_strict")[0], 1)
+        self.assertEqual(run("Global.SuppressedByItsTest", "--clrig_strict")[0], 0)
 
     def test_what_a_variable_loses_is_a_leak(self):
         output = run("Global.NeverReleased:Global.BadIfItReplacesAnother")[1]
         self.assertEqual(failed(output), {"Global.BadIfItReplacesAnother"}, output)
 
     def test_an_error_at_exit_fails_the_program(self):
-        for test, rule in (("OutlivesItsContext", "leak"), ("ReleasedTwiceAtExit", "double-release")):
+        for test, rule in (("OutlivesItsContext", "error[leak]"), ("LostAtExit", "warning[leak]"),
+                           ("ReleasedTwiceAtExit", "error[double-release]")):
             status, output = run(f"Global.{test}")
             self.assertEqual((status, failed(output)), (1, set()), output)
-            self.assertIn(f"error[{rule}]", output)
+            self.assertIn(rule, output)
+
+    def test_stale_pointers_hide_no_leak(self):
+        output = run("Statics.BadLeakBesideALog", "--gtest_repeat=100")[1]
+        self.assertEqual(output.count("warning[leak]"), 100)
+        self.assertNotIn("[       OK ]", output)
 
     def test_a_place_is_never_in_the_standard_library(self):
         output = run("Places.*")[1]
         line = re.findall(r"line: (\d+)", output)[0]
-        self.assertRegex(output, rf"made by clCreateContextFromType +\S*statics_specimen.cc:{line}\n")
+        self.assertRegex(output, rf"clCreateContextFromType +\S*statics_specimen.cc:{line}\n")
 
 
 if __name__ == "__main__":
