@@ -55,8 +55,12 @@ Identity PartsOf(const Finding::Call& call, bool& is_read) {
   const bool makes_program = call.function.starts_with("clCreateProgram");
   Identity parts = {.shape =
                         (makes_program ? "clCreateProgram" : call.function) + '\t' + call.kernel};
-  // By its name alone, so that an upgrade changes nothing.
-  if (!call.stack.empty()) parts.shape += '\t' + DependencyOf(call.stack.front());
+  if (!call.stack.empty()) {
+    // By its name alone, so that an upgrade changes nothing. Its findings are still counted apart,
+    // since it may be the user's own package, installed for the tests.
+    parts.shape += '\t' + DependencyOf(call.stack.front());
+    if (!makes_program) parts.place = PlaceOf(call.stack.front());
+  }
   for (const Finding::Frame& frame : OwnFramesOf(call)) {
     parts.shape += '\t' + std::string(BaseName(frame.file.empty() ? frame.module : frame.file)) +
                    '\t' + WithoutLambdaNumbers(frame.function);

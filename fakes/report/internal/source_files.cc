@@ -59,7 +59,7 @@ Path Located(const Path& path) { return Real(path.parent_path()) / path.filename
 
 // Absolute if the file is found, and otherwise as the finding has it.
 Path Search(const Finding::Frame& frame, const Path& compiled_in) {
-  const Path file = Path(frame.file).lexically_normal();
+  Path file = Path(frame.file).lexically_normal();
   const Path here = Real(".");
   if (const Path path = here / compiled_in / frame.file; IsRegular(path)) return Located(path);
   if (IsDependency(frame)) return file;

@@ -124,10 +124,10 @@ class WritingTest(ProjectTest):
 
 
 class LeaksTest(ProjectTest):
-    def build_with_library(self, *lines: str, end: str) -> None:
+    def build_with_library(self, *lines: str, end: str, library: str = LIBRARY) -> None:
         folder = self.root / "vcpkg_installed/lib"
-        folder.mkdir(parents=True)
-        (folder / "fft.c").write_text(LIBRARY)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "fft.c").write_text(library)
         self.compile("-shared", "-fPIC", "-s", folder / "fft.c", "-o", folder / "libfft.so.2")
         self.build("void Transform(cl_context);", *lines, end=end, flags=(folder / "libfft.so.2",))
 
@@ -154,6 +154,16 @@ class LeaksTest(ProjectTest):
         for entry in "leak libfft.so*", "leak Transform":
             (self.root / "known.supp").write_text(entry)
             self.clrig(0, "run", *READ, self.app)
+
+    def test_an_entry_survives_an_upgrade_that_adds_no_leak(self) -> None:
+        end = "clReleaseContext(context);"
+        self.build_with_library("Transform(context);", end=end)
+        self.clrig(0, "run", *WRITE, self.app)
+        for status, library in ((0, "int New(void) { return 1; }\n" + LIBRARY),
+                                (1, LIBRARY.replace("{ Cache(context); }",
+                                                    f"{{ Cache(context); {LEAK} }}"))):
+            self.build_with_library("Transform(context);", end=end, library=library)
+            self.clrig(status, "run", *READ, self.app)
 
 
 if __name__ == "__main__":
