@@ -8,7 +8,7 @@ OBJECTS := $(SOURCES:%.cc=$(WORK)/%.o)
 $(WORK)/$(TARGET): $(OBJECTS)
 	rm -f $@.a
 	ar rcs --thin $@.a $^
-	$(CLANG) $(filter $(WORK)/tests/fuzz/%,$^) $@.a -lfmt -lpugixml -ltomlplusplus -o $@
+	$(CLANG) $(filter $(WORK)/tests/fuzz/%,$^) $@.a -ldw -lelf -lfmt -lpugixml -ltomlplusplus -o $@
 
 $(WORK)/%.o: %.cc
 	mkdir -p $(@D)
