@@ -14,6 +14,10 @@ namespace clrig::internal::engine {
 struct ComputeUnit {
   static auto Fields(auto& self) { return std::tie(self.name, self.kernel, self.banks); }
 
+  std::vector<std::string> BanksOf(size_t parameter) const {
+    return parameter < banks.size() ? banks[parameter] : std::vector<std::string>();
+  }
+
   std::string name;  // "vadd_1"
   std::string kernel;
 

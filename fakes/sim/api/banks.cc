@@ -21,11 +21,6 @@ const Banks& BanksOf(const Memory& buffer) {
   return buffer.context->devices.front()->profile.fpga().banks;
 }
 
-// None if it reaches any.
-Banks ReachOf(const engine::ComputeUnit& unit, size_t argument) {
-  return argument < unit.banks.size() ? unit.banks[argument] : Banks();
-}
-
 Banks InBoth(Banks banks, const Banks& others) {
   std::erase_if(banks, [&](const auto& bank) { return std::ranges::count(others, bank) == 0; });
   return banks;
@@ -67,7 +62,7 @@ Banks ChooseBanks(const Kernel& kernel, cl_uint index, const Banks& topology) {
   Banks chosen;
   const auto rank = [&](const Banks& banks) { return std::ranges::find(topology, banks.back()); };
   for (const engine::ComputeUnit* unit : kernel.units) {
-    Banks reach = ReachOf(*unit, index);
+    Banks reach = unit->BanksOf(index);
     if (reach.empty()) return {};
     if (chosen.empty() || rank(reach) >= rank(chosen)) chosen = std::move(reach);
   }
@@ -83,7 +78,7 @@ void ReportUnreachable(DeviceObserver& observer, const Memory& buffer, const Pla
   std::string message = observer.NameOf(buffer.raw()) + " is in " + Spelled(banks) + ", which " +
                         engine::DescribeArgument(*kernel.code, index) + " cannot reach";
   for (const engine::ComputeUnit* unit : kernel.units)
-    message += "\nin " + unit->name + " it is connected to " + Spelled(ReachOf(*unit, index));
+    message += "\nin " + unit->name + " it is connected to " + Spelled(unit->BanksOf(index));
   Finding finding = report::NewFinding(report::Rule::kWrongBank, Severity::kError, message);
   finding.objects = {{kernel.Describe()}, {observer.NameOf(buffer.raw())}};
   finding.calls = {report::CallScope::Current().As("set by"), placement.call.As("placed by")};
@@ -168,12 +163,12 @@ void PlaceForArgument(Memory& buffer, Kernel& kernel, cl_uint index, DeviceObser
   }
   const Banks banks = BanksFor(*placement, *design, own);
   const bool is_unconnected = std::ranges::all_of(
-      kernel.units, [&](const engine::ComputeUnit* unit) { return ReachOf(*unit, index).empty(); });
+      kernel.units, [&](const engine::ComputeUnit* unit) { return unit->BanksOf(index).empty(); });
   if (observer != nullptr && placement->index && (banks.empty() || is_unconnected))
     ReportUnknownReach(*observer, buffer, *placement, kernel, index, banks.empty());
   if (banks.empty()) return;
   const auto misses = [&](const engine::ComputeUnit* unit) {
-    const Banks reach = ReachOf(*unit, index);
+    const Banks reach = unit->BanksOf(index);
     return !reach.empty() && InBoth(banks, reach).empty();
   };
   if (!std::ranges::all_of(kernel.units, misses)) {

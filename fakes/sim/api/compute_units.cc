@@ -24,16 +24,16 @@ std::optional<uint32_t> IndexIn(const Program::Build& build, const engine::Compu
 }
 
 // For each pointer, a bit for each of the device's banks that it reaches. The default is the first.
-std::vector<cl_ulong> ConnectionsOf(const Kernel& kernel, const engine::ComputeUnit& unit,
-                                    const Profile& profile) {
+std::vector<cl_ulong> BankMasksOf(const Kernel& kernel, const engine::ComputeUnit& unit,
+                                  const Profile& profile) {
   const std::vector<std::string>& banks = profile.fpga().banks;
   std::vector<cl_ulong> masks;
   for (size_t i = 0; i < kernel.code->parameters.size(); ++i) {
     if (kernel.code->parameters[i].kind != KernelParameter::Kind::kGlobal) continue;
-    const bool is_default = i >= unit.banks.size() || unit.banks[i].empty();
-    cl_ulong& mask = masks.emplace_back(is_default ? 1 : 0);
-    for (size_t bit = 0; !is_default && bit < std::min<size_t>(banks.size(), 64); ++bit) {
-      if (std::ranges::count(unit.banks[i], banks[bit]) > 0) mask |= cl_ulong{1} << bit;
+    const std::vector<std::string> reach = unit.BanksOf(i);
+    cl_ulong& mask = masks.emplace_back(reach.empty() ? 1 : 0);
+    for (size_t bit = 0; bit < std::min<size_t>(banks.size(), 64); ++bit) {
+      if (std::ranges::count(reach, banks[bit]) > 0) mask |= cl_ulong{1} << bit;
     }
   }
   return masks;
@@ -91,7 +91,7 @@ cl_int ReplyAboutUnit(const Kernel& kernel, cl_uint index, cl_uint parameter, co
     case kUnitIndex:
       return reply.Value<cl_uint>(IndexIn(build, &unit).value_or(0));
     case kUnitConnections:
-      return reply.Array(ConnectionsOf(kernel, unit, build.device->profile));
+      return reply.Array(BankMasksOf(kernel, unit, build.device->profile));
     default:
       RefuseQuery(parameter);
   }
