@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "clrig/fakes/base/fault_handler.h"
+#include "clrig/fakes/report/call_stack.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
@@ -44,6 +45,12 @@ void WriteStack(uintptr_t instruction) {
   listener->stack.Write(std::span(addresses).first(size));
 }
 
+// This allocates, and so may never return. A process that hangs is killed a moment later anyway.
+void WriteScriptLines() {
+  std::vector<Finding::Frame> lines = report::CallStack::CaptureCaller().Frames();
+  if (!lines.empty()) listener->stack.WriteFrames(std::move(lines));
+}
+
 void OnSignal(int signal, siginfo_t* info, void* context) {
   const int error = errno;
   struct sigaction& next = earlier.at(static_cast<size_t>(signal));
@@ -57,6 +64,7 @@ void OnSignal(int signal, siginfo_t* info, void* context) {
     // A smashed stack may fault in here, which ends the process with what is known.
     listener->stack.Write({});
     WriteStack(InstructionOf(context));
+    if (signal == kHangSignal) WriteScriptLines();
   }
   if (asks_other) tgkill(getpid(), other, signal);
   errno = error;

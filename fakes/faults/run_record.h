@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -23,10 +24,11 @@ using CallCounts = std::array<std::atomic<uint64_t>, kFunctionCount + 1>;
 
 // The first call that a fault has made fail.
 struct FailedCall {
-  static auto Fields(auto& self) { return std::tie(self.function, self.call); }
+  static auto Fields(auto& self) { return std::tie(self.function, self.call, self.tests); }
 
   Function function = Function::kAny;
   Finding::Call call{};  // not resolved
+  std::vector<std::string> tests{};
 };
 
 // What one fault has done in a run.

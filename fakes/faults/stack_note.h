@@ -21,7 +21,7 @@ class StackNote {
   // Innermost first. Frames that find no room are dropped.
   void Write(std::span<const uintptr_t> addresses);
 
-  // As CallStack gives them, and not from a signal handler. A script's get room first.
+  // As CallStack gives them. It allocates. A script's get room first.
   void WriteFrames(std::vector<Finding::Frame> frames);
 
   // With modules and addresses, and not yet resolved.
@@ -30,8 +30,8 @@ class StackNote {
  private:
   void Append(std::span<const uintptr_t> addresses);
 
-  // A script's frames, encoded. Then for each native frame, up to a NUL: its address in hexadecimal, and its module unless that is the last
-  // one's.
+  // A script's frames, encoded. Then for each native frame, up to a NUL: its address in
+  // hexadecimal, and its module unless that is the last one's.
   std::array<char, 4096> text_;
   uint32_t script_size_;
   uint32_t size_;

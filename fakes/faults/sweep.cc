@@ -120,6 +120,7 @@ void Sweep::Judge(const Trial& trial, TrialResult result) {
         std::min(finding.message.find('\n'), finding.message.size()),
         "\nwhen " + SpecOf(trial.fault).Describe(result.failed->function, options_.simulated));
     finding.calls.insert(finding.calls.begin(), failed);
+    if (finding.tests.empty()) finding.tests = result.failed->tests;
     finding.repeat = options_.option + trial.fault.ToString();
     const bool fails = options_.fails(finding);
     is_failure |= fails;

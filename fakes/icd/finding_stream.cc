@@ -29,6 +29,12 @@ constexpr int64_t kExitUnknown = 0;
 constexpr int64_t kExitClean = 1;
 constexpr int64_t kExitFailed = 2;
 
+// The test whose verdict it may belong in, or 0.
+Counter JudgedTestOf(const Finding& finding, Due due) {
+  const bool depends_on_end = (due != Due::kAtOnce && due != Due::kAtEnd) || finding.rule == "leak";
+  return depends_on_end ? 0 : report::TestOf(finding);
+}
+
 Finding Unjudged(Finding dropped) {
   Finding finding =
       report::NotChecked("a child process was killed, called _exit or still runs, so a possible " +
@@ -67,8 +73,10 @@ Ticket FindingSender::Enter(Finding finding, Due due) {
   report::FindModules(finding);
   const std::string entry = Encoded(finding, due, process_, Ticket{exit_counter_});
   const auto count = static_cast<int64_t>(finding.count);
-  if (const auto counter = run_directory_.Send({Notice::Kind::kFinding, entry}, count))
+  if (const auto counter = run_directory_.Send({Notice::Kind::kFinding, entry}, count)) {
+    if (JudgedTestOf(finding, due) != 0) ++run_directory_.counts().findings_of_tests;
     return *counter;
+  }
   Add(CounterOfLost(due), count);
   return CounterOfLost(due);
 }
@@ -86,9 +94,7 @@ void FindingReceiver::Receive(const Notice& notice) {
   entry->counter = notice.counter;
   entry->finding.process = entry->process;
   if (entry->due == Due::kAtOnce) untaken_.push_back(entries_.size());
-  const Counter test = report::TestOf(entry->finding);
-  if (test != 0 && (entry->due == Due::kAtOnce || entry->due == Due::kAtEnd) &&
-      entry->finding.rule != "leak")
+  if (const Counter test = JudgedTestOf(entry->finding, entry->due))
     untaken_of_tests_[test].push_back(entries_.size());
   entries_.push_back(*std::move(entry));
 }

@@ -43,7 +43,8 @@ void Write(const std::string& path, const std::string& text) {
 
 std::string EncodeSettings(const Settings& settings) {
   std::string out = Encoded(settings.sites, settings.crash_report, settings.check, settings.trace,
-                            settings.survey, settings.coverage, settings.script_lines, uint64_t{settings.faults.size()});
+                            settings.survey, settings.coverage, settings.script_lines,
+                            uint64_t{settings.faults.size()});
   for (const Fault& fault : settings.faults) Encode(out, fault.ToString());
   Encode(out, settings.simulator.has_value());
   if (const auto& options = settings.simulator) {
@@ -140,8 +141,6 @@ std::atomic<int64_t>* RunDirectory::FindCounter(Counter index) const {
   if (offset < first || offset - first >= shared_->letter_bytes) return nullptr;
   return static_cast<std::atomic<int64_t>*>(file_->Claim(offset, kWord));
 }
-
-int64_t RunDirectory::bytes_sent() const { return static_cast<int64_t>(shared_->letter_bytes); }
 
 Counts& RunDirectory::counts() const { return shared_->counts; }
 faults::RunRecord& RunDirectory::run_record() const { return shared_->run_record; }

@@ -73,7 +73,8 @@ struct Counts {
   std::atomic<uint64_t> launches_ended;  // counted only on the simulator
   std::atomic<uint64_t> errors;
   std::atomic<uint64_t> limits;
-  std::atomic<uint64_t> lost_notices;  // other than findings and origins
+  std::atomic<uint64_t> lost_notices;      // other than findings and origins
+  std::atomic<int64_t> findings_of_tests;  // that a verdict could have
   std::atomic<bool> pause_ran_out;
 };
 
@@ -112,9 +113,6 @@ class RunDirectory {
 
   // For a number that the program has passed on. Null unless a notice may have it.
   std::atomic<int64_t>* FindCounter(Counter index) const;
-
-  // It grows with each notice of any process.
-  int64_t bytes_sent() const;
 
   // Throws std::runtime_error if there is no room for it.
   faults::SiteSurvey& sites() const;

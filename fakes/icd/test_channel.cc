@@ -18,7 +18,7 @@ namespace {
 // A pipe that the command reads.
 constexpr const char* kBellFile = "/bell";
 
-// A test's counter holds how much the run had sent when the test last asked, or this.
+// A test's counter holds the run's `findings_of_tests` from when the test last asked, or this.
 constexpr int64_t kAlwaysAsk = -1;
 
 // The values of a question's counter.
@@ -44,9 +44,8 @@ bool Ring(const RunDirectory& run_directory) {
 }  // namespace
 
 Counter BeginTest(const RunDirectory& run_directory, const std::string& name) {
-  const Counter test = run_directory.Send({Notice::Kind::kTest, name}).value_or(0);
-  if (test != 0) run_directory.counter(test) = run_directory.bytes_sent();
-  return test;
+  return run_directory.Send({Notice::Kind::kTest, name}, run_directory.counts().findings_of_tests)
+      .value_or(0);
 }
 
 void SendExcuse(const RunDirectory& run_directory, const Excuse& excuse) {
@@ -56,12 +55,12 @@ void SendExcuse(const RunDirectory& run_directory, const Excuse& excuse) {
 
 std::string AskForVerdict(const RunDirectory& run_directory, const Question& question) {
   std::atomic<int64_t>& last_asked = run_directory.counter(question.test);
-  // Most tests of a project make no OpenCL call, and should not wait for another process.
-  if (last_asked == run_directory.bytes_sent()) return "";
+  // Most tests have no finding, and should not wait for another process.
+  const int64_t findings = run_directory.counts().findings_of_tests;
+  if (last_asked != kAlwaysAsk && last_asked.exchange(findings) == findings) return "";
   const std::optional<Counter> sent =
       run_directory.Send({Notice::Kind::kQuestion, Encoded(question)});
   if (!sent) return "";
-  if (last_asked != kAlwaysAsk) last_asked = run_directory.bytes_sent();
   const std::atomic<int64_t>& answered = run_directory.counter(*sent);
   constexpr std::chrono::microseconds kLongestPause(5000);
   for (std::chrono::microseconds pause(50); answered == kNotYet && Ring(run_directory);) {

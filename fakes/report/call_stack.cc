@@ -6,10 +6,12 @@
 #include <array>
 #include <atomic>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "clrig/fakes/report/caller.h"
 #include "clrig/fakes/report/lasting_table.h"
+#include "clrig/fakes/report/modules.h"
 #include "clrig/fakes/report/stack_memo.h"
 
 namespace clrig::internal::report {
@@ -81,22 +83,35 @@ const Stack* Intern(std::span<const uintptr_t> addresses) {
   return native_stacks.Insert(Hash(addresses), {{addresses.begin(), addresses.end()}});
 }
 
-const Stack* Intern(const Stack& native, std::span<const Finding::Frame* const> script,
-                    uint32_t test) {
-  uint64_t key = Mix(Mix(0, reinterpret_cast<uintptr_t>(&native)), test);
+// Up to the first frame of the interpreter, which a suppression may name.
+std::vector<uintptr_t> UpToInterpreter(const std::vector<uintptr_t>& addresses,
+                                       uintptr_t interpreter) {
+  const std::string_view path = ModuleOf(interpreter).path;
+  const auto first = std::ranges::find_if(
+      addresses, [path](uintptr_t address) { return ModuleOf(address).path == path; });
+  return {addresses.begin(),
+          path.empty() || first == addresses.end() ? addresses.end() : first + 1};
+}
+
+const Stack* Intern(const Stack& native, const Caller& caller, size_t most_frames) {
+  const auto script = caller.script.all().first(std::min(caller.script.all().size(), most_frames));
+  uint64_t key = Mix(Mix(0, reinterpret_cast<uintptr_t>(&native)), caller.test);
   for (const Finding::Frame* const frame : script)
     key = Mix(key, reinterpret_cast<uintptr_t>(frame));
   if (const Stack* const known = stacks_with_callers.Find(key)) return known;
   if (stacks_with_callers.size() >= kMostWholeStacks && script.size() > kFramesOfAShortStack)
-    return Intern(native, script.first(kFramesOfAShortStack), test);
-  return stacks_with_callers.Insert(key, {native.addresses, {script.begin(), script.end()}, test});
+    return Intern(native, caller, kFramesOfAShortStack);
+  return stacks_with_callers.Insert(key,
+                                    {UpToInterpreter(native.addresses, caller.script.interpreter),
+                                     {script.begin(), script.end()},
+                                     caller.test});
 }
 
 [[gnu::noinline]] const Stack* WithCaller(const Stack& native, CallerFinder find) {
   Caller caller;
   find(native.addresses, caller);
   if (caller.script.all().empty() && caller.test == 0) return &native;
-  return Intern(native, caller.script.all(), caller.test);
+  return Intern(native, caller, kMostFrames);
 }
 
 const Stack* WithCaller(const Stack& native) {

@@ -23,6 +23,9 @@ class ScriptFrames {
 
   std::span<const Finding::Frame* const> all() const { return {frames_.data(), size_}; }
 
+  // An address in the interpreter, if there is one. Its many native frames are not worth keeping.
+  uintptr_t interpreter = 0;
+
  private:
   std::array<const Finding::Frame*, 48> frames_{};
   size_t size_ = 0;

@@ -93,7 +93,8 @@ PythonFrame Classified(Finding::Frame frame, int minor) {
   const std::string& file = frame.file;
   const auto is_below = [&](const std::string& folder) {
     const std::string python = folder + "python3." + std::to_string(minor);
-    return file.find(python + '/') != std::string::npos || file.find(python + "t/") != std::string::npos;
+    return file.find(python + '/') != std::string::npos ||
+           file.find(python + "t/") != std::string::npos;
   };
   const bool is_standard = (is_below("/lib/") || is_below("/lib64/")) && !IsInPackage(file, {""});
   const bool is_typed = file == "<string>" || file == "<stdin>" || file.starts_with("<stdin-") ||
@@ -126,6 +127,7 @@ class CPython final : public Runtime {
     const PythonLayout::Frame& at = layout_.frame;
     for (Object frame = TopFrame(); frame != nullptr; frame = FieldOf(frame, at.previous)) {
       if (at.owner != 0 && FieldOf<char>(frame, at.owner) >= kFirstOwnerWithoutCode) continue;
+      frames.interpreter = reinterpret_cast<uintptr_t>(line_of_);
       const PythonFrame& known = Describe(frame);
       if (!frames.Add(&known.frame) || known.runs_tests) return;
     }
@@ -177,7 +179,8 @@ class CPython final : public Runtime {
     const int instruction = InstructionOf(frame, code);
 
     uint64_t key = std::hash<std::string_view>()(lines);
-    for (const auto text : {file, name}) key = report::Mix(key, std::hash<std::wstring_view>()(text));
+    for (const auto text : {file, name})
+      key = report::Mix(key, std::hash<std::wstring_view>()(text));
     for (const int number : {FieldOf<int>(code, at.first_line), instruction})
       key = report::Mix(key, static_cast<uint32_t>(number));
     return *python_frames.FindOrMake(key, [&] {

@@ -123,6 +123,18 @@ class Lines(unittest.TestCase):
         """, verb="sweep")
         self.assertIn(self.project.line("a.py", "# one"), self.project.places(0))
 
+    def test_a_sweep_says_where_a_script_hangs(self):
+        self.run_script("""
+            import time
+            from opencl import Lane
+            lane = Lane()
+            if lane.buffer and lane.first and lane.write(True): time.sleep(100)  # one
+        """, "--time-limit", "2", verb="sweep")
+        self.project.findings = [each for each in self.project.findings
+                                 if each["calls"][0]["function"] == "clEnqueueWriteBuffer"]
+        self.assertEqual(self.project.errors()[0]["rule"], "hang-on-error")
+        self.expect_places("# one")
+
     def test_the_timeline(self):
         self.run_script(TWO_RACES + "    lane.write(True)  # one\n", "--timeline", "run.json")
         self.assertIn("a.py:6", (self.project.folder / "run.json").read_text())

@@ -46,6 +46,9 @@ class Run {
     result_.met_a_limit = counts.limits > 0;
     result_.pause_ran_out = counts.pause_ran_out;
     result_.firings = run_directory_.run_record().FiringsOf(request_.settings.faults);
+    for (faults::Firings& firings : result_.firings) {
+      if (firings.first) firings.first->tests = tests_.NamesOf(firings.first->call.test);
+    }
     if (request_.settings.crash_report)
       result_.demise = run_directory_.run_record().crash_report.Read();
     if (request_.settings.sites) {

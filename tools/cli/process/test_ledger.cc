@@ -65,12 +65,17 @@ void TestLedger::Add(const icd::Excuse& excuse) {
   }
 }
 
+std::vector<std::string> TestLedger::NamesOf(icd::Counter test) const {
+  const auto known = tests_.find(test);
+  if (known == tests_.end() || known->second.name.empty()) return {};
+  return {known->second.name};
+}
+
 void TestLedger::Name(Finding& finding) const {
-  if (const auto test = tests_.find(report::TestOf(finding)); test != tests_.end()) {
-    finding.tests = {test->second.name};
-  } else if (const Finding::Call* const call = report::LatestCall(finding)) {
-    if (std::string name = TestOnStack(*call); !name.empty()) finding.tests = {std::move(name)};
-  }
+  finding.tests = NamesOf(report::TestOf(finding));
+  const Finding::Call* const call = report::LatestCall(finding);
+  if (!finding.tests.empty() || call == nullptr) return;
+  if (std::string name = TestOnStack(*call); !name.empty()) finding.tests = {std::move(name)};
 }
 
 bool TestLedger::Excuses(const Finding& finding) const {

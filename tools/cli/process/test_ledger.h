@@ -21,6 +21,9 @@ class TestLedger {
   void Begin(const icd::Notice& notice) { tests_[notice.counter].name = notice.text; }
   void Add(const icd::Excuse& excuse);
 
+  // Its one name, or none for an unknown test.
+  std::vector<std::string> NamesOf(icd::Counter test) const;
+
   // Fills in the finding's test, if that is known.
   void Name(Finding& finding) const;
 
