@@ -20,7 +20,10 @@ void RunRecord::Firing::Note(Function function) {
 std::optional<FailedCall> RunRecord::Firing::First() const {
   if (count_ == 0 || function_ >= Function::kAny) return std::nullopt;
   return FailedCall{function_,
-                    {.role = "failed call", .function = NameOf(function_), .stack = stack_.Read(), .test = test_}};
+                    {.role = "failed call",
+                     .function = NameOf(function_),
+                     .stack = stack_.Read(),
+                     .test = test_}};
 }
 
 std::vector<Firings> RunRecord::FiringsOf(const FaultPlan& plan) const {

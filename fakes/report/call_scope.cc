@@ -13,7 +13,12 @@ constinit std::atomic<uint64_t> calls = 0;
 }  // namespace
 
 Finding::Call Site::As(std::string role, std::string queue) const {
-  return {.role = std::move(role), .function = function, .queue = std::move(queue), .serial = serial, .stack = stack.Frames(), .test = stack.test()};
+  return {.role = std::move(role),
+          .function = function,
+          .queue = std::move(queue),
+          .serial = serial,
+          .stack = stack.Frames(),
+          .test = stack.test()};
 }
 
 CallScope::CallScope(const char* function, const void* table)

@@ -29,7 +29,8 @@ void PrepareForRuntimes(const std::string& folder,
   // script has taken off the path.
   const std::string python = folder + "/python";
   WriteGuest(python + "/clrig_pytest.py", kPytestPlugin);
-  WriteGuest(python + "/clrig-0.dist-info/METADATA", "Metadata-Version: 2.1\nName: clrig\nVersion: 0\n");
+  WriteGuest(python + "/clrig-0.dist-info/METADATA",
+             "Metadata-Version: 2.1\nName: clrig\nVersion: 0\n");
   WriteGuest(python + "/clrig-0.dist-info/entry_points.txt", "[pytest11]\nclrig = clrig_pytest\n");
   Extend(environment["PYTHONPATH"], ':', python);
 

@@ -13,7 +13,8 @@ void Reporter::Report(Finding finding) {
   std::string key = finding.rule + (finding.severity == Severity::kError ? "!" : "?");
   for (const Finding::Call& call : finding.calls) {
     key += Encoded(call.kernel, call.test);
-    for (const Finding::Frame& frame : call.stack) key += Encoded(frame.address, frame.file, frame.line);
+    for (const Finding::Frame& frame : call.stack)
+      key += Encoded(frame.address, frame.file, frame.line);
   }
   key += report::KeyOfSites(finding);
   if (const auto known = worded_.find(key); known != worded_.end()) {

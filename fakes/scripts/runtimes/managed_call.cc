@@ -10,9 +10,9 @@ namespace {
 
 // How the names of assemblies begin: the language's own, test runners, and OpenCL's bindings.
 constexpr std::array<std::string_view, 15> kBindingAssemblies = {
-    "mscorlib.", "System.", "Microsoft.",   "FSharp.",     "nunit.",
-    "nunit-",    "xunit.",  "MSTest.",      "Cloo.",       "ILGPU.",
-    "NOpenCL.",  "OpenTK.", "OpenCL.Net.",  "OpenCL.NetCore.", "Silk.NET."};
+    "mscorlib.", "System.", "Microsoft.",  "FSharp.",         "nunit.",
+    "nunit-",    "xunit.",  "MSTest.",     "Cloo.",           "ILGPU.",
+    "NOpenCL.",  "OpenTK.", "OpenCL.Net.", "OpenCL.NetCore.", "Silk.NET."};
 
 }  // namespace
 
