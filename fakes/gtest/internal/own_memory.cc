@@ -11,6 +11,7 @@
 #include <span>
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include "clrig/fakes/report/places.h"
 
@@ -123,7 +124,7 @@ void OwnMemory::ForEachWord(Extent extent,
   for (uintptr_t at = (extent.begin + kWord - 1) / kWord * kWord; at + kWord <= end;) {
     const ssize_t size =
         pread(descriptor_, words.data(), std::min(sizeof(words), end - at), static_cast<off_t>(at));
-    if (size < static_cast<ssize_t>(kWord)) return;
+    if (std::cmp_less(size, kWord)) return;
     for (size_t i = 0; i < static_cast<size_t>(size) / kWord; ++i, at += kWord) visit(at, words[i]);
   }
 }

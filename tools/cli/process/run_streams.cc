@@ -179,10 +179,15 @@ RunStreams::RunStreams(bool shown) : shown_(shown) {
   for (const auto& [number, start] : inherited_.files) files_[number] = Reopen(number, start);
 }
 
-Streams RunStreams::ForProgram() const {
+Streams RunStreams::Inputs() const {
   Streams streams = {{STDIN_FILENO, feed_.program.get()}};
-  for (const auto& [number, output] : outputs_) streams[number] = output.pipe.program.get();
   for (const auto& [number, file] : files_) streams[number] = file.get();
+  return streams;
+}
+
+Streams RunStreams::ForProgram() const {
+  Streams streams = Inputs();
+  for (const auto& [number, output] : outputs_) streams[number] = output.pipe.program.get();
   return streams;
 }
 

@@ -81,6 +81,9 @@ class RunStreams {
 
   Streams ForProgram() const;
 
+  // For a program that writes straight to clrig's own streams.
+  Streams Inputs() const;
+
   // What to wait for before Pump, which moves what can be moved at once.
   std::vector<pollfd> Awaited() const;
   void Pump();

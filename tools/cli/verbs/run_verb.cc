@@ -49,7 +49,7 @@ class RunVerb : public Verb {
 
   static RunResult RunWithSharedInput(RunRequest request) {
     RunStreams streams(/*shown=*/true);
-    request.program.streams = streams.ForProgram();
+    request.program.streams = streams.Inputs();
     request.program.awaited = [&streams] { return streams.Awaited(); };
     request.on_tick = [&streams] { streams.Pump(); };
     RunResult result = RunOnce(request);
