@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <set>
@@ -71,7 +72,8 @@ FindingSender::FindingSender(const RunDirectory& run_directory)
 
 Ticket FindingSender::Enter(Finding finding, Due due) {
   report::FindModules(finding);
-  const std::string entry = Encoded(finding, due, process_, Ticket{exit_counter_});
+  const std::string entry =
+      Encoded(due, process_, Ticket{exit_counter_}, JudgedTestOf(finding, due), finding);
   const auto count = static_cast<int64_t>(finding.count);
   if (const auto counter = run_directory_.Send({Notice::Kind::kFinding, entry}, count)) {
     if (JudgedTestOf(finding, due) != 0) ++run_directory_.counts().findings_of_tests;
@@ -92,16 +94,23 @@ void FindingReceiver::Receive(const Notice& notice) {
     return;
   }
   entry->counter = notice.counter;
-  entry->finding.process = entry->process;
   if (entry->due == Due::kAtOnce) untaken_.push_back(entries_.size());
-  if (const Counter test = JudgedTestOf(entry->finding, entry->due))
-    untaken_of_tests_[test].push_back(entries_.size());
-  entries_.push_back(*std::move(entry));
+  if (entry->test != 0) untaken_of_tests_[entry->test].push_back(entries_.size());
+  entries_.push_back(*entry);
+}
+
+Finding FindingReceiver::FindingOf(const Entry& entry) const {
+  std::string_view text = run_directory_.TextOf(entry.counter);
+  text.remove_prefix(std::min(text.size(), Encoded(entry).size()));
+  Finding finding = TryDecode<Finding>(text).value_or(
+      report::NotChecked("the program has written over a finding"));
+  finding.process = entry.process;
+  return finding;
 }
 
 void FindingReceiver::AppendIfCounted(const Entry& entry, std::vector<Finding>& findings) const {
   const int64_t count = run_directory_.counter(entry.counter);
-  if (count > 0) findings.emplace_back(entry.finding).count = static_cast<uint64_t>(count);
+  if (count > 0) findings.emplace_back(FindingOf(entry)).count = static_cast<uint64_t>(count);
 }
 
 std::vector<Finding> FindingReceiver::TakeNew() { return TakeCounted(untaken_); }
@@ -149,7 +158,7 @@ std::vector<Finding> FindingReceiver::Finish(pid_t first_process, bool succeeded
     if (succeeded && HasUnknownEnd(entry, first_process) &&
         !IsDue(entry, first_process, succeeded) && run_directory_.counter(entry.counter) > 0 &&
         unjudged.insert(entry.process).second)
-      findings.push_back(Unjudged(entry.finding));
+      findings.push_back(Unjudged(FindingOf(entry)));
   }
   return findings;
 }

@@ -53,20 +53,22 @@ class FindingReceiver {
   bool HasLostAny(bool succeeded) const;
 
  private:
+  // Most are would-be leaks that never count, so the finding stays in the shared file.
   struct Entry {
     static auto Fields(auto& self) {
-      return std::tie(self.finding, self.due, self.process, self.exit_counter);
+      return std::tie(self.due, self.process, self.exit_counter, self.test);
     }
 
-    Finding finding{};
     report::Due due{};
     pid_t process = 0;
     report::Sink::Ticket counter = 0;
     report::Sink::Ticket exit_counter = 0;
+    Counter test = 0;  // in whose verdict it may belong
   };
 
   bool HasUnknownEnd(const Entry& entry, pid_t first_process) const;
   bool IsDue(const Entry& entry, pid_t first_process, bool succeeded) const;
+  Finding FindingOf(const Entry& entry) const;
   void AppendIfCounted(const Entry& entry, std::vector<Finding>& findings) const;
   std::vector<Finding> TakeCounted(std::vector<size_t>& indices) const;
 

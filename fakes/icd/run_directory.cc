@@ -173,6 +173,12 @@ std::optional<Counter> RunDirectory::Send(const Notice& notice, int64_t count) c
   return static_cast<Counter>(offset / kWord);
 }
 
+std::string_view RunDirectory::TextOf(Counter notice) const {
+  const uint64_t size = static_cast<const Letter*>(file_->At(notice * kWord))->size;
+  const void* const text = file_->Claim(notice * kWord + sizeof(Letter), size);
+  return text == nullptr ? "" : std::string_view(static_cast<const char*>(text), size);
+}
+
 std::vector<Notice> RunDirectory::Receive() const {
   std::vector<Notice> notices;
   for (uint64_t offset = shared_->latest_letter.exchange(0); offset != 0;) {

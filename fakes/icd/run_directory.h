@@ -13,6 +13,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clrig/fakes/base/sparse_file.h"
@@ -124,6 +125,9 @@ class RunDirectory {
 
   // What has been sent since the last call.
   std::vector<Notice> Receive() const;
+
+  // Of a notice that was received, so that the receiver need not keep it.
+  std::string_view TextOf(Counter notice) const;
 
  private:
   struct Shared;

@@ -78,9 +78,14 @@ Dependency MakerOf(const Finding& finding) {
   return DependencyAt(call.stack.front());
 }
 
+// Under a script, code without lines is passed over too, such as a NuGet package's.
 void ShowCaller(Finding::Call& call) {
   std::vector<Finding::Frame>& stack = call.stack;
-  const auto own = std::ranges::find_if_not(stack, IsDependency);
+  const bool has_script =
+      std::ranges::count(stack, Finding::Frame::Origin::kScript, &Finding::Frame::origin) > 0;
+  const auto own = std::ranges::find_if(stack, [has_script](const Finding::Frame& frame) {
+    return !IsDependency(frame) && !(has_script && frame.file.empty());
+  });
   if (own == stack.begin() || own == stack.end()) return;
   stack.front().is_wrapper = true;
   call.hidden.insert(call.hidden.end(), stack.begin() + 1, own);

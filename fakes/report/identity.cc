@@ -40,12 +40,16 @@ std::string WithoutBlanks(std::string text) {
   return text;
 }
 
-// A new lambda renumbers those after it, as in "main::{lambda()#2}::operator()".
-std::string WithoutLambdaNumbers(const std::string& function) {
-  std::string name;
-  for (const char c : function) {
-    if (!name.ends_with('#') || std::isdigit(static_cast<unsigned char>(c)) == 0) name += c;
-  }
+// Compilers number their lambdas and state machines, so a new one renames those after it:
+// "main::{lambda()#2}", "main::$_1", "Blur.<Run>d__3.MoveNext". Python names a method's class only
+// from version 3.11.
+std::string LastingNameOf(const Finding::Frame& frame) {
+  std::string name = frame.function;
+  const bool is_script = frame.origin == Finding::Frame::Origin::kScript;
+  if (is_script && frame.module.empty()) return name.substr(name.rfind('.') + 1);
+  if (name.find(is_script ? "<" : "lambda") != std::string::npos ||
+      name.find("$_") != std::string::npos)
+    std::erase_if(name, [](unsigned char c) { return std::isdigit(c) != 0; });
   return name;
 }
 
@@ -63,7 +67,7 @@ Identity PartsOf(const Finding::Call& call, bool& is_read) {
   }
   for (const Finding::Frame& frame : OwnFramesOf(call)) {
     parts.shape += '\t' + std::string(BaseName(frame.file.empty() ? frame.module : frame.file)) +
-                   '\t' + WithoutLambdaNumbers(frame.function);
+                   '\t' + LastingNameOf(frame);
     parts.place += '\t' + PlaceOf(frame);
     // Such as Python's "<string>".
     if (frame.line > 0 && !frame.file.starts_with('<')) {

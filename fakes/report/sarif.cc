@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clrig/fakes/base/words.h"
+#include "clrig/fakes/report/dependencies.h"
 #include "clrig/fakes/report/identity.h"
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/report/text.h"
@@ -89,9 +90,13 @@ std::string ParagraphsOf(const Finding& finding) {
   return text;
 }
 
-// A folded finding has the stack of whichever repeat came first, so only its shown part counts.
+// A folded finding has the stack of whichever repeat came first, and how much of that is shown
+// changes with a function's size. So only the user's innermost line counts.
 std::string FingerprintOf(Finding finding) {
-  for (Finding::Call& call : finding.calls) call.stack.resize(ShownFrames(call).size());
+  for (Finding::Call& call : finding.calls) {
+    const auto own = std::ranges::find_if_not(call.stack, IsDependency);
+    if (own != call.stack.end()) call.stack.erase(own + 1, call.stack.end());
+  }
   return IdentityOf(finding).ToString();
 }
 

@@ -26,16 +26,6 @@ bool IsInRuntime(const Finding::Frame& frame) {
          });
 }
 
-// Of those that a stack begins with, the innermost stays to say what made the call.
-void HideFramesWithoutLines(Finding::Call& call) {
-  std::vector<Finding::Frame>& stack = call.stack;
-  const auto line = std::ranges::find_if(stack, [](auto& frame) { return !frame.file.empty(); });
-  if (line == stack.begin() || line == stack.end()) return;
-  stack.front().is_wrapper = true;
-  call.hidden.insert(call.hidden.end(), stack.begin() + 1, line);
-  stack.erase(stack.begin() + 1, line);
-}
-
 }  // namespace
 
 void PreferScriptLines(Finding::Call& call) {
@@ -58,7 +48,6 @@ void PreferScriptLines(Finding::Call& call) {
   // The line of the script matters, however large the native function is.
   const auto first = std::ranges::find(call.stack, Origin::kScript, &Finding::Frame::origin);
   if (first != call.stack.begin()) std::prev(first)->is_wrapper = true;
-  HideFramesWithoutLines(call);
 }
 
 }  // namespace clrig::internal::report

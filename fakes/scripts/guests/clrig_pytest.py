@@ -1,13 +1,12 @@
 """Fails the test that has caused a finding. `clrig run` puts this on Python's path, where pytest
 finds it. It must work with whatever Python and pytest the user has. PYTEST_DONT_REWRITE"""
 
-from __future__ import annotations
-
 import ctypes
 import os
-from typing import Any, Generator
+from typing import Any, Generator, Tuple
 
 import pytest
+from _pytest._code import ExceptionInfo  # which pytest exports only from version 7
 
 MARKERS = {
     "clrig_expect": "the test fails unless it has such a finding, which then fails nothing",
@@ -21,22 +20,24 @@ def pytest_configure(config: Any) -> None:
     # A tool may have passed on Python's path, but not the rest of the environment.
     library = os.path.join(os.environ.get("CLRIG_CHANNEL", os.devnull), "libclrig_icd.so")
     if os.path.exists(library):
-        config.pluginmanager.register(Judge(ctypes.CDLL(library)), "clrig-judge")
+        loaded = ctypes.CDLL(library)
+        loaded.clrigJudgeTest.restype = ctypes.c_char_p
+        config.pluginmanager.register(Judge(loaded), "clrig-judge")
 
 
 def encoded(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def rule_and_place(rule: str, at: str = "*") -> tuple[bytes, bytes]:
+def rule_and_place(rule: str, at: str = "*") -> Tuple[bytes, bytes]:
     return encoded(rule), encoded(at)
 
 
 class Judge:
-    def __init__(self, library: ctypes.CDLL) -> None:
+    def __init__(self, library: Any) -> None:
         self.library = library
         self.test = 0
-        library.clrigJudgeTest.restype = ctypes.c_char_p
+        self.is_in_body = False
         # Processes that tests start learn from this which test is running.
         os.environ["CLRIG_TESTS"] = str(library.clrigShareTests())
 
@@ -59,10 +60,19 @@ class Judge:
                         f'{name}("missing-flush", at="blur.py")', pytrace=False) from None
                 self.library.clrigExcuse(self.test, rule, place, name == "clrig_expect")
 
+    # Each subtest has a report of its own, before the body has ended.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_call(self) -> Generator[None, Any, None]:
+        self.is_in_body = True
+        yield
+        self.is_in_body = False
+
     # It wraps the hook that applies xfail, so that an expected failure cannot hide a finding.
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
         report = (yield).get_result()
+        if self.is_in_body:
+            return
         verdict = self.library.clrigJudgeTest(self.test, call.when == "call" and report.passed)
         if verdict:
             fail(report, verdict.decode("utf-8", "replace").rstrip())
@@ -76,7 +86,7 @@ def fail(report: Any, verdict: str) -> None:
     try:
         raise AssertionError(text)
     except AssertionError:
-        error = pytest.ExceptionInfo.from_current()
+        error = ExceptionInfo.from_current()
     # The short summary, --tb=line and JUnit's message come from this.
     crash: Any = error.getrepr(style="line").reprcrash
     file, _, line = place.rpartition(":")

@@ -99,10 +99,11 @@ PythonFrame Classified(Finding::Frame frame, int minor) {
   const bool is_standard = (is_below("/lib/") || is_below("/lib64/")) && !IsInPackage(file, {""});
   const bool is_typed = file == "<string>" || file == "<stdin>" || file.starts_with("<stdin-") ||
                         file.find("python-input") != std::string::npos;
-  const bool runs_tests = IsInPackage(file, {"_pytest/", "pluggy/"}) ||
+  const bool runs_tests = IsInPackage(file, {"pluggy/"}) ||
                           (is_standard && frame.function.ends_with("_callTestMethod"));
-  const bool is_binding = runs_tests || is_standard || (file.starts_with('<') && !is_typed) ||
-                          IsInPackage(file, {"pyopencl/", "pytools/", "cffi/", "decorator.py"});
+  const bool is_binding =
+      runs_tests || is_standard || (file.starts_with('<') && !is_typed) ||
+      IsInPackage(file, {"pyopencl/", "_pytest/", "pytools/", "cffi/", "decorator.py"});
   frame.origin = is_binding ? kBinding : kScript;
   return {std::move(frame), runs_tests};
 }

@@ -1,10 +1,12 @@
 // .NET tells its frames only to managed code, so its host is asked to load guests/Frames.cs.
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -58,21 +60,29 @@ ScriptFrames ReadFrames(std::string_view text) {
   return frames;
 }
 
+// Empty if `address` is not on this thread's own stack. A mapping may hold more than the stack.
+std::span<const uintptr_t> StackAbove(const uintptr_t* address) {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* lowest = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  const uintptr_t used = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(lowest);
+  return {address, used < size ? (size - used) / sizeof(uintptr_t) : 0};
+}
+
 // Nothing says where a managed frame keeps its return address, so this takes every word that points
 // to code. One that is only left over can make a stack go unrecognised, but never mistaken.
 [[gnu::no_sanitize("address", "thread")]] std::vector<report::StackSlot> SlotsWithCode(
     const uintptr_t* bottom) {
   const std::vector<MappedRange> ranges = report::MappedRanges();
-  const auto range_of = [&ranges](uintptr_t address) {
-    const auto found = std::ranges::upper_bound(ranges, address, {}, &MappedRange::end);
-    return found != ranges.end() && found->Holds(address) ? &*found : nullptr;
-  };
   std::vector<report::StackSlot> slots;
-  const MappedRange* const stack = range_of(reinterpret_cast<uintptr_t>(bottom));
-  for (const uintptr_t* slot = bottom;
-       stack != nullptr && stack->Holds(reinterpret_cast<uintptr_t>(slot)); ++slot) {
-    const MappedRange* const target = range_of(*slot);
-    if (target != nullptr && target->is_code) slots.push_back({slot, *slot});
+  for (const uintptr_t& slot : StackAbove(bottom)) {
+    const uintptr_t held = slot;
+    const auto target = std::ranges::upper_bound(ranges, held, {}, &MappedRange::end);
+    if (target != ranges.end() && target->Holds(held) && target->is_code)
+      slots.push_back({&slot, held});
   }
   return slots;
 }
@@ -132,7 +142,9 @@ void FindDotnet(const std::string& folder, Runtimes& runtimes) {
   if (const WriteFrames write = LoadGuest(host, folder + kFramesAssembly)) {
     runtimes.known.push_back(std::make_unique<Dotnet>(write));
   } else {
-    runtimes.unknown = ".NET before version 8, or of any .NET if it was built without mcs";
+    runtimes.unknown = std::filesystem::exists(folder + kFramesAssembly)
+                           ? "this version of .NET"
+                           : ".NET without the part that mcs builds";
   }
 }
 

@@ -4,6 +4,7 @@
 import shutil
 import sys
 import unittest
+from pathlib import Path
 
 sys.path[:0] = ["tests/fakes/scripts", "tests/support"]
 from clrig_command import execute  # noqa: E402
@@ -19,7 +20,8 @@ PROJECT_FILE = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 def build(project):
     """Returns the command that runs the program."""
     for source in SOURCES:
-        shutil.copy(source, project.folder)
+        if not (project.folder / Path(source).name).exists():
+            shutil.copy(source, project.folder)
     if DOTNET:
         project.write("Program.csproj", PROJECT_FILE)
         project.write("nuget.config",
@@ -57,6 +59,17 @@ class Managed(unittest.TestCase):
         self.expect_callers("// one", "// two", "// three")
         self.assertEqual([finding["count"] for finding in self.project.errors()], [200, 200, 1])
         self.assertNotIn("cannot read", result.stderr)
+
+    def test_written_suppressions_outlast_a_new_lambda_and_method(self):
+        project = Project()
+        command = build(project)
+        project.clrig("run", "--write-suppressions", "known.supp", "--", *command, "lines")
+        source = project.folder / "Program.cs"
+        source.write_text(source.read_text().replace(
+            "  static void Main", "  static async Task New() { await Task.Run(() => {}); }\n"
+            "  static void Main"))
+        project.clrig("run", "--suppressions", "known.supp", "--", *build(project), "lines")
+        self.assertEqual(project.findings, [])
 
     def test_an_exception_that_leaves_main_is_handled(self):
         result = self.clrig("sweep", "throws")

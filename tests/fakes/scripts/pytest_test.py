@@ -9,7 +9,7 @@ sys.path[:0] = ["tests/fakes/scripts", "tests/support"]
 from projects import PYTHON, Project  # noqa: E402
 
 PRELUDE = """
-    import multiprocessing, subprocess, sys, threading, unittest
+    import contextlib, multiprocessing, subprocess, sys, threading, unittest
     import pytest
     from opencl import Lane
 """
@@ -128,6 +128,29 @@ class Pytest(unittest.TestCase):
         self.assertEqual(self.result.returncode, 0)
         self.assertNotIn("read-write-race", self.result.stderr)
         self.assertIn("2 suppressed", self.result.stderr)
+
+    def test_a_call_through_pytest_has_the_tests_line(self):
+        self.outcomes("""
+            def test():
+                with contextlib.suppress(pytest.fail.Exception):
+                    pytest.raises(OSError, Lane().race)  # one
+        """)
+        self.assertEqual(self.project.places(), [self.project.line("test_a.py", "# one")])
+
+    def test_an_expectation_lasts_over_subtests(self):
+        self.assertEqual(self.outcomes("""
+            class Case(unittest.TestCase):
+                @pytest.mark.clrig_expect("ordering")
+                def test(self):
+                    with self.subTest("first"): pass
+                    with self.subTest("second"): Lane().race()
+        """), {"test": "passed"})
+
+    def test_without_the_checker_nothing_is_expected(self):
+        self.assertEqual(self.outcomes("""
+            @pytest.mark.clrig_expect("ordering")
+            def test(): Lane().race()
+        """, options=["--no-check"]), {"test": "passed"})
 
     def test_markers_that_do_not_fit(self):
         self.assertEqual(self.outcomes("""

@@ -109,6 +109,17 @@ class Lines(unittest.TestCase):
                 is_linked_in = place == "_ctypes*" and "built-in" in origin
                 self.assertEqual(len(self.project.errors()), 2 if is_linked_in else left)
 
+    def test_names_in_written_suppressions_do_not_depend_on_the_class(self):
+        text = """
+            from opencl import Lane
+            class Blur:
+                def run(self): Lane().race()
+            globals()[dir()[0]]().run()
+        """
+        self.run_script(text, "--write-suppressions", "known.supp")
+        self.run_script(text.replace("Blur", "Box"), "--suppressions", "known.supp")
+        self.assertEqual(self.project.findings, [])
+
     def test_a_sweep_fails_each_line(self):
         self.run_script("""
             from opencl import Lane

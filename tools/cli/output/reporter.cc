@@ -136,6 +136,9 @@ void Reporter::RefuseOtherWork() const {
 void Reporter::StartWritingSuppressions(std::vector<std::string> others) {
   const std::string& path = options_.write_suppressions;
   others.insert(others.end(), {options_.report, options_.timeline, options_.coverage});
+  if (options_.no_check)
+    throw UsageError(
+        "--no-check leaves no finding for --write-suppressions; leave one of them out");
   if (std::ranges::any_of(others, [&](const auto& other) { return IsSamePath(path, other); }))
     throw UsageError(
         fmt::format(R"(--write-suppressions names "{}", which has another use)", path));

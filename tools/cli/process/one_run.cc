@@ -29,13 +29,20 @@ class Run {
         folder_(request.backend),
         run_directory_(icd::RunDirectory::Create(folder_.path(), request.settings)) {
     if (request.settings.coverage) coverage_.emplace(run_directory_.coverage_record());
-    if (request.fails_a_test) desk_.emplace(run_directory_);
+    // Without the checker, no test could have what it expects.
+    if (request.fails_a_test && request.settings.check) desk_.emplace(run_directory_);
   }
 
   RunResult ToItsEnd() && {
     if (request_.on_start) request_.on_start(folder_.path());
     ProgramOptions program = request_.program;
-    if (desk_) program.awaited = [bell = desk_->Awaited()] { return std::vector{bell}; };
+    if (desk_) {
+      program.awaited = [bell = desk_->Awaited(), others = request_.program.awaited] {
+        std::vector<pollfd> all = others ? others() : std::vector<pollfd>();
+        all.push_back(bell);
+        return all;
+      };
+    }
     result_.ending = RunProgram(program, folder_.environment(), [this] { Listen(); });
     if (coverage_) coverage::Record::Active()->Absorb(*coverage_);
     const icd::Counts& counts = run_directory_.counts();

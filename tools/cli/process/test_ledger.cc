@@ -27,7 +27,8 @@ std::string TestOnStack(const Finding::Call& call) {
     if (!frame.function.ends_with(kBody)) continue;
     std::string name = frame.function.substr(0, frame.function.size() - kBody.size());
     if (const size_t scope = name.rfind("::"); scope != std::string::npos) name.erase(0, scope + 2);
-    if (const size_t gap = name.find('_'); gap != std::string::npos) name[gap] = '.';
+    // With more underscores, it is not known where the suite's name ends.
+    if (std::ranges::count(name, '_') == 1) name[name.find('_')] = '.';
     return name;
   }
   const bool is_unittest = std::ranges::any_of(call.hidden, [](const Finding::Frame& frame) {
