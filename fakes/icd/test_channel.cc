@@ -18,8 +18,10 @@ namespace {
 // A pipe that the command reads.
 constexpr const char* kBellFile = "/bell";
 
-// A test's counter holds the run's `findings_of_tests` from when the test last asked, or this.
+// A test's counter holds the run's `findings_of_tests` from when the test last asked, or one of
+// these.
 constexpr int64_t kAlwaysAsk = -1;
+constexpr int64_t kEnded = -2;
 
 // The values of a question's counter.
 enum Answered : int8_t { kNotYet, kWithNothing, kInAFile };
@@ -46,6 +48,14 @@ bool Ring(const RunDirectory& run_directory) {
 Counter BeginTest(const RunDirectory& run_directory, const std::string& name) {
   return run_directory.Send({Notice::Kind::kTest, name}, run_directory.counts().findings_of_tests)
       .value_or(0);
+}
+
+void EndTest(const RunDirectory& run_directory, Counter test) {
+  run_directory.counter(test) = kEnded;
+}
+
+bool HasEnded(const RunDirectory& run_directory, Counter test) {
+  return run_directory.counter(test) == kEnded;
 }
 
 void SendExcuse(const RunDirectory& run_directory, const Excuse& excuse) {

@@ -42,6 +42,8 @@ struct Question {
 
 // A runner's end. All are thread-safe. BeginTest gives 0 if the run has no room for the test.
 Counter BeginTest(const RunDirectory& run_directory, const std::string& name);
+void EndTest(const RunDirectory& run_directory, Counter test);
+bool HasEnded(const RunDirectory& run_directory, Counter test);
 void SendExcuse(const RunDirectory& run_directory, const Excuse& excuse);
 
 // What the test has done wrong since it last asked: a line with the place, and then the findings.

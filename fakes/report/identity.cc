@@ -71,7 +71,7 @@ Identity PartsOf(const Finding::Call& call, bool& is_read) {
     parts.place += '\t' + PlaceOf(frame);
     // Such as Python's "<string>".
     if (frame.line > 0 && !frame.file.starts_with('<')) {
-      const std::optional<std::string> line = TextOfLine(frame);
+      const std::optional<std::string> line = TextOfCall(frame);
       is_read = is_read && line.has_value();
       parts.text += '\t' + WithoutBlanks(line.value_or(""));
     }
@@ -84,9 +84,9 @@ Identity PartsOf(const Finding::Call& call, bool& is_read) {
 std::vector<Finding::Frame> OwnFramesOf(const Finding::Call& call) {
   // No fewer than are shown, so that an identity is never wider than a folded finding. Whether a
   // function is thin has no say, since that changes with its size.
-  constexpr std::ptrdiff_t kMost = 3;
+  const auto most = static_cast<std::ptrdiff_t>(MostFramesShown(call));
   const auto first = std::ranges::find_if_not(call.stack, IsDependency);
-  std::vector<Finding::Frame> frames(first, first + std::min(kMost, call.stack.end() - first));
+  std::vector<Finding::Frame> frames(first, first + std::min(most, call.stack.end() - first));
   // What lies beyond a test's runner depends on how that was started.
   std::erase_if(frames, IsDependency);
   return frames;

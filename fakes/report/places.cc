@@ -130,9 +130,13 @@ void Resolve(Finding& finding) {
   AttributeToDependencies(finding);
 }
 
+// A script has more layers, such as decorators, between a call and the line that means it.
+size_t MostFramesShown(const Finding::Call& call) {
+  return !call.stack.empty() && call.stack.back().origin == Finding::Frame::Origin::kScript ? 8 : 3;
+}
+
 std::span<const Finding::Frame> ShownFrames(const Finding::Call& call) {
-  constexpr size_t kMostShown = 3;
-  const size_t most = std::min(call.stack.size(), kMostShown);
+  const size_t most = std::min(call.stack.size(), MostFramesShown(call));
   size_t shown = std::min<size_t>(most, 1);
   while (shown < most && call.stack[shown - 1].is_wrapper) ++shown;
   return std::span(call.stack).first(shown);

@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_REPORT_PLACES_H_
 #define CLRIG_FAKES_REPORT_PLACES_H_
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ void Resolve(Finding& finding);
 
 // The call's place, followed by the callers of thin wrappers.
 std::span<const Finding::Frame> ShownFrames(const Finding::Call& call);
+
+size_t MostFramesShown(const Finding::Call& call);
 
 // That of the latest call that has one, or null. For a call by a dependency, it is the user's line.
 const Finding::Frame* MainPlace(const Finding& finding);

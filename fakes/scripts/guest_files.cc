@@ -35,6 +35,8 @@ void PrepareForRuntimes(const std::string& folder,
   Extend(environment["PYTHONPATH"], ':', python);
 
   Extend(environment["MONO_ENV_OPTIONS"], ' ', "--debug");
+  // Else a method loses its frame at whatever moment .NET finds time to optimise its caller.
+  environment.try_emplace("DOTNET_JitNoInline", "1");
 }
 
 }  // namespace clrig::internal::scripts

@@ -22,6 +22,8 @@ constinit std::atomic<std::atomic<int64_t>*> process_test = nullptr;
 constinit thread_local Counter thread_test = 0;
 
 void FindCaller(std::span<const uintptr_t> native, report::Caller& caller) {
+  // A thread that a test has started may go on to work for later ones.
+  if (thread_test != 0 && HasEnded(*joined_run, thread_test)) thread_test = 0;
   const std::atomic<int64_t>* const shared = process_test.load(std::memory_order_acquire);
   caller.test = thread_test != 0 || shared == nullptr ? thread_test : static_cast<Counter>(*shared);
   const scripts::Runtimes* const found = runtimes.load(std::memory_order_acquire);

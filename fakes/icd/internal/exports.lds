@@ -6,9 +6,7 @@
     clIcdGetPlatformIDsKHR;
     clInitLayer;
     clInitLayerWithProperties;
-    clrig*Test;
-    clrigExcuse;
-    clrigShareTests;
+    clrig[A-Z]*;
   local:
     *;
 };

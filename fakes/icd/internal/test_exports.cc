@@ -26,14 +26,22 @@ void clrigExcuse(icd::Counter test, const char* rule, const char* place, int is_
     icd::SendExcuse(icd::Process::Get()->run_directory(), {test, rule, place, is_expected != 0});
 }
 
+// At the end of a test's body.
+void clrigRunPendingWork() {
+  const icd::Process* const process = icd::Process::Get();
+  if (process != nullptr && process->built_stack() != nullptr)
+    process->built_stack()->AtEndOfTest();
+}
+
+void clrigEndTest(icd::Counter test) {
+  if (test != 0) icd::EndTest(icd::Process::Get()->run_directory(), test);
+}
+
 // The text lasts until this thread's next call.
 const char* clrigJudgeTest(icd::Counter test, int has_succeeded) {
   if (test == 0) return "";
-  icd::Process& process = *icd::Process::Get();
-  if (icd::RunStack* const stack = process.built_stack(); stack != nullptr && has_succeeded != 0)
-    stack->AtEndOfTest();
   thread_local std::string verdict;
-  verdict = icd::AskForVerdict(process.run_directory(), {test, has_succeeded != 0});
+  verdict = icd::AskForVerdict(icd::Process::Get()->run_directory(), {test, has_succeeded != 0});
   return verdict.c_str();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <span>
 #include <sstream>
 #include <stdexcept>
 #include <system_error>
@@ -143,13 +144,22 @@ Path RootFor(const Path& source) {
 
 }  // namespace
 
-std::optional<std::string> TextOfLine(const Finding::Frame& frame) {
+std::optional<std::string> TextOfCall(const Finding::Frame& frame) {
   if (frame.file.empty() || frame.line <= 0) return std::nullopt;
   const Lock lock(sources_mutex);
   SourceFile& file = SourceOf(frame);
   if (!file.lines) file.lines = LinesOf(file.path);
   const auto index = static_cast<size_t>(frame.line - 1);
-  return index < file.lines->size() ? std::optional((*file.lines)[index]) : std::nullopt;
+  if (index >= file.lines->size()) return std::nullopt;
+  constexpr size_t kMostLines = 20;
+  std::string text;
+  for (const std::string& line :
+       std::span(*file.lines).subspan(index, std::min(kMostLines, file.lines->size() - index))) {
+    text += line;
+    if (std::ranges::count(text, '(') <= std::ranges::count(text, ')')) return text;
+  }
+  // The parenthesis is in a string or a comment.
+  return (*file.lines)[index];
 }
 
 Project::Project(const std::vector<Finding>& findings) : root_(RootFor(FirstSource(findings))) {}

@@ -13,7 +13,8 @@
 namespace clrig::internal::report {
 
 // The frame's line, if its file can be read. Thread-safe; a file is read once in a process.
-std::optional<std::string> TextOfLine(const Finding::Frame& frame);
+// It goes on over the next lines for as long as a parenthesis is open.
+std::optional<std::string> TextOfCall(const Finding::Frame& frame);
 
 // The folder that holds the user's sources. docs/ci.md says how it is chosen.
 class Project {

@@ -29,6 +29,8 @@ namespace Clrig {
     [DllImport(Library)] static extern uint clrigBeginTest(byte[] name);
     [DllImport(Library)] static extern void clrigSetThreadTest(uint test);
     [DllImport(Library)] static extern void clrigExcuse(uint test, byte[] rule, byte[] place, int expected);
+    [DllImport(Library)] static extern void clrigRunPendingWork();
+    [DllImport(Library)] static extern void clrigEndTest(uint test);
     [DllImport(Library)] static extern IntPtr clrigJudgeTest(uint test, int hasSucceeded);
     [DllImport("libdl.so.2")] static extern IntPtr dlopen(byte[] path, int flags);
 
@@ -55,9 +57,14 @@ namespace Clrig {
     public void Suppress(string rule, string at = "*") { Excuse(rule, at, 0); }
 
     /// <summary>Throws ClrigException if the test has a finding, or lacks an expected one.</summary>
-    public void Dispose() {
+    public void Dispose() { End(true); }
+
+    /// <summary>As Dispose. A test that has failed or was skipped need not have what it expects.</summary>
+    public void End(bool hasPassed) {
       if (number == 0) return;
-      string verdict = Decoded(clrigJudgeTest(number, 1));
+      clrigRunPendingWork();
+      string verdict = Decoded(clrigJudgeTest(number, hasPassed ? 1 : 0));
+      clrigEndTest(number);
       if (Current.Value == number) Current.Value = outer;
       number = 0;
       // The first line is the place alone.

@@ -14,6 +14,8 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <system_error>
+#include <utility>
 
 #include "clrig/fakes/report/lasting_table.h"
 #include "fakes/scripts/runtimes/runtimes.h"
@@ -83,21 +85,25 @@ bool IsInPackage(const std::string& file, std::initializer_list<const char*> pac
   });
 }
 
+// Python itself knows its library by this file.
+bool IsInStandardLibrary(const std::string& file) {
+  const size_t folder = file.rfind("/python3.");
+  std::error_code unreadable;
+  return folder != std::string::npos &&
+         std::filesystem::exists(file.substr(0, file.find('/', folder + 1)) + "/os.py", unreadable);
+}
+
 struct PythonFrame {
   Finding::Frame frame;
   bool runs_tests = false;  // so the frames beyond it say nothing
 };
 
-PythonFrame Classified(Finding::Frame frame, int minor) {
+PythonFrame Classified(Finding::Frame frame) {
   using enum Finding::Frame::Origin;
   const std::string& file = frame.file;
-  const auto is_below = [&](const std::string& folder) {
-    const std::string python = folder + "python3." + std::to_string(minor);
-    return file.find(python + '/') != std::string::npos ||
-           file.find(python + "t/") != std::string::npos;
-  };
-  const bool is_standard = (is_below("/lib/") || is_below("/lib64/")) && !IsInPackage(file, {""});
+  const bool is_standard = !IsInPackage(file, {""}) && IsInStandardLibrary(file);
   const bool is_typed = file == "<string>" || file == "<stdin>" || file.starts_with("<stdin-") ||
+                        file.starts_with("<doctest ") ||
                         file.find("python-input") != std::string::npos;
   const bool runs_tests = IsInPackage(file, {"pluggy/"}) ||
                           (is_standard && frame.function.ends_with("_callTestMethod"));
@@ -190,8 +196,7 @@ class CPython final : public Runtime {
       return Classified({.function = BytesOf(name),
                          .file = std::filesystem::path(BytesOf(file)).lexically_normal(),
                          .line = std::max(line_of_(code, instruction), 0),
-                         .is_wrapper = lines.size() <= small_table},
-                        layout_.minor);
+                         .is_wrapper = lines.size() <= small_table});
     });
   }
 

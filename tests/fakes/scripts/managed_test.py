@@ -28,7 +28,7 @@ def build(project):
                       "<configuration><packageSources><clear/></packageSources></configuration>")
         project.environment |= {"HOME": str(project.folder), "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
                                 "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
-        compiler = [DOTNET, "build", "--disable-build-servers", "-o", "out"]
+        compiler = [DOTNET, "build", "--disable-build-servers", "-c", "Release", "-o", "out"]
         command = [DOTNET, "out/Program.dll"]
     else:
         compiler = ["mcs", "-debug", "Program.cs", "Lane.cs", "ClrigTest.cs"]
@@ -94,6 +94,10 @@ class Managed(unittest.TestCase):
             "task: error[read-write-race]"])
         self.assertEqual(sorted(name for each in self.project.errors() for name in each["tests"]),
                          ["racy", "task"])
+
+    def test_an_excuse_ends_with_its_test(self):
+        self.clrig("run", "worker")
+        self.expect_callers("// worker")
 
     def test_the_helper_does_nothing_outside_clrig(self):
         result = execute(*self.command, "tests", cwd=self.project.folder,

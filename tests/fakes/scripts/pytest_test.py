@@ -110,8 +110,12 @@ class Pytest(unittest.TestCase):
             lane = Lane()
             def test_launches(): lane.launch(b"x[5] = 1;")
             def test_waits(): lane.finish()
+            def test_skips():
+                Lane().launch(b"x[6] = 1;")
+                pytest.skip()
             def test_refused(): assert Lane().launch(b"", local=1 << 20) != 0
-        """), {"test_launches": "failure", "test_waits": "passed", "test_refused": "failure"})
+        """), {"test_launches": "failure", "test_waits": "passed", "test_skips": "failure",
+               "test_refused": "failure"})
 
     def test_markers_excuse_findings(self):
         outcomes = self.outcomes("""
@@ -151,6 +155,34 @@ class Pytest(unittest.TestCase):
             @pytest.mark.clrig_expect("ordering")
             def test(): Lane().race()
         """, options=["--no-check"]), {"test": "passed"})
+
+    def test_a_shared_fixture_has_the_markers_of_its_own_scope(self):
+        self.assertEqual(self.outcomes("""
+            def race():
+                Lane().race()
+                yield
+                Lane().race()
+            @pytest.fixture(scope="class")
+            def of_class(): yield from race()
+            @pytest.fixture(scope="module")
+            def first(): yield from race()
+            @pytest.mark.clrig_suppress("ordering")
+            class TestExcused:
+                def test_in_class(self, of_class): pass
+            @pytest.mark.clrig_suppress("ordering")
+            def test_sets_up(first): pass
+            @pytest.mark.clrig_suppress("ordering")
+            def test_tears_down(): Lane().race()
+        """), {"test_in_class": "passed", "test_sets_up": "error", "test_tears_down": "error"})
+
+    def test_a_doctest(self):
+        self.assertEqual(self.outcomes("""
+            def blur():
+                '''
+                >>> Lane().race()
+                '''
+        """, "--doctest-modules"), {"test_a.blur": "failure"})
+        self.assertIn("<doctest test_a.blur[0]>:1", self.texts["test_a.blur"])
 
     def test_markers_that_do_not_fit(self):
         self.assertEqual(self.outcomes("""
@@ -192,6 +224,7 @@ class Pytest(unittest.TestCase):
         self.assertEqual(self.outcomes("\n            def test(): Lane().race()\n", "-pno:clrig"),
                          {"test": "passed"})
         self.assertEqual(self.result.returncode, 1)
+        self.assertIn("note: pytest has not loaded clrig's plug-in", self.result.stderr)
 
 
 if __name__ == "__main__":

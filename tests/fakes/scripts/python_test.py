@@ -120,6 +120,21 @@ class Lines(unittest.TestCase):
         self.run_script(text.replace("Blur", "Box"), "--suppressions", "known.supp")
         self.assertEqual(self.project.findings, [])
 
+    def test_a_written_suppression_sees_through_layers_and_over_lines(self):
+        text = """
+            from opencl import Lane
+            def inner(lane): lane.race()
+            def middle(lane): inner(lane)
+            def outer(lane): middle(lane)
+            one, other = Lane(), Lane()
+            outer(
+                one)
+        """
+        self.run_script(text, "--write-suppressions", "known.supp")
+        for changed, count in (text, 0), (text.replace("one)", "other)"), 1):
+            self.run_script(changed, "--suppressions", "known.supp")
+            self.assertEqual(len(self.project.errors()), count)
+
     def test_a_sweep_fails_each_line(self):
         self.run_script("""
             from opencl import Lane

@@ -78,9 +78,13 @@ class Run {
   }
 
  private:
-  void Resolve(Finding& finding) const {
+  void Resolve(Finding& finding) {
     report::Resolve(finding);
     tests_.Name(finding);
+    if (tests_.LacksPlugIn(finding))
+      Remark(
+          "note: pytest has not loaded clrig's plug-in from PYTHONPATH, so no test fails for a "
+          "finding, and no marker applies");
   }
 
   void Listen() {

@@ -20,7 +20,15 @@ bool Covers(const icd::Excuse& excuse, const Finding& finding) {
   return report::HasRule(finding, excuse.rule) && report::IsAt(finding, excuse.place);
 }
 
-// GoogleTest and Python's unittest announce nothing, but show on the stack.
+constexpr std::string_view kPytestsCall = "pytest_pyfunc_call";
+
+bool IsCalledBy(const Finding::Call& call, std::string_view function) {
+  return std::ranges::any_of(call.hidden, [function](const Finding::Frame& frame) {
+    return frame.function.ends_with(function);
+  });
+}
+
+// GoogleTest and Python's runners may announce nothing, but show on the stack.
 std::string TestOnStack(const Finding::Call& call) {
   constexpr std::string_view kBody = "_Test::TestBody";
   for (const Finding::Frame& frame : call.stack) {
@@ -31,10 +39,8 @@ std::string TestOnStack(const Finding::Call& call) {
     if (std::ranges::count(name, '_') == 1) name[name.find('_')] = '.';
     return name;
   }
-  const bool is_unittest = std::ranges::any_of(call.hidden, [](const Finding::Frame& frame) {
-    return frame.function.ends_with("_callTestMethod");
-  });
-  return is_unittest && !call.stack.empty() ? call.stack.back().function : "";
+  const bool is_python = IsCalledBy(call, "_callTestMethod") || IsCalledBy(call, kPytestsCall);
+  return is_python && !call.stack.empty() ? call.stack.back().function : "";
 }
 
 std::string Listing(const std::vector<Finding>& findings) {
@@ -77,6 +83,10 @@ void TestLedger::Name(Finding& finding) const {
   const Finding::Call* const call = report::LatestCall(finding);
   if (!finding.tests.empty() || call == nullptr) return;
   if (std::string name = TestOnStack(*call); !name.empty()) finding.tests = {std::move(name)};
+}
+
+bool TestLedger::LacksPlugIn(const Finding& finding) const {
+  return tests_.empty() && !finding.calls.empty() && IsCalledBy(finding.calls.back(), kPytestsCall);
 }
 
 bool TestLedger::Excuses(const Finding& finding) const {

@@ -27,6 +27,9 @@ class TestLedger {
   // Fills in the finding's test, if that is known.
   void Name(Finding& finding) const;
 
+  // Whether it has come from a test of pytest's, though no test was announced.
+  bool LacksPlugIn(const Finding& finding) const;
+
   bool Excuses(const Finding& finding) const;
 
   // What AskForVerdict returns. `findings` are the test's own that it has not been told of.

@@ -23,6 +23,7 @@ static class Program {
       case "thread-throws": Start(Throw).Join(); break;
       case "stress": Stress(); break;
       case "tests": Tests(); break;
+      case "worker": Worker(); break;
     }
   }
 
@@ -67,6 +68,17 @@ static class Program {
     Console.WriteLine(callbacks);
     // Mono would go on to wait for ever for any driver's thread that has run a callback.
     if (Type.GetType("Mono.Runtime") != null) AppDomain.CurrentDomain.ProcessExit += delegate { _exit(0); };
+  }
+
+  static void Worker() {
+    var go = new ManualResetEvent(false);
+    Thread worker;
+    using (var test = new ClrigTest()) {
+      test.Suppress("ordering");
+      worker = Start(() => { go.WaitOne(); new Lane().Race(); });  // worker
+    }
+    go.Set();
+    worker.Join();
   }
 
   // All are under way at once, as under a runner that works in parallel.
