@@ -1,6 +1,6 @@
 load("//tools/bazel:cc.bzl", "clrig_library")
 
-# These two are apart, since the helper process needs nothing else from here.
+# These three are apart, since the helper process needs nothing else from here.
 clrig_library(
     name = "codec",
     hdrs = ["codec.h"],
@@ -18,10 +18,20 @@ clrig_library(
 )
 
 clrig_library(
+    name = "words",
+    srcs = ["words.cc"],
+    hdrs = ["words.h"],
+    visibility = ["//fakes/engine/llvm/helper:__pkg__"],
+)
+
+clrig_library(
     name = "base",
     srcs = glob(
         ["*.cc"],
-        exclude = ["file.cc"],
+        exclude = [
+            "file.cc",
+            "words.cc",
+        ],
     ),
     hdrs = glob(
         ["*.h"],
@@ -29,6 +39,7 @@ clrig_library(
             "codec.h",
             "file.h",
             "pages.h",
+            "words.h",
         ],
     ),
     linkopts = ["-pthread"],
@@ -36,5 +47,6 @@ clrig_library(
     deps = [
         ":codec",
         ":file",
+        ":words",
     ],
 )

@@ -128,21 +128,24 @@ bool BuildOptions::Has(std::string_view option) const {
   return std::ranges::find(words_, option) != words_.end();
 }
 
+bool BuildOptions::ListsLanguage(const Profile& profile) const {
+  return language_ == 0 || std::ranges::count(profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>(),
+                                              language_, &cl_name_version::version) != 0;
+}
+
 std::string BuildOptions::Obstacle(const Profile& profile) const {
   if (Has("-cl-fp32-correctly-rounded-divide-sqrt") &&
       (profile.Get<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0) {
     return "the device's CL_DEVICE_SINGLE_FP_CONFIG lacks CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT\n";
   }
+  if (ListsLanguage(profile)) return "";
   const std::vector<cl_name_version> languages = profile.Get<CL_DEVICE_OPENCL_C_ALL_VERSIONS>();
-  if (language_ == 0 || std::ranges::count(languages, language_, &cl_name_version::version) != 0)
-    return "";
-  const std::string asked = "-cl-std asks for OpenCL C " + VersionName(language_);
   const cl_version version = profile.Get<CL_DEVICE_NUMERIC_VERSION>();
-  if (version < kOpenCl30) {
-    // Such a device need not list OpenCL C 2.0: a host may tell from its version.
-    if (language_ == kOpenCl20 && version >= kOpenCl20) return "";
+  // opencl.hpp asks for it by default, and real compilers accept it.
+  if (language_ == kOpenCl20 && version >= kOpenCl20 && !profile.refuses_unlisted()) return "";
+  const std::string asked = "-cl-std asks for OpenCL C " + VersionName(language_);
+  if (version < kOpenCl30)
     return asked + ", but the device has OpenCL " + VersionName(version) + "\n";
-  }
   std::string offered;
   for (const cl_name_version& each : languages)
     offered += (offered.empty() ? "" : ", ") + VersionName(each.version);

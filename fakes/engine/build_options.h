@@ -38,6 +38,9 @@ class BuildOptions {
   // Why the device cannot build with these options, or nothing.
   std::string Obstacle(const Profile& profile) const;
 
+  // Whether the device has the version that -cl-std names, if it names any.
+  bool ListsLanguage(const Profile& profile) const;
+
   // Refuses with `code` an option that is newer than a platform of this version.
   void RequireInVersion(cl_version version, cl_int code) const;
 

@@ -15,6 +15,7 @@
 
 #include "clrig/fakes/engine/common/design.h"
 #include "clrig/fakes/engine/common/item_order.h"
+#include "clrig/fakes/engine/common/language_features.h"
 #include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/engine/provenance.h"
 #include "clrig/fakes/model/footprint.h"
@@ -44,6 +45,8 @@ class Module {
   // Null unless it is of a stand-in binary. Each such module has streams and static variables of
   // its own, as a card has once it is programmed.
   virtual const Design* design() const { return nullptr; }
+
+  virtual std::span<const UnlistedUse> unlisted() const { return {}; }
 
   // Null if the module has no such kernel. Throws EngineLimit if it has, but cannot run it.
   virtual std::shared_ptr<const KernelCode> Find(const std::string& name) const = 0;

@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_ENGINE_KERNEL_CODE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -46,6 +47,7 @@ struct KernelCode {
   bool is_compiled = false;
   std::string attributes{};
   bool is_free_running = false;
+  std::vector<uint64_t> constant_sizes{};  // as in KernelInfo
 
   // Unless it is compiled. Runs one launch to its end, and throws if the kernel fails.
   std::function<void(const NDRange&, std::span<const Argument>)> body{};

@@ -2,6 +2,7 @@ load("//:version.bzl", "VERSION")
 load("//tools/bazel:cc.bzl", "clrig_library")
 
 RAW = [
+    "build_log",
     "call_scope",
     "call_stack",
     "caller",

@@ -66,6 +66,7 @@
   X(kBuildOption,            "build-option",              "limits")     \
   X(kAllocationSize,         "allocation-size",           "limits")     \
   X(kSubBufferAlignment,     "sub-buffer-alignment",      "limits")     \
+  X(kUnlistedFeature,        "unlisted-feature",          "limits")     \
   X(kNotChecked,             "not-checked",               "limits")     \
   X(kCrashOnError,           "crash-on-error",            "error-path") \
   X(kHangOnError,            "hang-on-error",             "error-path") \

@@ -116,8 +116,8 @@ cl_int EndBuild(CheckerState& state, cl_program program, const char* options, cl
   const std::string obstacle = may_ask && code != CL_LINK_PROGRAM_FAILURE && state.facts.simulated()
                                    ? state.facts.device()->ObstacleTo(program, options)
                                    : "";
-  BuildError cause =
-      may_ask && obstacle.empty() ? state.facts.FirstErrorOf(program) : BuildError{obstacle};
+  report::BuildError cause = may_ask && obstacle.empty() ? state.facts.FirstErrorOf(program)
+                                                         : report::BuildError{obstacle};
   if (cause.message.empty()) cause.message = CheckerState::RefusalOf(code).Explain();
   const std::string trouble =
       has_log && !state.facts.simulated() ? CacheTroubleBehind(cause.message) : "";

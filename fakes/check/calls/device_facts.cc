@@ -112,7 +112,7 @@ void DeviceFacts::Describe(cl_mem raw, Memory& image) const {
                (layout.extent[1] - 1) * layout.row_step + row_bytes;
 }
 
-BuildError DeviceFacts::FirstErrorOf(cl_program raw) const {
+report::BuildError DeviceFacts::FirstErrorOf(cl_program raw) const {
   std::vector<cl_device_id> devices(
       Ask<cl_uint>(0, table_, &Api::clGetProgramInfo, raw, CL_PROGRAM_NUM_DEVICES));
   if (table_.clGetProgramInfo(raw, CL_PROGRAM_DEVICES, std::span(devices).size_bytes(),
@@ -121,7 +121,7 @@ BuildError DeviceFacts::FirstErrorOf(cl_program raw) const {
   std::string logs;
   for (cl_device_id device : devices)
     logs += AskText(table_, &Api::clGetProgramBuildInfo, raw, device, CL_PROGRAM_BUILD_LOG) + '\n';
-  BuildError error = FirstErrorIn(logs);
+  report::BuildError error = report::FirstErrorIn(logs);
   // A driver names a temporary file of its own, which would keep repeats from being folded.
   if (!simulated()) error.sites.clear();
   return error;

@@ -7,8 +7,8 @@
 
 #include "clrig/fakes/device/device_control.h"
 #include "clrig/fakes/device/device_observer.h"
+#include "clrig/fakes/report/build_log.h"
 #include "clrig/runtime/api.h"
-#include "fakes/check/calls/build_log.h"
 #include "fakes/check/rules/limits.h"
 #include "fakes/check/state/objects.h"
 
@@ -30,7 +30,7 @@ class DeviceFacts {
   void Describe(cl_mem raw, Memory& image) const;
 
   // The line of a failed build's log that says most. Empty if there is none.
-  BuildError FirstErrorOf(cl_program raw) const;
+  report::BuildError FirstErrorOf(cl_program raw) const;
 
   LaunchLimits LimitsOf(cl_kernel kernel, cl_device_id device, size_t group_size) const;
 

@@ -134,7 +134,7 @@ void Refusals::NullBufferWasSet() {
   if (cause != nullptr && !(cause->is_lack && cause->is_replaced)) Name(*cause);
 }
 
-void Refusals::BuildFailed(const void* program, Rule rule, const BuildError& cause) {
+void Refusals::BuildFailed(const void* program, Rule rule, const report::BuildError& cause) {
   CallOutcome::NoteExplained();
   Entry& entry = unbuilt_[program] = {rule, report::CallScope::Current(),
                                       "the program is not built: " + cause.message, cause.sites};

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "fakes/check/calls/build_log.h"
+#include "clrig/fakes/report/build_log.h"
 #include "fakes/check/calls/refusal_kind.h"
 #include "fakes/check/rules/arguments.h"
 #include "fakes/check/state/reporter.h"
@@ -31,7 +31,7 @@ class Refusals final : public RuleFamily {
   void Refused(const EndedCall& call, const RefusedCall& refusal, bool is_explained);
 
   // `cause` is the compiler's message, or with Rule::kBuildOption what the device lacks.
-  void BuildFailed(const void* program, Rule rule, const BuildError& cause);
+  void BuildFailed(const void* program, Rule rule, const report::BuildError& cause);
 
   // A build has failed, and that is no fault of the program's.
   void BuildHitLimit(const void* program);

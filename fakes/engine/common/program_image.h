@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "clrig/fakes/engine/common/design.h"
+#include "clrig/fakes/engine/common/language_features.h"
 
 namespace clrig::internal::engine {
 
@@ -80,7 +81,7 @@ struct ParameterInfo {
 struct KernelInfo {
   static auto Fields(auto& self) {
     return std::tie(self.name, self.attributes, self.required_local, self.local_bytes,
-                    self.parameters, self.is_free_running);
+                    self.parameters, self.is_free_running, self.constant_sizes);
   }
 
   std::string name;
@@ -89,6 +90,9 @@ struct KernelInfo {
   uint64_t local_bytes = 0;
   std::vector<ParameterInfo> parameters;
   bool is_free_running = false;  // it starts by itself, and nobody launches it
+
+  // In bytes, of the program's `constant` arrays and structs that it uses.
+  std::vector<uint64_t> constant_sizes{};
 };
 
 struct ProgramImage {
@@ -97,6 +101,7 @@ struct ProgramImage {
   bool compiled = false;              // and not only scanned for bodies
   std::vector<KernelInfo> kernels{};  // if it is a compiled executable
   std::optional<Design> design{};     // of a stand-in binary
+  std::vector<UnlistedUse> unlisted{};
 };
 
 }  // namespace clrig::internal::engine

@@ -53,7 +53,7 @@ Unit UnitOfFile(const std::filesystem::path& path, const StandInSources& project
 
   std::vector<std::string> folders = project.include_folders;
   if (path.has_parent_path()) folders.insert(folders.begin(), path.parent_path());
-  // The default device has all that the engine serves, whatever the one that loads it lacks.
+  // It is compiled for the default device, whatever the one that loads it lacks.
   Unit unit = MakeUnit(std::array{Source{"", LineMarker(1, path) + source.text}},
                        {std::move(folders), project.defines}, Profile());
   // Xilinx's compiler has attributes of its own, and takes this one before a loop's label too.

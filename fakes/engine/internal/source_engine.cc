@@ -50,7 +50,7 @@ BuildResult SourceEngine::Load(std::span<const std::byte> binary, const Profile&
   } catch (const std::invalid_argument& error) {
     return {.log = error.what()};
   }
-  if (!image.design && image.device != DescribeCompilerTarget(profile))
+  if (!image.design && !FitsCompilerTarget(image.device, profile))
     return {.log = "it was built for a device with another version or other extensions"};
   if (auto module = Restore(std::move(image))) return {std::move(module)};
   return {.log = "it was made for C++ bodies, and its source does not compile"};

@@ -19,6 +19,7 @@ class SourceModule : public Module {
     const std::optional<Design>& design = image().design;
     return design ? &*design : nullptr;
   }
+  std::span<const UnlistedUse> unlisted() const final { return image().unlisted; }
   virtual const ProgramImage& image() const = 0;
 };
 

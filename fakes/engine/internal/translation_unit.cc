@@ -1,7 +1,9 @@
 #include "fakes/engine/internal/translation_unit.h"
 
 #include <algorithm>
+#include <sstream>
 
+#include "clrig/fakes/engine/common/language_features.h"
 #include "clrig/fakes/sim/profile/versions.h"
 #include "fakes/engine/internal/includes.h"
 
@@ -50,6 +52,27 @@ std::string DeviceMacros(const Profile& profile, cl_version version, bool with_f
   return text;
 }
 
+bool Lists(const Profile& profile, std::string_view feature) {
+  const std::vector<cl_name_version> features = profile.Get<CL_DEVICE_OPENCL_C_FEATURES>();
+  return profile.HasExtension(feature) ||
+         std::ranges::any_of(
+             features, [feature](const cl_name_version& each) { return each.name == feature; });
+}
+
+std::string FeatureFlags(const Profile& profile, cl_version language) {
+  const bool has_images = Lists(profile, "__opencl_c_images");
+  std::string flags;
+  for (const LanguageFeature& feature : kLanguageFeatures) {
+    if (Lists(profile, feature.name)) continue;
+    const bool is_of_language = language >= kOpenCl20 || feature.name.starts_with("cl_");
+    const bool builds = feature.unlisted == kBuilds && is_of_language &&
+                        !profile.refuses_unlisted() &&
+                        (has_images || feature.name.find("image") == std::string_view::npos);
+    flags.append(" ").append(builds ? kUnlistedFlag : kRefusedFlag) += feature.name;
+  }
+  return flags;
+}
+
 // As directives, since flags are split at spaces.
 std::string OptionMacros(const BuildOptions& options) {
   std::string text;
@@ -74,7 +97,8 @@ Unit MakeUnit(std::span<const Source> sources, const BuildOptions& options,
   // OpenCL C 1.1 is a superset of 1.0, and only in 3.0 can features of 2.0 be left out.
   const cl_version compiled = language == kOpenCl20 ? kOpenCl30 : std::max(language, kOpenCl11);
   if (compiled != language) Redefine(unit.prelude, "__OPENCL_C_VERSION__", AsMacro(language));
-  unit.flags = "-cl-std=CL" + VersionName(compiled) + options.CompilerFlags();
+  unit.flags = "-cl-std=CL" + VersionName(compiled) + options.CompilerFlags() +
+               FeatureFlags(profile, language);
 
   unit.prelude += OptionMacros(options);
 
@@ -101,6 +125,15 @@ Unit MakeHlsUnit(const Source& source, const BuildOptions& options) {
 std::string DescribeCompilerTarget(const Profile& profile) {
   // Stored binaries hold this text, with these two versions whatever the device's are.
   return DeviceMacros(profile, kOpenCl30, /*with_features=*/true) + AsMacro(kOpenCl12);
+}
+
+bool FitsCompilerTarget(const std::string& target, const Profile& profile) {
+  const std::string own = '\n' + DescribeCompilerTarget(profile) + '\n';
+  std::istringstream lines(target);
+  for (std::string line; std::getline(lines, line);) {
+    if (own.find('\n' + line + '\n') == std::string::npos) return false;
+  }
+  return !target.empty();
 }
 
 }  // namespace clrig::internal::engine

@@ -23,6 +23,9 @@ Unit MakeHlsUnit(const Source& source, const BuildOptions& options);
 // Equal for two devices exactly when a source means the same on both.
 std::string DescribeCompilerTarget(const Profile& profile);
 
+// Whether the device has all that such a one had. A profile gains features as clrig learns them.
+bool FitsCompilerTarget(const std::string& target, const Profile& profile);
+
 }  // namespace clrig::internal::engine
 
 #endif  // CLRIG_FAKES_ENGINE_INTERNAL_TRANSLATION_UNIT_H_

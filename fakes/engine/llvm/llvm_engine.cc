@@ -49,6 +49,20 @@ KernelParameter ParameterOf(const ParameterInfo& info) {
   return parameter;
 }
 
+// Ends the flags of a stored binary's first unit, if the compiler knows more of the program than
+// the binary has fields for.
+constexpr std::string_view kAskAgainFlag = " -clrig-ask-again";
+
+std::vector<std::byte> PackWithFlag(ProgramImage image) {
+  const auto has_constants = [](const KernelInfo& kernel) {
+    return !kernel.constant_sizes.empty();
+  };
+  if (!image.design &&
+      (!image.unlisted.empty() || std::ranges::any_of(image.kernels, has_constants)))
+    image.recipe.units.front().flags += kAskAgainFlag;
+  return PackBinary(image);
+}
+
 struct CompiledKernel : KernelCode {
   std::shared_ptr<const Worker::Program> program;
 };
@@ -61,7 +75,7 @@ class CompiledModule final : public SourceModule {
   const ProgramImage& image() const override { return program_->image(); }
 
   std::span<const std::byte> binary() const override {
-    std::call_once(packed_, [this] { binary_ = PackBinary(image()); });
+    std::call_once(packed_, [this] { binary_ = PackWithFlag(image()); });
     return binary_;
   }
 
@@ -81,6 +95,7 @@ class CompiledModule final : public SourceModule {
     code->is_compiled = true;
     code->attributes = info->attributes;
     code->is_free_running = info->is_free_running;
+    code->constant_sizes = info->constant_sizes;
     code->options.required_local = info->required_local;
     code->options.local_bytes = info->local_bytes;
     for (const ParameterInfo& parameter : info->parameters) {
@@ -114,6 +129,11 @@ BuildResult LlvmEngine::Build(ProgramImage image) {
 
 std::shared_ptr<const Module> LlvmEngine::Restore(ProgramImage image) {
   if (!image.compiled) return nullptr;
+  if (!image.recipe.units.empty() && image.recipe.units.front().flags.ends_with(kAskAgainFlag)) {
+    std::string& flags = image.recipe.units.front().flags;
+    flags.resize(flags.size() - kAskAgainFlag.size());
+    return Build(std::move(image)).module;
+  }
   return std::make_shared<CompiledModule>(bodies_, worker().Restore(std::move(image)));
 }
 

@@ -112,6 +112,7 @@ std::shared_ptr<const Worker::Program> Worker::Build(ProgramImage image, std::st
   if (!reply.units.empty()) program->image_.recipe.units = std::move(reply.units);
   program->image_.compiled = true;
   program->image_.kernels = std::move(reply.kernels);
+  program->image_.unlisted = std::move(reply.unlisted);
   return program;
 }
 

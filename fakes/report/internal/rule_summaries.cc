@@ -92,6 +92,8 @@ constexpr std::string_view kBuildOption = "A build option is not one that every 
 constexpr std::string_view kAllocationSize = "An allocation is larger than the device allows.";
 constexpr std::string_view kSubBufferAlignment =
     "A sub-buffer's origin is not aligned for the device.";
+constexpr std::string_view kUnlistedFeature =
+    "A kernel uses a version or a feature that its device does not list.";
 constexpr std::string_view kNotChecked = "clrig had to leave something unchecked.";
 constexpr std::string_view kCrashOnError = "The program crashes when a call fails.";
 constexpr std::string_view kHangOnError = "The program hangs when a call fails.";

@@ -178,7 +178,7 @@ cl_int Driver::clGetKernelWorkGroupInfo(cl_kernel raw, cl_device_id raw_device,
   const Reply reply{size, value, size_ret};
   switch (parameter) {
     case CL_KERNEL_WORK_GROUP_SIZE:
-      return reply.Value<size_t>(profile.Get<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
+      return reply.Value<size_t>(profile.kernel_work_group_size());
     case CL_KERNEL_COMPILE_WORK_GROUP_SIZE:
       return reply.Value<Size3>(kernel->CodeFor(*device)->options.required_local);
     case CL_KERNEL_LOCAL_MEM_SIZE:

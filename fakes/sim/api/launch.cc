@@ -44,6 +44,14 @@ void RequireResources(const Kernel& kernel, const Device& device) {
   }
   Require(constants <= profile.Get<CL_DEVICE_MAX_CONSTANT_ARGS>(), CL_OUT_OF_RESOURCES,
           "the kernel has more constant arguments than CL_DEVICE_MAX_CONSTANT_ARGS");
+  for (const uint64_t size : kernel.CodeFor(device)->constant_sizes) {
+    if (size > profile.Get<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>()) {
+      Refuse(CL_OUT_OF_RESOURCES,
+             kernel.Describe() + " uses a constant variable of " + Count(size, "byte") +
+                 ", but CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE is " +
+                 std::to_string(profile.Get<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>()));
+    }
+  }
   Require(bytes <= profile.Get<CL_DEVICE_MAX_PARAMETER_SIZE>(), CL_OUT_OF_RESOURCES,
           "the arguments exceed CL_DEVICE_MAX_PARAMETER_SIZE");
   if (read_images + written_images + samplers == 0) return;

@@ -35,7 +35,7 @@ void RequireInVersion(const RangeParameters& given, const NDRange& range, cl_ver
 
 void RequireValidGroups(const NDRange& range, const Profile& profile, bool uniform) {
   const std::vector<size_t> limits = profile.Get<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-  const size_t limit = profile.Get<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+  const size_t limit = profile.kernel_work_group_size();
   size_t items = 1;
   for (const size_t size : range.local()) items = Product(items, size, CL_INVALID_WORK_GROUP_SIZE);
   Require(items > 0, CL_INVALID_WORK_GROUP_SIZE, "a work-group cannot be empty");
@@ -85,9 +85,8 @@ NDRange WithChosenGroups(const NDRange& range, const Profile& profile, size_t le
   // More than GPUs have would gain nothing, and POCL has a limit too.
   constexpr size_t kLargest = 1024;
   const std::vector<size_t> limits = profile.Get<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-  size_t room =
-      std::clamp<size_t>(range.size() / least_groups, 1,
-                         std::min(kLargest, profile.Get<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
+  size_t room = std::clamp<size_t>(range.size() / least_groups, 1,
+                                   std::min(kLargest, profile.kernel_work_group_size()));
   Size3 local = {1, 1, 1};
   for (size_t i = 0; i < range.dimensions(); ++i) {
     local[i] = std::min({room, limits.at(i), range.global()[i]});

@@ -9,6 +9,7 @@
 #include "clrig/fakes/report/thrown.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/sub_devices.h"
+#include "fakes/sim/watch/build_findings.h"
 #include "fakes/sim/watch/launch_findings.h"
 
 namespace clrig::internal::sim {
@@ -70,24 +71,10 @@ std::string ErrorOverLack(const std::string& log) {
   const size_t start = std::min(log.find("error:"), log.size());
   const std::string error = log.substr(start, log.find('\n', start) - start);
   const auto says = [&error](const char* words) { return error.find(words) != std::string::npos; };
-  // A pointer without an address space is taken for a private one.
-  const bool needs_generic =
-      says("changes address space") && says("'__private ") && !says("__constant");
-  constexpr std::array kSigns = {"must reside in constant",
-                                 "does not support the",
-                                 "blocks support",
-                                 "'work_group_",
-                                 "'to_global'",
-                                 "'to_local'",
-                                 "'to_private'",
-                                 "'get_fence'",
-                                 "'enqueue_",
-                                 "'get_default_queue'",
-                                 "'ndrange_",
-                                 "'queue_t'",
-                                 "'clk_event_t'",
-                                 "'reserve_id_t'"};
-  return needs_generic || std::ranges::any_of(kSigns, says) ? error : "";
+  constexpr std::array kSigns = {
+      "'pipe'",    "_pipe",     "blocks support", "'enqueue_",     "'get_default_queue'",
+      "'ndrange_", "'queue_t'", "'clk_event_t'",  "'reserve_id_t'"};
+  return std::ranges::any_of(kSigns, says) ? error : "";
 }
 
 // The observer hears of it here, since a failed link throws no refusal.
@@ -113,14 +100,12 @@ bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& opti
       driver.journal.HitLimit(result.log);
       ExcuseBuild(driver, /*is_limit=*/true);
     } else if (!result.module && options.language() == kOpenCl20) {
-      const std::string lack =
-          "of OpenCL C 2.0, clrig lacks the generic address space, program-scope variables, pipes, "
-          "blocks and the work-group functions";
+      const std::string lack = "of OpenCL C 2.0, clrig lacks pipes, blocks and device-side queues";
       if (const std::string error = ErrorOverLack(result.log); !error.empty()) {
         driver.journal.HitLimit(lack + "; " + error);
         ExcuseBuild(driver, /*is_limit=*/true);
+        result.log += "note: " + lack + "\n";
       }
-      result.log += "note: " + lack + "\n";
     }
   }
   build.module = std::move(result.module);
@@ -146,6 +131,7 @@ bool Compile(Driver& driver, const Program& program, const Builds& builds,
     succeeded &= Run(driver, *build, options, [&] {
       return driver.kernel_engine->Compile(sources, options, build->device->profile, type);
     });
+    ReportUnlisted(driver.journal, *build, options);
   }
   return succeeded;
 }
@@ -226,7 +212,10 @@ cl_int Driver::clBuildProgram(cl_program raw, cl_uint count, const cl_device_id*
     succeeded = Compile(*this, *program, builds, {{"", program->source}}, build_options,
                         CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
   } else {
-    for (Program::Build* build : builds) succeeded &= BuildBinary(*this, *build, build_options);
+    for (Program::Build* build : builds) {
+      succeeded &= BuildBinary(*this, *build, build_options);
+      ReportUnlisted(journal, *build, build_options);
+    }
   }
   Notify(*this, *program, notify, user_data);
   Require(succeeded, CL_BUILD_PROGRAM_FAILURE, "see the build log");

@@ -56,6 +56,23 @@ Source Strict() {
       }};
 }
 
+// All that clrig serves.
+Source Full() {
+  Values stated = {
+      {CL_DEVICE_NAME, "clrig full"},
+      {CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 2.0 clrig"},
+      {CL_DEVICE_MAX_WORK_GROUP_SIZE, 1024U},
+      {CL_DEVICE_LOCAL_MEM_SIZE, 64 * kKiB},
+      {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, 64 * kMiB},
+      {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, 64 * kMiB},
+  };
+  stated.merge(Strict().stated);
+  for (const std::string_view extension : ServedExtensions()) {
+    if (!extension.starts_with("cles_")) SetExtension(stated, extension, true);
+  }
+  return {.name = "full", .stated = stated};
+}
+
 // It has a compiler and images, so that their minimum limits can be met.
 Source Embedded() {
   return {.name = "embedded",
@@ -243,6 +260,7 @@ struct Entry {
 
 constexpr Entry kBuiltIns[] = {
     {"strict", Once<Strict>},
+    {"full", Once<Full>},
     {"embedded", Once<Embedded>},
     {"fpga", Once<Fpga>},
     {"cpu", Once<Cpu>},

@@ -98,6 +98,26 @@ Profile Profile::WithLockstepWidth(cl_uint width) const {
   return Profile(std::make_shared<const ProfileData>(std::move(source)));
 }
 
+bool Profile::refuses_unlisted() const { return data_->source.refuses_unlisted; }
+
+Profile Profile::WithRefusesUnlisted(bool refuses) const {
+  profile::Source source = data_->source;
+  source.refuses_unlisted = refuses;
+  return Profile(std::make_shared<const ProfileData>(std::move(source)));
+}
+
+size_t Profile::kernel_work_group_size() const {
+  const size_t own = data_->source.kernel_work_group_size;
+  const size_t most = Get<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+  return own == 0 ? most : std::min(own, most);
+}
+
+Profile Profile::WithKernelWorkGroupSize(cl_uint size) const {
+  profile::Source source = data_->source;
+  source.kernel_work_group_size = size;
+  return Profile(std::make_shared<const ProfileData>(std::move(source)));
+}
+
 const FpgaTraits& Profile::fpga() const { return data_->source.fpga; }
 
 Profile Profile::WithFpga(FpgaTraits traits) const {
@@ -133,6 +153,8 @@ std::string Profile::Describe() const {
   row("profile", shown);
   row("zero copy", zero_copy() ? "yes" : "no");
   row("lockstep width", std::to_string(lockstep_width()));
+  row("refuses unlisted", refuses_unlisted() ? "yes" : "no");
+  row("kernel work-group size", std::to_string(kernel_work_group_size()));
   if (fpga() != FpgaTraits()) {
     for (const auto& [key, member] : profile::kFpgaSwitches)
       row("fpga." + std::string(key), fpga().*member ? "yes" : "no");

@@ -116,6 +116,15 @@ class Profile {
   cl_uint lockstep_width() const;
   [[nodiscard]] Profile WithLockstepWidth(cl_uint width) const;
 
+  // Whether a source fails to build if it uses a version or a feature that the device does not
+  // list. Otherwise it builds where real compilers accept it, with a warning.
+  bool refuses_unlisted() const;
+  [[nodiscard]] Profile WithRefusesUnlisted(bool refuses) const;
+
+  // The answer to CL_KERNEL_WORK_GROUP_SIZE, which is at most the device's limit. 0 asks for that.
+  size_t kernel_work_group_size() const;
+  [[nodiscard]] Profile WithKernelWorkGroupSize(cl_uint size) const;
+
   // All off, unless the device is an FPGA's. A bank with no name, or a name that two banks have, is
   // a ProfileError.
   const FpgaTraits& fpga() const;

@@ -9,7 +9,8 @@ namespace clrig::internal {
 
 std::string ProfileSnapshot::Take(const Profile& profile) {
   const profile::Source& source = profile.data_->source;
-  std::string out = Encoded(source.name, source.zero_copy, source.lockstep_width);
+  std::string out = Encoded(source.name, source.zero_copy, source.lockstep_width,
+                            source.refuses_unlisted, source.kernel_work_group_size);
   for (const auto& [key, member] : profile::kFpgaSwitches) Encode(out, source.fpga.*member);
   out += Encoded(source.fpga.banks, uint64_t{source.stated.size()});
   for (const auto& [id, value] : source.stated) {
@@ -31,6 +32,8 @@ Profile ProfileSnapshot::Restore(const std::string& snapshot) {
     Decode(in, source.name);
     Decode(in, source.zero_copy);
     Decode(in, source.lockstep_width);
+    Decode(in, source.refuses_unlisted);
+    Decode(in, source.kernel_work_group_size);
     for (const auto& [key, member] : profile::kFpgaSwitches) Decode(in, source.fpga.*member);
     Decode(in, source.fpga.banks);
     for (auto count = Decoded<uint64_t>(in); count > 0; --count) {

@@ -40,6 +40,7 @@ clrig_binary(
     deps = [
         ":protocol",
         "//fakes/base:file",
+        "//fakes/base:words",
         "//fakes/engine/llvm/functions",
         "//fakes/pocl:files",
         "//tools/bazel/deps:xxhash",

@@ -76,7 +76,8 @@ struct BuildRequest {
 
 struct BuildReply {
   static auto Fields(auto& self) {
-    return std::tie(self.succeeded, self.log, self.kernels, self.coverage, self.units);
+    return std::tie(self.succeeded, self.log, self.kernels, self.coverage, self.units,
+                    self.unlisted);
   }
 
   bool succeeded = false;
@@ -84,6 +85,7 @@ struct BuildReply {
   std::vector<KernelInfo> kernels{};
   coverage::ProgramMap coverage{};    // of an executable, if that was asked for
   std::vector<engine::Unit> units{};  // to replace the recipe's, if any was preprocessed
+  std::vector<engine::UnlistedUse> unlisted{};
 };
 
 // Memory that a kernel may touch. The helper maps it between guard pages.

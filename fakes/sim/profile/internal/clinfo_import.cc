@@ -68,13 +68,16 @@ class Importer {
     }
     // Clients cache program binaries by device name and driver version. The simulator's binaries
     // and the real device's must not meet there.
-    if (read_.contains(CL_DRIVER_VERSION))
-      std::get<std::string>(source_.stated[CL_DRIVER_VERSION]) += DriverVersion("");
+    if (read_.contains(CL_DRIVER_VERSION)) {
+      auto& version = std::get<std::string>(source_.stated[CL_DRIVER_VERSION]);
+      if (!version.ends_with(DriverVersion(""))) version = DriverVersion(version);
+    }
+    ReadLanguage();
     RaiseFpgaVersion();
     source_.lockstep_width = LockstepWidth();
 
     const Resolution resolution = Resolve(source_.stated);
-    NoteOpenCl2(resolution);
+    NoteLanguage(resolution);
     NoteDefaults(resolution);
     NoteChanges(resolution);
     NoteExtensions(resolution);
@@ -145,12 +148,33 @@ class Importer {
     return IsLockstepWidth(width) ? static_cast<cl_uint>(width) : 0;
   }
 
-  void NoteOpenCl2(const Resolution& resolution) {
-    if (CL_VERSION_MAJOR(std::get<uint64_t>(resolution.answers.at(CL_DEVICE_NUMERIC_VERSION))) != 2)
-      return;
-    source_.notes.emplace_back(
-        "changed CL_DEVICE_OPENCL_C_VERSION: clrig serves only part of OpenCL 2, so the device "
-        "offers OpenCL C 1.2; -cl-std=CL2.0 builds a source that keeps to that part");
+  std::string TextOf(cl_uint id) const { return fields_.contains(id) ? fields_.at(id).text : ""; }
+
+  void ReadLanguage() {
+    const std::string versions = TextOf(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+    const std::string version = TextOf(CL_DEVICE_OPENCL_C_VERSION);
+    if (versions.find("0x800000") != std::string::npos ||
+        versions.find("8388608") != std::string::npos) {
+      source_.stated[CL_DEVICE_OPENCL_C_VERSION] = "OpenCL C 2.0";
+    } else if (version.starts_with("OpenCL C ")) {
+      source_.stated[CL_DEVICE_OPENCL_C_VERSION] = version;
+    }
+  }
+
+  void NoteLanguage(const Resolution& resolution) {
+    if (std::get<std::string>(resolution.answers.at(CL_DEVICE_OPENCL_C_VERSION))
+            .starts_with("OpenCL C 2"))
+      source_.notes.emplace_back(
+          "kept OpenCL C 2.0, of which clrig lacks pipes, blocks and device-side queues");
+    const auto& kept = std::get<VersionedNames>(resolution.answers.at(CL_DEVICE_OPENCL_C_FEATURES));
+    std::vector<std::string> dropped;
+    for (const std::string& word : Split(TextOf(CL_DEVICE_OPENCL_C_FEATURES), " \t\n:\"{},")) {
+      if (word.starts_with("__") && std::ranges::count(kept, word, &VersionedName::name) == 0)
+        dropped.push_back(word);
+    }
+    if (!dropped.empty())
+      source_.notes.push_back("dropped " + Join(dropped, ", ") +
+                              ": not served by clrig on such a device");
   }
 
   void NoteDefaults(const Resolution& resolution) {

@@ -20,6 +20,7 @@ constexpr size_t kLargestOverride = 16 * kKiB;
 
 constexpr std::string_view kTopKeys[] = {"version",           "base",
                                          "zero_copy",         "lockstep_width",
+                                         "refuses_unlisted",  "kernel_work_group_size",
                                          "hide_vendor",       "add_extensions",
                                          "remove_extensions", "device",
                                          "platform",          "fpga"};
@@ -74,6 +75,15 @@ class OverrideReader {
     ReadBase(load_base);
     if (const toml::node* node = root_.get("zero_copy"))
       source_.zero_copy = As<bool>(*node, "zero_copy", "true or false");
+    if (const toml::node* node = root_.get("refuses_unlisted"))
+      source_.refuses_unlisted = As<bool>(*node, "refuses_unlisted", "true or false");
+    if (const toml::node* node = root_.get("kernel_work_group_size")) {
+      constexpr const char* kSizes = "a number of work-items, or 0 for the device's limit";
+      const auto size = As<int64_t>(*node, "kernel_work_group_size", kSizes);
+      if (!std::in_range<cl_uint>(size))
+        throw Error(*node, std::string("kernel_work_group_size must be ") + kSizes);
+      source_.kernel_work_group_size = static_cast<cl_uint>(size);
+    }
     if (const toml::node* node = root_.get("lockstep_width")) {
       const auto width =
           static_cast<uint64_t>(As<int64_t>(*node, "lockstep_width", kLockstepWidths));

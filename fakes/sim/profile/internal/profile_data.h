@@ -30,6 +30,8 @@ struct Source {
   Values stated;
   bool zero_copy = false;
   cl_uint lockstep_width = 0;
+  bool refuses_unlisted = false;
+  cl_uint kernel_work_group_size = 0;  // 0 for the device's
   FpgaTraits fpga = {};
   std::vector<std::string> notes = {};
 };

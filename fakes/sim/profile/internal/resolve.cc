@@ -156,11 +156,6 @@ class Resolver {
          "clrig has no device-side queues");
     Zero({CL_DEVICE_MAX_NUM_SUB_GROUPS, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS},
          "clrig has no sub-groups");
-    Zero({CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE},
-         "clrig has no program-scope variables");
-    Zero({CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT}, "clrig has no generic address space");
-    Zero({CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT},
-         "clrig has no work-group collective functions");
     Zero({CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF,
           CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF},
          "clrig has no half-precision arithmetic");
@@ -173,13 +168,42 @@ class Resolver {
           "clrig has only coarse-grained SVM");
   }
 
+  // The latest that is compatible with all before it, and so never 3.0.
+  cl_version StatedLanguage() const {
+    const std::string& text = Text(CL_DEVICE_OPENCL_C_VERSION);
+    const bool has_2 =
+        text.empty() ? CL_VERSION_MAJOR(version_) == 2 : text.starts_with("OpenCL C 2.");
+    return has_2 && version_ >= kOpenCl20 ? kOpenCl20 : std::min(version_, kOpenCl12);
+  }
+
   void FeaturesOfOpenCl2() {
+    language_ = StatedLanguage();
+    const Ids switches = {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT,
+                          CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT,
+                          CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT};
     if (version_ < kOpenCl20) {
-      Zero({CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT},
-           "it needs OpenCL 2.0");
+      Zero(switches, "it needs OpenCL 2.0");
+      Zero({CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE}, "it needs OpenCL 2.0");
     } else if (version_ < kOpenCl30) {
       Force(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, 1U, "OpenCL 2 requires it");
     }
+    if (language_ == kOpenCl20) {
+      constexpr std::string_view kRequired = "OpenCL C 2.0 requires it";
+      const auto at_least = [&](cl_uint id, uint64_t least) {
+        Force(id, std::max(Get(id), least), kRequired);
+      };
+      for (const cl_uint id : switches) at_least(id, 1);
+      at_least(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, 64 * kKiB);
+      if (Get(CL_DEVICE_IMAGE_SUPPORT) != 0) at_least(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, 64);
+      for (const cl_uint id :
+           Ids{CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES}) {
+        Force(id, Get(id) | CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
+              kRequired);
+      }
+    }
+    if (Get(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) == 0)
+      Zero({CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE},
+           "it needs CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE");
   }
 
   void Limits() {
@@ -282,19 +306,19 @@ class Resolver {
          Ids{CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES}) {
       uint64_t bits = Get(id) | std::get<uint64_t>(Defaults().at(id));
       if ((bits & CL_DEVICE_ATOMIC_ORDER_SEQ_CST) != 0) bits |= CL_DEVICE_ATOMIC_ORDER_ACQ_REL;
-      Force(id, bits, "it must hold the specification's minimum and every weaker order");
-      Force(id, bits & ~uint64_t{CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES},
-            "clrig has no all-devices scope");
+      if ((bits & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES) != 0) bits |= CL_DEVICE_ATOMIC_SCOPE_DEVICE;
+      Force(id, bits, "it must hold the specification's minimum, and every weaker order and scope");
     }
   }
 
   void Language() {
-    // Not 2.0, so that a host which asks keeps to what clrig serves.
-    const cl_version language = std::min(version_, kOpenCl12);
-    result_.answers[CL_DEVICE_OPENCL_C_VERSION] = "OpenCL C " + VersionName(language) + " clrig";
+    Force(
+        CL_DEVICE_OPENCL_C_VERSION, "OpenCL C " + VersionName(language_) + " clrig",
+        R"(it is "OpenCL C 1.2 clrig" or less, or with OpenCL 2.0 or later "OpenCL C 2.0 clrig")");
     VersionedNames languages;
-    for (const cl_version each : {kOpenCl10, kOpenCl11, kOpenCl12, kOpenCl30}) {
-      if (each <= version_) languages.push_back({"OpenCL C", each});
+    for (const cl_version each : {kOpenCl10, kOpenCl11, kOpenCl12, kOpenCl20, kOpenCl30}) {
+      if (each <= (each == kOpenCl30 ? version_ : language_))
+        languages.push_back({"OpenCL C", each});
     }
     result_.answers[CL_DEVICE_OPENCL_C_ALL_VERSIONS] = languages;
     VersionedNames features;
@@ -310,6 +334,11 @@ class Resolver {
     add("__opencl_c_atomic_order_acq_rel", (atomics & CL_DEVICE_ATOMIC_ORDER_ACQ_REL) != 0);
     add("__opencl_c_atomic_order_seq_cst", (atomics & CL_DEVICE_ATOMIC_ORDER_SEQ_CST) != 0);
     add("__opencl_c_atomic_scope_device", (atomics & CL_DEVICE_ATOMIC_SCOPE_DEVICE) != 0);
+    add("__opencl_c_atomic_scope_all_devices", (atomics & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES) != 0);
+    add("__opencl_c_generic_address_space", Get(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT) != 0);
+    add("__opencl_c_program_scope_global_variables", Get(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) != 0);
+    add("__opencl_c_work_group_collective_functions",
+        Get(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT) != 0);
     result_.answers[CL_DEVICE_OPENCL_C_FEATURES] = features;
   }
 
@@ -332,6 +361,7 @@ class Resolver {
 
   Resolution result_;
   cl_version version_ = 0;  // The device's.
+  cl_version language_ = 0;
   std::vector<std::string_view> extensions_;
 };
 

@@ -241,9 +241,9 @@ TEST(CompiledProgram, LinksObjectsLibrariesAndTheirBinaries) {
   EXPECT_EQ(Result(host, Program::Link(host.context, {user, Load(host, library.Binaries().at(0))})),
             6);
   EXPECT_THAT([&] { Program::Link(host.context, {user}); },
-              testing::ThrowsMessage<BuildError>(HasSubstr("Six")));
+              testing::ThrowsMessage<report::BuildError>(HasSubstr("Six")));
   EXPECT_THAT([&] { Program::Link(host.context, {user, library, library}); },
-              testing::ThrowsMessage<BuildError>(HasSubstr("Six")));
+              testing::ThrowsMessage<report::BuildError>(HasSubstr("Six")));
 }
 
 TEST(CompiledProgram, BinaryLoadsOnlyWholeAndOnItsKindOfDevice) {

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <iterator>
 #include <memory>
-#include <sstream>
+#include <set>
 #include <utility>
 #include <vector>
 
+#include "clrig/fakes/base/words.h"
 #include "fakes/engine/llvm/helper/compile/builtin_names.h"
 #include "fakes/engine/llvm/helper/compile/clang.h"
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
@@ -14,68 +17,90 @@
 namespace clrig::internal::helper {
 namespace {
 
-// What the engine can serve. The source sees only the macros of its device, which its prelude has.
-constexpr std::array kServedExtensions = {"cl_khr_byte_addressable_store",
-                                          "cl_khr_global_int32_base_atomics",
-                                          "cl_khr_global_int32_extended_atomics",
-                                          "cl_khr_local_int32_base_atomics",
-                                          "cl_khr_local_int32_extended_atomics",
-                                          "cl_khr_int64_base_atomics",
-                                          "cl_khr_int64_extended_atomics",
-                                          "cl_khr_3d_image_writes",
-                                          "cl_khr_fp64"};
-constexpr std::array kServedFeatures = {"__opencl_c_3d_image_writes",
-                                        "__opencl_c_atomic_order_acq_rel",
-                                        "__opencl_c_atomic_order_seq_cst",
-                                        "__opencl_c_atomic_scope_device",
-                                        "__opencl_c_atomic_scope_all_devices",
-                                        "__opencl_c_fp64",
-                                        "__opencl_c_images",
-                                        "__opencl_c_int64",
-                                        "__opencl_c_read_write_images"};
+using engine::kLanguageFeatures;
+using engine::LanguageFeature;
+
+// The names of those that the compiler is to lack.
+using Features = std::set<std::string, std::less<>>;
 
 // The first would change what clang emits for no gain. The second takes effect in the launch.
 constexpr std::array<std::string_view, 2> kIgnoredFlags = {"-cl-opt-disable",
                                                            "-cl-denorms-are-zero"};
 
-std::string WholeSource(const engine::Unit& unit) {
+Features FeaturesAfter(std::string_view flag, const engine::Unit& unit) {
+  Features features;
+  for (const std::string& word : Split(unit.flags)) {
+    if (word.starts_with(flag)) features.insert(word.substr(flag.size()));
+  }
+  return features;
+}
+
+// The source sees only the macros of its device, which its prelude has.
+std::string WholeSource(const engine::Unit& unit, const Features& absent) {
   std::string text = "#undef __IMAGE_SUPPORT__\n#undef __OPENCL_VERSION__\n";
-  for (const char* const name : kServedExtensions) text.append("#undef ").append(name) += '\n';
-  for (const char* const name : kServedFeatures) text.append("#undef ").append(name) += '\n';
+  std::set<std::string> blocked;
+  for (const LanguageFeature& feature : kLanguageFeatures) {
+    for (const std::string_view name : {feature.name, feature.twin}) {
+      if (!name.empty()) text.append("#undef ").append(name) += '\n';
+    }
+    if (!absent.contains(feature.name)) continue;
+    for (const std::string& type : Split(feature.types)) {
+      if (blocked.insert(type).second)
+        text += "#define " + type + ' ' + type + "_needs_" + std::string(feature.name) + '\n';
+    }
+  }
   return text + "#line 1 \"<options>\"\n" + unit.prelude + "#line 1 \"<source>\"\n" + unit.text +
          "\n";
 }
 
-// SPIR's target passes every type as it is, and keeps address spaces apart.
-std::vector<std::string> TargetFlags(const engine::Unit& unit) {
-  std::vector<std::string> flags = {"-triple",         "spir64",        "-x",       "cl",
-                                    "-U__SPIR__",      "-U__SPIR64__",  "-U__SPIR", "-U__SPIR64",
-                                    "-nostdsysteminc", "-ferror-limit", "20"};
-  const bool has_features = unit.flags.find("-cl-std=CL3") != std::string::npos;
-  std::string extensions = "-cl-ext=-all";
-  for (const char* const name : kServedExtensions) extensions.append(",+") += name;
-  for (const char* const name : kServedFeatures) {
-    extensions.append(",+") += name;
-    // Clang leaves some of these macros to its header.
-    if (has_features) flags.push_back(std::string("-D") + name + "=1");
+std::vector<std::string> FeatureFlags(const engine::Unit& unit, const Features& absent) {
+  const bool has_feature_macros = unit.flags.find("-cl-std=CL3") != std::string::npos;
+  std::vector<std::string> flags = {"-cl-ext=-all"};
+  for (const LanguageFeature& feature : kLanguageFeatures) {
+    for (const std::string_view name : {feature.name, feature.twin}) {
+      if (name.empty() || absent.contains(feature.name)) continue;
+      flags.front().append(",+") += name;
+      // Clang leaves some of these macros to its header.
+      if (has_feature_macros || name.starts_with("cl_"))
+        flags.push_back("-D" + std::string(name) + "=1");
+    }
   }
-  flags.push_back(extensions);
-  std::istringstream words(unit.flags);
-  for (std::string word; words >> word;) {
-    if (std::ranges::count(kIgnoredFlags, word) == 0) flags.push_back(word);
-  }
-  if (!unit.directory.empty()) flags.emplace_back("-I.");
   return flags;
 }
 
-Translation RunClang(const std::vector<std::string>& flags, const engine::Unit& unit) {
+// SPIR's target passes every type as it is, and keeps address spaces apart.
+std::vector<std::string> TargetFlags(const engine::Unit& unit, const Features& absent) {
+  std::vector<std::string> flags = {"-triple",         "spir64",        "-x",       "cl",
+                                    "-U__SPIR__",      "-U__SPIR64__",  "-U__SPIR", "-U__SPIR64",
+                                    "-nostdsysteminc", "-ferror-limit", "20"};
+  std::ranges::move(FeatureFlags(unit, absent), std::back_inserter(flags));
+  for (std::string& word : Split(unit.flags)) {
+    if (std::ranges::count(kIgnoredFlags, word) == 0 && !word.starts_with("-clrig-"))
+      flags.push_back(std::move(word));
+  }
+  if (!unit.directory.empty()) flags.emplace_back("-I.");
+  // Without -O1, clang would drop the bodies of `inline` functions.
+  flags.insert(flags.end(), {"-emit-llvm", "-O1", "-disable-llvm-passes", "-disable-llvm-verifier",
+                             "-disable-free", "-relaxed-aliasing", "-no-enable-noundef-analysis",
+                             "-fno-finite-loops", "-fforce-enable-int128", "-fno-gnu-inline-asm",
+                             "-finclude-default-header", "-cl-kernel-arg-info",
+                             "-debug-info-kind=limited", "-fdebug-compilation-dir=."});
+  constexpr int kFirstWithoutVec3Flag = 20;
+  if (Toolchain::Get().clang_version < kFirstWithoutVec3Flag)
+    flags.emplace_back("-fpreserve-vec3-type");
+  return flags;
+}
+
+Translation RunClang(const engine::Unit& unit, const Features& absent, const char* flag = nullptr) {
   // A program that has needed the compiler once is likely to need it again.
   static std::unique_ptr<Clang> spare;
   const std::unique_ptr<Clang> clang = spare && unit.directory.empty()
                                            ? std::move(spare)
                                            : std::make_unique<Clang>(unit.directory, unit.headers);
   if (!spare) spare = std::make_unique<Clang>();
-  Clang::Result result = clang->Run(flags, WholeSource(unit));
+  std::vector<std::string> flags = TargetFlags(unit, absent);
+  if (flag != nullptr) flags.emplace_back(flag);
+  Clang::Result result = clang->Run(flags, WholeSource(unit, absent));
   if (!result.succeeded) return {std::nullopt, std::move(result.log)};
   return {std::move(result.output), std::move(result.log)};
 }
@@ -100,6 +125,36 @@ bool DefinesBuiltinName(std::string_view ir) {
   return false;
 }
 
+// It needs each feature without which it does not compile. Only the compiler can tell that exactly.
+std::vector<engine::UnlistedUse> UsesAmong(const Features& unlisted, const engine::Unit& unit,
+                                           const Features& refused) {
+  std::vector<engine::UnlistedUse> uses;
+  for (const std::string& feature : unlisted) {
+    Features absent = refused;
+    absent.insert(feature);
+    Translation without = RunClang(unit, absent, "-fsyntax-only");
+    if (!without.ir) uses.push_back({feature, std::move(without.log)});
+  }
+  return uses;
+}
+
+Translation TranslateWithLeastFeatures(const engine::Unit& unit) {
+  const Features refused = FeaturesAfter(engine::kRefusedFlag, unit);
+  const Features unlisted = FeaturesAfter(engine::kUnlistedFlag, unit);
+  Features absent = refused;
+  absent.insert(unlisted.begin(), unlisted.end());
+
+  // Clang's table of built-in functions is many times as quick as its header. But it goes by the
+  // source's macros, and a function of the program's hides all of the same name.
+  Translation result = RunClang(unit, absent, "-fdeclare-opencl-builtins");
+  if (result.ir && !DefinesBuiltinName(*result.ir)) return result;
+  result = RunClang(unit, absent);
+  if (result.ir || unlisted.empty()) return result;
+  result = RunClang(unit, refused);
+  if (result.ir) result.unlisted = UsesAmong(unlisted, unit, refused);
+  return result;
+}
+
 }  // namespace
 
 std::string WithoutVariableNotes(std::string_view ir) {
@@ -113,24 +168,7 @@ std::string WithoutVariableNotes(std::string_view ir) {
 }
 
 Translation Translate(const engine::Unit& unit) {
-  std::vector<std::string> flags = TargetFlags(unit);
-  // Without -O1, clang would drop the bodies of `inline` functions.
-  flags.insert(flags.end(), {"-emit-llvm", "-O1", "-disable-llvm-passes", "-disable-llvm-verifier",
-                             "-disable-free", "-relaxed-aliasing", "-no-enable-noundef-analysis",
-                             "-fno-finite-loops", "-fforce-enable-int128", "-fno-gnu-inline-asm",
-                             "-finclude-default-header", "-cl-kernel-arg-info",
-                             "-debug-info-kind=limited", "-fdebug-compilation-dir=."});
-  constexpr int kFirstWithoutVec3Flag = 20;
-  if (Toolchain::Get().clang_version < kFirstWithoutVec3Flag)
-    flags.emplace_back("-fpreserve-vec3-type");
-
-  // Clang's table of built-in functions is many times as quick as its header. But it lacks those of
-  // an extension that the device does not list, which real compilers accept, and a function of the
-  // program's hides all of the same name.
-  flags.emplace_back("-fdeclare-opencl-builtins");
-  Translation result = RunClang(flags, unit);
-  flags.pop_back();
-  if (!result.ir || DefinesBuiltinName(*result.ir)) result = RunClang(flags, unit);
+  Translation result = TranslateWithLeastFeatures(unit);
   if (result.ir) result.ir = WithoutVariableNotes(WithPlainPointers(*result.ir));
   return result;
 }

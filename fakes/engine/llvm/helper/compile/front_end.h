@@ -8,16 +8,19 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
+#include "clrig/fakes/engine/common/language_features.h"
 #include "clrig/fakes/engine/common/program_image.h"
 
 namespace clrig::internal::helper {
 
 struct Translation {
-  static auto Fields(auto& self) { return std::tie(self.ir, self.log); }
+  static auto Fields(auto& self) { return std::tie(self.ir, self.log, self.unlisted); }
 
   std::optional<std::string> ir;  // as text, with no pass run on it; nothing if there are errors
   std::string log;
+  std::vector<engine::UnlistedUse> unlisted{};
 };
 
 // Throws std::runtime_error if clang cannot be run, or crashes.

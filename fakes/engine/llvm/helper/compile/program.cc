@@ -146,6 +146,7 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, boo
       if (!unit.ir || recipe.units.size() == 1 || is_stand_in || IsHls(recipe.units[i]))
         log += unit.log;
       if (!unit.ir) return built;
+      std::ranges::move(unit.unlisted, std::back_inserter(built.reply.unlisted));
       const std::string text = Numbered(std::move(*unit.ir), i);
       llvm::Module part = ir ? ir->Parse(text) : ir.emplace(text).module();
       if (IsHls(recipe.units[i])) {

@@ -124,6 +124,36 @@ bool IsWrittenThrough(Value parameter) {
   return false;
 }
 
+// The functions that refer to it, and all that call those.
+std::unordered_set<Value> FunctionsThatReach(Value global) {
+  std::unordered_set<Value> seen;
+  for (std::vector<Value> pending = {global}; !pending.empty();) {
+    Value used = pending.back();
+    pending.pop_back();
+    for (Value user : UsersOf(used)) {
+      if (llvm::IsAInstruction(user) != nullptr) user = FunctionOf(user);
+      if (seen.insert(user).second) pending.push_back(user);
+    }
+  }
+  return seen;
+}
+
+// A compiler makes operands of scalars. Clang's own, as for a string, have such names.
+std::multimap<Value, uint64_t> ConstantsByFunction(const Ir& ir) {
+  std::multimap<Value, uint64_t> sizes;
+  for (Value global : ir.Globals()) {
+    Type type = llvm::GlobalGetValueType(global);
+    const std::string name = NameOf(global);
+    if (SpaceOf(global) != AddressSpace::kConstant || name.starts_with(".str") ||
+        name.starts_with("__") ||
+        (KindOf(type) != TypeKind::kArray && KindOf(type) != TypeKind::kStruct))
+      continue;
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): the order has no effect
+    for (Value function : FunctionsThatReach(global)) sizes.emplace(function, SizeOf(type));
+  }
+  return sizes;
+}
+
 }  // namespace
 
 void NoteWritesThroughConst(const Ir& ir, std::vector<engine::KernelInfo>& kernels) {
@@ -148,6 +178,7 @@ std::vector<engine::KernelInfo> DescribeKernels(const Ir& ir) {
     const std::string name = NameOf(global);
     local_bytes[name.substr(0, name.find('.'))] += SizeOf(llvm::GlobalGetValueType(global));
   }
+  const std::multimap<Value, uint64_t> constants = ConstantsByFunction(ir);
   std::vector<engine::KernelInfo> kernels;
   for (Value function : UsersFunctions(ir)) {
     if (llvm::GetFunctionCallConv(function) != llvm::kKernelConvention) continue;
@@ -158,6 +189,8 @@ std::vector<engine::KernelInfo> DescribeKernels(const Ir& ir) {
     for (size_t i = 0; i < required.size(); ++i)
       info.required_local.at(i) = static_cast<size_t>(llvm::ConstIntGetSExtValue(required[i]));
     info.local_bytes = local_bytes[info.name];
+    for (auto [each, end] = constants.equal_range(function); each != end; ++each)
+      info.constant_sizes.push_back(each->second);
     info.parameters = DescribeParameters(ir, function);
   }
   return kernels;

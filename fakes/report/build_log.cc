@@ -1,4 +1,4 @@
-#include "fakes/check/calls/build_log.h"
+#include "clrig/fakes/report/build_log.h"
 
 #include <algorithm>
 #include <charconv>
@@ -9,7 +9,7 @@
 
 #include "clrig/fakes/base/words.h"
 
-namespace clrig::internal::check {
+namespace clrig::internal::report {
 namespace {
 
 // Takes ":12" off the end.
@@ -43,7 +43,7 @@ std::vector<Finding::Site> SitesOfError(std::string_view error, std::istream& re
   std::string_view file = error.substr(0, end);
   const std::optional<int> line = TakeLastNumber(file) ? TakeLastNumber(file) : std::nullopt;
   if (!line) return {};
-  return {{.file = std::string(file == report::kStringSource ? "" : file),
+  return {{.file = std::string(file == kStringSource ? "" : file),
            .line = *line,
            .text = ShownLine(rest),
            .role = "error at"}};
@@ -61,4 +61,4 @@ BuildError FirstErrorIn(const std::string& log) {
   return {first_line};
 }
 
-}  // namespace clrig::internal::check
+}  // namespace clrig::internal::report

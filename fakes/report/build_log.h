@@ -1,14 +1,14 @@
 // What a compiler's log says of a build that has failed.
 
-#ifndef CLRIG_FAKES_CHECK_CALLS_BUILD_LOG_H_
-#define CLRIG_FAKES_CHECK_CALLS_BUILD_LOG_H_
+#ifndef CLRIG_FAKES_REPORT_BUILD_LOG_H_
+#define CLRIG_FAKES_REPORT_BUILD_LOG_H_
 
 #include <string>
 #include <vector>
 
 #include "clrig/fakes/report/finding.h"
 
-namespace clrig::internal::check {
+namespace clrig::internal::report {
 
 struct BuildError {
   std::string message{};
@@ -18,6 +18,6 @@ struct BuildError {
 // The first line that speaks of an error, or else the first line.
 BuildError FirstErrorIn(const std::string& log);
 
-}  // namespace clrig::internal::check
+}  // namespace clrig::internal::report
 
-#endif  // CLRIG_FAKES_CHECK_CALLS_BUILD_LOG_H_
+#endif  // CLRIG_FAKES_REPORT_BUILD_LOG_H_

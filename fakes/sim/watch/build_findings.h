@@ -1,0 +1,19 @@
+// What a checker is told about a build that has succeeded.
+
+#ifndef CLRIG_FAKES_SIM_WATCH_BUILD_FINDINGS_H_
+#define CLRIG_FAKES_SIM_WATCH_BUILD_FINDINGS_H_
+
+#include "clrig/fakes/engine/build_options.h"
+#include "fakes/sim/objects/journal.h"
+#include "fakes/sim/objects/objects.h"
+
+namespace clrig::internal::sim {
+
+// The version and the features that it has used, and its device does not list. Needs the driver's
+// lock, within the call that has built it.
+void ReportUnlisted(Journal& journal, const Program::Build& build,
+                    const engine::BuildOptions& options);
+
+}  // namespace clrig::internal::sim
+
+#endif  // CLRIG_FAKES_SIM_WATCH_BUILD_FINDINGS_H_
