@@ -17,7 +17,7 @@ using Rgba = std::array<uint32_t, 4>;
 
 Rgba DecodePixel(cl_image_format format, const std::byte* pixel);
 
-// Leaves the padding channel of an order such as CL_Rx as it is.
+// Leaves the padding channel of an order such as CL_RGBx as it is.
 void EncodePixel(cl_image_format format, const Rgba& color, std::byte* pixel);
 
 // What CL_ADDRESS_CLAMP finds outside an image.

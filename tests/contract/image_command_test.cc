@@ -200,6 +200,8 @@ TEST_P(ImageCommands, ConvertTheFillColourToEveryFormat) {
   const std::map<cl_channel_order, std::vector<size_t>> orders = {{CL_R, {0}},
                                                                   {CL_A, {3}},
                                                                   {CL_RG, {0, 1}},
+                                                                  {CL_RA, {0, 3}},
+                                                                  {CL_ABGR, {3, 2, 1, 0}},
                                                                   {CL_RGBA, {0, 1, 2, 3}},
                                                                   {CL_BGRA, {2, 1, 0, 3}},
                                                                   {CL_ARGB, {3, 0, 1, 2}}};
@@ -209,6 +211,9 @@ TEST_P(ImageCommands, ConvertTheFillColourToEveryFormat) {
                                     << format.image_channel_data_type);
     if (format.image_channel_data_type <= CL_UNORM_INT16 &&
         !UnlessPocl("truncates normalized colours"))
+      continue;
+    if (!conversions.contains(format.image_channel_data_type) ||
+        !orders.contains(format.image_channel_order))
       continue;
     const Conversion& conversion = conversions.at(format.image_channel_data_type);
     const std::vector<size_t>& channels = orders.at(format.image_channel_order);

@@ -126,9 +126,9 @@ TEST_P(Images, RefuseBadFormatsAndFlags) {
          Create(desc, 0, nullptr, {CL_RGBA, kUnknown}));
   Expect(OrPocl(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_OPERATION),
          Create(desc, 0, nullptr, {CL_RGBA, CL_UNORM_SHORT_565}));
-  ASSERT_FALSE(Supported(0, k2d).contains({CL_RGBx, CL_UNORM_INT_101010}));
+  ASSERT_FALSE(Supported(0, k2d).contains({CL_INTENSITY, CL_SIGNED_INT32}));
   Expect(OrPocl(CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_OPERATION),
-         Create(desc, 0, nullptr, {CL_RGBx, CL_UNORM_INT_101010}));
+         Create(desc, 0, nullptr, {CL_INTENSITY, CL_SIGNED_INT32}));
   Expect(CL_INVALID_VALUE, Create(desc, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY));
   Expect(CL_INVALID_HOST_PTR, Create(desc, CL_MEM_COPY_HOST_PTR));
   Expect(CL_INVALID_HOST_PTR, Create(desc, 0, host.data()));

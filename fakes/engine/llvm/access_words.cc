@@ -27,6 +27,8 @@ const char* MisuseWords(helper::ImageAccess::Misuse misuse) {
       return "integer coordinates, and a sampler that is normalized, filters or repeats";
     case kUnnormalizedRepeat:
       return "a sampler that repeats coordinates that are not normalized";
+    case kDepthAsColor:
+      return "a function for colours, though its order is CL_DEPTH";
     case kNone:
     case kOutside:
       break;

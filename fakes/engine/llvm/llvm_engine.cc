@@ -12,12 +12,14 @@ namespace {
 
 // 0, which stands for any, behind a typedef.
 cl_mem_object_type ImageTypeOf(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, cl_mem_object_type>, 6> kTypes = {
+  constexpr std::array<std::pair<std::string_view, cl_mem_object_type>, 8> kTypes = {
       {{"image1d_t", CL_MEM_OBJECT_IMAGE1D},
        {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY},
        {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
        {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
        {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+       {"image2d_depth_t", CL_MEM_OBJECT_IMAGE2D},
+       {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
        {"image3d_t", CL_MEM_OBJECT_IMAGE3D}}};
   for (const auto& [known, type] : kTypes) {
     if (known == name) return type;

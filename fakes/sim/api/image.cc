@@ -72,15 +72,29 @@ void RequireFitsBuffer(const Memory& image, const Memory& buffer) {
   Require(image.size <= buffer.size, CL_INVALID_IMAGE_SIZE, "the image is larger than its buffer");
 }
 
+bool CanView(cl_image_format view, cl_image_format viewed) {
+  const auto is = [&](cl_channel_order one, cl_channel_order other) {
+    return view.image_channel_order == one && viewed.image_channel_order == other;
+  };
+  const auto are = [&](cl_channel_order one, cl_channel_order other) {
+    return is(one, other) || is(other, one);
+  };
+  return view.image_channel_data_type == viewed.image_channel_data_type &&
+         (view.image_channel_order == viewed.image_channel_order || is(CL_DEPTH, CL_R) ||
+          are(CL_sRGBA, CL_RGBA) || are(CL_sBGRA, CL_BGRA) || are(CL_sRGB, CL_RGB) ||
+          are(CL_sRGBx, CL_RGBx));
+}
+
 void ViewImage(Memory& image, const Memory& parent, const cl_image_desc& desc) {
   Require(parent.type == CL_MEM_OBJECT_IMAGE2D && image.image.extent == parent.image.extent &&
               (desc.image_row_pitch == 0 || desc.image_row_pitch == parent.image_row_pitch),
           CL_INVALID_IMAGE_DESCRIPTOR,
           "the descriptor differs from that of the image that it views");
-  // Only sRGB and depth orders may differ from their parent's, and no profile has those.
-  Require(SameFormat(image.image.format, parent.image.format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+  const cl_image_format format = image.image.format;
+  Require(CanView(format, parent.image.format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
           "the format does not go with that of the image that it views");
   image.image = parent.image;
+  image.image.format = format;
   image.image_row_pitch = parent.image_row_pitch;
   image.size = parent.size;
 }
@@ -106,9 +120,9 @@ cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
   }),
           CL_INVALID_IMAGE_SIZE,
           "a size of the image is 0, or exceeds the device's CL_DEVICE_IMAGE* limit");
-  Require(context.AnyDevice([&](const Device& device) { return HasFormat(device, *format); }),
+  Require(context.AnyDevice([&](const Device& device) { return HasFormat(device, *image); }),
           CL_IMAGE_FORMAT_NOT_SUPPORTED,
-          "no device has the format; see clGetSupportedImageFormats");
+          "no device has the format for this type of image; see clGetSupportedImageFormats");
 
   if (desc->buffer == nullptr && type != CL_MEM_OBJECT_IMAGE1D_BUFFER) {
     LayOut(*image, *desc, host_ptr != nullptr, descriptor_code);
@@ -135,13 +149,6 @@ cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
   }
   Derive(*image, std::move(parent), 0);
   return driver.objects.Publish(image);
-}
-
-bool KernelsCanAccess(const Profile& profile, cl_mem_object_type type, cl_mem_flags flags) {
-  const bool at_once = (flags & CL_MEM_KERNEL_READ_AND_WRITE) != 0;
-  if (at_once && profile.Get<CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS>() == 0) return false;
-  const bool writes = at_once || (flags & CL_MEM_READ_ONLY) == 0;
-  return !writes || type != CL_MEM_OBJECT_IMAGE3D || profile.HasExtension("cl_khr_3d_image_writes");
 }
 
 cl_image_desc OldDescriptor(cl_mem_object_type type, const std::array<size_t, 3>& extent,
@@ -199,8 +206,7 @@ cl_int Driver::clGetSupportedImageFormats(cl_context raw, cl_mem_flags flags,
   Require(capacity > 0 || formats == nullptr, CL_INVALID_VALUE, "the list has room for no entry");
   std::vector<cl_image_format> found;
   for (const auto& device : context->devices) {
-    if (!KernelsCanAccess(device->profile, type, flags)) continue;
-    for (const cl_image_format& format : device->profile.ImageFormats()) {
+    for (const cl_image_format& format : device->profile.ImageFormats(type, flags)) {
       const bool listed = std::ranges::any_of(
           found, [&](const cl_image_format& other) { return SameFormat(format, other); });
       if (!listed) found.push_back(format);

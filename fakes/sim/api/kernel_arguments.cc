@@ -35,6 +35,9 @@ std::shared_ptr<T> ObjectAt(const Registry& objects, const Kernel& kernel, const
 void RequireMatchingImage(const KernelParameter& parameter, const Memory& image) {
   Require(parameter.image_type == 0 ? !image.IsBuffer() : image.type == parameter.image_type,
           CL_INVALID_MEM_OBJECT, "it takes another type of image");
+  Require(!parameter.type_name.ends_with("_depth_t") || parameter.image_type == 0 ||
+              image.image.format.image_channel_order == CL_DEPTH,
+          CL_INVALID_MEM_OBJECT, "it takes an image whose order is CL_DEPTH");
   if (parameter.size != 0 && image.image.pixel_size != parameter.size) {
     Refuse(CL_INVALID_MEM_OBJECT, "the body takes pixels of " + Count(parameter.size, "byte") +
                                       ", not " + std::to_string(image.image.pixel_size));

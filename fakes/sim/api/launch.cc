@@ -14,6 +14,7 @@
 #include "fakes/sim/api/compute_units.h"
 #include "fakes/sim/api/driver.h"
 #include "fakes/sim/api/launch_range.h"
+#include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
 
 namespace clrig::internal::sim {
@@ -95,6 +96,12 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
     command.Syncs(Sync::Kind::kArgument, memory, Rect::Run(0, memory.size));
     argument.image = memory.image;
     if (memory.type != CL_MEM_OBJECT_BUFFER) argument.image_type = memory.type;
+    // A 3-D image that the device cannot write is a matter of the kernel's language.
+    if (!memory.IsBuffer() && memory.type != CL_MEM_OBJECT_IMAGE3D &&
+        launch.code->parameters[index].may_write) {
+      Require(HasFormat(command.device(), memory, CL_MEM_WRITE_ONLY), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+              "the device cannot write the image's format; see clGetSupportedImageFormats");
+    }
     if (launch.code->parameters[index].is_constant)
       RequireFitsConstant(memory, command.device().profile);
   } else if (record.svm != nullptr) {

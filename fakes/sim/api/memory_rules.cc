@@ -180,10 +180,10 @@ bool ImageFits(const Device& device, cl_mem_object_type type, const std::array<s
   return std::ranges::equal(extent, limit, std::less_equal());
 }
 
-bool HasFormat(const Device& device, const cl_image_format& format) {
-  return std::ranges::any_of(device.profile.ImageFormats(), [&](const cl_image_format& other) {
-    return SameFormat(format, other);
-  });
+bool HasFormat(const Device& device, const Memory& image, cl_mem_flags flags) {
+  return std::ranges::any_of(
+      device.profile.ImageFormats(image.type, flags),
+      [&](const cl_image_format& other) { return SameFormat(image.image.format, other); });
 }
 
 Rect ImageRect(const Memory& image, const size_t* origin, const size_t* region) {

@@ -48,7 +48,9 @@ std::vector<std::byte> FillPattern(const void* pattern, size_t pattern_size, siz
 bool IsImageType(cl_mem_object_type type);
 bool SameFormat(const cl_image_format& a, const cl_image_format& b);
 bool ImageFits(const Device& device, cl_mem_object_type type, const std::array<size_t, 3>& extent);
-bool HasFormat(const Device& device, const cl_image_format& format);
+
+// Whether a kernel may use the image so. Any image that a device has, it can read.
+bool HasFormat(const Device& device, const Memory& image, cl_mem_flags flags = CL_MEM_READ_ONLY);
 
 // The bytes of an image's pixels.
 Rect ImageRect(const Memory& image, const size_t* origin, const size_t* region);

@@ -98,7 +98,7 @@ Memory& NewCommand::Use(Memory& memory) {
     Require(device().HasImages(), CL_INVALID_OPERATION, "the device has no images");
     Require(ImageFits(device(), memory.type, memory.image.extent), CL_INVALID_IMAGE_SIZE,
             "the image is too large for the device");
-    Require(HasFormat(device(), memory.image.format), CL_IMAGE_FORMAT_NOT_SUPPORTED,
+    Require(HasFormat(device(), memory), CL_IMAGE_FORMAT_NOT_SUPPORTED,
             "the device lacks the image's format");
   }
   Place(memory);

@@ -30,7 +30,8 @@ Source Strict() {
           {CL_DEVICE_NAME, "clrig strict"},
           {CL_DEVICE_EXTENSIONS,
            "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_fp64 "
-           "cl_khr_3d_image_writes cl_khr_image2d_from_buffer cl_khr_icd "
+           "cl_khr_3d_image_writes cl_khr_image2d_from_buffer cl_khr_depth_images "
+           "cl_khr_srgb_image_writes cl_khr_icd "
            "cl_ext_device_fission cl_ext_migrate_memobject"},
           {CL_PLATFORM_HOST_TIMER_RESOLUTION, 1U},
           {CL_DEVICE_MAX_COMPUTE_UNITS, 8U},

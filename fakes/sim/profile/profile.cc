@@ -13,37 +13,6 @@ namespace {
 namespace profile = internal::profile;
 using internal::ProfileData;
 
-// The embedded profile's minimum comes first. The whole is the full profile's, with the formats
-// that it asks of read-write images.
-constexpr size_t kEmbeddedFormats = 10;
-constexpr cl_image_format kFormats[] = {
-    {CL_RGBA, CL_UNORM_INT8},
-    {CL_RGBA, CL_UNORM_INT16},
-    {CL_RGBA, CL_SIGNED_INT8},
-    {CL_RGBA, CL_SIGNED_INT16},
-    {CL_RGBA, CL_SIGNED_INT32},
-    {CL_RGBA, CL_UNSIGNED_INT8},
-    {CL_RGBA, CL_UNSIGNED_INT16},
-    {CL_RGBA, CL_UNSIGNED_INT32},
-    {CL_RGBA, CL_HALF_FLOAT},
-    {CL_RGBA, CL_FLOAT},
-    {CL_RGBA, CL_SNORM_INT8},
-    {CL_RGBA, CL_SNORM_INT16},
-    {CL_BGRA, CL_UNORM_INT8},
-    {CL_R, CL_UNORM_INT8},
-    {CL_R, CL_UNORM_INT16},
-    {CL_R, CL_SIGNED_INT8},
-    {CL_R, CL_SIGNED_INT16},
-    {CL_R, CL_SIGNED_INT32},
-    {CL_R, CL_UNSIGNED_INT8},
-    {CL_R, CL_UNSIGNED_INT16},
-    {CL_R, CL_UNSIGNED_INT32},
-    {CL_R, CL_HALF_FLOAT},
-    {CL_R, CL_FLOAT},
-    {CL_R, CL_SNORM_INT8},
-    {CL_R, CL_SNORM_INT16},
-};
-
 }  // namespace
 
 Profile::Profile() : data_(profile::BuiltInData("strict")) {}
@@ -132,12 +101,6 @@ Profile Profile::WithoutVendor() const {
   profile::Source source = data_->source;
   profile::RemoveVendor(source.stated);
   return Profile(std::make_shared<const ProfileData>(std::move(source)));
-}
-
-std::span<const cl_image_format> Profile::ImageFormats() const {
-  if (Get<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) return {};
-  return {kFormats,
-          Get<CL_DEVICE_PROFILE>() == "FULL_PROFILE" ? std::size(kFormats) : kEmbeddedFormats};
 }
 
 std::string Profile::Describe() const {

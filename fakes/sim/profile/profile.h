@@ -133,8 +133,9 @@ class Profile {
   // A copy with neutral names and id, since a vendor's name switches on vendor code in clients.
   [[nodiscard]] Profile WithoutVendor() const;
 
-  // Empty without image support.
-  std::span<const cl_image_format> ImageFormats() const;
+  // As clGetSupportedImageFormats lists them. The defaults give all that the device has.
+  std::vector<cl_image_format> ImageFormats(cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D,
+                                            cl_mem_flags flags = CL_MEM_READ_ONLY) const;
 
   // Every answer that a host can get, and every note, as `clrig devices NAME` shows them.
   std::string Describe() const;

@@ -45,8 +45,12 @@ bool Repeats(const SamplerState& sampler) {
 
 // What is wrong whatever the coordinates are.
 Misuse MisuseOf(const Image& image, ImageFunction function, const SamplerState* sampler) {
-  if (function.image_type != image.type) return Misuse::kImageType;
+  const bool has_depths = image.layout.format.image_channel_order == CL_DEPTH;
+  const bool wants_depths = function.color == ImageFunction::Color::kDepth;
+  if (function.image_type != image.type || (wants_depths && !has_depths)) return Misuse::kImageType;
+  if (wants_depths) function.color = ImageFunction::Color::kFloat;
   if (function.color != ColorOf(image.layout.format)) return Misuse::kChannelType;
+  if (has_depths && !wants_depths) return Misuse::kDepthAsColor;
   if (sampler == nullptr) return Misuse::kNone;
   const bool filters = sampler->filter == CL_FILTER_LINEAR;
   if (filters && function.color != ImageFunction::Color::kFloat) return Misuse::kFilteredIntegers;
@@ -60,7 +64,7 @@ Misuse MisuseOf(const Image& image, ImageFunction function, const SamplerState* 
 
 // A misuse of the function or the sampler comes first, since it may be what led outside.
 void NoteOutside(const Position& pixel, ImageAccess& access) {
-  if (access.misuse != Misuse::kNone) return;
+  if (access.misuse != Misuse::kNone && access.misuse != Misuse::kDepthAsColor) return;
   access.misuse = Misuse::kOutside;
   access.pixel = pixel;
 }
@@ -252,7 +256,7 @@ Taps TapsAlong(const Sampling& read, size_t axis) {
                                         const Lanes& coordinates, const Lanes& color) {
   ImageAccess access;
   access.misuse = MisuseOf(image, function, nullptr);
-  if (access.misuse != Misuse::kNone) return access;
+  if (access.misuse != Misuse::kNone && access.misuse != Misuse::kDepthAsColor) return access;
   const Position position = ExactPixel(ShapeOf(image.type), coordinates);
   if (std::byte* pixel = Touch(image, position, access)) {
     std::copy_n(pixel, image.layout.pixel_size, access.replaced.begin());

@@ -22,7 +22,9 @@ using Lanes = std::array<uint32_t, 4>;
 
 // What the name of a function and the types of its parameters say.
 struct ImageFunction {
-  enum class Color : uint8_t { kFloat, kInt, kUint };  // read_imagef, read_imagei, read_imageui
+  // For read_imagef or read_imageh, read_imagei, read_imageui, and read_imagef on a depth image,
+  // which has only the first lane.
+  enum class Color : uint8_t { kFloat, kInt, kUint, kDepth };
 
   uint16_t image_type = 0;  // a cl_mem_object_type
   Color color = Color::kFloat;
@@ -39,6 +41,7 @@ struct ImageAccess {
     kFilteredIntegers,    // read_imagei or read_imageui with CLK_FILTER_LINEAR
     kIntegerCoordinates,  // with a sampler that is normalized, filters or repeats
     kUnnormalizedRepeat,  // a sampler that repeats or mirrors coordinates that are not normalized
+    kDepthAsColor,        // a CL_DEPTH image as an image2d_t, whose depth then counts as red
   };
 
   Misuse misuse = Misuse::kNone;
@@ -57,7 +60,7 @@ struct ImageAccess {
 ImageAccess ReadImage(const Image& image, ImageFunction function, const SamplerState* sampler,
                       const Lanes& coordinates, Lanes& color);
 
-// Stores nothing if there is a misuse.
+// Stores nothing if there is a misuse, but for kDepthAsColor.
 ImageAccess WriteImage(const Image& image, ImageFunction function, const Lanes& coordinates,
                        const Lanes& color);
 

@@ -74,6 +74,9 @@ std::optional<std::string> ExtensionRefusal(const Resolution& resolution,
   if (std::ranges::count(ServedExtensions(), extension) == 0) return "not served by clrig";
   if (extension.starts_with("cles_")) return "it is for an embedded device with that feature";
   if (extension == "cl_ext_device_fission") return "it needs CL_DEVICE_PARTITION_PROPERTIES";
+  if (extension == "cl_khr_depth_images") return "it needs images and the full profile";
+  if (extension == "cl_khr_srgb_image_writes")
+    return "it needs images, the full profile and OpenCL 2.0";
   if (extension.find("image") != std::string_view::npos) return "it needs CL_DEVICE_IMAGE_SUPPORT";
   return "an embedded device needs cles_khr_int64 for it";
 }

@@ -26,8 +26,11 @@ constexpr std::string_view kExtensions[] = {
     "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics",
     "cl_khr_fp64",
+    "cl_khr_fp16",
     "cl_khr_3d_image_writes",
     "cl_khr_image2d_from_buffer",
+    "cl_khr_depth_images",
+    "cl_khr_srgb_image_writes",
     "cl_khr_icd",
     "cl_ext_device_fission",
     "cl_ext_migrate_memobject",
@@ -156,9 +159,6 @@ class Resolver {
          "clrig has no device-side queues");
     Zero({CL_DEVICE_MAX_NUM_SUB_GROUPS, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS},
          "clrig has no sub-groups");
-    Zero({CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF,
-          CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF},
-         "clrig has no half-precision arithmetic");
     Force(CL_DEVICE_IL_VERSION, "", "clrig takes no intermediate language");
     Force(CL_DEVICE_BUILT_IN_KERNELS, "", "clrig has no built-in kernels");
     result_.answers[CL_DEVICE_ILS_WITH_VERSION] = VersionedNames();
@@ -236,6 +236,10 @@ class Resolver {
          {CL_DEVICE_DOUBLE_FP_CONFIG, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE,
           CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE},
          "it is 0 exactly when the device lacks cl_khr_fp64");
+    Gate(Has("cl_khr_fp16"),
+         {CL_DEVICE_HALF_FP_CONFIG, CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF,
+          CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF},
+         "it is 0 exactly when the device lacks cl_khr_fp16");
   }
 
   void Images() {
@@ -253,6 +257,13 @@ class Resolver {
       Drop({"cl_khr_3d_image_writes", "cl_khr_image2d_from_buffer",
             "cles_khr_2d_image_array_writes"});
     }
+    // An embedded device has only its minimum of formats.
+    if (!images || Embedded()) {
+      Drop({"cl_khr_depth_images", "cl_khr_srgb_image_writes"});
+    } else if (language_ == kOpenCl20 && !Has("cl_khr_depth_images")) {
+      extensions_.emplace_back("cl_khr_depth_images");
+    }
+    if (version_ < kOpenCl20) Drop({"cl_khr_srgb_image_writes"});
     Gate(Has("cl_khr_image2d_from_buffer"),
          {CL_DEVICE_IMAGE_PITCH_ALIGNMENT, CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT},
          "it is 0 exactly when the device lacks cl_khr_image2d_from_buffer");

@@ -30,6 +30,14 @@ std::string Builtin::Define(std::string_view attributes, std::string_view body) 
                      {"t4", type(4)}});
 }
 
+std::string EachLane(unsigned lanes, const std::string& lane, const std::string& value) {
+  if (lanes == 1) return value;
+  std::string text;
+  for (unsigned i = 0; i < lanes; ++i)
+    text.append(i == 0 ? "<" : ", ").append(lane).append(" ").append(value);
+  return text + ">";
+}
+
 std::string LibrarySymbol(std::string_view name, std::string_view signature) {
   const std::string renamed = "_cl_" + std::string(name);
   return "_Z" + std::to_string(renamed.size()) + renamed + std::string(signature);
@@ -47,7 +55,7 @@ define void @clrig.fence(i32, i32, i32) nounwind "clrig-trusted" { ret void }
     if (llvm::IsDeclaration(function) == 0 || IsMarked(function, kForeign)) continue;
     const Builtin builtin(function);
     for (const auto define : {DefineWorkItemFunction, DefineAtomicFunction, DefineImageFunction,
-                              DefineMemoryFunction, DefineCopyFunction}) {
+                              DefineMemoryFunction, DefineCopyFunction, DefineHalfFunction}) {
       // A definition declares what it calls, but a module may declare that only once.
       std::istringstream lines(define(builtin));
       for (std::string line; std::getline(lines, line);) {

@@ -34,11 +34,15 @@ std::string DefineAtomicFunction(const Builtin& builtin);
 std::string DefineImageFunction(const Builtin& builtin);
 std::string DefineMemoryFunction(const Builtin& builtin);
 std::string DefineCopyFunction(const Builtin& builtin);
+std::string DefineHalfFunction(const Builtin& builtin);
 
 // The type of a vector in IR, or the lane's if there is only one.
 inline std::string Repeated(uint64_t lanes, const std::string& lane) {
   return lanes == 1 ? lane : "<" + std::to_string(lanes) + " x " + lane + ">";
 }
+
+// A constant of that type, with the same value in each lane.
+std::string EachLane(unsigned lanes, const std::string& lane, const std::string& value);
 
 // Links in the engine's definitions of the functions that the module only declares.
 void DefineBuiltins(Ir& ir);

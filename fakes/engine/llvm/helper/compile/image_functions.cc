@@ -19,6 +19,8 @@ uint16_t ImageTypeIn(const std::string& signature) {
       {"1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER},
       {"2d", CL_MEM_OBJECT_IMAGE2D},
       {"2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+      {"2d_depth", CL_MEM_OBJECT_IMAGE2D},
+      {"2d_array_depth", CL_MEM_OBJECT_IMAGE2D_ARRAY},
       {"3d", CL_MEM_OBJECT_IMAGE3D}};
   for (const auto& [shape, type] : kTypes) {
     for (const char* const access : {"_ro", "_wo", "_rw"}) {
@@ -53,13 +55,17 @@ std::string DefineImageAccess(const Builtin& builtin, uint16_t image_type) {
   static const std::map<std::string, Color> kColors = {
       {"read_imagef", Color::kFloat}, {"read_imagei", Color::kInt},
       {"read_imageui", Color::kUint}, {"write_imagef", Color::kFloat},
-      {"write_imagei", Color::kInt},  {"write_imageui", Color::kUint}};
+      {"write_imagei", Color::kInt},  {"write_imageui", Color::kUint},
+      {"read_imageh", Color::kFloat}, {"write_imageh", Color::kFloat}};
   if (!kColors.contains(builtin.name)) return "";
   const bool reads = builtin.name.starts_with("read");
   const bool has_sampler = builtin.signature.find("ocl_sampler") != std::string::npos;
   const size_t coordinates = has_sampler ? 2 : 1;
   Type coordinate_type = builtin.parameters.at(coordinates);
-  const ImageFunction function{image_type, kColors.at(builtin.name),
+  const bool is_depth = builtin.signature.find("_depth_") != std::string::npos;
+  const bool has_halves = builtin.name.ends_with('h');
+  Type color_type = reads ? builtin.result : builtin.parameters.at(2);
+  const ImageFunction function{image_type, is_depth ? Color::kDepth : kColors.at(builtin.name),
                                KindOf(LaneOf(coordinate_type)) == TypeKind::kFloat};
   std::string body = R"(
   %clrig-coordinates = alloca <4 x i32>
@@ -71,10 +77,12 @@ std::string DefineImageAccess(const Builtin& builtin, uint16_t image_type) {
   body += reads ? R"(
   %undefined = call i64 @clrig_read_image(i32 0, i64 %image, i32 $function, i64 %sampler,
                               ptr %clrig-coordinates, ptr %clrig-color)
-  %color = load $result, ptr %clrig-color
+  %lanes = load $lanes, ptr %clrig-color
+  %color = $narrow $lanes %lanes to $result
   ret $result %color)"
                 : R"(
-  store $t2 %a2, ptr %clrig-color
+  %lanes = $widen $t2 %a2 to $lanes
+  store $lanes %lanes, ptr %clrig-color
   call void @clrig_write_image(i32 0, i64 %image, i32 $function, ptr %clrig-coordinates,
                                ptr %clrig-color, i64 0)
   ret void)";
@@ -83,6 +91,9 @@ std::string DefineImageAccess(const Builtin& builtin, uint16_t image_type) {
          builtin.Define("alwaysinline",
                         Fill(body, {{"type", TextOf(coordinate_type)},
                                     {"index", coordinates},
+                                    {"lanes", has_halves ? "<4 x float>" : TextOf(color_type)},
+                                    {"widen", has_halves ? "fpext" : "bitcast"},
+                                    {"narrow", has_halves ? "fptrunc" : "bitcast"},
                                     {"function", std::bit_cast<uint32_t>(function)}}));
 }
 

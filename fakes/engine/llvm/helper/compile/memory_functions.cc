@@ -62,28 +62,48 @@ std::string DefineVectorAccess(const Builtin& builtin) {
                                     {"library", OnPrivateMemory(builtin)}}));
 }
 
-// Those like sincos, whose last parameter takes a second result.
+// Those like sincos, whose last parameter takes a second result. Halves go through floats.
 std::string DefineTwoResults(const Builtin& builtin) {
   static const std::set<std::string> kSameType = {"fract", "modf", "sincos"};
   static const std::set<std::string> kInteger = {"frexp", "lgamma_r", "remquo"};
-  if (!kSameType.contains(builtin.name) && !kInteger.contains(builtin.name)) return "";
-  const std::string type = TextOf(builtin.result);
+  const bool is_same = kSameType.contains(builtin.name);
+  if (!is_same && !kInteger.contains(builtin.name)) return "";
+  const unsigned lanes = LanesOf(builtin.result);
+  const bool has_halves = KindOf(LaneOf(builtin.result)) == TypeKind::kHalf;
+  Builtin wide = builtin;
+  for (size_t at = 0; (at = wide.signature.find("Dh")) != std::string::npos;)
+    wide.signature.replace(at, 2, "f");
+  const std::string type = has_halves ? Repeated(lanes, "float") : TextOf(builtin.result);
   const bool takes_two = builtin.parameters.size() == 3;
-  return "declare " + type + " " + OnPrivateMemory(builtin) + "(" + type +
+
+  std::string body = "%clrig-second = alloca $second\n%x = $extend $t0 %a0 to $wide\n";
+  if (takes_two) body += "%y = $extend $t1 %a1 to $wide\n";
+  body += R"(
+  %wide = call $wide $library($inputs, ptr %clrig-second)
+  %first = $narrow $wide %wide to $result
+  %second = load $second, ptr %clrig-second
+)";
+  body += is_same ? "%stored = $narrow $wide %second to $result\nstore $result %stored, $output\n"
+                  : "store $second %second, $output\n";
+  // A fraction must not round up to 1.
+  body += has_halves && builtin.name == "fract" ? R"(
+  %is_whole = fcmp oeq $result %first, $one
+  %fraction = select $bools %is_whole, $result $most, $result %first
+  ret $result %fraction)"
+                                                : "ret $result %first";
+  return "declare " + type + " " + OnPrivateMemory(wide) + "(" + type +
          (takes_two ? ", " + type : "") + ", ptr)\n" +
          builtin.Define("alwaysinline",
-                        Fill(R"(
-  %clrig-second = alloca $second
-  %first = call $result $library($inputs, ptr %clrig-second)
-  %second = load $second, ptr %clrig-second
-  store $second %second, $output
-  ret $result %first)",
-                             {{"second", kSameType.contains(builtin.name)
-                                             ? type
-                                             : Repeated(LanesOf(builtin.result), "i32")},
-                              {"library", OnPrivateMemory(builtin)},
-                              {"inputs", takes_two ? "$t0 %a0, $t1 %a1" : "$t0 %a0"},
-                              {"output", takes_two ? "$t2 %a2" : "$t1 %a1"}}));
+                        Fill(body, {{"second", is_same ? type : Repeated(lanes, "i32")},
+                                    {"extend", has_halves ? "fpext" : "bitcast"},
+                                    {"narrow", has_halves ? "fptrunc" : "bitcast"},
+                                    {"wide", type},
+                                    {"bools", Repeated(lanes, "i1")},
+                                    {"one", EachLane(lanes, "half", "0xH3C00")},
+                                    {"most", EachLane(lanes, "half", "0xH3BFF")},
+                                    {"library", OnPrivateMemory(wide)},
+                                    {"inputs", type + (takes_two ? " %x, " + type + " %y" : " %x")},
+                                    {"output", takes_two ? "$t2 %a2" : "$t1 %a1"}}));
 }
 
 }  // namespace

@@ -242,8 +242,8 @@ bool Inspector::NoteImageAccess(size_t argument, Access access, const ImageAcces
   if (touched.misuse == Misuse::kNone || scene_.request->scrutiny == Scrutiny::kNone) return true;
   const Touch touch{access, argument, 0, pixel_size, place};
   if (touched.misuse != Misuse::kOutside) {
-    const bool is_mild = !Writes(access) && touched.misuse != Misuse::kImageType &&
-                         touched.misuse != Misuse::kChannelType;
+    const bool is_mild =
+        touched.misuse != Misuse::kImageType && touched.misuse != Misuse::kChannelType;
     log_.Note(FaultKind::kImageMisuse, is_mild, touch, {static_cast<int64_t>(touched.misuse)});
     return true;
   }
