@@ -6,7 +6,7 @@ namespace clrig::contract {
 namespace {
 
 // No device here has this version of the language, so the compiler must fail.
-constexpr const char* kMissingLanguage = "-cl-std=CL2.0";
+constexpr const char* kMissingLanguage = "-cl-std=CL2.2";
 
 class Programs : public ContractTest {
  protected:

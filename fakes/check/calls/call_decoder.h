@@ -100,6 +100,8 @@ class CallDecoder final : public ForwardingApi {
   CLRIG_WATCH(clSetKernelArg);
   CLRIG_WATCH(clSetKernelArgSVMPointer);
   CLRIG_WATCH(clSetKernelExecInfo);
+  CLRIG_WATCH(clGetDeviceInfo);
+  CLRIG_WATCH(clGetKernelWorkGroupInfo);
   CLRIG_WATCH(clEnqueueNDRangeKernel);
   CLRIG_WATCH(clEnqueueTask);
   CLRIG_WATCH(clEnqueueNativeKernel);

@@ -165,6 +165,11 @@ cl_int Launch(NewCommand& command, cl_kernel raw, size_t items, size_t group_siz
   LaunchHasEnded(*kernel, refusal, state.reporter);
   if (code == CL_SUCCESS) {
     state.limits.Launched(*kernel, items, group_size);
+    if (const auto queue = command.command().queue;
+        queue && state.limits.MayAssumeDevicesLimit(group_size) && !WithoutLock(state.mutex, [&] {
+          return state.facts.RequiresAGroupSize(raw, queue->device);
+        }))
+      state.limits.AssumedDevicesLimit(*kernel);
   } else if (const auto queue = command.command().queue; queue && Limits::MayExceed(refusal.code)) {
     const LaunchLimits limits = WithoutLock(
         state.mutex, [&] { return state.facts.LimitsOf(raw, queue->device, group_size); });
@@ -287,6 +292,29 @@ cl_int CallDecoder::clEnqueueNativeKernel(cl_command_queue queue, raw::NativeKer
         return target().clEnqueueNativeKernel(queue, function, args, size, count, buffers, places,
                                               waits, wait_list, event);
       });
+}
+
+cl_int CallDecoder::clGetDeviceInfo(cl_device_id device, cl_device_info parameter, size_t size,
+                                    void* value, size_t* size_ret) {
+  const cl_int code = target().clGetDeviceInfo(device, parameter, size, value, size_ret);
+  if (code == CL_SUCCESS && parameter == CL_DEVICE_MAX_WORK_GROUP_SIZE && value != nullptr &&
+      size >= sizeof(size_t)) {
+    size_t limit = 0;
+    std::memcpy(&limit, value, sizeof(limit));
+    const Lock lock(state_->mutex);
+    state_->limits.AskedDevicesLimit(limit);
+  }
+  return code;
+}
+
+cl_int CallDecoder::clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                             cl_kernel_work_group_info parameter, size_t size,
+                                             void* value, size_t* size_ret) {
+  if (parameter == CL_KERNEL_WORK_GROUP_SIZE) {
+    const Lock lock(state_->mutex);
+    state_->limits.AskedKernelsLimit();
+  }
+  return target().clGetKernelWorkGroupInfo(kernel, device, parameter, size, value, size_ret);
 }
 
 }  // namespace clrig::internal::check

@@ -1,6 +1,7 @@
 #include "fakes/check/calls/device_facts.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 #include <vector>
@@ -133,6 +134,11 @@ LaunchLimits DeviceFacts::LimitsOf(cl_kernel kernel, cl_device_id device, size_t
       group_size, Ask<size_t>(SIZE_MAX, table_, kQuery, kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
       Ask<cl_ulong>(0, table_, kQuery, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
       Ask<cl_ulong>(CL_ULONG_MAX, table_, &Api::clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE)};
+}
+
+bool DeviceFacts::RequiresAGroupSize(cl_kernel kernel, cl_device_id device) const {
+  return Ask<std::array<size_t, 3>>({}, table_, &Api::clGetKernelWorkGroupInfo, kernel, device,
+                                    CL_KERNEL_COMPILE_WORK_GROUP_SIZE)[0] != 0;
 }
 
 }  // namespace clrig::internal::check

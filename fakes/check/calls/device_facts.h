@@ -33,6 +33,7 @@ class DeviceFacts {
   report::BuildError FirstErrorOf(cl_program raw) const;
 
   LaunchLimits LimitsOf(cl_kernel kernel, cl_device_id device, size_t group_size) const;
+  bool RequiresAGroupSize(cl_kernel kernel, cl_device_id device) const;
 
  private:
   Parameter ParameterOf(cl_kernel kernel, cl_uint index) const;

@@ -82,6 +82,17 @@ void Limits::LaunchRefused(const Kernel& kernel, size_t items, const RefusedCall
   }
 }
 
+void Limits::AssumedDevicesLimit(const Kernel& kernel) {
+  const Site site = CallScope::Current();
+  reporter_.Report(
+      {Rule::kWorkGroupSize, Severity::kWarning, site.stack.id()}, [&](Finding& finding) {
+        finding.message = kernel.Name() + " is launched with the device's largest work-group, of " +
+                          Count(devices_limit_, "item") + ", but a kernel's own limit may be lower";
+        finding.calls = {site.As("launched by")};
+        finding.fix = "ask clGetKernelWorkGroupInfo for CL_KERNEL_WORK_GROUP_SIZE";
+      });
+}
+
 void Limits::Created(size_t size) {
   last_creation_ = {CallScope::Current(), size};
   uint64_t next = last_creation_.site.serial;
@@ -116,6 +127,8 @@ void Limits::StartAnew() {
   launches_.clear();
   creations_.clear();
   last_creation_ = {};
+  devices_limit_ = 0;
+  knows_kernels_limits_ = false;
 }
 
 void Limits::ExcuseAll() {

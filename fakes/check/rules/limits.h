@@ -39,6 +39,15 @@ class Limits final : public RuleFamily {
   void LaunchRefused(const Kernel& kernel, size_t items, const RefusedCall& refusal,
                      const LaunchLimits& limits);
 
+  // A kernel's limit on work-groups may be lower than its device's. A host that asks for that of
+  // any kernel knows so.
+  void AskedDevicesLimit(size_t limit) { devices_limit_ = limit; }
+  void AskedKernelsLimit() { knows_kernels_limits_ = true; }
+  bool MayAssumeDevicesLimit(size_t group_size) const {
+    return group_size == devices_limit_ && group_size > 1 && !knows_kernels_limits_;
+  }
+  void AssumedDevicesLimit(const Kernel& kernel);
+
   // Of memory objects.
   void Created(size_t size);
   void CreationRefused(size_t size, const RefusedCall& refusal);
@@ -70,6 +79,8 @@ class Limits final : public RuleFamily {
   std::map<std::string, Trials> launches_;  // by the kernel's name, since it may be rebuilt
   Trials creations_;
   Attempt last_creation_;
+  size_t devices_limit_ = 0;
+  bool knows_kernels_limits_ = false;
 };
 
 }  // namespace clrig::internal::check

@@ -16,6 +16,7 @@
 #include "fakes/sim/api/launch_range.h"
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
+#include "fakes/sim/watch/build_findings.h"
 
 namespace clrig::internal::sim {
 namespace {
@@ -177,6 +178,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   }
   record.range = CheckedRange(given, command.device().profile, code, build->uniform_groups);
   RequireResources(*kernel, command.device());
+  ReportManyConstants(driver.journal, code, command.device().profile);
 
   const uint64_t number = driver.scheduler.NextSequence();
   Launch launch{};

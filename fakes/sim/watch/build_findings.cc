@@ -1,5 +1,6 @@
 #include "fakes/sim/watch/build_findings.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -40,6 +41,22 @@ void ReportUnlisted(Journal& journal, const Program::Build& build,
                         "another compiler may refuse it, so put it under #ifdef " + use.feature +
                             ", or test on a device that has it, such as full"));
   }
+}
+
+void ReportManyConstants(Journal& journal, const engine::KernelCode& code, const Profile& profile) {
+  if (!journal.observer || code.constant_sizes.empty()) return;
+  const size_t count = code.constant_sizes.size() +
+                       std::ranges::count(code.parameters, true, &KernelParameter::is_constant);
+  const cl_uint most = profile.Get<CL_DEVICE_MAX_CONSTANT_ARGS>();
+  if (count <= most) return;
+  Finding finding = report::NewFinding(report::Rule::kKernelResources, Severity::kWarning,
+                                       "kernel \"" + code.name + "\" has " + std::to_string(count) +
+                                           " constant arguments and variables, and a compiler may "
+                                           "count each towards CL_DEVICE_MAX_CONSTANT_ARGS, " +
+                                           std::to_string(most));
+  finding.calls = {report::CallScope::Current().As("launched by")};
+  finding.fix = "put the variables into one struct";
+  journal.observer->Found(std::move(finding));
 }
 
 }  // namespace clrig::internal::sim

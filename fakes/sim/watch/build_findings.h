@@ -1,4 +1,5 @@
-// What a checker is told about a build that has succeeded.
+// What a checker is told about a program that real devices may accept, though the specification
+// does not promise it.
 
 #ifndef CLRIG_FAKES_SIM_WATCH_BUILD_FINDINGS_H_
 #define CLRIG_FAKES_SIM_WATCH_BUILD_FINDINGS_H_
@@ -13,6 +14,9 @@ namespace clrig::internal::sim {
 // lock, within the call that has built it.
 void ReportUnlisted(Journal& journal, const Program::Build& build,
                     const engine::BuildOptions& options);
+
+// Likewise, within a launch.
+void ReportManyConstants(Journal& journal, const engine::KernelCode& code, const Profile& profile);
 
 }  // namespace clrig::internal::sim
 

@@ -64,6 +64,16 @@ clrig_test(
     deps = [":host"],
 )
 
+clrig_test(
+    name = "unlisted_test",
+    size = "medium",
+    srcs = ["unlisted_test.cc"],
+    deps = [
+        ":host",
+        "//runtime",
+    ],
+)
+
 cc_binary(
     name = "buffers_host",
     testonly = True,

@@ -424,13 +424,13 @@ TEST(Build, ForALanguageThatTheDeviceLacks) {
   cl_program program =
       host.Keep(host.cl.clCreateProgramWithSource(host.context, 1, &source, nullptr, nullptr),
                 &Api::clReleaseProgram);
-  EXPECT_EQ(host.cl.clBuildProgram(program, 0, nullptr, "-cl-std=CL2.0", nullptr, nullptr),
+  EXPECT_EQ(host.cl.clBuildProgram(program, 0, nullptr, "-cl-std=CL2.2", nullptr, nullptr),
             CL_BUILD_PROGRAM_FAILURE);
   ASSERT_THAT(host.End(/*succeeded=*/false), ElementsAre("warning[build-option]"));
   EXPECT_THAT(
       host.findings[0].message,
       HasSubstr(
-          "asks for OpenCL C 2.0, but CL_DEVICE_OPENCL_C_ALL_VERSIONS has 1.0, 1.1, 1.2, 3.0"));
+          "asks for OpenCL C 2.2, but CL_DEVICE_OPENCL_C_ALL_VERSIONS has 1.0, 1.1, 1.2, 3.0"));
 }
 
 TEST(Callback, OfADestructorMaySetAUserEvent) {

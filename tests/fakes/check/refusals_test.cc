@@ -210,9 +210,9 @@ TEST_P(Refused, WhatIsThenUsedIsStillOneFinding) {
 }
 
 TEST(OpenClC20, IsBlamedOnlyForWhatClrigDoesNotLack) {
-  for (const auto& [text, is_valid] : {std::pair("global int g; kernel void k() {}", true),
-                                       {"kernel void k(global int* x) { int* p = x; }", true},
-                                       {"kernel void k() { work_group_all(1); }", true},
+  for (const auto& [text, is_valid] : {std::pair("kernel void k(read_only pipe int p) {}", true),
+                                       {"kernel void k() { get_default_queue(); }", true},
+                                       {"kernel void k() { ^{}(); }", true},
                                        {"kernel void k(constant int* x) { int* p = x; }", false},
                                        {"kernel void k() { oops; }", false}}) {
     Host host({}, Driver::kSimulated, Profile().With<CL_DEVICE_VERSION>("OpenCL 2.0 test"));
@@ -269,7 +269,7 @@ TEST_P(Refused, ALaterBuildMakesUpForOne) {
   host_.simulator.DefineKernel("k", [] {});
   cl_program program = Source("kernel void k() {}");
   EXPECT_NE(Build(program, "-no-such-option"), CL_SUCCESS);
-  EXPECT_NE(Build(program, "-cl-std=CL2.0"), CL_SUCCESS);
+  EXPECT_NE(Build(program, "-cl-std=CL2.2"), CL_SUCCESS);
   Ok(Build(program));
   EXPECT_THAT(host_.End(/*succeeded=*/false), IsEmpty());
 }

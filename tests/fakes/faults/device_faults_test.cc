@@ -177,7 +177,7 @@ TEST(BadBuild, HasAStatusALogAndItsCallback) {
   bool was_called = false;
   auto built = program.BuildAsync({}, [&](const Program& /*program*/) { was_called = true; });
   EXPECT_THAT([&] { built.get(); },
-              testing::ThrowsMessage<report::BuildError>(HasSubstr("out of registers")));
+              testing::ThrowsMessage<BuildError>(HasSubstr("out of registers")));
   EXPECT_TRUE(was_called);
   EXPECT_EQ(program.BuildStatus(host.device), CL_BUILD_ERROR);
   EXPECT_THAT([&] { Kernel(program, "add"); }, FailsWith(CL_INVALID_PROGRAM_EXECUTABLE));

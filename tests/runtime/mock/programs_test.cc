@@ -79,7 +79,7 @@ TEST_F(MockProgram, AFailedBuildCarriesItsLog) {
       .WillOnce(FailWith(CL_BUILD_PROGRAM_FAILURE));
   Answer(CL_PROGRAM_BUILD_LOG, "1:2: error");
   program.Build();
-  const auto error = Caught<report::BuildError>([&] { program.Build({"-DN=1", {device}}); });
+  const auto error = Caught<BuildError>([&] { program.Build({"-DN=1", {device}}); });
   EXPECT_EQ(error.log(), "1:2: error");
   EXPECT_STREQ(error.what(),
                "clBuildProgram failed with CL_BUILD_PROGRAM_FAILURE: the program, with options "
@@ -123,7 +123,7 @@ TEST_F(MockProgram, AFailedBuildRunsItsCallbackOnceWhateverTheDriverDoes) {
   const auto start = [&] { return program.BuildAsync({}, [&](const Program&) { ++calls; }); };
   for (int expected = 1; expected <= 3; ++expected) {
     std::future<void> built = start();
-    EXPECT_EQ(Caught<report::BuildError>([&] { built.get(); }).log(), "bad");
+    EXPECT_EQ(Caught<BuildError>([&] { built.get(); }).log(), "bad");
     EXPECT_EQ(calls, expected);
   }
   EXPECT_EQ(CodeOf(start), "CL_INVALID_DEVICE");
@@ -140,7 +140,7 @@ TEST_F(MockProgram, CompilesWithNamedHeaders) {
                                     nullptr, nullptr))
       .WillOnce(FailWith(CL_COMPILE_PROGRAM_FAILURE));
   program.Compile({{"a/b.h", header}}, {"-w"});
-  EXPECT_EQ(Caught<report::BuildError>([&] { program.Compile({}); }).log(), "no header");
+  EXPECT_EQ(Caught<BuildError>([&] { program.Compile({}); }).log(), "no header");
 }
 
 TEST_F(MockProgram, LinksAndReleasesTheProgramThatHeldAFailuresLog) {
@@ -153,7 +153,7 @@ TEST_F(MockProgram, LinksAndReleasesTheProgramThatHeldAFailuresLog) {
       .WillOnce(FailWith(CL_INVALID_LINKER_OPTIONS));
   const auto link = [&] { return Program::Link(context, {program}, {"-create-library"}); };
   EXPECT_TRUE(link());
-  EXPECT_EQ(Caught<report::BuildError>(link).log(), "undefined");
+  EXPECT_EQ(Caught<BuildError>(link).log(), "undefined");
   EXPECT_EQ(ErrorOf(link), "clLinkProgram failed with CL_INVALID_LINKER_OPTIONS: 1 program");
 }
 

@@ -39,11 +39,11 @@ TEST_F(Programs, AreBuiltWithOptionsAndComeBackFromTheirBinaries) {
 
 TEST_F(Programs, AFailedBuildCarriesItsLog) {
   const Program program = Program::FromSource(context, kSetTo);
-  CLRIG_EXPECT_CONTAINS(Caught<report::BuildError>([&] { program.Build(); }).log(), "VALUE");
+  CLRIG_EXPECT_CONTAINS(Caught<BuildError>([&] { program.Build(); }).log(), "VALUE");
   EXPECT_EQ(program.BuildStatus(device), CL_BUILD_ERROR);
   int calls = 0;
   std::future<void> built = program.BuildAsync({}, [&](const Program&) { ++calls; });
-  CLRIG_EXPECT_CONTAINS(Caught<report::BuildError>([&] { built.get(); }).log(), "VALUE");
+  CLRIG_EXPECT_CONTAINS(Caught<BuildError>([&] { built.get(); }).log(), "VALUE");
   EXPECT_EQ(calls, 1);
 }
 
@@ -69,8 +69,7 @@ TEST_F(Programs, AreCompiledWithNamedHeadersAndLinked) {
   EXPECT_EQ(caller.BuildInfo<CL_PROGRAM_BINARY_TYPE>(device),
             cl_program_binary_type{CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT});
   EXPECT_EQ(RunSetTo(Program::Link(context, {caller, callee})), 7);
-  EXPECT_EQ(Caught<report::BuildError>([&] { Program::Link(context, {caller}); }).call(),
-            "clLinkProgram");
+  EXPECT_EQ(Caught<BuildError>([&] { Program::Link(context, {caller}); }).call(), "clLinkProgram");
 }
 
 TEST_F(Programs, WhatIsNotIlIsRefusedCleanly) {

@@ -153,8 +153,7 @@ class Importer {
   void ReadLanguage() {
     const std::string versions = TextOf(CL_DEVICE_OPENCL_C_ALL_VERSIONS);
     const std::string version = TextOf(CL_DEVICE_OPENCL_C_VERSION);
-    if (versions.find("0x800000") != std::string::npos ||
-        versions.find("8388608") != std::string::npos) {
+    if (versions.find("0x800000") != std::string::npos) {
       source_.stated[CL_DEVICE_OPENCL_C_VERSION] = "OpenCL C 2.0";
     } else if (version.starts_with("OpenCL C ")) {
       source_.stated[CL_DEVICE_OPENCL_C_VERSION] = version;
@@ -166,21 +165,13 @@ class Importer {
             .starts_with("OpenCL C 2"))
       source_.notes.emplace_back(
           "kept OpenCL C 2.0, of which clrig lacks pipes, blocks and device-side queues");
-    const auto& kept = std::get<VersionedNames>(resolution.answers.at(CL_DEVICE_OPENCL_C_FEATURES));
-    std::vector<std::string> dropped;
-    for (const std::string& word : Split(TextOf(CL_DEVICE_OPENCL_C_FEATURES), " \t\n:\"{},")) {
-      if (word.starts_with("__") && std::ranges::count(kept, word, &VersionedName::name) == 0)
-        dropped.push_back(word);
-    }
-    if (!dropped.empty())
-      source_.notes.push_back("dropped " + Join(dropped, ", ") +
-                              ": not served by clrig on such a device");
   }
 
   void NoteDefaults(const Resolution& resolution) {
     std::vector<std::string> names;
     for (const auto& [id, value] : Defaults()) {
-      if (!fields_.contains(id) && !IsNothing(resolution.answers.at(id)) && !TooNew(resolution, id))
+      if (!fields_.contains(id) && std::ranges::count(kUnread, id) == 0 &&
+          !IsNothing(resolution.answers.at(id)) && !TooNew(resolution, id))
         names.emplace_back(GetParameter(id).name);
     }
     if (!names.empty())

@@ -22,6 +22,8 @@ constexpr Label kLabels[] = {
     {"Device Vendor", {CL_DEVICE_VENDOR}},
     {"Device Vendor ID", {CL_DEVICE_VENDOR_ID}},
     {"Device Version", {CL_DEVICE_VERSION}},
+    {"Device OpenCL C Version", {CL_DEVICE_OPENCL_C_VERSION}},
+    {"Device OpenCL C all versions", {CL_DEVICE_OPENCL_C_ALL_VERSIONS}},
     {"Driver Version", {CL_DRIVER_VERSION}},
     {"Device Type", {CL_DEVICE_TYPE}},
     {"Device Profile", {CL_DEVICE_PROFILE}},

@@ -50,6 +50,8 @@ class TextReader {
       if (last_ == CL_DEVICE_EXTENSIONS) last_ = 0;
     } else if (last_ == CL_DEVICE_EXTENSIONS && ContinuesExtensions(text)) {
       devices_.back()[last_].text.append(text.starts_with("cl") ? " " : "").append(text);
+    } else if (last_ == CL_DEVICE_OPENCL_C_ALL_VERSIONS && line.label == "OpenCL C") {
+      devices_.back()[last_].text.append(" ").append(line.value);
     } else if (!ReadFlag(line)) {
       last_ = 0;
       ReadLabelled(line);

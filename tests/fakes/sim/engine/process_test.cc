@@ -222,7 +222,7 @@ TEST_F(HelperProcess, WithoutPoclBodiesStillRunAndTheRestSaysWhy) {
 
   Host insisting({.engine = KernelEngine::kPocl});
   EXPECT_THAT([&] { insisting.Build(kProcessSource); },
-              testing::ThrowsMessage<report::BuildError>(says_why));
+              testing::ThrowsMessage<BuildError>(says_why));
   EXPECT_THAT(insisting.simulator.TakeFailures(), ElementsAre(says_why));
 }
 

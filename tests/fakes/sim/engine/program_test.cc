@@ -118,7 +118,7 @@ TEST(CompiledProgram, HasTheLanguagesOfItsDevicesVersion) {
       Storing("__OPENCL_VERSION__ * 1000 + __OPENCL_C_VERSION__ + ctz(8)"), "-cl-std=CL2.0");
   EXPECT_EQ(Result(second, program), 210203);
   EXPECT_THAT(ErrorsOf(second, Storing("^{ return 1; }()"), "-cl-std=CL2.0"),
-              HasSubstr("clrig lacks the generic address space"));
+              HasSubstr("clrig lacks pipes, blocks"));
 }
 
 TEST(CompiledProgram, TakesTheOptionsThatDriversTake) {
@@ -241,9 +241,9 @@ TEST(CompiledProgram, LinksObjectsLibrariesAndTheirBinaries) {
   EXPECT_EQ(Result(host, Program::Link(host.context, {user, Load(host, library.Binaries().at(0))})),
             6);
   EXPECT_THAT([&] { Program::Link(host.context, {user}); },
-              testing::ThrowsMessage<report::BuildError>(HasSubstr("Six")));
+              testing::ThrowsMessage<BuildError>(HasSubstr("Six")));
   EXPECT_THAT([&] { Program::Link(host.context, {user, library, library}); },
-              testing::ThrowsMessage<report::BuildError>(HasSubstr("Six")));
+              testing::ThrowsMessage<BuildError>(HasSubstr("Six")));
 }
 
 TEST(CompiledProgram, BinaryLoadsOnlyWholeAndOnItsKindOfDevice) {

@@ -6,6 +6,7 @@
 
 #include <gtest/gtest.h>
 
+#include "clrig/fakes/base/words.h"
 #include "clrig/fakes/sim/profile/profile.h"
 #include "clrig/fakes/sim/profile/snapshot.h"
 #include "tests/fakes/sim/profile/refusal.h"
@@ -93,8 +94,7 @@ TEST_P(EveryForm, MasksWhatIsNotServedAndSaysSo) {
   EXPECT_EQ(pocl.Get<CL_DRIVER_VERSION>(), "3.1+debian+clrig.1");
   EXPECT_FALSE(pocl.zero_copy());
   EXPECT_EQ(pocl.notes(),
-            (Notes{"changed CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: clrig has no all-devices scope",
-                   "changed CL_DEVICE_BUILT_IN_KERNELS: clrig has no built-in kernels",
+            (Notes{"changed CL_DEVICE_BUILT_IN_KERNELS: clrig has no built-in kernels",
                    "changed CL_DEVICE_SVM_CAPABILITIES: clrig has only coarse-grained SVM",
                    "dropped cl_khr_command_buffer, cl_khr_spir: not served by clrig"}));
 }
@@ -248,6 +248,22 @@ std::string VersionsOf(const Profile& profile) {
          profile.Get<CL_DEVICE_OPENCL_C_VERSION>();
 }
 
+TEST(Clinfo, KeepsOpenClC2AndWhatItRequires) {
+  for (const auto& [before, after] :
+       {std::pair{"OpenCL C 1.2", "OpenCL C 2.0"}, {"0x402000 (1.2.0)", "0x800000 (2.0.0)"}}) {
+    const Profile profile = LoadText(internal::Replaced(H100(), before, after));
+    EXPECT_EQ(profile.Get<CL_DEVICE_OPENCL_C_VERSION>(), "OpenCL C 2.0 clrig");
+    EXPECT_EQ(profile.Get<CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT>(), CL_TRUE);
+    EXPECT_NE(profile.Describe().find("note: kept OpenCL C 2.0, of which clrig lacks pipes"),
+              std::string::npos);
+  }
+}
+
+TEST(Clinfo, AddsItsMarkToTheDriversVersionOnce) {
+  const Profile profile = LoadText(internal::Replaced(H100(), "580.178.04", "1.0+clrig.1"));
+  EXPECT_EQ(profile.Get<CL_DRIVER_VERSION>(), "1.0+clrig.1");
+}
+
 TEST(Clinfo, KeepsTheVersions) {
   const Profile old = LoadText(H100OfVersion("2.1", "1.1"));
   EXPECT_EQ(VersionsOf(old), "OpenCL 2.1 CUDA 13.0.100, OpenCL 1.1 CUDA, OpenCL C 1.1 clrig");
@@ -258,7 +274,6 @@ TEST(Clinfo, KeepsTheVersions) {
 
   const Profile second = LoadText(H100OfVersion("2.0", "2.0"));
   EXPECT_EQ(VersionsOf(second), "OpenCL 2.0 CUDA 13.0.100, OpenCL 2.0 CUDA, OpenCL C 1.2 clrig");
-  EXPECT_NE(second.Describe().find("clrig serves only part of OpenCL 2"), std::string::npos);
 
   EXPECT_EQ(VersionsOf(LoadText(H100OfVersion("3.1", "3.1"))), VersionsOf(LoadText(H100())));
 }
@@ -320,7 +335,7 @@ TEST(Clinfo, ReadsAmdsProgramOfThatName) {
 
 TEST(Load, NamesTheCauseForWhatIsNoProfile) {
   EXPECT_EQ(Refusal([] { return Profile::Load("h100"); }),
-            "\"h100\" is neither a file nor a built-in device (strict, embedded, fpga, cpu, "
+            "\"h100\" is neither a file nor a built-in device (strict, full, embedded, fpga, cpu, "
             "opencl-1.2, nvidia-h100, xilinx-u250)");
   EXPECT_EQ(Refusal([] { return Profile::Load("testdata"); }), "testdata: Is a directory");
   EXPECT_EQ(RefusalOf("Number of platforms   0\n"),

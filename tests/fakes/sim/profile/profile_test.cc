@@ -158,7 +158,7 @@ TEST(BuiltIn, TheOthersDifferWhereTheyShould) {
 
   EXPECT_TRUE(Profile::BuiltIn("cpu").zero_copy());
   EXPECT_EQ(Refusal([] { return Profile::BuiltIn("gpu"); }),
-            "no built-in device is named \"gpu\"; there are strict, embedded, fpga, cpu, "
+            "no built-in device is named \"gpu\"; there are strict, full, embedded, fpga, cpu, "
             "opencl-1.2, nvidia-h100, xilinx-u250");
 }
 

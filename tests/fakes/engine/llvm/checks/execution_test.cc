@@ -165,7 +165,7 @@ TEST(Execution, RefusesAFunctionThatOnlyTheHostHas) {
     const std::string source =
         "int " + name + "(void); kernel void k(global int* x) { *x = " + name + "(); }";
     EXPECT_THAT([&] { host.Build(source); },
-                ::testing::ThrowsMessage<report::BuildError>(
+                ::testing::ThrowsMessage<BuildError>(
                     ::testing::HasSubstr("the function " + name + " is called, but not defined")));
   }
 }
