@@ -12,6 +12,7 @@ from pathlib import Path
 PASSED = "passed"
 PYOPENCL_TESTS = Path("/usr/share/doc/python-pyopencl-doc/examples")
 THEIR_BUGS = Path(__file__).resolve().with_name("their_bugs.supp")
+NV12 = Path(__file__).resolve().with_name("nv12.py")
 TIME_LIMIT_SECONDS = 600
 
 Outcomes = dict[str, str]  # by case: PASSED, or what happened instead
@@ -54,7 +55,7 @@ def read_clpeak(output: str) -> Outcomes:
 
 
 def read_umat(output: str) -> Outcomes:
-    return dict(re.findall(r"^(\w+): (.*)$", output, re.MULTILINE))
+    return dict(re.findall(r"^(\S+): (.*)$", output, re.MULTILINE))
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Client:
     launches_kernels: bool = True
     # Matches the cases that need an optional feature which POCL has and a profile may lack.
     optional: str = "(?!)"
+    # Otherwise it needs what POCL lacks, and each of its cases must pass.
+    runs_on_pocl: bool = True
 
 
 def all_clients(built: Path) -> list[Client]:
@@ -82,6 +85,8 @@ def all_clients(built: Path) -> list[Client]:
         *(Client(f"CLBlast {routine}", [f"clblast_test_{routine}"], read_clblast, is_quick=False)
           for routine in ("xaxpy", "xdot", "xgemv")),
         Client("OpenCV UMat", [str(built / "tests/clients/umat")], read_umat, is_quick=False),
+        Client("FFmpeg NV12", ["/usr/bin/python3", str(NV12)], read_umat, is_quick=False,
+               runs_on_pocl=False),
     ]
 
 

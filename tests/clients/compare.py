@@ -13,6 +13,11 @@ def passed(run: Run) -> list[str]:
     return [case for case, outcome in run.outcomes.items() if outcome == PASSED]
 
 
+def flawless(run: Run) -> Run:
+    """The baseline of a client that POCL cannot run."""
+    return Run(0, 0, dict.fromkeys(run.outcomes, PASSED), "")
+
+
 def complaints(client: Client, baseline: Run, run: Run) -> list[str]:
     found = [f"the status was {run.status}"] if run.status != 0 else []
     if not passed(baseline):
@@ -26,15 +31,16 @@ def complaints(client: Client, baseline: Run, run: Run) -> list[str]:
 
 
 def check(client: Client, pocl: Driver, clrig: Driver) -> bool:
-    baseline = pocl.run(client)
-    print(f"{client.name}: {len(passed(baseline))} passed on POCL", flush=True)
-    if not passed(baseline):
+    baseline = pocl.run(client) if client.runs_on_pocl else None
+    on_pocl = f"{len(passed(baseline))} passed" if baseline else "it does not run"
+    print(f"{client.name}: {on_pocl} on POCL", flush=True)
+    if baseline and not passed(baseline):
         print(baseline.log)
     # Several clients load the binaries that they have cached only on their second run.
     for attempt in ("first", "second"):
         run = clrig.run(client)
         print(f"  {len(passed(run))} on the {attempt} run under clrig", flush=True)
-        if found := complaints(client, baseline, run):
+        if found := complaints(client, baseline or flawless(run), run):
             print(run.log, *(f"FAILED {client.name}: {line}" for line in found), sep="\n")
             return False
     return True

@@ -4,7 +4,7 @@
 import unittest
 
 import clients
-from compare import complaints
+from compare import complaints, flawless
 
 CLIENT = clients.Client("client", [], clients.read_umat, optional="svm")
 BASELINE = "add: passed\nsvm: passed\nblur: off by 2\n"
@@ -29,6 +29,10 @@ class CompareTest(unittest.TestCase):
     def test_an_optional_case_may_be_skipped_but_not_fail(self):
         self.assertEqual(compare("add: passed\nsvm: SKIPPED"), [])
         self.assertEqual(compare("add: passed\nsvm: FAILED"), ["svm: FAILED"])
+
+    def test_without_pocl_every_case_must_pass(self):
+        run = clients.Run(0, 1, CLIENT.read(BASELINE), "")
+        self.assertEqual(complaints(CLIENT, flawless(run), run), ["blur: off by 2"])
 
     def test_the_status_counts(self):
         self.assertEqual(compare(BASELINE, status=3), ["the status was 3"])

@@ -15,6 +15,7 @@ clrig_benchmark(
 clrig_benchmark(
     name = "kernels",
     srcs = [
+        "format_kernels.cc",
         "kernels.cc",
         "more_kernels.cc",
         "more_kernels.h",

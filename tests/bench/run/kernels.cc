@@ -229,6 +229,8 @@ void TimeKernels(std::string_view task, size_t size) {
     for (const auto run : {Saxpy, Matmul, Reduce, Stencil, Histogram, Math}) run(watch);
   } else if (task == "large") {
     Large(watch);
+  } else if (task == "formats") {
+    TimeFormatKernels(watch, device);
   } else if (task == "more") {
     TimeMoreKernels(watch);
   } else if (task == "words") {
@@ -236,7 +238,8 @@ void TimeKernels(std::string_view task, size_t size) {
   } else if (task == "bytes") {
     Update<cl_uchar>(watch, "uchar", size);
   } else {
-    throw std::runtime_error("the task must be launch, once, build, large, more, words or bytes");
+    throw std::runtime_error(
+        "the task must be launch, once, build, large, formats, more, words or bytes");
   }
 }
 

@@ -8,6 +8,7 @@
 namespace clrig {
 
 void TimeMoreKernels(Stopwatch& watch);
+void TimeFormatKernels(Stopwatch& watch, const Device& device);
 
 }  // namespace clrig
 

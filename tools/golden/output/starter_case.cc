@@ -22,11 +22,13 @@ struct ImageKind {
   std::string_view word;
   size_t axes;
 };
-constexpr std::array<ImageKind, 5> kImageKinds = {{{"image1d_t", "1d", 1},
+constexpr std::array<ImageKind, 7> kImageKinds = {{{"image1d_t", "1d", 1},
                                                    {"image2d_t", "2d", 2},
                                                    {"image3d_t", "3d", 3},
                                                    {"image1d_array_t", "1d_array", 2},
-                                                   {"image2d_array_t", "2d_array", 3}}};
+                                                   {"image2d_array_t", "2d_array", 3},
+                                                   {"image2d_depth_t", "2d_depth", 2},
+                                                   {"image2d_array_depth_t", "2d_array_depth", 3}}};
 
 const ImageKind* FindImageKind(const Parameter& parameter) {
   const auto* kind = std::ranges::find(kImageKinds, parameter.type_name, &ImageKind::type_name);
@@ -144,8 +146,9 @@ class CaseWriter {
       const auto hint = kernel_.hints.pixels.find(parameter.name);
       const Scalar scalar = hint == kernel_.hints.pixels.end() ? Scalar::kFloat : hint->second;
       const std::vector shape(kind.axes, room_.factor == 1 ? side_ : 2 * side_);
-      return fmt::format(R"({{ image = "{}", type = "{}4", shape = [{}], {} }})", kind.word,
-                         NameOf(scalar), fmt::join(shape, ", "), Random(scalar, seed));
+      return fmt::format(R"({{ image = "{}", type = "{}{}", shape = [{}], {} }})", kind.word,
+                         NameOf(scalar), kind.word.ends_with("_depth") ? "" : "4",
+                         fmt::join(shape, ", "), Random(scalar, seed));
     }
     if (!parameter.type)
       return fmt::format(R"({{ type = "uchar", count = {} }})", count_ * BytesOfUnknown(parameter));

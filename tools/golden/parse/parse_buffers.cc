@@ -49,7 +49,7 @@ void RefuseSwappedAxes(const Node& data, const std::string& path, std::vector<si
 
 BufferSpec ParseBuffer(const Node& buffer, ContentsReader& contents) {
   buffer.AllowOnly({"type", "count", "shape", "data", "fill", "random", "upload", "copy_back",
-                    "image", "normalized"});
+                    "image", "normalized", "order"});
   const std::string owner = fmt::format(R"(buffer "{}")", buffer.key());
   const ElementType type = ParseType(buffer.Require("type", owner));
   std::optional<size_t> count;

@@ -14,7 +14,7 @@ namespace {
 struct Word {
   std::string_view name;
   cl_uint value;
-  size_t dimensions = 0;
+  size_t count = 0;  // of dimensions or channels
 };
 
 const Word& Choose(const Node& given, std::span<const Word> words) {
@@ -50,7 +50,39 @@ cl_channel_type ChannelTypeOf(Scalar scalar, bool normalized) {
   }
 }
 
-cl_image_format ParseFormat(const Node& buffer, ElementType type) {
+cl_channel_order ParseOrder(const Node& buffer, ElementType type, bool is_depth) {
+  constexpr auto kOrders = std::to_array<Word>({{"R", CL_R, 1},
+                                                {"RG", CL_RG, 2},
+                                                {"RGBA", CL_RGBA, 4},
+                                                {"A", CL_A, 1},
+                                                {"Rx", CL_Rx, 1},
+                                                {"INTENSITY", CL_INTENSITY, 1},
+                                                {"LUMINANCE", CL_LUMINANCE, 1},
+                                                {"RA", CL_RA, 2},
+                                                {"RGx", CL_RGx, 2},
+                                                {"BGRA", CL_BGRA, 4},
+                                                {"ARGB", CL_ARGB, 4},
+                                                {"ABGR", CL_ABGR, 4},
+                                                {"RGBx", CL_RGBx, 4},
+                                                {"sRGBA", CL_sRGBA, 4},
+                                                {"sBGRA", CL_sBGRA, 4},
+                                                {"sRGBx", CL_sRGBx, 4}});
+  const Node* const given = buffer.Find("order");
+  if (is_depth) {
+    if (given != nullptr) given->Fail(R"(a depth image has no "order")");
+    if (type.width != 1)
+      buffer.Find("type")->Fail(
+          fmt::format("a depth has 1 channel, so it cannot be {}", type.name()));
+    return CL_DEPTH;
+  }
+  if (given == nullptr) return std::ranges::find(kOrders, type.width, &Word::count)->value;
+  const Word& order = Choose(*given, kOrders);
+  if (order.count != type.width)
+    given->Fail(fmt::format("a pixel of the order {} cannot be {}", order.name, type.name()));
+  return order.value;
+}
+
+cl_image_format ParseFormat(const Node& buffer, ElementType type, bool is_depth) {
   const Node* const normalized = buffer.Find("normalized");
   const Node& blamed = *buffer.Find("type");
   if (ChannelTypeOf(type.scalar, false) == 0 || type.width == 3 || type.width > 4)
@@ -60,8 +92,7 @@ cl_image_format ParseFormat(const Node& buffer, ElementType type) {
       ChannelTypeOf(type.scalar, normalized != nullptr && normalized->AsBool());
   if (channel == 0)
     normalized->Fail("only channels of 8 or 16 bits, and whole numbers, can be normalized");
-  const cl_channel_order order = type.width == 1 ? CL_R : type.width == 2 ? CL_RG : CL_RGBA;
-  return {order, channel};
+  return {ParseOrder(buffer, type, is_depth), channel};
 }
 
 }  // namespace
@@ -70,23 +101,27 @@ std::optional<ImageSpec> ParseImage(const Node& buffer, ElementType type,
                                     std::span<const size_t> shape) {
   const Node* const image = buffer.Find("image");
   if (image == nullptr) {
-    if (const Node* normalized = buffer.Find("normalized"))
-      normalized->Fail(R"("normalized" goes only with "image")");
+    for (const char* const key : {"normalized", "order"}) {
+      if (const Node* given = buffer.Find(key))
+        given->Fail(fmt::format(R"("{}" goes only with "image")", key));
+    }
     return std::nullopt;
   }
-  constexpr std::array<Word, 5> kTypes = {{{"1d", CL_MEM_OBJECT_IMAGE1D, 1},
+  constexpr std::array<Word, 7> kTypes = {{{"1d", CL_MEM_OBJECT_IMAGE1D, 1},
                                            {"2d", CL_MEM_OBJECT_IMAGE2D, 2},
                                            {"3d", CL_MEM_OBJECT_IMAGE3D, 3},
                                            {"1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY, 2},
-                                           {"2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, 3}}};
+                                           {"2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, 3},
+                                           {"2d_depth", CL_MEM_OBJECT_IMAGE2D, 2},
+                                           {"2d_array_depth", CL_MEM_OBJECT_IMAGE2D_ARRAY, 3}}};
   const Word& kind = Choose(*image, kTypes);
-  if (shape.size() != kind.dimensions)
+  if (shape.size() != kind.count)
     image->Fail(fmt::format(R"(a {} image needs a "shape" of {} sizes, with the width last)",
-                            kind.name, kind.dimensions));
+                            kind.name, kind.count));
   const auto size = [&shape](size_t axis) {
     return axis < shape.size() ? shape[shape.size() - 1 - axis] : 1;
   };
-  return ImageSpec{.format = ParseFormat(buffer, type),
+  return ImageSpec{.format = ParseFormat(buffer, type, kind.name.ends_with("_depth")),
                    .type = kind.value,
                    .sizes = {size(0), size(1), size(2)},
                    .type_name = fmt::format("image{}_t", kind.name)};

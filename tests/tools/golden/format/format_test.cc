@@ -30,6 +30,11 @@ constexpr std::string_view kSource = R"(
     const int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(out, at, read_imagef(in, how, (float2)(2 * at.x + 1, at.y + 0.5f)));
   }
+#ifdef cl_khr_depth_images
+  kernel void redden(read_only image2d_t in, write_only image2d_depth_t out) {
+    write_imagef(out, (int2)0, read_imagef(in, (int2)0).x);
+  }
+#endif
   kernel void add(global float* y, float a) { y[get_global_id(0)] += a; })";
 
 constexpr std::string_view kAdd = R"(source = "k.cl"
@@ -142,6 +147,19 @@ TEST(Format, ImagesAndSamplers) {
               HasSubstr("it is an image2d_t, but \"out\" is an image1d_array_t"));
   EXPECT_THAT(One(Replaced(kImages, "image = \"2d\", shape = [2, 1]", "count = 2")),
               HasSubstr("a buffer with \"image\""));
+}
+
+TEST(Format, ChannelOrdersAndDepths) {
+  const std::string text = R"(source = "k.cl"
+buffers.in = { type = "uchar4", image = "2d", order = "sBGRA", normalized = true, shape = [1, 1], data = [0, 0, 188, 0] }
+buffers.out = { type = "float", image = "2d_depth", shape = [1, 1] }
+steps = [{ kernel = "redden", global = 1, args = ["in", "out"] }]
+expect.out = { data = [0.5], abs = 0.01 }
+)";
+  EXPECT_EQ(One(text), "passed");
+  EXPECT_THAT(One(Replaced(text, "sBGRA", "sRGBA")), StartsWith("failed"));
+  EXPECT_THAT(One(Replaced(text, "sBGRA", "RG")), HasSubstr("order RG cannot be uchar4"));
+  EXPECT_THAT(One(Replaced(text, "\"float\"", "\"float2\"")), HasSubstr("a depth has 1 channel"));
 }
 
 TEST(Format, StructsAreLaidOutAsTheCompilerDoes) {

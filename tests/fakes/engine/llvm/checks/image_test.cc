@@ -74,6 +74,18 @@ TEST(ImageChecks, NameAnImageOfAnotherTypeBehindATypedef) {
             "image | ints, in work-group (0) | by 0");
 }
 
+TEST(ImageChecks, WarnOfADepthImageThatIsReadAsColours) {
+  Watched host;
+  const Image depths(host.context, {CL_DEPTH, CL_FLOAT}, ImageShape::Of2D(1, 1), std::vector{7.0F});
+  const Buffer<int> out = host.Counting(1);
+  const char* const source =
+      "kernel void k(image2d_t in, global int* out) { *out = read_imagef(in, (int2)0).x; }";
+  EXPECT_EQ(Words(host.Launch(host.Build(source), 1, depths, out)),
+            "warning[argument-kind] read argument 0 (\"in\") with a function for colours, though "
+            "its order is CL_DEPTH | in, in work-group (0) | by 0");
+  EXPECT_EQ(host.queue.Read(out)[0], 7);
+}
+
 TEST(ImageChecks, LetNoBadStoreLand) {
   Pictures host;
   EXPECT_NE(host.FindingsOf("write_imagei(to, (int2)(4, 0), 9);"), "");

@@ -7,6 +7,7 @@ clrig_test(
         "cases.cc",
         "cases.h",
         "group_call_test.cc",
+        "half_checks_test.cc",
         "one_bug_test.cc",
         "race_memory_test.cc",
         "race_test.cc",
