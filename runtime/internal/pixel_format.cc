@@ -3,12 +3,9 @@
 namespace clrig::internal {
 namespace {
 
-// The specification's table gives CL_Rx and CL_RGx a further channel. Khronos' conformance tests do
-// not, and so neither does a driver that passes them.
 size_t ChannelCount(cl_channel_order order) {
   switch (order) {
     case CL_R:
-    case CL_Rx:
     case CL_A:
     case CL_INTENSITY:
     case CL_LUMINANCE:
@@ -16,9 +13,10 @@ size_t ChannelCount(cl_channel_order order) {
       return 1;
     case CL_RG:
     case CL_RA:
-    case CL_RGx:
+    case CL_Rx:
       return 2;
     case CL_RGB:
+    case CL_RGx:
     case CL_sRGB:
       return 3;
     case CL_RGBA:

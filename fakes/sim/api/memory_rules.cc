@@ -181,9 +181,18 @@ bool ImageFits(const Device& device, cl_mem_object_type type, const std::array<s
 }
 
 bool HasFormat(const Device& device, const Memory& image, cl_mem_flags flags) {
+  // The orders with padding go with those without. They are not listed, so that a host which picks
+  // from the list gets none: the specification and Khronos' tests disagree on their size and
+  // border.
+  constexpr std::array<std::pair<cl_channel_order, cl_channel_order>, 4> kUnpadded = {
+      {{CL_Rx, CL_R}, {CL_RGx, CL_RG}, {CL_RGBx, CL_RGB}, {CL_sRGBx, CL_sRGB}}};
+  cl_image_format format = image.image.format;
+  for (const auto& [padded, plain] : kUnpadded) {
+    if (format.image_channel_order == padded) format.image_channel_order = plain;
+  }
   return std::ranges::any_of(
       device.profile.ImageFormats(image.type, flags),
-      [&](const cl_image_format& other) { return SameFormat(image.image.format, other); });
+      [&](const cl_image_format& other) { return SameFormat(format, other); });
 }
 
 Rect ImageRect(const Memory& image, const size_t* origin, const size_t* region) {

@@ -10,7 +10,6 @@ namespace clrig {
 namespace {
 
 using internal::kOpenCl10;
-using internal::kOpenCl11;
 using internal::kOpenCl20;
 using internal::kOpenCl21;
 
@@ -48,13 +47,9 @@ constexpr FormatFamily kFormatFamilies[] = {
     {CL_INTENSITY, kReal},
     {CL_LUMINANCE, kReal},
     {CL_DEPTH, kDepths},
-    {CL_Rx, kUnpacked, kOpenCl11},
-    {CL_RGx, kUnpacked, kOpenCl11},
-    {CL_RGBx, kOpaque, kOpenCl11},
     {CL_ABGR, kBytes, kOpenCl20},
     {CL_sRGBA, kSrgb, kOpenCl20},
     {CL_sBGRA, kSrgb, kOpenCl20},
-    {CL_sRGBx, kSrgb, kOpenCl20},
     {CL_sRGB, kSrgb, kOpenCl20},
     {CL_RGBA, kPackedAlpha, kOpenCl21},
 };
@@ -76,7 +71,6 @@ bool HasOrder(const Profile& profile, cl_channel_order order, cl_mem_object_type
       return (type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY) &&
              profile.HasExtension("cl_khr_depth_images");
     case CL_sRGB:
-    case CL_sRGBx:
     case CL_sRGBA:
     case CL_sBGRA:
       return flags == CL_MEM_READ_ONLY || profile.HasExtension("cl_khr_srgb_image_writes");

@@ -55,18 +55,14 @@ cl_channel_order ParseOrder(const Node& buffer, ElementType type, bool is_depth)
                                                 {"RG", CL_RG, 2},
                                                 {"RGBA", CL_RGBA, 4},
                                                 {"A", CL_A, 1},
-                                                {"Rx", CL_Rx, 1},
                                                 {"INTENSITY", CL_INTENSITY, 1},
                                                 {"LUMINANCE", CL_LUMINANCE, 1},
                                                 {"RA", CL_RA, 2},
-                                                {"RGx", CL_RGx, 2},
                                                 {"BGRA", CL_BGRA, 4},
                                                 {"ARGB", CL_ARGB, 4},
                                                 {"ABGR", CL_ABGR, 4},
-                                                {"RGBx", CL_RGBx, 4},
                                                 {"sRGBA", CL_sRGBA, 4},
-                                                {"sBGRA", CL_sBGRA, 4},
-                                                {"sRGBx", CL_sRGBx, 4}});
+                                                {"sBGRA", CL_sBGRA, 4}});
   const Node* const given = buffer.Find("order");
   if (is_depth) {
     if (given != nullptr) given->Fail(R"(a depth image has no "order")");

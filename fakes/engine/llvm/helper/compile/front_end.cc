@@ -38,6 +38,8 @@ Features FeaturesAfter(std::string_view flag, const engine::Unit& unit) {
 // The source sees only the macros of its device, which its prelude has.
 std::string WholeSource(const engine::Unit& unit, const Features& absent) {
   std::string text = "#undef __IMAGE_SUPPORT__\n#undef __OPENCL_VERSION__\n";
+  // The header of clang 15 lacks it.
+  text += "#if __OPENCL_C_VERSION__ >= 200\n#define CLK_UNORM_INT_101010_2 0x10E0\n#endif\n";
   std::set<std::string> blocked;
   for (const LanguageFeature& feature : kLanguageFeatures) {
     for (const std::string_view name : {feature.name, feature.twin}) {

@@ -27,7 +27,7 @@ class FullDeviceTest : public RigTest {
   // Its kernel "k".
   Kernel Build(const std::string& source, const std::string& options = "") const {
     const auto program = Program::FromSource(context, source);
-    program.Build(options);
+    program.Build({options});
     return {program, "k"};
   }
 

@@ -27,10 +27,10 @@ struct ChannelOrder {
 
 const std::map<cl_channel_order, ChannelOrder>& ChannelOrders() {
   static const std::map<cl_channel_order, ChannelOrder> kOrders = {{CL_R, {"R", 1}},
-                                                                   {CL_Rx, {"R", 0}},
+                                                                   {CL_Rx, {"Rx", 0}},
                                                                    {CL_A, {"A", 0}},
                                                                    {CL_RG, {"RG", 1}},
-                                                                   {CL_RGx, {"RG", 0}},
+                                                                   {CL_RGx, {"RGx", 0}},
                                                                    {CL_RA, {"RA", 0}},
                                                                    {CL_RGB, {"RGB", 1}},
                                                                    {CL_RGBx, {"RGBx", 0}},
@@ -111,6 +111,8 @@ class ImageFormats : public FullDeviceTest {
     if (device.Info<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) GTEST_SKIP() << "it has no images";
   }
 
+  bool IsSimulated() const { return device.Info<CL_DEVICE_NAME>() == "clrig full"; }
+
   bool Lists(cl_image_format wanted, cl_mem_flags flags,
              cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D) const {
     return std::ranges::any_of(context.ImageFormats(type, flags), [&](cl_image_format format) {
@@ -129,7 +131,15 @@ class ImageFormats : public FullDeviceTest {
                             " -DTO=convert_" + type);
     }
     size_t count = 0;
-    for (const cl_image_format format : context.ImageFormats(CL_MEM_OBJECT_IMAGE2D, flags)) {
+    std::vector<cl_image_format> formats = context.ImageFormats(CL_MEM_OBJECT_IMAGE2D, flags);
+    if (IsSimulated()) {
+      formats.insert(formats.end(), {{CL_Rx, CL_UNSIGNED_INT8},
+                                     {CL_RGx, CL_UNORM_INT8},
+                                     {CL_RGBx, CL_UNORM_SHORT_565},
+                                     {CL_RGBx, CL_UNORM_INT8},
+                                     {CL_sRGBx, CL_UNORM_INT8}});
+    }
+    for (const cl_image_format format : formats) {
       const auto order = ChannelOrders().find(format.image_channel_order);
       const auto type = ChannelTypes().find(format.image_channel_data_type);
       if (order == ChannelOrders().end() || type == ChannelTypes().end()) continue;
@@ -251,7 +261,7 @@ class SimulatedFormats : public ImageFormats {
   void SetUp() override {
     ImageFormats::SetUp();
     if (IsSkipped() || HasFatalFailure()) return;
-    if (device.Info<CL_DEVICE_NAME>() != "clrig full") GTEST_SKIP() << "it is another device";
+    if (!IsSimulated()) GTEST_SKIP() << "it is another device";
   }
   CheckOptions Checks() const override { return {.enabled = false}; }
 
@@ -269,8 +279,8 @@ class SimulatedFormats : public ImageFormats {
   }
 };
 
-TEST_F(SimulatedFormats, HaveEveryOrderAndType) {
-  std::set<cl_uint> listed;
+TEST_F(SimulatedFormats, ListEveryOrderAndTypeButThePadded) {
+  std::set<cl_uint> listed = {CL_Rx, CL_RGx, CL_RGBx, CL_sRGBx};
   for (const cl_image_format format : context.ImageFormats(CL_MEM_OBJECT_IMAGE2D))
     listed.insert({format.image_channel_order, format.image_channel_data_type});
   EXPECT_EQ(listed.size(), ChannelOrders().size() + ChannelTypes().size() + 1);
