@@ -33,6 +33,20 @@ struct KernelDescription {
 
   // A guess from the source that a C++ body stands in for, whose atomics nothing can see.
   bool may_be_atomic = false;
+
+  bool has_variables = false;  // its program has, on some device
+};
+
+// A program's variables on one device. A footprint numbers them after the kernel's parameters.
+struct VariablesDescription {
+  struct Variable {
+    std::string name;
+    uint64_t size;
+    bool is_read_only;
+  };
+
+  uint64_t id = 0;  // launches with the same share them
+  std::vector<Variable> variables{};
 };
 
 // Thread-safe. Its members take the device's lock, so no observer or listener may call them.
@@ -49,6 +63,9 @@ class DeviceControl {
 
   // Whatever the build's options were. Empty for a handle that is not valid.
   virtual KernelDescription Describe(cl_kernel kernel) const = 0;
+
+  // Empty if there are none, or if a handle is not valid. Throws std::bad_alloc.
+  virtual VariablesDescription VariablesOf(cl_kernel kernel, cl_device_id device) const = 0;
 
   // What the options ask that a device of the program lacks. Empty if there is nothing.
   virtual std::string ObstacleTo(cl_program program, const char* options) const = 0;

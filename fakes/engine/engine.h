@@ -16,6 +16,7 @@
 #include "clrig/fakes/engine/common/design.h"
 #include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/common/language_features.h"
+#include "clrig/fakes/engine/common/program_variable.h"
 #include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/engine/provenance.h"
 #include "clrig/fakes/model/footprint.h"
@@ -48,6 +49,9 @@ class Module {
 
   virtual std::span<const UnlistedUse> unlisted() const { return {}; }
 
+  // Of an executable.
+  virtual std::span<const ProgramVariable> variables() const { return {}; }
+
   // Null if the module has no such kernel. Throws EngineLimit if it has, but cannot run it.
   virtual std::shared_ptr<const KernelCode> Find(const std::string& name) const = 0;
 };
@@ -72,7 +76,8 @@ struct Launch {
   NDRange range;
   Poison* poison;  // for local memory
 
-  // One for each parameter, then those for the SVM that the kernel may reach through pointers.
+  // One for each parameter, then for each of the code's variables, and then for the SVM that the
+  // kernel may reach through pointers.
   std::vector<Argument> arguments;
 
   // Nothing if no checker watches. The engine then looks for no more faults than fail a launch.
@@ -84,6 +89,8 @@ struct Launch {
   // For the provenance of what it stores.
   report::Site call{};
   const void* queue = nullptr;
+
+  Storage* variable_block = nullptr;  // like SVM, if the code has variables
 
   std::optional<uint32_t> compute_unit{};  // in the module's design; nothing for the kernel's first
   std::shared_ptr<Suspension> suspended{};  // from the latest result, to go on from there

@@ -5,6 +5,7 @@
 namespace clrig::internal::engine {
 
 std::string NameArgument(const KernelCode& code, size_t index) {
+  if (const ProgramVariable* const variable = code.VariableAt(index)) return variable->Describe();
   if (index >= code.parameters.size()) return "an SVM allocation given to clSetKernelExecInfo";
   std::string text = "argument " + std::to_string(index);
   if (index < code.options.argument_names.size())

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "clrig/fakes/engine/common/program_variable.h"
 #include "clrig/fakes/model/image_layout.h"
 #include "clrig/fakes/model/kernel_signature.h"
 #include "clrig/runtime/nd_range.h"
@@ -39,6 +40,12 @@ struct KernelCode {
     return argument >= parameters.size() || parameters[argument].may_write;
   }
 
+  // Null unless the argument stands for one.
+  const ProgramVariable* VariableAt(size_t argument) const {
+    const size_t number = argument - parameters.size();
+    return number < variables.size() ? &variables[number] : nullptr;
+  }
+
   std::string name{};
   std::vector<KernelParameter> parameters{};
   KernelOptions options{};
@@ -48,6 +55,7 @@ struct KernelCode {
   std::string attributes{};
   bool is_free_running = false;
   std::vector<uint64_t> constant_sizes{};  // as in KernelInfo
+  std::span<const ProgramVariable> variables{};
 
   // Unless it is compiled. Runs one launch to its end, and throws if the kernel fails.
   std::function<void(const NDRange&, std::span<const Argument>)> body{};

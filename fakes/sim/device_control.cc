@@ -1,11 +1,13 @@
 // A Simulator as clrig's own wrappers see it.
 
+#include <algorithm>
 #include <utility>
 
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/engine/build_options.h"
 #include "clrig/fakes/sim/simulator.h"
 #include "fakes/sim/api/driver.h"
+#include "fakes/sim/objects/variable_block.h"
 #include "fakes/sim/watch/page_guard.h"
 
 namespace clrig {
@@ -37,7 +39,22 @@ internal::KernelDescription Simulator::Describe(cl_kernel raw) const {
           .parameters = code.parameters,
           .argument_names = code.options.argument_names,
           .is_observed = code.is_compiled && driver_->options.check_kernels,
-          .may_be_atomic = !code.is_compiled && (mentions("atomic_") || mentions("atom_"))};
+          .may_be_atomic = !code.is_compiled && (mentions("atomic_") || mentions("atom_")),
+          .has_variables = std::ranges::any_of(kernel->program->builds, [](const auto& build) {
+            return build.module && !build.module->variables().empty();
+          })};
+}
+
+internal::VariablesDescription Simulator::VariablesOf(cl_kernel raw, cl_device_id on) const {
+  const internal::Lock lock(driver_->mutex);
+  const auto kernel = driver_->objects.Find<internal::sim::Kernel>(raw);
+  const auto device = driver_->objects.Find<internal::sim::Device>(on);
+  const auto* const build = kernel && device ? kernel->program->ExecutableFor(*device) : nullptr;
+  if (build == nullptr || kernel->CodeFor(*device)->variables.empty()) return {};
+  internal::VariablesDescription described{build->Variables(driver_->poison)->id()};
+  for (const internal::engine::ProgramVariable& variable : build->module->variables())
+    described.variables.push_back({variable.name, variable.size, variable.is_read_only});
+  return described;
 }
 
 std::string Simulator::ObstacleTo(cl_program raw, const char* build_options) const {

@@ -132,6 +132,7 @@ class Simulator final : public Api, public internal::DeviceControl {
   void Subscribe(internal::DeviceListener& listener) override;
   void Unsubscribe(internal::DeviceListener& listener) override;
   internal::KernelDescription Describe(cl_kernel raw) const override;
+  internal::VariablesDescription VariablesOf(cl_kernel raw, cl_device_id on) const override;
   std::string ObstacleTo(cl_program raw, const char* build_options) const override;
   void CompileOffline(cl_context raw) override;
   bool WorksOnCopy(cl_mem raw) const override;

@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/report/name_scope.h"
 #include "fakes/check/calls/call_decoder.h"
 #include "fakes/check/calls/new_command.h"
 #include "fakes/check/rules/alignment.h"
 #include "fakes/check/rules/arguments.h"
+#include "fakes/check/state/access_map.h"
 #include "fakes/check/state/host_bytes.h"
 
 namespace clrig::internal::check {
@@ -97,7 +100,38 @@ cl_int Bound(CheckerState& state, const SetUp& call, cl_uint index, std::shared_
   return code;
 }
 
-void TouchArguments(const NewCommand& command, const Kernel& kernel) {
+std::shared_ptr<const Variables> MemoryOfVariables(const VariablesDescription& described,
+                                                   const Kernel& kernel) {
+  const auto variables = std::make_shared<Variables>();
+  for (const auto& [name, size, is_read_only] : described.variables) {
+    const report::NameScope scope(name);
+    Memory& memory =
+        *variables->emplace_back(std::make_shared<Memory>(Type::kMemory, "global variable"));
+    memory.context = kernel.context;
+    memory.flags = is_read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+    memory.space = std::make_shared<AccessMap>();
+    // Without a footprint, any two launches would be suspected.
+    memory.size = kernel.is_observed ? size : 0;
+  }
+  return variables;
+}
+
+// All kernels of a program share them, so launches can race on them as on a buffer.
+const Variables& VariablesOf(CheckerState& state, cl_kernel raw, Kernel& kernel, const Queue* queue)
+    CLRIG_REQUIRES(state.mutex) {
+  static const Variables kNone;
+  if (!kernel.has_variables || queue == nullptr) return kNone;
+  if (const auto known = kernel.variables.find(queue->device); known != kernel.variables.end())
+    return *known->second;
+  const VariablesDescription described = WithoutLock(
+      state.mutex, [&] { return state.facts.device()->VariablesOf(raw, queue->device); });
+  std::erase_if(state.variables, [](const auto& each) { return each.second.expired(); });
+  std::shared_ptr<const Variables> variables = state.variables[described.id].lock();
+  if (!variables) state.variables[described.id] = variables = MemoryOfVariables(described, kernel);
+  return *kernel.variables.try_emplace(queue->device, std::move(variables)).first->second;
+}
+
+void TouchArguments(const NewCommand& command, const Kernel& kernel, const Variables& variables) {
   command.command().accesses.reserve(kernel.arguments.size());
   for (size_t i = 0; i < kernel.arguments.size(); ++i) {
     const std::shared_ptr<Object>& object = kernel.arguments[i].object;
@@ -112,11 +146,14 @@ void TouchArguments(const NewCommand& command, const Kernel& kernel) {
     if (memory->type == Type::kSvm) access.svm_address = kernel.arguments[i].address;
   }
   // The simulator numbers these as further arguments.
-  for (size_t i = 0; i < kernel.indirect_svm.size(); ++i) {
-    const std::shared_ptr<Memory>& allocation = kernel.indirect_svm[i];
-    if (!allocation || allocation->IsGone()) continue;
-    command.TouchAll((allocation->flags & CL_MEM_READ_ONLY) == 0 ? Use::kWrite : Use::kRead,
-                     allocation, kernel.arguments.size() + i);
+  size_t argument = kernel.arguments.size();
+  for (const Variables* const further : {&variables, &kernel.indirect_svm}) {
+    for (const std::shared_ptr<Memory>& memory : *further) {
+      if (memory && !memory->IsGone())
+        command.TouchAll((memory->flags & CL_MEM_READ_ONLY) == 0 ? Use::kWrite : Use::kRead, memory,
+                         argument);
+      ++argument;
+    }
   }
 }
 
@@ -156,9 +193,10 @@ cl_int Launch(NewCommand& command, cl_kernel raw, size_t items, size_t group_siz
     return CL_INVALID_MEM_OBJECT;
 
   command.command().kernel = kernel;
+  const Variables& variables = VariablesOf(state, raw, *kernel, command.command().queue.get());
   const cl_int code = command.Submit(
       [&] {
-        if (items > 0) TouchArguments(command, *kernel);
+        if (items > 0) TouchArguments(command, *kernel, variables);
       },
       forward);
   const RefusedCall refusal = CheckerState::RefusalOf(code);

@@ -53,6 +53,7 @@ void DeviceFacts::Describe(cl_kernel raw, Kernel& kernel) const {
   kernel.name = code.name;
   kernel.is_observed = code.is_observed;
   kernel.may_be_atomic = code.may_be_atomic;
+  kernel.has_variables = code.has_variables;
   for (size_t i = 0; i < code.parameters.size(); ++i) {
     const KernelParameter& parameter = code.parameters[i];
     // An engine that sees the accesses names a conflict of restrict pointers itself.

@@ -4,6 +4,7 @@
 #define CLRIG_FAKES_CHECK_STATE_CHECKER_STATE_H_
 
 #include <chrono>
+#include <map>
 #include <memory>
 #include <thread>
 #include <unordered_map>
@@ -87,6 +88,8 @@ class CheckerState final : public DeviceObserver, Order::Listener {
   Lifetimes lifetimes CLRIG_GUARDED_BY(mutex){reporter, facts.simulated()};
   const std::shared_ptr<AccessMap> host_space CLRIG_GUARDED_BY(mutex) =
       std::make_shared<AccessMap>();
+  std::map<uint64_t, std::weak_ptr<const Variables>> variables
+      CLRIG_GUARDED_BY(mutex);  // by their ID
   bool has_rival_queues CLRIG_GUARDED_BY(mutex) =
       false;  // more than one, or one that is out of order
   size_t queues CLRIG_GUARDED_BY(mutex) = 0;

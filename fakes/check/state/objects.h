@@ -189,6 +189,9 @@ struct Attempt {
   size_t group_size = 0;  // of a launch that gives one
 };
 
+// The variables that a program has on one device.
+using Variables = std::vector<std::shared_ptr<Memory>>;
+
 struct Kernel final : Object {
   struct Argument {
     std::shared_ptr<Object> object{};
@@ -219,6 +222,10 @@ struct Kernel final : Object {
   std::vector<Parameter> parameters;
   std::vector<Argument> arguments;
   std::vector<std::shared_ptr<Memory>> indirect_svm;  // from clSetKernelExecInfo
+
+  // Its program's, on each device that it has been launched on.
+  bool has_variables = false;
+  std::map<cl_device_id, std::shared_ptr<const Variables>> variables;
 
   // KernelThreads'.
   std::thread::id creator = std::this_thread::get_id();

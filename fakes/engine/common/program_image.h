@@ -13,6 +13,7 @@
 
 #include "clrig/fakes/engine/common/design.h"
 #include "clrig/fakes/engine/common/language_features.h"
+#include "clrig/fakes/engine/common/program_variable.h"
 
 namespace clrig::internal::engine {
 
@@ -102,6 +103,7 @@ struct ProgramImage {
   std::vector<KernelInfo> kernels{};  // if it is a compiled executable
   std::optional<Design> design{};     // of a stand-in binary
   std::vector<UnlistedUse> unlisted{};
+  std::vector<ProgramVariable> variables{};
 };
 
 }  // namespace clrig::internal::engine

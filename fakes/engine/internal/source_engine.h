@@ -20,6 +20,7 @@ class SourceModule : public Module {
     return design ? &*design : nullptr;
   }
   std::span<const UnlistedUse> unlisted() const final { return image().unlisted; }
+  std::span<const ProgramVariable> variables() const final { return image().variables; }
   virtual const ProgramImage& image() const = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -124,6 +125,14 @@ KernelFault DescribeAccess(const FaultScene& scene) {
 }
 
 KernelFault WildAccess(const char* verb, uint64_t address, const Launch& launch) {
+  if (const std::optional<helper::AddressSpace> space = helper::SpaceOfMiscast(address)) {
+    const std::string name = NameOfSpace(*space);
+    return {.kind = KernelFault::Kind::kFailed,
+            .message = std::string("it ") + verb +
+                       " through a generic pointer that it had cast to " + name +
+                       ", but that points to other memory",
+            .fix = "keep the pointer generic, or use to_" + name + " and test its result"};
+  }
   std::array<char, 16> digits{};
   std::string text =
       std::string("it ") + verb + " at address 0x" +

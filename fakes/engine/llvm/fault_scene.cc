@@ -49,8 +49,7 @@ uint64_t FaultScene::Size() const {
 
 std::string FaultScene::Subject() const {
   if (argument_ != nullptr) return NameArgument(*launch_.code, *seen_.argument);
-  constexpr std::array kSpaces = {"private", "global", "constant", "local"};
-  const std::string space = kSpaces.at(static_cast<size_t>(seen_.variable->space));
+  const std::string space = NameOfSpace(seen_.variable->space);
   const std::string name = Name();
   return name.empty() ? "an unnamed " + space + " object" : space + " variable \"" + name + '"';
 }

@@ -24,6 +24,11 @@ std::string InParentheses(const Numbers& numbers, size_t count) {
   return text + ")";
 }
 
+inline const char* NameOfSpace(helper::AddressSpace space) {
+  constexpr std::array kSpaces = {"private", "global", "constant", "local"};
+  return kSpaces.at(static_cast<size_t>(space));
+}
+
 // It refers to what it is made of.
 class FaultScene {
  public:

@@ -59,8 +59,8 @@ std::vector<std::byte> PackWithFlag(ProgramImage image) {
   const auto has_constants = [](const KernelInfo& kernel) {
     return !kernel.constant_sizes.empty();
   };
-  if (!image.design &&
-      (!image.unlisted.empty() || std::ranges::any_of(image.kernels, has_constants)))
+  if (!image.design && (!image.unlisted.empty() || !image.variables.empty() ||
+                        std::ranges::any_of(image.kernels, has_constants)))
     image.recipe.units.front().flags += kAskAgainFlag;
   return PackBinary(image);
 }
@@ -104,6 +104,7 @@ class CompiledModule final : public SourceModule {
       code->parameters.push_back(ParameterOf(parameter));
       code->options.argument_names.push_back(parameter.name);
     }
+    code->variables = image().variables;
     code->program = program_;
     return code;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <iterator>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -36,6 +37,20 @@ helper::Scrutiny ScrutinyOf(const Launch& launch, bool check_kernels) {
   if (!launch.request) return kFailures;
   if (launch.request->wants_inputs) return kInputs;
   return launch.request->need == FootprintRequest::Need::kNone ? kAllFaults : kFootprint;
+}
+
+// The helper takes them for arguments.
+void NameProgramVariables(std::span<helper::SeenFault> faults, const KernelCode& code) {
+  for (helper::SeenFault& fault : faults) {
+    const ProgramVariable* const variable =
+        fault.argument ? code.VariableAt(*fault.argument) : nullptr;
+    if (variable == nullptr) continue;
+    fault.argument.reset();
+    fault.variable = {
+        variable->name,
+        variable->is_global ? helper::AddressSpace::kGlobal : helper::AddressSpace::kConstant,
+        variable->size, variable->strides};
+  }
 }
 
 }  // namespace
@@ -112,6 +127,7 @@ std::shared_ptr<const Worker::Program> Worker::Build(ProgramImage image, std::st
   if (!reply.units.empty()) program->image_.recipe.units = std::move(reply.units);
   program->image_.compiled = true;
   program->image_.kernels = std::move(reply.kernels);
+  program->image_.variables = std::move(reply.variables);
   program->image_.unlisted = std::move(reply.unlisted);
   return program;
 }
@@ -202,6 +218,9 @@ void Worker::Describe(const Program& program, const Launch& launch) {
   launch_.scrutiny = ScrutinyOf(launch, options_.check_kernels);
   launch_.compute_unit = launch.compute_unit;
   launch_.goes_on = false;
+  launch_.variable_block = launch.variable_block == nullptr
+                               ? 0
+                               : reinterpret_cast<uintptr_t>(launch.variable_block->data());
 }
 
 RunResult Worker::Fly(const Program& program, const Launch& launch, LaunchMemory& memory,
@@ -222,6 +241,7 @@ RunResult Worker::Fly(const Program& program, const Launch& launch, LaunchMemory
       }
       if (!reply.blockage) memory.End();
     });
+    NameProgramVariables(reply.faults, *launch.code);
     if (reply.blockage) {
       const auto suspended = std::make_shared<Suspension>();
       suspended->fault = DescribeBlockedStream(FaultScene(*reply.blockage, launch, program.lines_));

@@ -16,6 +16,7 @@
 #include "fakes/sim/api/launch_range.h"
 #include "fakes/sim/api/memory_rules.h"
 #include "fakes/sim/api/new_command.h"
+#include "fakes/sim/objects/variable_block.h"
 #include "fakes/sim/watch/build_findings.h"
 
 namespace clrig::internal::sim {
@@ -116,6 +117,15 @@ void Bind(const Registry& objects, NewCommand& command, const ArgumentRecord& re
   }
 }
 
+void BindVariables(const Program::Build& build, Launch& launch) {
+  if (launch.code->variables.empty()) return;
+  launch.variables = build.Variables(*launch.poison);
+  launch.variable_block = &launch.variables->storage();
+  for (const engine::ProgramVariable& variable : launch.code->variables)
+    launch.arguments.push_back(launch.variables->ArgumentFor(variable));
+  launch.bindings.resize(launch.arguments.size());
+}
+
 // Each pointer counts as a further argument, which is null if it is in no allocation.
 void BindIndirectSvm(NewCommand& command, const Kernel& kernel, Launch& launch) {
   for (const void* pointer : kernel.indirect_svm) {
@@ -199,6 +209,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);
   launch.order = driver.ItemOrderOf(number);
   launch.lockstep_width = command.device().profile.lockstep_width();
+  BindVariables(*build, launch);
   BindIndirectSvm(command, *kernel, launch);
   ChooseUnit(*kernel, *build, launch);
   work.duration = DurationOf(code.options, record.range);

@@ -11,6 +11,8 @@
 
 namespace clrig::internal::sim {
 
+class VariableBlock;
+
 // Its command keeps alive all that it points to.
 struct Launch : engine::Launch {
   // How the program knows an argument's memory, if it has any.
@@ -24,6 +26,8 @@ struct Launch : engine::Launch {
 
   // Its compute unit, if its kernel has streams.
   std::shared_ptr<const engine::ComputeUnit> stream_unit{};
+
+  std::shared_ptr<VariableBlock> variables{};  // they outlast a program that is built again
 };
 
 }  // namespace clrig::internal::sim

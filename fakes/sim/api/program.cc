@@ -46,6 +46,13 @@ void ProgramDevice(const Registry& objects, Program::Build& build) {
   build.has_argument_info = true;
 }
 
+size_t GlobalVariableBytes(const engine::Module& module) {
+  size_t total = 0;
+  for (const engine::ProgramVariable& variable : module.variables())
+    total += variable.is_global ? variable.size : 0;
+  return total;
+}
+
 }  // namespace
 
 cl_program Driver::clCreateProgramWithSource(cl_context context, cl_uint count,
@@ -175,7 +182,7 @@ cl_int Driver::clGetProgramBuildInfo(cl_program raw, cl_device_id device,
       return reply.Value<cl_program_binary_type>(build.module ? build.module->type()
                                                               : CL_PROGRAM_BINARY_TYPE_NONE);
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
-      return reply.Value<size_t>(0);
+      return reply.Value<size_t>(build.module ? GlobalVariableBytes(*build.module) : 0);
     default:
       RefuseQuery(parameter);
   }

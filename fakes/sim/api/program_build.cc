@@ -84,6 +84,21 @@ void ExcuseBuild(const Driver& driver, bool is_limit) CLRIG_REQUIRES(driver.mute
       {CL_BUILD_PROGRAM_FAILURE, "see the build log", /*on_purpose=*/true, is_limit});
 }
 
+// A device that does not list such variables has the limit of its buffers.
+void RefuseLargeVariables(const Profile& profile, engine::BuildResult& result) {
+  if (!result.module) return;
+  const uint64_t own = profile.Get<CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE>();
+  const uint64_t limit = own != 0 ? own : profile.Get<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  for (const engine::ProgramVariable& variable : result.module->variables()) {
+    if (!variable.is_global || variable.size <= limit) continue;
+    result.log +=
+        "error: " + variable.Describe() + " has " + std::to_string(variable.size) + " bytes, but " +
+        (own != 0 ? "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE" : "CL_DEVICE_MAX_MEM_ALLOC_SIZE") +
+        " is " + std::to_string(limit) + "\n";
+    return result.module.reset();
+  }
+}
+
 // Runs the engine outside the lock, since a compiler is slow. Returns whether it succeeded.
 template <class Make>
 bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& options,
@@ -108,6 +123,8 @@ bool Run(Driver& driver, Program::Build& build, const engine::BuildOptions& opti
       }
     }
   }
+  RefuseLargeVariables(build.device->profile, result);
+  build.variables.reset();
   build.module = std::move(result.module);
   build.log = std::move(result.log);
   build.status = build.module ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
@@ -143,6 +160,7 @@ bool BuildBinary(Driver& driver, Program::Build& build, const engine::BuildOptio
   if (given->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE &&
       driver.FindFault(DeviceFault::Kind::kBadBuild) == nullptr) {
     build.options = options.text();
+    build.variables.reset();
     build.status = CL_BUILD_SUCCESS;
     return true;
   }

@@ -5,6 +5,7 @@
 
 #include "clrig/runtime/internal/check.h"
 #include "fakes/sim/objects/host_copy.h"
+#include "fakes/sim/objects/variable_block.h"
 #include "fakes/sim/schedule/callback_thread.h"
 
 namespace clrig::internal::sim {
@@ -55,6 +56,11 @@ Stretch Memory::HostAt(const Rect& rect) const {
 std::string Memory::Describe() const {
   if (!IsBuffer()) return "image of " + Count(size, "byte");
   return (parent ? "sub-buffer of " : "buffer of ") + Count(size, "byte");
+}
+
+const std::shared_ptr<VariableBlock>& Program::Build::Variables(engine::Poison& poison) const {
+  if (!variables) variables = std::make_shared<VariableBlock>(poison, module->variables());
+  return variables;
 }
 
 Program::Build* Program::BuildFor(const Device& device) {

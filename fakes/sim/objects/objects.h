@@ -233,6 +233,8 @@ struct Sampler final : ObjectOf<cl_sampler, CL_INVALID_SAMPLER> {
   std::vector<cl_sampler_properties> properties;
 };
 
+class VariableBlock;
+
 struct Program final : ObjectOf<cl_program, CL_INVALID_PROGRAM> {
   static constexpr const char* kNoun = "program";
   std::string Describe() const override { return kNoun; }
@@ -245,6 +247,9 @@ struct Program final : ObjectOf<cl_program, CL_INVALID_PROGRAM> {
              module->type() == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     }
 
+    // The module must have variables. Throws std::bad_alloc.
+    const std::shared_ptr<VariableBlock>& Variables(engine::Poison& poison) const;
+
     std::shared_ptr<Device> device;
     cl_build_status status = CL_BUILD_NONE;
     std::string options{};
@@ -252,6 +257,7 @@ struct Program final : ObjectOf<cl_program, CL_INVALID_PROGRAM> {
     std::shared_ptr<const engine::Module> module{};
     bool uniform_groups = true;
     bool has_argument_info = false;
+    mutable std::shared_ptr<VariableBlock> variables{};  // from when they are first needed
   };
 
   // Null if the program does not have the device.

@@ -107,7 +107,9 @@ std::string MessageOf(const Event& command, const engine::KernelFault& fault) {
 void ReportFault(DeviceObserver& observer, const Event& command, const engine::KernelFault& fault) {
   const Launch* const launch = command.work->launch.get();
   const Launch::Binding* const binding =
-      fault.argument ? &launch->bindings.at(*fault.argument) : nullptr;
+      fault.argument && launch->code->VariableAt(*fault.argument) == nullptr
+          ? &launch->bindings.at(*fault.argument)
+          : nullptr;
   const FaultWording wording = WordingOf(fault.kind, binding);
   Finding finding = report::NewFinding(wording.rule, fault.severity, MessageOf(command, fault));
   finding.fix = fault.fix.empty() ? wording.fix : fault.fix;
@@ -124,7 +126,7 @@ void ReportFault(DeviceObserver& observer, const Event& command, const engine::K
         "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE: the two ends of a stream must run at once";
   }
   if (!fault.element.empty()) finding.objects.push_back({fault.element});
-  if (fault.argument && binding->handle != nullptr) {
+  if (fault.argument && binding != nullptr && binding->handle != nullptr) {
     Finding::Object& memory = finding.objects.emplace_back();
     memory.name = observer.NameOf(binding->handle);
     if (fault.kind == engine::KernelFault::Kind::kOutOfBounds) {

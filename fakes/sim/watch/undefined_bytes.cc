@@ -191,12 +191,18 @@ void ReportStoredBytes(DeviceObserver& observer, const Event& command, const Str
 void StopFollowing(const Event& command) {
   for (const auto& memory : command.work->memory) memory->storage->StopFollowing();
   for (const auto& svm : command.work->svm) svm->StopFollowing();
+  const Launch* const launch = command.work->launch.get();
+  if (launch != nullptr && launch->variable_block != nullptr)
+    launch->variable_block->StopFollowing();
 }
 
 void ReportTooScattered(DeviceObserver& observer, const Event& command, size_t argument) {
   const Launch& launch = *command.work->launch;
+  const std::string name = launch.code->VariableAt(argument) != nullptr
+                               ? "the program's variables"
+                               : observer.NameOf(launch.bindings.at(argument).handle);
   Finding finding = report::NotChecked(
-      "the scattered undefined bytes of " + observer.NameOf(launch.bindings.at(argument).handle) +
+      "the scattered undefined bytes of " + name +
           " now count as defined, since following them costs far more than the launches do",
       "fill the memory once after creating it, or give each small launch a sub-buffer");
   finding.calls = {CallOfLaunch(observer, command)};

@@ -1,8 +1,8 @@
 // What a kernel's machine code and the code that runs it agree on.
 //
-// The machine code has two names. `clrig.state` is a State, then a Bounds for each parameter, then
-// the parameters' values, then any counts for coverage. `clrig.row` is a Row. Each thread loads a
-// copy of its own.
+// The machine code has two names. `clrig.state` is a State, then a Bounds for each parameter and
+// each of the program's variables, then the parameters' values, then any counts for coverage.
+// `clrig.row` is a Row. Each thread loads a copy of its own.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_MACHINE_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_MACHINE_H_
@@ -100,15 +100,28 @@ struct Bounds {
   // where an array would begin that had all addresses, or 0 if there is nothing to watch.
   uint64_t shadow;
   uint64_t cells;
+
+  uint64_t space;  // an AddressSpace, for the checks of a generic pointer
 };
+
+inline constexpr Bounds kNowhere{0, 0, 0, Bounds::kNoObject, 0, 0, 1, {}, 0, 0, 0};
 
 inline Bounds BoundsOf(const Variable& variable, uint64_t index) {
   const uint64_t writable = variable.space == AddressSpace::kConstant ? 0 : variable.size;
   const bool has_shadow =
       variable.space == AddressSpace::kPrivate || variable.space == AddressSpace::kLocal;
   const uint64_t distance = has_shadow ? ShadowDistance(variable.size) : 0;
-  return {variable.size, writable,    writable, Bounds::kFirstVariable + index, 0, 0, 0, {},
-          distance,      2 * distance};
+  return {variable.size,
+          writable,
+          writable,
+          Bounds::kFirstVariable + index,
+          0,
+          0,
+          0,
+          {},
+          distance,
+          2 * distance,
+          static_cast<uint64_t>(variable.space)};
 }
 
 // With OpenCL C's numbers.
@@ -126,12 +139,13 @@ inline bool SpansGroups(MemoryScope scope) {
 // What the race check must know of an access.
 struct Sharing {
   static auto Fields(auto& self) {
-    return std::tie(self.order, self.scope, self.may_race, self.synchronizes, self.is_copy,
-                    self.is_seed, self.is_stepped, self.is_update, self.is_rechecked,
+    return std::tie(self.order, self.failure_order, self.scope, self.may_race, self.synchronizes,
+                    self.is_copy, self.is_seed, self.is_stepped, self.is_update, self.is_rechecked,
                     self.feeds_local, self.stretches);
   }
 
   MemoryOrder order = MemoryOrder::kRelaxed;
+  MemoryOrder failure_order = MemoryOrder::kRelaxed;  // of a compare-and-swap
   MemoryScope scope = MemoryScope::kDevice;
   bool may_race = true;       // if it is to local memory
   bool synchronizes = false;  // an atomic function by which work-items may take turns
@@ -205,14 +219,18 @@ enum class Checks : uint32_t {
 // What the compiler has found out about a kernel.
 struct Plan {
   static auto Fields(auto& self) {
-    return std::tie(self.counters, self.value_offsets, self.value_sizes, self.is_struct,
-                    self.frame_size, self.variables, self.global_count, self.sites, self.accesses,
-                    self.mark_shift, self.has_vector_loop, self.image_accesses, self.cell_shifts,
-                    self.local_cell_shift, self.site_bits, self.unset_variables, self.stops,
-                    self.manner);
+    return std::tie(self.counters, self.program_variables, self.value_offsets, self.value_sizes,
+                    self.is_struct, self.frame_size, self.variables, self.global_count, self.sites,
+                    self.accesses, self.mark_shift, self.has_vector_loop, self.image_accesses,
+                    self.cell_shifts, self.local_cell_shift, self.site_bits, self.unset_variables,
+                    self.stops, self.manner);
   }
 
+  // How many arguments have their Bounds in the state.
+  size_t KnownArguments() const { return value_offsets.size() + program_variables; }
+
   std::vector<uint32_t> counters;  // the program's, for each count in the state
+  uint64_t program_variables = 0;
 
   std::vector<uint64_t> value_offsets;  // for each parameter, from the start of the state
   std::vector<uint64_t> value_sizes;
@@ -223,7 +241,8 @@ struct Plan {
   uint64_t global_count = 0;
   std::vector<Site> sites;
 
-  // A bit for each Access that may go to a parameter's global memory. The last is for other SVM.
+  // A bit for each Access that may go to a known argument's global memory. The last is for other
+  // SVM.
   std::vector<uint32_t> accesses;
   std::vector<uint32_t> image_accesses;  // likewise
   uint32_t mark_shift = 2;
@@ -257,7 +276,7 @@ struct Plan {
 inline uint32_t BitOf(Access access) { return 1U << static_cast<unsigned>(access); }
 
 inline uint64_t CountsOffset(const Plan& plan) {
-  if (plan.value_offsets.empty()) return sizeof(State);
+  if (plan.value_offsets.empty()) return sizeof(State) + plan.program_variables * sizeof(Bounds);
   return (plan.value_offsets.back() + plan.value_sizes.back() + 7) / 8 * 8;
 }
 

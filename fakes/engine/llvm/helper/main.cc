@@ -55,7 +55,7 @@ class Server {
  private:
   struct Program {
     Program(BuiltProgram& built, const BuildRequest& request, const Cache& cache)
-        : executable(std::move(built.bitcode), cache),
+        : executable(std::move(built.bitcode), built.reply.variables, cache),
           card(executable, std::move(built.hls_kernels), request.design) {}
 
     Executable executable;

@@ -27,6 +27,19 @@ inline bool IsAtomic(Access access) { return access != Access::kRead && access !
 // With SPIR's numbers.
 enum class AddressSpace : uint32_t { kPrivate, kGlobal, kConstant, kLocal, kGeneric };
 
+// What a generic pointer becomes if it is cast to a space that it does not point into. No memory is
+// anywhere near.
+inline constexpr uint64_t kMiscastMark = 0xCA57;
+
+inline uint64_t MiscastAddress(AddressSpace space) {
+  return kMiscastMark << 48 | static_cast<uint64_t>(space) << 46 | uint64_t{1} << 45;
+}
+
+inline std::optional<AddressSpace> SpaceOfMiscast(uint64_t address) {
+  if (address >> 48 != kMiscastMark) return std::nullopt;
+  return static_cast<AddressSpace>(address >> 46 & 3);
+}
+
 struct SourceLine {
   static auto Fields(auto& self) { return std::tie(self.unit, self.file, self.line); }
 

@@ -77,7 +77,7 @@ struct BuildRequest {
 struct BuildReply {
   static auto Fields(auto& self) {
     return std::tie(self.succeeded, self.log, self.kernels, self.coverage, self.units,
-                    self.unlisted);
+                    self.unlisted, self.variables);
   }
 
   bool succeeded = false;
@@ -86,6 +86,7 @@ struct BuildReply {
   coverage::ProgramMap coverage{};    // of an executable, if that was asked for
   std::vector<engine::Unit> units{};  // to replace the recipe's, if any was preprocessed
   std::vector<engine::UnlistedUse> unlisted{};
+  std::vector<engine::ProgramVariable> variables{};
 };
 
 // Memory that a kernel may touch. The helper maps it between guard pages.
@@ -170,7 +171,7 @@ struct LaunchRequest {
     return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
                     self.local, self.regions, self.arguments, self.poison, self.scrutiny,
                     self.flushes_denormals, self.undefined, self.order, self.lockstep_width,
-                    self.compute_unit, self.goes_on);
+                    self.compute_unit, self.goes_on, self.variable_block);
   }
 
   uint64_t program = 0;
@@ -181,8 +182,10 @@ struct LaunchRequest {
   std::array<size_t, 3> local{};
   std::vector<Region> regions;
 
-  // One for each parameter, then those for the SVM that the kernel may reach through pointers.
+  // One for each parameter, then for each of the program's variables, and then for the SVM that the
+  // kernel may reach through pointers.
   std::vector<LaunchArgument> arguments;
+  uint64_t variable_block = 0;  // its address, if the program has variables
   uint32_t poison = 0;
   Scrutiny scrutiny = Scrutiny::kNone;
   bool flushes_denormals = false;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -117,6 +118,13 @@ Value WithoutSteps(Value pointer) {
   return pointer;
 }
 
+std::vector<Value> ChoicesOf(Value pointer) {
+  if (llvm::IsAInstruction(pointer) == nullptr) return {};
+  if (OpcodeOf(pointer) == Opcode::kPhi) return OperandsOf(pointer);
+  if (OpcodeOf(pointer) != Opcode::kSelect) return {};
+  return {llvm::GetOperand(pointer, 1), llvm::GetOperand(pointer, 2)};
+}
+
 std::optional<FixedPlace> FixedPlaceOf(const MemoryAccess& access) {
   uint64_t offset = 0;
   bool has_odd_index = false;
@@ -157,7 +165,7 @@ std::vector<IndexStep> StepsOf(Value element_pointer) {
 
 void SeparateAddressSpaces(const Ir& ir, Value function) {
   for (const MemoryAccess& access : AccessesIn(function)) {
-    const AddressSpace space = SpaceOf(access.pointer());
+    const AddressSpace space = SpaceBehind(access.pointer());
     if (access.length != nullptr || space == AddressSpace::kGeneric) {
       ir.SetAliasClass(access.instruction, {"memory"});
     } else {

@@ -42,6 +42,9 @@ Value SourceOf(Value pointer);
 // The end of that chain.
 Value WithoutSteps(Value pointer);
 
+// The pointers that a phi or a select chooses from. None for any other.
+std::vector<Value> ChoicesOf(Value pointer);
+
 // Where in a variable an access falls, if no run can change that.
 struct FixedPlace {
   Value variable;

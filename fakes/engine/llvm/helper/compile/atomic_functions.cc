@@ -2,6 +2,7 @@
 // note of what it has asked for.
 
 #include <map>
+#include <string_view>
 
 #include "fakes/engine/llvm/helper/compile/builtin.h"
 
@@ -18,9 +19,13 @@ std::string OperationOf(std::string_view name) {
 
 // With $bits for the integer that the memory holds, and %value for the second argument as such.
 std::string AtomicBody(const std::string& operation, const Builtin& builtin) {
-  const std::string operands =
-      builtin.signature.substr(0, builtin.signature.find("12memory_order"));
-  const std::string sign = operands.ends_with('j') || operands.ends_with('m') ? "u" : "";
+  // The object's type decides, since an atomic_uintptr_t also takes a signed operand.
+  constexpr std::string_view kAtomic = "_Atomic";
+  const std::string& signature = builtin.signature;
+  const size_t atomic = signature.find(kAtomic);
+  const std::string type =
+      atomic == std::string::npos ? signature : signature.substr(atomic + kAtomic.size(), 1);
+  const std::string sign = type.ends_with('j') || type.ends_with('m') ? "u" : "";
   const std::map<std::string, std::string> updates = {
       {"add", "add"},        {"sub", "sub"},        {"and", "and"},
       {"or", "or"},          {"xor", "xor"},        {"xchg", "xchg"},
@@ -75,12 +80,14 @@ std::string OrderNote(const Builtin& builtin) {
   const auto parameter = [](size_t i) { return "%a" + std::to_string(i); };
   const bool has_scope = builtin.signature.ends_with("memory_scope");
   std::string order = builtin.signature.find("Atomic") == std::string::npos ? "0" : "5";
+  std::string failure_order = order;
   if (builtin.name.ends_with("_explicit")) {
     const size_t orders = builtin.name.find("compare_exchange") == std::string::npos ? 1 : 2;
     order = parameter(count - orders - (has_scope ? 1 : 0));
+    failure_order = parameter(count - 1 - (has_scope ? 1 : 0));
   }
   return "call void @clrig.order(i32 " + order + ", i32 " +
-         (has_scope ? parameter(count - 1) : "2") + ")\n";
+         (has_scope ? parameter(count - 1) : "2") + ", i32 " + failure_order + ")\n";
 }
 
 }  // namespace

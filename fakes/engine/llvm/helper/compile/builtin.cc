@@ -47,7 +47,7 @@ void DefineBuiltins(Ir& ir) {
   std::string text = R"(
 @clrig.state = external global [0 x i8]
 declare void @clrig.stop(i32, i32, i32) nounwind "clrig-site"
-define void @clrig.order(i32, i32) nounwind "clrig-trusted" { ret void }
+define void @clrig.order(i32, i32, i32) nounwind "clrig-trusted" { ret void }
 define void @clrig.fence(i32, i32, i32) nounwind "clrig-trusted" { ret void }
 )";
   std::set<std::string> declarations;

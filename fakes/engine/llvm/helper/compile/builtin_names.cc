@@ -27,7 +27,7 @@ bool MayNameBuiltin(std::string_view name) {
       " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh"
       " atanpi barrier bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees"
       " distance dot erf erfc exp exp10 exp2 expm1 fabs fast_distance fast_length fast_normalize"
-      " fdim floor fma fmax fmin fmod fract frexp get_enqueued_local_size get_global_id"
+      " fdim floor fma fmax fmin fmod fract frexp get_enqueued_local_size get_fence get_global_id"
       " get_global_linear_id get_global_offset get_global_size get_group_id get_local_id"
       " get_local_linear_id get_local_size get_num_groups get_work_dim hadd hypot ilogb isequal"
       " isfinite isgreater isgreaterequal isinf isless islessequal islessgreater isnan isnormal"

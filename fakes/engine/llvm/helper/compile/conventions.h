@@ -22,8 +22,8 @@ inline constexpr std::string_view kForeign = "clrig-foreign";  // of the C or C+
 // It takes a site, a Stop::Kind, and the fence flags or a step's rank.
 inline constexpr const char* kStopFunction = "clrig.stop";
 
-// They do nothing. The first comes just before an atomic instruction, with its order and scope, and
-// the second before a fence, with its flags too.
+// They do nothing. The first comes just before an atomic instruction, with its order, its scope
+// and its order if it fails. The second comes before a fence, with its order, scope and flags.
 inline constexpr const char* kOrderNote = "clrig.order";
 inline constexpr const char* kFenceNote = "clrig.fence";
 

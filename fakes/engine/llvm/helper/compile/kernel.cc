@@ -21,6 +21,7 @@
 #include "fakes/engine/llvm/helper/instrument/steps.h"
 #include "fakes/engine/llvm/helper/instrument/unset_variables.h"
 #include "fakes/engine/llvm/helper/instrument/variables.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -40,7 +41,7 @@ void ExportOnly(const Ir& ir, std::initializer_list<std::string_view> names) {
 // While they are known, even the inliner removes a read past the end of one.
 void SetConstantsKnown(const Ir& ir, bool are_known) {
   for (Value global : ir.Globals()) {
-    if (SpaceOf(global) == AddressSpace::kConstant)
+    if (SpaceOf(global) == AddressSpace::kConstant && llvm::IsDeclaration(global) == 0)
       llvm::SetGlobalConstant(global, are_known ? 1 : 0);
   }
 }
@@ -70,7 +71,9 @@ void Flatten(const Ir& ir, Value item, const KernelVariant& variant, UnsetVariab
   }
   if (variant.checks >= Checks::kAll) CountRounds(ir, item);
   ir.RunPasses("function(mem2reg)");
+  DropPassedSpaceTests(ir);
   SplitSoundVariables(ir);
+  DropPassedSpaceTests(ir);
   for (Value function : UsersFunctions(ir)) PoisonUndefinedOperands(ir, function);
   SetConstantsKnown(ir, true);
 }

@@ -28,6 +28,8 @@ using Machine = struct OpaqueMachine*;
 using Metadata = struct OpaqueMetadata*;
 using Module = struct OpaqueModule*;
 using PassOptions = struct OpaquePassOptions*;
+using Symbol = struct OpaqueSymbol*;
+using SymbolSet = struct OpaqueSymbolSet*;
 using Target = struct OpaqueTarget*;
 using Type = struct OpaqueType*;
 using Use = struct OpaqueUse*;
@@ -99,6 +101,13 @@ enum class AtomicOperation : int {
   kLastExtreme = 10
 };
 // NOLINTEND(performance-enum-size)
+
+struct PlacedSymbol {
+  Symbol name;
+  uint64_t address;
+  uint8_t flags = 1;  // it is exported
+  uint8_t target_flags = 0;
+};
 
 inline constexpr unsigned kWholeFunction = ~0U;  // as the index of an attribute
 inline constexpr unsigned kKernelConvention = 76;
@@ -203,6 +212,7 @@ CLRIG_LLVM(IsAInstruction, Value, Value);
 CLRIG_LLVM(IsAMemIntrinsic, Value, Value);
 CLRIG_LLVM(IsAMemSetInst, Value, Value);
 CLRIG_LLVM(IsUndef, Bool, Value);
+CLRIG_LLVM(IsNull, Bool, Value);
 CLRIG_LLVM(ConstInt, Value, Type, uint64_t, Bool);
 CLRIG_LLVM(ConstNull, Value, Type);
 CLRIG_LLVM(ConstAllOnes, Value, Type);
@@ -211,6 +221,7 @@ CLRIG_LLVM(ConstArray, Value, Type, const Value*, unsigned);
 CLRIG_LLVM(ConstIntGetSExtValue, int64_t, Value);
 CLRIG_LLVM(GetConstOpcode, Opcode, Value);
 CLRIG_LLVM(ConstPtrToInt, Value, Value, Type);
+CLRIG_LLVM(ConstIntToPtr, Value, Value, Type);
 CLRIG_LLVM(ConstAddrSpaceCast, Value, Value, Type);
 
 // Globals and functions.
@@ -376,6 +387,9 @@ CLRIG_LLVM(OrcDisposeLLJIT, Error, Jit);
 CLRIG_LLVM(OrcLLJITGetMainJITDylib, Dylib, Jit);
 CLRIG_LLVM(OrcCreateDynamicLibrarySearchGeneratorForProcess, Error, Generator*, char, void*, void*);
 CLRIG_LLVM(OrcJITDylibAddGenerator, void, Dylib, Generator);
+CLRIG_LLVM(OrcLLJITMangleAndIntern, Symbol, Jit, const char*);
+CLRIG_LLVM(OrcAbsoluteSymbols, SymbolSet, PlacedSymbol*, size_t);
+CLRIG_LLVM(OrcJITDylibDefine, Error, Dylib, SymbolSet);
 CLRIG_LLVM(OrcLLJITAddObjectFile, Error, Jit, Dylib, Buffer);
 CLRIG_LLVM(OrcLLJITLookup, Error, Jit, uint64_t*, const char*);
 

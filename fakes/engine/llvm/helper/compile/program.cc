@@ -16,6 +16,8 @@
 #include "fakes/engine/llvm/helper/hls/entries.h"
 #include "fakes/engine/llvm/helper/hls/linking.h"
 #include "fakes/engine/llvm/helper/hls/preprocessed.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
+#include "fakes/engine/llvm/helper/spaces/program_variables.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -88,12 +90,15 @@ void MakePlain(Value function) {
 
 bool MayBeBuiltin(const std::string& symbol) {
   return symbol.starts_with("_Z") || symbol.starts_with("llvm.") || symbol == "printf" ||
-         symbol == kCountFunction || symbol == "__translate_sampler_initializer";
+         symbol == kCountFunction || symbol == kSpaceTestFunction ||
+         symbol == "__translate_sampler_initializer";
 }
 
 // Returns what is wrong with the program, or nothing.
-std::string MakeExecutable(Ir& ir, const Cache& cache) {
+std::string MakeExecutable(Ir& ir, const Cache& cache, BuildReply& reply) {
   for (Value function : ir.Functions()) MakePlain(function);
+  LowerSpaceTests(ir);
+  reply.variables = ExtractProgramVariables(ir);
   for (Value global : ir.Globals()) {
     if (llvm::IsDeclaration(global) == 0 && !NameOf(global).starts_with("llvm."))
       llvm::SetLinkage(global, llvm::Linkage::kInternal);
@@ -101,7 +106,8 @@ std::string MakeExecutable(Ir& ir, const Cache& cache) {
   ir.RunPasses("globaldce");
   std::string errors = BindLibraries(ir);
   for (Value global : ir.Globals()) {
-    if (llvm::IsDeclaration(global) != 0 && SpaceOf(global) != AddressSpace::kPrivate)
+    if (llvm::IsDeclaration(global) != 0 && SpaceOf(global) != AddressSpace::kPrivate &&
+        !NumberOfProgramVariable(global))
       errors += "error: the variable " + NameOf(global) + " is used, but not defined\n";
   }
   std::vector<std::string> missing;
@@ -169,7 +175,7 @@ BuiltProgram CompileAndLink(const engine::Recipe& recipe, bool has_coverage, boo
     DropCalledEntries(*ir, built.hls_kernels);
     DefineConstruction(*ir);
     std::ranges::copy(built.hls_kernels, std::back_inserter(built.reply.kernels));
-    const std::string errors = MakeExecutable(*ir, cache);
+    const std::string errors = MakeExecutable(*ir, cache, built.reply);
     log += errors;
     if (!errors.empty()) return built;
     NoteWritesThroughConst(*ir, built.reply.kernels);

@@ -1,10 +1,12 @@
 #include "fakes/engine/llvm/helper/compile/rows.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include "clrig/fakes/base/pages.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
+#include "fakes/engine/llvm/helper/spaces/program_variables.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -46,7 +48,10 @@ constexpr std::string_view kNoteNextPhase = R"(
 Value MakeItemFunction(const Ir& ir, Value kernel, Plan& plan) {
   std::vector<Type> types = {ir.Integer(32), ir.Integer(64)};
   const std::vector<Value> parameters = ParametersOf(kernel);
-  uint64_t end = sizeof(State) + parameters.size() * sizeof(Bounds);
+  plan.program_variables = std::ranges::count_if(
+      ir.Globals(), [](Value each) { return NumberOfProgramVariable(each).has_value(); });
+  const size_t arguments = parameters.size() + plan.program_variables;
+  uint64_t end = sizeof(State) + arguments * sizeof(Bounds);
   for (unsigned i = 0; i < parameters.size(); ++i) {
     types.push_back(llvm::TypeOf(parameters[i]));
     Type by_value = StructByValue(kernel, i);
@@ -55,9 +60,9 @@ Value MakeItemFunction(const Ir& ir, Value kernel, Plan& plan) {
     plan.is_struct.push_back(by_value != nullptr ? 1 : 0);
     end = plan.value_offsets.back() + plan.value_sizes.back();
   }
-  plan.accesses.resize(parameters.size() + 1);
+  plan.accesses.resize(arguments + 1);
   plan.image_accesses.resize(parameters.size());
-  plan.cell_shifts.resize(parameters.size() + 1, kMostCellShift);
+  plan.cell_shifts.resize(arguments + 1, kMostCellShift);
   Value item = llvm::AddFunction(
       ir.module(), "clrig.item",
       llvm::FunctionType(ir.Integer(32), types.data(), static_cast<unsigned>(types.size()), 0));

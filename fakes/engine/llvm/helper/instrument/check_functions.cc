@@ -159,7 +159,41 @@ constexpr std::string_view kUnpacking = R"(
   ret $result %result.2
 )";
 
+// With the numbers of AddressSpace.
+constexpr std::string_view kChoiceOfMemory = R"(
+  %space.at = getelementptr i8, ptr %bounds, i64 $space
+  %space = load i64, ptr %space.at, !invariant.load !0
+  switch i64 %space, label %in.0 [i64 1, label %in.1 i64 3, label %in.3]
+)";
+
+constexpr std::string_view kWatchInMemory = R"(
+in.$space:
+  %seen.$space = call {i1, $type, i32} @$name.watch.$space$operands
+  ret {i1, $type, i32} %seen.$space
+)";
+
 std::string InliningOf(bool is_inlined) { return is_inlined ? "alwaysinline" : "noinline"; }
+
+// With blanks. A generic pointer gets the tests of whichever memory its object is in.
+std::string WatchFunctionText(const CheckShape& shape, const WatchShape& watch,
+                              const std::string& operands, const KernelVariant& variant,
+                              const Plan& plan) {
+  const auto define = [&](const std::string& suffix, const std::string& body) {
+    return "define internal {i1, $type, i32} @$name.watch" + suffix + operands + " nounwind " +
+           InliningOf(!watch.is_rare) + " {" + body + "}\n";
+  };
+  if (watch.memory != AddressSpace::kGeneric || plan.manner.is_hls)
+    return define("", WatchBody(shape, watch, variant, plan));
+  std::string choice = Fill(kChoiceOfMemory, {{"space", offsetof(Bounds, space)}});
+  std::string text;
+  for (const AddressSpace memory :
+       {AddressSpace::kPrivate, AddressSpace::kGlobal, AddressSpace::kLocal}) {
+    const std::string space = std::to_string(static_cast<unsigned>(memory));
+    choice += Fill(kWatchInMemory, {{"space", space}, {"operands", operands}});
+    text += define("." + space, WatchBody(shape, InMemory(watch, memory, plan), variant, plan));
+  }
+  return text + define("", choice);
+}
 
 // With blanks.
 std::string AccessCheckText(const CheckShape& shape, const KernelVariant& variant,
@@ -188,9 +222,8 @@ std::string AccessCheckText(const CheckShape& shape, const KernelVariant& varian
   text.append("\nslow:").append(has_value ? kPacking : "").append(kSlowPath);
   text.append(watch ? kUnpacking : "ret $pointer %result") += "\n}\n";
   if (may_pass && watch) {
-    text += "define internal {i1, $type, i32} @$name.watch" + parameters +
-            (has_value ? ", $type %given, i32 %tag" : "") + ") nounwind " +
-            InliningOf(!watch->is_rare) + " {" + WatchBody(shape, *watch, variant, plan) + "}\n";
+    text += WatchFunctionText(
+        shape, *watch, parameters + (has_value ? ", $type %given, i32 %tag)" : ")"), variant, plan);
   }
   return text;
 }

@@ -50,9 +50,9 @@ CheckShape CheckPlacer::ShapeOf(const SurveyedAccess& access) const {
   WatchShape& watch = shape.watch.emplace(WatchShape{.memory = access.memory});
   const bool is_parcel = access.passage == Passage::kParcel;
   watch.type = is_parcel ? TextOf(ParcelType(ir_, access.size)) : "i64";
-  watch.is_always_slow = !is_parcel || site.sharing.synchronizes ||
-                         (access.memory == AddressSpace::kGeneric && !plan_.manner.is_hls);
+  watch.is_always_slow = !is_parcel || site.sharing.synchronizes;
   watch.cells = CellsOf(access, site);
+  watch.may_race_locally = access.memory == AddressSpace::kGeneric && site.sharing.may_race;
   watch.cell_shift = access.memory == AddressSpace::kLocal ? plan_.local_cell_shift
                      : parameter >= 0                      ? plan_.cell_shifts.at(parameter)
                                                            : plan_.cell_shifts.back();

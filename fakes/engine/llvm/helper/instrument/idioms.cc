@@ -6,6 +6,7 @@
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/instrument/dependence.h"
 #include "fakes/engine/llvm/helper/instrument/loops.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -81,7 +82,7 @@ bool MayWait(const MemoryAccess& access) {
                WithoutSteps(llvm::GetOperand(source, 0)) == WithoutSteps(access.pointer());
       }))
     return false;
-  const AddressSpace space = SpaceOf(access.pointer());
+  const AddressSpace space = SpaceBehind(access.pointer());
   const bool is_polled = OpcodeOf(instruction) == Opcode::kLoad &&
                          llvm::GetVolatile(instruction) != 0 && space != AddressSpace::kPrivate &&
                          !IsFirstGuess(access);
@@ -91,7 +92,7 @@ bool MayWait(const MemoryAccess& access) {
   // One work-item may poll for its group.
   return DecidesBranch(instruction) || Reaches(instruction, IsNoLoad, [](Value user, Value used) {
            return OpcodeOf(user) == Opcode::kStore && llvm::GetOperand(user, 0) == used &&
-                  SpaceOf(llvm::GetOperand(user, 1)) == AddressSpace::kLocal;
+                  SpaceBehind(llvm::GetOperand(user, 1)) == AddressSpace::kLocal;
          });
 }
 
@@ -136,7 +137,8 @@ bool OnlySpins(Value function) {
       return OpcodeOf(source) == Opcode::kPhi && loop.Holds(loops.PlaceOf(source));
     };
     const auto is_work = [&](const MemoryAccess& other) {
-      return other.kind == Access::kWrite && SpaceOf(other.pointer()) != AddressSpace::kPrivate &&
+      return other.kind == Access::kWrite &&
+             SpaceBehind(other.pointer()) != AddressSpace::kPrivate &&
              loop.Holds(loops.PlaceOf(other.instruction));
     };
     return !ComesFrom(access.pointer(), changes) && std::ranges::none_of(accesses, is_work);

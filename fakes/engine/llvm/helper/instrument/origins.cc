@@ -4,12 +4,15 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <optional>
 #include <unordered_set>
 
 #include "fakes/engine/llvm/helper/compile/accesses.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/rows.h"
 #include "fakes/engine/llvm/helper/instrument/variables.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
+#include "fakes/engine/llvm/helper/spaces/program_variables.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -23,12 +26,15 @@ Value DefineConstant(const Ir& ir, const std::string& name, Type element,
   return global;
 }
 
-// The pointers that a phi or a select chooses from. None for any other.
-std::vector<Value> ChoicesOf(Value pointer) {
-  if (llvm::IsAInstruction(pointer) == nullptr) return {};
-  if (OpcodeOf(pointer) == Opcode::kPhi) return OperandsOf(pointer);
-  if (OpcodeOf(pointer) != Opcode::kSelect) return {};
-  return {llvm::GetOperand(pointer, 1), llvm::GetOperand(pointer, 2)};
+Value DefineBounds(const Ir& ir, const std::string& name, const Bounds& bounds) {
+  if (Value known = llvm::GetNamedGlobal(ir.module(), name.c_str())) return known;
+  const auto words = std::bit_cast<std::array<uint64_t, sizeof(Bounds) / 8>>(bounds);
+  std::vector<Value> values;
+  values.reserve(words.size());
+  for (const uint64_t word : words) values.push_back(ir.Int64(word));
+  Value defined = DefineConstant(ir, name, ir.Integer(64), values);
+  llvm::SetLinkage(defined, llvm::Linkage::kInternal);
+  return defined;
 }
 
 }  // namespace
@@ -38,7 +44,7 @@ std::vector<Value> ListGlobals(const Ir& ir, Plan& plan) {
   std::vector<Value> addresses;
   for (Value global : ir.Globals()) {
     // The library's are not in any of OpenCL's address spaces.
-    if (SpaceOf(global) == AddressSpace::kPrivate) continue;
+    if (SpaceOf(global) == AddressSpace::kPrivate || NumberOfProgramVariable(global)) continue;
     globals.push_back(global);
     addresses.push_back(llvm::ConstPtrToInt(global, ir.Integer(64)));
     plan.variables.push_back(DescribeVariable(ir, global));
@@ -79,15 +85,16 @@ Value Origins::RootOf(Value pointer) {
 }
 
 int Origins::ParameterOf(Value root) const {
-  if (root == nullptr || llvm::IsAArgument(root) == nullptr || llvm::GetParamParent(root) != item_)
-    return -1;
+  if (root == nullptr) return -1;
+  if (const std::optional<size_t> number = NumberOfProgramVariable(root))
+    return static_cast<int>(plan_.value_offsets.size() + *number);
+  if (llvm::IsAArgument(root) == nullptr || llvm::GetParamParent(root) != item_) return -1;
   return static_cast<int>(IndexOfParameter(root) - kItemParameters);
 }
 
 AddressSpace Origins::MemoryOf(Value pointer) {
   Value root = RootOf(pointer);
-  AddressSpace space = SpaceOf(pointer);
-  if (space == AddressSpace::kGeneric && root != nullptr) space = SpaceOf(root);
+  AddressSpace space = SpaceBehind(pointer);
   if (plan_.manner.is_hls && (root == nullptr || OpcodeOf(root) != Opcode::kAlloca)) {
     const bool is_told = root != nullptr && SpaceOf(root) != AddressSpace::kPrivate;
     space = is_told ? SpaceOf(root) : AddressSpace::kGeneric;
@@ -113,6 +120,7 @@ Origin Origins::OfRoot(Value root, Value function) {
   } else {
     ir_.Before(llvm::GetFirstInstruction(llvm::GetFirstBasicBlock(function)));
   }
+  if (PointsNowhere(root)) return {ir_.Int64(0), DefineBounds(ir_, "clrig.nowhere", kNowhere)};
   if (VariableType(root) != nullptr) return {ir_.Address(root), BoundsOfVariable(root)};
   if (const int parameter = ParameterOf(root); parameter >= 0) {
     return {ir_.Address(root), ir_.Element(ir_.Integer(8), ir_.Global(kStateSymbol),
@@ -155,16 +163,8 @@ Origin Origins::OfChoice(Value choice) {
 Value Origins::BoundsOfVariable(Value variable) {
   const auto [entry, is_new] = variables_.try_emplace(variable, plan_.variables.size());
   if (is_new) plan_.variables.push_back(DescribeVariable(ir_, variable));
-  const std::string name = "clrig.bounds." + std::to_string(entry->second);
-  if (Value known = llvm::GetNamedGlobal(ir_.module(), name.c_str())) return known;
-  const auto words = std::bit_cast<std::array<uint64_t, sizeof(Bounds) / 8>>(
-      BoundsOf(plan_.variables[entry->second], entry->second));
-  std::vector<Value> values;
-  values.reserve(words.size());
-  for (const uint64_t word : words) values.push_back(ir_.Int64(word));
-  Value bounds = DefineConstant(ir_, name, ir_.Integer(64), values);
-  llvm::SetLinkage(bounds, llvm::Linkage::kInternal);
-  return bounds;
+  return DefineBounds(ir_, "clrig.bounds." + std::to_string(entry->second),
+                      BoundsOf(plan_.variables[entry->second], entry->second));
 }
 
 void Origins::AlignVariables(unsigned alignment) const {
@@ -197,7 +197,7 @@ void Origins::FollowEscapes(const std::vector<Value>& instructions) {
       // The engine knows enough of the arguments.
       Value pointer = llvm::GetOperand(instruction, 0);
       if (!IsPointer(pointer) || ParameterOf(RootOf(pointer)) >= 0 ||
-          SpaceOf(pointer) == AddressSpace::kGlobal)
+          SpaceBehind(pointer) == AddressSpace::kGlobal)
         continue;
       const Origin origin = In(function, pointer);
       ir_.Before(instruction);

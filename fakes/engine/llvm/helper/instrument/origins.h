@@ -33,10 +33,10 @@ class Origins {
   // Null if paths differ.
   Value RootOf(Value pointer);
 
-  // The index of the kernel's parameter that the root is, or -1.
+  // The index of the argument that the root is, as a parameter or a program's variable, or -1.
   int ParameterOf(Value root) const;
 
-  // Constant memory counts as global. It is generic only if the root does not tell.
+  // Constant memory counts as global. It is generic only if nothing but the run can tell.
   AddressSpace MemoryOf(Value pointer);
 
   // For a pointer that the function uses.

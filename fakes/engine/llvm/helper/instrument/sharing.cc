@@ -8,6 +8,7 @@
 #include "fakes/engine/llvm/helper/instrument/dependence.h"
 #include "fakes/engine/llvm/helper/instrument/idioms.h"
 #include "fakes/engine/llvm/helper/instrument/steps.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -26,7 +27,9 @@ Sharing OrderOf(Value atomic) {
         note == nullptr ? std::nullopt : NumberOf(llvm::GetOperand(note, i));
     return given ? static_cast<decltype(otherwise)>(*given) : otherwise;
   };
-  return {.order = number(0, MemoryOrder::kSequential), .scope = number(1, MemoryScope::kDevice)};
+  return {.order = number(0, MemoryOrder::kSequential),
+          .failure_order = number(2, MemoryOrder::kSequential),
+          .scope = number(1, MemoryScope::kDevice)};
 }
 
 bool OrdersLocalMemory(Value instruction) {
@@ -36,7 +39,7 @@ bool OrdersLocalMemory(Value instruction) {
 bool WritesLocalMemory(Value instruction) {
   const bool is_store = OpcodeOf(instruction) == Opcode::kStore;
   return (is_store || llvm::IsAMemIntrinsic(instruction) != nullptr) &&
-         SpaceOf(llvm::GetOperand(instruction, is_store ? 1 : 0)) == AddressSpace::kLocal;
+         SpaceBehind(llvm::GetOperand(instruction, is_store ? 1 : 0)) == AddressSpace::kLocal;
 }
 
 bool IsBarrier(Value instruction) {
@@ -69,7 +72,7 @@ Plan::Manner MannerOf(const Ir& ir) {
   for (Value function : UsersFunctions(ir)) {
     manner.may_spin |= MaySpin(function);
     for (const MemoryAccess& access : AccessesIn(function)) {
-      manner.has_local_memory |= SpaceOf(access.pointer()) >= AddressSpace::kLocal;
+      manner.has_local_memory |= SpaceBehind(access.pointer()) >= AddressSpace::kLocal;
       if (!IsAtomic(access.kind)) continue;
       const Sharing sharing = OrderOf(access.instruction);
       manner.has_atomics = true;
@@ -189,7 +192,7 @@ Sharing SharingSurvey::Of(const MemoryAccess& access) {
     return stretches_of(user) == sharing.stretches && WritesLocalMemory(user);
   };
   sharing.feeds_local = access.kind == Access::kRead &&
-                        SpaceOf(access.pointer()) != AddressSpace::kLocal &&
+                        SpaceBehind(access.pointer()) != AddressSpace::kLocal &&
                         (is_local_store(access.instruction, nullptr) ||
                          Reaches(access.instruction, shares_stretch, is_local_store));
   return sharing;

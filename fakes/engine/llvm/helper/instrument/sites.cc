@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <span>
 #include <string>
 #include <tuple>
 
@@ -82,6 +83,9 @@ class Surveyor {
     // The machine code counts the cells of an access, so all that may meet must agree on their
     // size.
     if (has_strays_) std::ranges::fill(plan_.cell_shifts, std::ranges::min(plan_.cell_shifts));
+    const auto of_variables =
+        std::span(plan_.cell_shifts).subspan(plan_.value_offsets.size(), plan_.program_variables);
+    if (!of_variables.empty()) std::ranges::fill(of_variables, std::ranges::min(of_variables));
     ChooseInlined();
     return std::move(all_);
   }

@@ -10,13 +10,14 @@
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/instrument/idioms.h"
 #include "fakes/engine/llvm/helper/instrument/loops.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
 
 namespace clrig::internal::helper {
 namespace {
 
 bool IsVolatileAndShared(const MemoryAccess& access) {
   return access.length == nullptr && llvm::GetVolatile(access.instruction) != 0 &&
-         SpaceOf(access.pointer()) != AddressSpace::kPrivate;
+         SpaceBehind(access.pointer()) != AddressSpace::kPrivate;
 }
 
 bool IsLocalFence(Value instruction) {
@@ -29,7 +30,7 @@ bool MayCountOnSteps(Value function) {
   return std::ranges::any_of(InstructionsOf(function), IsLocalFence) ||
          std::ranges::any_of(AccessesIn(function), [](const MemoryAccess& access) {
            return IsVolatileAndShared(access) &&
-                  (Writes(access.kind) || SpaceOf(access.pointer()) == AddressSpace::kLocal);
+                  (Writes(access.kind) || SpaceBehind(access.pointer()) == AddressSpace::kLocal);
          });
 }
 
@@ -55,7 +56,7 @@ Value AddStep(const Ir& ir) {
 
 bool IsMadeInStep(const MemoryAccess& access) {
   return !IsCopied(access) &&
-         (IsAtomic(access.kind) || SpaceOf(access.pointer()) == AddressSpace::kLocal ||
+         (IsAtomic(access.kind) || SpaceBehind(access.pointer()) >= AddressSpace::kLocal ||
           IsVolatileAndShared(access));
 }
 

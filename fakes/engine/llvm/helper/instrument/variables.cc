@@ -8,6 +8,7 @@
 #include "fakes/engine/llvm/helper/compile/accesses.h"
 #include "fakes/engine/llvm/helper/compile/conventions.h"
 #include "fakes/engine/llvm/helper/compile/lines.h"
+#include "fakes/engine/llvm/helper/spaces/generic_pointers.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -32,7 +33,8 @@ std::vector<Value> VariablesToKeepWhole(Value function) {
     const std::optional<FixedPlace> place = FixedPlaceOf(access);
     if (place && !place->is_sound) variables.push_back(place->variable);
     if (access.length != nullptr && Reads(access.kind) &&
-        SpaceOf(WithoutSteps(llvm::GetOperand(access.instruction, 0))) != AddressSpace::kPrivate)
+        SpaceBehind(WithoutSteps(llvm::GetOperand(access.instruction, 0))) !=
+            AddressSpace::kPrivate)
       variables.push_back(WithoutSteps(access.pointer()));
   }
   for (Value instruction : InstructionsOf(function)) {

@@ -40,7 +40,8 @@ listed:
   %cell.array = add i64 %cells, 0
 )";
 
-// Around the other, for a pointer that may be to a variable or to an argument's memory.
+// Around the other, for an HLS kernel's pointer that may be to a variable or to an argument's
+// memory.
 constexpr std::string_view kShadowAnywhere = R"(
   %object.at = getelementptr i8, ptr %bounds, i64 $object
   %object = load i64, ptr %object.at, !invariant.load !0
@@ -278,6 +279,15 @@ std::string CellTests(const CheckShape& shape, const WatchShape& watch,
 }
 
 }  // namespace
+
+WatchShape InMemory(WatchShape generic, AddressSpace memory, const Plan& plan) {
+  generic.memory = memory;
+  if (memory == AddressSpace::kGlobal) return generic;
+  generic.cell_shift = plan.local_cell_shift;
+  if (memory == AddressSpace::kPrivate || !generic.may_race_locally)
+    generic.cells = WatchShape::Cells::kNone;
+  return generic;
+}
 
 std::string WatchBody(const CheckShape& shape, const WatchShape& watch,
                       const KernelVariant& variant, const Plan& plan) {

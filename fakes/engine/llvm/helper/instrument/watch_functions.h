@@ -24,11 +24,15 @@ struct WatchShape {
   bool is_rare = false;           // its object seldom has anything to watch
   bool passes_undefined = false;  // if it is as the chunk expects
   Cells cells = Cells::kTested;
+  bool may_race_locally = false;  // if a generic pointer turns out to be to local memory
   uint32_t cell_shift = 0;
   uint64_t defined_size = 0;  // by a write
 };
 
 struct CheckShape;
+
+// What a generic pointer's access needs once the run has told its memory.
+WatchShape InMemory(WatchShape generic, AddressSpace memory, const Plan& plan);
 
 // The body of a function that takes %pointer, %base, %bounds, %site, and the %given shadow
 // and %tag of a write. It returns whether the access has passed, and the shadow and tag of a read.

@@ -51,6 +51,11 @@ void clrig_expose(uint64_t base, const Bounds* bounds, uint64_t offset) {
     runner.Addresses().Expose(base, *bounds);
 }
 
+// Null is in every space.
+uint32_t clrig_is_in(uint64_t address, AddressSpace space) {
+  return address == 0 || Runner::Current().SpaceAt(address) == space ? 1 : 0;
+}
+
 const ImageFacts* clrig_image_facts(uint64_t image) {
   return &Runner::Current().scene().objects[image].image_facts;
 }

@@ -1,12 +1,15 @@
 #include "fakes/engine/llvm/helper/run/executable.h"
 
+#include <stdexcept>
 #include <utility>
 
 #include "fakes/engine/llvm/helper/compile/toolchain.h"
+#include "fakes/engine/llvm/helper/spaces/program_variables.h"
 
 namespace clrig::internal::helper {
 
-LoadedCode::LoadedCode(const MachineCode& code) {
+LoadedCode::LoadedCode(const MachineCode& code, std::span<const engine::ProgramVariable> variables,
+                       uint64_t block) {
   llvm::Jit jit = nullptr;
   Check(llvm::OrcCreateLLJIT(&jit, nullptr));
   jit_.reset(jit, llvm::OrcDisposeLLJIT);
@@ -14,6 +17,14 @@ LoadedCode::LoadedCode(const MachineCode& code) {
   llvm::Generator own_symbols = nullptr;
   Check(llvm::OrcCreateDynamicLibrarySearchGeneratorForProcess(&own_symbols, 0, nullptr, nullptr));
   llvm::OrcJITDylibAddGenerator(library, own_symbols);
+  std::vector<llvm::PlacedSymbol> symbols;
+  for (const engine::ProgramVariable& variable : variables) {
+    const std::string name = SymbolOfProgramVariable(symbols.size());
+    symbols.push_back({llvm::OrcLLJITMangleAndIntern(jit, name.c_str()), block + variable.offset});
+  }
+  if (!symbols.empty())
+    Check(
+        llvm::OrcJITDylibDefine(library, llvm::OrcAbsoluteSymbols(symbols.data(), symbols.size())));
   Check(llvm::OrcLLJITAddObjectFile(
       jit, library,
       llvm::CreateMemoryBufferWithMemoryRangeCopy(code.object.data(), code.object.size(), "")));
@@ -27,6 +38,16 @@ LoadedCode::LoadedCode(const MachineCode& code) {
   if (code.plan.global_count > 0) globals = reinterpret_cast<const uint64_t*>(find(kGlobalsSymbol));
 }
 
+void Executable::UseVariables(uint64_t block) {
+  if (variables_.empty()) return;
+  if (block == 0) throw std::runtime_error("its program's variables have no memory");
+  if (std::exchange(block_, block) != block) kernels_.clear();
+  uint8_t& is_initialized = *reinterpret_cast<uint8_t*>(block);
+  if (is_initialized != 0) return;
+  Load({kInitializerKernel}, 1).copies[0].row(kFirstPhase, 0, 1);
+  is_initialized = 1;
+}
+
 const LoadedKernel& Executable::Load(const KernelVariant& variant, size_t threads,
                                      uint32_t compute_unit) {
   if (const auto known = kernels_.find({variant, compute_unit}); known != kernels_.end())
@@ -34,7 +55,7 @@ const LoadedKernel& Executable::Load(const KernelVariant& variant, size_t thread
   MachineCode code = cache_.FindOrMake(Encoded(std::string("kernel"), digest_, variant),
                                        [&] { return CompileKernel(bitcode_, variant); });
   std::vector<LoadedCode> copies;
-  while (copies.size() < threads) copies.emplace_back(code);
+  while (copies.size() < threads) copies.emplace_back(code, variables_, block_);
   return kernels_[{variant, compute_unit}] = {std::move(code.plan), std::move(copies)};
 }
 

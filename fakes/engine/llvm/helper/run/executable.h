@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,9 @@ namespace clrig::internal::helper {
 // A copy of the machine code, with variables of its own, for one thread.
 class LoadedCode {
  public:
-  // Throws std::runtime_error.
-  explicit LoadedCode(const MachineCode& code);
+  // The program's variables lie in the block at that address. Throws std::runtime_error.
+  LoadedCode(const MachineCode& code, std::span<const engine::ProgramVariable> variables,
+             uint64_t block);
 
   State* state;
   Row row;
@@ -39,8 +41,16 @@ struct LoadedKernel {
 
 class Executable {
  public:
-  Executable(std::string bitcode, const Cache& cache)
-      : bitcode_(std::move(bitcode)), digest_(Digest(bitcode_)), cache_(cache) {}
+  Executable(std::string bitcode, std::vector<engine::ProgramVariable> variables,
+             const Cache& cache)
+      : bitcode_(std::move(bitcode)),
+        digest_(Digest(bitcode_)),
+        variables_(std::move(variables)),
+        cache_(cache) {}
+
+  // Kernels that are loaded from now on find the program's variables in the block at that address,
+  // which must be mapped. A new block gets their first values. Throws std::runtime_error.
+  void UseVariables(uint64_t block);
 
   bool Has(const KernelVariant& variant) const { return kernels_.contains({variant, 0}); }
 
@@ -56,7 +66,9 @@ class Executable {
  private:
   const std::string bitcode_;
   const std::string digest_;
+  const std::vector<engine::ProgramVariable> variables_;
   const Cache& cache_;
+  uint64_t block_ = 0;
   std::map<std::pair<KernelVariant, uint32_t>, LoadedKernel> kernels_;
   std::map<std::string, std::array<uint64_t, 2>> slow_marks_;
 };

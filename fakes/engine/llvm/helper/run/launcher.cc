@@ -71,6 +71,8 @@ void Launcher::TakeNews(LaunchReply& reply) {
 
 LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request,
                           std::optional<uint32_t> compute_unit) {
+  views_.Map(request.regions, mapped_);
+  program.UseVariables(request.variable_block);
   const size_t copies = compute_unit ? 1 : runners_.size();
   const KernelVariant variant = VariantFor(request, program, copies, compute_unit.has_value());
   const LoadedKernel& loaded = program.Load(variant, copies, compute_unit.value_or(0));
@@ -82,7 +84,6 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request,
   constexpr uint64_t kBatchesPerThread = 64;
   groups.batch = threads == 1 ? count : count / (threads * kBatchesPerThread) + 1;
 
-  views_.Map(request.regions, mapped_);
   objects_.Begin(request, mapped_, plan, variant.checks);
   if (sees_all) watch_.Begin(request, mapped_, plan, threads, objects_.all());
   const std::span<Runner> runners = std::span(runners_).first(threads);

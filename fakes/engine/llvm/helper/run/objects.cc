@@ -43,7 +43,9 @@ Bounds BoundsOfArgument(const Object& object, size_t index, uint64_t lead, Check
           .is_guess = 0,
           .planes = object.marks.planes(),
           .shadow = distance,
-          .cells = 2 * distance};
+          .cells = 2 * distance,
+          .space = static_cast<uint64_t>(object.begin == nullptr ? AddressSpace::kLocal
+                                                                 : AddressSpace::kGlobal)};
 }
 
 }  // namespace

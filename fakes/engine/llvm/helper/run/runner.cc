@@ -101,10 +101,11 @@ void Runner::SetArguments() {
   }
 
   auto* const bytes = reinterpret_cast<std::byte*>(scene_.state);
-  for (size_t i = 0; i < scene_.plan->value_offsets.size(); ++i) {
+  for (size_t i = 0; i < scene_.plan->KnownArguments(); ++i) {
     const LaunchArgument& argument = arguments.at(i);
     std::memcpy(bytes + sizeof(State) + i * sizeof(Bounds), &scene_.objects[i].bounds,
                 sizeof(Bounds));
+    if (i >= scene_.plan->value_offsets.size()) continue;
     std::byte* const value = bytes + scene_.plan->value_offsets[i];
     if (argument.kind == Kind::kValue) {
       std::memcpy(value, argument.value.data(),
@@ -134,8 +135,17 @@ AddressBook& Runner::Addresses() {
   return book;
 }
 
+AddressSpace Runner::SpaceAt(uint64_t address) const {
+  const State& state = *scene_.state;
+  const uint64_t in_frames = address - reinterpret_cast<uintptr_t>(state.frames);
+  if (stack_top_ - address < kStackSize || in_frames < state.frame_count * scene_.plan->frame_size)
+    return AddressSpace::kPrivate;
+  return local_memory_.IsNear(address) ? AddressSpace::kLocal : AddressSpace::kGlobal;
+}
+
 void Runner::Run(GroupQueue& groups) {
   MakeCurrent();
+  stack_top_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): no exception can pass through a kernel
   if (setjmp(way_out_) == 0) {
     FlushDenormals(scene_.request->flushes_denormals);

@@ -53,6 +53,7 @@ class alignas(64) Runner {
   GlobalWatch& watch() { return *watch_; }
   Inspector& inspector() { return inspector_; }
   AddressBook& Addresses();
+  AddressSpace SpaceAt(uint64_t address) const;
   bool MayPrint() const;
   std::string& printed() { return printed_; }
   uint64_t work() const { return scene_.state->work; }
@@ -70,6 +71,7 @@ class alignas(64) Runner {
   GlobalWatch* watch_ = nullptr;
   std::vector<std::byte*> starts_;  // of each argument's memory, local memory included
   bool has_addresses_ = false;
+  uintptr_t stack_top_ = 0;
 
   LocalMemory local_memory_;
   Pages frames_;

@@ -47,7 +47,6 @@ AddressBook::Found AddressBook::Find(uint64_t address) {
       furthest_.push_back(reaches_further ? &entry : furthest_.back());
     }
   }
-  static constexpr Bounds kNowhere{0, 0, 0, Bounds::kNoObject, 0, 0, 1, {}, 0, 0};
   Found best{0, &kNowhere};
   uint64_t least = kMargin;
   const auto consider = [&](const Entry& entry) {

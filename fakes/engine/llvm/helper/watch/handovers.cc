@@ -16,6 +16,11 @@ constexpr std::array kHandedDomains = {Domain::kLocal, Domain::kGlobal};
 
 size_t SlotOf(Domain domain) { return domain == Domain::kLocal ? 0 : 1; }
 
+// A compare-and-swap that fails has become a read.
+MemoryOrder OrderOf(const Touch& touch, const Site& site) {
+  return touch.access == site.access ? site.sharing.order : site.sharing.failure_order;
+}
+
 }  // namespace
 
 void Chains::Clear(size_t threads) {
@@ -102,7 +107,7 @@ void Handovers::Atomic(const Touch& touch, Domain own_domain) {
     const uint32_t chain = ChainOf(touch, own_domain, domain);
     // Any other order holds only for the object's own address space.
     const bool orders =
-        domain == own_domain || scene_.SiteOf(touch).sharing.order == MemoryOrder::kSequential;
+        domain == own_domain || OrderOf(touch, scene_.SiteOf(touch)) == MemoryOrder::kSequential;
     if (Reads(touch.access)) AcquireFrom(chain, touch, domain, orders);
     if (Writes(touch.access)) ReleaseTo(chain, touch, domain, orders);
   }
@@ -129,8 +134,9 @@ void Handovers::AcquireFrom(uint32_t chain, const Touch& touch, Domain domain, b
   const bool spans_groups = SpansGroups(sharing.scope);
   const Chains::Strength acquired = spans_groups ? kAcrossGroups : kInGroup;
   Learn(KnowledgeOf(scene_.IndexOf(touch.place), domain),
-        {chain, length, orders && Acquires(sharing.order) ? acquired : kRelaxed, spans_groups,
-         timeline_.clock(domain).group_start});
+        {chain, length,
+         orders && Acquires(OrderOf(touch, scene_.SiteOf(touch))) ? acquired : kRelaxed,
+         spans_groups, timeline_.clock(domain).group_start});
 }
 
 void Handovers::ReleaseTo(uint32_t chain, const Touch& touch, Domain domain, bool orders) {

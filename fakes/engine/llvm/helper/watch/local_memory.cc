@@ -1,5 +1,6 @@
 #include "fakes/engine/llvm/helper/watch/local_memory.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -58,6 +59,13 @@ void LocalMemory::Begin(const Scene& scene, const uint64_t* globals) {
         reinterpret_cast<uint64_t*>(std::exchange(next, next + Cells::EarlierBytes(count)))};
     std::memset(piece.cells.latest, 0, count * sizeof(uint64_t));
   }
+}
+
+bool LocalMemory::IsNear(uint64_t address) const {
+  return std::ranges::any_of(pieces_, [&](const Piece& piece) {
+    return address + kLocalGap - reinterpret_cast<uintptr_t>(piece.begin) <
+           piece.size + 2 * kLocalGap;
+  });
 }
 
 void LocalMemory::BeginGroup() {

@@ -32,6 +32,9 @@ class LocalMemory {
   // All is undefined again.
   void BeginGroup();
 
+  // Global memory is much further from every piece.
+  bool IsNear(uint64_t address) const;
+
   // Null unless the object is local memory.
   Piece* Find(uint64_t object) {
     const size_t number = object < Bounds::kFirstVariable
