@@ -30,7 +30,7 @@ constexpr std::string_view kSource = R"(
     const int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(out, at, read_imagef(in, how, (float2)(2 * at.x + 1, at.y + 0.5f)));
   }
-#ifdef cl_khr_depth_images
+#ifdef DEPTHS
   kernel void redden(read_only image2d_t in, write_only image2d_depth_t out) {
     write_imagef(out, (int2)0, read_imagef(in, (int2)0).x);
   }
@@ -151,6 +151,7 @@ TEST(Format, ImagesAndSamplers) {
 
 TEST(Format, ChannelOrdersAndDepths) {
   const std::string text = R"(source = "k.cl"
+options = "-DDEPTHS"
 buffers.in = { type = "uchar4", image = "2d", order = "sBGRA", normalized = true, shape = [1, 1], data = [0, 0, 188, 0] }
 buffers.out = { type = "float", image = "2d_depth", shape = [1, 1] }
 steps = [{ kernel = "redden", global = 1, args = ["in", "out"] }]

@@ -56,8 +56,10 @@ class Halves : public FullDeviceTest {
   void SetUp() override {
     FullDeviceTest::SetUp();
     if (IsSkipped() || HasFatalFailure()) return;
-    if (!device.HasExtension("cl_khr_fp16")) GTEST_SKIP() << "the device lacks cl_khr_fp16";
+    if (!CanRun()) GTEST_SKIP() << "the device lacks cl_khr_fp16";
   }
+
+  virtual bool CanRun() const { return device.HasExtension("cl_khr_fp16"); }
 
   // For scalars and for vectors. IS(test) is 1 if the test holds, and otherwise 0.
   void ExpectResults(const std::vector<HalfCase>& cases) const {
@@ -145,12 +147,24 @@ double NextHalf(double from, double to) {
       cl_half_from_double(std::nextafter(from, to), to > from ? CL_HALF_RTP : CL_HALF_RTN));
 }
 
-TEST_F(Halves, ArithmeticIsRoundedCorrectly) {
+// NVIDIA's compiler has these, though its devices do not list the extension.
+class HalfOperators : public Halves {
+  bool CanRun() const override {
+    return Halves::CanRun() || device.Info<CL_DEVICE_VENDOR>().starts_with("NVIDIA");
+  }
+};
+
+TEST_F(HalfOperators, AreRoundedCorrectly) {
   ExpectResults({
       {"x + y", EXACT(x + y)},
       {"x - y", EXACT(x - y)},
       {"x * y", EXACT(x * y)},
       {"x / y", EXACT(x / y), 1},
+  });
+}
+
+TEST_F(Halves, ExactFunctionsAreRoundedCorrectly) {
+  ExpectResults({
       {"t = x * y, t + z", EXACT(Widened(Nearest(x * y)) + z)},
       {"fma(x, y, z)", EXACT(std::fma(x, y, z))},
       // The product is a tie, which the smallest half must break.
