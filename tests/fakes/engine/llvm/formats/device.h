@@ -31,6 +31,7 @@ class FullDeviceTest : public RigTest {
     return {program, "k"};
   }
 
+ public:
   Device device;
   Context context;
   Queue queue;
