@@ -214,6 +214,7 @@ TEST_P(Images, ComeFromTheCallsOfOpenCl11) {
 
 TEST_P(Images, ShareTheBytesOfABufferInOneDimension) {
   cl_mem buffer = BufferOf(Ramp(12), CL_MEM_READ_ONLY);
+  Release(NewImage(Describe(k1dBuffer, {2}, 8, 0, buffer)));
   cl_mem image = NewImage(Describe(k1dBuffer, {2}, 0, 0, buffer));
   EXPECT_EQ(ShapeOf(image), (Shape{2, 0, 0, 0, 8, 0}));
   ExpectInfo(image, CL_IMAGE_BUFFER, buffer);

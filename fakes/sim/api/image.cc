@@ -144,7 +144,8 @@ cl_mem CreateImage(Driver& driver, const std::shared_ptr<Memory>& image,
   if (type == CL_MEM_OBJECT_IMAGE2D && !parent->IsBuffer()) {
     ViewImage(*image, *parent, *desc);
   } else {
-    LayOut(*image, *desc, type == CL_MEM_OBJECT_IMAGE2D, descriptor_code);
+    // The specification wants no pitch for a 1-D image, but Khronos' tests give it one.
+    LayOut(*image, *desc, /*may_have_pitches=*/true, descriptor_code);
     RequireFitsBuffer(*image, *parent);
   }
   Derive(*image, std::move(parent), 0);

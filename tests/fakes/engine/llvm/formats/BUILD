@@ -9,6 +9,7 @@ clrig_test(
         "half_test.cc",
         "image_test.cc",
     ],
+    copts = ["-DCL_TARGET_OPENCL_VERSION=300"],  # cl_half.h comes first
     deps = [
         "//fakes/gtest",
         "//runtime",

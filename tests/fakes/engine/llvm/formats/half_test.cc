@@ -79,8 +79,9 @@ class Halves : public FullDeviceTest {
         )";
     for (size_t i = 0; i < cases.size(); ++i)
       source += "out[" + std::to_string(i) + " * size + i] = (" + cases[i].expression + ");\n";
-    for (const auto& [lanes, options] :
-         {std::pair(1U, "-DN= -DYES=1"), {4U, "-DN=4 -DYES=(short)-1"}}) {
+    for (const auto& [lanes, options] : {std::pair(1U, "-DN= -DYES=1"),
+                                         {4U, "-DN=4 -DYES=(short)-1"},
+                                         {16U, "-DN=16 -DYES=(short)-1"}}) {
       const Buffer<cl_half> out(context, cases.size() * kHalves);
       const Buffer xs(context, x);
       const Buffer ys(context, y);
