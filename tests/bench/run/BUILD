@@ -19,6 +19,7 @@ clrig_benchmark(
         "kernels.cc",
         "more_kernels.cc",
         "more_kernels.h",
+        "opencl_c_2_kernels.cc",
         "stopwatch.h",
     ],
     deps = [

@@ -233,6 +233,8 @@ void TimeKernels(std::string_view task, size_t size) {
     TimeFormatKernels(watch, device);
   } else if (task == "more") {
     TimeMoreKernels(watch);
+  } else if (task == "opencl-c-2") {
+    TimeOpenClC2Kernels(watch, device);
   } else if (task == "words") {
     Update<cl_uint>(watch, "uint", size);
   } else if (task == "bytes") {

@@ -7,6 +7,7 @@
 
 namespace clrig {
 
+void TimeOpenClC2Kernels(Stopwatch& watch, const Device& device);
 void TimeMoreKernels(Stopwatch& watch);
 void TimeFormatKernels(Stopwatch& watch, const Device& device);
 

@@ -15,7 +15,8 @@ void ThroughGeneric(Stopwatch& watch, const std::string& name, const std::string
         local uint tile[256];
         size_t i = get_global_id(0);
         uint* p = choice == 0 ? (uint*)(tile + get_local_id(0)) : (uint*)(spare + i);
-        )" + statements + "}", kOpenClC3);
+        )" + statements + "}",
+                              kOpenClC3);
   const std::vector<cl_uint> in = RandomIntegers(kCount, 1);
   const Buffer<cl_uint> out(watch.context(), kCount);
   const Buffer<cl_uint> spare(watch.context(), kCount);
@@ -27,9 +28,12 @@ void ThroughGeneric(Stopwatch& watch, const std::string& name, const std::string
 // `out[i]` must end as `in[i]`.
 void Copying(Stopwatch& watch, const std::string& name, const std::string& variables,
              const std::string& statements, size_t count = kCount) {
-  Kernel kernel = watch.Build(name, variables + "kernel void " + name +
-      "(global uint* out, global const uint* in) { size_t i = get_global_id(0);" + statements + "}",
-      kOpenClC3);
+  Kernel kernel =
+      watch.Build(name,
+                  variables + "kernel void " + name +
+                      "(global uint* out, global const uint* in) { size_t i = get_global_id(0);" +
+                      statements + "}",
+                  kOpenClC3);
   const std::vector<cl_uint> in = RandomIntegers(count, 1);
   const Buffer<cl_uint> out(watch.context(), count);
   const Buffer in_buffer(watch.context(), in);
@@ -39,21 +43,21 @@ void Copying(Stopwatch& watch, const std::string& name, const std::string& varia
 
 }  // namespace
 
-void TimeOpenClC2Kernels(Stopwatch& watch) {
-  ThroughGeneric(watch, "generic_pointer", "*p = in[i]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = *p;");
+void TimeOpenClC2Kernels(Stopwatch& watch, const Device& device) {
+  ThroughGeneric(watch, "generic_pointer",
+                 "*p = in[i]; barrier(CLK_LOCAL_MEM_FENCE); out[i] = *p;");
   ThroughGeneric(watch, "to_named", R"(
       local uint* named = to_local(p);
       if (named) *named = in[i];
       barrier(CLK_LOCAL_MEM_FENCE);
       out[i] = tile[get_local_id(0)];)");
-  Copying(watch, "variables", "global uint table[4096];",
-          "out[i] = in[i] + table[in[i] % 4096];");
+  Copying(watch, "variables", "global uint table[4096];", "out[i] = in[i] + table[in[i] % 4096];");
   Copying(watch, "c11_count", "global atomic_uint bins[256];",
           "atomic_fetch_add(&bins[in[i] % 256], 1); out[i] = in[i];");
   Copying(watch, "c11_ticket", "global atomic_uint next;",
           "if (atomic_fetch_add(&next, 1) != UINT_MAX) out[i] = in[i];");
   // Not every device that has the others has these.
-  if (watch.context().Devices().front().Info<CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT>() == CL_TRUE)
+  if (device.Info<CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT>() == CL_TRUE)
     Copying(watch, "partial_groups", "", "out[i] = in[i];", kCount - 100);
 }
 

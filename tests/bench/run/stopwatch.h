@@ -74,13 +74,14 @@ class Stopwatch {
   const Queue& queue() const { return queue_; }
   cl_uint launches() const { return launches_; }
 
-  Kernel Build(const std::string& name, const std::string& source) {
+  Kernel Build(const std::string& name, const std::string& source,
+               const std::string& options = "") {
     name_ = name;
     launches_ = 0;
     Kernel kernel;
     build_seconds_ = SecondsFor([&] {
       const auto program = Program::FromSource(context_, source);
-      program.Build();
+      program.Build({options});
       kernel = Kernel(program, name);
     });
     return kernel;

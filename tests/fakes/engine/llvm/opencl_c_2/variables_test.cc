@@ -135,11 +135,11 @@ TEST(ProgramVariables, AreSharedByLinkedParts) {
     part.Compile({}, {"-cl-std=CL2.0"});
     return part;
   };
-  built.program = Program::Link(
-      built.context,
-      {compiled("int count = 7; static int own = 10; void add() { count += own; }"),
-       compiled("extern int count; static int own = 100; void add();"
-                "kernel void step(global int* out) { add(); *out = count + own; }")});
+  built.program =
+      Program::Link(built.context,
+                    {compiled("int count = 7; static int own = 10; void add() { count += own; }"),
+                     compiled("extern int count; static int own = 100; void add();"
+                              "kernel void step(global int* out) { add(); *out = count + own; }")});
   built.Step();
   EXPECT_EQ(built.Step(), 127);
 }

@@ -9,6 +9,7 @@ clrig_test(
         "group_call_test.cc",
         "half_checks_test.cc",
         "one_bug_test.cc",
+        "opencl_c_2_test.cc",
         "race_memory_test.cc",
         "race_test.cc",
         "race_words_test.cc",

@@ -100,19 +100,22 @@ void InEachOrder(const std::function<void(Observed&)>& check, const Profile& pro
   }
 }
 
-void ExpectCases(const std::vector<KernelCase>& cases, const std::string& options) {
+void ExpectCases(const std::vector<KernelCase>& cases, const std::string& options,
+                 const Profile& profile) {
   // One message for each case is enough.
   std::vector<bool> has_failed(cases.size());
-  InEachOrder([&](Observed& host) {
-    for (size_t i = 0; i < cases.size(); ++i) {
-      if (has_failed[i]) continue;
-      SCOPED_TRACE(::testing::PrintToString(cases[i].lines));
-      std::vector<Finding> findings;
-      EXPECT_NO_THROW(findings = FindingsOfCase(host, cases[i], options));
-      has_failed[i] = Verdicts(findings) != cases[i].findings;
-      EXPECT_EQ(Verdicts(findings), cases[i].findings);
-    }
-  });
+  InEachOrder(
+      [&](Observed& host) {
+        for (size_t i = 0; i < cases.size(); ++i) {
+          if (has_failed[i]) continue;
+          SCOPED_TRACE(::testing::PrintToString(cases[i].lines));
+          std::vector<Finding> findings;
+          EXPECT_NO_THROW(findings = FindingsOfCase(host, cases[i], options));
+          has_failed[i] = Verdicts(findings) != cases[i].findings;
+          EXPECT_EQ(Verdicts(findings), cases[i].findings);
+        }
+      },
+      profile);
 }
 
 }  // namespace clrig::test

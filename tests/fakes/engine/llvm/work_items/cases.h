@@ -35,7 +35,8 @@ std::vector<Finding> FindingsOfCase(Observed& host, const KernelCase& each,
 // In rising, falling and shuffled order, and on all cores.
 void InEachOrder(const std::function<void(Observed&)>& check, const Profile& profile = {});
 
-void ExpectCases(const std::vector<KernelCase>& cases, const std::string& options = "");
+void ExpectCases(const std::vector<KernelCase>& cases, const std::string& options = "",
+                 const Profile& profile = {});
 
 // A line for each, sorted: the severity, the rule, and the kernel's lines in rising order, without
 // their callers.

@@ -114,7 +114,8 @@ TEST(C11Atomics, FailWithTheirSecondOrder) {
     const KernelCase each{
         .lines = {"if (G == 0) { b[0] = 5; atomic_store(&flag, 1); }", "int expected = 0;",
                   "if (G == 1 && !atomic_compare_exchange_strong_explicit(&flag, &expected, 2,"
-                  "memory_order_acquire, memory_order_" + failure + ")) a[0] = b[0];"},
+                  "memory_order_acquire, memory_order_" +
+                      failure + ")) a[0] = b[0];"},
         .functions = "atomic_int flag;"};
     return FindingsOfCase(host, each, "-cl-std=CL2.0").size();
   };
