@@ -241,7 +241,7 @@ void TimeKernels(std::string_view task, size_t size) {
     Update<cl_uchar>(watch, "uchar", size);
   } else {
     throw std::runtime_error(
-        "the task must be launch, once, build, large, formats, more, words or bytes");
+        "the task must be launch, once, build, large, formats, opencl-c-2, more, words or bytes");
   }
 }
 
