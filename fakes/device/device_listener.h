@@ -30,6 +30,11 @@ enum class ChoiceKind : uint8_t {
   kItems,
   kTellingItems,
 
+  // A launch with sub-group functions, on a device that leaves their size open. The second is one
+  // whose results may depend on the size although it is correct.
+  kSubGroups,
+  kTellingSubGroups,
+
   // A memory object that is used.
   kCopiedHostPtr,
   kInPlaceHostPtr,
@@ -40,6 +45,7 @@ enum class ChoiceKind : uint8_t {
   kChoice,     // there are more orders than the earliest and the latest
   kVisible,    // a correct program can tell schedules apart: by polls, times, callbacks or threads
   kItemsTold,  // a launch of kTellingItems has run in another order than the rising one
+  kSubGroupsAsked,  // the host has asked a kernel about its sub-groups
 };
 
 // Something in a run that could turn out otherwise under another schedule, and the call behind it.

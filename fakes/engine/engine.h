@@ -17,6 +17,7 @@
 #include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/common/language_features.h"
 #include "clrig/fakes/engine/common/program_variable.h"
+#include "clrig/fakes/engine/common/sub_group_use.h"
 #include "clrig/fakes/engine/kernel_code.h"
 #include "clrig/fakes/engine/provenance.h"
 #include "clrig/fakes/model/footprint.h"
@@ -84,6 +85,7 @@ struct Launch {
   std::optional<FootprintRequest> request{};
 
   uint32_t lockstep_width = 0;    // the profile's
+  uint32_t sub_group_size = 0;    // likewise
   uint64_t order = kRisingOrder;  // a body has its own
 
   // For the provenance of what it stores.
@@ -149,6 +151,7 @@ struct RunResult {
 
   // Even if the kernel is correct, another order of its work-items may give other results or text.
   bool order_may_show = false;
+  SubGroupUse sub_group_use = SubGroupUse::kNone;
 
   // It has stored or used bytes of its own private or local memory that were never written.
   bool leaks_unset = false;

@@ -27,6 +27,7 @@ struct Provenance {
     kDiscarded,
     kUnset,  // a kernel's variable, or a local argument
     kReadOutside,
+    kAbsentWorkItem,  // a shuffle or a broadcast has asked for its value
   };
 
   // Fills in `key`.

@@ -30,7 +30,24 @@ bool IsAboutItems(const Evidence& evidence) {
   return choice_kind == ChoiceKind::kItems || choice_kind == ChoiceKind::kTellingItems;
 }
 
+bool IsAboutSubGroups(const Evidence& evidence) {
+  const ChoiceKind choice_kind = evidence.suspects.front().choice_kind;
+  return choice_kind == ChoiceKind::kSubGroups || choice_kind == ChoiceKind::kTellingSubGroups;
+}
+
+// A program that knows the size, or rounds in an order that follows from it, may print so.
+bool MayTellOfSubGroups(const Evidence& evidence) {
+  const Survey& survey = evidence.reference.outcome.survey;
+  return !evidence.difference.output.empty() &&
+         (survey.Has(ChoiceKind::kTellingSubGroups) || survey.Has(ChoiceKind::kSubGroupsAsked));
+}
+
 Wording WordingOf(const Evidence& evidence) {
+  if (IsAboutSubGroups(evidence)) {
+    return {"the outcome depends on the size of sub-groups", "launched by",
+            "assume no size: use get_sub_group_size() in the kernel, and clGetKernelSubGroupInfo "
+            "on the host"};
+  }
   if (IsAboutItems(evidence)) {
     return {"the outcome depends on the order of a kernel's work-items", "launched by",
             "count on no order among work-items but a barrier's, and on none among work-groups"};
@@ -191,6 +208,8 @@ Finding Draft(const Evidence& evidence) {
   for (const Origin& suspect : evidence.suspects) {
     if (IsAboutMemory(evidence.rule) && !IsAboutLaunchPoison(evidence)) {
       if (!suspect.name.empty()) finding.objects.push_back({suspect.name});
+    } else if (IsAboutSubGroups(evidence)) {
+      if (evidence.suspects.size() == 1) finding.message += " in kernel \"" + suspect.name + '"';
     } else if (!IsAboutLaunchPoison(evidence) && evidence.suspects.size() == 1 &&
                !suspect.name.empty()) {
       finding.message = IsAboutItems(evidence)
@@ -249,7 +268,9 @@ bool Blame::Report(const Evidence& evidence) {
       IsExplained(finding, evidence.rule, reference, other)) {
     return true;
   }
-  if (evidence.rule == Rule::kDependsOnSchedule) {
+  if (IsAboutSubGroups(evidence)) {
+    if (MayTellOfSubGroups(evidence)) finding.severity = Severity::kWarning;
+  } else if (evidence.rule == Rule::kDependsOnSchedule) {
     const bool is_about_items = IsAboutItems(evidence);
     // The checker's own words say more, and now they are proven.
     const auto warning = std::ranges::find_if(other.findings, [&](const Finding& theirs) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "clrig/fakes/explore/rounding.h"
 #include "clrig/fakes/report/not_checked.h"
 
 namespace clrig::internal::explore {
@@ -16,6 +17,9 @@ using Scope = Comparison::Scope;
 
 // Positive and large, where the default is negative or NaN: `max` would forgive that and zero.
 constexpr uint32_t kLargePoison = 0x7F7F7F7F;
+
+// Beside the usual 32, the largest and the least that GPUs commonly have.
+constexpr uint64_t kOtherSubGroupSizes[] = {64, 8};
 
 std::vector<ChoiceKind> AnyCommand() {
   return {ChoiceKind::kRead, ChoiceKind::kMap, ChoiceKind::kWrite, ChoiceKind::kOnHostMemory,
@@ -98,6 +102,7 @@ void Search::Run() {
   VaryTransfers();
   VaryMemory();
   VaryItems();
+  VarySubGroups();
   VaryOrder();
 }
 
@@ -113,6 +118,8 @@ std::vector<std::string> Search::Notes() const {
         "the output depends on the order of work-items, but so may a correct program's, through "
         "atomic functions or printf");
   }
+  if (rounding_shows_)
+    notes.emplace_back("fractions in the output are rounded otherwise with other sub-groups");
   return notes;
 }
 
@@ -165,7 +172,7 @@ Search::Dimension Search::Amending(std::vector<ChoiceKind> choice_kinds, Amendme
                                    Numbers& blamed) {
   return {std::move(choice_kinds),
           [this, amendment = std::move(amendment)](const Numbers& numbers) {
-            return Amended(base_, {amendment.kind, numbers, amendment.poison, amendment.seed});
+            return Amended(base_, {amendment.kind, numbers, amendment.poison, amendment.value});
           },
           blamed};
 }
@@ -228,7 +235,7 @@ void Search::VaryMemory() {
 void Search::VaryItems() {
   topics_.push_back({"work-items", "no compiled launch has several"});
   std::vector<Amendment> orders = {{Kind::kFallingItems}};
-  if (options_.seeds > 0) orders.push_back({.kind = Kind::kShuffledItems, .seed = 1});
+  if (options_.seeds > 0) orders.push_back({.kind = Kind::kShuffledItems, .value = 1});
   Numbers blamed;
   for (const Amendment& order : orders)
     topics_.back().tried |= Explore(Amending(AnyItems(), order, blamed));
@@ -238,6 +245,31 @@ void Search::VaryItems() {
   if (telling.empty()) return;
   blamed = blamed | telling;
   for (const Amendment& order : orders) Explore(Amending({ChoiceKind::kItems}, order, blamed));
+}
+
+// A device has one size for the whole run, so a difference cannot be narrowed to a launch.
+void Search::VarySubGroups() {
+  const Known plain = Recall(base_);
+  const std::vector launches =
+      ItemsOf(plain->survey, {ChoiceKind::kSubGroups, ChoiceKind::kTellingSubGroups});
+  if (launches.empty()) return;
+  topics_.push_back({"sub-group sizes", "", true});
+  for (const Scope scope : {Scope::kEnding, Scope::kAll}) {
+    for (const uint64_t size : kOtherSubGroupSizes) {
+      const Schedule other = Amended(base_, {.kind = Kind::kSubGroupSize, .value = size});
+      if (!comparison_.Compare(*plain, *Recall(other), scope)) continue;
+      if (!comparison_.Compare(*plain, RoundedLike(*plain, *Recall(other)), scope)) {
+        rounding_shows_ = true;
+      } else if (auto difference = Confirm(base_, other, scope, kRoundsToAccuse)) {
+        blame_.Report({Rule::kDependsOnSchedule,
+                       OriginsOf(plain->survey, launches),
+                       {base_, *Recall(base_)},
+                       {other, *Recall(other)},
+                       *std::move(difference)});
+        return;
+      }
+    }
+  }
 }
 
 void Search::VaryOrder() {

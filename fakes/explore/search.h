@@ -85,6 +85,7 @@ class Search {
   void VaryTransfers();
   void VaryMemory();
   void VaryItems();
+  void VarySubGroups();
   void VaryOrder();
 
   // Reports each cause of a difference. Returns false if there is nothing to vary.
@@ -119,6 +120,7 @@ class Search {
   std::vector<Topic> topics_;
   bool timing_shows_ = false;
   bool items_show_ = false;
+  bool rounding_shows_ = false;
   bool has_unlisted_origins_ = false;
   const char* activity_ = "trying";
 };

@@ -20,21 +20,29 @@ KernelFault NewFaultOfGroup(const FaultScene& scene, KernelFault::Kind kind,
 KernelFault DescribeDivergence(const FaultScene& scene) {
   const helper::SeenFault& seen = scene.seen();
   const helper::Party other = seen.other.value_or(helper::Party());
-  constexpr std::array kCalls = {"barrier", "async copy", "wait_group_events"};
-  constexpr std::array kArticles = {"a ", "an ", "a "};
+  constexpr std::array kCalls = {"barrier",           "async copy",
+                                 "wait_group_events", "work-group function",
+                                 "sub-group barrier", "sub-group function"};
+  constexpr std::array kArticles = {"a ", "an ", "a ", "a ", "a ", "a "};
   const auto index = static_cast<size_t>(seen.details[0]);
   const std::string call = kCalls.at(index);
   const std::string a_call = kArticles.at(index) + call;
+  const bool is_of_sub_group = index >= static_cast<size_t>(helper::GroupCall::kSubGroupBarrier);
+  const std::string group = is_of_sub_group ? "sub-group" : "group";
 
-  std::string message = "it has " + a_call + " that only some work-items of a group reach";
+  std::string message = "it has " + a_call + " that only some work-items of a " + group + " reach";
   std::string fix = "let all work-items reach the same " + call +
                     ", equally often: move it out of what depends on the work-item";
   if (seen.details[1] == 2) {
-    message = "it has a barrier that the work-items of a group reach in different rounds of a loop";
+    message =
+        "it has " + a_call + " that the work-items of a group reach in different rounds of a loop";
     fix = "let all work-items reach it in each round in which one does: guard the work around it";
   } else if (seen.details[1] == 1) {
-    message = "it has " + a_call + " that the work-items of a group give different arguments";
-    fix = "give it the same arguments in all work-items: the whole group makes the call as one";
+    message =
+        "it has " + a_call + " that the work-items of a " + group + " give different arguments";
+    fix = call.ends_with("function") ? "broadcast from the same ID in all work-items"
+                                     : "give it the same arguments in all work-items: the whole " +
+                                           group + " makes the call as one";
   } else if (other.lines.empty()) {
     fix = "let all work-items reach the " + call +
           ", equally often: guard the work around it, and do not return before it";

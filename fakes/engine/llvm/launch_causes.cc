@@ -39,7 +39,7 @@ LaunchCauses::Cause LaunchCauses::Translate(const helper::UndefinedCause& seen) 
   if (seen.tag != 0 && seen.stored_by.empty()) return Of(seen.tag);
   Provenance provenance = seen.tag != 0 ? *Of(seen.tag) : OriginOf(seen);
   if (!seen.stored_by.empty()) provenance.store = StepAt(seen.stored_by, "stored by");
-  leaks_unset_ |= seen.tag == 0 && provenance.kind == Provenance::Kind::kUnset;
+  leaks_unset_ |= seen.tag == 0 && provenance.kind != Provenance::Kind::kReadOutside;
   return Provenance::Share(std::move(provenance));
 }
 
@@ -47,6 +47,7 @@ Provenance LaunchCauses::OriginOf(const helper::UndefinedCause& seen) {
   using enum Provenance::Kind;
   if (!seen.read_outside.empty())
     return {kReadOutside, StepAt(seen.read_outside, report::kReadOutsideRole)};
+  if (!seen.asked_absent.empty()) return {kAbsentWorkItem, StepAt(seen.asked_absent, "taken at")};
   const bool has_line = seen.variable && seen.variable->declared.line != 0;
   Provenance provenance{kUnset, StepAt(has_line ? std::span(&seen.variable->declared, 1)
                                                 : std::span<const helper::SourceLine>(),

@@ -209,6 +209,7 @@ void Worker::Describe(const Program& program, const Launch& launch) {
   launch_.global = launch.range.global();
   launch_.local = launch.range.local();
   launch_.lockstep_width = launch.lockstep_width;
+  launch_.sub_group_size = launch.sub_group_size;
   launch_.order = launch.order;
   launch_.poison = launch.poison->pattern();
   launch_.flushes_denormals =
@@ -268,6 +269,7 @@ RunResult Worker::Fly(const Program& program, const Launch& launch, LaunchMemory
           .printed = std::move(reply.printed),
           .duration = std::chrono::nanoseconds(reply.work / kInstructionsPerNanosecond),
           .order_may_show = order_may_show,
+          .sub_group_use = reply.sub_group_use,
           .leaks_unset = causes.LeaksUnset(),
           .too_scattered = memory.SettleListing(reply.work),
           .moved_streams = reply.moved_streams};

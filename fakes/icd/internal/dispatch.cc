@@ -33,6 +33,8 @@ void* ThroughStack(const char* function, void* address) {
   if (std::string_view(function) == #name) return reinterpret_cast<void*>(&entry::name);
   CLRIG_EXTENSION_ENTRY_POINTS(CLRIG_FIND)
 #undef CLRIG_FIND
+  if (std::string_view(function) == "clGetKernelSubGroupInfoKHR")
+    return reinterpret_cast<void*>(&entry::clGetKernelSubGroupInfo);
   return address;
 }
 

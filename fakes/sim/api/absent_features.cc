@@ -72,14 +72,6 @@ cl_int Driver::clSetProgramReleaseCallback(cl_program program, raw::ProgramCallb
   RefuseAbsent(*this, __func__, kOpenCl22, "no device has destructors for program-scope variables");
 }
 
-cl_int Driver::clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device,
-                                       cl_kernel_sub_group_info /*parameter*/,
-                                       size_t /*input_size*/, const void* /*input*/,
-                                       size_t /*size*/, void* /*value*/, size_t* /*size_ret*/) {
-  objects.Get<Kernel>(kernel)->DeviceOf(objects, device);
-  RefuseAbsent(*this, __func__, kOpenCl21, "the device has no sub-groups");
-}
-
 cl_int Driver::clGetGLContextInfoKHR(const cl_context_properties* /*properties*/,
                                      cl_gl_context_info /*parameter*/, size_t /*size*/,
                                      void* /*value*/, size_t* /*size_ret*/) {

@@ -48,6 +48,11 @@ void Driver::SetUpDevices() {
     if (!devices[i]) objects.Pin(*(devices[i] = std::make_shared<Device>()));
     Device& device = *devices[i];
     device.profile = options.devices[i];
+    for (const Amendment& amendment : AmendmentsOf(options.schedule)) {
+      if (amendment.kind == Amendment::Kind::kSubGroupSize &&
+          options.devices[i].has_open_sub_group_size())
+        device.profile = device.profile.WithSubGroupSize(static_cast<cl_uint>(amendment.value));
+    }
     device.compute_units = device.profile.Get<CL_DEVICE_MAX_COMPUTE_UNITS>();
     device.budget.capacity = device.profile.Get<CL_DEVICE_GLOBAL_MEM_SIZE>();
     device.available = true;
@@ -86,7 +91,7 @@ uint64_t Driver::ItemOrderOf(uint64_t command) const {
     if (amendment.kind == Amendment::Kind::kRisingItems) return engine::kRisingOrder;
     if (amendment.kind == Amendment::Kind::kFallingItems) return engine::kFallingOrder;
     if (amendment.kind == Amendment::Kind::kShuffledItems)
-      return engine::ShuffledOrder(amendment.seed, command);
+      return engine::ShuffledOrder(amendment.value, command);
   }
   return schedule.kind() == Schedule::Kind::kSeeded
              ? engine::ShuffledOrder(schedule.seed(), command)

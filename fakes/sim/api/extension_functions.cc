@@ -79,6 +79,8 @@ void* FindFunction(const Profile& profile, std::string_view name) {
   if (profile.HasExtension("cl_ext_migrate_memobject") && name == "clEnqueueMigrateMemObjectEXT") {
     return AddressOf<Queue, &Api::clEnqueueMigrateMemObjectEXT>();
   }
+  if (profile.HasExtension("cl_khr_subgroups") && name == "clGetKernelSubGroupInfoKHR")
+    return AddressOf<Kernel, &Api::clGetKernelSubGroupInfo>();
   if (profile.fpga().compute_units && name == "xclGetComputeUnitInfo")
     return reinterpret_cast<void*>(&GetComputeUnitInfo);
   return nullptr;

@@ -1,6 +1,8 @@
 // Creating kernels and asking about them.
 
 #include <algorithm>
+#include <cstring>
+#include <vector>
 
 #include "clrig/runtime/internal/check.h"
 #include "fakes/sim/api/compute_units.h"
@@ -187,6 +189,49 @@ cl_int Driver::clGetKernelWorkGroupInfo(cl_kernel raw, cl_device_id raw_device,
       return reply.Value<size_t>(profile.Get<CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>());
     case CL_KERNEL_PRIVATE_MEM_SIZE:
       return reply.Value<cl_ulong>(0);
+    default:
+      RefuseQuery(parameter);
+  }
+}
+
+cl_int Driver::clGetKernelSubGroupInfo(cl_kernel raw, cl_device_id raw_device,
+                                       cl_kernel_sub_group_info parameter, size_t input_size,
+                                       const void* input, size_t size, void* value,
+                                       size_t* size_ret) {
+  const Profile& profile = objects.Get<Kernel>(raw)->DeviceOf(objects, raw_device)->profile;
+  const size_t width = profile.sub_group_size();
+  Require(width != 0, CL_INVALID_OPERATION, "the device has no sub-groups");
+  journal.NoteOfRun(ChoiceKind::kSubGroupsAsked);
+  const auto product_of_input = [&](size_t most_count) {
+    Require(input != nullptr, CL_INVALID_VALUE, "input_value is null");
+    Require(input_size > 0 && input_size % sizeof(size_t) == 0 &&
+                input_size <= most_count * sizeof(size_t),
+            CL_INVALID_VALUE, "input_value_size does not fit the query");
+    Size3 factors = {1, 1, 1};
+    std::memcpy(factors.data(), input, input_size);
+    return factors[0] * factors[1] * factors[2];
+  };
+  const auto count_in = [width](size_t items) { return (items + width - 1) / width; };
+  const size_t most_items = profile.kernel_work_group_size();
+  const Reply reply{size, value, size_ret};
+  switch (parameter) {
+    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+      return reply.Value<size_t>(std::min(width, product_of_input(3)));
+    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE:
+      return reply.Value<size_t>(count_in(product_of_input(3)));
+    case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
+      const size_t count = product_of_input(1);
+      const size_t longest = std::min(most_items, profile.Get<CL_DEVICE_MAX_WORK_ITEM_SIZES>()[0]);
+      const bool fits = count > 0 && count <= longest / width;
+      // The room for the answer tells the number of dimensions.
+      std::vector<size_t> local(std::clamp<size_t>(size / sizeof(size_t), 1, 3), fits ? 1 : 0);
+      if (fits) local[0] = count * width;
+      return reply.Array(local);
+    }
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+      return reply.Value<size_t>(count_in(most_items));
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
+      return reply.Value<size_t>(0);
     default:
       RefuseQuery(parameter);
   }

@@ -209,6 +209,7 @@ cl_int SubmitLaunch(Driver& driver, NewCommand& command, cl_kernel raw,
   if (code.is_compiled) launch.range = WithGroups(driver, command.device().profile, launch.range);
   launch.order = driver.ItemOrderOf(number);
   launch.lockstep_width = command.device().profile.lockstep_width();
+  launch.sub_group_size = command.device().profile.sub_group_size();
   BindVariables(*build, launch);
   BindIndirectSvm(command, *kernel, launch);
   ChooseUnit(*kernel, *build, launch);

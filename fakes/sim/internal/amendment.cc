@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <utility>
 
@@ -9,9 +10,9 @@ namespace clrig::internal::sim {
 namespace {
 
 // In the order of Amendment::Kind.
-constexpr std::array<std::string_view, 11> kWords = {
-    "eager",         "early-writes",   "late-reads", "zero-copy", "discrete", "rising-items",
-    "falling-items", "shuffled-items", "poison",     "margin",    "outside"};
+constexpr std::array<std::string_view, 12> kWords = {
+    "eager",         "early-writes",   "late-reads",     "zero-copy", "discrete", "rising-items",
+    "falling-items", "shuffled-items", "sub-group-size", "poison",    "margin",   "outside"};
 
 template <class Number>
 std::optional<Number> ReadNumber(std::string_view text, int base = 10) {
@@ -99,8 +100,14 @@ std::optional<Amendment> Amendment::Parse(std::string_view text) {
   Amendment amendment{static_cast<Kind>(word), *std::move(numbers)};
   if (amendment.kind == Kind::kShuffledItems) {
     const std::optional<uint64_t> seed = ReadNumber<uint64_t>(value.value_or(""));
-    amendment.seed = seed.value_or(0);
+    amendment.value = seed.value_or(0);
     return seed ? std::optional(amendment) : std::nullopt;
+  }
+  if (amendment.kind == Kind::kSubGroupSize) {
+    constexpr uint64_t kLargest = 128;
+    amendment.value = ReadNumber<uint64_t>(value.value_or("")).value_or(0);
+    const bool is_size = std::has_single_bit(amendment.value) && amendment.value <= kLargest;
+    return is_size && !ranges ? std::optional(amendment) : std::nullopt;
   }
   if (!value) return amendment;
   if (value->starts_with("0x")) value->remove_prefix(2);
@@ -111,7 +118,8 @@ std::optional<Amendment> Amendment::Parse(std::string_view text) {
 
 std::string Amendment::ToString() const {
   std::string text(kWords.at(static_cast<size_t>(kind)));
-  if (kind == Kind::kShuffledItems) text += "=" + std::to_string(seed);
+  if (kind == Kind::kShuffledItems || kind == Kind::kSubGroupSize)
+    text += "=" + std::to_string(value);
   if (poison) {
     std::array<char, 8> digits{};
     text.append("=").append(digits.begin(),
@@ -124,7 +132,8 @@ const char* ScheduleSyntax(std::string_view text) {
   if (text.find(',') == std::string_view::npos) return "eager, late or a seed";
   return "eager, late or a seed, then after commas eager, early-writes, late-reads, zero-copy, "
          "discrete, rising-items, falling-items, shuffled-items=SEED, poison=HEX, margin=HEX or "
-         "outside=HEX, each with any numbers such as :2+5-7";
+         "outside=HEX, each with any numbers such as :2+5-7, or sub-group-size=N with a power of "
+         "two up to 128";
 }
 
 }  // namespace clrig::internal::sim

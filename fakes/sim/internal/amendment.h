@@ -61,6 +61,7 @@ struct Amendment {
     kRisingItems,  // the order of a launch's work-groups, and of the work-items in each
     kFallingItems,
     kShuffledItems,
+    kSubGroupSize,  // of each device that leaves it open, for the whole run
     kPoison,
     kMargin,   // the poison around a map's region
     kOutside,  // a launch's poison, which it gets for a read just outside its memory
@@ -75,7 +76,7 @@ struct Amendment {
   Kind kind;
   Numbers numbers = Numbers::All();
   std::optional<uint32_t> poison{};  // nothing for the simulator's own
-  uint64_t seed = 0;                 // of a shuffle
+  uint64_t value = 0;                // the seed of a shuffle, or a size
 };
 
 // What a schedule should have been, for a message that refuses `text`.

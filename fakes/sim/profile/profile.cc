@@ -60,10 +60,24 @@ Profile Profile::WithZeroCopy(bool zero_copy) const {
 cl_uint Profile::lockstep_width() const { return data_->source.lockstep_width; }
 
 Profile Profile::WithLockstepWidth(cl_uint width) const {
-  if (!profile::IsLockstepWidth(width))
-    throw ProfileError(std::string("the lockstep width must be ") + profile::kLockstepWidths);
+  if (!profile::IsWidth(width))
+    throw ProfileError(std::string("the lockstep width must be ") + profile::kWidths);
   profile::Source source = data_->source;
   source.lockstep_width = width;
+  return Profile(std::make_shared<const ProfileData>(std::move(source)));
+}
+
+cl_uint Profile::sub_group_size() const { return data_->resolution.sub_group_size; }
+
+bool Profile::has_open_sub_group_size() const {
+  return sub_group_size() != 0 && data_->source.sub_group_size == 0;
+}
+
+Profile Profile::WithSubGroupSize(cl_uint size) const {
+  if (!profile::IsWidth(size))
+    throw ProfileError(std::string("the sub-group size must be ") + profile::kWidths);
+  profile::Source source = data_->source;
+  source.sub_group_size = size;
   return Profile(std::make_shared<const ProfileData>(std::move(source)));
 }
 
@@ -116,6 +130,10 @@ std::string Profile::Describe() const {
   row("profile", shown);
   row("zero copy", zero_copy() ? "yes" : "no");
   row("lockstep width", std::to_string(lockstep_width()));
+  if (sub_group_size() != 0) {
+    row("sub-group size",
+        std::to_string(sub_group_size()) + (has_open_sub_group_size() ? " (open)" : ""));
+  }
   row("refuses unlisted", refuses_unlisted() ? "yes" : "no");
   row("kernel work-group size", std::to_string(kernel_work_group_size()));
   if (fpga() != FpgaTraits()) {

@@ -116,6 +116,13 @@ class Profile {
   cl_uint lockstep_width() const;
   [[nodiscard]] Profile WithLockstepWidth(cl_uint width) const;
 
+  // How many work-items make a sub-group, or 0 if the device has none. It is a power of two up to
+  // 128, and any other is a ProfileError. To give 0 leaves it open: it is then 32, unless the
+  // schedule names another, as those of `explore` do.
+  cl_uint sub_group_size() const;
+  bool has_open_sub_group_size() const;
+  [[nodiscard]] Profile WithSubGroupSize(cl_uint size) const;
+
   // Whether a source fails to build if it uses a version or a feature that the device does not
   // list. Otherwise it builds where real compilers accept it, with a warning.
   bool refuses_unlisted() const;

@@ -9,8 +9,9 @@ namespace clrig::internal {
 
 std::string ProfileSnapshot::Take(const Profile& profile) {
   const profile::Source& source = profile.data_->source;
-  std::string out = Encoded(source.name, source.zero_copy, source.lockstep_width,
-                            source.refuses_unlisted, source.kernel_work_group_size);
+  std::string out =
+      Encoded(source.name, source.zero_copy, source.lockstep_width, source.sub_group_size,
+              source.refuses_unlisted, source.kernel_work_group_size);
   for (const auto& [key, member] : profile::kFpgaSwitches) Encode(out, source.fpga.*member);
   out += Encoded(source.fpga.banks, uint64_t{source.stated.size()});
   for (const auto& [id, value] : source.stated) {
@@ -32,6 +33,7 @@ Profile ProfileSnapshot::Restore(const std::string& snapshot) {
     Decode(in, source.name);
     Decode(in, source.zero_copy);
     Decode(in, source.lockstep_width);
+    Decode(in, source.sub_group_size);
     Decode(in, source.refuses_unlisted);
     Decode(in, source.kernel_work_group_size);
     for (const auto& [key, member] : profile::kFpgaSwitches) Decode(in, source.fpga.*member);

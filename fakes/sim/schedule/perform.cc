@@ -54,6 +54,14 @@ void NoteItems(Journal& journal, const Event& command, const engine::RunResult& 
     journal.NoteOfRun(ChoiceKind::kItemsTold);
 }
 
+void NoteSubGroups(Journal& journal, const Event& command, const engine::RunResult& result) {
+  using enum engine::SubGroupUse;
+  if (result.sub_group_use == kNone || !command.queue->device->profile.has_open_sub_group_size())
+    return;
+  const bool tells = result.sub_group_use == kTelling;
+  NoteOfLaunch(journal, tells ? ChoiceKind::kTellingSubGroups : ChoiceKind::kSubGroups, command);
+}
+
 // Returns the command's status. Only a checker that `is_watching` hears of faults that fail
 // nothing.
 cl_int TellOfFaults(Journal& journal, CallbackThread& callbacks, const Event& command,
@@ -141,7 +149,10 @@ cl_int Scheduler::Perform(Event& command) {
 
   // Where its text lands among the host's and other kernels' is up to the device.
   if (!result.printed.empty()) journal_.NoteOfRun(ChoiceKind::kVisible);
-  if (journal_.wants_choices()) NoteItems(journal_, command, result);
+  if (journal_.wants_choices()) {
+    NoteItems(journal_, command, result);
+    NoteSubGroups(journal_, command, result);
+  }
 
   const auto worked = static_cast<uint64_t>(result.duration.count());
   work.duration += std::min(worked, UINT64_MAX - work.duration);

@@ -74,6 +74,13 @@ void ReportWithCause(DeviceObserver& observer, Finding finding, const Provenance
       finding.fix = "give it a value before it is read; private and local memory do not hold zeros";
       add(cause.origin, "launched by");
       break;
+    case Provenance::Kind::kAbsentWorkItem:
+      finding.message += ", from a work-item that does not exist or takes no part in the call";
+      finding.fix =
+          "check the index of the shuffle or broadcast; get_sub_group_size() differs from device "
+          "to device";
+      add(cause.origin, "launched by");
+      break;
     case Provenance::Kind::kReadOutside:
       finding.message += ", from a read out of bounds";
       finding.fix = "make the memory large enough for the range, or check the index in the kernel";

@@ -16,6 +16,7 @@ clrig_benchmark(
     name = "kernels",
     srcs = [
         "format_kernels.cc",
+        "group_kernels.cc",
         "kernels.cc",
         "more_kernels.cc",
         "more_kernels.h",

@@ -235,13 +235,16 @@ void TimeKernels(std::string_view task, size_t size) {
     TimeMoreKernels(watch);
   } else if (task == "opencl-c-2") {
     TimeOpenClC2Kernels(watch, device);
+  } else if (task == "groups") {
+    TimeGroupKernels(watch);
   } else if (task == "words") {
     Update<cl_uint>(watch, "uint", size);
   } else if (task == "bytes") {
     Update<cl_uchar>(watch, "uchar", size);
   } else {
     throw std::runtime_error(
-        "the task must be launch, once, build, large, formats, opencl-c-2, more, words or bytes");
+        "the task must be launch, once, build, large, formats, opencl-c-2, more, groups, words or "
+        "bytes");
   }
 }
 

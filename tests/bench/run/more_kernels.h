@@ -8,6 +8,7 @@
 namespace clrig {
 
 void TimeOpenClC2Kernels(Stopwatch& watch, const Device& device);
+void TimeGroupKernels(Stopwatch& watch);
 void TimeMoreKernels(Stopwatch& watch);
 void TimeFormatKernels(Stopwatch& watch, const Device& device);
 

@@ -176,3 +176,21 @@ clrig_script_test(
         "//tests/tools/golden:cases_as_tests",
     ],
 )
+
+cc_binary(
+    name = "summed",
+    testonly = True,
+    srcs = ["summed.c"],
+    copts = ["-O0"],
+    deps = ["//tools/bazel/deps:icd_loader"],
+)
+
+clrig_script_test(
+    name = "sub_groups_test",
+    size = "medium",
+    src = "sub_groups_test.py",
+    data = [
+        ":summed",
+        "//tests/support:clrig_command",
+    ],
+)

@@ -45,6 +45,13 @@ struct alignas(kMostAlignment) Parcel {
   uint32_t tag;                          // says why they are
 };
 
+// What a work-item gives to a collective function, or takes from it.
+struct Share {
+  uint64_t index;  // which work-item it asks for, or a sub-group barrier's flags
+  uint64_t tag;
+  std::array<std::byte, 2 * kMostAlignment> bytes;  // the value, and then its shadow
+};
+
 struct alignas(kMostAlignment) State {
   // The fourth is the answer for a dimension that does not exist.
   using Table = std::array<uint64_t, 4>;
@@ -65,6 +72,10 @@ struct alignas(kMostAlignment) State {
   std::byte* frames;
   uint64_t frame_count;
   int32_t* next_phases;
+
+  uint64_t sub_group_shift;  // so many bits of a work-item's index count within its sub-group
+  Share* given;              // one for each work-item
+  Share* taken;
 
   uint64_t work;    // instructions so far
   uint32_t caller;  // the site from which the user's code has last called the library's
@@ -197,15 +208,54 @@ struct Site {
   std::string byte_roles{};
 };
 
+// A function whose result follows from what several work-items give it.
+struct Collective {
+  enum class Operation : uint8_t {
+    kBarrier,
+    kReduce,
+    kInclusiveScan,
+    kExclusiveScan,
+    kAll,
+    kAny,
+    kAllEqual,
+    kBallot,
+    kElect,
+    kBroadcast,
+    kBroadcastFirst,
+    kShuffle,
+  };
+  enum class Combiner : uint8_t { kAdd, kMin, kMax };
+  enum class Number : uint8_t { kUnsigned, kSigned, kFloat };
+
+  Operation operation = Operation::kBarrier;
+  Combiner combiner = Combiner::kAdd;
+  Number number = Number::kUnsigned;
+  uint8_t size = 0;  // of what each gives
+};
+
 // The end of a phase, where a work-item waits for others.
 struct Stop {
-  enum class Kind : uint32_t { kBarrier, kWait, kStep };
+  enum class Kind : uint32_t {
+    // For the whole group.
+    kBarrier,
+    kWait,
+    kCollective,
+
+    // For the work-items that run in step, or for a sub-group.
+    kStep,
+    kMeeting,   // where those of a sub-group that have gone different ways come together
+    kSubGroup,  // a collective that all of it must reach
+    kActive,    // a collective of those that reach it
+  };
   static constexpr uint32_t kComputedFences = ~uint32_t{0};
+
+  bool IsRanked() const { return kind >= Kind::kStep; }
 
   Kind kind = Kind::kBarrier;
   uint32_t site = 0;
   uint32_t fences = 0;  // a bit for each Domain
-  uint32_t rank = 0;    // of steps, the lowest goes first
+  uint32_t rank = 0;    // the lowest goes first
+  Collective collective{};
 };
 
 // How much of a kernel's accesses its machine code looks at.
@@ -265,6 +315,10 @@ struct Plan {
     bool may_spin = false;  // until another work-item has done something
     bool has_copies = false;
     bool has_steps = false;
+    bool has_collectives = false;
+    bool has_sub_group_stops = false;
+    bool has_sub_group_barriers = false;
+    SubGroupUse sub_group_use = SubGroupUse::kNone;
 
     // Whether a work-item can go on after others have run, with no barrier that orders the Domain.
     std::array<bool, kDomains> interleaves{};

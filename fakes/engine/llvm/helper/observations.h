@@ -63,7 +63,8 @@ struct Variable {
 // Where an undefined value has come from.
 struct UndefinedCause {
   static auto Fields(auto& self) {
-    return std::tie(self.tag, self.argument, self.variable, self.read_outside, self.stored_by);
+    return std::tie(self.tag, self.argument, self.variable, self.read_outside, self.asked_absent,
+                    self.stored_by);
   }
 
   // The one that it had as the launch began. It is 0 for a value that has arisen in the launch, in
@@ -72,6 +73,7 @@ struct UndefinedCause {
   std::optional<uint64_t> argument{};
   std::optional<Variable> variable{};
   std::vector<SourceLine> read_outside{};
+  std::vector<SourceLine> asked_absent{};  // a shuffle or broadcast from no active work-item
 
   // The launch's latest store of it in global memory. Empty if it was only moved, as bytes.
   std::vector<SourceLine> stored_by{};
@@ -116,8 +118,15 @@ enum class Excuse : uint32_t {
   kTooManyReleases,  // atomic functions may order it, but the engine has lost track
 };
 
-// What the work-items of a group must all reach alike.
-enum class GroupCall : uint32_t { kBarrier, kCopy, kWait };
+// What the work-items of a group must all reach alike, or for the last two those of a sub-group.
+enum class GroupCall : uint32_t {
+  kBarrier,
+  kCopy,
+  kWait,
+  kCollective,
+  kSubGroupBarrier,
+  kSubGroupCollective
+};
 
 enum class UndefinedUse : uint32_t { kBranch, kAddress, kPrinted };
 

@@ -21,6 +21,7 @@
 #include "clrig/fakes/engine/common/item_order.h"
 #include "clrig/fakes/engine/common/memory_layout.h"
 #include "clrig/fakes/engine/common/program_image.h"
+#include "clrig/fakes/engine/common/sub_group_use.h"
 #include "clrig/fakes/engine/llvm/helper/observations.h"
 
 namespace clrig::internal::helper {
@@ -32,6 +33,7 @@ using engine::kFallingOrder;
 using engine::kMargin;
 using engine::kRisingOrder;
 using engine::Recipe;
+using engine::SubGroupUse;
 
 // The helper's descriptors. Its arguments are whether to use all cores, and the time limit of a
 // launch in ms, or 0 for none.
@@ -171,7 +173,7 @@ struct LaunchRequest {
     return std::tie(self.program, self.kernel, self.dimensions, self.offset, self.global,
                     self.local, self.regions, self.arguments, self.poison, self.scrutiny,
                     self.flushes_denormals, self.undefined, self.order, self.lockstep_width,
-                    self.compute_unit, self.goes_on, self.variable_block);
+                    self.sub_group_size, self.compute_unit, self.goes_on, self.variable_block);
   }
 
   uint64_t program = 0;
@@ -193,6 +195,7 @@ struct LaunchRequest {
   std::vector<UndefinedBytes> undefined;  // a region that is not listed has none
   uint64_t order = kRisingOrder;
   uint32_t lockstep_width = 0;  // so many work-items run in step; 0 if the device promises none
+  uint32_t sub_group_size = 0;  // a power of two; 0 if the device has no sub-groups
 
   std::optional<uint32_t> compute_unit;  // nothing for the kernel's first
   bool goes_on = false;                  // with the launch that a stream has held up there
@@ -201,8 +204,8 @@ struct LaunchRequest {
 struct LaunchReply {
   static auto Fields(auto& self) {
     return std::tie(self.printed, self.work, self.faults, self.footprint, self.undefined,
-                    self.causes, self.order_may_show, self.tallies, self.blockage,
-                    self.moved_streams);
+                    self.causes, self.order_may_show, self.sub_group_use, self.tallies,
+                    self.blockage, self.moved_streams);
   }
 
   std::string printed;
@@ -214,6 +217,7 @@ struct LaunchReply {
 
   // It has atomic functions, so even a correct kernel may give other results in another order.
   bool order_may_show = false;
+  SubGroupUse sub_group_use = SubGroupUse::kNone;
 
   std::vector<coverage::Tally> tallies;
 

@@ -75,8 +75,9 @@ class Importer {
     ReadLanguage();
     RaiseFpgaVersion();
     source_.lockstep_width = LockstepWidth();
+    source_.sub_group_size = SubGroupSize();
 
-    const Resolution resolution = Resolve(source_.stated);
+    const Resolution resolution = Resolve(source_.stated, source_.sub_group_size);
     NoteLanguage(resolution);
     NoteDefaults(resolution);
     NoteChanges(resolution);
@@ -134,6 +135,14 @@ class Importer {
     return read_.contains(id) ? std::get<uint64_t>(read_.at(id)) : 0;
   }
 
+  // No query tells it without a kernel. The most sub-groups in a work-group are of the least size.
+  cl_uint SubGroupSize() const {
+    const uint64_t count = NumberRead(CL_DEVICE_MAX_NUM_SUB_GROUPS);
+    if (source_.lockstep_width != 0 || count == 0) return source_.lockstep_width;
+    const uint64_t size = NumberRead(CL_DEVICE_MAX_WORK_GROUP_SIZE) / count;
+    return IsWidth(size) ? static_cast<cl_uint>(size) : 0;
+  }
+
   // AMD's program prints no such width, and Mesa's drivers have no query for it. On these vendors'
   // GPUs it is the preferred multiple. Intel's width changes from kernel to kernel.
   cl_uint LockstepWidth() const {
@@ -145,7 +154,7 @@ class Importer {
     if (width == 0 && (vendor == kNvidia || vendor == kAmd) &&
         (NumberRead(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0)
       width = NumberRead(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
-    return IsLockstepWidth(width) ? static_cast<cl_uint>(width) : 0;
+    return IsWidth(width) ? static_cast<cl_uint>(width) : 0;
   }
 
   std::string TextOf(cl_uint id) const { return fields_.contains(id) ? fields_.at(id).text : ""; }

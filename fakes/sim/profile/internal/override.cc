@@ -18,12 +18,19 @@ namespace {
 // Far more than every key takes, and too little for nesting that would overflow the stack.
 constexpr size_t kLargestOverride = 16 * kKiB;
 
-constexpr std::string_view kTopKeys[] = {"version",           "base",
-                                         "zero_copy",         "lockstep_width",
-                                         "refuses_unlisted",  "kernel_work_group_size",
-                                         "hide_vendor",       "add_extensions",
-                                         "remove_extensions", "device",
-                                         "platform",          "fpga"};
+constexpr std::string_view kTopKeys[] = {"version",
+                                         "base",
+                                         "zero_copy",
+                                         "lockstep_width",
+                                         "sub_group_size",
+                                         "refuses_unlisted",
+                                         "kernel_work_group_size",
+                                         "hide_vendor",
+                                         "add_extensions",
+                                         "remove_extensions",
+                                         "device",
+                                         "platform",
+                                         "fpga"};
 constexpr int kTables = 3;  // the last of those
 
 // "device.local_mem_size" for CL_DEVICE_LOCAL_MEM_SIZE.
@@ -84,13 +91,8 @@ class OverrideReader {
         throw Error(*node, std::string("kernel_work_group_size must be ") + kSizes);
       source_.kernel_work_group_size = static_cast<cl_uint>(size);
     }
-    if (const toml::node* node = root_.get("lockstep_width")) {
-      const auto width =
-          static_cast<uint64_t>(As<int64_t>(*node, "lockstep_width", kLockstepWidths));
-      if (!IsLockstepWidth(width))
-        throw Error(*node, std::string("lockstep_width must be ") + kLockstepWidths);
-      source_.lockstep_width = static_cast<cl_uint>(width);
-    }
+    ReadWidth("lockstep_width", source_.lockstep_width);
+    ReadWidth("sub_group_size", source_.sub_group_size);
     if (const toml::node* node = root_.get("hide_vendor");
         node != nullptr && As<bool>(*node, "hide_vendor", "true or false")) {
       RemoveVendor(source_.stated);
@@ -184,6 +186,14 @@ class OverrideReader {
     return UnknownKey(node, table + "." + std::string(key));
   }
 
+  void ReadWidth(const std::string& key, cl_uint& width) {
+    const toml::node* const node = root_.get(key);
+    if (node == nullptr) return;
+    const auto given = static_cast<uint64_t>(As<int64_t>(*node, key, kWidths));
+    if (!IsWidth(given)) throw Error(*node, key + " must be " + kWidths);
+    width = static_cast<cl_uint>(given);
+  }
+
   void ReadFpga() {
     for (const auto& [short_key, node] : Table("fpga")) {
       const std::string_view name = short_key.str();
@@ -269,7 +279,7 @@ class OverrideReader {
 
   // The base's values give way to the file's, but the file's must all hold.
   void CheckAgreement() {
-    const Resolution resolution = Resolve(source_.stated);
+    const Resolution resolution = Resolve(source_.stated, source_.sub_group_size);
     for (const Setting& setting : settings_) {
       const cl_uint id = setting.parameter->id;
       if (const auto reason = TooNew(resolution, id)) {

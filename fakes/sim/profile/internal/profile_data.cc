@@ -103,7 +103,7 @@ std::optional<std::string> Refusal(const Resolution& resolution, cl_uint id, con
 }  // namespace profile
 
 ProfileData::ProfileData(profile::Source from)
-    : source(std::move(from)), resolution(profile::Resolve(source.stated)) {
+    : source(std::move(from)), resolution(profile::Resolve(source.stated, source.sub_group_size)) {
   for (const auto& [id, value] : resolution.answers) {
     const size_t offset =
         (bytes.size() + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);

@@ -30,6 +30,7 @@ struct Source {
   Values stated;
   bool zero_copy = false;
   cl_uint lockstep_width = 0;
+  cl_uint sub_group_size = 0;  // 0 leaves it open
   bool refuses_unlisted = false;
   cl_uint kernel_work_group_size = 0;  // 0 for the device's
   FpgaTraits fpga = {};
@@ -48,8 +49,9 @@ inline constexpr std::pair<std::string_view, bool FpgaTraits::*> kFpgaSwitches[]
 
 std::optional<std::string> ObjectionToBanks(const std::vector<std::string>& banks);
 
-inline constexpr const char* kLockstepWidths = "0, or a power of two up to 128";
-inline bool IsLockstepWidth(uint64_t width) { return width <= 128 && (width & (width - 1)) == 0; }
+// For the lockstep width and the sub-group size.
+inline constexpr const char* kWidths = "0, or a power of two up to 128";
+inline bool IsWidth(uint64_t width) { return width <= 128 && (width & (width - 1)) == 0; }
 
 // Throws ProfileError for an unknown name.
 const std::shared_ptr<const ProfileData>& BuiltInData(std::string_view name);

@@ -31,6 +31,12 @@ constexpr std::string_view kExtensions[] = {
     "cl_khr_image2d_from_buffer",
     "cl_khr_depth_images",
     "cl_khr_srgb_image_writes",
+    "cl_khr_subgroups",
+    "cl_khr_subgroup_ballot",
+    "cl_khr_subgroup_extended_types",
+    "cl_khr_subgroup_non_uniform_vote",
+    "cl_khr_subgroup_shuffle",
+    "cl_khr_subgroup_shuffle_relative",
     "cl_khr_icd",
     "cl_ext_device_fission",
     "cl_ext_migrate_memobject",
@@ -51,11 +57,12 @@ class Resolver {
   }
 
   // Each step may read what the steps before it have settled.
-  Resolution Run() && {
+  Resolution Run(cl_uint sub_group_size) && {
     Identity();
     AbsentFeatures();
     FeaturesOfOpenCl2();
     Limits();
+    SubGroups(sub_group_size);
     Arithmetic();
     Images();
     Partitions();
@@ -157,8 +164,6 @@ class Resolver {
           CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE, CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE,
           CL_DEVICE_MAX_ON_DEVICE_QUEUES, CL_DEVICE_MAX_ON_DEVICE_EVENTS},
          "clrig has no device-side queues");
-    Zero({CL_DEVICE_MAX_NUM_SUB_GROUPS, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS},
-         "clrig has no sub-groups");
     Force(CL_DEVICE_IL_VERSION, "", "clrig takes no intermediate language");
     Force(CL_DEVICE_BUILT_IN_KERNELS, "", "clrig has no built-in kernels");
     result_.answers[CL_DEVICE_ILS_WITH_VERSION] = VersionedNames();
@@ -225,6 +230,25 @@ class Resolver {
     Force(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
           Get(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) | CL_QUEUE_PROFILING_ENABLE,
           "every device has profiling");
+  }
+
+  void SubGroups(cl_uint stated_size) {
+    if (version_ < kOpenCl20) Drop({"cl_khr_subgroups"});
+    const bool is_core =
+        version_ >= kOpenCl21 && (version_ < kOpenCl30 || Get(CL_DEVICE_MAX_NUM_SUB_GROUPS) != 0);
+    if (!is_core && !Has("cl_khr_subgroups")) {
+      Zero({CL_DEVICE_MAX_NUM_SUB_GROUPS, CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS},
+           "the device has no sub-groups");
+      std::erase_if(extensions_,
+                    [](std::string_view name) { return name.starts_with("cl_khr_subgroup_"); });
+      return;
+    }
+    constexpr cl_uint kUsualSize = 32;
+    const cl_uint size = result_.sub_group_size = stated_size != 0 ? stated_size : kUsualSize;
+    Force(CL_DEVICE_MAX_NUM_SUB_GROUPS, (Get(CL_DEVICE_MAX_WORK_GROUP_SIZE) + size - 1) / size,
+          "it follows from CL_DEVICE_MAX_WORK_GROUP_SIZE and the sub-group size");
+    if (Has("cl_khr_subgroups"))
+      Force(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, 1U, "cl_khr_subgroups requires it");
   }
 
   void Arithmetic() {
@@ -348,6 +372,7 @@ class Resolver {
     add("__opencl_c_atomic_scope_all_devices", (atomics & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES) != 0);
     add("__opencl_c_generic_address_space", Get(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT) != 0);
     add("__opencl_c_program_scope_global_variables", Get(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE) != 0);
+    add("__opencl_c_subgroups", result_.sub_group_size != 0);
     add("__opencl_c_work_group_collective_functions",
         Get(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT) != 0);
     result_.answers[CL_DEVICE_OPENCL_C_FEATURES] = features;
@@ -380,6 +405,8 @@ class Resolver {
 
 std::span<const std::string_view> ServedExtensions() { return kExtensions; }
 
-Resolution Resolve(const Values& stated) { return Resolver(stated).Run(); }
+Resolution Resolve(const Values& stated, cl_uint sub_group_size) {
+  return Resolver(stated).Run(sub_group_size);
+}
 
 }  // namespace clrig::internal::profile

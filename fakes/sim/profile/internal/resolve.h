@@ -22,11 +22,13 @@ struct Resolution {
   Values answers;
   // For each answer that may differ from what was stated, why: "clrig has no pipes".
   std::map<cl_uint, std::string_view> reasons;
+  cl_uint sub_group_size = 0;  // 0 if the device has no sub-groups
 };
 
 // Fills in what is not stated, masks what the simulator does not serve, and makes the answers agree
 // with each other and with the specification. No stated value may have an Objection.
-Resolution Resolve(const Values& stated);
+// `sub_group_size` is as in a Source.
+Resolution Resolve(const Values& stated, cl_uint sub_group_size);
 
 }  // namespace clrig::internal::profile
 

@@ -54,8 +54,9 @@ define void @clrig.fence(i32, i32, i32) nounwind "clrig-trusted" { ret void }
   for (Value function : ir.Functions()) {
     if (llvm::IsDeclaration(function) == 0 || IsMarked(function, kForeign)) continue;
     const Builtin builtin(function);
-    for (const auto define : {DefineWorkItemFunction, DefineAtomicFunction, DefineImageFunction,
-                              DefineMemoryFunction, DefineCopyFunction, DefineHalfFunction}) {
+    for (const auto define :
+         {DefineWorkItemFunction, DefineAtomicFunction, DefineImageFunction, DefineMemoryFunction,
+          DefineCopyFunction, DefineHalfFunction, DefineCollectiveFunction, DefineSubGroupQuery}) {
       // A definition declares what it calls, but a module may declare that only once.
       std::istringstream lines(define(builtin));
       for (std::string line; std::getline(lines, line);) {

@@ -35,6 +35,12 @@ std::string DefineImageFunction(const Builtin& builtin);
 std::string DefineMemoryFunction(const Builtin& builtin);
 std::string DefineCopyFunction(const Builtin& builtin);
 std::string DefineHalfFunction(const Builtin& builtin);
+std::string DefineCollectiveFunction(const Builtin& builtin);
+std::string DefineSubGroupQuery(const Builtin& builtin);
+
+// Computes %`result` in the body of `caller`, and adds the function that it calls to `helpers`.
+std::string CallOfSubGroupQuery(const std::string& query, const std::string& result,
+                                const Builtin& caller, std::string& helpers);
 
 // The type of a vector in IR, or the lane's if there is only one.
 inline std::string Repeated(uint64_t lanes, const std::string& lane) {

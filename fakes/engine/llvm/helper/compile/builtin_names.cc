@@ -21,8 +21,9 @@ std::pair<std::string_view, std::string_view> SplitSymbol(std::string_view symbo
 
 bool MayNameBuiltin(std::string_view name) {
   constexpr std::array kFamilies = {
-      "async_work_group_", "atom_",      "atomic_", "convert_", "get_image_", "half_",
-      "native_",           "read_image", "vload",   "vstore",   "write_image"};
+      "async_work_group_", "atom_",      "atomic_", "convert_", "get_image_",  "half_",
+      "native_",           "read_image", "vload",   "vstore",   "write_image", "get_sub_group_",
+      "sub_group_",        "work_group_"};
   constexpr std::string_view kOthers =
       " abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh"
       " atanpi barrier bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees"
@@ -36,7 +37,7 @@ bool MayNameBuiltin(std::string_view name) {
       " normalize popcount pow pown powr prefetch radians read_mem_fence remainder remquo rhadd"
       " rint rootn rotate round rsqrt select shuffle shuffle2 sign signbit sin sincos sinh sinpi"
       " smoothstep sqrt step sub_sat tan tanh tanpi tgamma trunc upsample wait_group_events"
-      " work_group_barrier write_mem_fence ";
+      " write_mem_fence get_enqueued_num_sub_groups get_max_sub_group_size get_num_sub_groups ";
   return kOthers.find(" " + std::string(name) + " ") != std::string_view::npos ||
          std::ranges::any_of(kFamilies,
                              [&](const char* family) { return name.starts_with(family); });

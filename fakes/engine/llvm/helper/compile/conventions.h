@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_CONVENTIONS_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_COMPILE_CONVENTIONS_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -19,8 +20,14 @@ inline constexpr std::string_view kTakesSite = "clrig-site";       // as its fir
 inline constexpr std::string_view kHlsEntry = "clrig-hls";     // a kernel, whose pointers are flat
 inline constexpr std::string_view kForeign = "clrig-foreign";  // of the C or C++ library
 
-// It takes a site, a Stop::Kind, and the fence flags or a step's rank.
+// It takes a site, a StopCode, and the fence flags or a rank.
 inline constexpr const char* kStopFunction = "clrig.stop";
+
+// Begin the names of the functions that are called before and after a collective's stop. The first
+// takes a value, its shadow, its tag and an index. The second takes the index, and returns the
+// rest.
+inline constexpr std::string_view kGivePrefix = "clrig.give.";
+inline constexpr std::string_view kTakePrefix = "clrig.take.";
 
 // They do nothing. The first comes just before an atomic instruction, with its order, its scope
 // and its order if it fails. The second comes before a fence, with its order, scope and flags.
@@ -73,15 +80,34 @@ inline std::vector<Value> UsersFunctions(const Ir& ir) {
   return functions;
 }
 
+// Whether the kernel calls a built-in function that has this in its name.
+inline bool CallsFunctionWith(const Ir& ir, std::string_view part) {
+  return std::ranges::any_of(ir.Functions(), [&](Value function) {
+    return IsMarked(function, kTrusted) && NameOf(function).find(part) != std::string::npos;
+  });
+}
+
 inline bool IsStop(Value instruction) { return IsCallOf(instruction, kStopFunction); }
+
+// Four bits for each member, and then the size.
+inline uint32_t StopCode(Stop::Kind kind, Collective collective = {}) {
+  return static_cast<uint32_t>(kind) | static_cast<uint32_t>(collective.operation) << 4 |
+         static_cast<uint32_t>(collective.combiner) << 8 |
+         static_cast<uint32_t>(collective.number) << 12 | uint32_t{collective.size} << 16;
+}
 
 inline Stop StopOf(Value call) {
   const auto number = [&](unsigned i) {
     return static_cast<uint32_t>(
         NumberOf(llvm::GetOperand(call, i)).value_or(Stop::kComputedFences));
   };
-  Stop stop{static_cast<Stop::Kind>(number(1)), number(0)};
-  (stop.kind == Stop::Kind::kStep ? stop.rank : stop.fences) = number(2);
+  const uint32_t code = number(1);
+  Stop stop{static_cast<Stop::Kind>(code & 15), number(0)};
+  (stop.IsRanked() ? stop.rank : stop.fences) = number(2);
+  stop.collective = {static_cast<Collective::Operation>(code >> 4 & 15),
+                     static_cast<Collective::Combiner>(code >> 8 & 15),
+                     static_cast<Collective::Number>(code >> 12 & 15),
+                     static_cast<uint8_t>(code >> 16)};
   return stop;
 }
 

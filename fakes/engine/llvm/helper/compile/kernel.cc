@@ -60,11 +60,11 @@ void Flatten(const Ir& ir, Value item, const KernelVariant& variant, UnsetVariab
   }
   ir.RunPasses("function(mem2reg)");
   unset.EraseUnused();
-  const bool has_steps = variant.runs_in_step && AddSteps(ir);
+  if (variant.runs_in_step) AddSteps(ir);
   MarkForInlining(ir, item);
   ir.RunPasses("always-inline,globaldce");
   CopyStructArguments(ir);
-  if (has_steps) RankSteps(ir, item);
+  RankSteps(ir, item);
   for (Value function : UsersFunctions(ir)) {
     EraseLifetimes(function);
     CountWork(ir, function);

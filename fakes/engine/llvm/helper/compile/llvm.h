@@ -74,6 +74,7 @@ enum class Opcode : int {
   kExtractElement = 50,
   kInsertElement = 51,
   kShuffleVector = 52,
+  kExtractValue = 53,
   kFence = 55,
   kCompareExchange = 56,
   kAtomicUpdate = 57,

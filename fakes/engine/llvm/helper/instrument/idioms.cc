@@ -120,11 +120,13 @@ bool IsRechecked(const MemoryAccess& access) {
   });
 }
 
-bool MaySpin(Value function) {
+std::vector<MemoryAccess> PollsIn(Value function) {
   const Loops loops(function);
-  return std::ranges::any_of(AccessesIn(function), [&](const MemoryAccess& access) {
-    return !loops.Around(access.instruction).empty() && MayWait(access);
+  std::vector<MemoryAccess> polls = AccessesIn(function);
+  std::erase_if(polls, [&](const MemoryAccess& access) {
+    return loops.Around(access.instruction).empty() || !MayWait(access);
   });
+  return polls;
 }
 
 bool OnlySpins(Value function) {

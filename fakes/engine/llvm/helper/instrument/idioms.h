@@ -3,6 +3,8 @@
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_INSTRUMENT_IDIOMS_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_INSTRUMENT_IDIOMS_H_
 
+#include <vector>
+
 #include "fakes/engine/llvm/helper/compile/accesses.h"
 
 namespace clrig::internal::helper {
@@ -17,8 +19,8 @@ bool IsUpdate(const MemoryAccess& access);
 // A plain store that the work-item reads back, to see whether another's has won.
 bool IsRechecked(const MemoryAccess& access);
 
-// Whether a loop may wait for what another work-item does.
-bool MaySpin(Value function);
+// The accesses by which a loop may wait for what another work-item does.
+std::vector<MemoryAccess> PollsIn(Value function);
 
 // Whether a loop does nothing else.
 bool OnlySpins(Value function);

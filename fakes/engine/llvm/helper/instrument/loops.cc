@@ -78,4 +78,14 @@ Loops::Loops(Value function)
   around.resize(blocks.size());
 }
 
+bool Loops::MaySkip(Loop loop, Loop held) const {
+  for (size_t place = loop.head; place < held.head; ++place) {
+    for (Block next : SuccessorsOf(blocks[place])) {
+      const size_t target = places.at(next);
+      if (target == loop.head || (target >= held.end && target < loop.end)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace clrig::internal::helper

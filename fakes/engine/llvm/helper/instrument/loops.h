@@ -30,6 +30,9 @@ struct Loops {
   // The outermost first.
   const std::vector<Loop>& Around(Value instruction) const { return around[PlaceOf(instruction)]; }
 
+  // Whether a round can go on past the places that are `held` without entering them.
+  bool MaySkip(Loop loop, Loop held) const;
+
   std::vector<Block> blocks;
   size_t reachable = 0;  // the others come last
   std::unordered_map<Block, size_t> places;

@@ -10,17 +10,6 @@
 namespace clrig::internal::helper {
 namespace {
 
-// Whether a round can go on past these places, which hold the barrier, without entering them.
-bool MaySkip(const Loops& loops, Loops::Loop loop, Loops::Loop held) {
-  for (size_t place = loop.head; place < held.head; ++place) {
-    for (Block next : SuccessorsOf(loops.blocks[place])) {
-      const size_t target = loops.places.at(next);
-      if (target == loop.head || (target >= held.end && target < loop.end)) return true;
-    }
-  }
-  return false;
-}
-
 Value AddCounter(const Ir& ir, const Loops& loops, Loops::Loop loop) {
   Block head = loops.blocks[loop.head];
   Value counter = ir.Temporary(llvm::GetBasicBlockParent(head), ir.Integer(64));
@@ -44,13 +33,15 @@ void CountRounds(const Ir& ir, Value item) {
   const Loops loops(item);
   std::map<size_t, Value> counters;
   for (Value stop : InstructionsOf(item)) {
-    if (!IsStop(stop) || StopOf(stop).kind != Stop::Kind::kBarrier) continue;
+    if (!IsStop(stop)) continue;
+    const Stop::Kind kind = StopOf(stop).kind;
+    if (kind != Stop::Kind::kBarrier && kind != Stop::Kind::kCollective) continue;
     std::vector<Value> counted;
     const std::vector<Loops::Loop>& around = loops.Around(stop);
     for (size_t i = 0; i < around.size(); ++i) {
       const size_t place = loops.PlaceOf(stop);
-      if (!MaySkip(loops, around[i],
-                   i + 1 < around.size() ? around[i + 1] : Loops::Loop{place, place + 1}))
+      if (!loops.MaySkip(around[i],
+                         i + 1 < around.size() ? around[i + 1] : Loops::Loop{place, place + 1}))
         continue;
       Value& counter = counters[around[i].head];
       if (counter == nullptr) counter = AddCounter(ir, loops, around[i]);
@@ -64,7 +55,9 @@ void CountRounds(const Ir& ir, Value item) {
       rounds = ir.Compute(Opcode::kAdd, ir.Compute(Opcode::kMul, rounds, ir.Int64(kPrime)),
                           ir.Load(ir.Integer(64), counter));
     }
-    ir.Mark(CalleeOf(ir.Call("clrig_rounds", ir.Void(), {ir.Int32(0), rounds})), kTakesSite);
+    ir.Mark(CalleeOf(ir.Call("clrig_rounds", ir.Void(),
+                             {ir.Int32(0), ir.Int32(StopCode(kind)), rounds})),
+            kTakesSite);
   }
 }
 

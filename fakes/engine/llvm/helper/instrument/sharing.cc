@@ -63,6 +63,18 @@ std::vector<Value> StretchFrom(Value first, bool (*ends)(Value)) {
   return stretch;
 }
 
+void NoteKind(const Stop& stop, Plan::Manner& manner) {
+  using enum Stop::Kind;
+  const Collective& collective = stop.collective;
+  manner.has_steps |= stop.kind == kStep;
+  manner.has_collectives |= stop.kind == kCollective || stop.kind >= kSubGroup;
+  manner.has_sub_group_stops |= stop.kind >= kMeeting;
+  manner.has_sub_group_barriers |=
+      stop.kind == kSubGroup && collective.operation == Collective::Operation::kBarrier;
+  if (stop.kind >= kSubGroup && collective.number == Collective::Number::kFloat)
+    manner.sub_group_use = SubGroupUse::kTelling;
+}
+
 }  // namespace
 
 Plan::Manner MannerOf(const Ir& ir) {
@@ -70,7 +82,7 @@ Plan::Manner MannerOf(const Ir& ir) {
   bool may_release = IsCalled(ir, kFenceNote);
   bool may_acquire = false;
   for (Value function : UsersFunctions(ir)) {
-    manner.may_spin |= MaySpin(function);
+    manner.may_spin |= !PollsIn(function).empty();
     for (const MemoryAccess& access : AccessesIn(function)) {
       manner.has_local_memory |= SpaceBehind(access.pointer()) >= AddressSpace::kLocal;
       if (!IsAtomic(access.kind)) continue;
@@ -88,13 +100,19 @@ Plan::Manner MannerOf(const Ir& ir) {
       }
       if (!IsStop(instruction)) continue;
       const Stop stop = StopOf(instruction);
-      manner.has_steps |= stop.kind == Stop::Kind::kStep;
+      NoteKind(stop, manner);
       may_release |= (stop.fences & BitOf(Domain::kGlobal)) != 0;
       for (size_t i = 0; i < kDomains; ++i)
         manner.interleaves.at(i) |= !Fences(stop, static_cast<Domain>(i));
     }
   }
-  manner.synchronizes = may_release && may_acquire;
+  if (CallsFunctionWith(ir, "sub_group")) {
+    const bool tells = manner.has_atomics || CallsFunctionWith(ir, "sub_group_size") ||
+                       CallsFunctionWith(ir, "num_sub_groups");
+    manner.sub_group_use =
+        std::max(manner.sub_group_use, tells ? SubGroupUse::kTelling : SubGroupUse::kBlind);
+  }
+  manner.synchronizes = (may_release || manner.has_sub_group_barriers) && may_acquire;
   if (manner.synchronizes) manner.interleaves.fill(true);
   return manner;
 }
@@ -168,7 +186,8 @@ void SharingSurvey::FindLocalConflicts(const std::vector<MemoryAccess>& together
 Sharing SharingSurvey::Of(const MemoryAccess& access) {
   Sharing sharing = IsAtomic(access.kind) ? OrderOf(access.instruction) : Sharing();
   // No barrier ends a copy.
-  sharing.may_race = manner_.has_copies || may_race_.contains(access.instruction);
+  sharing.may_race = manner_.has_copies || sharing.scope == MemoryScope::kSubGroup ||
+                     may_race_.contains(access.instruction);
   // Without a fence or an order, a local atomic function adds nothing to what barriers do.
   sharing.synchronizes = manner_.synchronizes && IsAtomic(access.kind) &&
                          (has_fences_ || sharing.order != MemoryOrder::kRelaxed ||

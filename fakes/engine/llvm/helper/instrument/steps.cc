@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -47,9 +46,28 @@ bool FollowsAtOnce(Value first, Value second) {
   return false;
 }
 
-Value AddStep(const Ir& ir) {
-  return ir.Call(kStopFunction, ir.Void(),
-                 {ir.Int32(0), ir.Int32(static_cast<uint32_t>(Stop::Kind::kStep)), ir.Int32(0)});
+Value AddStop(const Ir& ir, Stop::Kind kind) {
+  return ir.Call(kStopFunction, ir.Void(), {ir.Int32(0), ir.Int32(StopCode(kind)), ir.Int32(0)});
+}
+
+bool IsRanked(Value instruction) { return IsStop(instruction) && StopOf(instruction).IsRanked(); }
+
+// Returns whether work-items still run in step.
+bool AllowForWaiting(const Ir& ir, Value item) {
+  std::vector<Value> steps = InstructionsOf(item);
+  std::erase_if(steps, [](Value instruction) { return !IsStep(instruction); });
+  // A work-item that waits for a lock would keep its holder from ever going on.
+  if (!steps.empty() && std::ranges::any_of(UsersFunctions(ir), OnlySpins)) {
+    for (Value step : std::exchange(steps, {})) llvm::InstructionEraseFromParent(step);
+  }
+  // A sub-group may wait for another, so it must come to a stop at which it can give way.
+  if (CallsFunctionWith(ir, "sub_group")) {
+    for (const MemoryAccess& poll : PollsIn(item)) {
+      ir.Before(poll.instruction);
+      AddStop(ir, Stop::Kind::kMeeting);
+    }
+  }
+  return !steps.empty();
 }
 
 }  // namespace
@@ -60,9 +78,9 @@ bool IsMadeInStep(const MemoryAccess& access) {
           IsVolatileAndShared(access));
 }
 
-bool AddSteps(const Ir& ir) {
+void AddSteps(const Ir& ir) {
   const std::vector<Value> functions = UsersFunctions(ir);
-  if (std::ranges::none_of(functions, MayCountOnSteps)) return false;
+  if (std::ranges::none_of(functions, MayCountOnSteps)) return;
   for (Value function : functions) {
     Value last_read = nullptr;
     for (const MemoryAccess& access : AccessesIn(function)) {
@@ -70,42 +88,35 @@ bool AddSteps(const Ir& ir) {
       Value before = std::exchange(last_read, Writes(access.kind) ? nullptr : access.instruction);
       if (last_read != nullptr && FollowsAtOnce(before, last_read)) continue;
       ir.Before(access.instruction);
-      AddStep(ir);
+      AddStop(ir, Stop::Kind::kStep);
     }
   }
-  return true;
 }
 
 void RankSteps(const Ir& ir, Value item) {
-  // A work-item that waits for a lock would keep its holder from ever going on.
-  if (std::ranges::any_of(UsersFunctions(ir), OnlySpins)) {
-    for (Value instruction : InstructionsOf(item)) {
-      if (IsStep(instruction)) llvm::InstructionEraseFromParent(instruction);
-    }
-    return;
-  }
-  // A loop's head ranks after all of its body, so that no
-  // work-item begins a round before the others have ended the last.
-  const std::vector<Block> blocks = Loops(item).blocks;
-  std::unordered_map<Block, size_t> places;
-  std::vector<size_t> steps_before;
-  std::map<size_t, size_t> loop_ends;
+  const bool has_steps = AllowForWaiting(ir, item);
+  std::vector<Value> stops = InstructionsOf(item);
+  std::erase_if(stops, [](Value instruction) { return !IsRanked(instruction); });
+  if (stops.empty()) return;
+  const Loops loops(item);
   std::multimap<std::pair<size_t, size_t>, Value> ranked;
-  for (size_t i = 0; i < blocks.size(); ++i) {
-    places[blocks[i]] = i;
-    steps_before.push_back(ranked.size());
-    for (Value instruction : InstructionsOf(blocks[i])) {
-      if (IsStep(instruction)) ranked.emplace(std::pair(i, 0), instruction);
-    }
-    for (Block next : SuccessorsOf(blocks[i])) {
-      if (places.contains(next) && steps_before[places[next]] < ranked.size())
-        loop_ends[places[next]] = i;
-    }
+  for (Value stop : stops) ranked.emplace(std::pair(loops.PlaceOf(stop), 0), stop);
+  std::map<size_t, std::pair<Loops::Loop, Value>> last_stops;  // by the heads of their loops
+  for (const auto& [place, stop] : ranked) {
+    for (const Loops::Loop& loop : loops.Around(stop)) last_stops[loop.head] = {loop, stop};
   }
-  for (const auto& [head, end] : loop_ends) {
-    Value first = llvm::GetFirstInstruction(blocks[head]);
+  // A loop's head ranks after all of its body, so that no work-item begins a round before the
+  // others have ended the last. A last stop that each round passes does the same.
+  for (const auto& [head, entry] : last_stops) {
+    const auto [loop, last] = entry;
+    const size_t place = loops.PlaceOf(last);
+    if (!has_steps && loops.Around(last).back().head == head &&
+        !loops.MaySkip(loop, {place, place + 1}))
+      continue;
+    Value first = llvm::GetFirstInstruction(loops.blocks[head]);
     OpcodeOf(first) == Opcode::kPhi ? ir.After(first) : ir.Before(first);
-    ranked.emplace(std::pair(end, blocks.size() - head), AddStep(ir));
+    ranked.emplace(std::pair(loop.end - 1, loops.blocks.size() - head),
+                   AddStop(ir, has_steps ? Stop::Kind::kStep : Stop::Kind::kMeeting));
   }
   uint32_t rank = 0;
   for (const auto& [place, step] : ranked) llvm::SetOperand(step, 2, ir.Int32(rank++));

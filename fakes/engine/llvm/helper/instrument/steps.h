@@ -2,6 +2,7 @@
 //
 // Such a kernel shows itself by volatile shared memory or by fences on local memory. It then stops
 // before each access that another work-item might see, and the earliest stop always goes on first.
+// The work-items of a sub-group come to its functions in the same way.
 
 #ifndef CLRIG_FAKES_ENGINE_LLVM_HELPER_INSTRUMENT_STEPS_H_
 #define CLRIG_FAKES_ENGINE_LLVM_HELPER_INSTRUMENT_STEPS_H_
@@ -13,10 +14,10 @@ namespace clrig::internal::helper {
 
 bool IsMadeInStep(const MemoryAccess& access);
 
-// Before inlining. Returns whether the kernel has any.
-bool AddSteps(const Ir& ir);
+// Before inlining.
+void AddSteps(const Ir& ir);
 
-// After inlining, which has put all of them in the item function.
+// After inlining, which has put all stops in the item function.
 void RankSteps(const Ir& ir, Value item);
 
 }  // namespace clrig::internal::helper

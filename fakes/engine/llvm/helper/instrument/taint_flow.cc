@@ -17,6 +17,11 @@ namespace {
 
 constexpr size_t kMostInlinedDecisions = 300;
 
+bool IsTake(Value instruction) {
+  Value callee = CalleeOf(instruction);
+  return callee != nullptr && NameOf(callee).starts_with(kTakePrefix);
+}
+
 class Follower : FlowContext {
  public:
   Follower(const FlowContext& context, const std::vector<SurveyedAccess>& accesses)
@@ -69,7 +74,8 @@ class Follower : FlowContext {
     for (Value instruction : instructions) {
       Value callee = CalleeOf(instruction);
       if (accesses_.contains(instruction) || (callee != nullptr && IsUsers(callee)) ||
-          unset.TagOf(instruction, plan) || OwnVariableOf(instruction) != nullptr)
+          unset.TagOf(instruction, plan) || OwnVariableOf(instruction) != nullptr ||
+          IsTake(instruction))
         pending.push_back(instruction);
     }
     std::unordered_set<Value> doubtful(pending.begin(), pending.end());
@@ -121,6 +127,9 @@ class Follower : FlowContext {
         return;
       case Opcode::kCall:
         return VisitCall(instruction);
+      case Opcode::kExtractValue:
+        if (IsTake(llvm::GetOperand(instruction, 0))) return VisitTaken(instruction);
+        [[fallthrough]];
       default:
         return taints_.Set(instruction, taints_.Derive(instruction));
     }
@@ -236,6 +245,10 @@ class Follower : FlowContext {
       if (KindOf(llvm::TypeOf(call)) != TypeKind::kVoid) Take("result", call);
     } else if (name == kReadImageFunction || name == kWriteImageFunction) {
       VisitImageCall(call, name == kReadImageFunction);
+    } else if (name.starts_with(kGivePrefix)) {
+      const Taint given = taints_.OrZero(arguments[0]);
+      llvm::SetOperand(call, 1, given.shadow);
+      llvm::SetOperand(call, 2, given.tag);
     } else if (name == "printf" || (name.starts_with(kEnginePrefix) && !plan.manner.is_hls)) {
       for (Value argument : arguments)
         Decide(call, taints_.Of(argument),
@@ -251,6 +264,15 @@ class Follower : FlowContext {
     } else if (KindOf(llvm::TypeOf(call)) != TypeKind::kVoid && !name.starts_with(kEnginePrefix)) {
       taints_.Set(call, taints_.Derive(call));
     }
+  }
+
+  // The result of a collective function is also in doubt if the index is.
+  void VisitTaken(Value result) {
+    Value take = llvm::GetOperand(result, 0);
+    Taint index = taints_.Of(llvm::GetOperand(take, 0));
+    if (index) index.shadow = taints_.Any(index.shadow);
+    taints_.Set(result,
+                taints_.Merge({index, {ir.Part(take, 1), ir.Part(take, 2)}}, llvm::TypeOf(result)));
   }
 
   // The engine takes and gives an ImageTaint.

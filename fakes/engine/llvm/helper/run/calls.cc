@@ -106,8 +106,8 @@ void clrig_barrier(uint32_t site, Stop::Kind /*kind*/, uint32_t fences) {
   Runner::Current().inspector().group_calls().ComputeFences(site, fences);
 }
 
-void clrig_rounds(uint32_t site, uint64_t rounds) {
-  Runner::Current().inspector().group_calls().CompareRounds(site, rounds);
+void clrig_rounds(uint32_t site, Stop::Kind kind, uint64_t rounds) {
+  Runner::Current().inspector().group_calls().CompareRounds(site, kind, rounds);
 }
 
 void clrig_fence(MemoryOrder order, MemoryScope scope, uint32_t fences) {

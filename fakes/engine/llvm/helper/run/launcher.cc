@@ -108,6 +108,7 @@ LaunchReply Launcher::Run(Executable& program, const LaunchRequest& request,
   reply.tallies = TakeCounts(loaded);
   reply.faults = TakeFaults(runners, groups.order);
   reply.order_may_show = plan.manner.has_atomics;
+  reply.sub_group_use = plan.manner.sub_group_use;
   const bool wants_footprint = request.scrutiny >= Scrutiny::kFootprint;
   uint64_t ceiling = 0;
   for (Runner& runner : runners) {

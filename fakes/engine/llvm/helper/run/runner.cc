@@ -5,6 +5,7 @@
 #endif
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <stdexcept>
 
@@ -81,6 +82,12 @@ void Runner::SetRange() {
   scene_.state->dimensions = scene_.request->dimensions;
   next_phases_.resize(group_size);
   scene_.state->next_phases = next_phases_.data();
+  scene_.state->sub_group_shift = std::countr_zero(std::max(scene_.request->sub_group_size, 1U));
+  if (scene_.plan->manner.has_collectives) {
+    shares_.resize(2 * group_size);
+    scene_.state->given = shares_.data();
+    scene_.state->taken = shares_.data() + group_size;
+  }
   // Arrays that are a power of two apart would compete for the same cache lines.
   constexpr uint64_t kSpare = 16;
   scene_.state->frame_count = RoundUp(group_size, kSpare) + kSpare;

@@ -76,6 +76,7 @@ class alignas(64) Runner {
   LocalMemory local_memory_;
   Pages frames_;
   std::vector<int32_t> next_phases_;
+  std::vector<Share> shares_;
   Inspector inspector_{scene_, local_memory_};
   WorkGroup group_{scene_, inspector_};
   std::string printed_;

@@ -1,8 +1,11 @@
 #include "fakes/engine/llvm/helper/run/work_group.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
+
+#include "fakes/engine/llvm/helper/run/collectives.h"
 
 namespace clrig::internal::helper {
 namespace {
@@ -21,19 +24,24 @@ constexpr uint64_t kPatience = 1 << 12;  // in steps
 void WorkGroup::Begin(Row row, uint64_t order) {
   row_ = row;
   order_kind_ = order;
-  width_ = scene_.plan->manner.has_steps ? scene_.request->lockstep_width : 1;
+  const Plan::Manner& manner = scene_.plan->manner;
+  has_ranks_ = manner.has_steps || manner.has_sub_group_stops;
+  width_ = std::max<uint64_t>(manner.has_steps ? scene_.request->lockstep_width : 1,
+                              manner.has_sub_group_stops ? scene_.SubGroupSize() : 1);
   order_ = {};
 }
 
 bool WorkGroup::Run(uint64_t position) {
   inspector_.BeginGroup(position);
-  const bool goes_by_rows = order_kind_ == kRisingOrder && !scene_.plan->manner.has_steps;
+  const bool goes_by_rows = order_kind_ == kRisingOrder && !has_ranks_;
   if (!goes_by_rows) std::ranges::fill(Phases(), kUnstarted);
   for (int32_t phase = kFirstPhase;;) {
     phase = goes_by_rows ? RunRows(phase) : RunItems();
     if (phase == kDiverged && !RunDiverged()) return false;
     if (phase == kDiverged || phase == kFinished) break;
     inspector_.PassStop(StopBefore(phase), false);
+    if (StopBefore(phase).kind == Stop::Kind::kCollective)
+      Exchange(scene_, inspector_, 0, Phases().size(), phase);
   }
   inspector_.EndGroup();
   return true;
@@ -60,15 +68,24 @@ int32_t WorkGroup::RunItems() {
   const std::span<int32_t> phases = Phases();
   const uint64_t count = (phases.size() - 1) / width_ + 1;
   if (order_.count() != count) order_ = Order(order_kind_, count);
-  for (uint64_t position = 0; position < count; ++position) {
-    const uint64_t first = order_[position] * width_;
-    const uint64_t end = std::min(first + width_, phases.size());
-    for (uint64_t i = first; i < end; ++i) {
-      if (phases[i] != kFinished) RunAlike(i, i + 1, phases[i]);
+  for (bool is_first_turn = true, are_done = false; !are_done; is_first_turn = false) {
+    are_done = true;
+    for (uint64_t position = 0; position < count; ++position) {
+      const uint64_t first = order_[position] * width_;
+      const uint64_t end = std::min(first + width_, phases.size());
+      if (is_first_turn) Resume(first, end);
+      if (has_ranks_) are_done &= RunSteps(first, end);
     }
-    if (scene_.plan->manner.has_steps) RunSteps(first, end);
   }
   return std::ranges::count(phases, phases[0]) == std::ssize(phases) ? phases[0] : kDiverged;
+}
+
+void WorkGroup::Resume(uint64_t first, uint64_t end) {
+  const std::span<int32_t> phases = Phases();
+  for (uint64_t begin = first, stop = first; begin < end; begin = stop) {
+    while (stop < end && phases[stop] == phases[begin]) ++stop;
+    if (phases[begin] != kFinished) RunAlike(begin, stop, phases[begin]);
+  }
 }
 
 // The step that goes first of those at which these wait, if it ranks at least so. Else kFinished.
@@ -77,31 +94,45 @@ int32_t WorkGroup::EarliestStep(std::span<const int32_t> phases, uint32_t least_
   for (const int32_t phase : phases) {
     if (phase == kFinished || phase == earliest) continue;
     const Stop& stop = StopBefore(phase);
-    if (stop.kind == Stop::Kind::kStep && stop.rank >= least_rank &&
+    if (stop.IsRanked() && stop.rank >= least_rank &&
         (earliest == kFinished || stop.rank < StopBefore(earliest).rank))
       earliest = phase;
   }
   return earliest;
 }
 
-void WorkGroup::RunSteps(uint64_t first, uint64_t end) {
-  const std::span<int32_t> phases = Phases();
-  const std::span<const int32_t> bundle = phases.subspan(first, end - first);
+// Returns false if they give way to other sub-groups, for which they may be waiting.
+bool WorkGroup::RunSteps(uint64_t first, uint64_t end) {
+  const std::span<const int32_t> bundle = Phases().subspan(first, end - first);
+  const Plan::Manner& manner = scene_.plan->manner;
   uint32_t highest_rank = 0;
   for (uint64_t steps = 1;; ++steps) {
-    int32_t earliest = EarliestStep(bundle, 0);
-    if (earliest == kFinished) return;
+    const int32_t earliest = EarliestStep(bundle, 0);
+    if (earliest == kFinished) return true;
     highest_rank = std::max(highest_rank, StopBefore(earliest).rank);
-    // Those in a loop may be waiting for one that has left it.
-    if (steps % kPatience == 0 && scene_.plan->manner.may_spin) {
-      const int32_t later = EarliestStep(bundle, std::exchange(highest_rank, 0) + 1);
-      if (later != kFinished) earliest = later;
+    if (steps % kPatience != 0 || !manner.may_spin) {
+      MakeStep(first, end, earliest);
+      continue;
     }
-    inspector_.races().BeginStep();
-    for (uint64_t begin = first, stop = first; begin < end; begin = ++stop) {
-      while (stop < end && phases[stop] == earliest) ++stop;
-      RunAlike(begin, stop, earliest);
-    }
+    // Those in a loop may be waiting for one that has left it, unless that waits for them.
+    const int32_t later = EarliestStep(bundle, std::exchange(highest_rank, 0) + 1);
+    const bool may_go = later != kFinished && StopBefore(later).kind < Stop::Kind::kSubGroup;
+    MakeStep(first, end, may_go ? later : earliest);
+    if (manner.has_sub_group_stops) return false;
+  }
+}
+
+// For those of a bundle that wait at the phase.
+void WorkGroup::MakeStep(uint64_t first, uint64_t end, int32_t phase) {
+  const std::span<int32_t> phases = Phases();
+  if (StopBefore(phase).kind >= Stop::Kind::kSubGroup) {
+    for (uint64_t begin = first; begin < end; begin += scene_.SubGroupSize())
+      Exchange(scene_, inspector_, begin, std::min(begin + scene_.SubGroupSize(), end), phase);
+  }
+  inspector_.races().BeginStep();
+  for (uint64_t begin = first, stop = first; begin < end; begin = ++stop) {
+    while (stop < end && phases[stop] == phase) ++stop;
+    RunAlike(begin, stop, phase);
   }
 }
 
@@ -131,8 +162,13 @@ bool WorkGroup::RunDiverged() {
   const std::vector<int32_t> first_phases(phases.begin(), phases.end());
   for (uint64_t turns = 0; turns < kMostDivergedTurns; turns += phases.size()) {
     Stop stop;
-    for (const int32_t phase : phases)
-      stop.fences |= phase == kFinished ? 0 : StopBefore(phase).fences;
+    std::set<int32_t> collectives;
+    for (const int32_t phase : phases) {
+      if (phase == kFinished) continue;
+      stop.fences |= StopBefore(phase).fences;
+      if (StopBefore(phase).kind == Stop::Kind::kCollective && collectives.insert(phase).second)
+        Exchange(scene_, inspector_, 0, phases.size(), phase);
+    }
     inspector_.PassStop(stop, true);
     if (RunItems() == kFinished) return true;
   }

@@ -29,7 +29,9 @@ class WorkGroup {
   int32_t RunRows(int32_t phase);
   int32_t RunItems();
   int32_t EarliestStep(std::span<const int32_t> phases, uint32_t least_rank) const;
-  void RunSteps(uint64_t first, uint64_t end);
+  void Resume(uint64_t first, uint64_t end);
+  bool RunSteps(uint64_t first, uint64_t end);
+  void MakeStep(uint64_t first, uint64_t end, int32_t phase);
   void RunAlike(uint64_t first, uint64_t end, int32_t phase);
   bool RunDiverged();
 
@@ -37,7 +39,8 @@ class WorkGroup {
   Inspector& inspector_;
   Row row_ = nullptr;
   uint64_t order_kind_ = kRisingOrder;
-  uint64_t width_ = 1;  // so many run in step
+  bool has_ranks_ = false;
+  uint64_t width_ = 1;  // so many run in step, or make a sub-group
   Order order_;         // of those bundles
 };
 

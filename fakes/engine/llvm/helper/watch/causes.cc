@@ -25,7 +25,8 @@ UndefinedCause Causes::Describe(uint32_t tag, const Plan& plan) {
   UndefinedCause described = cause.streamed != nullptr ? *cause.streamed : UndefinedCause();
   if (cause.read_outside != kNoSite) described.read_outside = plan.sites[cause.read_outside].lines;
   if (cause.stored_by != kNoSite) described.stored_by = plan.sites[cause.stored_by].lines;
-  if (cause.streamed != nullptr) return described;
+  if (cause.asked_absent != kNoSite) described.asked_absent = plan.sites[cause.asked_absent].lines;
+  if (cause.streamed != nullptr || cause.asked_absent != kNoSite) return described;
   if (cause.object < Bounds::kFirstVariable) {
     described.argument = cause.object;
   } else if (cause.object != Bounds::kNoObject) {

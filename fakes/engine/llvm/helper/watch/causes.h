@@ -24,6 +24,7 @@ class Causes {
     uint32_t tag = 0;                     // the host's, or a private variable's; or else:
     uint64_t object = Bounds::kNoObject;  // local memory, or what was read outside
     uint32_t read_outside = kNoSite;
+    uint32_t asked_absent = kNoSite;
     uint32_t stored_by = kNoSite;
     const UndefinedCause* streamed = nullptr;  // in another kernel
   };

@@ -4,6 +4,18 @@
 #include <utility>
 
 namespace clrig::internal::helper {
+namespace {
+
+GroupCall CallOf(const Stop& stop) {
+  if (stop.kind == Stop::Kind::kBarrier) return GroupCall::kBarrier;
+  if (stop.kind == Stop::Kind::kWait) return GroupCall::kWait;
+  if (stop.kind == Stop::Kind::kCollective) return GroupCall::kCollective;
+  return stop.collective.operation == Collective::Operation::kBarrier
+             ? GroupCall::kSubGroupBarrier
+             : GroupCall::kSubGroupCollective;
+}
+
+}  // namespace
 
 void GroupCalls::Clear() {
   calls_.clear();
@@ -25,7 +37,7 @@ std::pair<GroupCalls::Call&, bool> GroupCalls::Arrive(GroupCall kind, uint32_t s
 
 void GroupCalls::NoteDisagreement(const Call& call, uint64_t other,
                                   std::optional<uint32_t> other_site, bool is_endless) {
-  const bool has_rounds = call.kind == GroupCall::kBarrier && call.arguments[2] != 0;
+  const bool has_rounds = call.kind != GroupCall::kCopy && call.arguments[2] != 0;
   const int64_t difference = other_site != call.site ? 0 : has_rounds ? 2 : 1;
   // A launch that is given up must say so, whatever has been said before.
   SeenFault* const fault =
@@ -56,8 +68,25 @@ void GroupCalls::ComputeFences(uint32_t site, uint32_t fences) {
   Arrive(GroupCall::kBarrier, site, {fences});
 }
 
-void GroupCalls::CompareRounds(uint32_t site, uint64_t rounds) {
-  Arrive(GroupCall::kBarrier, site, {0, rounds, 1});
+void GroupCalls::CompareRounds(uint32_t site, Stop::Kind kind, uint64_t rounds) {
+  Arrive(CallOf({kind}), site, {0, rounds, 1});
+}
+
+std::optional<uint32_t> GroupCalls::SiteBefore(int32_t phase) const {
+  return phase == kFinished ? std::nullopt : std::optional(scene_.plan->stops[phase - 1].site);
+}
+
+void GroupCalls::RequireAll(const Stop& stop, uint64_t first, std::span<const int32_t> phases,
+                            size_t lane) {
+  const auto other =
+      std::ranges::find_if(phases, [&](int32_t phase) { return phase != phases[lane]; });
+  if (other == phases.end()) return;
+  NoteDisagreement({CallOf(stop), stop.site, {}, first + lane}, first + (other - phases.begin()),
+                   SiteBefore(*other));
+}
+
+void GroupCalls::NoteOtherArguments(const Stop& stop, uint64_t index, uint64_t other) {
+  NoteDisagreement({CallOf(stop), stop.site, {}, index}, other, stop.site);
 }
 
 bool GroupCalls::IsAhead(Domain domain, uint64_t copy_stamp, uint64_t index) const {
@@ -74,9 +103,7 @@ uint32_t GroupCalls::SettleCalls(bool has_diverged) {
   if (*behind != calls_.size() && !has_diverged) {
     const auto other = static_cast<uint64_t>(behind - made_.begin());
     const int32_t phase = scene_.plan->stops.empty() ? kFinished : scene_.state->next_phases[other];
-    NoteDisagreement(
-        calls_[*behind], other,
-        phase == kFinished ? std::nullopt : std::optional(scene_.plan->stops[phase - 1].site));
+    NoteDisagreement(calls_[*behind], other, SiteBefore(phase));
   }
   uint32_t fences = 0;
   for (const Call& call : calls_) {
@@ -94,12 +121,8 @@ void GroupCalls::NoteDivergence(std::span<const int32_t> phases, bool is_endless
   const auto other = std::ranges::find_if(phases, [&](int32_t phase) { return phase != *waiting; });
   if (other == phases.end()) return;
   const Stop& stop = scene_.plan->stops[*waiting - 1];
-  const GroupCall kind = stop.kind == Stop::Kind::kWait ? GroupCall::kWait : GroupCall::kBarrier;
-  NoteDisagreement(
-      {kind, stop.site, {}, static_cast<uint64_t>(waiting - phases.begin())},
-      other - phases.begin(),
-      *other == kFinished ? std::nullopt : std::optional(scene_.plan->stops[*other - 1].site),
-      is_endless);
+  NoteDisagreement({CallOf(stop), stop.site, {}, static_cast<uint64_t>(waiting - phases.begin())},
+                   other - phases.begin(), SiteBefore(*other), is_endless);
 }
 
 void GroupCalls::EndGroup() {

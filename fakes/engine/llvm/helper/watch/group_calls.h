@@ -33,7 +33,11 @@ class GroupCalls {
   Copy BeginCopy(uint32_t site, const Arguments& arguments);
   void WaitForCopy(uint32_t site, uint64_t event);
   void ComputeFences(uint32_t site, uint32_t fences);
-  void CompareRounds(uint32_t site, uint64_t rounds);  // of the loops around a barrier
+  void CompareRounds(uint32_t site, Stop::Kind kind, uint64_t rounds);  // of the loops around it
+
+  // `phases` are those of the sub-group that begins at `first`, and `lane` waits at the stop.
+  void RequireAll(const Stop& stop, uint64_t first, std::span<const int32_t> phases, size_t lane);
+  void NoteOtherArguments(const Stop& stop, uint64_t index, uint64_t other);
 
   // Whether others have begun the copy with that stamp, and this work-item has yet to reach it.
   bool IsAhead(Domain domain, uint64_t copy_stamp, uint64_t index) const;
@@ -57,6 +61,7 @@ class GroupCalls {
 
   // Returns the call that the work-item has made or should have, and whether it is the first.
   std::pair<Call&, bool> Arrive(GroupCall kind, uint32_t site, const Arguments& arguments);
+  std::optional<uint32_t> SiteBefore(int32_t phase) const;
   uint32_t SettleCalls(bool has_diverged);
   void NoteDisagreement(const Call& call, uint64_t other, std::optional<uint32_t> other_site,
                         bool is_endless = false);

@@ -45,8 +45,9 @@ Handovers::Knowledge& Handovers::KnowledgeOf(uint64_t index, Domain domain) {
   return items_[index][SlotOf(domain)];
 }
 
-Handovers::Cover Handovers::CoverNow(Domain domain) {
-  return {timeline_.Tick(domain), timeline_.clock(domain).epoch_start};
+Handovers::Cover Handovers::CoverNow(Domain domain, uint64_t index) {
+  return {timeline_.Tick(domain), timeline_.SubGroupEpoch(domain, index),
+          timeline_.clock(domain).epoch_start};
 }
 
 void Handovers::Learn(Knowledge& knowledge, const Link& link) {
@@ -80,6 +81,23 @@ void Handovers::PassBarrier(uint32_t fences) {
   }
 }
 
+// Each learns what the others know, and the barrier is a fence too.
+void Handovers::PassSubGroupBarrier(uint64_t first, uint64_t end, uint32_t fences) {
+  for (const Domain domain : kHandedDomains) {
+    if ((fences & BitOf(domain)) == 0) continue;
+    Knowledge pooled;
+    for (uint64_t index = first; index < end; ++index) {
+      for (const Link& link : KnowledgeOf(index, domain).links) Learn(pooled, link);
+    }
+    const Cover cover = CoverNow(domain, first);
+    for (uint64_t index = first; index < end; ++index) {
+      Knowledge& knowledge = KnowledgeOf(index, domain);
+      knowledge.links = pooled.links;
+      knowledge.by_habit = cover;
+    }
+  }
+}
+
 void Handovers::Fence(uint64_t index, MemoryOrder order, MemoryScope scope, uint32_t fences) {
   if (scope == MemoryScope::kWorkItem) return;
   for (const Domain domain : kHandedDomains) {
@@ -93,7 +111,7 @@ void Handovers::Fence(uint64_t index, MemoryOrder order, MemoryScope scope, uint
       }
     }
     if (!Releases(order)) continue;
-    knowledge.sure = knowledge.by_habit = CoverNow(domain);
+    knowledge.sure = knowledge.by_habit = CoverNow(domain, index);
     knowledge.spans_groups = SpansGroups(scope);
     last_fence_[SlotOf(domain)] = knowledge.sure.own;
   }
@@ -153,7 +171,7 @@ void Handovers::ReleaseTo(uint32_t chain, const Touch& touch, Domain domain, boo
                           knowledge.by_habit,
                           knowledge.spans_groups && spans_groups};
   if (Releases(sharing.order)) {
-    (orders ? release.sure : release.by_habit) = CoverNow(domain);
+    (orders ? release.sure : release.by_habit) = CoverNow(domain, index);
     if (orders) release.spans_groups = spans_groups;
   }
   release.by_habit.group = std::max(release.by_habit.group, group_[SlotOf(domain)].by_habit.group);
@@ -239,6 +257,7 @@ Ordering Handovers::OrderingBy(std::span<const Link> links, Domain domain, uint6
        release != releases.end() && release->group_start <= stamp; ++release) {
     const auto covers = [&](const Cover& cover) {
       return stamp < cover.group ||
+             (stamp < cover.sub_group && timeline_.IsOfSubGroup(stamp, release->index)) ||
              (stamp < cover.own && timeline_.IndexIn(stamp) == release->index);
     };
     ++chains_->searched_;

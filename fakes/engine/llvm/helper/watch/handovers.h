@@ -47,13 +47,17 @@ class Chains {
     uint64_t group_start;  // of the work-item
   };
 
-  // The stamps below these: of one work-item, and of all in its group.
+  // The stamps below these: of one work-item, of all in its sub-group, and of all in its group.
   struct Cover {
     friend bool operator==(const Cover&, const Cover&) = default;
 
-    void Add(const Cover& more) { *this = {std::max(own, more.own), std::max(group, more.group)}; }
+    void Add(const Cover& more) {
+      *this = {std::max(own, more.own), std::max(sub_group, more.sub_group),
+               std::max(group, more.group)};
+    }
 
     uint64_t own = 0;
+    uint64_t sub_group = 0;
     uint64_t group = 0;
   };
 
@@ -92,6 +96,7 @@ class Handovers {
   void Begin(Chains& chains) { chains_ = &chains; }
   void BeginGroup();
   void PassBarrier(uint32_t fences);
+  void PassSubGroupBarrier(uint64_t first, uint64_t end, uint32_t fences);
   void Fence(uint64_t index, MemoryOrder order, MemoryScope scope, uint32_t fences);
 
   // Just before an atomic function acts on memory of that domain.
@@ -114,7 +119,7 @@ class Handovers {
   using Mind = std::array<Knowledge, 2>;
 
   Knowledge& KnowledgeOf(uint64_t index, Domain domain);
-  Cover CoverNow(Domain domain);
+  Cover CoverNow(Domain domain, uint64_t index);
   uint32_t ChainOf(const Touch& touch, Domain own_domain, Domain domain);
   void AcquireFrom(uint32_t chain, const Touch& touch, Domain domain, bool orders);
   void ReleaseTo(uint32_t chain, const Touch& touch, Domain domain, bool orders);

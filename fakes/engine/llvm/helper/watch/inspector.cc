@@ -48,11 +48,18 @@ void Inspector::BeginGroup(uint64_t position) {
 
 void Inspector::PassStop(const Stop& stop, bool has_diverged) {
   const uint32_t computed = group_calls_.Settle(has_diverged);
-  if (!scene_.sees_all) return;
+  // A collective function orders no memory.
+  if (!scene_.sees_all || stop.kind == Stop::Kind::kCollective) return;
   if (stop.kind == Stop::Kind::kWait) return timeline_.PassWait();
   const uint32_t fences = stop.fences == Stop::kComputedFences ? computed : stop.fences;
   timeline_.PassBarrier(fences);
   if (scene_.plan->manner.synchronizes) handovers_.PassBarrier(fences);
+}
+
+void Inspector::PassSubGroupBarrier(uint64_t first, uint64_t end, uint32_t fences) {
+  if (!scene_.sees_all) return;
+  timeline_.PassSubGroupBarrier(first, fences);
+  if (scene_.plan->manner.synchronizes) handovers_.PassSubGroupBarrier(first, end, fences);
 }
 
 void Inspector::EndGroup() {

@@ -29,6 +29,7 @@ class Inspector {
   void Begin(GlobalWatch& watch, size_t thread, size_t threads);
   void BeginGroup(uint64_t position);
   void PassStop(const Stop& stop, bool has_diverged);
+  void PassSubGroupBarrier(uint64_t first, uint64_t end, uint32_t fences);
   void EndGroup();
 
   // Returns the memory that the access is to use, or null if the launch is not worth going on with.

@@ -128,8 +128,7 @@ bool Races::Judge(const Visit& visit, const Record& earlier, uint32_t site, bool
   if (!wrote && !Writes(touch.access)) return false;
   const Site& theirs = scene_.plan->sites[site];
   if (IsAtomic(theirs.access) && IsAtomic(touch.access) &&
-      (earlier.relation != Relation::kOtherGroup ||
-       (SpansGroups(theirs.sharing.scope) && SpansGroups(scene_.SiteOf(touch).sharing.scope))))
+      AreInScope(visit, earlier, theirs.sharing.scope))
     return false;
   // Two updates in one step may well store one value, and one of them is lost.
   if (theirs.access == Access::kWrite && touch.access == Access::kWrite &&
@@ -149,6 +148,14 @@ bool Races::Judge(const Visit& visit, const Record& earlier, uint32_t site, bool
     excuse = ordering == Ordering::kByHabit ? Excuse::kFenceAndAtomic : Excuse::kTooManyReleases;
   Report(visit, earlier, site, wrote, excuse);
   return ordering == Ordering::kByHabit;
+}
+
+// Whether the scope of each of two atomic functions includes the other's work-item.
+bool Races::AreInScope(const Visit& visit, const Record& earlier, MemoryScope theirs) const {
+  const MemoryScope ours = scene_.SiteOf(visit.touch).sharing.scope;
+  if (earlier.relation == Relation::kOtherGroup) return SpansGroups(theirs) && SpansGroups(ours);
+  return (theirs != MemoryScope::kSubGroup && ours != MemoryScope::kSubGroup) ||
+         timeline_.IsOfSubGroup(earlier.stamp, visit.index);
 }
 
 bool Races::IsOfThisStep(const Visit& visit, const Record& earlier, uint32_t site) const {
@@ -226,7 +233,8 @@ bool Races::IsAlike(const Record& a, const Record& b) const {
   if (!a.is_special) return true;
   const auto traits = [&](const Record& record) {
     const Sharing& sharing = SharingOf(record);
-    return std::tuple(sharing.is_copy, sharing.is_seed, SpansGroups(sharing.scope));
+    return std::tuple(sharing.is_copy, sharing.is_seed, SpansGroups(sharing.scope),
+                      sharing.scope == MemoryScope::kSubGroup);
   };
   return traits(a) == traits(b);
 }
@@ -243,10 +251,14 @@ void Races::Add(History& history, const Record& record, Domain domain) const {
     return;
   Record* spare = begin + std::min(history.count, Cells::kMostRecords - 1);
   if (alike[0] != alike[1]) {
-    const auto is_foreign = [](const Record* each) {
-      return each->relation == Relation::kOtherGroup;
+    const auto distance = [&](const Record* each) {
+      if (each->relation == Relation::kOtherGroup) return 2;
+      const bool is_apart = scene_.plan->manner.has_sub_group_barriers &&
+                            IsConcurrent(each->relation) &&
+                            !timeline_.IsOfSubGroup(each->stamp, timeline_.IndexIn(record.stamp));
+      return is_apart ? 1 : 0;
     };
-    spare = is_foreign(alike[0]) && !is_foreign(alike[1]) ? alike[1] : alike[0];
+    spare = distance(alike[0]) > distance(alike[1]) ? alike[1] : alike[0];
   } else if (history.count < Cells::kMostRecords) {
     ++history.count;
   }
@@ -274,7 +286,10 @@ uint64_t Races::OpennessOf(const History& history, Domain domain) const {
     (record.relation == Relation::kOtherGroup ? has_foreign_reader : has_own_reader) = true;
   }
   const bool is_settled = scene_.is_concurrent ? has_foreign_reader && has_own_reader : readers > 0;
-  return (readers >= (Interleaves(domain) ? 2U : 1U) ? cell::kOpen : 0) |
+  // A sub-group's barrier may order the readers that would stand for all, and not the others.
+  const bool is_open =
+      readers >= (Interleaves(domain) ? 2U : 1U) && !scene_.plan->manner.has_sub_group_barriers;
+  return (is_open ? cell::kOpen : 0) |
          (is_settled && !has_write && !scene_.plan->manner.synchronizes ? cell::kOpenToAll : 0);
 }
 

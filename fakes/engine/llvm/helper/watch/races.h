@@ -88,6 +88,7 @@ class Races {
   uint64_t Update(const Visit& visit, size_t number, uint64_t bits);
   bool IsOrdered(const Visit& visit, const Record& earlier);
   bool Judge(const Visit& visit, const Record& earlier, uint32_t site, bool wrote);
+  bool AreInScope(const Visit& visit, const Record& earlier, MemoryScope theirs) const;
   bool IsOfThisStep(const Visit& visit, const Record& earlier, uint32_t site) const;
   Excuse ExcuseFor(const Visit& visit, const Record& earlier, uint32_t site) const;
   void Report(const Visit& visit, const Record& earlier, uint32_t site, bool wrote, Excuse excuse);

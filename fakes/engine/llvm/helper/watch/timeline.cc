@@ -20,6 +20,8 @@ void Timeline::Begin(uint64_t floor, size_t thread, size_t threads) {
   next_ = {tick_, RoundUp(floor, tick_)};
   is_exhausted_ = false;
   groups_.clear();
+  const uint64_t sub_groups = scene_.SubGroupOf(size[0] * size[1] * size[2]) + 1;
+  sub_group_epochs_.assign(scene_.plan->manner.has_sub_group_barriers ? sub_groups : 0, {});
   copies_.clear();
   ClockOf(Domain::kGlobal).floor = ClockOf(Domain::kImage).floor = floor;
 }
@@ -71,6 +73,13 @@ void Timeline::PassBarrier(uint32_t fences) {
   RaiseLocalFloor();
 }
 
+void Timeline::PassSubGroupBarrier(uint64_t index, uint32_t fences) {
+  for (const Domain domain : kAllDomains) {
+    if ((fences & BitOf(domain)) != 0)
+      sub_group_epochs_[scene_.SubGroupOf(index)][static_cast<size_t>(domain)] = Tick(domain);
+  }
+}
+
 void Timeline::PassWait() {
   for (const Domain domain : kAllDomains) last_wait_[static_cast<size_t>(domain)] = Tick(domain);
   RaiseLocalFloor();
@@ -108,6 +117,9 @@ Relation Timeline::RelationOf(Domain domain, uint64_t stamp, bool was_copy, uint
   if (stamp < clock(domain).epoch_start) return Relation::kOrdered;
   // Any work-item may make a part of a copy.
   if (is_copy ? scene_.ItemsInGroup() == 1 : IndexIn(stamp) == index) return Relation::kOwn;
+  if (stamp < SubGroupEpoch(domain, index) &&
+      (is_copy ? scene_.ItemsInGroup() <= scene_.SubGroupSize() : IsOfSubGroup(stamp, index)))
+    return Relation::kOwn;
   const bool has_wait = scene_.plan->manner.has_copies && stamp < last_wait_[which];
   return has_wait ? Relation::kAcrossWait : Relation::kSameGroup;
 }

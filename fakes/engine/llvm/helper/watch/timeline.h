@@ -17,7 +17,7 @@ namespace clrig::internal::helper {
 
 // How an earlier access stands to the present one.
 enum class Relation {
-  kOwn,      // the same work-item made it, since the last barrier
+  kOwn,      // since the last barrier: by the same work-item, or before its sub-group's barrier
   kOrdered,  // by a barrier, or by the wait for a copy
   kAcrossWait,
   kSameGroup,
@@ -35,6 +35,7 @@ class Timeline {
   void BeginGroup(uint64_t position);
   void EndGroup();
   void PassBarrier(uint32_t fences);
+  void PassSubGroupBarrier(uint64_t index, uint32_t fences);
   void PassWait();
 
   // Returns the new time, which is above all stamps so far.
@@ -63,6 +64,16 @@ class Timeline {
   bool IsOfGroup(Domain domain, uint64_t stamp) const {
     return stamp >= clock(domain).group_start && ThreadIn(stamp) == thread_;
   }
+
+  // The stamps of that work-item's sub-group below this come before all that it does now.
+  uint64_t SubGroupEpoch(Domain domain, uint64_t index) const {
+    if (sub_group_epochs_.empty()) return 0;
+    return sub_group_epochs_[scene_.SubGroupOf(index)][static_cast<size_t>(domain)];
+  }
+  bool IsOfSubGroup(uint64_t stamp, uint64_t index) const {
+    return scene_.SubGroupOf(IndexIn(stamp)) == scene_.SubGroupOf(index);
+  }
+
   uint64_t AfterNow(Domain domain) const { return clock(domain).now + tick_; }
 
   Relation RelationOf(Domain domain, uint64_t stamp, bool was_copy, uint64_t index,
@@ -101,6 +112,7 @@ class Timeline {
   uint64_t position_ = 0;
   std::vector<Groups> groups_;
   std::array<uint64_t, kDomains> last_wait_{};
+  std::vector<std::array<uint64_t, kDomains>> sub_group_epochs_;  // if it has such barriers
   uint32_t loose_ = 0;
   std::vector<Copy> copies_;  // those not waited for, the oldest first
 };

@@ -35,6 +35,8 @@ struct Touch {
 struct Scene {
   const Site& SiteOf(const Touch& touch) const { return plan->sites[touch.place.site]; }
   uint64_t IndexOf(Place place) const { return state->row_start + place.x; }
+  uint64_t SubGroupOf(uint64_t index) const { return index >> state->sub_group_shift; }
+  uint64_t SubGroupSize() const { return uint64_t{1} << state->sub_group_shift; }
   uint64_t ItemsInGroup() const {
     return state->local_size[0] * state->local_size[1] * state->local_size[2];
   }

@@ -21,3 +21,30 @@ clrig_test(
         "//tools/bazel/deps:pocl",
     ],
 )
+
+clrig_test(
+    name = "collective_test",
+    size = "large",
+    srcs = [
+        "cases.cc",
+        "cases.h",
+        "collective_test.cc",
+    ],
+    deps = [
+        "//fakes/report",
+        "//tests/fakes/sim/evidence:observed",
+        "//tools/bazel/deps:pocl",
+    ],
+)
+
+# With --clrig_backend=system, it runs on a real device and skips what that lacks.
+clrig_test(
+    name = "collective_results_test",
+    size = "medium",
+    srcs = ["collective_results_test.cc"],
+    deps = [
+        "//fakes/gtest",
+        "//runtime",
+        "//tools/bazel/deps:pocl",
+    ],
+)
