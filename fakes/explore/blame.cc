@@ -324,7 +324,8 @@ bool Blame::Report(const Evidence& evidence) {
     Add(std::move(doubt));
     return true;
   }
-  accused_.insert(accused_.end(), finding.calls.begin(), finding.calls.end());
+  if (finding.severity == Severity::kError)
+    accused_.insert(accused_.end(), finding.calls.begin(), finding.calls.end());
   Add(std::move(finding));
   return true;
 }

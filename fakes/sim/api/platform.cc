@@ -85,6 +85,7 @@ cl_int Driver::clGetDeviceIDs(cl_platform_id raw, cl_device_type type, cl_uint n
 cl_int Driver::clGetDeviceInfo(cl_device_id raw, cl_device_info parameter, size_t size, void* value,
                                size_t* size_ret) {
   const auto device = objects.Get<Device>(raw);
+  if (parameter == CL_DEVICE_MAX_NUM_SUB_GROUPS) journal.NoteOfRun(ChoiceKind::kSubGroupsAsked);
   const Reply reply{size, value, size_ret};
   const bool is_fission_query =
       parameter >= CL_DEVICE_PARENT_DEVICE_EXT && parameter <= CL_DEVICE_PARTITION_STYLE_EXT;
