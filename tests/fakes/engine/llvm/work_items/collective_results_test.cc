@@ -72,7 +72,7 @@ class CollectiveResults : public RigTest {
   Kernel Build(const std::string& type, const std::string& body) const {
     const auto program = Program::FromSource(
         context_, kPrelude + body + "\nout[get_global_linear_id()] = failed; }");
-    program.Build("-cl-std=CL2.0 -DT=" + type);
+    program.Build({"-cl-std=CL2.0 -DT=" + type});
     return {program, "k"};
   }
 
