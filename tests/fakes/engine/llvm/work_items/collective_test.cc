@@ -146,7 +146,7 @@ TEST(SubGroups, MayRunInStep) {
     const KernelCase stepped = {
         {"volatile local int* v = l; v[L] = L;", "a[G] = sub_group_reduce_add(v[L ^ 1] * S);"},
         "",
-        {10, 10, 10, 10, 34}};
+        {12, 12, 12, 12, 36}};
     EXPECT_EQ(Verdicts(FindingsOfCase(host, stepped, kOptions)), MildRaceAt(1, 2));
   }
 }
