@@ -46,9 +46,7 @@ void TimeGroupKernels(Stopwatch& watch) {
   Conserve(watch, "sub_shuffle", R"(
       for (uint d = get_max_sub_group_size() / 2; d > 0; d /= 2) x += sub_group_shuffle_xor(x, d);
       if (get_sub_group_local_id() != 0) x = 0;)");
-  Conserve(watch, "sub_ballot", R"(
-      uint odd = popcount(sub_group_ballot(x & 1).x);
-      x = (x & ~1u) + (get_sub_group_local_id() == 0 ? odd : 0);)");
+  Conserve(watch, "sub_ballot", "x += popcount(sub_group_ballot(x >> 24).x);");
   Conserve(watch, "sub_barrier", R"(
       local uint tile[256];
       tile[get_local_id(0)] = x;
