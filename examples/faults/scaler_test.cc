@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "clrig/fakes/gtest/fixture.h"
 #include "clrig/fakes/gtest/sweep.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/queue.h"
@@ -38,6 +39,23 @@ TEST(Scale, ThrowsIfItsKernelFails) {
   rig.DefineKernel("scale", ScaleBody);
   rig.Inject(clrig::Fault::Nth("clEnqueueNDRangeKernel", 1).Late());
   EXPECT_THROW(Scale(rig.api(), {1, 2, 3}, 2), clrig::Error);
+}
+
+// A call can be made to fail over a real driver too.
+class ScaleTest : public clrig::BackendTest {};
+CLRIG_INSTANTIATE_ON_BACKENDS(ScaleTest);
+
+TEST_P(ScaleTest, ThrowsIfTheDeviceIsFull) {
+  rig().Inject(clrig::Fault::Nth("clCreateBuffer", 1));
+  EXPECT_THROW(Scale(api(), {1, 2, 3}, 2), clrig::Error);
+}
+
+TEST_P(ScaleTest, HandlesEveryError) {
+  const auto test = [](clrig::Rig& rig) {
+    rig.DefineKernel("scale", ScaleBody);
+    EXPECT_THAT(Scale(rig.api(), {1, 2, 3}, 2), ElementsAre(2, 4, 6));
+  };
+  clrig::SweepFaults(test, {.backend = GetParam()});
 }
 
 }  // namespace

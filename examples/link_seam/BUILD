@@ -43,3 +43,25 @@ clrig_test(
         "//tools/bazel/deps:opencl_hpp",
     ],
 )
+
+# The second runs the same tests as a user does on a real device.
+[clrig_test(
+    name = name,
+    srcs = [
+        "hosts_test.cc",
+        "hpp_host.cc",
+        "hpp_host.h",
+    ],
+    args = args,
+    copts = ["-O0"],
+    deps = [
+        ":c_host_main",
+        "//fakes/gtest",
+        "//fakes/icd:link_seam",
+        "//tools/bazel/deps:opencl_hpp",
+        "//tools/bazel/deps:pocl",
+    ],
+) for name, args in [
+    ("hosts_test", []),
+    ("hosts_on_system_test", ["--clrig_backend=system"]),
+]]

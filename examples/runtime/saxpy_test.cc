@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include <gtest/gtest.h>
-
+#include "clrig/fakes/gtest/fixture.h"
 #include "clrig/runtime/binary_runtime.h"
 #include "clrig/runtime/platform.h"
 #include "clrig/runtime/queue.h"
@@ -47,10 +46,13 @@ void SaxpyFromBinary(clrig::Api& api, const clrig::Binary& binary, float a,
   runtime.Await(0).get();  // `y` now holds the result
 }
 
-TEST(Saxpy, RunsFromSource) {
+class SaxpyTest : public clrig::BackendTest {};
+CLRIG_INSTANTIATE_ON_BACKENDS(SaxpyTest);
+
+TEST_P(SaxpyTest, RunsFromSource) {
   const std::vector<float> x = {1, 2, 3};
   const std::vector<float> y = {10, 20, 30};
-  EXPECT_EQ(Saxpy(clrig::test::PoclApi(), 2, x, y), (std::vector<float>{12, 24, 36}));
+  EXPECT_EQ(Saxpy(api(), 2, x, y), (std::vector<float>{12, 24, 36}));
 }
 
 TEST(Saxpy, RunsFromABinary) {

@@ -52,6 +52,13 @@ TEST_P(ScaleTest, Doubles) {
   EXPECT_THAT(Scale(api(), {1, 2, 3}, 2), ElementsAre(2, 4, 6));
 }
 
+// The rig fails the test for a leak.
+TEST_P(ScaleTest, LeaksNothingWhenTheLaunchFails) {
+  rig().DefineKernel("scale", ScaleBody);
+  rig().Inject(clrig::Fault::Nth("clEnqueueNDRangeKernel", 1));
+  EXPECT_THROW(Scale(api(), {1, 2, 3}, 2), clrig::Error);
+}
+
 TEST(Findings, CanBeExpected) {
   clrig::Rig rig;
   const clrig::Context context(clrig::FindDevices(rig.api()));

@@ -15,6 +15,7 @@ using internal::faults::Injection;
 
 template <Function kFunction, class Result, class... Args>
 Result Pass(Injection& injection, Result (Api::*member)(Args...), Args... args) {
+  injection.NoteCall();
   if constexpr (internal::faults::CanFail(kFunction)) {
     if (injection.IsActive()) {
       const std::array<ErasedArgument, sizeof...(Args)> arguments = {{{&typeid(Args), &args}...}};

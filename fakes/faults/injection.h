@@ -46,6 +46,13 @@ class Injection {
   Api& target() const { return target_; }
   bool IsActive() const { return active_.load(std::memory_order_acquire); }
 
+  // Whether any call has passed, active or not, since this was last asked.
+  bool TakeWasCalled() { return was_called_.exchange(false, std::memory_order_relaxed); }
+  void NoteCall() {
+    if (!was_called_.load(std::memory_order_relaxed))
+      was_called_.store(true, std::memory_order_relaxed);
+  }
+
   void Add(const Fault& fault);
 
   // Among those that were added.
@@ -85,6 +92,7 @@ class Injection {
   CallCounts* counts_ = &own_counts_;
   std::optional<SiteSampler> sampler_;
   std::atomic<bool> active_ = false;
+  std::atomic<bool> was_called_ = false;
 
   mutable Mutex mutex_;
   std::deque<Armed> plan_ CLRIG_GUARDED_BY(mutex_);  // it only grows, so an entry needs no lock

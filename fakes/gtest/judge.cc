@@ -60,9 +60,8 @@ void FailWith(const Finding& finding) {
   if (place == nullptr || place->file.empty()) {
     Fail(text);
   } else {
-    ADD_FAILURE_AT(WithoutCommands(Printable(place->file)).c_str(),
-                   place->line > 0 ? place->line : -1)
-        << text;
+    FailAt(WithoutCommands(Printable(place->file)).c_str(), place->line > 0 ? place->line : -1,
+           text);
   }
 }
 
@@ -79,7 +78,7 @@ void JudgeAtExit(int status, void* /*unused*/) {
     findings.insert(findings.end(), kept.begin(), kept.end());
     kept.clear();
   }
-  bool fails = false;
+  bool fails = status == 0 && HasFailedOutsideTests();
   for (const Finding& finding : findings) {
     if (!admits(finding)) continue;
     const bool is_failure = is_strict || AlwaysFails(finding);
@@ -113,6 +112,7 @@ Judge::Judge(CheckOptions options) : options_(WithChosenChecks(options)) {
   RequireValidSuppressions();
   CountChosenCoverage();
   std::ignore = ChosenReport();
+  std::ignore = ChosenDevices();
 }
 
 bool Judge::Suppresses(const Finding& finding) const {

@@ -1,5 +1,6 @@
 #include "clrig/fakes/gtest/rig.h"
 
+#include <algorithm>
 #include <exception>
 #include <iostream>
 #include <optional>
@@ -10,6 +11,7 @@
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/faults/spec.h"
 #include "fakes/gtest/internal/chosen_backend.h"
+#include "fakes/gtest/internal/live_rigs.h"
 #include "fakes/gtest/internal/rig_parts.h"
 #include "fakes/gtest/internal/settings.h"
 #include "fakes/gtest/internal/test_result.h"
@@ -18,6 +20,23 @@ namespace clrig {
 
 using internal::ProblemsSoFar;
 using internal::ReportFailures;
+
+namespace {
+
+// A profile that was asked for by name, or changed, has other data.
+bool IsDefaultProfile(const Profile& device) { return &device.name() == &Profile().name(); }
+
+std::unique_ptr<internal::RigParts> MakeParts(Backend backend, SimulatorOptions options,
+                                              CheckOptions checks) {
+  const bool follows_flags =
+      backend == Backend::kSimulator && std::ranges::all_of(options.devices, IsDefaultProfile);
+  if (follows_flags) options.devices = internal::WithChosenDevices(std::move(options.devices));
+  auto parts = std::make_unique<internal::RigParts>(backend, std::move(options), checks);
+  parts->follows_device_flags = follows_flags;
+  return parts;
+}
+
+}  // namespace
 
 std::ostream& operator<<(std::ostream& out, Backend backend) {
   if (backend == Backend::kSystem) return out << "system";
@@ -30,7 +49,7 @@ Rig::Rig(SimulatorOptions options, CheckOptions checks)
     : Rig(Backend::kSimulator, std::move(options), checks) {}
 
 Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
-    : parts_(std::make_unique<internal::RigParts>(backend, std::move(options), checks)),
+    : parts_(MakeParts(backend, std::move(options), checks)),
       simulator_(parts_->station->simulator()),
       earlier_problems_(ProblemsSoFar()) {
   if (const std::optional<std::string> path = internal::ChosenTimeline()) {
@@ -38,20 +57,17 @@ Rig::Rig(Backend backend, SimulatorOptions options, CheckOptions checks)
     parts_->stack.Trace(std::make_unique<internal::trace::Log>());
   }
   api_ = &parts_->stack.top();
+  internal::AddLiveRig(*this);
 }
 
 Rig::~Rig() {
   const auto failed = [this] {
     return ProblemsSoFar() > earlier_problems_ || std::uncaught_exceptions() > 0;
   };
+  internal::RemoveLiveRig(*this);
   ReportFindings();
   parts_->station->EndTest();
-  if (simulated()) {
-    internal::NoteSimulator();
-    ReportFailures(*simulator_);
-  } else {
-    internal::NoteRealDevice(parts_->station->real_driver()->TakeDevices());
-  }
+  if (simulated()) ReportFailures(*simulator_);
   if (testing::Test::IsSkipped()) return;
   parts_->judge.Report(parts_->Settled().Finish(!failed()));
   if (!failed()) {
@@ -73,6 +89,7 @@ Rig::~Rig() {
 }
 
 Simulator& Rig::simulator() const {
+  parts_->was_used = true;
   if (simulated()) return *simulator_;
   internal::LeaveTestOnChosenBackend("Rig::simulator()");
   throw std::logic_error("this Rig runs on a real driver; ask simulated() first");

@@ -38,7 +38,9 @@ enum class Backend { kSimulator, kPocl, kSystem };
 std::ostream& operator<<(std::ostream& out, Backend backend);
 
 // Create and destroy it on the test's thread, and let it outlive the objects made through it. Those
-// that static variables keep are the exception: they pass to the next Rig of the same backend.
+// that static variables keep are the exception: they pass to the next Rig of the same backend. If
+// it outlives a test, ReportFindings is called as that ends. --clrig_device replaces a default
+// device.
 class Rig {
  public:
   // Each throws std::invalid_argument for a flag or a file of suppressions that is not valid.

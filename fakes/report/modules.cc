@@ -52,6 +52,7 @@ std::vector<MappedRange> MappedRanges() {
     const char* const dash = std::from_chars(line.data(), stop, range.begin, 16).ptr;
     if (dash != stop) std::from_chars(dash + 1, stop, range.end, 16);
     range.is_code = line.find('x') == line.find(' ') + 3;
+    range.is_private_data = line.find(" rw-p ") == line.find(' ');
     range.path = line.substr(std::min(line.find('/'), line.size()));
   }
   return ranges;

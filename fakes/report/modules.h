@@ -25,7 +25,8 @@ struct MappedRange {
   uintptr_t begin = 0;
   uintptr_t end = 0;
   bool is_code = false;
-  std::string path{};  // empty if it is of no file
+  bool is_private_data = false;  // it may be read and written, and is not shared
+  std::string path{};            // empty if it is of no file
 };
 
 // This process's, in the order of their addresses.

@@ -69,6 +69,14 @@ bool Handover::CanTake(const SimulatorOptions& options) const {
   return fixed(options) == fixed(simulator_.options());
 }
 
+void Handover::SetDevices(std::vector<Profile> devices) const {
+  Driver& driver = *simulator_.driver_;
+  const Lock lock(driver.mutex);
+  driver.options.devices = std::move(devices);
+  driver.SetUpDevices();
+  Rebuild(driver.versions, driver.options.devices, driver.objects);
+}
+
 // Each part takes the lock for itself to stop, as in Simulator::Stop.
 void Handover::Renew(SimulatorOptions options) const CLRIG_LOCKS_UNCHECKED {
   Driver& driver = *simulator_.driver_;

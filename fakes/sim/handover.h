@@ -29,6 +29,9 @@ class Handover {
   // their handles, and get the new profiles. Throws as Simulator's constructor does.
   void Renew(SimulatorOptions options) const;
 
+  // Changes only the devices' profiles.
+  void SetDevices(std::vector<Profile> devices) const;
+
  private:
   Simulator& simulator_;
 };

@@ -11,6 +11,7 @@
 #include "clrig/fakes/base/printable.h"
 #include "clrig/fakes/base/words.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/gtest/internal/live_rigs.h"
 #include "fakes/gtest/internal/settings.h"
 #include "fakes/gtest/internal/test_result.h"
 
@@ -31,9 +32,18 @@ class BackendWitness final : public testing::EmptyTestEventListener {
     return std::exchange(devices_, {});
   }
 
+  void OnTestProgramStart(const testing::UnitTest& /*program*/) override {
+    // Each Judge meets a bad flag again.
+    Quietly([] {
+      if (!ChosenDevices().empty())
+        Say("warning: --clrig_device has no effect on the real device of --clrig_backend");
+    });
+  }
+
   void OnTestStart(const testing::TestInfo& /*test*/) override { Take(); }
 
   void OnTestEnd(const testing::TestInfo& test) override {
+    JudgeLiveRigs();
     std::set<std::string> devices = Take();
     const bool used_simulator = devices.erase("") > 0;
     if (test.result()->Skipped()) return;

@@ -1,6 +1,7 @@
 #include "fakes/gtest/internal/device_rounds.h"
 
 #include <atomic>
+#include <cstdlib>
 #include <iostream>
 #include <map>
 #include <utility>
@@ -10,13 +11,28 @@
 #include "clrig/fakes/base/mutex.h"
 #include "clrig/fakes/base/printable.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/gtest/internal/live_rigs.h"
 #include "fakes/gtest/internal/settings.h"
 
 namespace clrig::internal {
 namespace {
 
-constinit std::atomic<size_t> round_number = 0;
+// The child of a threadsafe death test starts anew and hears of no round, so it reads this.
+constexpr const char* kRoundVariable = "CLRIG_DEVICE_ROUND";
+
 constinit std::atomic<bool> round_is_used = false;
+
+std::atomic<size_t>& RoundNumber() {
+  static std::atomic<size_t> number = [] {
+    const char* const text = std::getenv(kRoundVariable);
+    return text == nullptr ? 0 : std::strtoul(text, nullptr, /*base=*/10);
+  }();
+  return number;
+}
+
+const std::string& OfThisRound(const std::vector<std::string>& devices) {
+  return devices[RoundNumber() % devices.size()];
+}
 
 class DeviceRounds final : public testing::EmptyTestEventListener {
  public:
@@ -28,7 +44,8 @@ class DeviceRounds final : public testing::EmptyTestEventListener {
     size_t passed = 0;
     size_t skipped = 0;
     size_t failed = 0;
-    std::string names;  // of the first that failed
+    size_t elsewhere = 0;  // none of these, since they did not use the device
+    std::string names;     // of the first that failed
   };
 
   // GoogleTest has read its flags by now, but not yet acted on this one.
@@ -41,7 +58,9 @@ class DeviceRounds final : public testing::EmptyTestEventListener {
   }
 
   void OnTestIterationStart(const testing::UnitTest& /*program*/, int iteration) override {
-    round_number = static_cast<size_t>(iteration) % devices_.size();
+    const size_t round_number = RoundNumber() = static_cast<size_t>(iteration) % devices_.size();
+    setenv(kRoundVariable, std::to_string(round_number).c_str(), /*replace=*/1);
+    MoveLiveRigsToChosenDevice();
     std::cout << "clrig: device " << Printable(devices_[round_number]) << " (" << round_number + 1
               << " of " << devices_.size() << ")\n"
               << std::flush;
@@ -50,18 +69,27 @@ class DeviceRounds final : public testing::EmptyTestEventListener {
   void OnTestStart(const testing::TestInfo& /*test*/) override { round_is_used = false; }
 
   void OnTestEnd(const testing::TestInfo& test) override {
-    const testing::TestResult& result = *test.result();
-    Tally& tally = tallies_[round_number];
-    ++(result.Failed() ? tally.failed : result.Skipped() ? tally.skipped : tally.passed);
-    constexpr size_t kMostNamed = 10;
-    if (result.Failed() && tally.failed <= kMostNamed)
-      tally.names += std::string(" ") + test.test_suite_name() + '.' + test.name();
+    JudgeLiveRigs();
+    Count(test, tallies_[RoundNumber()]);
 
     // GoogleTest's list of failures and its XML hold only the last round.
     std::vector<testing::TestPartResult>& earlier = failures_[&test];
-    if (round_number + 1 < devices_.size()) return Remember(result, earlier);
+    if (RoundNumber() + 1 < devices_.size()) return Remember(*test.result(), earlier);
     for (const testing::TestPartResult& failure : std::exchange(earlier, {}))
       ADD_FAILURE_AT(failure.file_name(), failure.line_number()) << failure.message();
+  }
+
+  static void Count(const testing::TestInfo& test, Tally& tally) {
+    constexpr size_t kMostNamed = 10;
+    if (test.result()->Skipped()) {
+      ++tally.skipped;
+    } else if (!round_is_used) {
+      ++tally.elsewhere;
+    } else if (test.result()->Passed()) {
+      ++tally.passed;
+    } else if (++tally.failed <= kMostNamed) {
+      tally.names += std::string(" ") + test.test_suite_name() + '.' + test.name();
+    }
   }
 
   void Remember(const testing::TestResult& result,
@@ -70,7 +98,9 @@ class DeviceRounds final : public testing::EmptyTestEventListener {
       const testing::TestPartResult& part = result.GetTestPartResult(i);
       if (!part.failed()) continue;
       const std::string message =
-          "earlier, on device " + Printable(devices_[round_number]) + ":\n" + part.summary();
+          (round_is_used ? "earlier, on device " + Printable(OfThisRound(devices_))
+                         : "in an earlier round") +
+          ":\n" + part.summary();
       failures.emplace_back(part.type(), part.file_name(), part.line_number(), message.c_str());
     }
   }
@@ -80,7 +110,9 @@ class DeviceRounds final : public testing::EmptyTestEventListener {
       const Tally& tally = tallies_[i];
       std::cout << "clrig: device " << Printable(devices_[i]) << ": " << tally.passed << " passed, "
                 << tally.skipped << " skipped, " << tally.failed << " failed"
-                << (tally.names.empty() ? "" : ":") << Printable(tally.names) << '\n';
+                << (tally.names.empty() ? "" : ":") << Printable(tally.names);
+      if (tally.elsewhere > 0) std::cout << "; " << tally.elsewhere << " did not use it";
+      std::cout << '\n';
     }
     std::cout << std::flush;
   }
@@ -93,7 +125,7 @@ class DeviceRounds final : public testing::EmptyTestEventListener {
 // Each test meets a bad flag again.
 [[maybe_unused]] const bool kHasRoundsFromTheStart = Quietly([] {
   std::vector<std::string> devices = ChosenDevices();
-  if (devices.size() > 1 && !RealBackendIsChosen())
+  if (devices.size() > 1)
     testing::UnitTest::GetInstance()->listeners().Append(new DeviceRounds(std::move(devices)));
 });
 
@@ -109,13 +141,17 @@ std::optional<Profile> UseChosenDevice() {
   for (const std::string& name : names) {
     if (!loaded.contains(name)) loaded.emplace(name, Profile::Load(name));
   }
-  round_is_used = names.size() > 1;
-  return loaded.at(names[round_number % names.size()]);
+  NoteChosenDevice();
+  return loaded.at(OfThisRound(names));
 }
+
+void NoteChosenDevice() { round_is_used = true; }
 
 std::vector<std::string> DeviceOfRunningTest() {
   if (!round_is_used) return {};
-  return {ChosenDevices().at(round_number)};
+  const std::vector<std::string> names = ChosenDevices();
+  if (names.size() < 2) return {};
+  return {OfThisRound(names)};
 }
 
 }  // namespace clrig::internal

@@ -14,6 +14,9 @@ namespace clrig::internal {
 // That of this round, if the flag is given. Throws ProfileError if any of the list is not valid.
 std::optional<Profile> UseChosenDevice();
 
+// The running test has used it, in a rig that was made earlier.
+void NoteChosenDevice();
+
 // For Finding::devices. Empty unless there are several, and the running test has used this one.
 std::vector<std::string> DeviceOfRunningTest();
 

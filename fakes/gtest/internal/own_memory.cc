@@ -9,10 +9,9 @@
 #include <array>
 #include <cstdlib>
 #include <span>
-#include <sstream>
-#include <string>
 #include <utility>
 
+#include "clrig/fakes/report/modules.h"
 #include "clrig/fakes/report/places.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -44,12 +43,8 @@ size_t ModulesAtStart() {
 
 OwnMemory::OwnMemory() : file_(open("/proc/self/mem", O_RDONLY | O_CLOEXEC)) {
   ListSegments();
-  std::istringstream lines(ReadWholeFile("/proc/self/maps"));
-  for (std::string line; std::getline(lines, line);) {
-    if (line.find(" rw-p ") == std::string::npos || line.find('/') != std::string::npos) continue;
-    constexpr int kHex = 16;
-    anonymous_[std::stoull(line.substr(line.find('-') + 1), nullptr, kHex)] =
-        std::stoull(line, nullptr, kHex);
+  for (const report::MappedRange& range : report::MappedRanges()) {
+    if (range.is_private_data && range.path.empty()) anonymous_[range.end] = range.begin;
   }
   // After this, a free block either has a flag that says so, or lies in a thread's cache.
   malloc_trim(SIZE_MAX);

@@ -3,6 +3,7 @@
 #ifndef CLRIG_FAKES_GTEST_INTERNAL_RIG_PARTS_H_
 #define CLRIG_FAKES_GTEST_INTERNAL_RIG_PARTS_H_
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -54,6 +55,8 @@ struct RigParts {
   stack::Stack& stack = station->stack();
   std::optional<TestTimeline> timeline;
   bool is_drawn = true;  // if there is a timeline
+  bool follows_device_flags = false;
+  std::atomic<bool> was_used = false;  // by the running test, other than through api()
 };
 
 }  // namespace clrig::internal

@@ -6,9 +6,11 @@
 #include <fstream>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "clrig/fakes/base/mutex.h"
+#include "clrig/fakes/base/file.h"
+#include "clrig/fakes/base/same_path.h"
 #include "clrig/fakes/base/spelling.h"
 #include "clrig/fakes/sim/profile/device_list.h"
 #include "fakes/gtest/internal/device_rounds.h"
@@ -87,6 +89,28 @@ struct Setting {
   const char* variable;
 };
 
+constexpr Setting kTimeline = {"--clrig_timeline", "CLRIG_TIMELINE"};
+constexpr Setting kCoverage = {"--clrig_coverage", "CLRIG_COVERAGE"};
+constexpr Setting kReport = {"--clrig_report", "CLRIG_REPORT"};
+constexpr Setting kSuppressions = {"--clrig_suppressions", "CLRIG_SUPPRESSIONS"};
+constexpr Setting kSuppressionsToWrite = {"--clrig_write_suppressions", "CLRIG_WRITE_SUPPRESSIONS"};
+
+// The value of `setting`, unless another setting would put something else into that file.
+std::optional<std::string> Unshared(const Setting& setting, std::optional<std::string> path) {
+  if (!path || IsStream(*path)) return path;
+  const auto use = [](const Setting* of) {
+    return of == &kSuppressionsToWrite ? &kSuppressions : of;
+  };
+  for (const Setting* const other :
+       {&kTimeline, &kCoverage, &kReport, &kSuppressions, &kSuppressionsToWrite}) {
+    if (use(other) != use(&setting) && IsSamePath(*path, other->Value().value_or(""))) {
+      throw std::invalid_argument(std::string(setting.flag) + " and " + other->flag +
+                                  " name the same file, \"" + *path + '"');
+    }
+  }
+  return path;
+}
+
 }  // namespace
 
 std::optional<Backend> ChosenBackend() {
@@ -105,7 +129,14 @@ bool RealBackendIsChosen() {
 
 std::vector<std::string> ChosenDevices() {
   const std::optional<std::string> list = Setting{"--clrig_device", "CLRIG_DEVICE"}.Value();
-  return list ? SplitDevices(*list) : std::vector<std::string>();
+  if (!list) return {};
+  std::vector<std::string> devices = SplitDevices(*list);
+  if (devices.size() > 1 && RealBackendIsChosen()) {
+    throw std::invalid_argument(
+        "--clrig_device lists simulated devices, but --clrig_backend names a real one; leave one "
+        "of them out");
+  }
+  return devices;
 }
 
 std::optional<Schedule> ChosenSchedule() {
@@ -116,17 +147,11 @@ std::optional<Schedule> ChosenSchedule() {
   kSetting.Refuse(*value, sim::ScheduleSyntax(*value));
 }
 
-std::optional<std::string> ChosenTimeline() {
-  return Setting{"--clrig_timeline", "CLRIG_TIMELINE"}.Value();
-}
+std::optional<std::string> ChosenTimeline() { return Unshared(kTimeline, kTimeline.Value()); }
 
-std::optional<std::string> ChosenCoverage() {
-  return Setting{"--clrig_coverage", "CLRIG_COVERAGE"}.File();
-}
+std::optional<std::string> ChosenCoverage() { return Unshared(kCoverage, kCoverage.File()); }
 
-std::optional<std::string> ChosenReport() {
-  return Setting{"--clrig_report", "CLRIG_REPORT"}.File();
-}
+std::optional<std::string> ChosenReport() { return Unshared(kReport, kReport.File()); }
 
 std::optional<Fault> ChosenFault() {
   const std::optional<std::string> value = Setting{"--clrig_fail", "CLRIG_FAIL"}.Value();
@@ -139,17 +164,21 @@ std::optional<Fault> ChosenFault() {
 
 SimulatorOptions WithChosenSimulator(SimulatorOptions options) {
   options.schedule = ChosenSchedule().value_or(options.schedule);
-  if (const std::optional<Profile> device = UseChosenDevice())
-    std::ranges::fill(options.devices, *device);
+  options.devices = WithChosenDevices(std::move(options.devices));
+  return options;
+}
+
+std::vector<Profile> WithChosenDevices(std::vector<Profile> devices) {
+  if (const std::optional<Profile> device = UseChosenDevice()) std::ranges::fill(devices, *device);
   constexpr Setting kCount = {"--clrig_device_count", "CLRIG_DEVICE_COUNT"};
-  if (const std::optional<std::string> text = kCount.Value(); text && !options.devices.empty()) {
+  if (const std::optional<std::string> text = kCount.Value(); text && !devices.empty()) {
     size_t count = 0;
     const char* const end = text->data() + text->size();
     if (std::from_chars(text->data(), end, count).ptr != end || count < 1 || count > 64)
       kCount.Refuse(*text, "a number from 1 to 64");
-    options.devices.resize(count, Profile(options.devices.back()));
+    devices.resize(count, Profile(devices.back()));
   }
-  return options;
+  return devices;
 }
 
 bool PoclIsRequired() { return Setting{"--clrig_require_pocl", "CLRIG_REQUIRE_POCL"}.IsOn(); }
@@ -161,11 +190,11 @@ CheckOptions WithChosenChecks(CheckOptions options) {
 }
 
 std::optional<std::string> ChosenSuppressions() {
-  return Setting{"--clrig_suppressions", "CLRIG_SUPPRESSIONS"}.File();
+  return Unshared(kSuppressions, kSuppressions.File());
 }
 
 std::optional<std::string> ChosenSuppressionsToWrite() {
-  return Setting{"--clrig_write_suppressions", "CLRIG_WRITE_SUPPRESSIONS"}.File();
+  return Unshared(kSuppressionsToWrite, kSuppressionsToWrite.File());
 }
 
 }  // namespace clrig::internal

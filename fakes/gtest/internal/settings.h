@@ -25,6 +25,7 @@ std::optional<std::string> ChosenSuppressionsToWrite();
 std::optional<Fault> ChosenFault();
 bool PoclIsRequired();
 CheckOptions WithChosenChecks(CheckOptions options);
+std::vector<Profile> WithChosenDevices(std::vector<Profile> devices);
 SimulatorOptions WithChosenSimulator(SimulatorOptions options);
 
 }  // namespace clrig::internal

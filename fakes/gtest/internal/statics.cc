@@ -55,7 +55,7 @@ class StaticsSearch {
     barred_.push_back(std::as_bytes(std::span(handles)));
   }
 
-  std::set<const void*> Run() && {
+  std::set<const void*> Run(Reach reach) && {
     for (const Extent& storage : memory_.static_storage()) {
       memory_.ForEachWord(storage, [this](uintptr_t address, uintptr_t word) {
         if (!IsHandle(word) && !memory_.MayBeInHeap(word)) return;
@@ -65,6 +65,7 @@ class StaticsSearch {
           Visit(address, word);
       });
     }
+    if (reach == Reach::kVariables) blocks_.clear();
     for (; !blocks_.empty() && found_.size() < wanted_.size(); blocks_.pop_front())
       memory_.ForEachWord(blocks_.front(),
                           [this](uintptr_t at, uintptr_t word) { Visit(at, word); });
@@ -128,9 +129,10 @@ class StaticsSearch {
 }  // namespace
 
 std::set<const void*> FindInStatics(const std::vector<const void*>& handles,
-                                    const std::vector<std::span<const std::byte>>& barred) {
+                                    const std::vector<std::span<const std::byte>>& barred,
+                                    Reach reach) {
   try {
-    return StaticsSearch(handles, barred).Run();
+    return StaticsSearch(handles, barred).Run(reach);
   } catch (const std::system_error&) {
     return {};  // The process may not read its own memory, so all count as leaks.
   }

@@ -12,6 +12,7 @@
 #include "clrig/fakes/report/places.h"
 #include "clrig/fakes/sim/handover.h"
 #include "clrig/runtime/internal/check.h"
+#include "fakes/gtest/internal/owners.h"
 #include "fakes/gtest/internal/statics.h"
 #include "fakes/gtest/internal/test_result.h"
 
@@ -87,12 +88,13 @@ std::vector<const void*> Station::Held() {
   return held;
 }
 
-std::set<const void*> Station::InStatics(const std::vector<const void*>& handles) const {
+std::set<const void*> Station::InStatics(const std::vector<const void*>& handles,
+                                         Reach reach) const {
   std::vector barred = {std::as_bytes(std::span(this, 1))};
   if (simulator_) barred.push_back(std::as_bytes(std::span(simulator_.get(), 1)));
   if (real_driver_)
     std::ranges::transform(real_driver_->roots(), std::back_inserter(barred), FirstByteOf);
-  return FindInStatics(handles, barred);
+  return FindInStatics(handles, barred, reach);
 }
 
 Finding Station::LeakOf(const void* handle) {
@@ -129,6 +131,39 @@ void Station::SetKeptAside() {
       const bool is_same = known && known.mapped()->calls[0].serial == now.calls[0].serial;
       leak = is_same ? *std::move(known.mapped()) : std::move(now);
     }
+  }
+  JudgeOrphans();
+}
+
+// A test that has released a context has cleaned up, so what it has left of that is forgotten,
+// unless a destructor or a cache will see to it.
+void Station::JudgeOrphans() {
+  const std::set<const void*> known = std::exchange(owned_orphans_, {});
+  std::vector<const void*> forgotten;
+  std::vector<const void*> cached;
+  for (auto& [handle, leak] : kept_) {
+    if (!leak) continue;
+    // A driver may give a new object the handle of an old one.
+    if (simulator_ && known.contains(handle)) {
+      owned_orphans_.insert(handle);
+      continue;
+    }
+    Finding now = stack().checker()->SetAside(handle);
+    if (now.severity != Severity::kError) continue;
+    if (leak->severity != Severity::kError) {
+      now.count = leak->count;  // none if its own test has suppressed it
+      now.tests = RunningTest();
+      leak = now;
+    }
+    owned_orphans_.insert(handle);
+    if (!IsMadeByOwningClass(now)) (IsProgramOrKernel(now) ? cached : forgotten).push_back(handle);
+  }
+  if (!cached.empty())
+    std::ranges::copy(InStatics(cached, Reach::kVariables), std::back_inserter(forgotten));
+  for (const void* const handle : forgotten) {
+    if (auto leak = std::move(kept_.extract(handle).mapped()))
+      collector_.Enter(*std::move(leak), report::Due::kAtEnd);
+    leaked_.insert(handle);
   }
 }
 

@@ -20,6 +20,7 @@
 #include "clrig/fakes/report/suppressions.h"
 #include "clrig/fakes/stack/stack.h"
 #include "fakes/gtest/internal/real_driver.h"
+#include "fakes/gtest/internal/statics.h"
 
 namespace clrig::internal {
 
@@ -52,7 +53,7 @@ class Station {
   stack::Stack& stack() { return *stack_; }
   report::Collector& collector() { return collector_; }
 
-  // After this, what static variables keep is no leak, and what they have lost is one.
+  // After this, what static variables keep is no leak, and what they have lost or forgotten is one.
   void SetKeptAside();
 
   // Whether it has found objects that were not kept when it was opened.
@@ -71,8 +72,10 @@ class Station {
 
   void BuildStack(bool checked);
   std::vector<const void*> Held();  // but for those in leaked_
-  std::set<const void*> InStatics(const std::vector<const void*>& handles) const;
+  std::set<const void*> InStatics(const std::vector<const void*>& handles,
+                                  Reach reach = Reach::kVariablesAndHeap) const;
   Finding LeakOf(const void* handle);
+  void JudgeOrphans();
   void AddRemains(Remains& remains);
 
   const Backend backend_;
@@ -84,6 +87,7 @@ class Station {
 
   std::map<const void*, std::optional<Finding>> kept_;  // each with its leak, under a checker
   std::set<const void*> leaked_;                        // and judged by an earlier test
+  std::set<const void*> owned_orphans_;  // kept past their context, and left to a destructor
   bool keeps_new_objects_ = false;
 };
 

@@ -1,11 +1,15 @@
 #include "fakes/gtest/internal/test_result.h"
 
+#include <atomic>
+
 #include <gtest/gtest.h>
 
 #include "clrig/fakes/base/printable.h"
 
 namespace clrig::internal {
 namespace {
+
+constinit std::atomic<bool> has_failed_outside_tests = false;
 
 const testing::TestInfo* CurrentTest() {
   return testing::UnitTest::GetInstance()->current_test_info();
@@ -27,9 +31,18 @@ void Skip(const std::string& reason) {
 
 void Fail(const std::string& message) {
   const testing::TestInfo* const test = CurrentTest();
-  ADD_FAILURE_AT(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line())
-      << WithoutCommands(PrintableLines(message));
+  FailAt(test == nullptr ? nullptr : test->file(), test == nullptr ? -1 : test->line(),
+         WithoutCommands(PrintableLines(message)));
 }
+
+void FailAt(const char* file, int line, const std::string& text) {
+  ADD_FAILURE_AT(file, line) << text;
+  // An intercepted failure does not get there.
+  if (testing::UnitTest::GetInstance()->ad_hoc_test_result().Failed())
+    has_failed_outside_tests = true;
+}
+
+bool HasFailedOutsideTests() { return has_failed_outside_tests; }
 
 void ReportFailures(Simulator& simulator) {
   for (const std::string& failure : simulator.TakeFailures()) Fail(failure);

@@ -76,8 +76,8 @@ cl_int AnswerWithNoTable(Function function) {
   return ReportFailure(
       NameOf(function), CL_INVALID_OPERATION,
       a_scope_has_ended
-          ? "no table is in scope any more. Keep a clrig::ScopedApi alive until the code under "
-            "test has joined its threads and released its objects."
+          ? "no table is in scope. Each test needs a clrig::ScopedApi, from before its first call "
+            "until the code under test has joined its threads and released its objects."
           : "no table is in scope. This program links clrig's link seam in place of OpenCL: create "
             "a clrig::ScopedApi before the call, as in `clrig::ScopedApi scope(api);`, or link "
             "-lOpenCL to reach a real driver.");

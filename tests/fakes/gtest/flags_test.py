@@ -33,9 +33,9 @@ class Fixtures(unittest.TestCase):
 
     def test_a_flag_or_a_variable_chooses_one(self):
         self.assertEqual(said("platform", run("RigTest.Introduces")[1]), ["clrig"])
-        self.assertEqual(said("platform", run("*Introduces*", "--clrig_backend=pocl")[1]),
+        self.assertEqual(said("platform", run("*Test.Introduces*", "--clrig_backend=pocl")[1]),
                          [POCL, POCL])
-        self.assertEqual(said("platform", run("*Introduces*", CLRIG_BACKEND="sim")[1]),
+        self.assertEqual(said("platform", run("*Test.Introduces*", CLRIG_BACKEND="sim")[1]),
                          ["clrig", "clrig"])
 
     def test_flags_choose_the_device_and_the_schedule(self):
@@ -100,6 +100,63 @@ class RealDevice(unittest.TestCase):
         self.assertEqual(run("Schedules.MissAnEvent", "--clrig_backend=pocl")[0], 1)
 
 
+class SharedRigs(unittest.TestCase):
+    def test_an_error_fails_the_test_that_made_it(self):
+        for suite in ("Static", "Suite"):
+            status, output = run(f"{suite}.Bad:{suite}.Introduces")
+            self.assertEqual((status, output.count("error[double-release]")), (1, 1), output)
+            self.assertIn(f"[  FAILED  ] {suite}.Bad", output)
+            self.assertIn(f"[       OK ] {suite}.Introduces", output)
+
+    def test_what_is_found_after_the_tests_fails_the_program(self):
+        for test, rule in (("Static.Leaks", "[leak]"), ("Static.ErrsAtExit", "[double-release]")):
+            status, output = run(test)
+            self.assertEqual(status, 1, output)
+            self.assertIn(rule, output)
+
+    def test_a_real_backend_skips_only_the_tests_that_use_them(self):
+        status, output = run("Static.Introduces:Suite.*-*Bad", "--clrig_backend=system")
+        self.assertEqual(status, 0, output)
+        self.assertIn("[  SKIPPED ] Static.Introduces", output)
+        self.assertIn("[  SKIPPED ] Suite.Introduces", output)
+        self.assertIn("[       OK ] Suite.LeavesItsRigAlone", output)
+
+
+class SeveralDevices(unittest.TestCase):
+    BOTH = "--clrig_device=nvidia-h100,opencl-1.2"
+
+    def test_a_rig_that_names_no_device_runs_on_each(self):
+        for test in ("Plain.Introduces", "Plain.NamesASchedule", "Static.Introduces",
+                     "Suite.Introduces"):
+            output = run(test, self.BOTH)[1]
+            self.assertEqual(said("platform", output), ["NVIDIA CUDA", "clrig"])
+            self.assertEqual(output.count(": 1 passed, 0 skipped, 0 failed\n"), 2, output)
+
+    def test_a_static_rig_has_the_limits_of_each(self):
+        output = run("Static.LaunchesALargeGroup", self.BOTH)[1]
+        self.assertEqual(said("clrig", output)[-2:], [
+            "device nvidia-h100: 1 passed, 0 skipped, 0 failed",
+            "device opencl-1.2: 0 passed, 0 skipped, 1 failed: Static.LaunchesALargeGroup"])
+
+    def test_a_test_counts_only_for_a_device_that_it_used(self):
+        output = run("Plain.NamesItsDevice:Suite.LeavesItsRigAlone", self.BOTH)[1]
+        self.assertEqual(said("platform", output), ["clrig", "clrig"])
+        self.assertEqual(output.count(": 0 passed, 0 skipped, 0 failed; 2 did not use it\n"), 2)
+
+    def test_a_death_test_dies_on_the_device_of_its_round(self):
+        status, output = run("RigTest.DiesOnItsDevice", self.BOTH,
+                             "--gtest_death_test_style=threadsafe")
+        self.assertEqual(status, 0, output)
+
+    def test_a_real_backend_refuses_a_list_and_warns_of_one_device(self):
+        status, output = run("RigTest.Introduces", self.BOTH, "--clrig_backend=pocl")
+        self.assertEqual((status, said("platform", output)), (1, []))
+        self.assertIn("leave one of them out", output)
+        status, output = run("RigTest.Introduces", "--clrig_device=strict", "--clrig_backend=pocl")
+        self.assertEqual((status, said("platform", output)), (0, [POCL]))
+        self.assertIn("--clrig_device has no effect", output)
+
+
 class Report(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -132,6 +189,14 @@ class Report(unittest.TestCase):
             self.assertEqual((status, said("platform", output)), (1, []))
             self.assertIn(cause, output)
         self.assertEqual(self.report.read_text(), "my notes")
+
+    def test_two_flags_cannot_share_a_file(self):
+        for one, other in (("report", "write_suppressions"), ("report", "timeline"),
+                           ("coverage", "write_suppressions"), ("timeline", "suppressions")):
+            status, output = run("Findings.Warning", f"--clrig_{one}={self.report}",
+                                 f"--clrig_{other}={self.folder}/./report.json")
+            self.assertEqual((status, self.report.exists()), (1, False))
+            self.assertIn("name the same file", output)
 
     def test_names_the_devices_of_a_finding(self):
         findings = self.findings("RigTest.LaunchesALargeGroup",

@@ -2,7 +2,9 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <memory>
 #include <stdexcept>
+#include <string>
 
 #include "clrig/fakes/gtest/fixture.h"
 #include "clrig/runtime/error.h"
@@ -124,13 +126,62 @@ void LaunchFourItems() {
   std::abort();
 }
 
-TEST_F(RigTest, LaunchesALargeGroup) {
-  const Context context(FindDevices(api()).front());
+void LaunchALargeGroup(Api& api) {
+  const Context context(FindDevices(api).front());
   const Queue queue(context, context.Devices().front());
   const auto program = Program::FromSource(context, "kernel void k() {}");
   program.Build();
   queue.Launch(Kernel(program, "k"), NDRange(512).WithLocal({512}));
   queue.Finish();
+}
+
+TEST_F(RigTest, LaunchesALargeGroup) { LaunchALargeGroup(api()); }
+
+void ReleaseTwice(Api& api) {
+  const Context context(FindDevices(api));
+  cl_mem buffer = api.clCreateBuffer(context.get(), 0, 4, nullptr, nullptr);
+  api.clReleaseMemObject(buffer);
+  api.clReleaseMemObject(buffer);
+}
+
+Rig& StaticRig() {
+  static Rig rig;
+  return rig;
+}
+
+TEST(Static, Bad) { ReleaseTwice(StaticRig().api()); }
+TEST(Static, Introduces) { Introduce(StaticRig()); }
+TEST(Static, LaunchesALargeGroup) { LaunchALargeGroup(StaticRig().api()); }
+
+TEST(Static, Leaks) {
+  cl_device_id device = FindDevices(StaticRig().api()).front().get();
+  StaticRig().api().clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+}
+
+TEST(Static, ErrsAtExit) {
+  StaticRig();
+  ASSERT_EQ(std::atexit([] { ReleaseTwice(StaticRig().api()); }), 0);
+}
+
+class Suite : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { rig_ = std::make_unique<Rig>(); }
+  static void TearDownTestSuite() { rig_.reset(); }
+
+  static inline std::unique_ptr<Rig> rig_;
+};
+
+TEST_F(Suite, Bad) { ReleaseTwice(rig_->api()); }
+TEST_F(Suite, Introduces) { Introduce(*rig_); }
+TEST_F(Suite, LeavesItsRigAlone) { EXPECT_NE(rig_, nullptr); }
+
+TEST(Plain, Introduces) { Introduce(Rig()); }
+TEST(Plain, NamesASchedule) { Introduce(Rig({.schedule = Schedule::Eager()})); }
+TEST(Plain, NamesItsDevice) { Introduce(Rig({.devices = {Profile::BuiltIn("strict")}})); }
+
+TEST_F(RigTest, DiesOnItsDevice) {
+  const std::string name = FindDevices(api()).front().Info<CL_DEVICE_NAME>();
+  EXPECT_DEATH((std::cerr << name << '\n', std::abort()), name);
 }
 
 TEST_F(RigTest, NeedsTheHistory) { EXPECT_THAT(rig().simulator().History(), testing::IsEmpty()); }

@@ -187,6 +187,7 @@ class Global : public Statics {
  protected:
   static inline cl_context context_ = nullptr;
   static inline cl_mem buffer_ = nullptr;
+  static inline cl_program program_ = nullptr;
 
   static void MakeContext() {
     context_ = clCreateContextFromType(nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr);
@@ -202,10 +203,41 @@ TEST_F(Global, LostAtExit) {
       clCreateContextFromType(nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr));
 }
 
-TEST_F(Global, OutlivesItsContext) {
+TEST_F(Global, BadBuffer) {
   MakeContext();
   buffer_ = clCreateBuffer(context_, 0, 4, nullptr, nullptr);
   clReleaseContext(context_);
+}
+
+TEST_F(Global, BadProgram) {
+  MakeContext();
+  const char* source = kTwice;
+  program_ = clCreateProgramWithSource(context_, 1, &source, nullptr, nullptr);
+  clReleaseContext(context_);
+}
+
+TEST_F(Global, BadListOfBuffers) {
+  static std::vector<cl_mem> buffers;
+  MakeContext();
+  buffers.push_back(clCreateBuffer(context_, 0, 4, nullptr, nullptr));
+  clReleaseContext(context_);
+}
+
+TEST_F(Global, SetsUp) {
+  MakeContext();
+  buffer_ = clCreateBuffer(context_, 0, 4, nullptr, nullptr);
+}
+
+TEST_F(Global, BadTearDown) { clReleaseContext(context_); }
+
+TEST_F(Statics, OwnedPastTheirContext) {
+  static const cl::CommandQueue queue{cl::Context(CL_DEVICE_TYPE_ALL)};
+  static const clrig::Buffer<int> buffer(clrig::Context(clrig::FindDevices(api()).front()), 1);
+  static std::vector<cl::Program> cache;
+  const cl::Context context(CL_DEVICE_TYPE_ALL);
+  const char* source = kTwice;
+  cache.emplace_back(clCreateProgramWithSource(context(), 1, &source, nullptr, nullptr));
+  EXPECT_EQ(queue.finish(), CL_SUCCESS);
 }
 
 TEST_F(Global, SuppressedByItsTest) {

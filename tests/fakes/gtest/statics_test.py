@@ -88,8 +88,19 @@ class Statics(unittest.TestCase):
         output = run("Global.NeverReleased:Global.BadIfItReplacesAnother")[1]
         self.assertEqual(failed(output), {"Global.BadIfItReplacesAnother"}, output)
 
+    def test_what_outlives_its_context_fails_the_test_that_released_that(self):
+        for tests in ("BadBuffer", "BadProgram", "BadListOfBuffers", "SetsUp:Global.BadTearDown"):
+            for backend in ("sim", "pocl"):
+                output = run(f"Global.{tests}", f"--clrig_backend={backend}")[1]
+                self.assertEqual(failed(output), {"Global." + tests.split(".")[-1]}, output)
+                self.assertEqual(output.count("error[leak]"), 1, output)
+
+    def test_a_destructor_or_a_cache_may_outlive_a_context(self):
+        status, output = run("Statics.OwnedPastTheirContext:Defaults.One", "--clrig_strict")
+        self.assertEqual(status, 0, output)
+
     def test_an_error_at_exit_fails_the_program(self):
-        for test, rule in (("OutlivesItsContext", "error[leak]"), ("LostAtExit", "warning[leak]"),
+        for test, rule in (("LostAtExit", "warning[leak]"),
                            ("ReleasedTwiceAtExit", "error[double-release]")):
             status, output = run(f"Global.{test}")
             self.assertEqual((status, failed(output)), (1, set()), output)

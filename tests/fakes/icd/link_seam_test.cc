@@ -213,9 +213,9 @@ TEST(LinkSeam, FailsEveryKindOfCallAfterTheScope) {
     const ScopedApi scope(api);
   }
   EXPECT_EQ(ErrorsOf([] { EXPECT_EQ(clReleaseEvent(nullptr), CL_INVALID_OPERATION); }),
-            "clrig: clReleaseEvent fails with CL_INVALID_OPERATION: no table is in scope any more. "
-            "Keep a clrig::ScopedApi alive until the code under test has joined its threads and "
-            "released its objects.\n");
+            "clrig: clReleaseEvent fails with CL_INVALID_OPERATION: no table is in scope. Each "
+            "test needs a clrig::ScopedApi, from before its first call until the code under test "
+            "has joined its threads and released its objects.\n");
   cl_int error = CL_SUCCESS;
   EXPECT_THAT(ErrorsOf([&] { EXPECT_EQ(clCreateUserEvent(nullptr, &error), nullptr); }),
               StartsWith("clrig: clCreateUserEvent fails"));

@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/same_path.h"
 #include "clrig/fakes/base/words.h"
 #include "clrig/fakes/report/annotations.h"
 #include "clrig/fakes/report/not_checked.h"
@@ -59,14 +60,6 @@ std::vector<Option> ReportOptions::Declare() {
        .help = "Add today's findings to this file, so that with --suppressions only new ones fail",
        .target = &write_suppressions,
        .value_name = "FILE"}};
-}
-
-bool IsSamePath(const std::string& one, const std::string& other) {
-  std::error_code error;
-  const auto real = [&error](const std::string& name) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(name, error), error);
-  };
-  return !one.empty() && !other.empty() && real(one) == real(other) && !error;
 }
 
 Reporter::Reporter(ReportOptions options, std::FILE* stream, std::vector<std::string> inputs)

@@ -32,9 +32,6 @@
 
 namespace clrig::internal::cli {
 
-// Whether both name one file, which need not exist.
-bool IsSamePath(const std::string& one, const std::string& other);
-
 struct ReportOptions {
   // The options point into this object.
   std::vector<Option> Declare();

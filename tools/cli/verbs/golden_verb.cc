@@ -10,6 +10,7 @@
 
 #include <fmt/core.h>
 
+#include "clrig/fakes/base/same_path.h"
 #include "clrig/fakes/base/shared_data.h"
 #include "clrig/fakes/faults/workers.h"
 #include "clrig/fakes/pocl/cache_folder.h"
