@@ -23,13 +23,15 @@ using internal::ReportFailures;
 
 namespace {
 
-// A profile that was asked for by name, or changed, has other data.
-bool IsDefaultProfile(const Profile& device) { return &device.name() == &Profile().name(); }
+// Copies of a profile share their data.
+bool IsUnnamedDevice(const Profile& device) {
+  return &device.name() == &internal::UnnamedDevice().name();
+}
 
 std::unique_ptr<internal::RigParts> MakeParts(Backend backend, SimulatorOptions options,
                                               CheckOptions checks) {
   const bool follows_flags =
-      backend == Backend::kSimulator && std::ranges::all_of(options.devices, IsDefaultProfile);
+      backend == Backend::kSimulator && std::ranges::all_of(options.devices, IsUnnamedDevice);
   if (follows_flags) options.devices = internal::WithChosenDevices(std::move(options.devices));
   auto parts = std::make_unique<internal::RigParts>(backend, std::move(options), checks);
   parts->follows_device_flags = follows_flags;

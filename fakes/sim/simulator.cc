@@ -61,6 +61,11 @@ auto Answer(Driver& driver, internal::Function function, Result (Driver::*member
 
 }  // namespace
 
+const Profile& internal::UnnamedDevice() {
+  static const auto* const device = new Profile(Profile().WithZeroCopy(Profile().zero_copy()));
+  return *device;
+}
+
 Simulator::Simulator() : Simulator(SimulatorOptions()) {}
 
 Simulator::Simulator(SimulatorOptions options)

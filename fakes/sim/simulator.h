@@ -38,9 +38,16 @@ class Handover;
 
 }  // namespace internal::sim
 
+namespace internal {
+
+// Profile(), but with data of its own, so that a Rig can tell that nobody has chosen it.
+const Profile& UnnamedDevice();
+
+}  // namespace internal
+
 struct SimulatorOptions {
   // At least one. The first of the newest version also describes the platform.
-  std::vector<Profile> devices = {Profile()};
+  std::vector<Profile> devices = {internal::UnnamedDevice()};
 
   Schedule schedule{};
 

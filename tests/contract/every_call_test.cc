@@ -165,7 +165,7 @@ class EveryCall : public SimulatedTest {
   void Spoil(const Call& call, const Call::Argument& argument, size_t type);
 
  private:
-  Rig other_simulator_{SimulatorOptions(), {.enabled = false}};
+  Rig other_simulator_{{.devices = {Profile()}}, {.enabled = false}};
   Host stranger_;
   std::vector<void*> alive_;
   std::vector<void*> foreign_;

@@ -8,19 +8,6 @@
 #include "fakes/sim/profile/internal/profile_data.h"
 
 namespace clrig {
-namespace internal {
-namespace {
-
-// A copy, so that a Rig can tell the default from a "strict" that someone has chosen.
-const std::shared_ptr<const ProfileData>& DataOfDefaultProfile() {
-  static const auto* const data =
-      new std::shared_ptr(std::make_shared<const ProfileData>(*profile::BuiltInData("strict")));
-  return *data;
-}
-
-}  // namespace
-}  // namespace internal
-
 namespace {
 
 namespace profile = internal::profile;
@@ -59,7 +46,7 @@ constexpr cl_image_format kFormats[] = {
 
 }  // namespace
 
-Profile::Profile() : data_(internal::DataOfDefaultProfile()) {}
+Profile::Profile() : data_(profile::BuiltInData("strict")) {}
 
 Profile::Profile(std::shared_ptr<const ProfileData> data) : data_(std::move(data)) {}
 

@@ -177,7 +177,7 @@ TEST_F(Suite, LeavesItsRigAlone) { EXPECT_NE(rig_, nullptr); }
 
 TEST(Plain, Introduces) { Introduce(Rig()); }
 TEST(Plain, NamesASchedule) { Introduce(Rig({.schedule = Schedule::Eager()})); }
-TEST(Plain, NamesItsDevice) { Introduce(Rig({.devices = {Profile::BuiltIn("strict")}})); }
+TEST(Plain, NamesItsDevice) { Introduce(Rig({.devices = {Profile()}})); }
 
 TEST_F(RigTest, DiesOnItsDevice) {
   const std::string name = FindDevices(api()).front().Info<CL_DEVICE_NAME>();
