@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
-#include <CL/cl_half.h>
-
 #include "tests/bench/run/more_kernels.h"
+
+// After clrig's headers, which choose the version of OpenCL.
+#include <CL/cl_half.h>
 
 namespace clrig {
 namespace {
