@@ -129,7 +129,12 @@ void Lifetimes::RecountContents(Object& object) {
   auto& context = static_cast<Context&>(object);
   auto& contents = context.contents;
   std::erase_if(contents, [](const auto& entry) { return entry.second.count == 0; });
-  for (auto& [place, holdings] : contents) Recount(holdings, SeverityOfLeak(context));
+  // The keys are addresses, whose order may change from run to run.
+  std::vector<Holdings*> in_order;
+  in_order.reserve(contents.size());
+  for (auto& [place, holdings] : contents) in_order.push_back(&holdings);
+  std::ranges::sort(in_order, {}, [](const Holdings* holdings) { return holdings->site.serial; });
+  for (Holdings* const holdings : in_order) Recount(*holdings, SeverityOfLeak(context));
 }
 
 void Lifetimes::UseForCommand(Context& context) {

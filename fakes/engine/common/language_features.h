@@ -65,6 +65,10 @@ inline constexpr LanguageFeature kLanguageFeatures[] = {
 inline constexpr std::string_view kRefusedFlag = "-clrig-refused=";
 inline constexpr std::string_view kUnlistedFlag = "-clrig-unlisted=";
 
+// Every unit has it, but for those that version 1 of the binary has kept from a release that knew
+// fewer features.
+inline constexpr std::string_view kKnowsFeaturesFlag = "-clrig-features";
+
 // A source needs a feature that its device does not list.
 struct UnlistedUse {
   static auto Fields(auto& self) { return std::tie(self.feature, self.log); }

@@ -61,7 +61,7 @@ bool Lists(const Profile& profile, std::string_view feature) {
 
 std::string FeatureFlags(const Profile& profile, cl_version language) {
   const bool has_images = Lists(profile, "__opencl_c_images");
-  std::string flags;
+  std::string flags = ' ' + std::string(kKnowsFeaturesFlag);
   for (const LanguageFeature& feature : kLanguageFeatures) {
     if (Lists(profile, feature.name)) continue;
     const bool is_of_language = language >= kOpenCl20 || feature.name.starts_with("cl_");

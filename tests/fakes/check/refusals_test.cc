@@ -159,7 +159,7 @@ TEST_P(Refused, AProbeIsNamedOnceIfItsNullIsUsed) {
 TEST_P(Refused, AProbeThatWasMadeUpForIsNotBlamedForAnotherNull) {
   for (const bool is_image : {false, true}) {
     Host host({}, GetParam());
-    const cl_image_format format = {CL_RGB, CL_UNORM_SHORT_565};
+    const cl_image_format format = {CL_DEPTH, CL_UNORM_SHORT_565};
     EXPECT_EQ(is_image
                   ? host.cl.clCreateImage2D(host.context, 0, &format, 4, 4, 0, nullptr, nullptr)
                   : host.cl.clCreateBuffer(host.context, 1 << 20, 4, nullptr, nullptr),

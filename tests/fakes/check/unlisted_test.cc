@@ -113,6 +113,24 @@ TEST(Unlisted, TheVersionAloneIsNamed) {
   EXPECT_THAT(host.Warnings(), ElementsAre("unlisted-feature"));
 }
 
+TEST(Unlisted, APlainPointerOfOpenClC2IsGeneric) {
+  PortableHost host{Profile()};
+  // Only a private one converts to this.
+  const char* const source = "void f(int* p) { private int* own = p; }";
+  EXPECT_TRUE(host.Builds(source, "-cl-std=CL3.0"));
+  EXPECT_FALSE(host.Builds(source, "-cl-std=CL2.0"));
+}
+
+TEST(Unlisted, OneFeatureBringsNoOther) {
+  PortableHost host(Profile::BuiltIn("nvidia-h100"));
+  EXPECT_TRUE(host.Builds(R"(
+    int work_group_reduce_add(int value) { return value; }
+    void add(global atomic_int* sum, int* p) { private int* own = p; atomic_fetch_add(sum, *own); }
+    kernel void k(global atomic_int* sum) { int one = work_group_reduce_add(1); add(sum, &one); })",
+                          "-cl-std=CL3.0"));
+  EXPECT_EQ(host.Warnings().size(), 2);
+}
+
 TEST(Unlisted, CodeBehindItsMacroIsNotNamed) {
   PortableHost host{Profile()};
   EXPECT_TRUE(host.Builds(

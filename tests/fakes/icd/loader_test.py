@@ -41,7 +41,9 @@ class LibraryTest(LoaderTest):
         self.assertCountEqual(
             [line.split()[-1] for line in listing.splitlines()],
             ["clGetExtensionFunctionAddress", "clGetPlatformInfo", "clIcdGetPlatformIDsKHR",
-             "clGetLayerInfo", "clInitLayer", "clInitLayerWithProperties"])
+             "clGetLayerInfo", "clInitLayer", "clInitLayerWithProperties", "clrigBeginTest",
+             "clrigEndTest", "clrigExcuse", "clrigJudgeTest", "clrigRunPendingWork",
+             "clrigSetProcessTest", "clrigSetThreadTest", "clrigShareTests"])
 
     def test_is_never_unloaded_and_brings_in_only_the_language_runtime(self) -> None:
         lines = execute("readelf", "--dynamic", LIBRARY, check=True).stdout.splitlines()

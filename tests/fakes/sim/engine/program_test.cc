@@ -228,7 +228,7 @@ TEST(CompiledProgram, SizesAStructWhateverMacrosTheProgramDefines) {
 }
 
 TEST(CompiledProgram, SeesNoExtensionThatOnlyTheCompilerHas) {
-  EXPECT_TRUE(Holds(Host(), "!defined(cl_khr_depth_images)", "-cl-std=CL3.0"));
+  EXPECT_TRUE(Holds(Host(), "!defined(cl_khr_fp16)", "-cl-std=CL3.0"));
 }
 
 TEST(CompiledProgram, LinksObjectsLibrariesAndTheirBinaries) {

@@ -23,6 +23,8 @@ using engine::LanguageFeature;
 // The names of those that the compiler is to lack.
 using Features = std::set<std::string, std::less<>>;
 
+constexpr std::string_view kGenericPointers = "__opencl_c_generic_address_space";
+
 // The first would change what clang emits for no gain. The second takes effect in the launch.
 constexpr std::array<std::string_view, 2> kIgnoredFlags = {"-cl-opt-disable",
                                                            "-cl-denorms-are-zero"};
@@ -127,37 +129,83 @@ bool DefinesBuiltinName(std::string_view ir) {
   return false;
 }
 
-// It needs each feature without which it does not compile. Only the compiler can tell that exactly.
-std::vector<engine::UnlistedUse> UsesAmong(const Features& unlisted, const engine::Unit& unit,
-                                           const Features& refused) {
-  std::vector<engine::UnlistedUse> uses;
-  for (const std::string& feature : unlisted) {
-    Features absent = refused;
-    absent.insert(feature);
-    Translation without = RunClang(unit, absent, "-fsyntax-only");
-    if (!without.ir) uses.push_back({feature, std::move(without.log)});
-  }
-  return uses;
+// These take names, or change the meaning of a source that does not use them.
+bool MayClash(std::string_view feature) {
+  return feature == kGenericPointers || feature == "cl_khr_fp16" ||
+         feature == "__opencl_c_program_scope_global_variables" ||
+         feature.find("group") != std::string_view::npos;
 }
 
-Translation TranslateWithLeastFeatures(const engine::Unit& unit) {
-  const Features refused = FeaturesAfter(engine::kRefusedFlag, unit);
-  const Features unlisted = FeaturesAfter(engine::kUnlistedFlag, unit);
-  Features absent = refused;
-  absent.insert(unlisted.begin(), unlisted.end());
+Features RefusedIn(const engine::Unit& unit) {
+  Features refused = FeaturesAfter(engine::kRefusedFlag, unit);
+  if (unit.flags.find(engine::kKnowsFeaturesFlag) != std::string::npos) return refused;
+  for (const LanguageFeature& feature : kLanguageFeatures) {
+    if (MayClash(feature.name)) refused.emplace(feature.name);
+  }
+  return refused;
+}
 
-  // Clang's table of built-in functions is many times as quick as its header. But it goes by the
-  // source's macros, and a function of the program's hides all of the same name.
+// Clang's table of built-in functions is many times as quick as its header. But it goes by the
+// source's macros, and a function of the program's hides all of the same name.
+Translation TranslateWithout(const Features& absent, const engine::Unit& unit) {
   Translation result = RunClang(unit, absent, "-fdeclare-opencl-builtins");
-  if (result.ir && !DefinesBuiltinName(*result.ir)) return result;
-  result = RunClang(unit, absent);
-  if (result.ir || unlisted.empty()) return result;
-  result = RunClang(unit, refused);
-  if (result.ir) result.unlisted = UsesAmong(unlisted, unit, refused);
+  return result.ir && !DefinesBuiltinName(*result.ir) ? result : RunClang(unit, absent);
+}
+
+// For a source that does not compile without the unlisted features. It needs each one without which
+// it does not compile, which only the compiler can tell exactly.
+Translation TranslateWithUnlisted(const Features& unlisted, Features absent,
+                                  const engine::Unit& unit) {
+  Translation result = RunClang(unit, absent);
+  if (!result.ir) {
+    std::ranges::copy_if(unlisted, std::inserter(absent, absent.end()), MayClash);
+    Translation modest = RunClang(unit, absent);
+    if (!modest.ir) return result;
+    result = std::move(modest);
+  }
+  for (const std::string& feature : unlisted) {
+    if (!absent.insert(feature).second) continue;
+    if (Translation without = RunClang(unit, absent); without.ir) {
+      result.ir = std::move(without.ir);
+    } else {
+      absent.erase(feature);
+      result.unlisted.push_back({feature, std::move(without.log)});
+    }
+  }
   return result;
 }
 
+Translation TranslateWithLeastFeatures(const engine::Unit& unit) {
+  const Features refused = RefusedIn(unit);
+  const Features unlisted = FeaturesAfter(engine::kUnlistedFlag, unit);
+  Features absent = refused;
+  absent.insert(unlisted.begin(), unlisted.end());
+  Translation result = TranslateWithout(absent, unit);
+  if (!result.ir && !unlisted.empty()) result = TranslateWithUnlisted(unlisted, refused, unit);
+
+  // In OpenCL C 2.0 a plain pointer is generic, also in a source that would compile otherwise.
+  const bool is_of_2 = unit.prelude.find("#define __OPENCL_C_VERSION__ 200") != std::string::npos;
+  if (!result.ir || !is_of_2 || !unlisted.contains(kGenericPointers) ||
+      HasUsedUnlistedGenericPointers(result))
+    return result;
+  absent.erase(std::string(kGenericPointers));
+  for (const engine::UnlistedUse& use : result.unlisted) absent.erase(use.feature);
+  Translation generic = TranslateWithout(absent, unit);
+  generic.unlisted = std::move(result.unlisted);
+  return generic;
+}
+
 }  // namespace
+
+bool HasUsedUnlistedGenericPointers(const Translation& translation) {
+  return std::ranges::count(translation.unlisted, kGenericPointers, &engine::UnlistedUse::feature) >
+         0;
+}
+
+void GrantGenericPointers(engine::Unit& unit) {
+  unit.flags =
+      Replaced(unit.flags, std::string(engine::kUnlistedFlag).append(kGenericPointers), "");
+}
 
 std::string WithoutVariableNotes(std::string_view ir) {
   std::string rest;

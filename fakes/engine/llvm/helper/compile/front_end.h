@@ -26,6 +26,10 @@ struct Translation {
 // Throws std::runtime_error if clang cannot be run, or crashes.
 Translation Translate(const engine::Unit& unit);
 
+// Generic pointers change what a function's parameters mean, so units that are linked must agree.
+bool HasUsedUnlistedGenericPointers(const Translation& translation);
+void GrantGenericPointers(engine::Unit& unit);
+
 // Of all that clang says about variables, only the lines of those in local memory are wanted.
 std::string WithoutVariableNotes(std::string_view ir);
 

@@ -190,6 +190,11 @@ BuiltProgram FindOrBuild(engine::Recipe recipe, bool has_coverage, bool is_stand
   for (engine::Unit& unit : recipe.units) unit.flags += has_coverage ? kCoverageFlags : "";
   const std::string inputs = Encoded(std::string("program"), recipe, is_stand_in);
   if (std::optional<BuiltProgram> kept = cache.Find<BuiltProgram>(inputs)) return *kept;
+  const auto needs_generic_pointers = [&](const engine::Unit& unit) {
+    return !IsHls(unit) && HasUsedUnlistedGenericPointers(TranslatePart(recipe, unit, cache));
+  };
+  if (recipe.units.size() > 1 && std::ranges::any_of(recipe.units, needs_generic_pointers))
+    std::ranges::for_each(recipe.units, GrantGenericPointers);
   BuiltProgram built = CompileAndLink(recipe, has_coverage, is_stand_in, cache);
   if (built.reply.succeeded && std::ranges::all_of(recipe.units, StandsAlone))
     cache.Keep(inputs, built);

@@ -33,6 +33,7 @@ void WorkGroup::Begin(Row row, uint64_t order) {
 
 bool WorkGroup::Run(uint64_t position) {
   inspector_.BeginGroup(position);
+  has_overtaken_ = false;
   const bool goes_by_rows = order_kind_ == kRisingOrder && !has_ranks_;
   if (!goes_by_rows) std::ranges::fill(Phases(), kUnstarted);
   for (int32_t phase = kFirstPhase;;) {
@@ -107,8 +108,13 @@ bool WorkGroup::RunSteps(uint64_t first, uint64_t end) {
   const Plan::Manner& manner = scene_.plan->manner;
   uint32_t highest_rank = 0;
   for (uint64_t steps = 1;; ++steps) {
-    const int32_t earliest = EarliestStep(bundle, 0);
+    int32_t earliest = EarliestStep(bundle, 0);
     if (earliest == kFinished) return true;
+    // One that was left behind in a loop must catch up before its sub-group's next collective.
+    if (has_overtaken_ && StopBefore(earliest).kind == Stop::Kind::kSubGroup) {
+      const int32_t behind = EarliestStep(bundle, StopBefore(earliest).rank + 1);
+      if (behind != kFinished && StopBefore(behind).kind < Stop::Kind::kSubGroup) earliest = behind;
+    }
     highest_rank = std::max(highest_rank, StopBefore(earliest).rank);
     if (steps % kPatience != 0 || !manner.may_spin) {
       MakeStep(first, end, earliest);
@@ -117,6 +123,7 @@ bool WorkGroup::RunSteps(uint64_t first, uint64_t end) {
     // Those in a loop may be waiting for one that has left it, unless that waits for them.
     const int32_t later = EarliestStep(bundle, std::exchange(highest_rank, 0) + 1);
     const bool may_go = later != kFinished && StopBefore(later).kind < Stop::Kind::kSubGroup;
+    has_overtaken_ |= may_go;
     MakeStep(first, end, may_go ? later : earliest);
     if (manner.has_sub_group_stops) return false;
   }

@@ -40,6 +40,7 @@ class WorkGroup {
   Row row_ = nullptr;
   uint64_t order_kind_ = kRisingOrder;
   bool has_ranks_ = false;
+  bool has_overtaken_ = false;
   uint64_t width_ = 1;  // so many run in step, or make a sub-group
   Order order_;         // of those bundles
 };

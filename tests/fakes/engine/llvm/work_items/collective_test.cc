@@ -96,6 +96,16 @@ TEST(SubGroups, HaveAScopeAndMayWaitForEachOther) {
   });
 }
 
+TEST(SubGroups, WaitForOneThatPollsForLong) {
+  ExpectOnFull({
+      {{"int sum = 0;", "for (int round = 1; round <= 2; ++round) {",
+        "sum += sub_group_reduce_add(1);",
+        "if (G == 0) while (atomic_inc(a + 100) < round * 10000);", "}", "if (G < 2) a[G] = sum;"},
+       "",
+       {8, 8}},
+  });
+}
+
 TEST(Collectives, KeepWhatIsUndefined) {
   const std::string some = "int x = L == 2 ? u[0] : 1;";
   ExpectOnFull({
