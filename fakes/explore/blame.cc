@@ -227,6 +227,18 @@ Finding Draft(const Evidence& evidence) {
   return finding;
 }
 
+// Returns whether the run has such a warning.
+bool AdoptWarningOfLostOutput(const Outcome& run, Finding& finding) {
+  const auto warning = std::ranges::find_if(run.findings, [&](const Finding& theirs) {
+    return WarnsOfLostOutput(theirs) && ShareAnything(theirs, finding);
+  });
+  if (warning == run.findings.end()) return false;
+  finding = *warning;
+  finding.severity = Severity::kError;
+  finding.message += ", and the outcome depends on that";
+  return true;
+}
+
 }  // namespace
 
 bool WarnsOfLostOutput(const Finding& finding) {
@@ -292,18 +304,9 @@ bool Blame::Report(const Evidence& evidence) {
       return false;
     }
   }
-  if (evidence.rule == Rule::kMissingMigration) {
-    const auto warning = std::ranges::find_if(reference.findings, [&](const Finding& theirs) {
-      return WarnsOfLostOutput(theirs) && ShareAnything(theirs, finding);
-    });
-    if (warning != reference.findings.end()) {
-      finding = *warning;
-      finding.severity = Severity::kError;
-      finding.message += ", and the outcome depends on that";
-    } else if (reference.passed || !other.passed) {
-      return true;
-    }
-  }
+  if (evidence.rule == Rule::kMissingMigration && !AdoptWarningOfLostOutput(reference, finding) &&
+      (reference.passed || !other.passed))
+    return true;
   if (evidence.rule == Rule::kKernelOutOfBounds || evidence.rule == Rule::kUninitializedMemory)
     AdoptWarningOfPoison(evidence, finding);
   finding.message += "\nunder " + evidence.reference.schedule.ToString() + ", " +

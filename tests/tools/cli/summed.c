@@ -11,8 +11,8 @@
 #include <CL/cl.h>
 
 int main(int argc, char** argv) {
-  cl_platform_id platform;
-  cl_device_id device;
+  cl_platform_id platform = NULL;
+  cl_device_id device = NULL;
   clGetPlatformIDs(1, &platform, NULL);
   clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
@@ -26,7 +26,8 @@ int main(int argc, char** argv) {
   const size_t count = 128;
   size_t size = 0;
   if (strstr(argv[1], "SIZE") != NULL) {
-    cl_int (*ask)(cl_kernel, cl_device_id, cl_uint, size_t, const void*, size_t, void*, size_t*);
+    cl_int (*ask)(cl_kernel, cl_device_id, cl_uint, size_t, const void*, size_t, void*, size_t*) =
+        NULL;
     *(void**)&ask =
         clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSubGroupInfoKHR");
     ask(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof count, &count, sizeof size,

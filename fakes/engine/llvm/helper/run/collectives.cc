@@ -176,7 +176,7 @@ class Call {
 
   template <class Type>
   void Scan(Type /*scalar*/) const {
-    using Bits = typename Type::Bits;
+    using Bits = Type::Bits;
     const Collective collective = stop_.collective;
     Shadowed<Bits> total{Type::Identity(collective.combiner)};
     uint64_t tag = 0;
@@ -209,7 +209,7 @@ class Call {
 
   template <class Type>
   void Compare(Type /*scalar*/) const {
-    using Bits = typename Type::Bits;
+    using Bits = Type::Bits;
     const auto leading = Type::Decode(ValueIn<Bits>(given_[leader_]).bits);
     bool are_equal = true;
     const Share* doubt = nullptr;

@@ -85,11 +85,10 @@ TEST(SubGroups, HaveAScopeAndMayWaitForEachOther) {
       {{add("G / 4")}, "", {4, 4}},
       {{add("W")}, RaceAt(1, 1)},
       {{"global atomic_int* flag = (global atomic_int*)a + 100 + W;", "if (L == 13) b[W] = 77;",
-        "if (L == 1) while (!atomic_load_explicit(flag, memory_order_acquire, "
-        "memory_scope_work_group));",
+        "memory_scope scope = memory_scope_work_group;",
+        "if (L == 1) while (!atomic_load_explicit(flag, memory_order_acquire, scope));",
         "MEET(GLOBAL);",
-        "if (L == 12) atomic_store_explicit(flag, 1, memory_order_release, "
-        "memory_scope_work_group);",
+        "if (L == 12) atomic_store_explicit(flag, 1, memory_order_release, scope);",
         "if (L == 0) a[W] = b[W];"},
        "",
        {77, 77}},
