@@ -72,11 +72,11 @@ FindingSender::FindingSender(const RunDirectory& run_directory)
 
 Ticket FindingSender::Enter(Finding finding, Due due) {
   report::FindModules(finding);
-  const std::string entry =
-      Encoded(due, process_, Ticket{exit_counter_}, JudgedTestOf(finding, due), finding);
+  const Counter test = JudgedTestOf(finding, due);
+  const std::string entry = Encoded(due, process_, Ticket{exit_counter_}, test, finding);
   const auto count = static_cast<int64_t>(finding.count);
   if (const auto counter = run_directory_.Send({Notice::Kind::kFinding, entry}, count)) {
-    if (JudgedTestOf(finding, due) != 0) ++run_directory_.counts().findings_of_tests;
+    if (test != 0) ++run_directory_.counts().findings_of_tests;
     return *counter;
   }
   Add(CounterOfLost(due), count);

@@ -77,6 +77,8 @@ Settings DecodeSettings(std::string_view in) try {
 
 // The file holds this, a SiteSurvey, and then letters.
 struct RunDirectory::Shared {
+  static constexpr size_t FirstLetter() { return sizeof(Shared) + sizeof(faults::SiteSurvey); }
+
   std::array<std::atomic<int64_t>, kSpareCounters> spare_counters;
   std::atomic<uint64_t> letter_bytes;
   std::atomic<uint64_t> latest_letter;  // an offset, or 0 if all have been received
@@ -137,8 +139,8 @@ std::atomic<int64_t>& RunDirectory::counter(Counter index) const {
 
 std::atomic<int64_t>* RunDirectory::FindCounter(Counter index) const {
   const size_t offset = size_t{index} * kWord;
-  const size_t first = sizeof(Shared) + sizeof(faults::SiteSurvey);
-  if (offset < first || offset - first >= shared_->letter_bytes) return nullptr;
+  if (offset < Shared::FirstLetter() || offset - Shared::FirstLetter() >= shared_->letter_bytes)
+    return nullptr;
   return static_cast<std::atomic<int64_t>*>(file_->Claim(offset, kWord));
 }
 
@@ -154,8 +156,7 @@ std::optional<Counter> RunDirectory::Send(const Notice& notice, int64_t count) c
   if (notice.kind == Notice::Kind::kError && ++counts().errors > kMostOfAKind) return std::nullopt;
   if (notice.kind == Notice::Kind::kLimit && ++counts().limits > kMostOfAKind) return std::nullopt;
   const size_t size = sizeof(Letter) + RoundUp(notice.text.size(), kWord);
-  const size_t offset =
-      sizeof(Shared) + sizeof(faults::SiteSurvey) + shared_->letter_bytes.fetch_add(size);
+  const size_t offset = Shared::FirstLetter() + shared_->letter_bytes.fetch_add(size);
   auto* const letter = static_cast<Letter*>(file_->Claim(offset, size));
   if (letter == nullptr) {
     if (notice.kind != Notice::Kind::kFinding && notice.kind != Notice::Kind::kOrigin)
